@@ -1,0 +1,1 @@
+//! Divides players into even teams, and seats them in roles.

@@ -1,0 +1,1 @@
+//! Groups that players form by hand.

@@ -1,0 +1,1 @@
+//! The whole evenmatch config: parse, validate, review and compare.

@@ -1,0 +1,1 @@
+//! The loop's decisions and events, from ticket to result.

@@ -1,0 +1,3 @@
+//! Reads the files that people bring: histories, rosters and rule sets.
+
+pub mod roster;

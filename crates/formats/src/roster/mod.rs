@@ -1,0 +1,1 @@
+//! Rosters for custom games: tables and pasted lines.

@@ -1,0 +1,1 @@
+//! Settles results into standings: placement, tiers, points and seasons.

@@ -1,0 +1,1 @@
+//! One matchmaking queue: tickets in, matches out.

@@ -1,0 +1,1 @@
+//! Rating models: predict a result, learn from it, fit a model to a history.

@@ -1,0 +1,1 @@
+//! The evenmatch service: HTTP, events, webhooks and pages.

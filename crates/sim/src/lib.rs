@@ -1,0 +1,1 @@
+//! Synthetic players who go round the whole loop.

@@ -1,0 +1,1 @@
+//! Atomic commands on SQLite and PostgreSQL.

@@ -1,0 +1,1 @@
+//! Health figures and alerts for queues and ladders.
