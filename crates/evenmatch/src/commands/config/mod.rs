@@ -1,6 +1,9 @@
 //! Commands that write, review and convert a config.
 
+mod files;
+
 use clap::Subcommand;
+pub(crate) use files::{HistoryArgs, TableArgs, tell};
 
 use crate::failure::Outcome;
 

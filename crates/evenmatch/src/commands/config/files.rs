@@ -1,0 +1,89 @@
+//! The options of every command that reads a table or a history.
+
+use std::path::Path;
+
+use clap::Args;
+use evenmatch_formats::{DateStyle, DecimalMark, History, HistoryOptions, Source, TableOptions};
+
+use crate::failure::{Failure, Outcome};
+use crate::output;
+
+/// How to read a table that leaves something open.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Reading the file")]
+pub(crate) struct TableArgs {
+    /// The sheet of an xlsx file
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The text's encoding, such as cp949 or shift_jis [default: guessed]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// The decimal mark, point or comma [default: as the numbers show]
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<DecimalMark>,
+}
+
+impl TableArgs {
+    /// The file at `path`, or standard input for `-`.
+    pub(crate) fn source(&self, path: &Path) -> Outcome<Source> {
+        let source = Source::open(path)?;
+        match &self.encoding {
+            Some(label) => source.with_encoding(label).map_err(Failure::call),
+            None => Ok(source),
+        }
+    }
+
+    pub(crate) fn options(&self) -> TableOptions {
+        let mut options = TableOptions::default();
+        options.sheet.clone_from(&self.sheet);
+        options.decimal = self.decimal;
+        options
+    }
+}
+
+/// How to read a history whose columns or conventions are its own.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Reading the file")]
+pub(crate) struct HistoryArgs {
+    /// Read a field from another column, as in match=game_id or stat_kills=K. Repeat for more
+    #[arg(long = "column", value_name = "FIELD=HEADING", value_parser = field_and_heading)]
+    columns: Vec<(String, String)>,
+    /// How dates are written: dmy, mdy, ymd, seconds or days [default: as the dates show]
+    #[arg(long, value_name = "STYLE")]
+    dates: Option<DateStyle>,
+    /// Where scores decide the ranks, the lowest wins
+    #[arg(long)]
+    lower_wins: bool,
+    /// With one row a match, what stands between teammates in a cell, such as +
+    #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    teammates_by: Option<String>,
+    /// Leave out the matches that cannot be read, and name them
+    #[arg(long)]
+    skip_bad: bool,
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+impl HistoryArgs {
+    /// The history at `path`, or on standard input for `-`. Once it is read, [`tell`] its notes.
+    pub(crate) fn open(&self, path: &Path) -> Outcome<History> {
+        let mut options = HistoryOptions::default();
+        options.columns = self.columns.iter().cloned().collect();
+        options.lower_wins = self.lower_wins;
+        options.teammates_by.clone_from(&self.teammates_by);
+        options.skip_bad = self.skip_bad;
+        options.table = self.table.options();
+        options.table.dates = self.dates;
+        Ok(History::open(&self.table.source(path)?, &options)?)
+    }
+}
+
+/// Tells the user what a reader guessed or passed over.
+pub(crate) fn tell(notes: Vec<String>) {
+    notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
+}
+
+fn field_and_heading(text: &str) -> Result<(String, String), &'static str> {
+    let (field, heading) = text.split_once('=').ok_or("write it as FIELD=HEADING")?;
+    Ok((field.trim().to_lowercase(), heading.trim().into()))
+}

@@ -1,0 +1,63 @@
+//! The words for winning, losing and playing at home.
+
+use crate::error::quoted;
+use crate::{ReadError, Row, heading_key};
+
+pub(super) const WON: u32 = 1;
+pub(super) const LOST: u32 = 2;
+
+/// A finishing place, or a word for one: `2`, `2nd`, `2위`, `loss`, `패`.
+pub(super) fn rank(row: Row<'_>, column: usize) -> Result<Option<u32>, ReadError> {
+    let text = row.text(column);
+    match row.number(column) {
+        Ok(None) => return Ok(None),
+        Ok(Some(place)) if place >= 0.0 && place.fract() == 0.0 => return Ok(Some(place as u32)),
+        Ok(Some(_)) => {}
+        Err(_) => {
+            let word = heading_key(text);
+            let mut endings = ["st", "nd", "rd", "th", "위", "등"].into_iter();
+            let ordinal = endings.find_map(|ending| word.strip_suffix(ending)?.parse().ok());
+            if let Some(place) = ordinal.or(worded(&word)) {
+                return Ok(Some(place));
+            }
+        }
+    }
+    let error = row.error(column, format!("{} is not a rank", quoted(text)));
+    Err(error.help("write a place such as 1 or 2, or win, loss or draw"))
+}
+
+/// A cell under a heading such as `win` or `result`: a word, or 1, 0 or 0.5 for a draw.
+pub(super) fn won(row: Row<'_>, column: usize) -> Result<Option<u32>, ReadError> {
+    let text = row.text(column);
+    let rank = match (row.number(column), row.flag(column)) {
+        (Ok(None), _) => return Ok(None),
+        (Ok(Some(1.0 | 0.5)), _) | (_, Ok(Some(true))) => Some(WON),
+        (Ok(Some(0.0)), _) | (_, Ok(Some(false))) => Some(LOST),
+        _ => worded(&heading_key(text)),
+    };
+    rank.map(Some).ok_or_else(|| {
+        row.error(column, format!("{} is not a win, a loss or a draw", quoted(text)))
+            .help("if the column holds places, pass --column rank=HEADING")
+    })
+}
+
+/// Those who draw share the first place.
+fn worded(word: &str) -> Option<u32> {
+    match word {
+        "w" | "win" | "won" | "winner" | "victory" | "승" | "승리" => Some(WON),
+        "l" | "loss" | "lose" | "lost" | "loser" | "defeat" | "패" | "패배" => Some(LOST),
+        _ => is_draw(word).then_some(WON),
+    }
+}
+
+pub(super) fn is_draw(word: &str) -> bool {
+    matches!(word, "d" | "draw" | "drawn" | "tie" | "tied" | "무" | "무승부")
+}
+
+pub(super) fn is_home(row: Row<'_>, column: usize) -> Result<Option<bool>, ReadError> {
+    row.flag(column).or_else(|error| match heading_key(row.text(column)).as_str() {
+        "home" | "h" | "홈" => Ok(Some(true)),
+        "away" | "a" | "neutral" | "원정" | "중립" => Ok(Some(false)),
+        _ => Err(error),
+    })
+}

@@ -1,0 +1,177 @@
+//! The one reader of tables: separated text, xlsx, JSON and rows in memory.
+
+mod date;
+mod grid;
+mod json;
+mod layout;
+mod number;
+mod record;
+mod row;
+mod separated;
+mod workbook;
+
+use std::cell::OnceCell;
+use std::fmt::Display;
+
+pub use date::DateStyle;
+use evenmatch_terms::Fault;
+pub(crate) use grid::Grid;
+use layout::{Layout, Rows};
+pub use number::DecimalMark;
+use record::Record;
+pub use row::Row;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::error::quoted;
+use crate::{ReadError, Source};
+
+/// The most columns in a table.
+pub const MAX_COLUMNS: usize = 1000;
+
+/// Answers to what a table may leave open. Each is needed only when a message asks for it.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TableOptions {
+    /// The workbook's sheet. By default, the first with the most known headings.
+    pub sheet: Option<String>,
+    /// How to read `1,234`.
+    pub decimal: Option<DecimalMark>,
+    /// How to read `01/02/03`, or a bare number.
+    pub dates: Option<DateStyle>,
+}
+
+/// A table's header, and its rows one at a time.
+///
+/// ```
+/// use evenmatch_formats::{Source, Table, TableOptions};
+///
+/// let source = Source::bytes("club.csv", "Friday's club\n\nName;Rating\nana;1.520,5\n");
+/// let known = |key: &str| ["name", "rating"].contains(&key);
+/// let mut table = Table::open(&source, &TableOptions::default(), known)?;
+/// let rating = table.column(["rating", "레이팅"])?.unwrap();
+/// assert_eq!(table.next_row()?.unwrap().number(rating)?, Some(1520.5));
+/// # Ok::<(), evenmatch_formats::ReadError>(())
+/// ```
+pub struct Table {
+    source: Source,
+    options: TableOptions,
+    layout: Layout,
+    keys: Vec<String>,
+    rows: Rows,
+    record: Record,
+    decimal_marks: OnceCell<Vec<Option<DecimalMark>>>,
+    date_orders: Vec<OnceCell<[bool; 3]>>,
+}
+
+impl Table {
+    /// Finds the header: the opening row with the most cells whose [`heading_key`] is `known`.
+    pub fn open(
+        source: &Source,
+        options: &TableOptions,
+        known: impl Fn(&str) -> bool,
+    ) -> Result<Self, ReadError> {
+        let layout = Layout::find(source, options, &known)?;
+        let headings = &layout.header.headings;
+        if headings.is_empty() {
+            return Err(source.error("the file is empty"));
+        }
+        if headings.len() > MAX_COLUMNS {
+            return Err(source.error(format!("a table has at most {MAX_COLUMNS} columns")));
+        }
+        Ok(Self {
+            source: source.clone(),
+            options: options.clone(),
+            keys: headings.iter().map(|heading| heading_key(heading)).collect(),
+            rows: layout.rows(source)?,
+            record: Record::default(),
+            decimal_marks: OnceCell::new(),
+            date_orders: vec![OnceCell::new(); headings.len()],
+            layout,
+        })
+    }
+
+    /// The headings, as the file spells them.
+    pub fn headings(&self) -> &[String] {
+        &self.layout.header.headings
+    }
+
+    /// The column under the first of `names` that the header has, in any case and spacing.
+    /// Two columns under that name are an error.
+    pub fn column<'a>(
+        &self,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Option<usize>, ReadError> {
+        for key in names.into_iter().map(heading_key) {
+            let mut found = (0..self.keys.len()).filter(|column| self.keys[*column] == key);
+            let Some(column) = found.next() else { continue };
+            return match found.next() {
+                None => Ok(Some(column)),
+                Some(_) => Err(self
+                    .error(format!("two columns are named {}", quoted(&self.headings()[column])))
+                    .help("rename or remove one")),
+            };
+        }
+        Ok(None)
+    }
+
+    /// The next row that holds something, other than the header again.
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>, ReadError> {
+        while self.rows.read(&mut self.record)? {
+            if self.record.is_blank() || self.repeats_the_header() {
+                continue;
+            }
+            let mut extra = (self.keys.len()..self.record.len()).map(|at| self.record.get(at));
+            return match extra.find(|cell| !cell.is_empty()) {
+                None => Ok(Some(Row(self))),
+                Some(cell) => Err(self
+                    .error(format!("the cell {} has no heading above it", quoted(cell)))
+                    .at_line(self.record.line)
+                    .help("if a cell holds the separator, put it in double quotes")),
+            };
+        }
+        Ok(None)
+    }
+
+    /// Goes back to the first row.
+    pub fn rewind(&mut self) -> Result<(), ReadError> {
+        self.rows = self.layout.rows(&self.source)?;
+        Ok(())
+    }
+
+    /// What was guessed or passed over so far. Show these to the user.
+    pub fn notes(&self) -> Vec<String> {
+        let encoding = self.rows.guessed_encoding();
+        let guess = encoding.map(|name| format!("read as {name}; --encoding names another"));
+        self.layout.notes.iter().cloned().chain(guess).collect()
+    }
+
+    /// An error of the whole table.
+    pub fn error(&self, cause: impl Display) -> ReadError {
+        self.source.error(cause)
+    }
+
+    /// An error of the whole table, with the cause and the fix of `fault`.
+    pub fn fault(&self, fault: Fault) -> ReadError {
+        ReadError::from_fault(self.source.name(), fault)
+    }
+
+    /// Files that were joined end to end have it more than once.
+    fn repeats_the_header(&self) -> bool {
+        let mut cells = self.headings().iter().enumerate();
+        self.keys.len() > 1 && cells.all(|(column, heading)| self.record.get(column) == heading)
+    }
+
+    /// Shows every row to `look`, up to any error. That is left for the real pass to report.
+    fn survey(&self, mut look: impl FnMut(&Record)) {
+        let Ok(mut rows) = self.layout.rows(&self.source) else { return };
+        let mut record = Record::default();
+        while rows.read(&mut record) == Ok(true) {
+            look(&record);
+        }
+    }
+}
+
+/// A heading with its case, spaces and punctuation gone: `Home Score` and `home_score` agree.
+pub fn heading_key(heading: &str) -> String {
+    heading.nfkc().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
