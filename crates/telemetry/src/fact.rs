@@ -85,6 +85,8 @@ pub struct Rated {
 pub struct Finisher {
     /// Who played.
     pub id: PlayerId,
+    /// Their team's place in the match's list, from 0.
+    pub team: usize,
     /// Their rating before the result.
     pub rating: Points,
     /// The role that they played.

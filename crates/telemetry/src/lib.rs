@@ -1,10 +1,21 @@
 //! Health figures and alerts for queues and ladders.
+//!
+//! [`Health`] folds [`Fact`]s into a [`Report`], [`Watch`] judges the recent ones for a running
+//! server, and [`view`] draws a report as HTML with SVG charts.
 
 mod alerts;
 mod fact;
+mod fold;
+mod report;
+pub mod view;
 
 pub use alerts::{
     Alert, AlertKind, AlertsConfig, BandWinRateAlert, PlacementAlert, Severity, TopTiersAlert,
-    WaitAlert,
+    WaitAlert, Watch,
 };
 pub use fact::{Census, Fact, Finisher, Formed, Rated, TierCount, Unmatched, Waiter};
+pub use fold::{Health, LOPSIDED};
+pub use report::{
+    AfterPlacement, Depth, Drift, Figures, LadderReport, PartyWins, PoolDepth, Quality,
+    QueueReport, Report, Slice, TierShare, Waits, WinRate,
+};

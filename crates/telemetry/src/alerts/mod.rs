@@ -2,6 +2,11 @@
 
 mod alert;
 mod config;
+mod rules;
+mod watch;
+mod words;
 
 pub use alert::{Alert, AlertKind, Severity};
 pub use config::{AlertsConfig, BandWinRateAlert, PlacementAlert, TopTiersAlert, WaitAlert};
+pub(crate) use rules::raised_by;
+pub use watch::Watch;

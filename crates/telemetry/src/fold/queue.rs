@@ -1,0 +1,160 @@
+//! Folds the facts of one queue.
+
+use evenmatch_terms::{Name, Points, Span, Time};
+
+use super::crowd::Crowd;
+use super::cuts::{BANDS, ByName, HOURS, band_name, band_of, hour_name, hour_of_day, hours_at};
+use super::tally::{LOPSIDED, Serial, Tally, WinTally, chance};
+use super::timeline::Timeline;
+use crate::{Figures, Finisher, Formed, PartyWins, QueueReport, Rated, Slice, Unmatched};
+
+const CALIBRATION_STEPS: f64 = 20.0;
+/// Larger parties are counted with this size.
+const LARGEST_PARTY: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct QueueFold {
+    ladder: Option<Name>,
+    slices: Slices,
+    parties: Vec<PartyTally>,
+    calibration: [WinTally; CALIBRATION_STEPS as usize + 1],
+    crowd: Crowd,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct PartyTally {
+    all: WinTally,
+    against_solos: WinTally,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Slices {
+    overall: Tally,
+    bands: [Tally; BANDS],
+    regions: ByName<Tally>,
+    roles: ByName<Tally>,
+    hours: [Tally; HOURS],
+    periods: Timeline<Tally>,
+}
+
+impl QueueFold {
+    pub(super) fn formed(&mut self, serial: Serial, formed: &Formed) {
+        self.slices.count(
+            (formed.at, formed.region.as_ref()),
+            formed
+                .players
+                .iter()
+                .map(|player| (player.rating, player.role.as_ref(), player.waited)),
+            |tally, waited| tally.seat(serial, formed, waited),
+        );
+        let lopsided = formed.favourite.is_some_and(|favourite| favourite > LOPSIDED);
+        formed.players.iter().for_each(|player| self.crowd.see(formed.at, player, Some(lopsided)));
+    }
+
+    pub(super) fn unmatched(&mut self, serial: Serial, ticket: &Unmatched) {
+        self.slices.count(
+            (ticket.at, ticket.region.as_ref()),
+            ticket
+                .players
+                .iter()
+                .map(|player| (player.rating, player.role.as_ref(), player.waited)),
+            |tally, waited| tally.turn_away(serial, ticket, waited),
+        );
+        ticket.players.iter().for_each(|player| self.crowd.see(ticket.at, player, None));
+    }
+
+    /// `just_placed` says of each player whether this was one of their first games after placement.
+    pub(super) fn rated(&mut self, serial: Serial, rated: &Rated, just_placed: &[bool]) {
+        if self.ladder.as_ref() != Some(&rated.ladder) {
+            self.ladder = Some(rated.ladder.clone());
+        }
+        if rated.teams < 2 {
+            return;
+        }
+        let players = rated.players.iter().zip(just_placed);
+        self.slices.count(
+            (rated.at, rated.region.as_ref()),
+            players.map(|(player, new)| (player.rating, player.role.as_ref(), (player, *new))),
+            |tally, (player, new)| tally.finish(serial, player, new),
+        );
+        let mut party_teams = rated.players.iter().filter(|p| p.party_size > 1).map(|p| p.team);
+        let party_team = party_teams.next();
+        let parties_on_both_sides = party_teams.any(|team| Some(team) != party_team);
+        for player in &rated.players {
+            let step = (chance(player.predicted) * CALIBRATION_STEPS + 0.5) as usize;
+            self.calibration[step].add(serial, player);
+            let party = self.party_of(player);
+            party.all.add(serial, player);
+            if !parties_on_both_sides && party_team.is_none_or(|team| team == player.team) {
+                party.against_solos.add(serial, player);
+            }
+        }
+    }
+
+    pub(super) fn report(&self, queue: &Name, long_wait: Span) -> QueueReport {
+        let Slices { overall, bands, regions, roles, hours, periods } = &self.slices;
+        let party_wins = |(size, party): (usize, &PartyTally)| {
+            Some(PartyWins {
+                size,
+                wins: party.all.rate()?,
+                against_solos: party.against_solos.rate(),
+            })
+        };
+        QueueReport {
+            queue: queue.clone(),
+            ladder: self.ladder.clone(),
+            players: self.crowd.players(),
+            overall: overall.figures(),
+            by_band: slices((0..).map(band_name).zip(bands)),
+            by_region: slices(regions.sorted()),
+            by_role: slices(roles.sorted()),
+            by_hour: slices((0..).map(hour_name).zip(hours)),
+            by_period: slices(periods.iter().map(|(start, tally)| (start.to_string(), tally))),
+            period: periods.step(),
+            long_wait_share: overall.share_waiting_over(long_wait),
+            parties: self.parties.iter().enumerate().filter_map(party_wins).collect(),
+            calibration: self.calibration.iter().filter_map(WinTally::rate).collect(),
+            lopsided_run_players: self.crowd.lopsided_run_players(),
+            pool: self.crowd.pool_depth(),
+        }
+    }
+
+    fn party_of(&mut self, player: &Finisher) -> &mut PartyTally {
+        let size = player.party_size.clamp(1, LARGEST_PARTY);
+        if size >= self.parties.len() {
+            self.parties.resize(size + 1, PartyTally::default());
+        }
+        &mut self.parties[size]
+    }
+}
+
+impl Slices {
+    /// Counts each player, given by rating and role, in every slice that they belong to.
+    fn count<'a, P: Copy>(
+        &mut self,
+        (at, region): (Time, Option<&Name>),
+        players: impl Iterator<Item = (Points, Option<&'a Name>, P)>,
+        count: impl Fn(&mut Tally, P),
+    ) {
+        let hour = &mut self.hours[hour_of_day(hours_at(at))];
+        let period = self.periods.at(at);
+        let mut region = region.map(|region| self.regions.get(region));
+        for (rating, role, player) in players {
+            count(&mut self.overall, player);
+            count(&mut self.bands[band_of(rating)], player);
+            count(hour, player);
+            count(period, player);
+            if let Some(region) = &mut region {
+                count(region, player);
+            }
+            if let Some(role) = role {
+                count(self.roles.get(role), player);
+            }
+        }
+    }
+}
+
+fn slices<'a>(tallies: impl Iterator<Item = (String, &'a Tally)>) -> Vec<Slice> {
+    let all = tallies.map(|(name, tally)| Slice { name, figures: tally.figures() });
+    all.filter(|slice| slice.figures != Figures::default()).collect()
+}

@@ -1,0 +1,203 @@
+//! The charts of a report.
+
+use evenmatch_terms::{Span, Time};
+
+use super::{Chart, Language, Series, Unit};
+use crate::{AfterPlacement, Figures, LadderReport, QueueReport, Slice, WinRate};
+
+/// Standard errors in half of a 95% interval.
+const MARGIN_95: f64 = 1.96;
+const EVEN_RANGE: [f64; 2] = [0.45, 0.55];
+
+pub(super) fn of_queue(queue: &QueueReport, language: Language) -> Vec<Chart> {
+    let say = |english, korean| language.pick(english, korean);
+    let periods: Vec<_> = queue.by_period.iter().map(|slice| period_label(slice, queue)).collect();
+    let hours: Vec<_> = queue.by_hour.iter().map(|slice| slice.name.clone()).collect();
+    let bands: Vec<_> = queue.by_band.iter().map(|slice| band_label(&slice.name)).collect();
+    let mut charts = vec![
+        waits(say("Wait over time", "대기 시간 추이"), &periods, &queue.by_period, language),
+        quality(
+            say("Match quality over time", "매치 품질 추이"),
+            &periods,
+            &queue.by_period,
+            language,
+        ),
+        waits(
+            say("Wait by rating band", "레이팅 구간별 대기 시간"),
+            &bands,
+            &queue.by_band,
+            language,
+        ),
+        waits(
+            say("Wait by hour (UTC)", "시간대별 대기 시간 (UTC)"),
+            &hours,
+            &queue.by_hour,
+            language,
+        ),
+        pool(queue, language),
+        activity(&periods, &queue.by_period, language),
+    ];
+    if queue.overall.wins.is_some() {
+        let title = say("Win rate by rating band", "레이팅 구간별 승률");
+        let wins: Vec<_> = queue.by_band.iter().map(|band| band.figures.wins).collect();
+        charts.insert(2, win_rates(title, &bands, &wins, language));
+        charts.push(calibration(&queue.calibration, language));
+    }
+    if queue.parties.iter().any(|party| party.size > 1) {
+        charts.push(parties(queue, language));
+    }
+    charts
+}
+
+pub(super) fn of_ladder(ladder: &LadderReport, language: Language) -> Vec<Chart> {
+    let mut charts = vec![drift(ladder, language)];
+    if !ladder.tiers.is_empty() {
+        charts.insert(0, tiers(ladder, language));
+    }
+    charts.extend(ladder.after_placement.as_ref().map(|after| placement(after, language)));
+    charts
+}
+
+fn line(name: &str, slices: &[Slice], figure: impl Fn(&Figures) -> Option<f64>) -> Series {
+    Series::line(name, slices.iter().map(|slice| figure(&slice.figures)))
+}
+
+fn waits(title: &str, labels: &[String], slices: &[Slice], language: Language) -> Chart {
+    Chart::new(title, Unit::Seconds, labels, language)
+        .with(line("p50", slices, |figures| Some(figures.wait?.p50)))
+        .with(line("p90", slices, |figures| Some(figures.wait?.p90)))
+        .with(line("p99", slices, |figures| Some(figures.wait?.p99)))
+        .showing([0.0])
+}
+
+fn quality(title: &str, labels: &[String], slices: &[Slice], language: Language) -> Chart {
+    Chart::new(title, Unit::Quality, labels, language)
+        .with(line("p50", slices, |figures| Some(figures.quality?.p50)))
+        .with(line("p10", slices, |figures| Some(figures.quality?.p10)))
+        .showing([0.9, 1.0])
+}
+
+fn activity(labels: &[String], slices: &[Slice], language: Language) -> Chart {
+    let matches = slices.iter().map(|slice| Some(slice.figures.matches as f64));
+    Chart::new(language.pick("Matches over time", "매치 수 추이"), Unit::Count, labels, language)
+        .with(Series::bars(language.pick("matches", "매치"), matches))
+        .with(line(language.pick("expired", "만료"), slices, |all| Some(all.expired as f64)))
+        .with(line(language.pick("cancelled", "취소"), slices, |all| Some(all.cancelled as f64)))
+}
+
+fn win_rates(
+    title: &str,
+    labels: &[String],
+    wins: &[Option<WinRate>],
+    language: Language,
+) -> Chart {
+    let figure = |of: fn(WinRate) -> f64| wins.iter().map(move |wins| wins.map(of));
+    let margins = figure(|wins| MARGIN_95 * wins.standard_error).map(Option::unwrap_or_default);
+    Chart::new(title, Unit::Share, labels, language)
+        .with(Series::bars(language.pick("actual", "실제"), figure(|w| w.actual)).margins(margins))
+        .with(Series::dots(language.pick("predicted", "예측"), figure(|wins| wins.predicted)))
+        .base(0.5)
+        .rule(0.5)
+        .showing(EVEN_RANGE)
+        .note(language.pick("Whiskers are 95% intervals.", "세로선은 95% 신뢰 구간입니다."))
+}
+
+fn parties(queue: &QueueReport, language: Language) -> Chart {
+    let name = |size| match size {
+        1 => language.pick("solo", "솔로").to_owned(),
+        _ => language.pick(format!("{size} players"), format!("{size}인")),
+    };
+    let labels: Vec<_> = queue.parties.iter().map(|party| name(party.size)).collect();
+    let wins: Vec<_> = queue.parties.iter().map(|party| Some(party.wins)).collect();
+    let against = queue.parties.iter().map(|party| Some(party.against_solos?.actual));
+    win_rates(language.pick("Win rate by party size", "파티 규모별 승률"), &labels, &wins, language)
+        .with(Series::dots(language.pick("against solos", "솔로 팀 상대"), against))
+}
+
+fn calibration(steps: &[WinRate], language: Language) -> Chart {
+    const FEWEST_GAMES: u64 = 20;
+    let steps: Vec<_> = steps.iter().filter(|step| step.games >= FEWEST_GAMES).collect();
+    let labels = steps.iter().map(|step| Unit::Share.show(step.predicted, language));
+    let actual =
+        Series::dots(language.pick("actual", "실제"), steps.iter().map(|s| Some(s.actual)));
+    let predicted = steps.iter().map(|step| Some(step.predicted));
+    let title = language.pick("Predicted against actual wins", "예측 승률과 실제 승률");
+    Chart::new(title, Unit::Share, labels, language)
+        .across(Unit::Share, steps.iter().map(|step| step.predicted))
+        .with(actual.margins(steps.iter().map(|step| MARGIN_95 * step.standard_error)))
+        .with(Series::line(language.pick("predicted", "예측"), predicted))
+        .note(language.pick(
+            "Sound ratings put the dots on the line.",
+            "레이팅이 정확하면 점이 선 위에 놓입니다.",
+        ))
+}
+
+fn pool(queue: &QueueReport, language: Language) -> Chart {
+    let bands = queue.pool.as_ref().map_or(&[][..], |pool| &pool.by_band);
+    let title = language.pick("Pool depth by rating band", "레이팅 구간별 풀 깊이");
+    let depths = bands.iter().map(|(_, depth)| Some(*depth));
+    Chart::new(title, Unit::Count, bands.iter().map(|(band, _)| band_label(band)), language)
+        .with(Series::bars(language.pick("players within ±200", "±200 이내 플레이어"), depths))
+        .rule(100.0)
+        .note(language.pick(
+            "Players who queued in the same hour. Under 100 is thin, over 1,000 ample.",
+            "같은 시간대에 큐를 돌린 인원입니다. 100명 미만은 부족, 1,000명 초과는 충분합니다.",
+        ))
+}
+
+fn tiers(ladder: &LadderReport, language: Language) -> Chart {
+    let tiers = ladder.tiers.iter();
+    let title = language.pick("Tier shares", "티어 분포");
+    Chart::new(title, Unit::Share, tiers.clone().map(|tier| &tier.name), language)
+        .with(Series::bars(language.pick("actual", "실제"), tiers.clone().map(|t| Some(t.share))))
+        .with(Series::dots(language.pick("target", "목표"), tiers.map(|tier| Some(tier.target))))
+}
+
+fn drift(ladder: &LadderReport, language: Language) -> Chart {
+    let means = ladder.drift.as_ref().map_or(&[][..], |drift| &drift.means);
+    let ends = means.first().zip(means.last());
+    let step = ends.map_or(0, |(first, last)| (last.0 - first.0).millis() / means.len() as i64);
+    let labels = means.iter().map(|(at, _)| time_label(*at, Span::from_millis(step * 2)));
+    let first = means.first().map_or(0.0, |(_, mean)| *mean);
+    Chart::new(language.pick("Mean rating", "평균 레이팅"), Unit::Points, labels, language)
+        .with(Series::line(
+            language.pick("mean", "평균"),
+            means.iter().map(|(_, mean)| Some(*mean)),
+        ))
+        .showing([first - 10.0, first + 10.0])
+}
+
+fn placement(after: &AfterPlacement, language: Language) -> Chart {
+    let shares = after.by_wins.iter().map(|count| Some(*count as f64 / after.players as f64));
+    let [bar, share, chance] = [after.struggling_below, after.struggling_share, after.chance_share]
+        .map(|figure| Unit::Share.show(figure, language));
+    let title = language.pick("Wins in the 10 games after placement", "배치 후 10경기 승수");
+    Chart::new(title, Unit::Share, 0..after.by_wins.len(), language)
+        .with(Series::bars(language.pick("players", "플레이어"), shares))
+        .note(language.pick(
+            format!("{share} won under {bar}; chance alone gives {chance}."),
+            format!("승률 {bar} 미만이 {share}이며, 우연만으로는 {chance}입니다."),
+        ))
+}
+
+/// A band by its lower end, which is short enough to print under every bar.
+fn band_label(band: &str) -> String {
+    band.split('–').next().unwrap_or(band).into()
+}
+
+fn period_label(slice: &Slice, queue: &QueueReport) -> String {
+    slice.name.parse().map_or_else(|_| slice.name.clone(), |at| time_label(at, queue.period))
+}
+
+/// The parts of `2026-03-01T18:00:00Z` that tell steps of this length apart.
+fn time_label(at: Time, step: Span) -> String {
+    let text = at.to_string();
+    let part = |from, to| text.get(from..to).unwrap_or_default();
+    if step >= Span::from_days(1) {
+        part(5, 10).into()
+    } else if step >= Span::from_hours(1) {
+        format!("{} {}", part(5, 10), part(11, 16))
+    } else {
+        part(11, 16).into()
+    }
+}

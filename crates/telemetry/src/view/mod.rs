@@ -1,0 +1,16 @@
+//! Draws a report as HTML with SVG charts, in English or Korean.
+//!
+//! The markup has no script and no inline style, so a strict content security policy can serve it.
+
+mod chart;
+mod charts;
+mod language;
+mod scale;
+mod sections;
+
+pub use chart::{Chart, Series};
+pub use language::{Language, Unit};
+pub use sections::{alert_list, ladder_section, queue_section, tile};
+
+/// The style of everything drawn here. The page supplies `--surface`, `--line` and `--muted`.
+pub const STYLE: &str = include_str!("health.css");

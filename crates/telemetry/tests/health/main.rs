@@ -1,0 +1,6 @@
+//! The report and the alerts, on facts whose right answer is known.
+
+mod alerts;
+mod figures;
+mod pages;
+mod play;
