@@ -8,6 +8,8 @@ const MOST_STEPS: i64 = 100;
 /// Each divides the next. Past the last, a step grows fourfold.
 const STEPS_MINUTES: [i64; 7] = [1, 5, 15, 60, 6 * 60, 24 * 60, 7 * 24 * 60];
 const MINUTE_MS: i64 = 60_000;
+/// Late in the 96th century. Up to here a step stays short enough to be written as a [`Span`].
+const LAST_MINUTE: i64 = 4_000_000_000;
 
 pub(super) trait Merge {
     fn merge(&mut self, later: Self);
@@ -28,7 +30,7 @@ impl<T> Default for Timeline<T> {
 
 impl<T: Default + Merge> Timeline<T> {
     pub(super) fn at(&mut self, time: Time) -> &mut T {
-        let minute = time.millis().div_euclid(MINUTE_MS);
+        let minute = (time.millis() / MINUTE_MS).clamp(0, LAST_MINUTE);
         let first = self.steps.first_key_value().map_or(minute, |(start, _)| minute.min(*start));
         let last = self.steps.last_key_value().map_or(minute, |(start, _)| minute.max(*start));
         while last - first >= MOST_STEPS * self.step_minutes {
