@@ -1,1 +1,5 @@
 //! Groups that players form by hand.
+
+mod event;
+
+pub use event::{GroupEvent, GroupNews};
