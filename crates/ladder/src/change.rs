@@ -1,5 +1,6 @@
 //! What an entry of the journal did to one player, and why.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use evenmatch_terms::PlayerId;
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::standing::is_default;
-use crate::{Placement, Rank, Series};
+use crate::{News, Placement, Rank, Series};
 
 /// What an entry of the journal did to one player, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -121,6 +122,31 @@ pub enum Cause {
     Limit,
 }
 
+impl Change {
+    /// Whether it came from playing a match.
+    pub fn is_game(&self) -> bool {
+        matches!(
+            self.kind,
+            ChangeKind::Win | ChangeKind::Loss | ChangeKind::Draw | ChangeKind::Left
+        )
+    }
+
+    pub(crate) fn rank_news(&self, season: u32) -> Option<News> {
+        let to = self.rank.after.as_ref()?;
+        if self.rank.placed {
+            return Some(News::Placed { season, rank: to.clone() });
+        }
+        let from = self.rank.before.as_ref()?;
+        match to.step().cmp(&from.step()) {
+            Ordering::Greater => {
+                Some(News::Promoted { season, from: from.clone(), to: to.clone() })
+            }
+            Ordering::Less => Some(News::Demoted { season, from: from.clone(), to: to.clone() }),
+            Ordering::Equal => None,
+        }
+    }
+}
+
 impl RankChange {
     pub(crate) fn add(&mut self, cause: Cause, points: i32) {
         if points != 0 {
@@ -138,7 +164,7 @@ impl fmt::Display for RankChange {
             (None, Some(placement)) => return write!(out, "placement: {placement}"),
             (None, None) => return out.write_str("no rank"),
         };
-        if self.before.is_none() {
+        if self.before.is_none() || self.placed {
             return write!(out, "placed in {after}, {} points", after.points);
         }
         write!(out, "{:+} points", self.points)?;

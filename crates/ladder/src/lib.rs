@@ -1,18 +1,41 @@
 //! Settles results into standings: placement, tiers, points and seasons.
-#![allow(dead_code)]
+//!
+//! A [`Ladder`] is the fold of a journal of [`Entry`]s. It reads no clock and does no I/O, so the
+//! same entries always give the same standings: that is what makes a rebuild safe. Each player has
+//! a hidden rating, which matching uses, and a visible [`Rank`], which follows it.
+//!
+//! To rank the players of a history, use a [`Rater`].
 
+mod census;
 mod change;
 mod config;
+mod cuts;
 mod event;
+mod journal;
+mod ladder;
 mod normal;
 mod rank;
+mod rater;
+mod referee;
+mod rules;
+mod scale;
 mod standing;
+mod state;
+mod view;
 
+pub use census::{Census, TierCount};
 pub use change::{Cause, Change, ChangeKind, RankChange, Reason};
 pub use config::{
     Border, CutsConfig, DecayConfig, Decays, LadderConfig, LeaverConfig, Order, PlacementConfig,
     PromotionConfig, Reset, SeasonConfig, Shape, Style, TierConfig,
 };
+pub use cuts::Population;
 pub use event::{LadderEvent, News};
+pub use journal::{Act, Amendment, Amendments, Edge, Entry, Imported};
+pub use ladder::{Ladder, Report, reseat};
 pub use rank::{Placement, Rank, Series};
+pub use rater::Rater;
+pub use rules::{Matchable, Rules};
 pub use standing::{Record, Standing, Suspension};
+pub use state::State;
+pub use view::{Estimate, NextTier, RoleRating, View};

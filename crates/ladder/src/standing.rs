@@ -1,13 +1,13 @@
 //! One player's row on a ladder.
 
 use evenmatch_rating::Skill;
-use evenmatch_terms::{Points, Time};
+use evenmatch_terms::{Name, Points, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Series;
+use crate::{ChangeKind, Order, Series};
 
-/// One player's row on one ladder, in one season. [`crate::Ladder::view`] puts it into words.
+/// One player's row on one ladder, in one season. [`crate::Rules::view`] puts it into words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Standing {
@@ -15,6 +15,8 @@ pub struct Standing {
     pub(crate) season: u32,
     /// The last ladder-wide turn that this row has been through.
     pub(crate) turn: u32,
+    /// False for a row that holds only a penalty or a suspension.
+    pub(crate) rated: bool,
     pub(crate) placed: bool,
     /// Whether the player was placed in an earlier season.
     #[serde(skip_serializing_if = "is_default")]
@@ -39,9 +41,8 @@ pub struct Standing {
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) peak_rating: Option<Points>,
     pub(crate) last_active: Time,
-    /// When the last step of decay fell, if one has since the last game.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) decayed: Option<Time>,
+    pub(crate) decays_at: Option<Time>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) suspension: Option<Suspension>,
 }
@@ -86,6 +87,32 @@ impl Standing {
         self.season
     }
 
+    /// Whether the player has played here, or brought a rating along.
+    pub fn is_rated(&self) -> bool {
+        self.rated
+    }
+
+    /// When decay or the end of a suspension next changes this row.
+    pub fn due(&self) -> Option<Time> {
+        self.decays_at.into_iter().chain(self.suspension.and_then(|ban| ban.until)).min()
+    }
+
+    /// What a leaderboard in this order lists the player by, if it lists them. Higher is better.
+    pub fn score(&self, order: Order) -> Option<f64> {
+        let score = match order {
+            Order::Rating => Some(self.skill.rating()),
+            Order::Conservative => Some(self.skill.conservative()),
+            Order::Points => self.total.map(f64::from),
+        };
+        score.filter(|_| self.rated && self.suspension.is_none())
+    }
+
+    /// What each role's leaderboard lists the player by.
+    pub fn role_scores(&self) -> impl Iterator<Item = (&Name, f64)> {
+        let is_listed = self.score(Order::Rating).is_some();
+        self.skill.roles().filter(move |_| is_listed).map(|(role, _, rating)| (role, rating))
+    }
+
     /// Whether placement is over.
     pub fn is_placed(&self) -> bool {
         self.placed
@@ -126,6 +153,16 @@ impl Record {
     /// All games of the season.
     pub fn games(&self) -> u32 {
         self.wins.saturating_add(self.losses).saturating_add(self.draws)
+    }
+
+    pub(crate) fn count(&mut self, game: ChangeKind) {
+        let (tally, streak) = match game {
+            ChangeKind::Win => (&mut self.wins, self.streak.max(0).saturating_add(1)),
+            ChangeKind::Draw => (&mut self.draws, 0),
+            _ => (&mut self.losses, self.streak.min(0).saturating_sub(1)),
+        };
+        *tally = tally.saturating_add(1);
+        self.streak = streak;
     }
 }
 

@@ -47,7 +47,8 @@ pub struct PromotionConfig {
     pub best_of: u32,
     /// Which promotions take a series.
     pub series_between: Border,
-    /// How many losses a player survives at 0 points before the next one demotes them.
+    /// How many losses that would demote a player leave them at 0 points instead. The count starts
+    /// again with each promotion or demotion.
     pub protection: u32,
     /// Which demotions are protected.
     pub protection_between: Border,

@@ -63,14 +63,27 @@ impl Default for SeasonConfig {
 }
 
 impl SeasonConfig {
-    /// When the schedule ends a season that opened at `opened`.
-    pub fn end_after(&self, opened: Time) -> Option<Time> {
+    /// The first scheduled end after `now`, for a season that opened at `opened`.
+    pub fn next_end(&self, opened: Time, now: Time) -> Option<Time> {
+        let now = now.max(opened);
         let Some(length) = self.length.filter(|length| *length > Span::ZERO) else {
-            return self.ends.iter().copied().filter(|end| *end > opened).min();
+            return self.ends.iter().copied().filter(|end| *end > now).min();
         };
         let starts = self.starts.unwrap_or(opened);
-        let whole_seasons = (opened - starts).millis().max(0) / length.millis();
+        let whole_seasons = (now - starts).millis().max(0) / length.millis();
         Some(starts + length * (whole_seasons + 1))
+    }
+
+    /// The latest scheduled end from `first` to `now`. Ends that passed unseen count as one.
+    pub(crate) fn last_end(&self, first: Time, now: Time) -> Time {
+        match self.length.filter(|length| *length > Span::ZERO) {
+            Some(length) => first + length * ((now - first).millis() / length.millis()),
+            None => self.ends.iter().copied().filter(|end| *end <= now).max().unwrap_or(first),
+        }
+    }
+
+    pub(crate) fn has_schedule_of(&self, other: &Self) -> bool {
+        (self.length, self.starts, &self.ends) == (other.length, other.starts, &other.ends)
     }
 
     /// The rating with which a player enters the next season.

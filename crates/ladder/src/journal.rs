@@ -1,0 +1,259 @@
+//! The journal: everything that ever happened to a ladder, in order.
+
+use std::collections::BTreeMap;
+
+use evenmatch_rating::{ModelKind, RatingConfig, Skill};
+use evenmatch_terms::{MatchResult, Name, PlayerId, Points, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::LadderConfig;
+use crate::standing::is_default;
+
+/// One entry of a journal. The same entries always give the same standings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// When it happened.
+    pub at: Time,
+    /// What happened.
+    pub act: Act,
+}
+
+/// What can happen to a ladder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Act {
+    /// New settings took effect.
+    Settings(Box<LadderConfig>),
+    /// A match ended.
+    Result {
+        /// How.
+        result: MatchResult,
+        /// What its queue allowed for.
+        #[serde(default, skip_serializing_if = "is_default")]
+        edge: Edge,
+        /// Whether it came from a history without times, so that no time away is inferred.
+        #[serde(default, skip_serializing_if = "is_default")]
+        undated: bool,
+    },
+    /// A player brought a rating from another system.
+    Import(Imported),
+    /// A newcomer borrowed a first rating from another ladder.
+    Borrow {
+        /// The newcomer.
+        player: PlayerId,
+        /// Their skill there.
+        skill: Box<Skill>,
+    },
+    /// A player dodged a match.
+    Dodge {
+        /// The dodger.
+        player: PlayerId,
+    },
+    /// The decay and the ends of suspensions that were due for these players fell.
+    Lapse {
+        /// The players.
+        players: Vec<PlayerId>,
+    },
+    /// The cuts between tiers were set.
+    Cuts {
+        /// The rating at which each tier above the lowest starts.
+        cuts: Vec<Points>,
+        /// Whether every rank is read afresh from the rating, in any style of promotion.
+        #[serde(default, skip_serializing_if = "is_default")]
+        rerank: bool,
+    },
+    /// Seats of the top tier changed hands.
+    Seats {
+        /// Who took one.
+        taken: Vec<PlayerId>,
+        /// Who lost one.
+        lost: Vec<PlayerId>,
+    },
+    /// A season ended and the next opened. It does nothing unless `season` is the current one.
+    Rollover {
+        /// The season that ended.
+        season: u32,
+        /// The next season's cuts, if they change.
+        cuts: Option<Vec<Points>>,
+    },
+    /// An admin gave or took points.
+    Adjust {
+        /// The player.
+        player: PlayerId,
+        /// The points given.
+        points: i32,
+    },
+    /// An admin suspended a player.
+    Suspend {
+        /// The player.
+        player: PlayerId,
+        /// When that ends, if it does by itself.
+        until: Option<Time>,
+    },
+    /// An admin lifted a suspension.
+    Reinstate {
+        /// The player.
+        player: PlayerId,
+    },
+    /// An admin confirmed or cleared a player's flags.
+    Review {
+        /// The player.
+        player: PlayerId,
+        /// Whether the suspicion stands.
+        confirmed: bool,
+    },
+    /// A player's standing was erased.
+    Erase {
+        /// The player.
+        player: PlayerId,
+    },
+    /// Earlier entries were amended. Only a rebuild acts on it.
+    Amend(Amendment),
+}
+
+/// The allowances that a queue matched with, which its results are rated with too.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Edge {
+    /// Points for each member of a party, by its size from 1. `None`: the model's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub party_bonus: Option<Vec<Points>>,
+    /// How much each role counts toward its team's strength. `None`: the model's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role_weights: Option<BTreeMap<Name, f64>>,
+}
+
+/// A rating from another system, on our scale.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The player.
+    pub player: PlayerId,
+    /// Their rating.
+    pub rating: Points,
+    /// Its deviation, if the other system has one.
+    pub deviation: Option<Points>,
+    /// Their games, if known. A player with too few goes through placement.
+    pub games: Option<u32>,
+}
+
+/// A change to the past. Entries are named by their position in the journal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Amendment {
+    /// These results never happened.
+    Void(Vec<u64>),
+    /// A result was another. This also restores one that was voided.
+    Correct {
+        /// The result's entry.
+        entry: u64,
+        /// How the match really ended.
+        result: MatchResult,
+    },
+    /// Every earlier result is rated by this model.
+    Rerate {
+        /// The model.
+        model: ModelKind,
+        /// Its parameters.
+        rating: Box<RatingConfig>,
+    },
+}
+
+/// The amendments that a rebuild applies to the entries that it reads.
+#[derive(Clone, Debug, Default)]
+pub struct Amendments {
+    /// `None` for a result that is void.
+    results: BTreeMap<u64, Option<MatchResult>>,
+    rerated: Option<(u64, ModelKind, Box<RatingConfig>)>,
+}
+
+impl Entry {
+    /// An act and its time.
+    pub fn new(at: Time, act: Act) -> Self {
+        Self { at, act }
+    }
+}
+
+impl Edge {
+    /// The allowances of a queue, which replace the model's own even when they are empty.
+    pub fn new(party_bonus: Vec<Points>, role_weights: BTreeMap<Name, f64>) -> Self {
+        Self { party_bonus: Some(party_bonus), role_weights: Some(role_weights) }
+    }
+}
+
+impl Imported {
+    /// A player's rating, with as much as the other system knows of it.
+    pub fn new(
+        player: PlayerId,
+        rating: Points,
+        deviation: Option<Points>,
+        games: Option<u32>,
+    ) -> Self {
+        Self { player, rating, deviation, games }
+    }
+}
+
+impl Act {
+    /// The players whose standings it reads or changes, apart from acts that touch everyone.
+    pub fn players(&self) -> Vec<&PlayerId> {
+        match self {
+            Self::Result { result, .. } => result
+                .players()
+                .filter(|seat| seat.fixed_rating.is_none())
+                .map(|seat| &seat.id)
+                .collect(),
+            Self::Import(Imported { player, .. })
+            | Self::Borrow { player, .. }
+            | Self::Dodge { player }
+            | Self::Adjust { player, .. }
+            | Self::Suspend { player, .. }
+            | Self::Reinstate { player }
+            | Self::Review { player, .. }
+            | Self::Erase { player } => vec![player],
+            Self::Lapse { players } => players.iter().collect(),
+            Self::Seats { taken, lost } => taken.iter().chain(lost).collect(),
+            Self::Settings(_) | Self::Cuts { .. } | Self::Rollover { .. } | Self::Amend(_) => {
+                Vec::new()
+            }
+        }
+    }
+
+    /// Whether it may touch every standing. See [`crate::State::turn`].
+    pub fn is_ladder_wide(&self) -> bool {
+        matches!(self, Self::Settings(_) | Self::Cuts { .. } | Self::Rollover { .. })
+    }
+}
+
+impl Amendments {
+    /// Adds the amendment at this position of the journal. Give them in order: the last one wins.
+    pub fn add(&mut self, position: u64, amendment: Amendment) {
+        match amendment {
+            Amendment::Void(entries) => {
+                self.results.extend(entries.into_iter().map(|at| (at, None)))
+            }
+            Amendment::Correct { entry, result } => drop(self.results.insert(entry, Some(result))),
+            Amendment::Rerate { model, rating } => self.rerated = Some((position, model, rating)),
+        }
+    }
+
+    /// The entry at this position as it now counts, unless it is void.
+    pub fn amend(&self, position: u64, mut entry: Entry) -> Option<Entry> {
+        match (&mut entry.act, &self.rerated) {
+            (Act::Result { result, .. }, _) => {
+                if let Some(amended) = self.results.get(&position) {
+                    *result = amended.clone()?;
+                }
+            }
+            (Act::Settings(config), Some((until, model, rating))) if position < *until => {
+                config.model = *model;
+                config.rating.clone_from(rating);
+            }
+            _ => {}
+        }
+        Some(entry)
+    }
+}

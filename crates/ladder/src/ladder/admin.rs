@@ -1,0 +1,104 @@
+//! What is done to a ladder by hand: settings, imports, penalties, suspensions and erasure.
+
+use std::sync::Arc;
+
+use evenmatch_rating::Skill;
+use evenmatch_terms::{PlayerId, Time};
+
+use super::Ladder;
+use crate::state::{Fill, Turn};
+use crate::{
+    Cause, ChangeKind, Imported, LadderConfig, News, Rules, Style, Suspension, TierConfig,
+};
+
+impl Ladder {
+    pub(super) fn adopt(&mut self, new: &LadderConfig, at: Time) {
+        let before = std::mem::replace(&mut self.rules, Arc::new(Rules::new(new)));
+        let (old, state) = (&before.config, &mut self.state);
+        if !old.season.has_schedule_of(&new.season) {
+            // Never in the past: editing a file should not end a season on the spot.
+            state.ends = new.season.next_end(state.opened, at);
+        }
+        let basis = |tier: &TierConfig| (tier.share, tier.from);
+        let recut = old.cuts.fixed != new.cuts.fixed
+            || !old.tiers.iter().map(basis).eq(new.tiers.iter().map(basis));
+        if recut {
+            state.cuts = new.first_cuts();
+            state.filling = Some(Fill::default());
+        }
+        if old.ranked != new.ranked || !before.scale.is_laid_out_like(&self.rules.scale) {
+            self.turn_everyone(Turn::Relayout, at);
+        } else if old.decay != new.decay
+            || old.promotion.style != new.promotion.style
+            || before.seats().is_some() != self.rules.seats().is_some()
+        {
+            self.turn_everyone(Turn::Refresh, at);
+        } else if recut && new.promotion.style == Style::Rating {
+            self.turn_everyone(Turn::Recut, at);
+        }
+    }
+
+    pub(super) fn take_over(&mut self, imported: &Imported, at: Time) {
+        let index = self.enrol(&imported.player, at);
+        let was_placed = self.standings[index].placed;
+        self.alter(index, ChangeKind::Import, at, None, |referee, row, change| {
+            let games = imported.games.unwrap_or(0);
+            row.skill = referee.rules.model.imported(imported.rating, imported.deviation, games);
+            (row.rated, row.last_active, row.decays_at, row.series) = (true, at, None, None);
+            if row.placed || imported.games.is_none() || referee.rules.ends_placement(row, games) {
+                let before = row.total;
+                referee.place(row, 0.0, change);
+                change.placed = !was_placed;
+                change.add(Cause::Rating, before.zip(row.total).map_or(0, |(old, new)| new - old));
+            }
+        });
+        self.state.fill.players += u64::from(self.standings[index].placed && !was_placed);
+    }
+
+    pub(super) fn borrow(&mut self, player: &PlayerId, elsewhere: &Skill, at: Time) {
+        let index = self.enrol(player, at);
+        if !self.standings[index].rated {
+            self.alter(index, ChangeKind::Import, at, None, |referee, row, _| {
+                row.skill = referee.rules.model.borrowed(elsewhere);
+            });
+        }
+    }
+
+    pub(super) fn grant(
+        &mut self,
+        player: &PlayerId,
+        (kind, cause): (ChangeKind, Cause),
+        points: i32,
+        at: Time,
+    ) {
+        if self.rules.config.ranked && points != 0 {
+            let index = self.enrol(player, at);
+            self.lapse(index, at);
+            self.alter(index, kind, at, None, |referee, row, change| {
+                referee.grant(row, cause, points, change)
+            });
+        }
+    }
+
+    pub(super) fn suspend(&mut self, player: &PlayerId, until: Option<Time>, at: Time) {
+        let index = self.enrol(player, at);
+        self.standings[index].suspension = Some(Suspension { until });
+        self.next_due = self.next_due.into_iter().chain(until).min();
+        self.announce(index, News::Suspended { until });
+    }
+
+    pub(super) fn reinstate(&mut self, index: usize) {
+        if self.standings[index].suspension.take().is_some() {
+            self.announce(index, News::Reinstated {});
+        }
+    }
+
+    pub(super) fn erase(&mut self, player: &PlayerId) {
+        let Some(index) = self.index.remove(player) else { return };
+        self.ids.swap_remove(index as usize);
+        self.standings.swap_remove(index as usize);
+        if let Some(moved) = self.ids.get(index as usize) {
+            self.index.insert(moved.clone(), index);
+        }
+    }
+}

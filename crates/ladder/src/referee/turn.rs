@@ -1,0 +1,87 @@
+//! What a new season, new cuts or new settings do to each standing.
+
+use super::Referee;
+use crate::state::Turn;
+use crate::{Cause, News, RankChange, Reset, Standing};
+
+impl Referee<'_> {
+    /// What a player is told of the season that their standing is about to leave.
+    pub(crate) fn farewell(self, standing: &Standing) -> Option<News> {
+        let peak = standing.peak.filter(|_| standing.suspension.is_none())?;
+        Some(News::SeasonEnded {
+            season: standing.season,
+            rank: self.rules.rank(standing)?,
+            peak: self.rules.scale.rank(peak.total, peak.seated),
+            games: standing.record.games(),
+        })
+    }
+
+    /// Takes a standing through the ladder's last turn.
+    pub(crate) fn turn(self, standing: &mut Standing, change: &mut RankChange) {
+        standing.turn = self.state.turn;
+        match self.state.last_turn {
+            Turn::Rollover => self.reset(standing, change),
+            Turn::Recut => self.rerank(standing, change),
+            Turn::Refresh => self.refresh(standing),
+            Turn::Relayout => {
+                (standing.total, standing.peak, standing.series) = (None, None, None);
+                (standing.offset, standing.reprieves) = (0, 0);
+                self.refresh(standing);
+                if standing.placed {
+                    self.place(standing, 0.0, &mut RankChange::default());
+                }
+            }
+        }
+    }
+
+    fn reset(self, standing: &mut Standing, change: &mut RankChange) {
+        let (season, model) = (&self.rules.config.season, &self.rules.model);
+        let mut skill = std::mem::take(&mut standing.skill);
+        match season.reset {
+            _ if !standing.rated => {}
+            Reset::Soft => {
+                skill.shift(season.carry(skill.rating()) - skill.rating());
+                skill.unsettle(season.deviation);
+            }
+            Reset::Hard => {
+                let unknown = model.newcomer().deviation();
+                skill = model.imported(season.anchor, Some(unknown), skill.games());
+            }
+            Reset::None => {}
+        }
+        *standing = Standing {
+            skill,
+            season: self.state.season,
+            turn: standing.turn,
+            rated: standing.rated,
+            veteran: standing.veteran || standing.placed,
+            last_active: standing.last_active,
+            suspension: standing.suspension,
+            ..Standing::default()
+        };
+        if standing.veteran && season.placement_games == Some(0) {
+            self.place(standing, self.rules.config.placement.below, change);
+        }
+    }
+
+    fn rerank(self, standing: &mut Standing, change: &mut RankChange) {
+        let Some(before) = standing.total else { return };
+        let wanted = self.points_for(standing.skill.rating()) + standing.offset;
+        change.add(Cause::Rating, wanted - before);
+        self.move_to(standing, wanted, change);
+        standing.series = None;
+    }
+
+    /// Drops what the new settings have no place for.
+    fn refresh(self, standing: &mut Standing) {
+        let promotion = &self.rules.config.promotion;
+        standing.decays_at = None;
+        standing.seated &= self.rules.seats().is_some();
+        if promotion.style != crate::Style::Series {
+            standing.series = None;
+        }
+        if standing.placed && !self.reads_rating() {
+            standing.offset = 0;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What a ladder knows apart from its players.
+
+use evenmatch_rating::Learned;
+use evenmatch_terms::{Points, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::{LadderConfig, Standing};
+
+/// Ratings are still spreading out until the placed players have about this many games each.
+const SETTLING_GAMES: u64 = 30;
+
+/// What a ladder knows apart from its players. It is small, whatever their number.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct State {
+    pub(crate) season: u32,
+    pub(crate) opened: Time,
+    pub(crate) ends: Option<Time>,
+    /// Counts the entries that touch every standing. A row that is one behind catches up when it
+    /// is next loaded, so that a store can spread the work out.
+    pub(crate) turn: u32,
+    pub(crate) last_turn: Turn,
+    pub(crate) turned: Time,
+    pub(crate) cuts: Vec<Points>,
+    pub(crate) cut: Time,
+    /// While the first season fills: how full it was when the cuts were last set.
+    pub(crate) filling: Option<Fill>,
+    pub(crate) fill: Fill,
+    pub(crate) model_version: u32,
+    pub(crate) learned: Learned,
+}
+
+/// What an entry that touches every standing does to each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Turn {
+    /// The rules of promotion, seats or decay changed.
+    #[default]
+    Refresh,
+    /// The cuts moved, and ranks follow at once.
+    Recut,
+    /// The tiers changed, so that old points mean nothing.
+    Relayout,
+    /// A season opened.
+    Rollover,
+}
+
+/// The players placed in this season, and the games that they played.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Fill {
+    pub(crate) players: u64,
+    pub(crate) games: u64,
+}
+
+impl State {
+    /// A ladder whose first season opens at `opened`.
+    pub fn new(config: &LadderConfig, opened: Time) -> Self {
+        Self {
+            season: 1,
+            opened,
+            ends: config.season.next_end(opened, opened),
+            cuts: config.first_cuts(),
+            cut: opened,
+            filling: Some(Fill::default()),
+            model_version: config.model.version(),
+            ..Self::default()
+        }
+    }
+
+    /// The current season, from 1.
+    pub fn season(&self) -> u32 {
+        self.season
+    }
+
+    /// When it opened.
+    pub fn opened(&self) -> Time {
+        self.opened
+    }
+
+    /// When the schedule ends it.
+    pub fn ends(&self) -> Option<Time> {
+        self.ends
+    }
+
+    /// The rating at which each tier above the lowest starts.
+    pub fn cuts(&self) -> &[Points] {
+        &self.cuts
+    }
+
+    /// The version of the rating model that these standings started with.
+    pub fn model_version(&self) -> u32 {
+        self.model_version
+    }
+
+    /// How many players have been placed in this season.
+    pub fn placed(&self) -> u64 {
+        self.fill.players
+    }
+
+    /// Rises with each entry that touches every standing. Before the next such entry, each stored
+    /// row must have passed through [`crate::Ladder::restore`].
+    pub fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    /// Whether a stored row has yet to go through the last turn.
+    pub fn is_ahead_of(&self, standing: &Standing) -> bool {
+        standing.turn != self.turn
+    }
+
+    /// If the schedule has ended the season by `now`, the moment at which it did.
+    pub fn season_due(&self, config: &LadderConfig, now: Time) -> Option<Time> {
+        self.ends.filter(|end| *end <= now).map(|end| config.season.last_end(end, now))
+    }
+
+    /// Whether the cuts should be set from the population again.
+    pub fn cuts_due(&self, config: &LadderConfig, now: Time) -> bool {
+        let fills = self.filling.is_some_and(|then| self.fill.has_outgrown(then));
+        let scheduled = config.cuts.every.is_some_and(|every| self.cut + every <= now);
+        (fills || scheduled) && config.ranked && !config.has_fixed_cuts()
+    }
+
+    pub(crate) fn begin_turn(&mut self, turn: Turn, at: Time) {
+        self.turn += 1;
+        self.last_turn = turn;
+        self.turned = at;
+    }
+}
+
+impl Fill {
+    /// By a tenth, so that a season of any size is cut only some dozens of times.
+    fn has_outgrown(self, then: Self) -> bool {
+        let settling = self.games < SETTLING_GAMES * self.players;
+        self.players >= then.players + (then.players / 10).max(5)
+            || (settling && self.games >= then.games + (then.games / 10).max(25))
+    }
+}

@@ -1,0 +1,206 @@
+//! A standing as it is shown.
+
+use std::collections::BTreeMap;
+
+use evenmatch_terms::{Name, PlayerId, Points, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Ladder, Order, Placement, Rank, Record, Rules, Series, Standing, Style, Suspension};
+
+/// A player's standing as it is shown.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "PlayerStanding")]
+#[non_exhaustive]
+pub struct View {
+    /// The player.
+    pub id: PlayerId,
+    /// The hidden rating. Players see it only on a ladder that shows it.
+    #[serde(flatten)]
+    pub estimate: Option<Estimate>,
+    /// Rated games, in all seasons.
+    pub games: u32,
+    /// The tier. Null before placement ends, and on a casual ladder.
+    pub tier: Option<Name>,
+    /// The division, of which 1 is the highest. Null in a tier of one division.
+    pub division: Option<u32>,
+    /// Points within the division.
+    pub points: Option<i32>,
+    /// Points from the very bottom of the ladder.
+    pub total: Option<i32>,
+    /// The place from the top: on a leaderboard in its order, and otherwise by points. Players
+    /// with equal points share a place.
+    pub position: Option<u64>,
+    /// The percentage of ranked players at this position or better, as in "top 12%".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub top_percent: Option<f64>,
+    /// The next tier up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_tier: Option<NextTier>,
+    /// How far placement has come, while it lasts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub placement: Option<Placement>,
+    /// How the promotion series stands, while it lasts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<Series>,
+    /// How many more losses demotion protection will absorb.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub protection: Option<u32>,
+    /// The season.
+    pub season: u32,
+    /// The games of this season.
+    #[serde(flatten)]
+    pub record: Record,
+    /// The highest rank of this season.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peak: Option<Rank>,
+    /// When the next step of decay falls, unless the player plays first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decays_at: Option<Time>,
+    /// The player's suspension, while it lasts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suspension: Option<Suspension>,
+}
+
+/// What the rating model makes of a player.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The best estimate of the player's strength.
+    pub rating: Points,
+    /// Its standard deviation. It grows with time away.
+    pub deviation: Points,
+    /// The rating less three deviations, as of the player's last game.
+    pub conservative: Points,
+    /// The highest rating of this season since placement.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peak_rating: Option<Points>,
+    /// The rating in each role played.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub roles: BTreeMap<Name, RoleRating>,
+}
+
+/// A player's rating in one role.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "RoleStanding")]
+#[non_exhaustive]
+pub struct RoleRating {
+    /// The rating.
+    pub rating: Points,
+    /// The games played in the role.
+    pub games: u32,
+}
+
+/// The distance to the next tier.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct NextTier {
+    /// Its name.
+    pub tier: Name,
+    /// The points still needed. At 0, only a free seat is missing.
+    pub points: i32,
+}
+
+impl Rules {
+    /// A standing as it is shown at `now`, without a position.
+    pub fn view(&self, id: &PlayerId, standing: &Standing, now: Time) -> View {
+        let (rank, skill) = (self.rank(standing), &standing.skill);
+        let promotion = &self.config.promotion;
+        let roles =
+            skill.roles().map(|(role, games, rating)| (role.clone(), RoleRating { rating, games }));
+        View {
+            id: id.clone(),
+            estimate: Some(Estimate {
+                rating: skill.rating(),
+                deviation: self.model.as_of(skill, now).deviation(),
+                conservative: skill.conservative(),
+                peak_rating: standing.peak_rating,
+                roles: roles.collect(),
+            }),
+            games: skill.games(),
+            division: rank.as_ref().and_then(|rank| rank.division),
+            points: rank.as_ref().map(|rank| rank.points),
+            total: standing.total,
+            position: None,
+            top_percent: None,
+            next_tier: rank.as_ref().and_then(|rank| self.next_tier(rank)),
+            placement: self.placement(standing),
+            series: standing.series.filter(|_| promotion.style == Style::Series),
+            protection: standing
+                .total
+                .map(|_| promotion.protection.saturating_sub(standing.reprieves)),
+            season: standing.season,
+            record: standing.record,
+            peak: standing.peak.map(|peak| self.scale.rank(peak.total, peak.seated)),
+            decays_at: standing.decays_at,
+            suspension: standing.suspension.filter(|_| standing.is_suspended(now)),
+            tier: rank.map(|rank| rank.tier),
+        }
+    }
+
+    fn next_tier(&self, rank: &Rank) -> Option<NextTier> {
+        let tier = self.config.tiers.get(rank.tier_index + 1)?.name.clone();
+        Some(NextTier {
+            tier,
+            points: (self.scale.floor_of(rank.tier_index + 1) - rank.total).max(0),
+        })
+    }
+}
+
+impl View {
+    /// Sets the position, from how many of all ranked players have more points.
+    pub fn locate(&mut self, ahead: u64, ranked: u64) {
+        let position = ahead + 1;
+        self.position = Some(position);
+        // Rounded up to a hundredth, so that the best of a million is not "top 0%".
+        let hundredths = (position * 10_000).div_ceil(ranked.max(position));
+        self.top_percent = Some(hundredths as f64 / 100.0);
+    }
+
+    /// The rank in words: `Gold 2`, `placement 3 of 5`, or nothing on a casual ladder.
+    pub fn rank_label(&self) -> String {
+        match (&self.tier, self.division, self.placement) {
+            (Some(tier), Some(division), _) => format!("{tier} {division}"),
+            (Some(tier), None, _) => tier.to_string(),
+            (None, _, Some(placement)) => format!("placement {placement}"),
+            (None, _, None) => String::new(),
+        }
+    }
+}
+
+impl Ladder {
+    /// A player's standing as it is shown at `now`. Finding the position looks at every player.
+    pub fn view(&self, id: &PlayerId, now: Time) -> Option<View> {
+        let standing = self.standing(id)?;
+        let mut view = self.rules.view(id, standing, now);
+        if let Some(own) = standing.score(Order::Points) {
+            let scores = || self.standings.iter().filter_map(|row| row.score(Order::Points));
+            view.locate(
+                scores().filter(|score| *score > own).count() as u64,
+                scores().count() as u64,
+            );
+        }
+        Some(view)
+    }
+
+    /// Every listed player, best first, and ties by id. With a role, those who have played it, by
+    /// their rating in it.
+    pub fn leaderboard(&self, order: Order, role: Option<&str>, now: Time) -> Vec<View> {
+        let score = |row: &Standing| match role {
+            Some(role) => row.role_scores().find(|(own, _)| *own == &role).map(|(_, score)| score),
+            None => row.score(order),
+        };
+        let mut rows: Vec<_> =
+            self.standings().filter_map(|(id, row)| Some((score(row)?, id, row))).collect();
+        rows.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(b.1)));
+        let shares_places = order == Order::Points && role.is_none();
+        let show = |(place, (score, id, row)): (usize, &(f64, &PlayerId, &Standing))| {
+            let ahead =
+                if shares_places { rows.partition_point(|other| other.0 > *score) } else { place };
+            let mut view = self.rules.view(id, row, now);
+            view.position = Some(ahead as u64 + 1);
+            view
+        };
+        rows.iter().enumerate().map(show).collect()
+    }
+}
