@@ -1,1 +1,24 @@
 //! The whole evenmatch config: parse, validate, review and compare.
+//!
+//! ```
+//! use evenmatch_config::Config;
+//!
+//! let error = Config::parse("[queues.duel]\nteam_sise = 1", "game.toml").unwrap_err();
+//! assert_eq!(
+//!     error.to_string(),
+//!     "game.toml, line 2: queues.duel.team_sise: unknown key (did you mean `team_size`?)"
+//! );
+//! ```
+
+mod config;
+mod document;
+mod finding;
+mod genre;
+mod parse;
+mod service;
+mod wording;
+
+pub use config::{BUILT_IN, Config, MAX_CONFIG_BYTES};
+pub use finding::{ConfigError, Finding, Level};
+pub use genre::Genre;
+pub use service::{AllocatorConfig, AllocatorKind, ServerConfig, WebhookConfig};

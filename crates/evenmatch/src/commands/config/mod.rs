@@ -1,17 +1,39 @@
-//! Commands that write, review and convert a config.
+//! Commands that write, review and convert a config, and the options for reading files.
 
 mod files;
+mod init;
+mod load;
 
 use clap::Subcommand;
+use evenmatch_config::Config;
 pub(crate) use files::{HistoryArgs, TableArgs, tell};
+pub(crate) use load::{ConfigArgs, load_config};
 
 use crate::failure::Outcome;
+use crate::output;
+
+const DEFAULT_FILE: &str = "evenmatch.toml";
+
+const SCHEMA_EXAMPLE: &str = "\
+Example:
+  evenmatch schema > evenmatch.schema.json
+Then begin the config with this line, which Taplo and Tombi follow:
+  #:schema ./evenmatch.schema.json";
 
 #[derive(Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Write a commented config for a kind of game
+    Init(init::Init),
+    /// Print the config's JSON Schema, for editors
+    #[command(after_help = SCHEMA_EXAMPLE)]
+    Schema,
+}
 
 impl Command {
     pub(crate) fn run(self) -> Outcome {
-        match self {}
+        match self {
+            Self::Init(command) => command.run(),
+            Self::Schema => output::print(serde_json::to_string_pretty(&Config::schema())?),
+        }
     }
 }

@@ -1,0 +1,175 @@
+//! The whole file, and the rules that hold between its tables.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use evenmatch_ladder::LadderConfig;
+use evenmatch_matcher::QueueConfig;
+use evenmatch_telemetry::AlertsConfig;
+use evenmatch_terms::{Fault, Name};
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+use serde::{Deserialize, Serialize};
+
+use crate::{AllocatorConfig, ConfigError, ServerConfig, WebhookConfig};
+
+/// The text of the config that is used when none is given.
+pub const BUILT_IN: &str = include_str!("../genres/built-in.toml");
+
+/// The most bytes in a config.
+pub const MAX_CONFIG_BYTES: usize = 1 << 20;
+
+const MAX_QUEUES: usize = 1000;
+const MAX_LADDERS: usize = 1000;
+const MAX_WEBHOOKS: usize = 32;
+
+/// An evenmatch config: queues, ladders, alerts and the service's own settings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct Config {
+    /// The queues, by name.
+    pub queues: BTreeMap<Name, QueueConfig>,
+    /// The ladders, by name. One that a queue rates on has default settings unless it is listed.
+    pub ladders: BTreeMap<Name, LadderConfig>,
+    /// When the health figures are bad enough to tell someone.
+    pub alerts: AlertsConfig,
+    /// The service's limits and retention, and what players may see.
+    pub server: ServerConfig,
+    /// The addresses that are sent events, by name.
+    pub webhooks: BTreeMap<Name, WebhookConfig>,
+    /// How a match gets the address of its game server.
+    pub allocator: AllocatorConfig,
+    #[serde(skip)]
+    pub(crate) origin: Arc<Origin>,
+}
+
+/// The text that a config was parsed from.
+#[derive(Debug, Default)]
+pub(crate) struct Origin {
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
+/// Configs with the same settings are equal, however they were written.
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Config {
+    /// Parses and checks TOML, and reports every fault at once. `name` stands for it in messages.
+    ///
+    /// Afterwards `ladders` holds every ladder that a queue rates on, listed or not.
+    pub fn parse(text: &str, name: &str) -> Result<Self, ConfigError> {
+        let origin = Arc::new(Origin { name: name.into(), text: text.into() });
+        crate::parse::parse(&origin)
+    }
+
+    /// The config that is used when none is given: 1v1, 5v5 and 5v5 with roles.
+    pub fn built_in() -> Self {
+        Self::parse(BUILT_IN, "the built-in config").expect("a test parses the built-in config")
+    }
+
+    /// The JSON Schema of the file, for editors.
+    pub fn schema() -> Schema {
+        // Draft 7 is the newest that TOML editors understand.
+        SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>()
+    }
+
+    /// The text that it was parsed from, comments and all.
+    pub fn text(&self) -> &str {
+        &self.origin.text
+    }
+
+    /// What stands for it in messages.
+    pub fn name(&self) -> &str {
+        &self.origin.name
+    }
+
+    /// The queue of this name, or a fault that suggests another.
+    pub fn queue(&self, name: &str) -> Result<&QueueConfig, Fault> {
+        self.queues.get(name).ok_or_else(|| {
+            Fault::new(format!("there is no queue `{}`", name.escape_debug()))
+                .suggest(name, self.queues.keys().map(Name::as_str))
+        })
+    }
+
+    /// The name of the ladder that a queue rates on. `None` if there is no such queue.
+    pub fn ladder_of(&self, queue: &str) -> Option<&Name> {
+        self.queues.get_key_value(queue).map(|(name, queue)| queue.ladder.as_ref().unwrap_or(name))
+    }
+
+    /// A ladder's settings: the defaults, if the config does not know it.
+    pub fn ladder(&self, name: &str) -> &LadderConfig {
+        static DEFAULT: LazyLock<LadderConfig> = LazyLock::new(LadderConfig::default);
+        self.ladders.get(name).unwrap_or(&DEFAULT)
+    }
+
+    pub(crate) fn add_implied_ladders(&mut self) {
+        for (name, queue) in &self.queues {
+            self.ladders.entry(queue.ladder.as_ref().unwrap_or(name).clone()).or_default();
+        }
+    }
+
+    /// Everything that is wrong with the settings.
+    pub fn check(&self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        let mut add = |path: &[&str], found: Vec<Fault>| {
+            let placed = |fault| path.iter().rfold(fault, Fault::within);
+            faults.extend(found.into_iter().map(placed));
+        };
+        let counts = [
+            ("queues", self.queues.len(), MAX_QUEUES),
+            ("ladders", self.ladders.len(), MAX_LADDERS),
+            ("webhooks", self.webhooks.len(), MAX_WEBHOOKS),
+        ];
+        for (table, count, most) in counts.into_iter().filter(|(_, count, most)| count > most) {
+            add(&[table], vec![Fault::new(format!("there are {count}, and the limit is {most}"))]);
+        }
+        for (name, queue) in &self.queues {
+            let own = queue.check();
+            let unrated = own.is_empty().then(|| self.check_shape(name, queue)).flatten();
+            add(&["queues", name], own.into_iter().chain(unrated).collect());
+        }
+        for (name, ladder) in &self.ladders {
+            add(&["ladders", name], ladder.check());
+            add(&["ladders", name, "borrow_from"], self.check_lender(name).into_iter().collect());
+        }
+        for (name, webhook) in &self.webhooks {
+            add(&["webhooks", name], webhook.check());
+        }
+        add(&["alerts"], self.alerts.check());
+        add(&["server"], self.server.check());
+        add(&["allocator"], self.allocator.check(self.queues.keys()));
+        faults
+    }
+
+    fn check_shape(&self, name: &Name, queue: &QueueConfig) -> Option<Fault> {
+        let ladder = self.ladder_of(name)?;
+        let shapes = &self.ladder(ladder).shapes;
+        let sizes = team_sizes(queue);
+        let counts = shapes.is_empty() || shapes.iter().any(|shape| shape.fits(sizes.clone()));
+        (!counts).then(|| {
+            let sizes: Vec<_> = sizes.iter().map(usize::to_string).collect();
+            Fault::at("ladder", format!("ladder `{ladder}` would count none of its full matches"))
+                .help(format!("add \"{}\" to the ladder's `shapes`", sizes.join("v")))
+        })
+    }
+
+    fn check_lender(&self, name: &Name) -> Option<Fault> {
+        let lender = self.ladder(name).borrow_from.as_ref()?;
+        let others = || self.ladders.keys().filter(|other| *other != name);
+        (!others().any(|other| other == lender)).then(|| {
+            Fault::new(format!("there is no other ladder `{lender}`"))
+                .suggest(lender, others().map(Name::as_str))
+        })
+    }
+}
+
+/// The size of each team of a sound queue's full match.
+pub(crate) fn team_sizes(queue: &QueueConfig) -> Vec<usize> {
+    let sides = queue.shape().into_iter();
+    sides.flat_map(|side| vec![side.team_size as usize; side.teams as usize]).collect()
+}

@@ -1,0 +1,3 @@
+//! The config, as a designer meets it.
+
+mod faults;
