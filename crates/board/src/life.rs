@@ -1,0 +1,189 @@
+//! A group's life apart from who is in it: posting, editing, its ticket, and its end.
+
+use evenmatch_terms::{Fault, GroupId, PlayerId, Span, Time};
+
+use crate::limits::{self, check_list, check_text};
+use crate::{Context, Edit, Group, GroupEvent, GroupNews, GroupStatus, Member, Post, Profile, Tie};
+
+/// How long a post stays after its start, unless it says otherwise.
+const GRACE: Span = Span::from_hours(1);
+
+impl Group {
+    /// Puts a post on the board, with its leader as the only member.
+    pub fn open(id: GroupId, post: Post, context: &Context) -> Result<(Self, GroupEvent), Fault> {
+        post.leader.check().map_err(|fault| fault.within("leader"))?;
+        let mut group = Self {
+            id,
+            status: GroupStatus::Open,
+            activity: post.activity,
+            title: post.title,
+            leader: Some(post.leader.id.clone()),
+            size: 0,
+            roles: post.roles,
+            conditions: post.conditions,
+            auto_accept: post.auto_accept,
+            posted_at: context.now,
+            starts_at: None,
+            expires_at: context.now + GRACE.min(context.lifetime),
+            free_seats: 0,
+            roles_wanted: Vec::new(),
+            any_role_fits: false,
+            members: vec![Member::new(post.leader, context)],
+            applicants: Vec::new(),
+            invited: Vec::new(),
+            turned_away: Vec::new(),
+            ticket_id: None,
+        };
+        group.size = post.size.unwrap_or_else(|| group.kept_seats());
+        group.conditions.check(context).map_err(|fault| fault.within("conditions"))?;
+        group.schedule(post.starts_at, post.expires_in, context)?;
+        group.lay_out()?;
+        let event = group.event(GroupNews::Posted, None);
+        Ok((group, event))
+    }
+
+    /// Ends it if its time has run out. A group with a ticket waits for the ticket's end.
+    pub fn expire(&mut self, now: Time) -> Vec<GroupEvent> {
+        let is_due = self.is_live() && self.status != GroupStatus::Queued && self.expires_at <= now;
+        if is_due { self.end(GroupStatus::Expired, GroupNews::Expired) } else { Vec::new() }
+    }
+
+    /// Ends a queued group whose ticket was matched.
+    pub fn matched(&mut self) -> Vec<GroupEvent> {
+        let is_queued = self.status == GroupStatus::Queued;
+        if is_queued { self.end(GroupStatus::Matched, GroupNews::Matched) } else { Vec::new() }
+    }
+
+    /// Puts a queued group back on the board, once its ticket has ended without a match.
+    pub fn reopen(&mut self) -> Vec<GroupEvent> {
+        if self.status != GroupStatus::Queued {
+            return Vec::new();
+        }
+        (self.status, self.ticket_id) = (GroupStatus::Open, None);
+        self.seat_members();
+        vec![self.event(GroupNews::Reopened, None)]
+    }
+
+    /// Removes every trace of a player, with the title if they lead. The events do not name them.
+    pub fn forget(&mut self, player: &PlayerId) -> Vec<GroupEvent> {
+        let tie = self.tie(player);
+        if tie == Some(Tie::Leader) {
+            self.title.clear();
+        }
+        if !matches!(tie, Some(Tie::Leader | Tie::Member)) {
+            self.untie(player);
+            return Vec::new();
+        }
+        let was_live = self.is_live();
+        let mut events = self.unseat(player, GroupNews::Left);
+        events.iter_mut().for_each(|event| drop(event.player.take_if(|named| named == player)));
+        events.retain(|_| was_live);
+        events
+    }
+
+    pub(crate) fn edit(&mut self, edit: Edit, context: &Context) -> Result<(), Fault> {
+        if let Some(conditions) = edit.conditions {
+            conditions.check(context).map_err(|fault| fault.within("conditions"))?;
+            self.conditions = conditions;
+        }
+        if let Some(title) = edit.title {
+            self.title = title;
+        }
+        if let Some(roles) = edit.roles {
+            self.roles = roles;
+        }
+        self.size = edit.size.unwrap_or(self.size);
+        self.auto_accept = edit.auto_accept.unwrap_or(self.auto_accept);
+        self.schedule(edit.starts_at, edit.expires_in, context)?;
+        self.lay_out()
+    }
+
+    /// Ends it, and tells those who were still waiting for an answer.
+    pub(crate) fn end(&mut self, status: GroupStatus, news: GroupNews) -> Vec<GroupEvent> {
+        self.status = status;
+        self.turned_away.clear();
+        let applicants = std::mem::take(&mut self.applicants).into_iter().map(|one| one.player.id);
+        let waiting = applicants.chain(std::mem::take(&mut self.invited));
+        let refusals = waiting.map(|player| self.event(GroupNews::Refused, Some(&player)));
+        refusals.chain([self.event(news, None)]).collect()
+    }
+
+    /// Frees a member's seat. The longest-standing member takes over from a leader.
+    pub(crate) fn unseat(&mut self, player: &PlayerId, news: GroupNews) -> Vec<GroupEvent> {
+        let led = self.leader.as_ref() == Some(player);
+        self.untie(player);
+        self.seat_members();
+        if led {
+            self.leader = self.members.first().map(|member| member.player.id.clone());
+        }
+        let mut events = vec![self.event(news, Some(player))];
+        match &self.leader {
+            Some(heir) if led => events.push(self.event(GroupNews::HandedOver, Some(heir))),
+            None if self.is_live() => {
+                events.extend(self.end(GroupStatus::Closed, GroupNews::Closed))
+            }
+            _ => {}
+        }
+        events
+    }
+
+    fn kept_seats(&self) -> u32 {
+        self.roles.values().fold(0, |sum, seats| sum.saturating_add(*seats))
+    }
+
+    fn lay_out(&mut self) -> Result<(), Fault> {
+        check_text("title", &self.title)?;
+        check_list("roles", self.roles.len())?;
+        if !(2..=limits::SEATS).contains(&self.size) {
+            let fault = Fault::at("size", format!("must be from 2 to {}", limits::SEATS));
+            return Err(fault.help("give `size`, or `roles` that add up to it"));
+        }
+        if self.kept_seats() > self.size {
+            return Err(Fault::at("roles", format!("add up to more than {} seats", self.size)));
+        }
+        if self.members.len() > self.size as usize {
+            return Err(Fault::at("size", format!("there are {} members", self.members.len())));
+        }
+        if !self.seat_members() {
+            let fault = Fault::at("roles", "a member would have no seat in any of their roles");
+            return Err(fault.help("count the leader's seat too, or raise `size`"));
+        }
+        Ok(())
+    }
+
+    fn schedule(
+        &mut self,
+        starts_at: Option<Time>,
+        expires_in: Option<Span>,
+        context: &Context,
+    ) -> Result<(), Fault> {
+        let latest = self.posted_at + context.lifetime;
+        let too_late = |key| Fault::at(key, format!("a post stays at most {}", context.lifetime));
+        if let Some(start) = starts_at {
+            if start > latest {
+                return Err(too_late("starts_at"));
+            }
+            if start + GRACE <= context.now {
+                return Err(Fault::at("starts_at", format!("is over {GRACE} ago")));
+            }
+            self.starts_at = Some(start);
+            self.expires_at = self.expires_at.max((start + GRACE).min(latest));
+        }
+        if let Some(span) = expires_in {
+            if span <= Span::ZERO {
+                return Err(Fault::at("expires_in", "must be longer than 0s"));
+            }
+            if context.now + span > latest {
+                return Err(too_late("expires_in"));
+            }
+            self.expires_at = context.now + span;
+        }
+        Ok(())
+    }
+}
+
+impl Member {
+    pub(crate) fn new(player: Profile, context: &Context) -> Self {
+        Self { player, role: None, tier: context.standing.tier.clone(), since: context.now }
+    }
+}
