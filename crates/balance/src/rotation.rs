@@ -1,0 +1,82 @@
+//! Decides whose turn it is on the bench: reserves, and then those who have played longest since they
+//! last sat. Among those whose turn it equally is, the search picks. Someone whom the teams cannot do
+//! without is passed over.
+
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use crate::Request;
+use crate::feasible::{self, Verdict};
+use crate::meter::Meter;
+use crate::puzzle::{Attendance, Puzzle, Teams, Turn};
+use crate::rule::Binding;
+
+/// The round's puzzle and a first solution, or else the verdict that there is none.
+pub(crate) fn open_round(
+    request: &Request,
+    rules: &[Binding],
+    rng: &mut ChaCha8Rng,
+    meter: &mut Meter,
+) -> Result<(Puzzle, Teams), Verdict> {
+    let mut attempt = |attendance: &Attendance| {
+        let puzzle = Puzzle::new(request, rules, attendance);
+        match meter.within(meter.left() / 2, |meter| feasible::find(&puzzle, meter)) {
+            Verdict::Found(teams) => Ok((puzzle, teams)),
+            verdict => Err(verdict),
+        }
+    };
+    let mut open = Attendance::open(request);
+    let anyone_sits = attempt(&open)?;
+    let mut places = anyone_sits.0.sitters;
+    if places == 0 {
+        return Ok(anyone_sits);
+    }
+    for mut due in queue_for_bench(request) {
+        if due.len() >= places
+            && let Ok(round) = attempt(&only(&open, &due))
+        {
+            return Ok(round);
+        }
+        due.shuffle(rng);
+        let runs = if due.len() < places { vec![&due[..]] } else { Vec::new() };
+        for run in runs.into_iter().chain(due.chunks(1)) {
+            if places == 0 || open.turns[run[0]] == Turn::Sits {
+                continue;
+            }
+            let mut fewer = open.clone();
+            run.iter().for_each(|&player| fewer.turns[player] = Turn::Sits);
+            if attempt(&fewer).is_ok() {
+                (open, places) = (fewer, places - run.len());
+            }
+        }
+        if places == 0 {
+            return attempt(&only(&open, &[]));
+        }
+    }
+    Err(Verdict::Unknown)
+}
+
+/// The bench is filled up from `due` alone, by whole parties.
+fn only(so_far: &Attendance, due: &[usize]) -> Attendance {
+    let keep = |turn: &Turn| if *turn == Turn::Sits { Turn::Sits } else { Turn::Plays };
+    let mut turns: Vec<Turn> = so_far.turns.iter().map(keep).collect();
+    due.iter().for_each(|&player| turns[player] = Turn::MaySit);
+    Attendance { turns, parts_parties: false }
+}
+
+/// Groups of players, in the order in which they sit out.
+fn queue_for_bench(request: &Request) -> Vec<Vec<usize>> {
+    let places = request.places_by_name();
+    let mut last_sat = vec![None; request.players.len()];
+    for (number, round) in request.history.iter().enumerate() {
+        for &player in round.bench.iter().filter_map(|name| places.get(name)) {
+            last_sat[player] = Some(number);
+        }
+    }
+    let (reserves, mut regulars): (Vec<usize>, Vec<usize>) = (0..request.players.len())
+        .filter(|&player| request.players[player].team.is_none())
+        .partition(|&player| request.players[player].reserve);
+    regulars.sort_by_key(|&player| last_sat[player]);
+    let turns = regulars.chunk_by(|&a, &b| last_sat[a] == last_sat[b]);
+    reserves.chunks(1).rev().chain(turns).map(<[usize]>::to_vec).collect()
+}
