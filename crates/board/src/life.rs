@@ -82,7 +82,11 @@ impl Group {
     }
 
     pub(crate) fn edit(&mut self, edit: Edit, context: &Context) -> Result<(), Fault> {
-        if let Some(conditions) = edit.conditions {
+        if let Some(mut conditions) = edit.conditions {
+            if edit.keeps_rating && self.conditions.rating.is_some() {
+                conditions.rating = self.conditions.rating.take();
+                conditions.ladder = self.conditions.ladder.take();
+            }
             conditions.check(context).map_err(|fault| fault.within("conditions"))?;
             self.conditions = conditions;
         }

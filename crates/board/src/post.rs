@@ -64,6 +64,9 @@ pub struct Edit {
     pub starts_at: Option<Time>,
     /// How much longer the post stays.
     pub expires_in: Option<Span>,
+    /// Whether the condition on rating outlasts new conditions, as when the editor cannot see it.
+    #[serde(skip)]
+    pub keeps_rating: bool,
 }
 
 impl Post {

@@ -1,4 +1,4 @@
-use evenmatch_board::{Action, GroupStatus};
+use evenmatch_board::{Action, Edit, GroupStatus};
 use serde_json::{Value, from_value, json};
 
 use crate::story::{id, news, post, why};
@@ -51,6 +51,15 @@ fn an_edit_cannot_take_a_members_seat() {
     assert_eq!(why(raid.by("ana", edit(json!({"size": 2})))), "size: there are 3 members");
     raid.by("ana", edit(json!({"size": 3}))).unwrap();
     assert_eq!(raid.group.status, GroupStatus::Full);
+}
+
+#[test]
+fn an_editor_who_cannot_see_the_rating_condition_does_not_lose_it() {
+    let mut raid = post(json!({"size": 5, "conditions": {"rating": {"min": 1700}}}));
+    let mut edit: Edit = from_value(json!({"conditions": {"languages": ["ko"]}})).unwrap();
+    edit.keeps_rating = true;
+    raid.by("ana", Action::Edit(edit)).unwrap();
+    assert_eq!(json!(raid.group.conditions), json!({"rating": {"min": 1700.0}, "languages": ["ko"]}));
 }
 
 #[test]
