@@ -57,7 +57,9 @@ pub enum Cause {
     Performance,
     /// Players improve with practice, newcomers most.
     Growth,
-    /// Players lose their edge while away.
+    /// A newcomer is first taken to be somewhat like the company that they play in.
+    Company,
+    /// Form fades between games, and players lose their edge while away.
     TimeAway,
     /// Ratings move faster in placement.
     Placement,
@@ -75,8 +77,10 @@ pub enum Cause {
     ZeroSum,
     /// A win never lowers the rating.
     WinFloor,
-    /// Winning is the main thing: the score and stats may not turn a result's change around.
+    /// Winning is the main thing: whatever the score and stats, a loss does not raise the rating.
     ResultFirst,
+    /// What an earlier win's floor or loss's ceiling held back.
+    Carried,
 }
 
 /// A suspicion for a person to review. Nothing is punished for it.
@@ -159,7 +163,9 @@ impl fmt::Display for Cause {
             Self::SmurfOpponent => "an underrated opponent",
             Self::ZeroSum => "zero sum",
             Self::WinFloor => "a win never lowers it",
-            Self::ResultFirst => "the result comes first",
+            Self::ResultFirst => "a loss never raises it",
+            Self::Carried => "carried over",
+            Self::Company => "first company",
         })
     }
 }

@@ -1,23 +1,36 @@
 //! One interface to every model.
 
-use evenmatch_terms::{MatchResult, Points, Time};
-use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+use evenmatch_terms::{MatchResult, PlayerResult, Points, START_RATING, Time};
 
-use crate::{Cause, Change, ModelKind, Options, RatingConfig, Skill};
+use crate::curve::{ELO_SLOPE, logistic, normal};
+use crate::even::{self, Even, Prospect};
+use crate::field::{Field, Game, Strength, Totals, Worth, pairs};
+use crate::published::{Summed, glicko2_at_start, glicko2_now, rate_elo, rate_glicko2};
+use crate::standard::glicko2::BLUR;
+use crate::standard::{FactorGraph, Outcome, PerTeam, WengLin};
+use crate::{Change, Learned, ModelKind, Options, RatingConfig, Skill, settle};
 
-/// A rating model with its parameters. It holds no players.
+/// Elo keeps no deviation of its own, so its newcomers take Glicko's.
+const ELO_DEVIATION: Points = 350.0;
+
+/// A rating model with its parameters. It holds no players: the caller stores each [`Skill`].
 #[derive(Clone, Debug)]
 pub struct Model {
     kind: ModelKind,
-    config: RatingConfig,
+    rule: Rule,
+    pub(crate) config: RatingConfig,
+    start: Points,
+    deviation: Points,
+    sharpness: f64,
 }
 
-/// What a model has learned about the game itself. One for each ladder, small and bounded.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Learned {
-    matches: u64,
+#[derive(Clone, Debug)]
+enum Rule {
+    Elo,
+    Glicko2,
+    FactorGraph(FactorGraph),
+    WengLin { model: WengLin, noise: Points },
+    Even(Box<Even>),
 }
 
 /// A team, as the matcher and the splitter see it.
@@ -35,20 +48,51 @@ pub struct TeamSummary {
 #[derive(Clone, Debug)]
 pub struct Forecast<'a> {
     model: &'a Model,
-    teams: SmallVec<[TeamSummary; 4]>,
+    sharpness: f64,
+    teams: PerTeam<Strength>,
 }
 
 impl Forecast<'_> {
     /// The chance that team `a` finishes ahead of team `b`, given no draw.
+    ///
+    /// # Panics
+    /// If the match has no team at one of these places.
     pub fn chance(&self, a: usize, b: usize) -> f64 {
-        self.model.win_chance(self.teams[a], self.teams[b])
+        self.model.chance(self.teams[a], self.teams[b], self.sharpness)
     }
 }
 
+/// Whether the match has been played, so that a seat counts only for the share that it played.
+#[derive(Clone, Copy, PartialEq)]
+enum View {
+    Before,
+    After,
+}
+
 impl Model {
-    /// A model with these parameters.
+    /// A model with these parameters, which should have passed [`RatingConfig::check`].
     pub fn new(kind: ModelKind, config: &RatingConfig) -> Self {
-        Self { kind, config: config.clone() }
+        let weng_lin = |own: &crate::WengLinConfig| {
+            let model = WengLin::new(own.noise, own.drift, own.kappa);
+            (Rule::WengLin { model, noise: own.noise }, own.start, own.deviation, own.sharpness)
+        };
+        let RatingConfig { elo, glicko2, factor_graph: graph, even, .. } = config;
+        let (rule, start, deviation, sharpness) = match kind {
+            ModelKind::Elo => (Rule::Elo, elo.start, ELO_DEVIATION, elo.sharpness),
+            ModelKind::Glicko2 => {
+                (Rule::Glicko2, glicko2.start, glicko2.deviation, glicko2.sharpness)
+            }
+            ModelKind::FactorGraph => {
+                let model = FactorGraph::new(graph.noise, graph.drift, graph.draw_probability);
+                (Rule::FactorGraph(model), graph.start, graph.deviation, graph.sharpness)
+            }
+            ModelKind::PlackettLuce => weng_lin(&config.plackett_luce),
+            ModelKind::BradleyTerry => weng_lin(&config.bradley_terry),
+            ModelKind::Even => {
+                (Rule::Even(Box::new(Even::new(even))), even.start, even.deviation, even.sharpness)
+            }
+        };
+        Self { kind, rule, config: config.clone(), start, deviation, sharpness }
     }
 
     /// Which model this is.
@@ -63,53 +107,98 @@ impl Model {
 
     /// A player of whom nothing is known.
     pub fn newcomer(&self) -> Skill {
-        Skill::default()
+        let prospect =
+            if self.kind == ModelKind::Even { Prospect::NEW } else { Prospect::default() };
+        Skill { rating: self.start, deviation: self.deviation, prospect, ..Skill::default() }
     }
 
-    /// A player as another system rated them.
+    /// A player as another system rated them. With no deviation given, it is half a newcomer's.
     pub fn imported(&self, rating: Points, deviation: Option<Points>, games: u32) -> Skill {
-        Skill { rating, deviation: deviation.unwrap_or(150.0), games, ..self.newcomer() }
+        let mut skill = Skill { rating: self.start, games, ..Skill::default() };
+        skill.set_rating(rating);
+        skill.set_deviation(deviation.unwrap_or(self.deviation / 2.0));
+        skill.watch.vouch();
+        skill
     }
 
     /// A first rating on this ladder, from the player's skill on another.
+    ///
+    /// It is the regression of one mode's skill on the other's, at `even.mode_correlation`.
     pub fn borrowed(&self, other: &Skill) -> Skill {
-        self.imported(1500.0 + 0.7 * (other.rating - 1500.0), Some(250.0), 0)
+        if *other == self.newcomer() {
+            return self.newcomer();
+        }
+        let correlation = self.config.even.mode_correlation;
+        let (shared, unknown) = (correlation * correlation, self.deviation * self.deviation);
+        let variance = (1.0 - shared) * unknown + shared * other.variance().min(unknown);
+        let rating = self.start + correlation * (other.estimate() - START_RATING);
+        self.imported(rating, Some(variance.sqrt()), 0)
     }
 
-    /// The skill as it stands at `now`, after time away. For showing and matching; never store it.
-    pub fn as_of(&self, skill: &Skill, _now: Time) -> Skill {
-        skill.clone()
+    /// The skill at `now`, less certain for the time away. For showing and matching: never store it.
+    pub fn as_of(&self, skill: &Skill, now: Time) -> Skill {
+        Skill { deviation: self.deviation_at(skill, now), ..skill.clone() }
+    }
+
+    /// The deviation of [`Model::as_of`], without the copy.
+    pub fn deviation_at(&self, skill: &Skill, now: Time) -> Points {
+        match &self.rule {
+            Rule::Glicko2 => glicko2_now(&self.config.glicko2, skill, Some(now)).deviation,
+            Rule::Even(even) => even.deviation_at(skill, now),
+            _ => skill.deviation,
+        }
     }
 
     /// The chance that `a` finishes ahead of `b`, given no draw.
     pub fn win_chance(&self, a: TeamSummary, b: TeamSummary) -> f64 {
-        1.0 / (1.0 + 10f64.powf((b.mean - a.mean) / 400.0))
+        self.chance(self.strength(a.into()), self.strength(b.into()), self.sharpness)
     }
 
-    /// The chances before a match. `skills` is in seat order: team by team, as in `line_up`.
+    /// The chances before a match. `skills` has one entry for each of `line_up.players()`.
+    ///
+    /// It reads who plays, their roles, parties and fixed ratings, and who is at home: never a
+    /// rank, a score or a stat, nor who left.
     pub fn predict(
         &self,
-        _learned: &Learned,
+        learned: &Learned,
         skills: &[Skill],
         line_up: &MatchResult,
-        _time: Option<Time>,
-        _options: &Options,
+        time: Option<Time>,
+        options: &Options,
     ) -> Forecast<'_> {
-        let mut skills = skills.iter();
-        let teams = line_up.teams.iter().map(|team| {
-            let seats = team.players.iter().zip(&mut skills);
-            let sum: f64 =
-                seats.map(|(player, skill)| player.fixed_rating.unwrap_or(skill.rating)).sum();
-            TeamSummary {
-                mean: sum / team.players.len() as f64,
-                variance: 0.0,
-                heads: team.players.len(),
-            }
-        });
-        Forecast { model: self, teams: teams.collect() }
+        let mut field = Field::default();
+        self.seat(
+            &mut field,
+            learned,
+            skills,
+            Game { result: line_up, time, options },
+            View::Before,
+        );
+        let teams = field.sides.iter().map(|side| side.strength).collect();
+        Forecast { model: self, sharpness: self.sharpness(learned), teams }
+    }
+
+    /// The factor graph's match quality, from 0 to 1. Other models have none.
+    pub fn quality(
+        &self,
+        skills: &[Skill],
+        line_up: &MatchResult,
+        options: &Options,
+    ) -> Option<f64> {
+        let Rule::FactorGraph(graph) = &self.rule else { return None };
+        let (mut field, game) = (Field::default(), Game { result: line_up, time: None, options });
+        self.seat(&mut field, &Learned::default(), skills, game, View::Before);
+        let summed = Summed::new(self.origin(), game, &field);
+        Some(graph.quality(&summed.players, &summed.teams))
     }
 
     /// Learns from a result, and replaces `changes` with one change for each seat.
+    ///
+    /// `skills` has one entry for each of `result.players()`; that of a seat with a fixed rating
+    /// is neither read nor changed. A result of one team rates nobody.
+    ///
+    /// # Panics
+    /// If there are fewer skills than seats.
     pub fn update(
         &self,
         learned: &mut Learned,
@@ -119,62 +208,162 @@ impl Model {
         options: &Options,
         changes: &mut Vec<Change>,
     ) {
-        let forecast = self.predict(learned, skills, result, time, options);
-        learned.matches += 1;
-        changes.clear();
-        let rivals = (result.teams.len() as f64 - 1.0).max(1.0);
-        let mut skills = skills.iter_mut();
-        for (a, team) in result.teams.iter().enumerate() {
-            let others = || (0..result.teams.len()).filter(|b| *b != a);
-            let expected = others().map(|b| forecast.chance(a, b)).sum::<f64>() / rivals;
-            let beaten =
-                |b: usize| 0.5 + 0.5 * f64::from(result.teams[b].rank.cmp(&team.rank) as i8);
-            let actual = others().map(beaten).sum::<f64>() / rivals;
-            for (player, skill) in team.players.iter().zip(&mut skills) {
-                let before = player.fixed_rating.unwrap_or(skill.rating);
-                let rated = player.fixed_rating.is_none() && result.teams.len() > 1;
-                let mut change = Change {
-                    rated,
-                    before,
-                    after: before,
-                    expected,
-                    actual,
-                    deviation_before: skill.deviation,
-                    ..Change::default()
+        let (mut field, game) = (Field::default(), Game { result, time, options });
+        self.seat(&mut field, learned, skills, game, View::After);
+        self.judge(&mut field, result, self.sharpness(learned));
+        settle::open(&field, skills, changes);
+        if result.teams.len() < 2 {
+            return;
+        }
+        match &self.rule {
+            Rule::Elo => rate_elo(&self.config.elo, game, &field, skills, changes),
+            Rule::Glicko2 => rate_glicko2(&self.config.glicko2, game, &field, skills, changes),
+            Rule::Even(even) => {
+                let learns_parties = self.stated_party_bonus(options).is_none();
+                even.rate(learned, learns_parties, game, &mut field, skills, changes);
+            }
+            Rule::FactorGraph(_) | Rule::WengLin { .. } => {
+                let mut summed = Summed::new(self.origin(), game, &field);
+                self.rate_summed(&mut summed);
+                summed.hand_back(&field, skills, changes);
+            }
+        }
+        settle::close(self, game, &field, skills, changes);
+    }
+
+    /// The rating of an ordinary player who is no longer new.
+    pub(crate) fn centre(&self) -> Points {
+        self.start + if self.kind == ModelKind::Even { self.config.even.growth } else { 0.0 }
+    }
+
+    /// What an empty seat is worth where skills are added up: the papers start players 3σ above 0.
+    fn origin(&self) -> Points {
+        self.start - 3.0 * self.deviation
+    }
+
+    fn rate_summed(&self, Summed { players, teams, .. }: &mut Summed) {
+        match &self.rule {
+            Rule::FactorGraph(graph) => graph.rate(players, teams),
+            Rule::WengLin { model, .. } if self.kind == ModelKind::PlackettLuce => {
+                model.plackett_luce(players, teams)
+            }
+            Rule::WengLin { model, .. } => model.bradley_terry(players, teams),
+            Rule::Elo | Rule::Glicko2 | Rule::Even(_) => {}
+        }
+    }
+
+    fn stated_party_bonus<'a>(&'a self, options: &Options<'a>) -> Option<&'a [Points]> {
+        let own = &self.config.party_bonus[..];
+        options.party_bonus.or((!own.is_empty()).then_some(own))
+    }
+
+    fn sharpness(&self, learned: &Learned) -> f64 {
+        if self.kind == ModelKind::Even {
+            self.sharpness * learned.sharpness()
+        } else {
+            self.sharpness
+        }
+    }
+
+    fn seat<'a>(
+        &self,
+        field: &mut Field<'a>,
+        learned: &Learned,
+        skills: &[Skill],
+        game: Game<'a>,
+        view: View,
+    ) {
+        let learned_bonus = learned.party_bonus();
+        let unstated = if self.kind == ModelKind::Even { &learned_bonus[..] } else { &[] };
+        let worth = Worth {
+            party_bonus: self.stated_party_bonus(game.options).unwrap_or(unstated),
+            role_weights: game.options.role_weights.unwrap_or(&self.config.role_weights),
+        };
+        let company = match &self.rule {
+            Rule::Even(even) => even.company(game.result, skills),
+            _ => 0.0,
+        };
+        for team in &game.result.teams {
+            field.seat(team, worth, |seat, player| {
+                let (rating, variance) = match player.fixed_rating {
+                    Some(rating) => (rating, 0.0),
+                    None => self.believe(&skills[seat], player, game.time, company, view),
                 };
-                if rated {
-                    let usual = if options.is_placing(changes.len()) { 64.0 } else { 32.0 };
-                    change.add(
-                        Cause::Result,
-                        self.config.elo.k.unwrap_or(usual) * (actual - expected),
-                    );
-                    skill.rating = change.after;
-                    skill.deviation = (skill.deviation * 0.9).max(50.0);
-                    skill.games += 1;
-                    skill.last_played = time;
-                }
-                change.deviation_after = skill.deviation;
-                changes.push(change);
+                (rating, variance, if view == View::After { self.played(player) } else { 1.0 })
+            });
+        }
+        for (side, team) in field.sides.iter_mut().zip(&game.result.teams) {
+            side.strength = self.strength(side.totals);
+            if let Rule::Even(even) = &self.rule {
+                side.strength.mean += even.advantage(learned, team.home, side.totals.weight);
             }
         }
     }
-}
 
-/// Parameters fitted to a history.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Fit {
-    /// The given parameters, with the fitted model's replaced.
-    pub config: RatingConfig,
-}
+    fn believe(
+        &self,
+        skill: &Skill,
+        player: &PlayerResult,
+        time: Option<Time>,
+        company: Points,
+        view: View,
+    ) -> (Points, f64) {
+        match &self.rule {
+            Rule::Glicko2 => {
+                let read = if view == View::After { glicko2_at_start } else { glicko2_now };
+                let player = read(&self.config.glicko2, skill, time);
+                (player.rating, player.deviation * player.deviation)
+            }
+            Rule::Even(even) => even.believe(skill, player.role.as_ref(), time, company),
+            _ => (skill.estimate(), skill.variance()),
+        }
+    }
 
-/// Fits a model's parameters to a history in time order. `progress` is told the share done.
-pub fn fit(
-    _kind: ModelKind,
-    config: &RatingConfig,
-    _history: &[evenmatch_terms::PlayedMatch],
-    progress: &mut dyn FnMut(f64),
-) -> Fit {
-    progress(1.0);
-    Fit { config: config.clone() }
+    fn played(&self, player: &PlayerResult) -> f64 {
+        if self.kind == ModelKind::Even { even::played(player) } else { player.played }
+    }
+
+    /// Gives each side the share of the others that it should have beaten, and that it did.
+    fn judge(&self, field: &mut Field, result: &MatchResult, sharpness: f64) {
+        let sides = &mut field.sides[..];
+        let share = 1.0 / (sides.len().max(2) - 1) as f64;
+        for (a, b) in pairs(sides.len()) {
+            let chance = self.chance(sides[a].strength, sides[b].strength, sharpness);
+            let score = Outcome::of_ranks(result.teams[a].rank, result.teams[b].rank).score();
+            sides[a].expected += chance;
+            sides[b].expected += 1.0 - chance;
+            sides[a].actual += score;
+            sides[b].actual += 1.0 - score;
+        }
+        for side in sides {
+            side.expected = (side.expected * share).min(1.0);
+            side.actual = (side.actual * share).min(1.0);
+        }
+    }
+
+    fn strength(&self, totals: Totals) -> Strength {
+        let sum = || totals.points - self.origin() * totals.weight;
+        let (mean, variance) = match &self.rule {
+            Rule::Elo => (totals.mean(), 0.0),
+            Rule::Glicko2 => (totals.mean(), totals.variance / totals.squared_weights),
+            Rule::FactorGraph(_) => {
+                let noise = self.config.factor_graph.noise;
+                (sum(), totals.variance + noise * noise * totals.squared_weights)
+            }
+            Rule::WengLin { noise, .. } => (sum(), totals.variance + noise * noise),
+            Rule::Even(even) => even.strength(totals),
+        };
+        Strength { mean, variance, heads: totals.heads }
+    }
+
+    fn chance(&self, a: Strength, b: Strength, sharpness: f64) -> f64 {
+        let (lead, variance) = (sharpness * (a.mean - b.mean), a.variance + b.variance);
+        match &self.rule {
+            Rule::Elo => logistic(ELO_SLOPE * lead),
+            Rule::Glicko2 => logistic(ELO_SLOPE * lead / (1.0 + BLUR * variance).sqrt()),
+            Rule::FactorGraph(graph) => graph.chance(lead, variance, a.heads + b.heads),
+            Rule::WengLin { .. } => normal(lead / variance.sqrt()),
+            Rule::Even(_) => logistic(even::STEEPNESS * lead / variance.sqrt()),
+        }
+    }
 }

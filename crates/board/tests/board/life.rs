@@ -59,7 +59,10 @@ fn an_editor_who_cannot_see_the_rating_condition_does_not_lose_it() {
     let mut edit: Edit = from_value(json!({"conditions": {"languages": ["ko"]}})).unwrap();
     edit.keeps_rating = true;
     raid.by("ana", Action::Edit(edit)).unwrap();
-    assert_eq!(json!(raid.group.conditions), json!({"rating": {"min": 1700.0}, "languages": ["ko"]}));
+    assert_eq!(
+        json!(raid.group.conditions),
+        json!({"rating": {"min": 1700.0}, "languages": ["ko"]})
+    );
 }
 
 #[test]

@@ -1,0 +1,388 @@
+//! What a player's stats say about their skill.
+//!
+//! 1. Each stat is standardised within its role.
+//! 2. They are summed into one reading in points, by weights that are configured or learned.
+//! 3. Readings are compared within each team, and team means more loosely across the match. So
+//!    stats move points between players, and a match rich in kills gives nobody anything.
+
+use std::collections::BTreeMap;
+
+use evenmatch_terms::{Name, Points};
+use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
+
+use super::EvenConfig;
+use crate::field::{Field, News, Seat};
+use crate::standard::PerTeam;
+
+/// Further stats are ignored, and further roles are judged against all roles together.
+const MOST_STATS: usize = 32;
+const MOST_ROLES: usize = 16;
+/// A stat counts for at most this many standard deviations.
+const WILDEST_STAT: f64 = 4.0;
+/// Under this share of a match, stats say too little.
+const LEAST_PLAYED: f64 = 0.25;
+/// A sum of more observations than this is halved, so that it follows a changing game.
+const LONGEST_MEMORY: f64 = 50_000.0;
+
+type PerSeat<T> = SmallVec<[T; 12]>;
+
+/// What a ladder has learned about its stats.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Stats {
+    roles: Vec<Name>,
+    stats: Vec<Stat>,
+    gauge: Gauge,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Stat {
+    name: Name,
+    #[serde(default)]
+    overall: Moments,
+    /// In the order of [`Stats::roles`].
+    #[serde(default)]
+    by_role: Vec<Moments>,
+    /// Of a team's mean in this stat against its result.
+    #[serde(default)]
+    with_result: Products,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Moments {
+    count: f64,
+    sum: f64,
+    squares: f64,
+}
+
+/// Sums over pairs of centred numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Products {
+    count: f64,
+    xx: f64,
+    xy: f64,
+    yy: f64,
+}
+
+/// The regression of readings on ratings from before the match. Stats that do not last from game
+/// to game get no slope in it, and so come to count for nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Gauge {
+    products: Products,
+    variances: f64,
+}
+
+/// One player's value of one stat.
+#[derive(Clone, Copy)]
+struct Cell {
+    seat: u16,
+    stat: u8,
+    role: Option<u8>,
+    value: f64,
+}
+
+fn has_stats(seat: &Seat) -> bool {
+    let player = seat.player;
+    !player.stats.is_empty() && !player.left && seat.played >= LEAST_PLAYED
+}
+
+impl Stats {
+    /// Gives each seat the news of its stats, for a belief that has taken in `seat.news`.
+    pub(super) fn read(&mut self, config: &EvenConfig, field: &Field, news: &mut [News]) {
+        if field.seats.iter().filter(|seat| has_stats(seat)).nth(1).is_none() {
+            return;
+        }
+        let mut cells = SmallVec::<[Cell; 64]>::new();
+        self.gather(config, field, &mut cells);
+        self.standardise(config, &mut cells);
+        let weights = if config.stats.is_empty() {
+            self.learned_weights()
+        } else {
+            self.stats
+                .iter()
+                .map(|stat| config.stats.get(&stat.name).copied().unwrap_or_default())
+                .collect()
+        };
+        let mut readings: PerSeat<Option<f64>> = smallvec![None; field.seats.len()];
+        for cell in &cells {
+            *readings[usize::from(cell.seat)].get_or_insert_default() +=
+                weights[usize::from(cell.stat)] * cell.value;
+        }
+        let (points, noise) =
+            if config.stats.is_empty() { self.gauge.scale() } else { (1.0, config.stat_noise) };
+        compare(field, &readings, points, (noise, config.team_stat_noise), news);
+        if config.stats.is_empty() {
+            self.gauge.learn(field, &readings);
+            self.learn_weights(field, &cells);
+        }
+    }
+
+    pub(super) fn worth(&self) -> (BTreeMap<Name, Points>, Points) {
+        let (points, noise) = self.gauge.scale();
+        let weights = self.stats.iter().zip(self.learned_weights());
+        (weights.map(|(stat, weight)| (stat.name.clone(), weight * points)).collect(), noise)
+    }
+
+    fn gather(&mut self, config: &EvenConfig, field: &Field, cells: &mut SmallVec<[Cell; 64]>) {
+        for (index, seat) in (0..).zip(&field.seats).filter(|(_, seat)| has_stats(seat)) {
+            let role = seat.player.role.as_ref().and_then(|role| self.place_of_role(role));
+            for (guess, (name, value)) in seat.player.stats.iter().enumerate() {
+                let Some(place) = self.place_of_stat(config, name, guess) else { continue };
+                let (stat, value) = (&mut self.stats[place], value / seat.played);
+                stat.overall.add(value);
+                if let Some(role) = role {
+                    stat.by_role.resize(stat.by_role.len().max(role + 1), Moments::default());
+                    stat.by_role[role].add(value);
+                }
+                cells.push(Cell {
+                    seat: index,
+                    stat: place as u8,
+                    role: role.map(|role| role as u8),
+                    value,
+                });
+            }
+        }
+    }
+
+    fn place_of_role(&mut self, role: &Name) -> Option<usize> {
+        self.roles.iter().position(|known| known == role).or_else(|| {
+            (self.roles.len() < MOST_ROLES).then(|| self.roles.push(role.clone()))?;
+            Some(self.roles.len() - 1)
+        })
+    }
+
+    fn place_of_stat(&mut self, config: &EvenConfig, name: &Name, guess: usize) -> Option<usize> {
+        if self.stats.get(guess).is_some_and(|stat| stat.name == *name) {
+            return Some(guess);
+        }
+        self.stats.iter().position(|stat| stat.name == *name).or_else(|| {
+            let is_wanted = config.stats.is_empty() || config.stats.contains_key(name);
+            let stat = Stat {
+                name: name.clone(),
+                overall: Moments::default(),
+                by_role: Vec::new(),
+                with_result: Products::default(),
+            };
+            (is_wanted && self.stats.len() < MOST_STATS).then(|| self.stats.push(stat))?;
+            Some(self.stats.len() - 1)
+        })
+    }
+
+    fn standardise(&mut self, config: &EvenConfig, cells: &mut [Cell]) {
+        let overall: SmallVec<[_; 8]> =
+            self.stats.iter().map(|stat| stat.overall.scale(None)).collect();
+        let mut in_match: SmallVec<[Moments; 8]> = smallvec![Moments::default(); self.stats.len()];
+        for cell in cells.iter_mut() {
+            let (place, stat) = (usize::from(cell.stat), &self.stats[usize::from(cell.stat)]);
+            let in_role =
+                cell.role.map(|role| stat.by_role[usize::from(role)].scale(Some(stat.overall)));
+            let (mean, per_spread) = in_role.unwrap_or(overall[place]);
+            cell.value = (cell.value - mean) * per_spread;
+            in_match[place].add(cell.value);
+        }
+        let stretch = |own: &Moments| {
+            (own.mean(), (own.variance() + 1e-4).powf(-config.stats_relative / 2.0))
+        };
+        let in_match: SmallVec<[_; 8]> = in_match.iter().map(stretch).collect();
+        for cell in cells {
+            let (mean, stretch) = in_match[usize::from(cell.stat)];
+            cell.value = ((cell.value - mean) * stretch).clamp(-WILDEST_STAT, WILDEST_STAT);
+        }
+        for stat in self.stats.iter_mut().filter(|stat| stat.overall.count > LONGEST_MEMORY) {
+            stat.by_role.iter_mut().chain([&mut stat.overall]).for_each(Moments::halve);
+        }
+    }
+
+    /// Each stat counts by how it goes with winning. The weights have a length of one.
+    fn learned_weights(&self) -> SmallVec<[f64; 8]> {
+        const GUESSED_MATCHES: f64 = 20.0;
+        let weight = |stat: &Stat| {
+            let Products { count, xx, xy, yy } = stat.with_result;
+            let correlation = xy / (xx * yy).sqrt().max(1e-12);
+            (count * correlation + GUESSED_MATCHES * guess_from_name(&stat.name))
+                / (count + GUESSED_MATCHES)
+        };
+        let weights: SmallVec<[f64; 8]> = self.stats.iter().map(weight).collect();
+        let length = weights.iter().map(|weight| weight * weight).sum::<f64>().sqrt().max(1e-12);
+        weights.iter().map(|weight| weight / length).collect()
+    }
+
+    fn learn_weights(&mut self, field: &Field, mut cells: &[Cell]) {
+        let mut means: SmallVec<[Moments; 8]> = smallvec![Moments::default(); self.stats.len()];
+        for side in &field.sides {
+            let own;
+            (own, cells) = cells
+                .split_at(cells.partition_point(|cell| usize::from(cell.seat) < side.seats.end));
+            means.fill(Moments::default());
+            own.iter().for_each(|cell| means[usize::from(cell.stat)].add(cell.value));
+            for (stat, mean) in
+                self.stats.iter_mut().zip(&means).filter(|(_, mean)| mean.count > 0.0)
+            {
+                stat.with_result.add(mean.mean(), side.actual - 0.5, 0.5);
+            }
+        }
+        for stat in self.stats.iter_mut().filter(|stat| stat.with_result.count > LONGEST_MEMORY) {
+            stat.with_result.halve();
+        }
+    }
+}
+
+/// How a stat is taken to go with winning until results show it.
+fn guess_from_name(name: &str) -> f64 {
+    const BAD: [&str; 7] = ["death", "error", "foul", "turnover", "fault", "penalt", "conceded"];
+    let starts = |word: &str| {
+        name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    if BAD.into_iter().any(starts) { -0.3 } else { 0.3 }
+}
+
+/// The Kalman update for readings that share an unknown offset in each team, where the teams'
+/// offsets share an unknown one in the match.
+fn compare(
+    field: &Field,
+    readings: &[Option<f64>],
+    points: Points,
+    (noise, team_noise): (Points, Points),
+    news: &mut [News],
+) {
+    // Each seat's and each team's news first holds its surprise and precision.
+    let mut teams = PerTeam::new();
+    for side in &field.sides {
+        let mut team = News::default();
+        for index in side.seats.clone() {
+            let (seat, Some(reading)) = (&field.seats[index], readings[index]) else { continue };
+            let rating = seat.rating + seat.variance * seat.news.slope;
+            let precision =
+                1.0 / (seat.variance * seat.news.kept(seat.variance) + noise * noise / seat.played);
+            news[index] = News { slope: reading * points - rating, curvature: precision };
+            team.add(News { slope: news[index].slope, curvature: 1.0 }, precision);
+        }
+        teams.push(team);
+    }
+    let precision_of =
+        |team: &News| team.curvature / (1.0 + team.curvature * team_noise * team_noise);
+    let total: f64 = teams.iter().map(precision_of).sum();
+    let read = || field.sides.iter().zip(&teams).filter(|(_, team)| team.curvature > 0.0);
+    let offset =
+        read().map(|(_, team)| precision_of(team) * team.slope / team.curvature).sum::<f64>()
+            / total;
+    for (side, team) in read() {
+        let (mean, precision) = (team.slope / team.curvature, precision_of(team));
+        let between = against(mean - offset, precision, total);
+        for own in news[side.seats.clone()].iter_mut().filter(|own| own.curvature > 0.0) {
+            let share = own.curvature / team.curvature;
+            *own = against(own.slope - mean, own.curvature, team.curvature);
+            own.add(between.of_part(share), 1.0);
+        }
+    }
+}
+
+/// The news of a surprise against a weighted mean that it is itself part of.
+fn against(surprise: Points, precision: f64, total_precision: f64) -> News {
+    let surprise =
+        surprise.clamp(-WILDEST_STAT / precision.sqrt(), WILDEST_STAT / precision.sqrt());
+    News { slope: precision * surprise, curvature: precision * (1.0 - precision / total_precision) }
+}
+
+impl Gauge {
+    /// The points in one unit of a reading, and a reading's noise in points.
+    fn scale(&self) -> (Points, Points) {
+        /// At first, skill and noise are taken to spread readings about equally.
+        const ASSUMED_SPREAD: Points = 424.0;
+        const ASSUMED_NOISE: Points = 300.0;
+        const ASSUMED_READINGS: f64 = 50.0;
+        const LEAST_NOISE: Points = 150.0;
+        let Products { count, xx, xy, yy } = self.products;
+        let assumed_slope = ((yy + 1.0) / (count + 1.0)).sqrt() / ASSUMED_SPREAD;
+        let assumed_xx = ASSUMED_READINGS * ASSUMED_NOISE * ASSUMED_NOISE;
+        let slope =
+            ((xy + assumed_xx * assumed_slope) / (xx + assumed_xx)).max(assumed_slope / 20.0);
+        let unexplained = yy / (slope * slope) - 2.0 * xy / slope + xx - self.variances;
+        let noise = ((unexplained + assumed_xx) / (count + ASSUMED_READINGS))
+            .max(LEAST_NOISE * LEAST_NOISE);
+        (1.0 / slope, noise.sqrt())
+    }
+
+    /// Teammates are compared with each other, and solo players with the rest of the match.
+    fn learn(&mut self, field: &Field, readings: &[Option<f64>]) {
+        if field.sides.len() == field.seats.len() {
+            self.learn_among(&field.seats, readings);
+        }
+        for side in &field.sides {
+            self.learn_among(&field.seats[side.seats.clone()], &readings[side.seats.clone()]);
+        }
+        if self.products.count > LONGEST_MEMORY {
+            self.products.halve();
+            self.variances /= 2.0;
+        }
+    }
+
+    fn learn_among(&mut self, seats: &[Seat], readings: &[Option<f64>]) {
+        let read =
+            || seats.iter().zip(readings).filter_map(|(seat, reading)| Some((seat, (*reading)?)));
+        let (mut ratings, mut values) = (Moments::default(), Moments::default());
+        for (seat, reading) in read() {
+            ratings.add(seat.rating);
+            values.add(reading);
+        }
+        // Centring uses up one reading's worth of each group.
+        let share = 1.0 - 1.0 / values.count;
+        for (seat, reading) in read() {
+            self.products.add(seat.rating - ratings.mean(), reading - values.mean(), share);
+            self.variances += share * seat.variance;
+        }
+    }
+}
+
+impl Moments {
+    fn add(&mut self, value: f64) {
+        self.count += 1.0;
+        self.sum += value;
+        self.squares += value * value;
+    }
+
+    fn halve(&mut self) {
+        *self = Self { count: self.count / 2.0, sum: self.sum / 2.0, squares: self.squares / 2.0 };
+    }
+
+    fn mean(self) -> f64 {
+        if self.count > 0.0 { self.sum / self.count } else { 0.0 }
+    }
+
+    fn variance(self) -> f64 {
+        (self.squares / self.count - self.mean().powi(2)).max(0.0)
+    }
+
+    /// The mean, and one over the spread. A role seen seldom borrows its spread from all roles.
+    fn scale(self, all_roles: Option<Self>) -> (f64, f64) {
+        const BORROWED: f64 = 2.0;
+        let variance = all_roles.map_or(self.variance(), |all| {
+            (self.count * self.variance() + BORROWED * all.variance()) / (self.count + BORROWED)
+        });
+        // A stat that never varies has only rounding for a spread.
+        let varies = variance > 1e-12 * self.mean().powi(2) && variance > 1e-200;
+        (self.mean(), if varies { 1.0 / variance.sqrt() } else { 0.0 })
+    }
+}
+
+impl Products {
+    fn add(&mut self, x: f64, y: f64, count: f64) {
+        self.count += count;
+        self.xx += x * x;
+        self.xy += x * y;
+        self.yy += y * y;
+    }
+
+    fn halve(&mut self) {
+        *self = Self {
+            count: self.count / 2.0,
+            xx: self.xx / 2.0,
+            xy: self.xy / 2.0,
+            yy: self.yy / 2.0,
+        };
+    }
+}

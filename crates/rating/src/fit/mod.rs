@@ -1,0 +1,219 @@
+//! Fits a model's parameters to a history.
+//!
+//! The history is replayed, and the parameters are moved to make its one-step-ahead predictions
+//! likeliest. Each has a prior, so a short history moves them little.
+
+mod knobs;
+mod scale;
+mod search;
+mod shape;
+mod written;
+
+use std::collections::BTreeMap;
+
+use evenmatch_terms::{Name, PlayedMatch, TeamResult};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::replay::{Ending, Replay, decided_pairs};
+use crate::{Learned, Model, ModelKind, RatingConfig};
+use knobs::Knob;
+use scale::Scale;
+use search::{DAMPINGS, Found, MOST_STEPS, search};
+use shape::Shape;
+
+/// A fit replays only as many of the first matches as make this much work: about 200,000 games of
+/// one against one, or 40,000 of five against five.
+const MOST_WORK: usize = 600_000;
+/// A large field is scored on a spread of this many of its pairs.
+const MOST_PAIRS: usize = 256;
+/// Keeps a confident miss from costing without limit.
+pub(crate) const CERTAINTY: f64 = 1e-6;
+
+/// Parameters fitted to a history, and what was measured on the way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Fit {
+    /// The model that was fitted.
+    pub model: ModelKind,
+    /// The given parameters, with the fitted ones replaced.
+    pub config: RatingConfig,
+    /// How many matches were used. A very long history is cut short.
+    pub matches: usize,
+    /// The log loss on those matches with the given parameters. Absent if none had a winner.
+    pub log_loss_before: Option<f64>,
+    /// The same with the fitted ones. It flatters them a little; `compare` holds matches back.
+    pub log_loss_after: Option<f64>,
+    /// The points that each member of a party gains, for each size seen.
+    pub party_bonus: BTreeMap<usize, Estimate>,
+    /// How much each role counts towards its team's strength. They average 1.
+    pub role_weights: BTreeMap<Name, Estimate>,
+}
+
+/// A measured number with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The likeliest value.
+    pub value: f64,
+    /// The interval's lower end.
+    pub low: f64,
+    /// Its upper end.
+    pub high: f64,
+}
+
+impl Estimate {
+    pub(crate) fn new(value: f64, standard_error: f64) -> Self {
+        Self { value, low: value - 1.96 * standard_error, high: value + 1.96 * standard_error }
+    }
+}
+
+/// Fits a model's parameters to a history in time order. `progress` is told the share done.
+///
+/// A history in which no match has a winner leaves the parameters as they were given.
+pub fn fit(
+    kind: ModelKind,
+    config: &RatingConfig,
+    history: &[PlayedMatch],
+    progress: &mut dyn FnMut(f64),
+) -> Fit {
+    let trial = Trial::new(kind, affordable(history));
+    let (odds, ending) = trial.run(config);
+    let mut fit = Fit {
+        model: kind,
+        config: config.clone(),
+        matches: trial.replay.matches.len(),
+        log_loss_before: trial.log_loss(&odds),
+        log_loss_after: None,
+        party_bonus: BTreeMap::new(),
+        role_weights: BTreeMap::new(),
+    };
+    if fit.log_loss_before.is_some() {
+        let shape = Shape::of(&trial.replay);
+        let mut space = Space::new(kind, &shape, config, &ending.learned);
+        let (mut runs, most_runs) =
+            (0.0, (MOST_STEPS * (space.knobs.len() + DAMPINGS.len())) as f64);
+        let found = search(space.knobs.len(), &trial.weights, |point| {
+            runs += 1.0;
+            progress((runs / most_runs).min(1.0));
+            trial.run(&space.at(point)).0
+        });
+        if kind == ModelKind::Even && !shape.has_fixed_ratings {
+            space.scale = Some(Scale::of(&trial.replay, &trial.run(&space.at(&found.point)).1));
+        }
+        fit.config = space.at(&found.point);
+        for size in shape.parties.keys() {
+            fit.party_bonus.insert(*size, space.measure(&found, |at| at.party_bonus[size - 1]));
+        }
+        for (role, _) in &shape.roles {
+            let log = space.measure(&found, |at| at.role_weights[role].ln());
+            let weight =
+                Estimate { value: log.value.exp(), low: log.low.exp(), high: log.high.exp() };
+            fit.role_weights.insert(role.clone(), weight);
+        }
+        written::round(kind, &mut fit.config);
+        fit.log_loss_after = trial.log_loss(&trial.run(&fit.config).0);
+    }
+    progress(1.0);
+    fit
+}
+
+fn affordable(history: &[PlayedMatch]) -> &[PlayedMatch] {
+    let mut work = 0;
+    let too_much = history.iter().position(|played| {
+        let seats: usize = played.result.players().map(|player| 1 + player.stats.len() / 4).sum();
+        work += 1 + seats + played.result.teams.len().pow(2) / 8;
+        work > MOST_WORK
+    });
+    &history[..too_much.map_or(history.len(), |index| index + 1)]
+}
+
+/// The parameters that a fit may choose from.
+struct Space {
+    centre: RatingConfig,
+    knobs: Vec<Knob>,
+    scale: Option<Scale>,
+}
+
+impl Space {
+    fn new(kind: ModelKind, shape: &Shape, given: &RatingConfig, learned: &Learned) -> Self {
+        let mut centre = given.clone();
+        if kind == ModelKind::Even && shape.has_stats && given.even.stats.is_empty() {
+            (centre.even.stats, centre.even.stat_noise) = learned.stat_worth();
+        }
+        let mut knobs = knobs::of_model(kind, shape, &mut centre);
+        knobs.extend(knobs::of_parties(shape, &mut centre));
+        knobs.extend(knobs::of_roles(shape, &mut centre));
+        Self { centre, knobs, scale: None }
+    }
+
+    fn at(&self, point: &[f64]) -> RatingConfig {
+        let mut config = self.centre.clone();
+        self.knobs.iter().zip(point).for_each(|(knob, turn)| knob(&mut config, *turn));
+        if let Some(scale) = &self.scale {
+            scale.apply(&mut config);
+        }
+        config
+    }
+
+    /// Any function of the parameters, with its interval by the delta method.
+    fn measure(&self, found: &Found, read: impl Fn(&RatingConfig) -> f64) -> Estimate {
+        const NUDGE: f64 = 1e-4;
+        let value = read(&self.at(&found.point));
+        let slope = |axis: usize| {
+            let mut nudged = found.point.clone();
+            nudged[axis] += NUDGE;
+            (read(&self.at(&nudged)) - value) / NUDGE
+        };
+        Estimate::new(value, found.error(&(0..self.knobs.len()).map(slope).collect::<Vec<_>>()))
+    }
+}
+
+/// A history on which parameters are tried.
+struct Trial<'a> {
+    kind: ModelKind,
+    replay: Replay<'a>,
+    /// How many independent outcomes each scored pair is worth.
+    weights: Vec<f64>,
+    /// Each scored pair's share of its match.
+    shares: Vec<f64>,
+}
+
+fn scored_pairs(teams: &[TeamResult]) -> impl Iterator<Item = (usize, usize)> {
+    let pairs = teams.len() * teams.len().saturating_sub(1) / 2;
+    decided_pairs(teams).step_by(pairs.div_ceil(MOST_PAIRS).max(1))
+}
+
+impl<'a> Trial<'a> {
+    fn new(kind: ModelKind, history: &'a [PlayedMatch]) -> Self {
+        let (mut weights, mut shares) = (Vec::new(), Vec::new());
+        for teams in history.iter().map(|played| &played.result.teams) {
+            let (decided, scored) = (decided_pairs(teams).count(), scored_pairs(teams).count());
+            let outcomes = decided as f64 * 3.0 / (teams.len() + 1) as f64;
+            weights.extend(std::iter::repeat_n(outcomes / scored as f64, scored));
+            shares.extend(std::iter::repeat_n(1.0 / scored as f64, scored));
+        }
+        Self { kind, replay: Replay::new(history), weights, shares }
+    }
+
+    /// The log odds that these parameters gave to each scored pair's outcome.
+    fn run(&self, config: &RatingConfig) -> (Vec<f64>, Ending) {
+        let mut config = config.clone();
+        // Flags are all or nothing, which would put steps in the slope that the search follows.
+        config.flags.enabled = false;
+        let mut odds = Vec::with_capacity(self.weights.len());
+        let ending = self.replay.run(&Model::new(self.kind, &config), |_, teams, forecast| {
+            odds.extend(scored_pairs(teams).map(|(ahead, behind)| {
+                let chance = forecast.chance(ahead, behind).clamp(CERTAINTY, 1.0 - CERTAINTY);
+                (chance / (1.0 - chance)).ln()
+            }));
+        });
+        (odds, ending)
+    }
+
+    fn log_loss(&self, odds: &[f64]) -> Option<f64> {
+        let losses =
+            odds.iter().zip(&self.shares).map(|(odds, share)| share * (-odds).exp().ln_1p());
+        (!odds.is_empty()).then(|| losses.sum::<f64>() / self.shares.iter().sum::<f64>())
+    }
+}

@@ -1,0 +1,306 @@
+//! Evidence of smurfing, boosting and thrown games. It raises flags, and punishes nobody.
+
+use evenmatch_terms::{Fault, PlayerResult, Points, TeamResult};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::field::News;
+use crate::range::{SPREADS, outside};
+use crate::skill::at_rest;
+use crate::{Flag, FlagKind, Model, ModelKind, Skill};
+
+/// A run is judged only from a rating this certain.
+const SETTLED_DEVIATION: Points = 130.0;
+/// A run that takes longer than this is a change of skill, not a jump.
+const LONGEST_RUN: u16 = 60;
+/// The most log odds that one game can add to a run, so that no single game raises a flag.
+const MOST_FROM_ONE_GAME: f64 = 2.5;
+
+/// When an account is flagged for review.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct FlagsConfig {
+    /// Whether to look for smurfs, boosting and thrown games at all.
+    pub enabled: bool,
+    /// An account is new for this many games. Only a new one is called a smurf.
+    pub new_games: u32,
+    /// A new account is a smurf once its rating, less one deviation, is this far above average.
+    pub smurf_margin: Points,
+    /// The sudden jump or slump, in points, that is looked for in a settled account.
+    pub jump: Points,
+    /// How many times likelier the games must be with that jump than without it. Higher means
+    /// fewer false alarms, and later true ones.
+    pub odds: f64,
+}
+
+impl Default for FlagsConfig {
+    fn default() -> Self {
+        Self { enabled: true, new_games: 30, smurf_margin: 600.0, jump: 400.0, odds: 3000.0 }
+    }
+}
+
+impl FlagsConfig {
+    pub(crate) fn check(&self) -> Vec<Fault> {
+        outside([
+            ("smurf_margin", self.smurf_margin, SPREADS),
+            ("jump", self.jump, SPREADS),
+            ("odds", self.odds, 2.0..=1e12),
+        ])
+    }
+}
+
+/// One account's open evidence.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Watch {
+    #[serde(skip_serializing_if = "at_rest")]
+    account: Account,
+    #[serde(skip_serializing_if = "at_rest")]
+    rise: Run,
+    #[serde(skip_serializing_if = "at_rest")]
+    fall: Run,
+    /// No run starts for this many games: after a flag, or after the rating was moved by hand.
+    #[serde(skip_serializing_if = "at_rest")]
+    rest: u16,
+    #[serde(skip_serializing_if = "at_rest")]
+    partner: Option<Box<Partner>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Account {
+    #[default]
+    New,
+    Smurf,
+    /// Imported, reviewed, or no longer new.
+    Known,
+}
+
+/// Page's cumulative-sum test: the games since play last looked no different from the rating.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Run {
+    from: f32,
+    log_odds: f32,
+    games: u16,
+}
+
+/// The commonest party mate, found by Boyer and Moore's vote, and the play with and without them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Partner {
+    hash: u16,
+    votes: u16,
+    beside: Level,
+    apart: Level,
+    flagged: bool,
+}
+
+/// The rating that some games point to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Level {
+    games: u32,
+    information: f32,
+    weighted: f32,
+}
+
+/// What one game showed of a player.
+pub(crate) struct Sighting<'a> {
+    pub(crate) player: &'a PlayerResult,
+    pub(crate) team: &'a TeamResult,
+    /// The rating that the game was judged against.
+    pub(crate) rating: Points,
+    pub(crate) news: News,
+}
+
+impl Watch {
+    pub(crate) fn is_smurf(&self) -> bool {
+        self.account == Account::Smurf
+    }
+
+    /// The rating came from elsewhere, so a high one is no surprise.
+    pub(crate) fn vouch(&mut self) {
+        self.account = Account::Known;
+    }
+
+    pub(crate) fn clear(&mut self) {
+        *self = Self { account: Account::Known, ..Self::default() };
+    }
+
+    pub(crate) fn shift(&mut self, points: Points) {
+        if points != 0.0 {
+            self.take_rest();
+        }
+    }
+
+    pub(crate) fn forget_partner(&mut self, partner: &str) {
+        self.partner.take_if(|known| known.hash == short_hash(partner));
+    }
+
+    fn take_rest(&mut self) {
+        (self.rise, self.fall, self.rest) = (Run::default(), Run::default(), LONGEST_RUN / 2);
+    }
+}
+
+/// Adds a game to the evidence on a skill that has just been updated for it.
+pub(crate) fn observe(model: &Model, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> {
+    let config = &model.config.flags;
+    if skill.games > config.new_games {
+        skill.watch.vouch();
+    }
+    if skill.watch.account == Account::Known {
+        return jump(model, skill, sighting)
+            .or_else(|| partner(config, &mut skill.watch, sighting));
+    }
+    smurf(model, skill, sighting).or_else(|| partner(config, &mut skill.watch, sighting))
+}
+
+fn smurf(model: &Model, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> {
+    let config = &model.config.flags;
+    if skill.watch.is_smurf() {
+        return None;
+    }
+    let (games, lead) = (skill.games, skill.estimate() - model.centre());
+    let (points, evidence) = if lead - skill.deviation >= config.smurf_margin {
+        let deviation = skill.deviation;
+        (
+            lead,
+            format!(
+                "after {games} games, plays {lead:.0} ± {deviation:.0} points above an average player"
+            ),
+        )
+    } else if model.kind() == ModelKind::Elo {
+        // Elo climbs too slowly to show a smurf by the rating, so the wins themselves are judged.
+        let points = config.smurf_margin;
+        skill.watch.rise.extend(sighting, points, 0.0).filter(|odds| *odds >= config.odds)?;
+        (points, format!("in {games} games, won like a player {points:.0} points above the rating"))
+    } else {
+        return None;
+    };
+    skill.watch.account = Account::Smurf;
+    skill.watch.take_rest();
+    Some(Flag { kind: FlagKind::Smurf, games, points, evidence })
+}
+
+fn jump(model: &Model, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> {
+    let (config, watch) = (&model.config.flags, &mut skill.watch);
+    if watch.rest > 0 {
+        watch.rest -= 1;
+        return None;
+    }
+    if skill.deviation > SETTLED_DEVIATION {
+        return None;
+    }
+    let runs = [(&mut watch.rise, config.jump), (&mut watch.fall, -config.jump)];
+    let (run, points, odds) = runs.into_iter().find_map(|(run, points)| {
+        let risen = if run.games == 0 { 0.0 } else { sighting.rating - f64::from(run.from) };
+        let odds = run.extend(sighting, points, risen).filter(|odds| *odds >= config.odds)?;
+        Some((*run, points, odds))
+    })?;
+    watch.take_rest();
+    let (kind, way) =
+        if points > 0.0 { (FlagKind::Boosting, "above") } else { (FlagKind::Throwing, "below") };
+    if kind == FlagKind::Boosting && model.kind() == ModelKind::Even {
+        // Whoever plays the account now should meet their equals soon. A thrower wants to sink,
+        // and gets no such help.
+        skill.unsettle(config.jump / 2.0);
+    }
+    let evidence = format!(
+        "the last {} games are {odds:.0} times likelier from a player {:.0} points {way} the settled rating of {:.0}",
+        run.games, config.jump, run.from
+    );
+    Some(Flag { kind, games: run.games.into(), points, evidence })
+}
+
+impl Run {
+    /// Weighs a game, for a jump of `points` against none, when the rating has `risen` since the
+    /// run began. Gives the odds once they are worth a look.
+    fn extend(&mut self, sighting: &Sighting, points: Points, risen: Points) -> Option<f64> {
+        let News { slope, curvature } = sighting.news;
+        let evidence = points * (slope + curvature * (risen - points / 2.0));
+        let log_odds = f64::from(self.log_odds) + evidence.min(MOST_FROM_ONE_GAME);
+        if log_odds <= 0.0 || self.games >= LONGEST_RUN {
+            *self = Self::default();
+            return None;
+        }
+        if self.games == 0 {
+            self.from = sighting.rating as f32;
+        }
+        (self.log_odds, self.games) = (log_odds as f32, self.games + 1);
+        (self.games > 1).then(|| log_odds.exp())
+    }
+}
+
+/// Flags an account that plays far better beside one party mate than apart from them.
+fn partner(config: &FlagsConfig, watch: &mut Watch, sighting: &Sighting) -> Option<Flag> {
+    const MOST_VOTES: u16 = 10;
+    const FEWEST_GAMES: u32 = 8;
+    let Sighting { player, team, .. } = sighting;
+    if player.party.is_none() && watch.partner.is_none() {
+        return None;
+    }
+    let mates = team.players.iter().filter(|mate| {
+        player.party.is_some() && mate.party == player.party && mate.id != player.id
+    });
+    let mates = mates.map(|mate| short_hash(&mate.id));
+    let known = watch.partner.as_ref().map(|partner| partner.hash);
+    let is_beside = mates.clone().any(|hash| Some(hash) == known);
+    if let Some(hash) = mates.min().filter(|_| !is_beside) {
+        let partner = watch.partner.get_or_insert_default();
+        partner.votes = partner.votes.saturating_sub(1);
+        if partner.votes == 0 {
+            **partner = Partner { hash, votes: 1, apart: partner.apart, ..Partner::default() };
+            partner.beside.add(sighting);
+            return None;
+        }
+    }
+    let partner = watch.partner.as_mut()?;
+    if is_beside {
+        partner.votes = MOST_VOTES.min(partner.votes.saturating_add(1));
+        partner.beside.add(sighting);
+    } else {
+        partner.apart.add(sighting);
+    }
+    let (beside, apart) = (partner.beside, partner.apart);
+    if partner.flagged || beside.games.min(apart.games) < FEWEST_GAMES {
+        return None;
+    }
+    let points = beside.rating() - apart.rating();
+    let variance = 1.0 / f64::from(beside.information) + 1.0 / f64::from(apart.information);
+    partner.flagged = points >= config.jump && points * points / variance >= 2.0 * config.odds.ln();
+    partner.flagged.then(|| Flag {
+        kind: FlagKind::Boosting,
+        games: beside.games.saturating_add(apart.games),
+        points,
+        evidence: format!(
+            "plays {points:.0} ± {:.0} points better in {} games beside one partner than in {} without them",
+            variance.sqrt(), beside.games, apart.games
+        ),
+    })
+}
+
+impl Level {
+    fn add(&mut self, sighting: &Sighting) {
+        /// About the last 200 games count.
+        const MEMORY: f32 = 0.995;
+        const LEAST_INFORMATION: f64 = 1e-12;
+        let curvature = sighting.news.curvature.max(LEAST_INFORMATION);
+        let weighted = sighting.news.slope + curvature * sighting.rating;
+        self.games = self.games.saturating_add(1);
+        self.information = MEMORY * self.information + curvature as f32;
+        self.weighted = MEMORY * self.weighted + weighted as f32;
+    }
+
+    fn rating(self) -> Points {
+        f64::from(self.weighted) / f64::from(self.information)
+    }
+}
+
+/// FNV-1a folded to 16 bits: enough to tell a player's friends apart, too little to name one.
+fn short_hash(id: &str) -> u16 {
+    let step = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(16_777_619);
+    let hash = id.bytes().fold(2_166_136_261, step);
+    (hash ^ (hash >> 16)) as u16
+}
