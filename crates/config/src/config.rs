@@ -1,7 +1,7 @@
 //! The whole file, and the rules that hold between its tables.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use evenmatch_ladder::LadderConfig;
 use evenmatch_matcher::QueueConfig;
@@ -49,6 +49,8 @@ pub struct Config {
 pub(crate) struct Origin {
     pub(crate) name: String,
     pub(crate) text: String,
+    /// The ladders that are there only because a queue rates on them.
+    implied: OnceLock<Vec<Name>>,
 }
 
 /// Configs with the same settings are equal, however they were written.
@@ -63,7 +65,7 @@ impl Config {
     ///
     /// Afterwards `ladders` holds every ladder that a queue rates on, listed or not.
     pub fn parse(text: &str, name: &str) -> Result<Self, ConfigError> {
-        let origin = Arc::new(Origin { name: name.into(), text: text.into() });
+        let origin = Arc::new(Origin { name: name.into(), text: text.into(), ..Origin::default() });
         crate::parse::parse(&origin)
     }
 
@@ -108,9 +110,15 @@ impl Config {
     }
 
     pub(crate) fn add_implied_ladders(&mut self) {
-        for (name, queue) in &self.queues {
-            self.ladders.entry(queue.ladder.as_ref().unwrap_or(name).clone()).or_default();
-        }
+        let rated_on = self.queues.keys().filter_map(|queue| self.ladder_of(queue));
+        let implied = rated_on.filter(|name| !self.ladders.contains_key(*name)).cloned();
+        let implied = self.origin.implied.get_or_init(|| implied.collect());
+        self.ladders.extend(implied.iter().map(|name| (name.clone(), LadderConfig::default())));
+    }
+
+    /// Whether the text has a table for this ladder.
+    pub(crate) fn lists_ladder(&self, name: &Name) -> bool {
+        self.origin.implied.get().is_none_or(|implied| !implied.contains(name))
     }
 
     /// Everything that is wrong with the settings.

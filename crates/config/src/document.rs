@@ -34,8 +34,12 @@ impl<'a> Document<'a> {
     /// Where to point for `path`: at its value if that is plain, or else at the nearest key.
     pub(crate) fn span(&self, path: &[String]) -> Option<Range<usize>> {
         let (mut node, mut span) = (&self.0, None);
-        for key in path {
-            let Some((key_span, value)) = child(node, key) else { break };
+        for (depth, key) in path.iter().enumerate() {
+            let Some((key_span, value)) = child(node, key) else {
+                // The word `ladders` in another ladder's header would only mislead.
+                let is_another = depth == 1 && path[0] == "ladders";
+                return span.filter(|_| !is_another);
+            };
             let is_plain = !value.get_ref().is_table() && !value.get_ref().is_array();
             (node, span) = (value, Some(if is_plain { value.span() } else { key_span }));
         }

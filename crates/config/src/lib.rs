@@ -14,11 +14,15 @@ mod config;
 mod document;
 mod finding;
 mod genre;
+mod notes;
 mod parse;
+mod review;
 mod service;
 mod wording;
 
 pub use config::{BUILT_IN, Config, MAX_CONFIG_BYTES};
 pub use finding::{ConfigError, Finding, Level};
 pub use genre::Genre;
+pub use notes::{Language, PatchNotes, Section, patch_notes};
+pub use review::GAMES_PER_WEEK;
 pub use service::{AllocatorConfig, AllocatorKind, ServerConfig, WebhookConfig};

@@ -39,6 +39,7 @@ pub(crate) fn parse(origin: &Arc<Origin>) -> Result<Config, ConfigError> {
             gaps.push(path);
         }
     };
+    config.origin = origin.clone();
     config.add_implied_ladders();
     let same_table = |a: &[String], b: &[String]| a.iter().zip(b).take(2).all(|(a, b)| a == b);
     let faults = config.check().into_iter();
@@ -48,7 +49,6 @@ pub(crate) fn parse(origin: &Arc<Origin>) -> Result<Config, ConfigError> {
             findings.push(error(fault, span));
         }
     }
-    config.origin = origin.clone();
     if findings.is_empty() { Ok(config) } else { Err(ConfigError::new(findings)) }
 }
 

@@ -4,6 +4,7 @@
 //! [`History`] or a [`roster`] gives them their meaning.
 
 mod error;
+pub mod flexmatch;
 mod history;
 pub mod roster;
 mod source;

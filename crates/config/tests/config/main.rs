@@ -1,3 +1,5 @@
 //! The config, as a designer meets it.
 
 mod faults;
+mod notes;
+mod review;

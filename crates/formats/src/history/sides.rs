@@ -32,9 +32,15 @@ pub(super) struct Sides {
 /// What says who won.
 #[derive(Clone, Copy)]
 enum Verdict {
-    FirstSide { unless_draw: Option<usize> },
+    FirstSide {
+        unless_draw: Option<usize>,
+    },
     Scores,
-    Column(usize),
+    /// Under `winner`, a bare 1 could be either side, so only `result` takes one.
+    Column {
+        column: usize,
+        names_winner: bool,
+    },
 }
 
 impl Sides {
@@ -48,9 +54,9 @@ impl Sides {
         let verdict = if first == "winner" {
             Verdict::FirstSide { unless_draw: columns.take("draw")? }
         } else if columns.has("winner") {
-            Verdict::Column(columns.require("winner")?)
+            Verdict::Column { column: columns.require("winner")?, names_winner: true }
         } else if columns.has("result") {
-            Verdict::Column(columns.require("result")?)
+            Verdict::Column { column: columns.require("result")?, names_winner: false }
         } else {
             scores[0].ok_or_else(|| columns.missing(first_score))?;
             scores[1].ok_or_else(|| columns.missing(second_score))?;
@@ -81,7 +87,7 @@ impl Sides {
         let is_neutral = optional(row, self.neutral, Row::flag)?.unwrap_or(false);
         result.teams[0].home = self.first_is_home && !is_neutral;
         [result.teams[0].rank, result.teams[1].rank] = match self.verdict {
-            Verdict::Column(column) => self.ranks_in(row, column)?,
+            Verdict::Column { column, names_winner } => self.ranks_in(row, column, names_winner)?,
             Verdict::FirstSide { unless_draw } => match optional(row, unless_draw, Row::flag)? {
                 Some(true) => [WON, WON],
                 _ => [WON, LOST],
@@ -101,7 +107,12 @@ impl Sides {
     }
 
     /// The cell names the winner, or gives the first side's result.
-    fn ranks_in(&self, row: Row<'_>, column: usize) -> Result<[u32; 2], ReadError> {
+    fn ranks_in(
+        &self,
+        row: Row<'_>,
+        column: usize,
+        names_winner: bool,
+    ) -> Result<[u32; 2], ReadError> {
         let text = row.text(column);
         let word = heading_key(text);
         let names = |side: usize| word == heading_key(row.heading(self.sides[side]));
@@ -117,8 +128,8 @@ impl Sides {
             _ if names(0) => Ok([WON, LOST]),
             _ if names(1) => Ok([LOST, WON]),
             _ => match outcome::won(row, column) {
-                Ok(Some(WON)) => Ok([WON, LOST]),
-                Ok(Some(_)) => Ok([LOST, WON]),
+                Ok(Some(WON)) if !names_winner => Ok([WON, LOST]),
+                Ok(Some(_)) if !names_winner => Ok([LOST, WON]),
                 _ => Err(row
                     .error(column, format!("{} does not say who won", quoted(text)))
                     .help("write the winner's name, 1-0, 0-1 or draw")),

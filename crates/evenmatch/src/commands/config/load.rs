@@ -43,7 +43,11 @@ pub(super) fn read(path: &Path) -> Outcome<(String, String)> {
 pub(super) fn show(findings: &[Finding]) -> String {
     let show = |finding: &Finding| match finding.is_shown_in_place() {
         true => render(finding),
-        false => format!("{}: {}\n", finding.level().name(), finding.in_full()),
+        false => in_one_line(finding) + "\n",
     };
     findings.iter().map(show).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn in_one_line(finding: &Finding) -> String {
+    format!("{}: {}", finding.level().name(), finding.in_full())
 }

@@ -1,0 +1,218 @@
+//! Patch notes: the difference between two configs, in words that players can read.
+
+mod phrase;
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+use phrase::Phrase;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::Config;
+use crate::config::team_sizes;
+
+/// A language of patch notes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub enum Language {
+    /// English.
+    #[default]
+    #[serde(rename = "en")]
+    English,
+    /// Korean.
+    #[serde(rename = "ko")]
+    Korean,
+}
+
+/// What changed between two configs. Its text is Markdown, and leaves out `unseen`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PatchNotes {
+    /// The language of the sections.
+    pub language: Language,
+    /// One for each queue or ladder whose players will notice a change.
+    pub sections: Vec<Section>,
+    /// The keys that changed too, but mean nothing to players.
+    pub unseen: Vec<String>,
+}
+
+/// The changes to one queue or ladder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "PatchNotesSection")]
+#[non_exhaustive]
+pub struct Section {
+    /// Which queue or ladder.
+    pub title: String,
+    /// A sentence or two for each change.
+    pub notes: Vec<String>,
+}
+
+/// What players should be told when `new` replaces `old`.
+///
+/// ```
+/// use evenmatch_config::{Config, Language, patch_notes};
+///
+/// let old = Config::parse("queues.duel.timeout = '5m'", "old")?;
+/// let new = Config::parse("queues.duel.timeout = '90s'", "new")?;
+/// assert_eq!(
+///     patch_notes(&old, &new, Language::English).to_string(),
+///     "## Queue: duel\n\n- Longest time in the queue: now 90 seconds (was 5 minutes)."
+/// );
+/// # Ok::<(), evenmatch_config::ConfigError>(())
+/// ```
+pub fn patch_notes(old: &Config, new: &Config, language: Language) -> PatchNotes {
+    let pick = |english, korean| language.pick(english, korean);
+    let (before, mut after) = (settings(old), settings(new));
+    let mut sections = Vec::new();
+    for (table, title) in [("queues", pick("Queue", "대기열")), ("ladders", pick("Ladder", "래더"))]
+    {
+        for name in keys(&before[table], &after[table]) {
+            let notes = match (&before[table][&name], &mut after[table][&name]) {
+                (Value::Null, added) => {
+                    *added = Value::Null;
+                    vec![opening(new, table, &name, language)]
+                }
+                (was, removed @ Value::Null) => {
+                    removed.clone_from(was);
+                    vec![pick("Closed.", "종료되었습니다.").into()]
+                }
+                (was, is) => tell(table, was, is, language),
+            };
+            if !notes.is_empty() {
+                sections.push(Section { title: format!("{title}: {name}"), notes });
+            }
+        }
+    }
+    let mut unseen = Vec::new();
+    differences(&before, &after, &mut Vec::new(), &mut unseen);
+    PatchNotes { language, sections, unseen }
+}
+
+/// The settings as a tree, with what a key's absence means spelt out, and lists keyed by name.
+fn settings(config: &Config) -> Value {
+    let mut tree = json!(config);
+    for name in config.queues.keys() {
+        let queue = &mut tree["queues"][name.as_str()];
+        queue["ladder"] = json!(config.ladder_of(name));
+        key_by_name(&mut queue["sides"], |mut sides| sides.swap_remove(0));
+        key_by_name(&mut queue["attributes"], Value::Array);
+    }
+    for (name, settings) in &config.ladders {
+        let ladder = &mut tree["ladders"][name.as_str()];
+        ladder["placement"]["games"] = settings.placement.most_games().into();
+        key_by_name(&mut ladder["tiers"], |mut tiers| tiers.swap_remove(0));
+    }
+    tree
+}
+
+fn key_by_name(list: &mut Value, merge: impl Fn(Vec<Value>) -> Value) {
+    let items = list.as_array().map(Vec::as_slice).unwrap_or_default();
+    let named = |name: &str| items.iter().filter(|item| item["name"] == name).cloned().collect();
+    let names = items.iter().filter_map(|item| item["name"].as_str());
+    *list = names.map(|name| (name.to_owned(), merge(named(name)))).collect::<Map<_, _>>().into();
+}
+
+fn opening(config: &Config, table: &str, name: &str, language: Language) -> String {
+    let sizes = config.queues.get(name).filter(|_| table == "queues").map(team_sizes);
+    match (sizes.as_deref(), language) {
+        (None | Some([]), _) => language.pick("New.", "새로 열렸습니다.").into(),
+        (Some([size]), Language::English) => format!("New, for a team of {size}."),
+        (Some([a, b]), Language::English) => format!("New, for {a}v{b}."),
+        (Some(sizes), Language::English) => {
+            format!("New, for {} players in {} teams.", sizes.iter().sum::<usize>(), sizes.len())
+        }
+        (Some([a, b]), Language::Korean) => format!("새로 열렸습니다 ({a}대{b})."),
+        (Some(sizes), Language::Korean) => {
+            format!("새로 열렸습니다 ({}팀, {}명).", sizes.len(), sizes.iter().sum::<usize>())
+        }
+    }
+}
+
+/// The notes of one queue or ladder. Each change that is told is undone in `new`, so that only
+/// the untold remain.
+fn tell(table: &str, old: &Value, new: &mut Value, language: Language) -> Vec<String> {
+    let (mut notes, mut told) = (Vec::new(), Vec::<Vec<String>>::new());
+    for phrase in Phrase::all(language) {
+        let Some(key) = phrase.key.strip_prefix(table).and_then(|key| key.strip_prefix('.')) else {
+            continue;
+        };
+        for (name, path) in places(key, old, new) {
+            let [was, is] = [old, &*new].map(|tree| path.iter().fold(tree, |tree, key| &tree[key]));
+            if told.iter().any(|feature| path.starts_with(feature)) {
+                notes.extend(phrase.stated(&name, is));
+            } else if was != is && !(phrase.kind == "switch" && was.is_object() && is.is_object()) {
+                notes.push(phrase.changed(&name, was, is));
+                told.push(path);
+            }
+        }
+    }
+    for path in told {
+        let was = path.iter().fold(old, |tree, key| &tree[key]);
+        path.iter().fold(&mut *new, |tree, key| &mut tree[key]).clone_from(was);
+    }
+    notes
+}
+
+/// The paths that a key stands for, each with the name in place of its `*`.
+fn places(key: &str, old: &Value, new: &Value) -> Vec<(String, Vec<String>)> {
+    let path =
+        |name: &str| key.split('.').map(|key| if key == "*" { name } else { key }.into()).collect();
+    let names = match key.split_once(".*") {
+        Some((table, _)) => keys(&old[table], &new[table]),
+        None => BTreeSet::from([String::new()]),
+    };
+    names.into_iter().map(|name| (name.clone(), path(&name))).collect()
+}
+
+fn keys(a: &Value, b: &Value) -> BTreeSet<String> {
+    [a, b].into_iter().filter_map(Value::as_object).flat_map(Map::keys).cloned().collect()
+}
+
+fn differences(old: &Value, new: &Value, path: &mut Vec<String>, found: &mut Vec<String>) {
+    if !old.is_object() && !new.is_object() && old != new {
+        found.push(path.join("."));
+    }
+    for key in keys(old, new) {
+        path.push(key.clone());
+        differences(&old[&key], &new[&key], path, found);
+        path.pop();
+    }
+}
+
+impl Language {
+    fn pick<'a>(self, english: &'a str, korean: &'a str) -> &'a str {
+        match self {
+            Self::English => english,
+            Self::Korean => korean,
+        }
+    }
+}
+
+impl FromStr for Language {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "en" => Ok(Self::English),
+            "ko" => Ok(Self::Korean),
+            _ => Err("the language is `en` or `ko`"),
+        }
+    }
+}
+
+impl fmt::Display for PatchNotes {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.sections.is_empty() {
+            return out.write_str(
+                self.language
+                    .pick("Nothing changes for players.", "플레이어에게 달라지는 점은 없습니다."),
+            );
+        }
+        let section =
+            |Section { title, notes }: &Section| format!("## {title}\n\n- {}", notes.join("\n- "));
+        out.write_str(&self.sections.iter().map(section).collect::<Vec<_>>().join("\n\n"))
+    }
+}
