@@ -1,12 +1,29 @@
 //! One matchmaking queue: tickets in, matches out.
 
+mod backfill;
 mod by_name;
 mod chance;
 mod config;
+mod entry;
+mod forecast;
+mod lookahead;
 mod matches;
+mod memory;
+mod pool;
+mod queue;
+mod region;
+mod replay;
+mod rules;
+mod search;
+mod seating;
+mod stored;
 mod ticket;
+#[doc(hidden)]
+pub mod tune;
 mod value;
+mod view;
 
+pub use backfill::{Backfill, Fill, FilledSeat, Vacancy};
 pub use by_name::ByName;
 pub use chance::{TeamSummary, WinChance};
 pub use config::{
@@ -14,7 +31,12 @@ pub use config::{
     LimitStep, Limits, LinearLimit, Met, Minimum, MinimumStep, Policy, Pools, QueueConfig, Rematch,
     Scope, Side, WidenBy,
 };
+pub use forecast::{Forecast, Obstacle, Outlook};
 pub use matches::{Match, Measures, Seat, StandIn, Team};
+pub use queue::{Queue, Tick};
+pub use region::RegionState;
+pub use replay::{Replay, ReplayStep};
+pub use rules::Rules;
 pub use ticket::{Player, RatingRange, Ticket};
 pub use value::Value;
 

@@ -1,5 +1,7 @@
 //! Finds what makes a queue's config impossible.
 
+use std::ops::RangeInclusive;
+
 use evenmatch_terms::{Fault, MAX_MAGNITUDE, Name, Span, is_sane};
 
 use super::{AttributeRule, AttributeTest, Limit, Minimum, QueueConfig, Side};
@@ -190,15 +192,19 @@ impl Side {
     }
 
     fn can_be_made_of(&self, party_sizes: &[u32], timeout: Span) -> bool {
-        let mut reachable = vec![true];
-        for heads in 1..=self.team_size as usize {
-            let before = |size: &u32| heads.checked_sub(*size as usize);
-            reachable.push(party_sizes.iter().filter_map(before).any(|heads| reachable[heads]));
-        }
         let fewest = self.min_team_size.as_ref().and_then(|min| min.at(timeout, Span::ZERO));
-        let fewest = fewest.unwrap_or(self.team_size) as usize;
-        party_sizes.is_empty() || reachable[fewest..].contains(&true)
+        can_total(party_sizes, fewest.unwrap_or(self.team_size) as usize..=self.team_size as usize)
     }
+}
+
+/// Whether parties of these sizes, or of any if none is given, add up to one of `totals`.
+pub(crate) fn can_total(party_sizes: &[u32], totals: RangeInclusive<usize>) -> bool {
+    let mut reachable = vec![true];
+    for total in 1..=*totals.end() {
+        let before = |size: &u32| total.checked_sub(*size as usize);
+        reachable.push(party_sizes.iter().filter_map(before).any(|total| reachable[total]));
+    }
+    party_sizes.is_empty() || reachable[totals].contains(&true)
 }
 
 impl AttributeRule {

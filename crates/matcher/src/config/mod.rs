@@ -14,6 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use attribute::{AttributeRule, AttributeTest, Scope};
+pub(crate) use check::can_total;
 pub use limit::{Limit, LimitStep, LinearLimit, Minimum, MinimumStep};
 pub use measures::{Costs, Limits};
 pub use options::{

@@ -1,0 +1,225 @@
+//! A ticket as the matcher sees it: ratings adjusted, and names turned into numbers.
+
+use evenmatch_terms::{Points, START_RATING, Span, TicketId, Time};
+use smallvec::SmallVec;
+
+use crate::memory::Meetings;
+use crate::region::{Route, routes_of};
+use crate::rules::{Holder, RoleSet, Rules, Wishes, each_role};
+use crate::{AttributeTest, Estimate, Player, Ticket};
+
+/// An entry's place in its queue's storage.
+pub(crate) type Slot = u32;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) ticket: Ticket,
+    pub(crate) since: Time,
+    /// Counts the queue's entries, which tells this one from a later one in the same slot.
+    pub(crate) number: u64,
+    /// The members' mean in their first-choice roles.
+    pub(crate) rating: Points,
+    /// How far other roles could move that mean.
+    pub(crate) swing: Points,
+    pub(crate) extra_window: Points,
+    pub(crate) partition: u64,
+    pub(crate) members: SmallVec<[Member; 1]>,
+    /// The regions that could ever serve every member, nearest first.
+    pub(crate) routes: SmallVec<[Route; 3]>,
+    /// Each member's recent matches. Empty if none has any.
+    pub(crate) meetings: Vec<Meetings>,
+    /// False if no member gave a latency or a region, so that they play anywhere.
+    pub(crate) located: bool,
+    /// False if nothing about this ticket can keep it from meeting another.
+    pub(crate) picky: bool,
+    pub(crate) newcomer: bool,
+    pub(crate) smurf: bool,
+    pub(crate) bad_run: bool,
+    pub(crate) stored: bool,
+    pub(crate) prospect: Prospect,
+}
+
+/// What the lookahead policy expects for a ticket, in points for each player.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Prospect {
+    /// The cost of spread that is usual for tickets like it.
+    pub(crate) scale: f64,
+    /// The same when it joined, against which its wait is compared.
+    pub(crate) first_scale: f64,
+    /// The cost that it can expect from waiting on, by the arrivals alone.
+    pub(crate) worth: f64,
+    /// What the other waiting tickets add to that.
+    pub(crate) nudge: f64,
+    /// What its roles add to `worth`, in whole points. It is lowest for the scarcest.
+    pub(crate) plenty: i32,
+    /// Which estimate of the arrivals these figures come from.
+    pub(crate) edition: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Member {
+    rating: Points,
+    /// Empty unless they have a rating of their own in some role.
+    by_role: Box<[Points]>,
+    pub(crate) variance: f64,
+    pub(crate) wishes: Wishes,
+    /// The roles open to them at once.
+    open: RoleSet,
+    /// The roles open to them once autofill applies.
+    pub(crate) widest: RoleSet,
+}
+
+impl Entry {
+    pub(crate) fn new(rules: &Rules, ticket: Ticket, since: Time) -> Self {
+        let (config, players) = (&rules.config, &ticket.players);
+        let members: SmallVec<[Member; 1]> =
+            (0..players.len()).map(|place| Member::new(rules, &ticket, place)).collect();
+        let mean =
+            |of: fn(&Member) -> f64| members.iter().map(of).sum::<f64>() / members.len() as f64;
+        let window = |player: &Player| {
+            let for_doubt = config.uncertainty_window * player.deviation.unwrap_or(0.0);
+            for_doubt + player.extra_window.unwrap_or(0.0)
+        };
+        let is_new = |p: &Player| p.games.is_some_and(|games| games < config.pools.newcomer_games);
+        let newcomer = config.pools.newcomers_until.is_some() && players.iter().all(is_new);
+        let smurf =
+            config.pools.smurfs_until.is_some() && players.iter().any(|p| p.suspected_smurf);
+        let has_terms = |p: &Player| {
+            let avoids = !p.avoid.is_empty() || !p.avoid_as_teammate.is_empty();
+            avoids || !p.crossplay || p.rating_range.is_some()
+        };
+        let routes = routes_of(players, rules.max_latency(config.timeout));
+        Self {
+            since,
+            rating: mean(Member::usual_rating),
+            swing: mean(Member::swing),
+            extra_window: players.iter().map(window).fold(0.0, f64::max),
+            partition: rules.partition(&ticket),
+            members,
+            located: routes.is_some(),
+            routes: routes.unwrap_or_default(),
+            picky: newcomer || smurf || players.iter().any(has_terms),
+            newcomer,
+            smurf,
+            ticket,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.members.len()
+    }
+
+    /// A stored opponent does not wait.
+    pub(crate) fn waited(&self, now: Time) -> Span {
+        if self.stored { Span::ZERO } else { (now - self.since).max(Span::ZERO) }
+    }
+
+    /// Every role that some member could ever take.
+    pub(crate) fn roles(&self) -> RoleSet {
+        self.members.iter().fold(0, |roles, member| roles | member.widest)
+    }
+
+    /// Each member's wishes, and the roles open to them now.
+    pub(crate) fn choices(
+        &self,
+        rules: &Rules,
+        now: Time,
+    ) -> impl Iterator<Item = (Wishes, RoleSet)> {
+        let autofill = rules.config.autofill.as_ref().is_some_and(|a| self.waited(now) >= a.after);
+        self.members.iter().map(move |m| (m.wishes, if autofill { m.widest } else { m.open }))
+    }
+
+    pub(crate) fn holders(&self) -> impl Iterator<Item = Holder<'_>> + Clone {
+        Holder::all_of(&self.ticket)
+    }
+}
+
+/// What is left in a slot that nobody uses.
+impl Default for Entry {
+    fn default() -> Self {
+        Self {
+            ticket: Ticket::new(TicketId::literal("vacant"), Vec::new()),
+            since: Time::ZERO,
+            number: 0,
+            rating: 0.0,
+            swing: 0.0,
+            extra_window: 0.0,
+            partition: 0,
+            members: SmallVec::new(),
+            routes: SmallVec::new(),
+            meetings: Vec::new(),
+            located: false,
+            picky: false,
+            newcomer: false,
+            smurf: false,
+            bad_run: false,
+            stored: false,
+            prospect: Prospect::default(),
+        }
+    }
+}
+
+impl Member {
+    fn new(rules: &Rules, ticket: &Ticket, place: usize) -> Self {
+        let (config, shape, player) = (&rules.config, &rules.shape, &ticket.players[place]);
+        let caution = |player: &Player| match config.estimate {
+            Estimate::Mean => 0.0,
+            Estimate::Conservative => 2.0 * player.deviation.unwrap_or(0.0),
+        };
+        let skill = |player: &Player| player.rating.unwrap_or(START_RATING) - caution(player);
+        let mates =
+            ticket.players.iter().filter(|mate| config.party_pull > 0.0 && mate.id != player.id);
+        let best_mate = mates.map(skill).fold(f64::MIN, f64::max);
+        let bonus = config.bonus(ticket.players.len());
+        let adjusted = |own: f64| own + config.party_pull * (best_mate - own).max(0.0) + bonus;
+        let rating = adjusted(skill(player));
+        let in_role =
+            |role| player.role_ratings.get(role).map(|own| adjusted(own - caution(player)));
+        let roles = shape.roles.iter().filter(|_| !player.role_ratings.is_empty());
+        let wishes = Wishes::of(player, shape);
+        let eligible = eligible_roles(rules, Holder::new(ticket, place));
+        Self {
+            rating,
+            by_role: roles.map(|role| in_role(role).unwrap_or(rating)).collect(),
+            variance: player.deviation.map_or(0.0, |deviation| deviation * deviation),
+            wishes,
+            open: wishes.accepted & eligible,
+            widest: if config.autofill.is_some() { eligible } else { wishes.accepted & eligible },
+        }
+    }
+
+    pub(crate) fn rating_in(&self, role: usize) -> Points {
+        self.by_role.get(role).copied().unwrap_or(self.rating)
+    }
+
+    pub(crate) fn shield_from_autofill(&mut self) {
+        if self.open != 0 {
+            self.widest = self.open;
+        }
+    }
+
+    fn usual_rating(&self) -> Points {
+        if self.by_role.is_empty() {
+            return self.rating;
+        }
+        let first = each_role(self.wishes.first).map(|role| self.rating_in(role));
+        first.sum::<f64>() / f64::from(self.wishes.first.count_ones())
+    }
+
+    fn swing(&self) -> Points {
+        let usual = self.usual_rating();
+        each_role(self.widest).map(|role| (self.rating_in(role) - usual).abs()).fold(0.0, f64::max)
+    }
+}
+
+/// The roles of the sides whose requirements the player meets.
+fn eligible_roles<'a>(rules: &'a Rules, player: Holder<'a>) -> RoleSet {
+    let config = &rules.config;
+    let admitting = rules.shape.sides.iter().filter(|side| {
+        let of_side = config.attributes.iter().filter(|r| r.side.is_some() && r.side == side.name);
+        let mut requirements = of_side.filter(|rule| rule.rule == AttributeTest::Range);
+        requirements.all(|rule| rule.holds([player].into_iter(), [].into_iter(), config.timeout, 0))
+    });
+    admitting.fold(0, |roles, side| roles | side.roles)
+}

@@ -1,0 +1,147 @@
+//! What each waiting ticket can expect to cost if it waits on: its value.
+//!
+//! A match is worth forming when it costs less than its tickets' values together.
+
+mod arrivals;
+mod scarcity;
+
+use evenmatch_terms::{Points, Span, Time};
+
+use arrivals::{Arrivals, BINS};
+use scarcity::Scarcity;
+
+use crate::entry::Entry;
+use crate::pool::Pool;
+use crate::region::Regions;
+use crate::tune::p;
+use crate::{Policy, Rules};
+
+/// The estimates are renewed this often, and sooner when many players have just arrived.
+const RENEW_EVERY: Span = Span::from_secs(5);
+/// Gives a match that costs nothing a surplus, even where nothing else has a value.
+const LEAST_VALUE: Points = 0.05;
+
+/// What this ticket can expect to cost if it is not matched now. It only grows as the ticket waits.
+pub(crate) fn value(rules: &Rules, entry: &Entry, now: Time) -> Points {
+    if entry.stored {
+        return 0.0;
+    }
+    let (config, prospect, size) = (&rules.config, &entry.prospect, entry.size() as f64);
+    let waited = entry.waited(now).secs_f64();
+    if config.policy == Policy::Eager {
+        return size * (LEAST_VALUE + config.costs.wait * waited);
+    }
+    let lateness = waited / config.timeout.secs_f64();
+    let n = rules.shape.size as f64;
+    let urgency = p(3)
+        * n
+        * (prospect.scale + p(15))
+        * if lateness < 0.1 { 0.0 } else { libm::pow(lateness, p(4)) };
+    size * (LEAST_VALUE + prospect.worth + prospect.nudge + p(1) * config.costs.wait * waited)
+        + urgency
+}
+
+/// What a queue has learned from its arrivals.
+#[derive(Debug)]
+pub(crate) struct Lookahead {
+    arrivals: Arrivals,
+    scarcity: Scarcity,
+    renewed: Option<Time>,
+    counted_since: usize,
+    edition: u64,
+    /// By rating bin: the usual cost of spread, and the edition that it was worked out for.
+    scales: Vec<(u64, Points)>,
+}
+
+impl Default for Lookahead {
+    fn default() -> Self {
+        let (arrivals, scarcity) = Default::default();
+        let scales = vec![(0, 0.0); BINS];
+        Self { arrivals, scarcity, renewed: None, counted_since: 0, edition: 0, scales }
+    }
+}
+
+impl Lookahead {
+    pub(crate) fn count(&mut self, rules: &Rules, entry: &Entry) {
+        self.arrivals.count(entry.rating, entry.size());
+        self.scarcity.count(rules, entry);
+        self.counted_since += entry.size();
+    }
+
+    pub(crate) fn renew(&mut self, rules: &Rules, now: Time) {
+        let elapsed = self.renewed.map_or(rules.config.tick, |renewed| now - renewed);
+        let surge = self.counted_since as f64 > self.arrivals.players() / 4.0;
+        if self.renewed.is_some() && elapsed < RENEW_EVERY && !surge {
+            return;
+        }
+        self.scarcity.fade(self.arrivals.fade(elapsed.max(Span::ZERO)));
+        (self.renewed, self.counted_since) = (Some(now), 0);
+        self.edition += 1;
+        if rules.shape.role_count() > 1 {
+            let usual = self.scale(rules, self.arrivals.median_bin());
+            self.scarcity.reprice(rules, usual, if surge { 40 } else { 4 });
+        }
+    }
+
+    /// What spread usually costs each player at this rating, when traded well against waiting.
+    fn scale(&mut self, rules: &Rules, bin: usize) -> Points {
+        if self.scales[bin].0 != self.edition {
+            self.scales[bin] = (self.edition, self.fresh_scale(rules, bin));
+        }
+        self.scales[bin].1
+    }
+
+    fn fresh_scale(&self, rules: &Rules, bin: usize) -> Points {
+        let (costs, shape) = (&rules.config.costs, &rules.shape);
+        // A team's mean strays less than its players do.
+        let of_teams = costs.team_gap + costs.team_distance / 2.0 + costs.win_chance / 7.0;
+        let of_teams = of_teams / (shape.largest_team * shape.largest_team) as f64;
+        let per_point =
+            (costs.spread + of_teams + (costs.role_gap + costs.variance_gap) / 4.0).max(0.05);
+        let demand = costs.wait * (shape.size as f64 + p(13)) / per_point;
+        let spread = self.arrivals.natural_spread(arrivals::middle_of(bin), demand);
+        // A queue that has only just opened cannot know yet that it is thin.
+        (per_point * spread).min(2.0 * costs.wait * self.arrivals.watched_secs())
+    }
+
+    /// The scale across the ratings that have been seen, in ascending order.
+    pub(crate) fn scales(&self, rules: &Rules) -> Vec<(Points, Points)> {
+        let bins = self.arrivals.used_bins().filter(|_| self.edition > 0);
+        let step = self.arrivals.used_bins().len() / 48 + 1;
+        bins.step_by(step)
+            .map(|bin| (arrivals::middle_of(bin), self.fresh_scale(rules, bin)))
+            .collect()
+    }
+
+    /// Brings an entry's prospect up to date with the latest estimates.
+    pub(crate) fn appraise(&mut self, rules: &Rules, regions: &Regions, entry: &mut Entry) {
+        if entry.prospect.edition == self.edition {
+            return;
+        }
+        let usual = self.scale(rules, arrivals::bin_of(entry.rating));
+        let scale = usual / self.scarcity.partition_share(entry.partition).sqrt();
+        let roles = entry.members.iter().map(|m| self.scarcity.role_worth(rules, m.wishes, scale));
+        let size = entry.size() as f64;
+        let for_roles = roles.sum::<f64>() / size;
+        let n = rules.shape.size as f64;
+        // A player on a bad run gets a head start.
+        let head_start = if entry.bad_run { scale / 2.0 } else { 0.0 };
+        let worth = (p(0) + p(16) / n + p(17) * (size - 1.0) / size) * scale
+            + for_roles
+            + self.scarcity.region_worth(rules, regions, entry, scale)
+            + head_start;
+        let prospect = &mut entry.prospect;
+        prospect.plenty = for_roles as i32;
+        if prospect.edition == 0 {
+            prospect.first_scale = usual;
+        }
+        (prospect.scale, prospect.worth, prospect.edition) = (scale, worth, self.edition);
+    }
+
+    pub(crate) fn appraise_all(&mut self, rules: &Rules, regions: &Regions, pool: &mut Pool) {
+        for position in 0..pool.order().len() {
+            let slot = pool.order()[position].slot;
+            self.appraise(rules, regions, &mut pool.entries[slot as usize]);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! What a queue remembers of its players' last matches.
+
+use evenmatch_terms::{PlayerId, Span, Time};
+use foldhash::HashMap;
+
+use crate::entry::Entry;
+use crate::{Match, Rules, StandIn};
+
+/// A bad run, or safety from autofill, is forgotten after this long without a match.
+const KEPT_FOR: Span = Span::from_days(1);
+const MOST_MEETINGS: usize = 8;
+const MOST_PLAYERS: usize = 1_000_000;
+
+/// One player's part in one match.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Meeting {
+    pub(crate) number: u64,
+    pub(crate) team: usize,
+    pub(crate) at: Time,
+}
+
+pub(crate) type Meetings = Vec<Meeting>;
+
+#[derive(Debug, Default)]
+struct Past {
+    last_match: Time,
+    meetings: Meetings,
+    /// Matches in a row on the weak side of a lopsided one.
+    outmatched: u32,
+    autofilled: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Memory {
+    players: HashMap<PlayerId, Past>,
+    matches: u64,
+    next_pruning_at: usize,
+}
+
+impl Memory {
+    /// False if there was nothing in this match to remember.
+    pub(crate) fn record(&mut self, rules: &Rules, played: &Match, at: Time) -> bool {
+        let config = &rules.config;
+        let protects = config.autofill.as_ref().is_some_and(|autofill| autofill.protect);
+        let mut changed = false;
+        self.matches += 1;
+        for (team, side) in played.teams.iter().enumerate() {
+            let lopsided = side.win_chance.is_some_and(|p| 1.0 - p > config.bad_runs.lopsided);
+            for seat in side.players.iter().filter(|seat| seat.stand_in != Some(StandIn::Bot)) {
+                let live = seat.stand_in.is_none();
+                let outmatched = live && lopsided && config.bad_runs.matches > 0;
+                let autofilled = live && protects && seat.autofilled;
+                if !(outmatched || autofilled || rules.minds_rematches()) {
+                    if live && !self.players.is_empty() {
+                        changed |= self.players.remove(&seat.id).is_some();
+                    }
+                    continue;
+                }
+                changed = true;
+                let past = self.players.entry(seat.id.clone()).or_default();
+                if live {
+                    let run = if at - past.last_match < KEPT_FOR { past.outmatched } else { 0 };
+                    past.outmatched = if outmatched { run.saturating_add(1) } else { 0 };
+                    past.autofilled = autofilled;
+                }
+                past.last_match = at;
+                if rules.minds_rematches() {
+                    past.meetings.truncate(MOST_MEETINGS - 1);
+                    past.meetings.insert(0, Meeting { number: self.matches, team, at });
+                }
+            }
+        }
+        if self.players.len() >= self.next_pruning_at {
+            self.prune(at - KEPT_FOR.max(config.rematch.within));
+        }
+        changed
+    }
+
+    /// Marks an entry with what its players' pasts mean for it.
+    pub(crate) fn recall(&self, rules: &Rules, entry: &mut Entry, now: Time) {
+        entry.bad_run = false;
+        if self.players.is_empty() {
+            return;
+        }
+        let (config, size) = (&rules.config, entry.size());
+        for (place, player) in entry.ticket.players.iter().enumerate() {
+            let Some(past) = self.players.get(&player.id) else { continue };
+            if now - past.last_match < KEPT_FOR && !entry.stored {
+                entry.bad_run |= past.outmatched >= config.bad_runs.matches.max(1);
+                if past.autofilled {
+                    entry.members[place].shield_from_autofill();
+                }
+            }
+            if past.meetings.iter().any(|meeting| now < meeting.at + config.rematch.within) {
+                entry.meetings.resize(size, Meetings::new());
+                entry.meetings[place].clone_from(&past.meetings);
+                entry.picky = true;
+            }
+        }
+    }
+
+    fn prune(&mut self, mut before: Time) {
+        if self.players.len() >= MOST_PLAYERS {
+            let mut times: Vec<Time> = self.players.values().map(|past| past.last_match).collect();
+            before = before.max(*times.select_nth_unstable(MOST_PLAYERS / 2).1);
+        }
+        self.players.retain(|_, past| past.last_match > before);
+        self.next_pruning_at = (2 * self.players.len()).clamp(1024, MOST_PLAYERS);
+    }
+}

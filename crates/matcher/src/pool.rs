@@ -1,0 +1,248 @@
+//! The waiting tickets, in order of rating.
+
+use std::cell::Cell;
+use std::cmp::Ordering;
+
+use evenmatch_terms::{PlayerId, Points, Span, TicketId, Time};
+use foldhash::HashMap;
+
+use crate::MAX_ROLES;
+use crate::entry::{Entry, Slot};
+use crate::rules::{RoleCounts, RoleSet, each_role};
+
+/// Joining and leaving take constant time. [`Pool::tidy`] then brings the order up to date.
+#[derive(Debug, Default)]
+pub(crate) struct Pool {
+    /// Waiting tickets and stored opponents, by slot.
+    pub(crate) entries: Vec<Entry>,
+    waiting: Vec<bool>,
+    free: Vec<Slot>,
+    /// Slots that are empty, but that `order` may still point at.
+    vacated: Vec<Slot>,
+    order: Vec<Spot>,
+    sorted: usize,
+    by_ticket: HashMap<TicketId, Slot>,
+    by_player: HashMap<PlayerId, Slot>,
+    /// How many waiting players could take each role.
+    able: [usize; MAX_ROLES],
+    located: usize,
+    picky: usize,
+    entries_made: u64,
+    /// No waiting ticket is older than this, none has a wider window, and none a larger swing.
+    oldest: Option<Time>,
+    pub(crate) extra_window: Points,
+    pub(crate) swing: Points,
+}
+
+/// What a scan needs to know of an entry, kept small so that a scan stays in the cache.
+#[derive(Debug)]
+pub(crate) struct Spot {
+    pub(crate) partition: u64,
+    pub(crate) rating: Points,
+    pub(crate) since: Time,
+    pub(crate) slot: Slot,
+    pub(crate) roles: RoleSet,
+    pub(crate) size: u8,
+    extra_window: f32,
+    swing: f32,
+    /// Once the ticket has gone: how many spots down and up a walk can skip.
+    skips: [Cell<u32>; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Down,
+    Up,
+}
+
+impl Spot {
+    /// Of equal ratings the oldest is on top, where a walk down meets it first.
+    fn compare(&self, other: &Self) -> Ordering {
+        let by_rating = || self.rating.total_cmp(&other.rating);
+        self.partition.cmp(&other.partition).then_with(by_rating).then(other.since.cmp(&self.since))
+    }
+}
+
+impl Pool {
+    pub(crate) fn len(&self) -> usize {
+        self.by_ticket.len()
+    }
+
+    pub(crate) fn players(&self) -> usize {
+        self.by_player.len()
+    }
+
+    pub(crate) fn slot_of(&self, ticket: &str) -> Option<Slot> {
+        self.by_ticket.get(ticket).copied()
+    }
+
+    pub(crate) fn slot_of_player(&self, player: &str) -> Option<Slot> {
+        self.by_player.get(player).copied()
+    }
+
+    pub(crate) fn entry(&self, slot: Slot) -> &Entry {
+        &self.entries[slot as usize]
+    }
+
+    pub(crate) fn is_waiting(&self, slot: Slot) -> bool {
+        self.waiting[slot as usize]
+    }
+
+    /// At least as long as any ticket has waited.
+    pub(crate) fn longest_wait(&self, now: Time) -> Span {
+        self.oldest.map_or(Span::ZERO, |since| (now - since).max(Span::ZERO))
+    }
+
+    pub(crate) fn could_fill(&self, seats: &RoleCounts) -> bool {
+        seats.iter().zip(self.able).all(|(seats, able)| usize::from(*seats) <= able)
+    }
+
+    pub(crate) fn any_located(&self) -> bool {
+        self.located > 0
+    }
+
+    pub(crate) fn any_picky(&self) -> bool {
+        self.picky > 0
+    }
+
+    /// Stores an entry that does not wait.
+    pub(crate) fn shelve(&mut self, mut entry: Entry) -> Slot {
+        self.entries_made += 1;
+        entry.number = self.entries_made;
+        if let Some(slot) = self.free.pop() {
+            self.entries[slot as usize] = entry;
+            return slot;
+        }
+        self.entries.push(entry);
+        self.waiting.push(false);
+        (self.entries.len() - 1) as Slot
+    }
+
+    pub(crate) fn unshelve(&mut self, slot: Slot) -> Entry {
+        self.vacated.push(slot);
+        std::mem::take(&mut self.entries[slot as usize])
+    }
+
+    pub(crate) fn insert(&mut self, entry: Entry) -> Slot {
+        // A queue that is paused gets no ticks, and must not grow as tickets come and go.
+        if self.vacated.len() > 1024 + self.len() {
+            self.tidy();
+        }
+        let slot = self.shelve(entry);
+        self.tally(slot, usize::wrapping_add);
+        let entry = &self.entries[slot as usize];
+        self.waiting[slot as usize] = true;
+        self.by_ticket.insert(entry.ticket.id.clone(), slot);
+        for player in &entry.ticket.players {
+            self.by_player.insert(player.id.clone(), slot);
+        }
+        self.order.push(Spot {
+            partition: entry.partition,
+            rating: entry.rating,
+            since: entry.since,
+            slot,
+            roles: entry.roles(),
+            size: entry.size() as u8,
+            extra_window: rounded_up(entry.extra_window),
+            swing: rounded_up(entry.swing),
+            skips: [Cell::new(1), Cell::new(1)],
+        });
+        slot
+    }
+
+    pub(crate) fn remove(&mut self, slot: Slot) -> Entry {
+        self.tally(slot, usize::wrapping_sub);
+        let entry = self.unshelve(slot);
+        self.waiting[slot as usize] = false;
+        self.by_ticket.remove(&entry.ticket.id);
+        for player in &entry.ticket.players {
+            self.by_player.remove(&player.id);
+        }
+        entry
+    }
+
+    /// Changes an entry in any way but its rating, its partition or its players.
+    pub(crate) fn amend(&mut self, slot: Slot, change: impl FnOnce(&mut Entry)) {
+        self.tally(slot, usize::wrapping_sub);
+        change(&mut self.entries[slot as usize]);
+        self.tally(slot, usize::wrapping_add);
+    }
+
+    /// Adds an entry to the counts, or takes it out of them.
+    fn tally(&mut self, slot: Slot, apply: impl Fn(usize, usize) -> usize) {
+        let entry = &self.entries[slot as usize];
+        self.located = apply(self.located, entry.located.into());
+        self.picky = apply(self.picky, entry.picky.into());
+        for role in entry.members.iter().flat_map(|member| each_role(member.widest)) {
+            self.able[role] = apply(self.able[role], (!entry.stored).into());
+        }
+    }
+
+    /// Drops the spots of tickets that have gone, and sorts in those of new ones.
+    pub(crate) fn tidy(&mut self) {
+        let grown = self.sorted < self.order.len();
+        if !grown && self.vacated.is_empty() {
+            return;
+        }
+        let (mut oldest, mut extra_window, mut swing) = (Time::from_millis(i64::MAX), 0f32, 0f32);
+        self.order.retain(|spot| {
+            let stays = self.waiting[spot.slot as usize];
+            if stays {
+                oldest = oldest.min(spot.since);
+                extra_window = extra_window.max(spot.extra_window);
+                swing = swing.max(spot.swing);
+            }
+            stays
+        });
+        if grown {
+            self.order.sort_by(Spot::compare);
+        }
+        self.free.append(&mut self.vacated);
+        self.sorted = self.order.len();
+        self.oldest = (!self.order.is_empty()).then_some(oldest);
+        (self.extra_window, self.swing) = (extra_window.into(), swing.into());
+    }
+
+    /// Every spot as of the last tidying, and after them any that are newer.
+    pub(crate) fn order(&self) -> &[Spot] {
+        &self.order
+    }
+
+    pub(crate) fn spots(&self) -> impl Iterator<Item = &Spot> {
+        self.order.iter().filter(|spot| self.is_waiting(spot.slot))
+    }
+
+    /// The position just above every spot of this rating.
+    pub(crate) fn above(&self, partition: u64, rating: Points) -> usize {
+        self.order[..self.sorted]
+            .partition_point(|s| (s.partition, s.rating) <= (partition, rating))
+    }
+
+    /// The waiting tickets below `position`, or from it upward, nearest first.
+    pub(crate) fn walk(&self, position: usize, way: Direction) -> impl Iterator<Item = &Spot> {
+        let order = &self.order[..self.sorted];
+        let step = move |from: usize, by: usize| match way {
+            Direction::Down => from.wrapping_sub(by),
+            Direction::Up => from + by,
+        };
+        let gone = move |at: usize| order.get(at).filter(|spot| !self.is_waiting(spot.slot));
+        let mut next = step(position, usize::from(way == Direction::Down));
+        std::iter::from_fn(move || {
+            // Each gap that is crossed learns the skip of the next, so long gaps soon cost little.
+            while let Some(spot) = gone(next) {
+                let skip = &spot.skips[way as usize];
+                if let Some(further) = gone(step(next, skip.get() as usize)) {
+                    skip.set(skip.get() + further.skips[way as usize].get());
+                }
+                next = step(next, skip.get() as usize);
+            }
+            let spot = order.get(next)?;
+            next = step(next, 1);
+            Some(spot)
+        })
+    }
+}
+
+fn rounded_up(points: Points) -> f32 {
+    if points == 0.0 { 0.0 } else { (points as f32).next_up() }
+}

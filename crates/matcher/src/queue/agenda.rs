@@ -1,0 +1,87 @@
+//! Whose turn it is to anchor a search, when a pool is too crowded to try everyone every tick.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use evenmatch_terms::{Span, Time};
+
+use crate::Rules;
+use crate::entry::{Entry, Slot};
+use crate::pool::Pool;
+
+/// Turns come in the order of these fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Turn {
+    due: Time,
+    since: Time,
+    /// Lower for a scarcer role, which is served first.
+    plenty: i32,
+    number: u64,
+    pub(super) slot: Slot,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Agenda {
+    /// `None` while the pool has no need of one.
+    turns: Option<BinaryHeap<Reverse<Turn>>>,
+}
+
+impl Turn {
+    fn new(pool: &Pool, slot: Slot, due: Time) -> Reverse<Self> {
+        let entry = pool.entry(slot);
+        Reverse(Self {
+            due,
+            since: entry.since,
+            plenty: entry.prospect.plenty,
+            number: entry.number,
+            slot,
+        })
+    }
+}
+
+impl Agenda {
+    pub(super) fn forget(&mut self) {
+        self.turns = None;
+    }
+
+    /// Gives a turn now to every waiting ticket, if they have none.
+    pub(super) fn open(&mut self, pool: &Pool, now: Time) {
+        let everyone = || pool.spots().map(|spot| Turn::new(pool, spot.slot, now)).collect();
+        self.turns.get_or_insert_with(everyone);
+    }
+
+    /// A new ticket goes first, since it is what may have made a match possible.
+    pub(super) fn welcome(&mut self, pool: &Pool, slot: Slot) {
+        if let Some(turns) = &mut self.turns {
+            turns.push(Turn::new(pool, slot, Time::from_millis(i64::MIN)));
+            if turns.len() > 1024 + 4 * pool.len() {
+                turns.retain(|Reverse(turn)| pool.entry(turn.slot).number == turn.number);
+            }
+        }
+    }
+
+    pub(super) fn next(&mut self, pool: &Pool, now: Time) -> Option<Slot> {
+        let turns = self.turns.as_mut()?;
+        while turns.peek()?.0.due <= now {
+            let Reverse(turn) = turns.pop()?;
+            if pool.entry(turn.slot).number == turn.number {
+                return Some(turn.slot);
+            }
+        }
+        None
+    }
+
+    /// Gives a ticket that found nothing another turn: later the longer it has waited, but in time
+    /// for its last call.
+    pub(super) fn put_off(&mut self, rules: &Rules, pool: &Pool, slot: Slot, now: Time) {
+        let entry = pool.entry(slot);
+        let pause = Span::from_millis(entry.waited(now).millis() / 4);
+        let due = (now + pause).min(last_call(rules, entry)).max(now + Span::from_millis(1));
+        self.turns.iter_mut().for_each(|turns| turns.push(Turn::new(pool, slot, due)));
+    }
+}
+
+/// From this moment a ticket takes any legal match. It leaves two ticks, in case one comes late.
+pub(super) fn last_call(rules: &Rules, entry: &Entry) -> Time {
+    entry.since + rules.config.timeout - rules.config.tick * 2 + Span::from_millis(1)
+}

@@ -1,0 +1,239 @@
+//! One queue: tickets join and leave, and each tick forms the matches that are due.
+
+mod agenda;
+mod tick;
+
+use std::collections::VecDeque;
+
+use evenmatch_terms::{Fault, MatchId, Name, PlayerId, TicketId, Time};
+
+use agenda::Agenda;
+
+use crate::backfill::Opening;
+use crate::entry::{Entry, Slot};
+use crate::forecast::Waits;
+use crate::lookahead::Lookahead;
+use crate::memory::Memory;
+use crate::pool::Pool;
+use crate::region::Regions;
+use crate::search::{Proposal, Searcher};
+use crate::stored::Stored;
+use crate::view::View;
+use crate::{Backfill, Fill, Forecast, Match, RegionState, Rules, Ticket, WinChance};
+
+const MAX_BACKFILLS: usize = 10_000;
+/// So many of the last players to leave are recognised if they queue again.
+const LEAVERS_KEPT: usize = 32;
+
+/// One queue's waiting tickets. It reads no clock, and the same calls give the same matches.
+#[derive(Debug)]
+pub struct Queue {
+    state: State,
+    lookahead: Lookahead,
+    searcher: Searcher,
+    agenda: Agenda,
+    memory: Memory,
+    waits: Waits,
+    backfills: Vec<Opening>,
+    /// Tickets that have joined since the last tick, with their entries' numbers.
+    joined: Vec<(Slot, u64)>,
+    leavers: VecDeque<PlayerId>,
+    last_tick: Option<Time>,
+    proposals: Vec<Proposal>,
+}
+
+/// The part of a queue that a search reads.
+#[derive(Debug)]
+struct State {
+    rules: Rules,
+    chance: WinChance,
+    pool: Pool,
+    stored: Stored,
+    regions: Regions,
+}
+
+impl State {
+    fn at(&self, now: Time) -> View<'_> {
+        let Self { rules, chance, pool, stored, regions } = self;
+        View { rules, pool, stored, regions, chance, now }
+    }
+}
+
+/// What one tick did. Every ticket that it names has left the queue.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tick {
+    /// New matches.
+    pub matches: Vec<Match>,
+    /// Players found for running matches.
+    pub fills: Vec<Fill>,
+    /// Tickets that reached the timeout.
+    pub expired: Vec<TicketId>,
+}
+
+impl Queue {
+    /// An empty queue.
+    pub fn new(rules: Rules, chance: WinChance) -> Self {
+        let (pool, stored, regions) = Default::default();
+        Self {
+            searcher: Searcher::new(&rules.shape),
+            state: State { rules, chance, pool, stored, regions },
+            lookahead: Lookahead::default(),
+            agenda: Agenda::default(),
+            memory: Memory::default(),
+            waits: Waits::default(),
+            backfills: Vec::new(),
+            joined: Vec::new(),
+            leavers: VecDeque::new(),
+            last_tick: None,
+            proposals: Vec::new(),
+        }
+    }
+
+    /// The queue's rules.
+    pub fn rules(&self) -> &Rules {
+        &self.state.rules
+    }
+
+    /// Adds a ticket that has been waiting from `since`.
+    ///
+    /// A ticket that comes back with its wait kept is not counted as a new arrival. The queue
+    /// refuses what [`Rules::check`] does, a ticket or player who is already waiting, and any
+    /// ticket beyond `max_tickets`.
+    pub fn join(&mut self, ticket: Ticket, since: Time) -> Result<(), Fault> {
+        let State { rules, pool, .. } = &mut self.state;
+        let mut entry = rules.admit(ticket, since)?;
+        refuse_repeats(pool, &entry.ticket)?;
+        if pool.len() >= rules.config.max_tickets {
+            let fault = Fault::new(format!("the queue is full, with {} tickets", pool.len()));
+            return Err(fault.help("raise `max_tickets`"));
+        }
+        self.memory.recall(rules, &mut entry, since);
+        let slot = pool.insert(entry);
+        if self.joined.len() > 1024 + 2 * pool.len() {
+            self.joined.retain(|(slot, number)| pool.entry(*slot).number == *number);
+        }
+        self.joined.push((slot, pool.entry(slot).number));
+        Ok(())
+    }
+
+    /// Takes a ticket out, if it is waiting.
+    pub fn leave(&mut self, ticket: &TicketId) -> Option<Ticket> {
+        let slot = self.state.pool.slot_of(ticket)?;
+        let Entry { ticket, prospect, .. } = self.state.pool.remove(slot);
+        if prospect.edition > 0 {
+            self.leavers.truncate(LEAVERS_KEPT - 1);
+            self.leavers.push_front(ticket.players[0].id.clone());
+        }
+        Some(ticket)
+    }
+
+    /// How many tickets are waiting.
+    pub fn len(&self) -> usize {
+        self.state.pool.len()
+    }
+
+    /// Whether no ticket is waiting.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether this ticket is waiting.
+    pub fn contains(&self, ticket: &TicketId) -> bool {
+        self.state.pool.slot_of(ticket).is_some()
+    }
+
+    /// Every waiting ticket, and when its wait began.
+    pub fn tickets(&self) -> impl Iterator<Item = (&Ticket, Time)> {
+        let pool = &self.state.pool;
+        pool.spots().map(|spot| (&pool.entry(spot.slot).ticket, spot.since))
+    }
+
+    /// Notes a match that is going ahead, for rematches, autofill protection and bad runs.
+    pub fn remember(&mut self, played: &Match, at: Time) {
+        let State { rules, pool, stored, .. } = &mut self.state;
+        if !self.memory.record(rules, played, at) {
+            return;
+        }
+        for seat in played.seats() {
+            for slot in [pool.slot_of_player(&seat.id), stored.slot_of_player(&seat.id)] {
+                slot.into_iter()
+                    .for_each(|slot| pool.amend(slot, |e| self.memory.recall(rules, e, at)));
+            }
+        }
+    }
+
+    /// Opens a region, gives it a cost, or closes it.
+    pub fn set_region(&mut self, region: Name, state: RegionState) {
+        self.state.regions.set(region, state);
+        self.agenda.forget();
+    }
+
+    /// Asks for players for a running match, in place of any earlier request of that match.
+    pub fn open_backfill(&mut self, backfill: Backfill) -> Result<(), Fault> {
+        self.state.rules.check_backfill(&backfill)?;
+        let opening = Opening::new(&self.state.rules, backfill);
+        match self.backfills.iter().position(|open| open.match_id() == opening.match_id()) {
+            Some(place) => self.backfills[place] = opening,
+            None if self.backfills.len() < MAX_BACKFILLS => self.backfills.push(opening),
+            None => return Err(Fault::new(format!("{MAX_BACKFILLS} backfills are already open"))),
+        }
+        Ok(())
+    }
+
+    /// Withdraws a match's request for players. False if it had none.
+    pub fn withdraw_backfill(&mut self, match_id: &MatchId) -> bool {
+        let place = self.backfills.iter().position(|open| open.match_id() == match_id);
+        place.map(|place| self.backfills.remove(place)).is_some()
+    }
+
+    /// Adds an opponent for asynchronous play, in place of any with one of the same players.
+    pub fn store_opponent(&mut self, opponent: Ticket) -> Result<(), Fault> {
+        if self.state.rules.config.asynchronous.is_none() {
+            let fault = Fault::new("this queue keeps no opponents");
+            return Err(fault.help("give it an `asynchronous` table"));
+        }
+        let now = self.last_tick.unwrap_or_default();
+        let mut entry = self.state.rules.admit(opponent, now)?;
+        self.memory.recall(&self.state.rules, &mut entry, now);
+        self.state.keep_as_opponent(entry);
+        Ok(())
+    }
+
+    /// Drops the stored opponent that has this player. False if there is none.
+    pub fn forget_opponent(&mut self, player: &PlayerId) -> bool {
+        self.state.stored.forget(&mut self.state.pool, player)
+    }
+
+    /// A small snapshot from which any ticket's wait can be estimated and explained.
+    pub fn forecast(&self, now: Time) -> Forecast {
+        Forecast::new(&self.state.at(now), &self.waits, self.lookahead.scales(&self.state.rules))
+    }
+
+    /// The work that the queue's searches have done, in steps of some tens of nanoseconds.
+    pub fn steps(&self) -> u64 {
+        self.searcher.steps
+    }
+}
+
+impl State {
+    fn keep_as_opponent(&mut self, entry: Entry) {
+        if let Some(asynchronous) = &self.rules.config.asynchronous {
+            self.stored.add(&mut self.pool, entry, asynchronous.keep as usize);
+        }
+    }
+}
+
+fn refuse_repeats(pool: &Pool, ticket: &Ticket) -> Result<(), Fault> {
+    if pool.slot_of(&ticket.id).is_some() {
+        return Err(Fault::at("id", format!("ticket `{}` is already waiting", ticket.id)));
+    }
+    for player in &ticket.players {
+        if let Some(slot) = pool.slot_of_player(&player.id) {
+            let first = &pool.entry(slot).ticket.id;
+            let cause = format!("player `{}` is already waiting, on ticket `{first}`", player.id);
+            return Err(Fault::at("players", cause));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,258 @@
+//! One tick, in order:
+//!
+//! 1. Tickets past their timeout expire, and new ones teach the queue about its arrivals.
+//! 2. Running matches get the players that they asked for.
+//! 3. A ticket that is about to expire gets its best legal match, whatever that costs.
+//! 4. Every match that costs less than its tickets' values forms, the largest surplus first.
+//! 5. A ticket that has waited long enough starts short, or plays bots or stored opponents.
+//!
+//! A crowded pool skips the comparison in step 4: tickets take turns, and each takes the first
+//! match with any surplus. The eager policy takes turns too, and accepts any legal match.
+
+use std::collections::BinaryHeap;
+
+use evenmatch_terms::{Span, Time};
+
+use super::agenda::last_call;
+use super::{Queue, State, Tick};
+use crate::Policy;
+use crate::entry::Slot;
+use crate::search::{Ask, Effort, Proposal};
+use crate::seating::{describe, finish};
+
+/// A pool of more tickets than this is crowded.
+const CROWD: usize = 2000;
+/// The steps that a tick may spend without forming a match. Each match earns more.
+const STEPS_PER_TICK: u64 = 150_000;
+const STEPS_PER_PLAYER_SEATED: u64 = 1_000;
+
+/// A tick that is under way.
+struct Round {
+    now: Time,
+    last_step: u64,
+    done: Tick,
+}
+
+impl Queue {
+    /// Forms the matches that are due, fills running ones, and expires tickets.
+    ///
+    /// Its work is bounded: a fixed number of steps, plus some for each player whom it seats.
+    pub fn tick(&mut self, now: Time) -> Tick {
+        let last_step = self.searcher.steps + STEPS_PER_TICK;
+        let mut round = Round { now, last_step, done: Tick::default() };
+        self.backfills.retain(|opening| opening.is_open(now));
+        let timeout = self.state.rules.config.timeout;
+        self.state.pool.tidy();
+        self.expire(&mut round, timeout + Span::from_millis(1));
+        self.welcome(now);
+        if !self.is_empty() {
+            self.fill_backfills(&mut round);
+            self.form_matches(&mut round);
+            self.expire(&mut round, timeout);
+        }
+        self.last_tick = Some(now);
+        round.done
+    }
+
+    fn expire(&mut self, round: &mut Round, after: Span) {
+        if self.state.pool.longest_wait(round.now) < after {
+            return;
+        }
+        for slot in self.oldest_first(round.now, after) {
+            let entry = self.state.pool.remove(slot);
+            self.waits.record(&self.state.rules, &entry, round.now);
+            round.done.expired.push(entry.ticket.id.clone());
+            self.state.keep_as_opponent(entry);
+        }
+        self.state.pool.tidy();
+    }
+
+    /// The tickets that have waited at least this long.
+    fn oldest_first(&self, now: Time, waited: Span) -> Vec<Slot> {
+        let pool = &self.state.pool;
+        let old = pool.spots().filter(|spot| (now - spot.since).max(Span::ZERO) >= waited);
+        let keys = old.map(|spot| (pool.entry(spot.slot), spot.slot));
+        let mut keys: Vec<_> =
+            keys.map(|(e, slot)| (e.since, e.prospect.plenty, e.number, slot)).collect();
+        keys.sort_unstable();
+        keys.into_iter().map(|(.., slot)| slot).collect()
+    }
+
+    fn welcome(&mut self, now: Time) {
+        let State { rules, pool, regions, .. } = &mut self.state;
+        // A ticket from well before the last tick is coming back, not arriving.
+        let recent = self.last_tick.unwrap_or(now) - rules.config.tick * 2;
+        self.joined.retain(|(slot, number)| pool.entry(*slot).number == *number);
+        for entry in self.joined.iter().map(|(slot, _)| pool.entry(*slot)) {
+            if entry.since >= recent && !self.leavers.contains(&entry.ticket.players[0].id) {
+                self.lookahead.count(rules, entry);
+            }
+        }
+        if pool.len() > 0 {
+            self.lookahead.renew(rules, now);
+        }
+        for (slot, _) in self.joined.drain(..) {
+            self.lookahead.appraise(rules, regions, &mut pool.entries[slot as usize]);
+            self.agenda.welcome(pool, slot);
+        }
+    }
+
+    fn fill_backfills(&mut self, round: &mut Round) {
+        let last_step = self.searcher.steps + STEPS_PER_TICK;
+        let mut served = 0;
+        while served < self.backfills.len() && self.searcher.steps < last_step {
+            let view = self.state.at(round.now);
+            if let Some((slots, fill)) =
+                self.backfills[served].fill(&view, &mut self.searcher.steps)
+            {
+                slots.into_iter().for_each(|slot| self.seat(slot, round.now));
+                round.done.fills.push(fill);
+            }
+            served += 1;
+        }
+        // Those that this tick had no time for go first in the next.
+        self.backfills.rotate_left(served);
+        round.last_step = self.searcher.steps + STEPS_PER_TICK;
+    }
+
+    fn form_matches(&mut self, round: &mut Round) {
+        if !self.has_enough(round.now) {
+            self.agenda.forget();
+        } else if self.len() <= CROWD && self.weigh_everyone(round) {
+            self.agenda.forget();
+        } else {
+            round.last_step = self.searcher.steps + STEPS_PER_TICK;
+            self.take_turns(round);
+        }
+    }
+
+    /// False if head counts alone rule out any match.
+    fn has_enough(&self, now: Time) -> bool {
+        let State { rules, pool, stored, .. } = &self.state;
+        let longest = pool.longest_wait(now);
+        if pool.players() >= rules.shape.size && pool.could_fill(&rules.shape.seats) {
+            return true;
+        }
+        (!stored.is_empty() && rules.may_meet_stored(longest))
+            || (pool.players() >= rules.fewest_players(longest)
+                && pool.could_fill(&rules.fewest_by_role(longest)))
+    }
+
+    /// Steps 3 to 5 for a pool that is not crowded. False if that proved too much for one tick.
+    fn weigh_everyone(&mut self, round: &mut Round) -> bool {
+        let State { rules, pool, regions, .. } = &mut self.state;
+        let longest = pool.longest_wait(round.now);
+        let late = rules.config.timeout - rules.config.tick * 2;
+        if rules.config.policy == Policy::Eager {
+            return self.serve_oldest(round, Span::ZERO);
+        }
+        self.lookahead.appraise_all(rules, regions, pool);
+        let (make_do_after, pairs) =
+            (rules.make_do_after(longest), rules.shape.spread_is_gap && rules.shape.size == 2);
+        (longest <= late || self.serve_oldest(round, late + Span::from_millis(1)))
+            && if pairs { self.form_pairs(round) } else { self.follow_leads(round) }
+            && make_do_after.is_none_or(|after| self.serve_oldest(round, after))
+    }
+
+    fn serve_oldest(&mut self, round: &mut Round, waited: Span) -> bool {
+        for slot in self.oldest_first(round.now, waited) {
+            if self.searcher.steps >= round.last_step {
+                return false;
+            } else if self.state.pool.is_waiting(slot) && self.has_enough(round.now) {
+                self.serve(round, slot, Effort::Careful);
+            }
+        }
+        true
+    }
+
+    fn take_turns(&mut self, round: &mut Round) {
+        self.agenda.open(&self.state.pool, round.now);
+        while self.searcher.steps < round.last_step
+            && self.has_enough(round.now)
+            && let Some(slot) = self.agenda.next(&self.state.pool, round.now)
+        {
+            let State { rules, pool, regions, .. } = &mut self.state;
+            self.lookahead.appraise(rules, regions, &mut pool.entries[slot as usize]);
+            if !self.serve(round, slot, Effort::Quick) {
+                self.agenda.put_off(&self.state.rules, &self.state.pool, slot, round.now);
+            }
+        }
+    }
+
+    /// Forms the best match for one ticket, if there is one that it should take now.
+    fn serve(&mut self, round: &mut Round, anchor: Slot, effort: Effort) -> bool {
+        let view = self.state.at(round.now);
+        let entry = view.entry(anchor);
+        let is_last_call = round.now >= last_call(view.rules, entry);
+        let make_do = view.rules.may_make_do(entry.waited(round.now));
+        let takes_any = is_last_call || make_do || view.rules.config.policy == Policy::Eager;
+        let floor = if takes_any { f64::NEG_INFINITY } else { 0.0 };
+        let effort = if is_last_call { Effort::Utmost } else { effort };
+        let before = self.searcher.steps;
+        let found = self.searcher.around(&view, Ask { anchor, floor, effort, make_do });
+        if found.is_some() {
+            round.last_step += self.searcher.steps - before;
+        }
+        found.map(|proposal| self.commit(round, proposal)).is_some()
+    }
+
+    fn form_pairs(&mut self, round: &mut Round) -> bool {
+        let mut proposals = std::mem::take(&mut self.proposals);
+        loop {
+            let view = self.state.at(round.now);
+            let hid_others = self.searcher.pair_up(&view, round.last_step, &mut proposals);
+            let (finished, found) = (self.searcher.steps < round.last_step, !proposals.is_empty());
+            proposals.drain(..).for_each(|proposal| self.commit(round, proposal));
+            if !(finished && found && hid_others) {
+                self.proposals = proposals;
+                return finished;
+            }
+        }
+    }
+
+    /// A lead is searched only when its bound is the largest left, and a match forms only when its
+    /// true surplus is.
+    fn follow_leads(&mut self, round: &mut Round) -> bool {
+        let Some(leads) = self.searcher.sweep(&self.state.at(round.now)) else { return false };
+        // Positive floats order as their bits do.
+        let mut heap: BinaryHeap<(u64, usize)> =
+            leads.iter().enumerate().map(|(number, lead)| (lead.bound.to_bits(), number)).collect();
+        let mut found: Vec<Option<Proposal>> = leads.iter().map(|_| None).collect();
+        while let Some((_, number)) = heap.pop() {
+            let pool = &self.state.pool;
+            let is_intact =
+                |p: &Proposal| p.line_up.roster().iter().all(|slot| pool.is_waiting(*slot));
+            if !pool.is_waiting(leads[number].slot) {
+                continue;
+            } else if let Some(proposal) = found[number].take().filter(is_intact) {
+                self.commit(round, proposal);
+            } else if self.searcher.steps >= round.last_step {
+                return false;
+            } else if let Some(proposal) =
+                self.searcher.follow(&self.state.at(round.now), &leads[number])
+            {
+                // Short of time, a good match now beats the best one never.
+                let hurried = self.searcher.steps + STEPS_PER_TICK / 2 >= round.last_step;
+                heap.push((if hurried { u64::MAX } else { proposal.surplus.to_bits() }, number));
+                found[number] = Some(proposal);
+            }
+        }
+        true
+    }
+
+    fn commit(&mut self, round: &mut Round, Proposal { mut line_up, .. }: Proposal) {
+        let view = self.state.at(round.now);
+        finish(&view, &mut line_up);
+        round.done.matches.push(describe(&view, &line_up));
+        round.last_step += STEPS_PER_PLAYER_SEATED * view.rules.shape.size as u64;
+        let mut roster = line_up.roster();
+        roster.retain(|slot| !view.entry(*slot).stored);
+        roster.into_iter().for_each(|slot| self.seat(slot, round.now));
+    }
+
+    fn seat(&mut self, slot: Slot, now: Time) {
+        let entry = self.state.pool.remove(slot);
+        self.waits.record(&self.state.rules, &entry, now);
+        self.state.keep_as_opponent(entry);
+    }
+}

@@ -1,0 +1,71 @@
+//! Runs a queue over recorded arrivals, on a virtual clock.
+
+use std::collections::VecDeque;
+
+use evenmatch_terms::{Fault, TicketId, Time};
+
+use crate::{Queue, Tick, Ticket};
+
+/// A queue and the tickets that are still to come. Each item is one tick.
+///
+/// Ticks fall on whole multiples of the queue's `tick`, and go on until it is empty. Those that
+/// would find nobody waiting are skipped. A tick knows nothing of later tickets.
+#[derive(Debug)]
+pub struct Replay {
+    queue: Queue,
+    arrivals: VecDeque<(Time, Ticket)>,
+    last_tick: Option<Time>,
+}
+
+/// One tick of a replay.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ReplayStep {
+    /// When it fell.
+    pub at: Time,
+    /// The tickets that arrived since the last one and were refused, each with the reason.
+    pub refused: Vec<(TicketId, Fault)>,
+    /// What it did.
+    pub tick: Tick,
+}
+
+impl Replay {
+    /// The arrivals may be in any order. Those at the same moment keep theirs.
+    pub fn new(queue: Queue, mut arrivals: Vec<(Time, Ticket)>) -> Self {
+        arrivals.sort_by_key(|(at, _)| *at);
+        Self { queue, arrivals: arrivals.into(), last_tick: None }
+    }
+
+    /// The queue as the last tick left it.
+    pub fn queue(&self) -> &Queue {
+        &self.queue
+    }
+
+    /// When the next tick falls, or `None` if the replay is over.
+    pub fn next_tick(&self) -> Option<Time> {
+        let tick = self.queue.rules().config.tick;
+        if let Some(last) = self.last_tick.filter(|_| !self.queue.is_empty()) {
+            return Some(last + tick).filter(|next| *next > last);
+        }
+        let arrival = self.arrivals.front()?.0.millis();
+        let to_next_tick = (tick.millis() - arrival.rem_euclid(tick.millis())) % tick.millis();
+        Some(Time::from_millis(arrival.saturating_add(to_next_tick)))
+    }
+}
+
+impl Iterator for Replay {
+    type Item = ReplayStep;
+
+    fn next(&mut self) -> Option<ReplayStep> {
+        let at = self.next_tick()?;
+        let mut refused = Vec::new();
+        while let Some((since, ticket)) = self.arrivals.pop_front_if(|(since, _)| *since <= at) {
+            let id = ticket.id.clone();
+            refused.extend(self.queue.join(ticket, since).err().map(|fault| (id, fault)));
+        }
+        let tick = self.queue.tick(at);
+        tick.matches.iter().for_each(|formed| self.queue.remember(formed, at));
+        self.last_tick = Some(at);
+        Some(ReplayStep { at, refused, tick })
+    }
+}

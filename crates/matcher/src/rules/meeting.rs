@@ -1,0 +1,105 @@
+//! Whether two tickets may be in one match, as far as their own wishes and the pools go.
+
+use evenmatch_terms::{START_RATING, Span, Time};
+
+use super::{Rules, ceiling};
+use crate::entry::Entry;
+use crate::{Met, Player};
+
+/// Why one ticket will not meet another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Objection {
+    Pool,
+    Crossplay,
+    RatingRange,
+    Avoid,
+    Rematch,
+}
+
+impl Rules {
+    /// `waited` is the wait that widens their match's limits.
+    pub(crate) fn objection(
+        &self,
+        one: &Entry,
+        other: &Entry,
+        now: Time,
+        waited: Span,
+    ) -> Option<Objection> {
+        if !one.picky && !other.picky {
+            return None;
+        }
+        let too_soon = || {
+            f64::from(self.reunions(one, other, now)) > ceiling(&self.config.limits.rematch, waited)
+        };
+        self.objection_of(one, other, now)
+            .or_else(|| self.objection_of(other, one, now))
+            .or_else(|| too_soon().then_some(Objection::Rematch))
+    }
+
+    fn objection_of(&self, one: &Entry, other: &Entry, now: Time) -> Option<Objection> {
+        let config = &self.config;
+        let waited = one.waited(now);
+        let kept_apart = |until: Option<Span>| until.is_some_and(|until| waited < until);
+        let insists = |until: Option<Span>| until.is_none_or(|until| waited < until);
+        if (one.newcomer && !other.newcomer && kept_apart(config.pools.newcomers_until))
+            || (one.smurf && !other.smurf && kept_apart(config.pools.smurfs_until))
+        {
+            return Some(Objection::Pool);
+        }
+        let objects = |me: &Player, them: &Player| {
+            if me.id == them.id || me.avoid.contains(&them.id) {
+                Some(Objection::Avoid)
+            } else if !me.crossplay
+                && me.platform != them.platform
+                && insists(config.crossplay_opt_out_until)
+            {
+                Some(Objection::Crossplay)
+            } else {
+                let outside = !me.has_in_range(them.rating.unwrap_or(START_RATING));
+                (outside && insists(config.rating_range_until)).then_some(Objection::RatingRange)
+            }
+        };
+        let others = &other.ticket.players;
+        one.ticket.players.iter().find_map(|me| others.iter().find_map(|them| objects(me, them)))
+    }
+
+    /// How many pairs of players from the two tickets met recently.
+    pub(crate) fn reunions(&self, one: &Entry, other: &Entry, now: Time) -> u32 {
+        let rematch = &self.config.rematch;
+        let counts = |same_team: bool| match rematch.with {
+            Met::Anyone => true,
+            Met::Opponents => !same_team,
+            Met::Teammates => same_team,
+        };
+        let mut pairs = 0;
+        for mine in &one.meetings {
+            for theirs in &other.meetings {
+                let met = mine.iter().filter(|a| now < a.at + rematch.within).any(|a| {
+                    theirs.iter().any(|b| a.number == b.number && counts(a.team == b.team))
+                });
+                pairs += u32::from(met);
+            }
+        }
+        pairs
+    }
+}
+
+impl Player {
+    pub(crate) fn has_in_range(&self, rating: f64) -> bool {
+        let above = rating - self.rating.unwrap_or(START_RATING);
+        self.rating_range.is_none_or(|range| {
+            range.above.is_none_or(|most| above <= most)
+                && range.below.is_none_or(|most| -above <= most)
+        })
+    }
+}
+
+impl Entry {
+    pub(crate) fn refuses_as_teammate(&self, other: &Self) -> bool {
+        let refuses = |one: &Self, other: &Self| {
+            let mut avoided = one.ticket.players.iter().flat_map(|p| &p.avoid_as_teammate);
+            one.picky && avoided.any(|id| other.ticket.players.iter().any(|p| p.id == *id))
+        };
+        refuses(self, other) || refuses(other, self)
+    }
+}

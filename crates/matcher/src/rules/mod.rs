@@ -1,0 +1,79 @@
+//! A queue's config, checked and made ready for use.
+
+mod admission;
+mod attributes;
+mod meeting;
+mod roles;
+mod shape;
+
+use std::sync::Arc;
+
+use evenmatch_terms::{Fault, Points, Span};
+
+pub(crate) use attributes::Holder;
+pub(crate) use meeting::Objection;
+pub(crate) use roles::{RoleCounts, RoleSet, Wishes, assign_roles, each_role};
+pub(crate) use shape::{Layout, Shape};
+
+use crate::{Limit, QueueConfig};
+
+/// What a queue allows. Cheap to clone, and needs no [`Queue`](crate::Queue) to check a ticket.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub(crate) config: Arc<QueueConfig>,
+    pub(crate) shape: Arc<Shape>,
+}
+
+impl Rules {
+    /// The rules of this config, or everything that is wrong with it.
+    pub fn new(config: &QueueConfig) -> Result<Self, Vec<Fault>> {
+        let faults = config.check();
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        Ok(Self { config: Arc::new(config.clone()), shape: Arc::new(Shape::new(config)) })
+    }
+
+    /// The config that these rules came from.
+    pub fn config(&self) -> &QueueConfig {
+        &self.config
+    }
+
+    pub(crate) fn max_spread(&self, waited: Span) -> Points {
+        ceiling(&self.config.limits.spread, waited)
+    }
+
+    pub(crate) fn max_latency(&self, waited: Span) -> f64 {
+        ceiling(&self.config.limits.latency, waited)
+    }
+
+    pub(crate) fn max_team_gap(&self, waited: Span) -> Points {
+        let floor = self.config.min_quality.filter(|quality| *quality > 0.0);
+        let by_quality = floor.map_or(f64::INFINITY, |q| (1.0 - q) * self.config.quality_scale);
+        ceiling(&self.config.limits.team_gap, waited).min(by_quality + ROUNDING)
+    }
+
+    /// The farthest apart that two tickets of a match may be rated.
+    pub(crate) fn max_distance(&self, waited: Span, extra_window: Points) -> Points {
+        let spread = self.max_spread(waited) + extra_window;
+        if self.shape.spread_is_gap { spread.min(self.max_team_gap(waited)) } else { spread }
+    }
+
+    /// What each player certainly pays for a point between the lowest and the highest ticket.
+    pub(crate) fn distance_cost(&self) -> f64 {
+        let costs = &self.config.costs;
+        if self.shape.spread_is_gap { costs.spread + costs.team_gap } else { costs.spread }
+    }
+
+    pub(crate) fn minds_rematches(&self) -> bool {
+        self.config.limits.rematch.is_some() || self.config.costs.rematch > 0.0
+    }
+}
+
+/// A mean that is exactly at its limit must not fail on its last binary digit.
+const ROUNDING: f64 = 1e-9;
+
+/// The most that a measure may be after this wait.
+pub(crate) fn ceiling(limit: &Option<Limit>, waited: Span) -> f64 {
+    limit.as_ref().map_or(f64::INFINITY, |limit| limit.at(waited) + ROUNDING)
+}

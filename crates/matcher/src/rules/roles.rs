@@ -1,0 +1,124 @@
+//! Which roles a player wants, and the best way to give a group theirs.
+
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
+
+use super::Shape;
+use crate::{MAX_ROLES, Player};
+
+/// One bit for each role.
+pub(crate) type RoleSet = u16;
+pub(crate) type RoleCounts = [u8; MAX_ROLES];
+
+/// A favourite role takes this many games to show.
+const GAMES_TO_TELL: u32 = 3;
+
+pub(crate) fn each_role(mut roles: RoleSet) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let role = (roles != 0).then(|| roles.trailing_zeros() as usize);
+        roles &= roles.wrapping_sub(1);
+        role
+    })
+}
+
+/// A player's roles, in order of preference.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Wishes {
+    /// Four bits for each role: 0 for a first choice, 1 for a second, and so on.
+    ranks: u64,
+    pub(crate) first: RoleSet,
+    pub(crate) accepted: RoleSet,
+}
+
+impl Wishes {
+    /// What the player asks for. A history only orders the roles, and excludes none.
+    pub(crate) fn of(player: &Player, shape: &Shape) -> Self {
+        if !player.roles.is_empty() {
+            let named = |name: &str| shape.role(name).map_or(shape.any_role, |role| 1 << role);
+            return Self::in_order(player.roles.iter().map(|name| named(name)));
+        }
+        let known = player.role_games.iter().filter(|(_, games)| **games >= GAMES_TO_TELL);
+        let mut played: SmallVec<[_; MAX_ROLES]> =
+            known.filter_map(|(name, games)| Some((Reverse(*games), shape.role(name)?))).collect();
+        played.sort_unstable();
+        let favourites = played.chunk_by(|a, b| a.0 == b.0);
+        let favourites = favourites.map(|tied| tied.iter().map(|(_, role)| 1 << role).sum());
+        Self::in_order(favourites.chain([shape.any_role]))
+    }
+
+    fn in_order(choices: impl Iterator<Item = RoleSet>) -> Self {
+        let mut wishes = Self::default();
+        for (rank, roles) in choices.enumerate() {
+            for role in each_role(roles & !wishes.accepted) {
+                wishes.ranks |= (rank.min(MAX_ROLES - 1) as u64) << (4 * role);
+            }
+            wishes.first = if rank == 0 { roles } else { wishes.first };
+            wishes.accepted |= roles;
+        }
+        wishes
+    }
+
+    pub(crate) fn is_first(&self, role: usize) -> bool {
+        self.first & (1 << role) != 0
+    }
+
+    pub(crate) fn accepts(&self, role: usize) -> bool {
+        self.accepted & (1 << role) != 0
+    }
+
+    /// What the player minds about a role, when any later wish costs `off_role`.
+    pub(crate) fn cost(&self, role: usize, off_role: f64) -> f64 {
+        /// Too little to trade against anything, but it puts a second wish before a third.
+        const PER_RANK: f64 = 0.05;
+        if self.is_first(role) {
+            0.0
+        } else if self.accepts(role) {
+            off_role + PER_RANK * ((self.ranks >> (4 * role)) & 15) as f64
+        } else {
+            2.0 * off_role + PER_RANK * MAX_ROLES as f64
+        }
+    }
+}
+
+/// The cheapest role for each player, out of the roles open to them. `None` if they do not fit.
+///
+/// Adds one player at a time along the cheapest chain of moves that ends at a free seat, which
+/// keeps the assignment optimal.
+pub(crate) fn assign_roles(
+    players: &[(Wishes, RoleSet)],
+    mut free: RoleCounts,
+    off_role: f64,
+) -> Option<SmallVec<[u8; 16]>> {
+    const NOBODY: usize = usize::MAX;
+    let mut given: SmallVec<[u8; 16]> = SmallVec::new();
+    for (wishes, open) in players {
+        let mut cost = [f64::INFINITY; MAX_ROLES];
+        let mut mover = [NOBODY; MAX_ROLES];
+        each_role(*open).for_each(|role| cost[role] = wishes.cost(role, off_role));
+        let mut unsettled = !each_role(wishes.first & open).any(|role| free[role] > 0);
+        for _ in 0..MAX_ROLES {
+            if !std::mem::take(&mut unsettled) {
+                break;
+            }
+            for (seated, ((wishes, open), from)) in players.iter().zip(&given).enumerate() {
+                let from = usize::from(*from);
+                let vacated = cost[from] - wishes.cost(from, off_role);
+                for to in each_role(if vacated.is_finite() { *open } else { 0 }) {
+                    let moved = vacated + wishes.cost(to, off_role);
+                    if moved < cost[to] - 1e-3 {
+                        (cost[to], mover[to], unsettled) = (moved, seated, true);
+                    }
+                }
+            }
+        }
+        let reachable = (0..MAX_ROLES).filter(|role| free[*role] > 0 && cost[*role].is_finite());
+        let mut role = reachable.min_by(|a, b| cost[*a].total_cmp(&cost[*b]))?;
+        free[role] -= 1;
+        while let Some(seat) = given.get_mut(std::mem::replace(&mut mover[role], NOBODY)) {
+            role = usize::from(std::mem::replace(seat, role as u8));
+        }
+        given.push(role as u8);
+    }
+    Some(given)
+}

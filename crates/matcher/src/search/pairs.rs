@@ -1,0 +1,111 @@
+//! Matches of two players, where the best set of matches for a whole tick is within reach.
+//!
+//! Each pair worth forming covers an interval of the pool, and a dynamic program picks the
+//! intervals that do not overlap and have the most surplus together.
+
+use evenmatch_terms::Points;
+
+use super::roster::point_cost;
+use super::{Proposal, Searcher};
+use crate::entry::Slot;
+use crate::lookahead::value;
+use crate::seating::seat;
+use crate::view::View;
+
+/// A ticket is tried with no more than this many good partners below it.
+const MOST_PARTNERS: usize = 6;
+
+#[derive(Debug, Default)]
+pub(super) struct Pairing {
+    hopefuls: Vec<Hopeful>,
+}
+
+#[derive(Debug)]
+struct Hopeful {
+    slot: Slot,
+    partition: u64,
+    rating: Points,
+    value: Points,
+    /// The value less the cost of the nearest region, and the most of that up to here.
+    gain: Points,
+    best_gain: Points,
+    /// The most surplus that the tickets up to here can have together.
+    total: Points,
+    /// The pair that this ticket is the top of in that choice, by its other ticket.
+    pair: Option<(usize, Proposal)>,
+}
+
+impl Searcher {
+    /// Adds matches that share no ticket to `found`. True if they may have hidden others.
+    pub(crate) fn pair_up(
+        &mut self,
+        view: &View,
+        last_step: u64,
+        found: &mut Vec<Proposal>,
+    ) -> bool {
+        let hopefuls = &mut self.pairing.hopefuls;
+        hopefuls.clear();
+        let (point_cost, mut passed_over) = (point_cost(view), false);
+        let latency_cost = view.rules.config.costs.latency;
+        for spot in view.pool.spots() {
+            let entry = view.entry(spot.slot);
+            let value = value(view.rules, entry, view.now);
+            let gain =
+                value - entry.routes.first().map_or(0.0, |route| latency_cost * route.total_ms);
+            let (mut total, best_gain) =
+                hopefuls.last().map_or((0.0, gain), |h| (h.total, h.best_gain));
+            let (mut pair, mut partners) = (None, 0);
+            for (place, other) in hopefuls.iter().enumerate().rev() {
+                let apart = point_cost * (spot.rating - other.rating);
+                let hopeless = apart >= gain + other.best_gain || other.partition != spot.partition;
+                if hopeless || partners == MOST_PARTNERS || self.steps >= last_step {
+                    break;
+                }
+                self.steps += 1;
+                let before = place.checked_sub(1).map_or(0.0, |place| hopefuls[place].total);
+                let at_most = gain + other.gain - apart;
+                if at_most <= 0.0 {
+                    continue;
+                } else if before + at_most <= total {
+                    (partners, passed_over) = (partners + 1, true);
+                    continue;
+                }
+                let values = value + other.value;
+                if let Some(proposal) =
+                    propose(view, [other.slot, spot.slot], values, &mut self.steps)
+                {
+                    passed_over |= partners > 0 || place + 2 <= hopefuls.len() || total > before;
+                    partners += 1;
+                    if before + proposal.surplus > total {
+                        (total, pair) = (before + proposal.surplus, Some((place, proposal)));
+                    }
+                }
+            }
+            let (slot, partition, rating) = (spot.slot, spot.partition, spot.rating);
+            let best_gain = best_gain.max(gain);
+            hopefuls.push(Hopeful { slot, partition, rating, value, gain, best_gain, total, pair });
+        }
+        while let Some(top) = hopefuls.pop() {
+            if let Some((bottom, proposal)) = top.pair {
+                hopefuls.truncate(bottom);
+                found.push(proposal);
+            }
+        }
+        passed_over
+    }
+}
+
+fn propose(view: &View, pair: [Slot; 2], values: Points, steps: &mut u64) -> Option<Proposal> {
+    let waited = view.widening_wait(&pair);
+    let (one, other) = (view.entry(pair[0]), view.entry(pair[1]));
+    let slack = one.extra_window.max(other.extra_window) + one.swing + other.swing;
+    if other.rating - one.rating > view.rules.max_distance(waited, slack)
+        || view.rules.objection(one, other, view.now, waited).is_some()
+    {
+        return None;
+    }
+    let trips = view.shared_trips(&pair, waited);
+    let gain = values - trips.map(|(_, trip)| trip.cost).min_by(f64::total_cmp)?;
+    let (cost, line_up) = seat(view, &pair, gain, steps)?;
+    Some(Proposal { surplus: gain - cost, line_up })
+}

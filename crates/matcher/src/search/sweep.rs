@@ -1,0 +1,104 @@
+//! One pass over a whole pool, which finds the few places where a search could pay.
+
+use evenmatch_terms::Points;
+use smallvec::SmallVec;
+
+use super::lanes::{IMPOSSIBLE, Moves, carry, clear};
+use super::roster::point_cost;
+use super::window::candidate;
+use super::{MOST_REGIONS, Searcher};
+use crate::entry::Slot;
+use crate::lookahead::value;
+use crate::region::RegionId;
+use crate::view::View;
+
+/// A ticket that may be the highest rated of a match worth forming.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lead {
+    /// No such match has more surplus than this.
+    pub(crate) bound: Points,
+    pub(crate) slot: Slot,
+    pub(super) position: usize,
+    pub(super) region: Option<RegionId>,
+    /// No ticket further below is worth the distance.
+    pub(super) reach: Points,
+}
+
+impl Searcher {
+    /// `None` if the pool has too many regions to sweep.
+    pub(crate) fn sweep(&mut self, view: &View) -> Option<Vec<Lead>> {
+        let mut regions: SmallVec<[(Option<RegionId>, usize); 4]> = SmallVec::new();
+        let mut anywhere = 0;
+        for entry in view.pool.spots().map(|spot| view.entry(spot.slot)) {
+            anywhere += if entry.located { 0 } else { entry.size() };
+            for region in entry.routes.iter().map(|route| Some(route.region)) {
+                match regions.iter().position(|(known, _)| *known == region) {
+                    Some(known) => regions[known].1 += entry.size(),
+                    None if regions.len() == 4 * MOST_REGIONS => return None,
+                    None => regions.push((region, entry.size())),
+                }
+            }
+        }
+        regions.push((None, 0));
+        let mut leads = Vec::new();
+        for (region, players) in regions {
+            if players + anywhere >= view.rules.shape.size {
+                self.sweep_region(view, region, &mut leads);
+            }
+        }
+        Some(leads)
+    }
+
+    fn sweep_region(&mut self, view: &View, region: Option<RegionId>, leads: &mut Vec<Lead>) {
+        let (states, point_cost) = (self.lanes.states, point_cost(view));
+        let off_role = view.rules.config.costs.off_role;
+        self.table.resize(self.table.len().max(2 * states), IMPOSSIBLE);
+        let (row, taken) = self.table[..2 * states].split_at_mut(states);
+        let mut last = None;
+        let mut party: SmallVec<[Moves; 5]> = SmallVec::new();
+        let spots = view.pool.order().iter().enumerate();
+        for (position, spot) in spots.filter(|(_, spot)| view.pool.is_waiting(spot.slot)) {
+            let Some(candidate) = candidate(view, spot.slot, region) else { continue };
+            match last.replace((spot.partition, spot.rating)) {
+                Some((partition, rating)) if partition == spot.partition => {
+                    carry(taken, (point_cost * (spot.rating - rating)) as f32, row);
+                }
+                _ => clear(row),
+            }
+            taken.copy_from_slice(row);
+            taken[states - 1] = IMPOSSIBLE;
+            party.clear();
+            let choices = view.entry(spot.slot).choices(view.rules, view.now);
+            party.extend(choices.map(|(wishes, open)| self.lanes.moves(wishes, open, off_role)));
+            self.lanes.take(row, &party, candidate.gain as f32, taken);
+            let bound = f64::from(taken[states - 1]);
+            if bound > 0.0 {
+                let reach = reach(view, position);
+                leads.push(Lead { bound, slot: spot.slot, position, region, reach });
+            }
+        }
+    }
+}
+
+/// How far below this position a match could start, if every player had the best value between.
+fn reach(view: &View, position: usize) -> Points {
+    let (order, cost) = (view.pool.order(), view.rules.distance_cost());
+    let (mut best_value, mut reach) = (f64::MIN, 0.0);
+    let below = order[..=position].iter().rev().filter(|spot| view.pool.is_waiting(spot.slot));
+    for (passed, spot) in below.enumerate() {
+        if passed > 8 * view.rules.shape.size {
+            return if order[position].rating - spot.rating > 2.0 * reach {
+                reach
+            } else {
+                f64::MAX
+            };
+        }
+        let distance = order[position].rating - spot.rating;
+        let entry = view.entry(spot.slot);
+        best_value = best_value.max(value(view.rules, entry, view.now) / entry.size() as f64);
+        if cost * distance <= best_value {
+            reach = distance;
+        }
+    }
+    reach
+}

@@ -1,0 +1,308 @@
+//! Measures a line-up, and holds it against the queue's limits and costs.
+
+use evenmatch_terms::{Points, Span};
+use smallvec::{SmallVec, smallvec};
+
+use super::{LineUp, Place};
+use crate::rules::{Holder, ceiling};
+use crate::view::View;
+use crate::{AttributeRule, AttributeTest, Measures, Rules, Scope, TeamSummary};
+
+/// Too little to trade against anything, but of two splits it picks the more even.
+pub(super) const GAP_TIE_BREAK: f64 = 1e-4;
+/// Each player of a match pays this for a point of team gap, if one of them is on a bad run.
+const BAD_RUN_GAP_COST: f64 = 1.0;
+
+/// One team's sums.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tally {
+    pub(super) players: usize,
+    pub(super) bots: usize,
+    pub(super) bot_rating: Points,
+    pub(super) weight: f64,
+    pub(super) weighted_sum: f64,
+    variance: f64,
+    largest_party: usize,
+    bad_run: bool,
+}
+
+pub(super) type Tallies = SmallVec<[Tally; 2]>;
+
+impl Tally {
+    pub(super) fn mean(&self) -> Points {
+        self.weighted_sum / self.weight
+    }
+
+    pub(super) fn summary(&self) -> TeamSummary {
+        TeamSummary::new(self.mean(), self.variance, self.players + self.bots)
+    }
+}
+
+/// How far a line-up is from legal, and what it costs. Less is better, in that order.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) struct Verdict {
+    pub(super) excess: f64,
+    pub(super) cost: Points,
+}
+
+impl Verdict {
+    pub(super) fn of(view: &View, line_up: &LineUp) -> Self {
+        let tallies = line_up.tallies(view);
+        let measures = line_up.measures(view, &tallies, false);
+        let broken_rules =
+            line_up.broken_team_rules(view) + line_up.prolongs_a_bad_run(view, &tallies);
+        let windows = line_up.parties().map(|party| view.entry(party[0].slot).extra_window);
+        let over = excess(view.rules, &measures, line_up.waited, windows.fold(0.0, f64::max));
+        Self { excess: over + broken_rules as f64, cost: line_up.cost(view, &measures, &tallies) }
+    }
+
+    pub(super) fn is_legal(&self) -> bool {
+        self.excess == 0.0
+    }
+}
+
+/// The sum of the amounts by which measures are over their limits.
+fn excess(rules: &Rules, measures: &Measures, waited: Span, extra_window: Points) -> f64 {
+    let limits = &rules.config.limits;
+    let over = |measure: f64, limit| (measure - ceiling(limit, waited)).max(0.0);
+    over(measures.spread - extra_window, &limits.spread)
+        + (measures.team_gap - rules.max_team_gap(waited)).max(0.0)
+        + over(measures.team_distance, &limits.team_distance)
+        + over(measures.win_chance, &limits.win_chance)
+        + over(measures.variance_gap, &limits.variance_gap)
+        + over(measures.role_gap, &limits.role_gap)
+        + over(measures.off_role.into(), &limits.off_role)
+        + over(measures.party_mismatch.into(), &limits.party_mismatch)
+        + over(measures.rematch.into(), &limits.rematch)
+        + over(measures.size_gap.into(), &limits.size_gap)
+}
+
+pub(super) fn split_has_a_price(rules: &Rules) -> bool {
+    let costs = &rules.config.costs;
+    let of_means = costs.team_gap + costs.team_distance + costs.win_chance;
+    of_means + costs.variance_gap + costs.role_gap + costs.party_mismatch > 0.0
+}
+
+impl Place {
+    pub(super) fn rating(&self, view: &View) -> Points {
+        view.entry(self.slot).members[usize::from(self.member)].rating_in(self.role.into())
+    }
+
+    pub(super) fn holder<'a>(&self, view: &View<'a>) -> Holder<'a> {
+        Holder::new(&view.entry(self.slot).ticket, self.member.into())
+    }
+}
+
+impl LineUp {
+    /// What its players would mind about this line-up, in rating points.
+    fn cost(&self, view: &View, measures: &Measures, tallies: &[Tally]) -> Points {
+        let costs = &view.rules.config.costs;
+        let for_bad_runs = if tallies.iter().any(|t| t.bad_run) { BAD_RUN_GAP_COST } else { 0.0 };
+        let shared = costs.spread * measures.spread
+            + (costs.team_gap + for_bad_runs + GAP_TIE_BREAK) * measures.team_gap
+            + costs.team_distance * measures.team_distance
+            + costs.win_chance * 100.0 * (measures.win_chance - 0.5)
+            + costs.variance_gap * measures.variance_gap
+            + costs.role_gap * measures.role_gap
+            + costs.party_mismatch * f64::from(measures.party_mismatch)
+            + costs.size_gap * f64::from(measures.size_gap);
+        let role_cost = |place: &Place| {
+            let member = &view.entry(place.slot).members[usize::from(place.member)];
+            member.wishes.cost(place.role.into(), costs.off_role)
+        };
+        shared * self.places.len() as f64
+            + self.places.iter().map(role_cost).sum::<f64>()
+            + costs.rematch * 2.0 * f64::from(measures.rematch)
+    }
+
+    pub(super) fn tallies(&self, view: &View) -> Tallies {
+        let mut tallies: Tallies = smallvec![Tally::default(); self.layout.teams.len()];
+        for place in &self.places {
+            let (entry, tally) = (view.entry(place.slot), &mut tallies[usize::from(place.team)]);
+            let weight = view.rules.shape.weights[usize::from(place.role)];
+            tally.players += 1;
+            tally.weight += weight;
+            tally.weighted_sum += weight * place.rating(view);
+            tally.variance += entry.members[usize::from(place.member)].variance;
+            tally.largest_party = tally.largest_party.max(entry.size());
+            tally.bad_run |=
+                entry.bad_run && entry.waited(view.now) < view.rules.config.bad_runs.until;
+        }
+        if self.layout.bots {
+            self.add_bots(view.rules, &mut tallies);
+        }
+        tallies
+    }
+
+    /// Rates the bots so that their teams come level with the teams that have none.
+    fn add_bots(&self, rules: &Rules, tallies: &mut [Tally]) {
+        let side = |team| rules.shape.side_of(&self.layout, team);
+        let full = tallies.iter().enumerate().filter(|(team, t)| t.players == side(*team).size);
+        let level = mean_of(full.map(|(_, tally)| tally)).or(mean_of(tallies.iter()));
+        let level = level.unwrap_or_default();
+        let bots = rules.config.bots.clone().unwrap_or_default();
+        for (team, tally) in tallies.iter_mut().enumerate() {
+            let side = side(team);
+            tally.bots = side.size - tally.players;
+            if tally.bots > 0 {
+                let weight = side.weight - tally.weight;
+                let wanted = (level * side.weight - tally.weighted_sum) / weight;
+                let at_least = wanted.max(bots.min_rating.unwrap_or(f64::MIN));
+                tally.bot_rating = at_least.min(bots.max_rating.unwrap_or(f64::MAX));
+                tally.weight = side.weight;
+                tally.weighted_sum += weight * tally.bot_rating;
+                tally.largest_party = tally.largest_party.max(1);
+            }
+        }
+    }
+
+    /// All but wait and latency. Unless `all` are wanted, a dear one that nobody minds is skipped.
+    pub(super) fn measures(&self, view: &View, tallies: &[Tally], all: bool) -> Measures {
+        let (limits, costs) = (&view.rules.config.limits, &view.rules.config.costs);
+        let party_mean = |party: &[Place]| {
+            party.iter().map(|place| place.rating(view)).sum::<f64>() / party.len() as f64
+        };
+        let is_off_role = |place: &&Place| {
+            let member = &view.entry(place.slot).members[usize::from(place.member)];
+            !member.wishes.is_first(place.role.into())
+        };
+        let empty_seats = tallies.iter().enumerate().map(|(team, tally)| {
+            (view.rules.shape.side_of(&self.layout, team).size - tally.players - tally.bots) as f64
+        });
+        let mut measures = Measures {
+            spread: range(self.parties().map(party_mean)),
+            team_gap: range(tallies.iter().map(Tally::mean)),
+            win_chance: 0.5,
+            off_role: self.places.iter().filter(is_off_role).count() as u32,
+            party_mismatch: range(tallies.iter().map(|tally| tally.largest_party as f64)) as u32,
+            rematch: self.reunions,
+            size_gap: range(empty_seats) as u32,
+            ..Measures::default()
+        };
+        if all || limits.team_distance.is_some() || costs.team_distance > 0.0 {
+            let middle = mean_of(tallies.iter()).unwrap_or_default();
+            let distances = tallies.iter().map(|tally| (tally.mean() - middle).abs());
+            measures.team_distance = distances.fold(0.0, f64::max);
+        }
+        if !all && (limits.win_chance.is_some() || costs.win_chance > 0.0) {
+            measures.win_chance = chance_of_favourite(view, tallies);
+        }
+        if view.rules.shape.largest_team > 1
+            && (all || limits.variance_gap.is_some() || costs.variance_gap > 0.0)
+        {
+            measures.variance_gap = self.variance_gap(view, tallies);
+        }
+        if all || limits.role_gap.is_some() || costs.role_gap > 0.0 {
+            measures.role_gap = self.role_gap(view);
+        }
+        measures
+    }
+
+    fn variance_gap(&self, view: &View, tallies: &[Tally]) -> Points {
+        let of_bots = |t: &Tally| t.bots as f64 * (t.bot_rating - t.mean()).powi(2);
+        let mut squares: SmallVec<[f64; 8]> = tallies.iter().map(of_bots).collect();
+        for place in &self.places {
+            let team = usize::from(place.team);
+            squares[team] += (place.rating(view) - tallies[team].mean()).powi(2);
+        }
+        let deviation = |(sum, t): (&f64, &Tally)| (sum / (t.players + t.bots) as f64).sqrt();
+        range(squares.iter().zip(tallies).map(deviation))
+    }
+
+    /// Where teams have several seats in a role, the best faces the best, and so on down.
+    fn role_gap(&self, view: &View) -> Points {
+        let mut seats: SmallVec<[(u8, u8, Points); 12]> =
+            self.places.iter().map(|place| (place.role, place.team, place.rating(view))).collect();
+        let order = |seats: &mut [(u8, u8, Points)]| {
+            seats.sort_unstable_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(b.2.total_cmp(&a.2)));
+        };
+        order(&mut seats);
+        for teammates in seats.chunk_by_mut(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            teammates.iter_mut().zip(0..).for_each(|(seat, rank)| seat.1 = rank);
+        }
+        order(&mut seats);
+        let opposites = seats.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
+        opposites.map(|seats| range(seats.iter().map(|seat| seat.2))).fold(0.0, f64::max)
+    }
+
+    fn prolongs_a_bad_run(&self, view: &View, tallies: &[Tally]) -> usize {
+        let outmatched = |(team, tally): &(usize, &Tally)| {
+            let chance = || chance_of_team(view, tallies, *team).unwrap_or(0.5);
+            tally.bad_run && 1.0 - chance() > view.rules.config.bad_runs.lopsided
+        };
+        tallies.iter().enumerate().filter(outmatched).count()
+    }
+
+    /// Counts the avoided teammates, and the attribute rules of a team or side that do not hold.
+    fn broken_team_rules(&self, view: &View) -> usize {
+        let mut broken = 0;
+        for party in self.parties().filter(|party| view.entry(party[0].slot).picky) {
+            let mates = self.parties().filter(|mates| mates[0].team == party[0].team);
+            let entry = view.entry(party[0].slot);
+            broken += mates.filter(|m| entry.refuses_as_teammate(view.entry(m[0].slot))).count();
+        }
+        for rule in view.rules.config.attributes.iter().filter(|rule| !rule.is_match_wide()) {
+            let teams = if rule.per == Scope::Team { self.layout.teams.len() } else { 1 };
+            broken += (0..teams).filter(|team| !self.holds(view, rule, *team, 0)).count();
+        }
+        broken
+    }
+
+    /// Whether a rule of a team or side holds among the places, or could with `missing` more.
+    pub(super) fn holds(
+        &self,
+        view: &View,
+        rule: &AttributeRule,
+        team: usize,
+        missing: usize,
+    ) -> bool {
+        let on_side = |team: usize| {
+            rule.side.is_none() || view.rules.shape.side_of(&self.layout, team).name == rule.side
+        };
+        if rule.per == Scope::Team && !on_side(team) {
+            return true;
+        }
+        let is_bound = |place: &&Place| match rule.per {
+            Scope::Team => usize::from(place.team) == team,
+            Scope::Match => on_side(place.team.into()),
+        };
+        let asks = |place: &&Place| {
+            rule.rule == AttributeTest::Accepted
+                || rule.side.is_none()
+                || !on_side(place.team.into())
+        };
+        let players = self.places.iter().filter(is_bound).map(|place| place.holder(view));
+        let askers = self.places.iter().filter(asks).map(|place| place.holder(view));
+        rule.holds(players, askers, self.waited, missing)
+    }
+}
+
+pub(super) fn extremes(tallies: &[Tally]) -> Option<(&Tally, &Tally)> {
+    let by_mean = |a: &&Tally, b: &&Tally| a.mean().total_cmp(&b.mean());
+    tallies.iter().max_by(by_mean).zip(tallies.iter().min_by(by_mean)).filter(|_| tallies.len() > 1)
+}
+
+pub(super) fn chance_of_favourite(view: &View, tallies: &[Tally]) -> f64 {
+    let chance =
+        extremes(tallies).map(|(best, worst)| view.chance.of(best.summary(), worst.summary()));
+    chance.map_or(0.5, |chance| chance.max(1.0 - chance))
+}
+
+/// A team's chance to finish ahead of another, averaged over the others.
+pub(super) fn chance_of_team(view: &View, tallies: &[Tally], team: usize) -> Option<f64> {
+    let others = tallies.iter().enumerate().filter(|(other, _)| *other != team);
+    let chances = others.map(|(_, other)| view.chance.of(tallies[team].summary(), other.summary()));
+    (tallies.len() > 1).then(|| chances.sum::<f64>() / (tallies.len() - 1) as f64)
+}
+
+fn mean_of<'a>(tallies: impl Iterator<Item = &'a Tally>) -> Option<Points> {
+    let (sum, weight) = tallies.fold((0.0, 0.0), |(s, w), t| (s + t.weighted_sum, w + t.weight));
+    (weight > 0.0).then(|| sum / weight)
+}
+
+/// The highest less the lowest.
+pub(crate) fn range(numbers: impl Iterator<Item = f64>) -> f64 {
+    let (low, high) =
+        numbers.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
+    (high - low).max(0.0)
+}
