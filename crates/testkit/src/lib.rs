@@ -1,14 +1,37 @@
-//! What tests need from outside the repository: shared data and a throwaway PostgreSQL.
+//! What tests need from outside the repository: shared data, a throwaway PostgreSQL, and a
+//! running server.
 //!
 //! A test that lacks one of them says so and passes, unless `EVENMATCH_NO_SKIP` is set.
 
+#![allow(clippy::unwrap_used, reason = "a test that cannot be set up should fail")]
+
+mod client;
+mod node;
+mod postgres;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
+
+pub use client::{Client, Reply};
+pub use node::Node;
+pub use postgres::{Postgres, postgres_url};
 
 /// A file or folder in `../shared`, beside the repository. `None` means: skip this test.
 pub fn shared(path: &str) -> Option<PathBuf> {
     let full = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path);
     if full.exists() { Some(full) } else { skip(&format!("../shared/{path}")) }
+}
+
+/// Asks until there is an answer. It gives up after about a minute, so that a hang fails.
+#[track_caller]
+pub fn eventually<T>(awaited: &str, mut ask: impl FnMut() -> Option<T>) -> T {
+    for _ in 0..3000 {
+        if let Some(answer) = ask() {
+            return answer;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    panic!("waited in vain for {awaited}");
 }
 
 fn skip<T>(needed: &str) -> Option<T> {
