@@ -1,0 +1,260 @@
+//! A match's life in the service: the ready check, a game server, play, and an end.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use evenmatch_config::{AllocatorConfig, AllocatorKind};
+use evenmatch_matcher::{Backfill, Fill, Match, Seat, Vacancy};
+use evenmatch_terms::{MatchId, MatchResult, Name, PlayerId, Points, Span, TicketId, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{QueueRules, Rulebook};
+
+/// Where a match stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum MatchStatus {
+    /// Its players are being asked to accept.
+    Proposed,
+    /// It is waiting for a game server.
+    Allocating,
+    /// It can be played.
+    Ready,
+    /// Its result is in.
+    Finished,
+    /// It ended unrated. Its `reason` says why.
+    Aborted,
+}
+
+/// Where a match is played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct GameServer {
+    /// What players connect to, such as `203.0.113.7:7777`.
+    pub address: Name,
+    /// What the fleet calls it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Name>,
+}
+
+/// A match, as it is stored, served and announced.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename = "match")]
+#[schemars(rename = "MatchRecord")]
+pub struct MatchRecord {
+    /// Its id.
+    pub id: MatchId,
+    /// When it was formed.
+    pub at: Time,
+    /// The queue that formed it.
+    pub queue: Name,
+    /// The ladder that rates it.
+    pub ladder: Name,
+    /// The version of the config that formed it.
+    pub config_version: u64,
+    /// Where it stands.
+    pub status: MatchStatus,
+    /// When the ready check ends, a game server is next asked for, or a result is given up on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<Time>,
+    /// Who plays whom, and how good a match that is.
+    #[serde(flatten)]
+    pub line_up: Match,
+    /// The bonus that it was matched with for a solo player, a party of two, and so on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub party_bonus: Vec<Points>,
+    /// The role weights that it was matched with.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub role_weights: BTreeMap<Name, f64>,
+    /// The players who have accepted it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted: Vec<PlayerId>,
+    /// How often a game server has been asked for in its present region.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempts: Option<u32>,
+    /// Its game server, once it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server: Option<GameServer>,
+    /// The players who have left it, as its backfills named them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left: Vec<PlayerId>,
+    /// How it ended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result: Option<MatchResult>,
+    /// Why it was aborted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl MatchRecord {
+    /// A new match, at the first stage that its queue needs.
+    pub fn new(
+        id: MatchId,
+        line_up: Match,
+        queue: &QueueRules,
+        book: &Rulebook,
+        now: Time,
+    ) -> Self {
+        let mut record = Self {
+            id,
+            at: now,
+            queue: queue.name.clone(),
+            ladder: queue.ladder.clone(),
+            config_version: book.version(),
+            status: MatchStatus::Proposed,
+            deadline: queue.config().ready_check.map(|time_to_accept| now + time_to_accept),
+            line_up,
+            party_bonus: queue.party_bonus.clone(),
+            role_weights: queue.config().role_weights.clone(),
+            accepted: Vec::new(),
+            attempts: None,
+            server: None,
+            left: Vec::new(),
+            result: None,
+            reason: None,
+        };
+        if record.deadline.is_none() {
+            record.go_ahead(book, now);
+        }
+        record
+    }
+
+    /// The seats of people who are in it: no stand-ins, and nobody who has left.
+    pub fn people(&self) -> impl Iterator<Item = &Seat> {
+        self.line_up.seats().filter(|seat| seat.stand_in.is_none() && !self.left.contains(&seat.id))
+    }
+
+    /// Whether this player is in it.
+    pub fn holds(&self, player: &PlayerId) -> bool {
+        self.people().any(|seat| seat.id == *player)
+    }
+
+    /// Each of its tickets, once.
+    pub fn tickets(&self) -> Vec<TicketId> {
+        self.line_up.tickets().cloned().collect()
+    }
+
+    /// The players who have not accepted it.
+    pub fn silent(&self) -> impl Iterator<Item = &PlayerId> {
+        self.people().map(|seat| &seat.id).filter(|player| !self.accepted.contains(player))
+    }
+
+    /// Whether it has yet to end.
+    pub fn is_live(&self) -> bool {
+        !matches!(self.status, MatchStatus::Finished | MatchStatus::Aborted)
+    }
+
+    /// Moves on from the ready check, to a game server if it needs one.
+    pub fn go_ahead(&mut self, book: &Rulebook, now: Time) {
+        let allocator = &book.config().allocator;
+        if allocator.serves(&self.queue) {
+            self.status = MatchStatus::Allocating;
+            self.enter_region(allocator, now);
+        } else {
+            self.start(None, book, now);
+        }
+    }
+
+    /// Makes it ready to be played.
+    pub fn start(&mut self, server: Option<GameServer>, book: &Rulebook, now: Time) {
+        (self.status, self.server, self.attempts) = (MatchStatus::Ready, server, None);
+        self.deadline = Some(now + book.queue_config(&self.queue).result_timeout);
+    }
+
+    /// Notes that a server is being asked for. If nothing is heard of it, it is asked for again.
+    pub fn begin_attempt(&mut self, allocator: &AllocatorConfig, now: Time) {
+        const TIME_TO_STORE_THE_ANSWER: Span = Span::from_secs(5);
+        self.attempts = Some(self.attempts.unwrap_or(0) + 1);
+        self.deadline = Some(now + allocator.timeout + TIME_TO_STORE_THE_ANSWER);
+    }
+
+    /// Plans another attempt, here or in the next region that is open. False if none is left.
+    pub fn retry(
+        &mut self,
+        allocator: &AllocatorConfig,
+        is_open: impl Fn(&Name) -> bool,
+        now: Time,
+    ) -> bool {
+        let attempts = self.attempts.unwrap_or(0);
+        let may_stay = self.line_up.region.as_ref().is_none_or(&is_open);
+        if may_stay && allocator.kind != AllocatorKind::Poll && attempts < allocator.attempts {
+            self.deadline = Some(now + allocator.backoff * (1 << attempts.saturating_sub(1)));
+            return true;
+        }
+        self.line_up.other_regions.retain(is_open);
+        if self.line_up.other_regions.is_empty() {
+            return false;
+        }
+        self.line_up.region = Some(self.line_up.other_regions.remove(0));
+        self.enter_region(allocator, now);
+        true
+    }
+
+    fn enter_region(&mut self, allocator: &AllocatorConfig, now: Time) {
+        let is_polled = allocator.kind == AllocatorKind::Poll;
+        self.attempts = None;
+        self.deadline = Some(if is_polled { now + allocator.timeout } else { now });
+    }
+
+    /// Its request for players, as the matcher takes it: without those who have left.
+    pub fn backfill(&self, wanted: Vec<Vacancy>, expires: Time) -> Backfill {
+        let mut running = self.line_up.clone();
+        for team in &mut running.teams {
+            team.players.retain(|seat| !self.left.contains(&seat.id));
+        }
+        Backfill::new(self.id.clone(), running, wanted, expires)
+    }
+
+    /// Seats the players of a backfill, and gives the seats that are then still wanted.
+    /// `None` if one of them is here already, or their seat is not wanted: then discard the record.
+    pub fn take_in(&mut self, fill: &Fill, mut wanted: Vec<Vacancy>) -> Option<Vec<Vacancy>> {
+        for filled in &fill.seats {
+            let (team, seat) = (filled.team, &filled.seat);
+            let place_for = |role: &Option<Name>| {
+                wanted.iter().position(|vacancy| vacancy.team == team && vacancy.role == *role)
+            };
+            let place = place_for(&seat.role).or_else(|| place_for(&None))?;
+            if self.holds(&seat.id) {
+                return None;
+            }
+            wanted.remove(place);
+            // A player who comes back has one seat: the new one.
+            self.left.retain(|player| *player != seat.id);
+            for team in &mut self.line_up.teams {
+                team.players.retain(|old| old.id != seat.id);
+            }
+            self.line_up.teams.get_mut(team)?.players.push(seat.clone());
+        }
+        Some(wanted)
+    }
+
+    /// Ends it with a result.
+    pub fn finish(&mut self, result: MatchResult) {
+        (self.status, self.deadline, self.result) = (MatchStatus::Finished, None, Some(result));
+    }
+
+    /// Ends it unrated.
+    pub fn abort(&mut self, reason: &str) {
+        (self.status, self.deadline, self.attempts) = (MatchStatus::Aborted, None, None);
+        self.reason = Some(reason.into());
+    }
+}
+
+impl MatchStatus {
+    /// The word for it in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Proposed => "proposed",
+            Self::Allocating => "allocating",
+            Self::Ready => "ready",
+            Self::Finished => "finished",
+            Self::Aborted => "aborted",
+        }
+    }
+}
+
+impl fmt::Display for MatchStatus {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.as_str())
+    }
+}

@@ -1,0 +1,1 @@
+//! From events to the facts that the health report is folded from.
