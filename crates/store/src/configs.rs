@@ -1,0 +1,70 @@
+//! Every version of the config that has been in force.
+
+use evenmatch_config::Config;
+use evenmatch_engine::{Event, Rulebook};
+use evenmatch_terms::{Name, Time};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::sql::{Db, Row, params};
+use crate::{Error, Result, Tx, ladders, queues};
+
+/// One version of the config.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "ConfigVersion")]
+pub struct Version {
+    /// Its number, from 1. Every match names the version that formed it.
+    pub version: u64,
+    /// When it came into force.
+    pub at: Time,
+    /// Its TOML.
+    pub source: String,
+}
+
+/// Puts a config in force on every node, unless it is the one in force already.
+pub fn adopt(tx: &mut Tx<'_>, config: &Config) -> Result<Rulebook> {
+    let newest = list(tx, 1)?.pop();
+    let is_new = newest.as_ref().is_none_or(|newest| newest.source != config.text());
+    let version = newest.map_or(0, |newest| newest.version) + u64::from(is_new);
+    let book = Rulebook::new(config.clone(), version)?;
+    for (ladder, settings) in &config.ladders {
+        ladders::adopt(tx, ladder, settings)?;
+    }
+    if is_new {
+        let sql = "INSERT INTO configs (version, at, source) VALUES ($1, $2, $3)";
+        let now = tx.now();
+        tx.execute(sql, params![version, now, config.text()])?;
+        tx.emit(Event::ConfigChanged { version })?;
+    }
+    Ok(book)
+}
+
+/// Like [`adopt`], but refuses a config that drops a queue in which tickets wait.
+pub fn replace(tx: &mut Tx<'_>, old: &Rulebook, config: &Config) -> Result<Rulebook> {
+    let is_dropped = |queue: &&Name| !config.queues.contains_key(*queue);
+    for queue in old.config().queues.keys().filter(is_dropped) {
+        let waiting = tx.add(&queues::waiting_counter(queue), 0)?;
+        if waiting > 0 {
+            return Err(Error::Conflict(format!(
+                "the new config drops the queue `{queue}`, where {waiting} tickets wait: drain it first"
+            )));
+        }
+    }
+    adopt(tx, config)
+}
+
+/// The version with this number.
+pub fn get(db: &mut Db, version: u64) -> Result<Version> {
+    db.one("SELECT version, at, source FROM configs WHERE version = $1", params![version], read)?
+        .ok_or_else(|| Error::NotFound(format!("there is no config version {version}")))
+}
+
+/// Up to `most` versions, newest first.
+pub fn list(db: &mut Db, most: usize) -> Result<Vec<Version>> {
+    let sql = "SELECT version, at, source FROM configs ORDER BY version DESC LIMIT $1";
+    db.all(sql, params![most], read)
+}
+
+fn read(row: Row<'_>) -> Result<Version> {
+    Ok(Version { version: row.get(0)?, at: row.get(1)?, source: row.get(2)? })
+}

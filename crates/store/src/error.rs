@@ -1,0 +1,49 @@
+//! Why a command was not carried out.
+
+use evenmatch_terms::{Fault, Span};
+
+/// The outcome of a command on the store.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a command was not carried out. Only after [`Error::Unavailable`] may it have taken effect.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The request is wrong in itself.
+    #[error(transparent)]
+    Invalid(#[from] Fault),
+    /// It names something that does not exist.
+    #[error("{0}")]
+    NotFound(String),
+    /// It clashes with what has already happened.
+    #[error("{0}")]
+    Conflict(String),
+    /// This player may not do it.
+    #[error("{0}")]
+    Forbidden(String),
+    /// A player must wait so long first.
+    #[error("{0}")]
+    CoolingDown(String, Span),
+    /// There is no room for it at present.
+    #[error("{0}")]
+    Full(String),
+    /// The database cannot be reached, or cannot be written to. Trying again is safe.
+    #[error("the database is unavailable: {0}")]
+    Unavailable(String),
+    /// The database holds something unexpected, or refused a statement.
+    #[error("the store failed: {0}")]
+    Broken(String),
+}
+
+impl Error {
+    /// Whether the database itself failed, which spoils the transaction.
+    pub(crate) fn is_failure(&self) -> bool {
+        matches!(self, Self::Unavailable(_) | Self::Broken(_))
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Broken(format!("a stored record cannot be read or written: {error}"))
+    }
+}

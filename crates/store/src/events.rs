@@ -1,0 +1,62 @@
+//! Reading the stream of events.
+
+use evenmatch_engine::Recorded;
+use evenmatch_terms::Time;
+
+use crate::Result;
+use crate::sql::{Db, params};
+
+/// The counter that numbers events.
+pub(crate) const POSITION: &str = "events";
+
+/// The position of the newest event, or 0 before the first.
+pub fn head(db: &mut Db) -> Result<u64> {
+    db.counter(POSITION).map(i64::unsigned_abs)
+}
+
+/// The position after which every event is still kept.
+pub fn horizon(db: &mut Db) -> Result<u64> {
+    let sql = "SELECT position - 1 FROM events ORDER BY position LIMIT 1";
+    db.one(sql, params![], |row| row.get(0))?.map_or_else(|| head(db), Ok)
+}
+
+/// Up to `most` events after a position, in order.
+pub fn after(db: &mut Db, position: u64, most: usize) -> Result<Vec<Recorded>> {
+    db.all(
+        "SELECT position, at, body FROM events WHERE position > $1 ORDER BY position LIMIT $2",
+        params![position, most],
+        |row| Ok(Recorded::new(row.get(0)?, row.get(1)?, row.json(2)?)),
+    )
+}
+
+/// The events of these types, after one position and up to another. The rest are not parsed.
+pub fn of_types(db: &mut Db, after: u64, last: u64, types: &[&str]) -> Result<Vec<Recorded>> {
+    let markers: Vec<String> = types.iter().map(|kind| format!(r#""type":"{kind}""#)).collect();
+    let mut found = Vec::new();
+    db.each(
+        "SELECT position, at, body FROM events WHERE position > $1 AND position <= $2 ORDER BY 1",
+        params![after, last],
+        |row| {
+            let body: &str = row.get(2)?;
+            if markers.iter().any(|marker| body.contains(marker)) {
+                found.push(Recorded::new(row.get(0)?, row.get(1)?, row.json(2)?));
+            }
+            Ok(())
+        },
+    )?;
+    found.retain(|recorded| types.contains(&recorded.event.name()));
+    Ok(found)
+}
+
+/// The position after which events are from `time` or later.
+pub fn position_before(db: &mut Db, time: Time) -> Result<u64> {
+    // Positions have no gaps and follow the clock, so halving needs no index on time.
+    let (mut low, mut high) = (horizon(db)?, head(db)?);
+    while low < high {
+        let middle = low + (high - low).div_ceil(2);
+        let sql = "SELECT at FROM events WHERE position = $1";
+        let at: Option<Time> = db.one(sql, params![middle], |row| row.get(0))?;
+        if at.is_none_or(|at| at < time) { low = middle } else { high = middle - 1 }
+    }
+    Ok(low)
+}

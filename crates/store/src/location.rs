@@ -1,0 +1,96 @@
+//! Where a store is.
+
+use std::fmt;
+use std::fs::{File, TryLockError};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use evenmatch_terms::Fault;
+
+use crate::{Error, Result};
+
+/// A SQLite file or a `postgres://` URL. It is always shown without its password.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Location {
+    /// A file, which one process uses at a time.
+    Sqlite(PathBuf),
+    /// A database, which any number of nodes may share.
+    Postgres(String),
+}
+
+impl Location {
+    /// Keeps other processes from writing a SQLite store for as long as the result lives.
+    pub(crate) fn claim(&self) -> Result<Option<File>> {
+        let Self::Sqlite(path) = self else { return Ok(None) };
+        let refuse = |cause: &dyn fmt::Display| Error::from(Fault::new(format!("{self}: {cause}")));
+        let open = |path| File::options().create(true).append(true).open(path);
+        // The lock is on a file of its own, because closing any handle on the database would drop
+        // SQLite's locks. It sits beside the real file, so a link does not get round it.
+        if !path.exists() {
+            open(path.clone()).map_err(|error| refuse(&error))?;
+        }
+        let mut lock = path.canonicalize().map_err(|error| refuse(&error))?.into_os_string();
+        lock.push(".lock");
+        let lock = open(lock.into()).map_err(|error| refuse(&error))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Some(lock)),
+            Err(TryLockError::WouldBlock) => Err(refuse(
+                &"another evenmatch process is using it (stop that one, or share a PostgreSQL store)",
+            )),
+            Err(TryLockError::Error(error)) => Err(refuse(&error)),
+        }
+    }
+}
+
+impl FromStr for Location {
+    type Err = Fault;
+
+    fn from_str(text: &str) -> Result<Self, Fault> {
+        match text.split_once("://") {
+            Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(text.into())),
+            Some(("sqlite", path)) if !path.is_empty() => Ok(Self::Sqlite(path.into())),
+            None if !text.is_empty() && text != ":memory:" => Ok(Self::Sqlite(text.into())),
+            _ => Err(Fault::new("a database is a SQLite file or a postgres:// URL")),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sqlite(path) => path.display().fmt(out),
+            Self::Postgres(url) => {
+                // A password may stand before the host or among the options.
+                let (address, options) = url.split_once('?').unwrap_or((url, ""));
+                let rest = address.split_once("://").map_or("", |(_, rest)| rest);
+                let host_and_name = rest.rsplit('@').next().filter(|_| !options.contains('@'));
+                write!(out, "postgres://{}", host_and_name.unwrap_or("…"))
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_password_is_never_shown() {
+        for url in [
+            "postgres://ana:hunter2@db:5432/game",
+            "postgres://ana:hunter2@x@db/game",
+            "postgres://ana:hunter2?x@db/game",
+            "postgres://db/game?password=hunter2",
+            "postgres://db/game?password=x@hunter2",
+        ] {
+            let shown = url.parse::<Location>().unwrap().to_string();
+            assert!(!shown.contains("hunter2"), "{shown}");
+        }
+    }
+}

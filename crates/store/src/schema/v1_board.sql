@@ -1,0 +1,1 @@
+-- The looking-for-group board.

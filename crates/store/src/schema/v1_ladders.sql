@@ -1,0 +1,1 @@
+-- Ladders: journals, standings and seasons.

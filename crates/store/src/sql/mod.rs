@@ -1,0 +1,144 @@
+//! One small, synchronous SQL interface over both engines.
+//!
+//! Statements are written once, with `$1` for parameters. Columns are `BIGINT`, `DOUBLE PRECISION`,
+//! `TEXT` or `BYTEA`. PostgreSQL needs a cast on `SUM` and `AVG`, and on a parameter whose type
+//! the statement does not show.
+
+mod postgres;
+mod sqlite;
+mod value;
+
+use evenmatch_terms::Time;
+
+pub(crate) use self::value::{Row, Value, params};
+use crate::{Location, Result};
+
+/// A connection inside a transaction. Reads see one moment, and the transaction's own writes.
+pub struct Db {
+    driver: Box<dyn Driver>,
+    pub(crate) now: Time,
+    /// How many statements have changed data, so that a refusal can tell if it must be undone.
+    pub(crate) writes: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Read,
+    /// Only one write transaction runs at a time, across all nodes.
+    Write,
+}
+
+type EachRow<'a> = &'a mut dyn FnMut(Row<'_>) -> Result<()>;
+
+trait Driver: Send {
+    /// Starts a transaction. Gives the database's time, where several machines may share it.
+    fn begin(&mut self, mode: Mode) -> Result<Option<Time>>;
+    /// Runs statements that take no parameters.
+    fn script(&mut self, sql: &str) -> Result<()>;
+    /// Runs a statement, perhaps later: its error may come from the next call that waits.
+    fn send(&mut self, sql: &str, params: &[Value<'_>]) -> Result<()>;
+    fn count(&mut self, sql: &str, params: &[Value<'_>]) -> Result<u64>;
+    fn query(&mut self, sql: &str, params: &[Value<'_>], each: EachRow<'_>) -> Result<()>;
+    /// Stops waiting for statements in flight, whose work is about to be undone.
+    fn abandon(&mut self) {}
+    /// Ends the transaction, if any. False if the connection is of no more use.
+    fn roll_back(&mut self) -> bool;
+    /// Rewrites table definitions for this engine.
+    fn dialect(&self, schema: &str) -> String;
+    /// A query for the name of every table and column.
+    fn columns_query(&self) -> &'static str;
+}
+
+impl Db {
+    pub(crate) fn connect(location: &Location, mode: Mode) -> Result<Self> {
+        let driver: Box<dyn Driver> = match location {
+            Location::Sqlite(path) => Box::new(sqlite::Sqlite::open(path, mode)?),
+            Location::Postgres(url) => Box::new(postgres::Postgres::connect(url)?),
+        };
+        Ok(Self { driver, now: Time::ZERO, writes: 0 })
+    }
+
+    /// When this transaction began.
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    pub(crate) fn begin(&mut self, mode: Mode) -> Result<()> {
+        self.now = self.driver.begin(mode)?.unwrap_or_else(crate::wall_clock);
+        Ok(())
+    }
+
+    pub(crate) fn commit(&mut self) -> Result<()> {
+        self.driver.script("COMMIT")
+    }
+
+    /// False if the connection is of no more use.
+    pub(crate) fn roll_back(&mut self) -> bool {
+        self.driver.roll_back()
+    }
+
+    /// Runs a script that undoes work, which may be work that failed.
+    pub(crate) fn undo(&mut self, sql: &str) -> Result<()> {
+        self.driver.abandon();
+        self.driver.script(sql)
+    }
+
+    pub(crate) fn script(&mut self, sql: &str) -> Result<()> {
+        self.driver.script(sql)
+    }
+
+    pub(crate) fn define(&mut self, schema: &str) -> Result<()> {
+        let schema = self.driver.dialect(schema);
+        self.driver.script(&schema)
+    }
+
+    /// Every table and column name, with each table's columns together and in order.
+    pub(crate) fn columns(&mut self) -> Result<Vec<(String, String)>> {
+        self.all(self.driver.columns_query(), params![], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
+    /// Changes data. On PostgreSQL it is pipelined, and costs no round trip of its own.
+    pub(crate) fn execute(&mut self, sql: &str, params: &[Value<'_>]) -> Result<()> {
+        self.writes += 1;
+        self.driver.send(sql, params)
+    }
+
+    /// Changes data, and counts the rows changed.
+    pub(crate) fn changed(&mut self, sql: &str, params: &[Value<'_>]) -> Result<u64> {
+        self.writes += 1;
+        self.driver.count(sql, params)
+    }
+
+    /// Visits each row without holding them all. A query must not change data.
+    pub(crate) fn each(
+        &mut self,
+        sql: &str,
+        params: &[Value<'_>],
+        mut visit: impl FnMut(Row<'_>) -> Result<()>,
+    ) -> Result<()> {
+        self.driver.query(sql, params, &mut visit)
+    }
+
+    pub(crate) fn all<T>(
+        &mut self,
+        sql: &str,
+        params: &[Value<'_>],
+        mut read: impl FnMut(Row<'_>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        self.each(sql, params, |row| read(row).map(|value| rows.push(value)))?;
+        Ok(rows)
+    }
+
+    /// The row of a query that gives at most one.
+    pub(crate) fn one<T>(
+        &mut self,
+        sql: &str,
+        params: &[Value<'_>],
+        mut read: impl FnMut(Row<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let mut found = None;
+        self.each(sql, params, |row| read(row).map(|value| found = Some(value)))?;
+        Ok(found)
+    }
+}

@@ -1,0 +1,1 @@
+//! The board, webhook deliveries and copies.

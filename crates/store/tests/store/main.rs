@@ -1,0 +1,7 @@
+//! The store's one suite. Each test runs on SQLite, and again on PostgreSQL.
+
+#![allow(clippy::unwrap_used)]
+
+mod board;
+mod ladders;
+mod world;
