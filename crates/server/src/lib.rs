@@ -1,1 +1,20 @@
 //! The evenmatch service: HTTP, events, webhooks and pages.
+//!
+//! `routes` turn requests into commands on the store. `jobs` do what nobody asks for: they run the
+//! queues, watch deadlines and call out. Both follow the `feed` of committed events.
+
+mod access;
+mod app;
+mod feed;
+mod http;
+mod jobs;
+mod metrics;
+mod routes;
+mod server;
+
+pub use server::{Options, Server, StartError};
+
+/// The OpenAPI document that `/openapi.json` serves.
+pub fn openapi() -> serde_json::Value {
+    routes::all().document()
+}

@@ -7,6 +7,7 @@ mod models;
 mod replay;
 mod service;
 mod split;
+mod storage;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -46,6 +47,8 @@ enum Command {
     Health(health::Command),
     #[command(flatten)]
     Split(split::Command),
+    #[command(flatten)]
+    Storage(storage::Command),
     /// Print shell completions
     #[command(after_help = "Example:\n  source <(evenmatch completions bash)")]
     Completions {
@@ -64,6 +67,7 @@ impl Cli {
             Command::Replay(command) => command.run(),
             Command::Health(command) => command.run(),
             Command::Split(command) => command.run(),
+            Command::Storage(command) => command.run(),
             Command::Completions { shell } => {
                 // Written to memory first, because the generator panics on a closed pipe.
                 let mut script = Vec::new();

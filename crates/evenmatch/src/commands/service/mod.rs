@@ -1,14 +1,30 @@
-//! Commands that run the service and look after its store.
+//! Commands that run the service.
+
+mod database;
+mod serve;
 
 use clap::Subcommand;
 
+pub(crate) use self::database::DatabaseArgs;
 use crate::failure::Outcome;
+use crate::output;
 
 #[derive(Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Run the service
+    Serve(serve::Serve),
+    /// Print the HTTP API's OpenAPI document
+    #[command(after_help = "Example:\n  evenmatch openapi > openapi.json")]
+    Openapi,
+}
 
 impl Command {
     pub(crate) fn run(self) -> Outcome {
-        match self {}
+        match self {
+            Self::Serve(command) => command.run(),
+            Self::Openapi => {
+                output::print(serde_json::to_string_pretty(&evenmatch_server::openapi())?)
+            }
+        }
     }
 }

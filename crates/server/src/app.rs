@@ -1,0 +1,96 @@
+//! What every route and job of one node shares.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use evenmatch_config::Config;
+use evenmatch_engine::Rulebook;
+use evenmatch_store::leases::Lease;
+use evenmatch_store::{Db, Error, Pending, Store, Tx, configs, queues};
+use evenmatch_terms::{Fault, Name};
+use parking_lot::RwLock;
+use tokio::sync::watch;
+
+use crate::access::Gate;
+use crate::feed::Feed;
+use crate::metrics::Metrics;
+
+pub(crate) struct App {
+    pub(crate) store: Store,
+    pub(crate) feed: Arc<Feed>,
+    pub(crate) gate: Gate,
+    pub(crate) metrics: Metrics,
+    pub(crate) health: crate::routes::health::State,
+    /// This process's name in leases and logs.
+    pub(crate) node: String,
+    /// The jobs that are this node's to do.
+    pub(crate) leases: watch::Sender<Vec<Lease>>,
+    /// How each queue was doing a moment ago.
+    pub(crate) queues: RwLock<BTreeMap<Name, queues::Status>>,
+    pub(crate) books: watch::Sender<Arc<Rulebook>>,
+    pub(crate) stopping: watch::Sender<bool>,
+    pub(crate) config_file: Option<PathBuf>,
+}
+
+impl App {
+    /// The config in force.
+    pub(crate) fn book(&self) -> Arc<Rulebook> {
+        Arc::clone(&self.books.borrow())
+    }
+
+    /// Runs a command under the config in force. See [`Store::write`].
+    pub(crate) fn write<T: Send + 'static>(
+        &self,
+        mut work: impl FnMut(&mut Tx<'_>, &Rulebook) -> Result<T, Error> + Send + 'static,
+    ) -> Pending<T> {
+        let book = self.book();
+        self.store.write(move |tx| work(tx, &book))
+    }
+
+    /// Runs a query under the config in force. See [`Store::read`].
+    pub(crate) fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Db, &Rulebook) -> Result<T, Error> + Send + 'static,
+    ) -> Pending<T> {
+        let book = self.book();
+        self.store.read(move |db| work(db, &book))
+    }
+
+    /// Ends when the node is told to stop. Whatever waits for long must also wait for this.
+    pub(crate) async fn stopped(&self) {
+        let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
+    }
+
+    /// Reads the config file again, and puts it in force on every node. A bad one changes nothing.
+    pub(crate) async fn reload(&self) -> Result<u64, Error> {
+        let Some(path) = self.config_file.clone() else {
+            return Err(Error::Conflict("this node was started without a config file".into()));
+        };
+        let parse = move || {
+            let text = evenmatch_formats::Source::open(&path).and_then(|source| source.text());
+            let text = text.map_err(|error| error.to_string())?;
+            Config::parse(&text, &path.display().to_string()).map_err(|error| error.to_string())
+        };
+        let parsed = tokio::task::spawn_blocking(parse).await;
+        let config =
+            parsed.map_err(|error| Error::Broken(error.to_string()))?.map_err(Fault::new)?;
+        let book = self.write(move |tx, old| configs::replace(tx, old, &config)).await?;
+        let version = book.version();
+        self.put_in_force(book);
+        Ok(version)
+    }
+
+    /// Swaps the config for a later version.
+    pub(crate) fn put_in_force(&self, book: Rulebook) {
+        self.books.send_if_modified(|current| {
+            let is_later = book.version() > current.version();
+            if is_later {
+                tracing::info!(version = book.version(), "a new config is in force");
+                self.gate.set_rates(&book.config().server);
+                *current = Arc::new(book);
+            }
+            is_later
+        });
+    }
+}

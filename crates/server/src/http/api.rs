@@ -1,0 +1,198 @@
+//! The table of routes. One line gives a route its handler, its access rule and its description,
+//! so none can be served without the other two.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::{FromRequestParts, RawPathParams, Request};
+use axum::http::{HeaderMap, Method, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodFilter, on};
+use evenmatch_terms::Fault;
+use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, StreamExt};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+use super::openapi::{Document, Operation};
+use super::{Answer, Call, Problem, RawCall, Reply, asset, bearer, guard};
+use crate::access::{Access, Caller};
+use crate::app::App;
+use crate::metrics::Answered;
+
+const TIME_TO_SEND_A_BODY: Duration = Duration::from_secs(30);
+
+#[derive(Default)]
+pub(crate) struct Api {
+    routes: Vec<Route>,
+    document: Document,
+}
+
+struct Route {
+    method: &'static str,
+    path: &'static str,
+    access: Access,
+    handler: Box<dyn Fn(RawCall) -> BoxFuture<'static, Answer<Response>> + Send + Sync>,
+}
+
+/// A part of a request.
+pub(crate) trait Part: DeserializeOwned + JsonSchema + Send + 'static {}
+impl<T: DeserializeOwned + JsonSchema + Send + 'static> Part for T {}
+
+impl Api {
+    /// Adds a route of the API, such as `"GET /v1/tickets/{id}"`.
+    pub(crate) fn route<P: Part, Q: Part, B: Part, R: Reply, F>(
+        &mut self,
+        line: &'static str,
+        access: Access,
+        summary: &'static str,
+        handler: fn(Call<P, Q, B>) -> F,
+    ) where
+        F: Future<Output = Answer<R>> + Send + 'static,
+    {
+        let (method, path) = split(line);
+        self.document.add::<P, Q, B, R>(&Operation { method, path, access, summary });
+        let handler = Box::new(move |call: RawCall| {
+            async move { handler(call.parse()?).await.map(R::into_response) }.boxed()
+        });
+        self.routes.push(Route { method, path, access, handler });
+    }
+
+    /// Adds a page, which is no part of the API. It is open to all, and checks any login itself.
+    pub(crate) fn page<F>(
+        &mut self,
+        line: &'static str,
+        handler: impl Fn(RawCall) -> F + Send + Sync + 'static,
+    ) where
+        F: Future<Output = Answer<Response>> + Send + 'static,
+    {
+        let (method, path) = split(line);
+        let handler = Box::new(move |call| handler(call).boxed());
+        self.routes.push(Route { method, path, access: Access::PUBLIC, handler });
+    }
+
+    /// Adds a file that is built into the binary.
+    pub(crate) fn asset(
+        &mut self,
+        line: &'static str,
+        media_type: &'static str,
+        text: &'static str,
+    ) {
+        self.page(line, move |_| async move { Ok(asset(media_type, text)) });
+    }
+
+    /// Files the routes that follow under this heading of the document.
+    pub(crate) fn section(&mut self, heading: &'static str) {
+        self.document.section = heading;
+    }
+
+    pub(crate) fn document(self) -> serde_json::Value {
+        self.document.finish()
+    }
+
+    pub(crate) fn into_router(self, app: &Arc<App>) -> Router {
+        let mut router = Router::new();
+        for route in self.routes {
+            let method = Method::from_bytes(route.method.as_bytes()).unwrap_or_default();
+            let filter = MethodFilter::try_from(method).unwrap_or(MethodFilter::GET);
+            let (path, served) = (route.path, Arc::new((route, Arc::clone(app))));
+            let serve = async move |request: Request| served.0.serve(&served.1, request).await;
+            router = router.route(path, on(filter, serve));
+        }
+        let app = Arc::clone(app);
+        router
+            .method_not_allowed_fallback(async move |method: Method, headers: HeaderMap| {
+                other_method(&app, &method, &headers)
+            })
+            .fallback(async || Problem::not_found("there is no such route: see /openapi.json"))
+    }
+}
+
+fn split(line: &'static str) -> (&'static str, &'static str) {
+    line.split_once(' ').unwrap_or(("GET", line))
+}
+
+/// Answers a browser that asks what an allowed origin may send, and refuses the rest.
+fn other_method(app: &App, method: &Method, headers: &HeaderMap) -> Response {
+    let Some(origin) = guard::allowed_origin(app, headers).filter(|_| method == Method::OPTIONS)
+    else {
+        let detail = format!("this route does not take {method}");
+        return Problem::new(StatusCode::METHOD_NOT_ALLOWED, detail).into_response();
+    };
+    let mut response = StatusCode::NO_CONTENT.into_response();
+    guard::share_with(origin, &mut response);
+    response
+}
+
+impl Route {
+    async fn serve(&self, app: &Arc<App>, request: Request) -> Response {
+        let started = Instant::now();
+        let origin = guard::allowed_origin(app, request.headers());
+        let mut response = self.answer(app, request).await.into_response();
+        if let Some(origin) = origin {
+            guard::share_with(origin, &mut response);
+        }
+        let (method, route, status) = (self.method, self.path, response.status().as_u16());
+        app.metrics.requests.get_or_create(&Answered { method, route, status }).inc();
+        if method != "GET" {
+            app.metrics.request_seconds.observe(started.elapsed().as_secs_f64());
+        }
+        tracing::debug!(
+            method,
+            route,
+            status,
+            seconds = started.elapsed().as_secs_f64(),
+            "answered"
+        );
+        response
+    }
+
+    async fn answer(&self, app: &Arc<App>, request: Request) -> Answer<Response> {
+        let (mut parts, body) = request.into_parts();
+        guard::check_host(app, &parts.headers)?;
+        let caller = match self.access.scope {
+            Some(_) => app.gate.identify(bearer(&parts.headers))?,
+            None => Caller::Anonymous,
+        };
+        guard::check_origin(app, &parts.headers, &caller)?;
+        self.access.admit(&caller)?;
+        app.gate.count(&caller)?;
+
+        let params = RawPathParams::from_request_parts(&mut parts, &()).await;
+        let params =
+            params.map_err(|refusal| Problem::malformed(Fault::new(refusal.body_text())))?;
+        let params = params.iter().map(|(name, value)| (name.into(), value.into())).collect();
+        let body = if body.is_end_stream() { Bytes::new() } else { read_body(app, body).await? };
+        let (app, headers, uri) = (Arc::clone(app), parts.headers, parts.uri);
+        (self.handler)(RawCall { app, caller, headers, uri, params, body }).await
+    }
+}
+
+async fn read_body(app: &App, body: Body) -> Answer<Bytes> {
+    // A client that is still sending when the connection closes sees a reset, not our answer.
+    // So a body that is too large is read and dropped, up to this many times the limit.
+    const MOST_DRAINED: usize = 32;
+    let limit = app.book().config().server.max_body_bytes as usize;
+    let read = async {
+        let (mut chunks, mut kept, mut size) = (body.into_data_stream(), Vec::new(), 0);
+        while size <= limit * MOST_DRAINED
+            && let Some(chunk) = chunks.next().await
+        {
+            let chunk =
+                chunk.map_err(|_| Problem::malformed(Fault::new("the body was cut short")))?;
+            size += chunk.len();
+            if size <= limit {
+                kept.extend_from_slice(&chunk);
+            }
+        }
+        if size > limit {
+            let detail = format!("the body is over {limit} bytes (server.max_body_bytes)");
+            return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail));
+        }
+        Ok(kept.into())
+    };
+    let too_slow = |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "the body came too slowly");
+    tokio::time::timeout(TIME_TO_SEND_A_BODY, read).await.map_err(too_slow)?
+}

@@ -1,0 +1,5 @@
+//! Asks the studio's webhook or Agones for game servers.
+
+use super::Jobs;
+
+pub(super) fn start(_jobs: &mut Jobs) {}

@@ -1,0 +1,219 @@
+//! The stream of events: as server-sent events, or a page at a time.
+
+use std::convert::Infallible;
+use std::fmt::Write;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use evenmatch_engine::{Recorded, Topic};
+use evenmatch_store::events;
+use evenmatch_terms::{Fault, Name, PlayerId, Span, TicketId};
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+
+use super::visible;
+use super::wait::Deadline;
+use crate::access::{Access, Caller};
+use crate::app::App;
+use crate::feed::Follower;
+use crate::http::{Answer, Api, Call, Json, Problem, Reply, Shape, bearer, with_type};
+
+const EVENT_STREAM: &str = "text/event-stream";
+/// Proxies close a stream that stays silent.
+const KEEP_ALIVE: Duration = Duration::from_secs(15);
+
+pub(super) fn register(api: &mut Api) {
+    let summary = "Follow events: a stream with `Accept: text/event-stream`, and otherwise a page";
+    api.route("GET /v1/events", Access::READ.or_player(), summary, follow);
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct EventsQuery {
+    /// Only events after this position. `Last-Event-ID` overrides it. By default a stream starts
+    /// now, and a page at the oldest event that is kept.
+    after: Option<u64>,
+    /// Only those about this player. A player token gets only its own.
+    player: Option<PlayerId>,
+    /// Only those about this ticket.
+    ticket: Option<TicketId>,
+    /// Only those about this queue.
+    queue: Option<Name>,
+    /// Only these types, between commas, such as `match.ready,ladder.*`.
+    types: Option<String>,
+    /// For a page: how long to wait for a first event, such as `10s`. At most `120s`.
+    wait: Option<Span>,
+}
+
+/// One event: whole for a key, and with fewer fields for a player token.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum EventView {
+    Whole(Arc<Recorded>),
+    Visible(#[schemars(with = "VisibleEvent")] serde_json::Value),
+}
+
+/// What a player token sees of an event. The other fields are those of its type, less any rating.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "it only describes the JSON")]
+struct VisibleEvent {
+    position: u64,
+    at: evenmatch_terms::Time,
+    r#type: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct EventPage {
+    /// In order. With a filter there may be none, although `next` has moved on.
+    events: Vec<EventView>,
+    /// The `after` for the next page.
+    next: u64,
+}
+
+enum EventsReply {
+    Page(EventPage),
+    Stream(Body),
+}
+
+impl Reply for EventsReply {
+    fn into_response(self) -> Response {
+        match self {
+            Self::Page(page) => Json(page).into_response(),
+            Self::Stream(body) => {
+                let unbuffered = [("cache-control", "no-store"), ("x-accel-buffering", "no")];
+                (unbuffered, with_type(EVENT_STREAM, body)).into_response()
+            }
+        }
+    }
+
+    fn shapes(generator: &mut SchemaGenerator) -> Vec<Shape> {
+        vec![Shape::json::<EventPage>(StatusCode::OK, generator), Shape::text(EVENT_STREAM)]
+    }
+}
+
+struct Reader {
+    app: Arc<App>,
+    caller: Caller,
+    follower: Follower,
+    topics: Vec<Topic>,
+    types: Option<String>,
+}
+
+async fn follow(
+    Call { app, caller, headers, query, .. }: Call<(), EventsQuery>,
+) -> Answer<EventsReply> {
+    query.player.iter().try_for_each(|player| caller.must_be(player))?;
+    let deadline = Deadline::after(query.wait)?;
+    let wants_stream = headers
+        .get_all(header::ACCEPT)
+        .iter()
+        .any(|accept| accept.to_str().is_ok_and(|accept| accept.contains(EVENT_STREAM)));
+    let (horizon, head) =
+        app.store.read(|db| Ok((events::horizon(db)?, events::head(db)?))).await?;
+    let after = last_event_id(&headers)?.or(query.after).unwrap_or(if wants_stream {
+        head
+    } else {
+        horizon
+    });
+    if !(horizon..=head).contains(&after) {
+        let detail =
+            format!("cannot go on after event {after}: `after` can be from {horizon} to {head}");
+        return Err(Problem::new(StatusCode::GONE, detail));
+    }
+
+    let player = caller.player().cloned().or(query.player).map(Topic::Player);
+    let topics = [query.ticket.map(Topic::Ticket), player, query.queue.map(Topic::Queue)];
+    let mut topics = topics.into_iter().flatten();
+    let follower = app.feed.follow(after, topics.next());
+    let reader = Reader { app, caller, follower, topics: topics.collect(), types: query.types };
+    if wants_stream {
+        return Ok(EventsReply::Stream(reader.into_stream(bearer(&headers).map(str::to_owned))));
+    }
+    reader.into_page(head, deadline).await.map(EventsReply::Page)
+}
+
+fn last_event_id(headers: &HeaderMap) -> Answer<Option<u64>> {
+    let position = |id: &header::HeaderValue| id.to_str().ok()?.parse().ok();
+    let not_a_position =
+        || Problem::malformed(Fault::at("Last-Event-ID", "not an event's position"));
+    headers.get("last-event-id").map(|id| position(id).ok_or_else(not_a_position)).transpose()
+}
+
+impl Reader {
+    fn view(&self, recorded: &Arc<Recorded>) -> Option<EventView> {
+        let event = &recorded.event;
+        let is_wanted =
+            self.types.as_ref().is_none_or(|types| types.split(',').any(|kind| event.is(kind)))
+                && self.topics.iter().all(|topic| event.topics().contains(topic));
+        match self.caller.player() {
+            _ if !is_wanted => None,
+            None => Some(EventView::Whole(Arc::clone(recorded))),
+            Some(player) => visible::event_for(recorded, player, &self.app.book().config().server)
+                .map(EventView::Visible),
+        }
+    }
+
+    async fn into_page(mut self, head: u64, deadline: Deadline) -> Answer<EventPage> {
+        // A filter may pass over much. After so many pages the caller is told how far it got.
+        const MOST_PAGES_SEARCHED: usize = 200;
+        self.app.feed.reach(head).await;
+        let mut events = Vec::new();
+        for _ in 0..MOST_PAGES_SEARCHED {
+            let batch = if self.follower.cursor() < head {
+                self.follower.step().await?
+            } else if deadline.is_ahead(&self.app) {
+                deadline.news(&self.app, &mut self.follower, None).await?
+            } else {
+                break;
+            };
+            events.extend(batch.iter().filter_map(|recorded| self.view(recorded)));
+            if !events.is_empty() {
+                break;
+            }
+        }
+        Ok(EventPage { events, next: self.follower.cursor() })
+    }
+
+    /// It is asked for more only when the client has taken the last, so a slow one piles nothing up.
+    fn into_stream(self, secret: Option<String>) -> Body {
+        let opening = format!("retry: 1000\nid: {}\n\n", self.follower.cursor());
+        let chunks = futures_util::stream::unfold((self, secret), async |(mut reader, secret)| {
+            let chunk = reader.next_chunk().await?;
+            // A stream ends with the token or key that opened it.
+            reader.app.gate.identify(secret.as_deref()).ok()?;
+            Some((chunk, (reader, secret)))
+        });
+        use futures_util::StreamExt;
+        Body::from_stream(
+            futures_util::stream::iter([opening]).chain(chunks).map(Ok::<_, Infallible>),
+        )
+    }
+
+    /// `None` ends the stream, and the client resumes from its last id.
+    async fn next_chunk(&mut self) -> Option<String> {
+        let mut chunk = String::new();
+        let mut silence = std::pin::pin!(tokio::time::sleep(KEEP_ALIVE));
+        while chunk.is_empty() {
+            let batch = tokio::select! {
+                biased;
+                () = self.app.stopped() => return None,
+                () = &mut silence => return Some(format!(": still here\nid: {}\n\n", self.follower.cursor())),
+                batch = self.follower.next() => batch.ok()?,
+            };
+            for recorded in &batch {
+                let Some(view) = self.view(recorded) else { continue };
+                let (id, kind) = (recorded.position, recorded.event.name());
+                write!(
+                    chunk,
+                    "id: {id}\nevent: {kind}\ndata: {}\n\n",
+                    serde_json::to_string(&view).ok()?
+                )
+                .ok()?;
+            }
+        }
+        Some(chunk)
+    }
+}

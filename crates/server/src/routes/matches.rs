@@ -1,0 +1,233 @@
+//! A match, from its ready check to its result.
+
+use evenmatch_config::AllocatorKind;
+use evenmatch_engine::{Event, GameServer, MatchRecord, MatchStatus, ResultRequest, Rulebook};
+use evenmatch_ladder::Change;
+use evenmatch_matcher::{Backfill, Vacancy};
+use evenmatch_store::matches::{self, Abort, BackfillRequest, Filter};
+use evenmatch_store::{Error, Tx};
+use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::paging::Limit;
+use super::visible::MatchView;
+use super::wait::{Deadline, WaitQuery};
+use crate::access::Access;
+use crate::http::{Answer, Api, Call, Json, NoContent, Problem};
+
+pub(super) fn register(api: &mut Api) {
+    let (backend, read) = (Access::BACKEND, Access::READ);
+    api.route("GET /v1/matches", read, "List matches, newest first", list);
+    api.route("GET /v1/matches/{id}", read.or_player(), "Get a match", get);
+    api.route(
+        "POST /v1/matches/{id}/accept",
+        backend.or_player(),
+        "Accept a proposed match",
+        accept,
+    );
+    api.route(
+        "POST /v1/matches/{id}/decline",
+        backend.or_player(),
+        "Decline a proposed match",
+        decline,
+    );
+    api.route("POST /v1/matches/{id}/result", backend, "Report how a match ended", finish);
+    api.route("POST /v1/matches/{id}/abort", backend, "End a match unrated", abort);
+    api.route(
+        "PUT /v1/matches/{id}/backfill",
+        backend,
+        "Ask for players to join a running match",
+        ask,
+    );
+    api.route(
+        "GET /v1/matches/{id}/backfill",
+        read,
+        "Get the seats that a match still wants",
+        wanted,
+    );
+    api.route("DELETE /v1/matches/{id}/backfill", backend, "Stop asking for players", withdraw);
+    api.route("POST /v1/claims", backend, "Take a match that waits for a game server", claim);
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct MatchPath {
+    id: MatchId,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ListQuery {
+    /// Only this queue's.
+    queue: Option<Name>,
+    /// Only those in this status.
+    status: Option<MatchStatus>,
+    /// Only those older than this one: the last of the page before.
+    before: Option<MatchId>,
+    #[serde(default)]
+    limit: Limit,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct MatchList {
+    matches: Vec<MatchRecord>,
+}
+
+async fn list(Call { app, query, .. }: Call<(), ListQuery>) -> Answer<Json<MatchList>> {
+    let ListQuery { queue, status, before, limit } = query;
+    if before.as_ref().is_some_and(|id| !matches::is_own_id(id)) {
+        return Err(Fault::at("before", "not the id of a match that a queue formed").into());
+    }
+    let filter = Filter { queue, status, before };
+    Ok(Json(MatchList {
+        matches: app.store.read(move |db| matches::list(db, &filter, limit.get())).await?,
+    }))
+}
+
+async fn get(Call { app, caller, path, .. }: Call<MatchPath>) -> Answer<Json<MatchView>> {
+    let record = app.store.read(move |db| matches::get(db, &path.id)).await?;
+    caller.must_pass(|player| record.holds(player))?;
+    Ok(Json(MatchView::new(record, &caller, &app.book().config().server)))
+}
+
+/// Who answers a ready check.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+struct AnswerRequest {
+    /// The players who answer. A player token may leave it out.
+    players: Vec<PlayerId>,
+}
+
+type Reply = fn(&mut Tx<'_>, &Rulebook, &MatchId, &[PlayerId]) -> Result<MatchRecord, Error>;
+
+async fn accept(call: Call<MatchPath, (), AnswerRequest>) -> Answer<Json<MatchView>> {
+    answer(call, matches::accept).await
+}
+
+async fn decline(call: Call<MatchPath, (), AnswerRequest>) -> Answer<Json<MatchView>> {
+    answer(call, matches::decline).await
+}
+
+async fn answer(call: Call<MatchPath, (), AnswerRequest>, reply: Reply) -> Answer<Json<MatchView>> {
+    let Call { app, caller, path, body: AnswerRequest { mut players }, .. } = call;
+    players.iter().try_for_each(|player| caller.must_be(player))?;
+    let own = caller.player().cloned();
+    players.extend(own.clone());
+    if players.is_empty() {
+        return Err(Fault::at("players", "name the players who answer").into());
+    }
+    let answered = app.write(move |tx, book| {
+        if let Some(player) = &own
+            && !matches::get(tx, &path.id)?.holds(player)
+        {
+            return Err(Error::Forbidden(format!("`{player}` is not in this match")));
+        }
+        reply(tx, book, &path.id, &players)
+    });
+    Ok(Json(MatchView::new(answered.await?, &caller, &app.book().config().server)))
+}
+
+/// What a result did.
+#[derive(Serialize, JsonSchema)]
+struct Settled {
+    /// The match.
+    match_id: MatchId,
+    /// The ladder that rated it.
+    ladder: Name,
+    /// The change of each player who was rated.
+    changes: Vec<Change>,
+}
+
+async fn finish(
+    Call { app, path, body, .. }: Call<MatchPath, (), ResultRequest>,
+) -> Answer<Json<Settled>> {
+    let (record, changes) = app.store.write(move |tx| matches::finish(tx, &path.id, &body)).await?;
+    Ok(Json(Settled { match_id: record.id, ladder: record.ladder, changes }))
+}
+
+async fn abort(
+    Call { app, path, body, .. }: Call<MatchPath, (), Abort>,
+) -> Answer<Json<MatchRecord>> {
+    Ok(Json(app.write(move |tx, book| matches::abort(tx, book, &path.id, &body)).await?))
+}
+
+/// The seats that a running match still wants.
+#[derive(Serialize, JsonSchema)]
+struct OpenBackfill {
+    wanted: Vec<Vacancy>,
+    expires: Time,
+}
+
+impl From<Backfill> for OpenBackfill {
+    fn from(backfill: Backfill) -> Self {
+        Self { wanted: backfill.wanted, expires: backfill.expires }
+    }
+}
+
+async fn ask(
+    Call { app, path, body, .. }: Call<MatchPath, (), BackfillRequest>,
+) -> Answer<Json<OpenBackfill>> {
+    Ok(Json(
+        app.write(move |tx, book| matches::open_backfill(tx, book, &path.id, &body)).await?.into(),
+    ))
+}
+
+async fn wanted(Call { app, path, .. }: Call<MatchPath>) -> Answer<Json<OpenBackfill>> {
+    let none = Problem::not_found(format!("the match `{}` is not asking for players", path.id));
+    let open = app.store.read(move |db| matches::backfill_of(db, &path.id)).await?;
+    Ok(Json(open.ok_or(none)?.into()))
+}
+
+async fn withdraw(Call { app, path, .. }: Call<MatchPath>) -> Answer<NoContent> {
+    app.store.write(move |tx| matches::withdraw_backfill(tx, &path.id)).await?;
+    Ok(NoContent)
+}
+
+/// A game server that is free.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ClaimRequest {
+    /// What players connect to, such as `203.0.113.7:7777`.
+    address: Name,
+    /// What the fleet calls it.
+    name: Option<Name>,
+    /// Where it is. By default, it takes a match of any region.
+    region: Option<Name>,
+    /// The queues that it can host. By default, all.
+    #[serde(default)]
+    queues: Vec<Name>,
+}
+
+async fn claim(call: Call<(), WaitQuery, ClaimRequest>) -> Answer<Option<Json<MatchRecord>>> {
+    let Call { app, query, body, .. } = call;
+    let (deadline, book) = (Deadline::after(query.wait)?, app.book());
+    if book.config().allocator.kind != AllocatorKind::Poll {
+        return Err(Error::Conflict(
+            "game servers can ask only if allocator.kind is \"poll\"".into(),
+        )
+        .into());
+    }
+    body.queues.iter().try_for_each(|queue| {
+        book.queue(queue).map(drop).map_err(|fault| fault.within("queues"))
+    })?;
+    let mut news = app.feed.follow(app.feed.head(), None);
+    loop {
+        let ClaimRequest { address, name, region, queues } = body.clone();
+        let server = GameServer { address, name };
+        let claimed =
+            app.write(move |tx, book| matches::claim(tx, book, &queues, region.as_ref(), &server));
+        if let Some(record) = claimed.await? {
+            return Ok(Some(Json(record)));
+        }
+        loop {
+            if !deadline.is_ahead(&app) {
+                return Ok(None);
+            }
+            let events = deadline.news(&app, &mut news, None).await?;
+            if events.iter().any(|recorded| matches!(recorded.event, Event::MatchAllocating { .. }))
+            {
+                break;
+            }
+        }
+    }
+}

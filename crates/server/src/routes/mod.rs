@@ -1,0 +1,56 @@
+//! Every route and page, by subject.
+
+mod board;
+mod config;
+mod console;
+mod events;
+mod export;
+pub(crate) mod health;
+mod keys;
+mod ladders;
+mod matches;
+mod paging;
+mod players;
+mod probes;
+mod queues;
+mod split;
+mod tickets;
+mod visible;
+mod wait;
+mod webhooks;
+
+use crate::http::Api;
+use crate::jobs::Jobs;
+
+pub(crate) fn all() -> Api {
+    let sections: [(&str, fn(&mut Api)); _] = [
+        ("Tickets", tickets::register),
+        ("Matches", matches::register),
+        ("Players", players::register),
+        ("Ladders", ladders::register),
+        ("Groups", board::register),
+        ("Custom games", split::register),
+        ("Events", events::register),
+        ("Events", export::register),
+        ("Webhooks", webhooks::register),
+        ("Queues", queues::register),
+        ("Health", health::register),
+        ("Config", config::register),
+        ("Access", keys::register),
+        ("Probes", probes::register),
+        ("Console", console::register),
+    ];
+    let mut api = Api::default();
+    for (heading, register) in sections {
+        api.section(heading);
+        register(&mut api);
+    }
+    api
+}
+
+/// Starts the background work that belongs with a subject's routes.
+pub(crate) fn start_jobs(jobs: &mut Jobs) {
+    ladders::start(jobs);
+    board::start(jobs);
+    health::start(jobs);
+}

@@ -1,0 +1,36 @@
+//! How much of a list one answer holds.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+const MOST: u32 = 1000;
+
+/// The most items to give.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "u32")]
+#[schemars(inline, extend("minimum" = 1, "maximum" = MOST))]
+pub(crate) struct Limit(u32);
+
+impl Limit {
+    pub(crate) fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Default for Limit {
+    fn default() -> Self {
+        Self(100)
+    }
+}
+
+impl TryFrom<u32> for Limit {
+    type Error = String;
+
+    fn try_from(limit: u32) -> Result<Self, String> {
+        if (1..=MOST).contains(&limit) {
+            Ok(Self(limit))
+        } else {
+            Err(format!("must be from 1 to {MOST}"))
+        }
+    }
+}

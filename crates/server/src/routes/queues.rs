@@ -1,0 +1,107 @@
+//! Watching and steering queues and regions.
+
+use std::collections::BTreeMap;
+
+use evenmatch_engine::{QueueRules, QueueState, RegionTerms};
+use evenmatch_store::{Db, Error, leases, queues};
+use evenmatch_terms::Name;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::access::Access;
+use crate::http::{Answer, Api, Call, Json};
+use crate::jobs;
+
+pub(super) fn register(api: &mut Api) {
+    let (read, admin) = (Access::READ, Access::ADMIN);
+    api.route("GET /v1/queues", read, "List the queues", list);
+    api.route("PUT /v1/queues/{queue}/state", admin, "Pause, drain or open a queue", set_state);
+    api.route("GET /v1/regions", read, "List the regions that have a cost or are closed", regions);
+    api.route(
+        "PUT /v1/regions/{region}",
+        Access::BACKEND,
+        "Give a region a cost, or close it",
+        set_region,
+    );
+}
+
+/// How a queue is doing.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Queue")]
+pub(crate) struct QueueView {
+    pub(crate) name: Name,
+    /// The ladder that rates its matches.
+    pub(crate) ladder: Name,
+    pub(crate) state: QueueState,
+    /// Tickets that are waiting.
+    pub(crate) waiting: u64,
+    /// The node that runs its matcher.
+    pub(crate) owner: Option<String>,
+}
+
+impl QueueView {
+    pub(crate) fn load(db: &mut Db, queue: &QueueRules) -> Result<Self, Error> {
+        let status = queues::status(db, &queue.name)?;
+        Ok(Self {
+            name: queue.name.clone(),
+            ladder: queue.ladder.clone(),
+            state: status.state,
+            waiting: status.waiting,
+            owner: leases::holders(db)?.remove(&jobs::queue_job(&queue.name)).map(|(node, _)| node),
+        })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct QueueList {
+    queues: Vec<QueueView>,
+}
+
+async fn list(Call { app, .. }: Call) -> Answer<Json<QueueList>> {
+    let queues =
+        app.read(|db, book| book.queues().map(|queue| QueueView::load(db, queue)).collect());
+    Ok(Json(QueueList { queues: queues.await? }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct QueuePath {
+    queue: Name,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct StateRequest {
+    state: QueueState,
+}
+
+async fn set_state(
+    Call { app, path, body, .. }: Call<QueuePath, (), StateRequest>,
+) -> Answer<Json<QueueView>> {
+    let set = app.write(move |tx, book| {
+        let queue = book.queue(&path.queue).map_err(|fault| Error::NotFound(fault.to_string()))?;
+        queues::set_state(tx, &queue.name, body.state)?;
+        QueueView::load(tx, queue)
+    });
+    Ok(Json(set.await?))
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RegionList {
+    regions: BTreeMap<Name, RegionTerms>,
+}
+
+async fn regions(Call { app, .. }: Call) -> Answer<Json<RegionList>> {
+    Ok(Json(RegionList { regions: app.store.read(queues::regions).await? }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct RegionPath {
+    region: Name,
+}
+
+async fn set_region(
+    Call { app, path, body, .. }: Call<RegionPath, (), RegionTerms>,
+) -> Answer<Json<RegionTerms>> {
+    app.store.write(move |tx| queues::set_region(tx, &path.region, body)).await?;
+    Ok(Json(body))
+}

@@ -1,0 +1,5 @@
+//! Custom games.
+
+use crate::http::Api;
+
+pub(super) fn register(_api: &mut Api) {}

@@ -1,0 +1,225 @@
+//! Queueing, waiting and cancelling.
+
+use std::time::Duration;
+
+use evenmatch_engine::{
+    MatchRecord, MatchStatus, TicketRecord, TicketRequest, TicketStatus, Topic,
+};
+use evenmatch_matcher::{Obstacle, Player};
+use evenmatch_store::{Db, Error, matches, tickets, wall_clock};
+use evenmatch_terms::{Name, Span, TicketId, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::visible::MatchView;
+use super::wait::{Deadline, WaitQuery};
+use crate::access::{Access, Caller};
+use crate::app::App;
+use crate::http::{Answer, Api, Call, Json, Made, Problem};
+
+pub(super) fn register(api: &mut Api) {
+    let (backend, read) = (Access::BACKEND.or_player(), Access::READ.or_player());
+    api.route("POST /v1/tickets", backend, "Put a player or a party in a queue", submit);
+    api.route("GET /v1/tickets/{id}", read, "Get a ticket, or wait for its match", get);
+    api.route("DELETE /v1/tickets/{id}", backend, "Cancel a ticket that is still waiting", cancel);
+    api.route("POST /v1/tickets/{id}/heartbeat", backend, "Keep a ticket from lapsing", heartbeat);
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct TicketPath {
+    id: TicketId,
+}
+
+/// A ticket, and its match once it has one.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Ticket")]
+pub(crate) struct TicketView {
+    id: TicketId,
+    status: TicketStatus,
+    /// The queues that it names.
+    queues: Vec<Name>,
+    /// Its players, as its first queue sees them. A player token is shown only their ids.
+    players: Vec<Player>,
+    /// When its wait began.
+    since: Time,
+    /// Seconds that it has waited.
+    waited: f64,
+    /// Seconds that it can expect to wait in all, once its queue has seen enough to say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    estimated_wait: Option<f64>,
+    /// What keeps it waiting. Not shown to player tokens.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    held_back_by: Option<Obstacle>,
+    /// The same, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
+    /// Why it ended without a match, or is waiting again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    /// Its match.
+    r#match: Option<MatchView>,
+}
+
+impl TicketView {
+    pub(crate) fn new(
+        app: &App,
+        caller: &Caller,
+        ticket: TicketRecord,
+        record: Option<MatchRecord>,
+    ) -> Self {
+        let (book, waited) = (app.book(), ticket.waited(wall_clock()));
+        let outlooks = ticket
+            .queues()
+            .filter(|_| ticket.status == TicketStatus::Waiting)
+            .filter_map(|queue| {
+                let (rules, entry) = (&book.queue(queue).ok()?.rules, ticket.for_queue(queue)?);
+                Some(app.queues.read().get(queue)?.forecast.outlook(rules, &entry, waited))
+            });
+        let soonest =
+            |outlook: &evenmatch_matcher::Outlook| outlook.estimated_wait.unwrap_or(f64::MAX);
+        let outlook = outlooks.min_by(|a, b| soonest(a).total_cmp(&soonest(b)));
+        let estimated_wait = outlook.as_ref().and_then(|outlook| outlook.estimated_wait);
+        // What holds a ticket back can give away a rating, or a flag.
+        let is_key = caller.player().is_none();
+        let (held_back_by, detail) = outlook
+            .filter(|_| is_key)
+            .map(|outlook| (outlook.held_back_by, outlook.detail))
+            .unzip();
+        let queues = ticket.queues().cloned().collect();
+        let shown = |player: Player| if is_key { player } else { Player::new(player.id) };
+        Self {
+            id: ticket.id,
+            status: ticket.status,
+            queues,
+            players: ticket.players.into_iter().map(shown).collect(),
+            since: ticket.since,
+            waited: waited.secs_f64(),
+            estimated_wait,
+            held_back_by,
+            detail,
+            reason: ticket.reason,
+            r#match: record.map(|record| MatchView::new(record, caller, &book.config().server)),
+        }
+    }
+}
+
+/// A ticket's match, if it has one that is still kept.
+pub(super) fn match_of(db: &mut Db, ticket: &TicketRecord) -> Result<Option<MatchRecord>, Error> {
+    match ticket.match_id.as_ref().map(|id| matches::get(db, id)) {
+        Some(Err(Error::NotFound(_))) => Ok(None),
+        found => found.transpose(),
+    }
+}
+
+async fn submit(
+    Call { app, caller, body, .. }: Call<(), (), TicketRequest>,
+) -> Answer<Made<TicketView>> {
+    if caller.player().is_some() {
+        body.players.iter().try_for_each(|player| check_own_words(&caller, player))?;
+    }
+    let submit = app.write(move |tx, book| {
+        let submitted = tickets::submit(tx, book, &body)?;
+        Ok((match_of(tx, &submitted.ticket)?, submitted))
+    });
+    let (record, tickets::Submitted { ticket, is_new }) = submit.await?;
+    Ok(Made { is_new, value: TicketView::new(&app, &caller, ticket, record) })
+}
+
+/// A player may say what they want, but nothing about how good they are.
+pub(crate) fn check_own_words(caller: &Caller, player: &Player) -> Answer<()> {
+    caller.must_be(&player.id)?;
+    let mut wishes = Player::new(player.id.clone());
+    let given = player.clone();
+    (wishes.roles, wishes.latency, wishes.region) = (given.roles, given.latency, given.region);
+    (wishes.attributes, wishes.rating_range) = (given.attributes, given.rating_range);
+    (wishes.platform, wishes.crossplay) = (given.platform, given.crossplay);
+    (wishes.avoid, wishes.avoid_as_teammate) = (given.avoid, given.avoid_as_teammate);
+    if wishes == *player {
+        return Ok(());
+    }
+    Err(Problem::forbidden("a player token cannot state a rating, a record or a flag"))
+}
+
+async fn get(
+    Call { app, caller, path, query, .. }: Call<TicketPath, WaitQuery>,
+) -> Answer<Json<TicketView>> {
+    let deadline = Deadline::after(query.wait)?;
+    // Watching starts before the first read, so that nothing falls between them.
+    let mut news = app.feed.watch(Topic::Ticket(path.id.clone()));
+    loop {
+        let (ticket, record) = load(&app, &caller, &path.id).await?;
+        let is_client = Access::BACKEND.or_player().admit(&caller).is_ok();
+        let beat = if is_client { keep_alive(&app, &ticket).await? } else { None };
+        if !deadline.is_ahead(&app) || needs_its_client(&ticket, record.as_ref(), &caller) {
+            return Ok(Json(TicketView::new(&app, &caller, ticket, record)));
+        }
+        deadline.news(&app, &mut news, beat).await?;
+    }
+}
+
+async fn load(
+    app: &App,
+    caller: &Caller,
+    id: &TicketId,
+) -> Answer<(TicketRecord, Option<MatchRecord>)> {
+    let id = id.clone();
+    let read = app.store.read(move |db| {
+        let ticket = tickets::get(db, &id)?;
+        match_of(db, &ticket).map(|record| (ticket, record))
+    });
+    let (ticket, record) = read.await?;
+    caller.must_pass(|player| ticket.holds(player))?;
+    Ok((ticket, record))
+}
+
+/// A long poll ends when the ticket has come to an end, or its match wants the caller's answer.
+fn needs_its_client(ticket: &TicketRecord, record: Option<&MatchRecord>, caller: &Caller) -> bool {
+    let is_callers = |player: &_| caller.player().map_or(ticket.holds(player), |own| own == player);
+    let wants_answer = |record: &MatchRecord| {
+        record.status == MatchStatus::Proposed && record.silent().any(is_callers)
+    };
+    !ticket.is_active() || record.is_some_and(wants_answer)
+}
+
+/// Counts a poll as a sign of life, and says how soon to count it again. Most polls write nothing.
+async fn keep_alive(app: &App, ticket: &TicketRecord) -> Answer<Option<Duration>> {
+    let lapse_after =
+        ticket.lapse_after(&app.book()).filter(|_| ticket.status == TicketStatus::Waiting);
+    let Some(beat) = lapse_after.map(|span| Span::from_millis(span.millis() / 10 + 1)) else {
+        return Ok(None);
+    };
+    if wall_clock() >= ticket.heard_at.unwrap_or(ticket.since) + beat {
+        let id = ticket.id.clone();
+        app.write(move |tx, book| tickets::hear(tx, book, &id)).await?;
+    }
+    Ok(Some((beat * 3).into()))
+}
+
+async fn cancel(call: Call<TicketPath>) -> Answer<Json<TicketView>> {
+    change(call, tickets::cancel).await
+}
+
+async fn heartbeat(call: Call<TicketPath>) -> Answer<Json<TicketView>> {
+    change(call, tickets::hear).await
+}
+
+type Command = fn(
+    &mut evenmatch_store::Tx<'_>,
+    &evenmatch_engine::Rulebook,
+    &TicketId,
+) -> Result<TicketRecord, Error>;
+
+async fn change(
+    Call { app, caller, path, .. }: Call<TicketPath>,
+    command: Command,
+) -> Answer<Json<TicketView>> {
+    if caller.player().is_some() {
+        load(&app, &caller, &path.id).await?;
+    }
+    let change = app.write(move |tx, book| {
+        let ticket = command(tx, book, &path.id)?;
+        match_of(tx, &ticket).map(|record| (ticket, record))
+    });
+    let (ticket, record) = change.await?;
+    Ok(Json(TicketView::new(&app, &caller, ticket, record)))
+}

@@ -1,0 +1,138 @@
+//! What a player's own device is shown. Fields are listed in, so a new one stays hidden by default.
+
+use evenmatch_config::ServerConfig;
+use evenmatch_engine::{Event, GameServer, MatchRecord, MatchStatus, Recorded};
+use evenmatch_matcher::{ByName, StandIn, Team, Value};
+use evenmatch_terms::{MatchId, Name, PlayerId, Time};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::access::Caller;
+
+/// A match: whole for a key, and without ratings for a player token.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum MatchView {
+    Whole(Box<MatchRecord>),
+    Visible(Box<VisibleMatch>),
+}
+
+/// A match, as its players may see it.
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "type", rename = "match")]
+#[schemars(rename = "VisibleMatch")]
+pub(crate) struct VisibleMatch {
+    id: MatchId,
+    at: Time,
+    queue: Name,
+    status: MatchStatus,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deadline: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    region: Option<Name>,
+    teams: Vec<VisibleTeam>,
+    attributes: ByName<Value>,
+    accepted: Vec<PlayerId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server: Option<GameServer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct VisibleTeam {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side: Option<Name>,
+    players: Vec<VisibleSeat>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct VisibleSeat {
+    id: PlayerId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stand_in: Option<StandIn>,
+}
+
+impl MatchView {
+    pub(crate) fn new(record: MatchRecord, caller: &Caller, server: &ServerConfig) -> Self {
+        if caller.sees_ratings(server) {
+            return Self::Whole(Box::new(record));
+        }
+        let team = |team: Team| {
+            let seats = team.players.into_iter();
+            let players = seats.map(|seat| VisibleSeat {
+                id: seat.id,
+                role: seat.role,
+                stand_in: seat.stand_in,
+            });
+            VisibleTeam { side: team.side, players: players.collect() }
+        };
+        Self::Visible(Box::new(VisibleMatch {
+            id: record.id,
+            at: record.at,
+            queue: record.queue,
+            status: record.status,
+            deadline: record.deadline,
+            region: record.line_up.region,
+            teams: record.line_up.teams.into_iter().map(team).collect(),
+            attributes: record.line_up.attributes,
+            accepted: record.accepted,
+            server: record.server,
+            reason: record.reason,
+        }))
+    }
+}
+
+/// An event about a player, as that player may see it. `None` if they may not see it at all.
+pub(super) fn event_for(
+    recorded: &Recorded,
+    player: &PlayerId,
+    server: &ServerConfig,
+) -> Option<serde_json::Value> {
+    let event = &recorded.event;
+    let mut shown =
+        json!({ "position": recorded.position, "at": recorded.at, "type": event.name() });
+    if let Some(ticket) = event.ticket() {
+        shown["ticket"] = json!({
+            "id": ticket.id,
+            "status": ticket.status,
+            "queue": ticket.queue,
+            "since": ticket.since,
+            "reason": ticket.reason,
+        });
+        return Some(shown);
+    }
+    if let Some(record) = event.r#match() {
+        shown["match"] =
+            json!(MatchView::new(record.clone(), &Caller::Player(player.clone()), server));
+        match event {
+            Event::MatchAccepted { player, .. } => shown["player"] = json!(player),
+            Event::BackfillFilled { joined, .. } => shown["joined"] = json!(joined),
+            _ => {}
+        }
+        return Some(shown);
+    }
+    match event {
+        Event::MatchFinished(finished) => {
+            let own = finished.changes.iter().filter(|change| change.id == *player).map(|change| {
+                let mut shown =
+                    json!({ "id": change.id, "kind": change.kind, "rank": change.rank });
+                if server.players_see_ratings {
+                    shown["rating"] =
+                        json!({ "before": change.rating.before, "after": change.rating.after });
+                }
+                shown
+            });
+            shown["changes"] = own.collect();
+            shown["match_id"] = json!(finished.match_id);
+            shown["ladder"] = json!(finished.ladder);
+            Some(shown)
+        }
+        Event::Ladder(news) if !news.is_hidden() => Some(json!(recorded)),
+        Event::PlayerCooldown { .. } | Event::Group(_) => Some(json!(recorded)),
+        _ => None,
+    }
+}

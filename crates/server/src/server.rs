@@ -1,0 +1,129 @@
+//! Starting a node, and stopping it gracefully.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use evenmatch_config::Config;
+use evenmatch_store::{Location, Store, configs, leases};
+use tokio::net::TcpListener;
+use tokio::sync::watch;
+
+use crate::access::{self, Gate};
+use crate::app::App;
+use crate::feed::Feed;
+use crate::metrics::Metrics;
+use crate::{http, jobs, routes};
+
+/// How long requests and jobs get to finish once the node is told to stop.
+const TIME_TO_FINISH: Duration = Duration::from_secs(10);
+
+/// How to start a node.
+pub struct Options {
+    /// Where to listen.
+    pub listen: SocketAddr,
+    /// The config to put in force.
+    pub config: Config,
+    /// The file that a reload reads.
+    pub config_file: Option<PathBuf>,
+    /// Secrets that act as admin keys. With none, every local caller is an admin.
+    pub root_keys: Vec<String>,
+}
+
+/// Why a node could not start.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    /// It would be open to the network.
+    #[error(
+        "refusing to listen on {0} without an API key: set EVENMATCH_API_KEY, or listen on 127.0.0.1"
+    )]
+    Exposed(SocketAddr),
+    /// The address cannot be listened on.
+    #[error("cannot listen on {0}: {1}")]
+    Listen(SocketAddr, std::io::Error),
+    /// The store refused.
+    #[error(transparent)]
+    Store(#[from] evenmatch_store::Error),
+}
+
+/// A node that is listening, and answers once it is run.
+pub struct Server {
+    app: Arc<App>,
+    listener: TcpListener,
+    address: SocketAddr,
+}
+
+impl Options {
+    /// Refuses to listen beyond this machine without a key.
+    pub fn check(&self) -> Result<(), StartError> {
+        if self.root_keys.is_empty() && !self.listen.ip().to_canonical().is_loopback() {
+            return Err(StartError::Exposed(self.listen));
+        }
+        Ok(())
+    }
+}
+
+impl Server {
+    /// Listens, and puts the config in force.
+    pub async fn bind(store: Store, options: Options) -> Result<Self, StartError> {
+        options.check()?;
+        let Options { listen, config, config_file, root_keys } = options;
+        let cannot_listen = |error| StartError::Listen(listen, error);
+        let listener = http::listen(listen).map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+
+        let is_only_node = matches!(store.location(), Location::Sqlite(_));
+        let start = store.write(move |tx| {
+            if is_only_node {
+                leases::clear(tx)?;
+            }
+            Ok((configs::adopt(tx, &config)?, access::token_secret(tx)?))
+        });
+        let (book, token_secret) = start.await?;
+        let app = Arc::new(App {
+            feed: Feed::start(store.clone(), is_only_node).await?,
+            store,
+            gate: Gate::new(&root_keys, token_secret, &book.config().server),
+            metrics: Metrics::new(),
+            health: Default::default(),
+            node: access::random_text(6)?,
+            leases: watch::Sender::default(),
+            queues: Default::default(),
+            books: watch::Sender::new(Arc::new(book)),
+            stopping: watch::Sender::new(false),
+            config_file,
+        });
+        jobs::refresh(&app).await?;
+        Ok(Self { app, listener, address })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves until `stop` ends. Then it finishes what it has begun, and hands its jobs over.
+    pub async fn run(self, stop: impl Future<Output = ()>) {
+        let Self { app, listener, address } = self;
+        tracing::info!(%address, store = %app.store.location(), node = app.node, "listening");
+        let jobs = jobs::start(&app);
+        let router = routes::all().into_router(&app);
+        let serving = tokio::spawn(http::serve(Arc::clone(&app), listener, router));
+        stop.await;
+
+        tracing::info!("stopping");
+        app.stopping.send_replace(true);
+        let finish = async {
+            let _ = serving.await;
+            jobs.finish().await;
+            let node = app.node.clone();
+            app.store.write(move |tx| leases::release(tx, &node)).await
+        };
+        match tokio::time::timeout(TIME_TO_FINISH, finish).await {
+            Ok(Ok(())) => tracing::info!("stopped"),
+            Ok(Err(error)) => tracing::warn!(%error, "stopped without handing jobs over"),
+            Err(_) => tracing::warn!("stopped before every request had finished"),
+        }
+    }
+}
