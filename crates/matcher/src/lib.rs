@@ -45,6 +45,3 @@ pub const MAX_MATCH_SIZE: usize = 200;
 
 /// The most different roles in one queue.
 pub const MAX_ROLES: usize = 16;
-
-mod pending;
-pub use pending::*;
