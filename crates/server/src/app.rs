@@ -75,6 +75,7 @@ impl App {
         let parsed = tokio::task::spawn_blocking(parse).await;
         let config =
             parsed.map_err(|error| Error::Broken(error.to_string()))?.map_err(Fault::new)?;
+        crate::jobs::check(&config)?;
         let book = self.write(move |tx, old| configs::replace(tx, old, &config)).await?;
         let version = book.version();
         self.put_in_force(book);

@@ -9,6 +9,7 @@ mod feed;
 mod http;
 mod jobs;
 mod metrics;
+mod outgoing;
 mod routes;
 mod server;
 

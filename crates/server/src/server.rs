@@ -42,6 +42,9 @@ pub enum StartError {
     /// The address cannot be listened on.
     #[error("cannot listen on {0}: {1}")]
     Listen(SocketAddr, std::io::Error),
+    /// The config names a secret or a certificate that is not there.
+    #[error(transparent)]
+    Config(#[from] evenmatch_terms::Fault),
     /// The store refused.
     #[error(transparent)]
     Store(#[from] evenmatch_store::Error),
@@ -55,12 +58,12 @@ pub struct Server {
 }
 
 impl Options {
-    /// Refuses to listen beyond this machine without a key.
+    /// Refuses to listen beyond this machine without a key, or to start without a secret.
     pub fn check(&self) -> Result<(), StartError> {
         if self.root_keys.is_empty() && !self.listen.ip().to_canonical().is_loopback() {
             return Err(StartError::Exposed(self.listen));
         }
-        Ok(())
+        Ok(jobs::check(&self.config)?)
     }
 }
 

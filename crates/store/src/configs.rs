@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::sql::{Db, Row, params};
-use crate::{Error, Result, Tx, ladders, queues};
+use crate::{Error, Result, Tx, ladders, queues, webhooks};
 
 /// One version of the config.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -30,6 +30,7 @@ pub fn adopt(tx: &mut Tx<'_>, config: &Config) -> Result<Rulebook> {
     for (ladder, settings) in &config.ladders {
         ladders::adopt(tx, ladder, settings)?;
     }
+    webhooks::adopt(tx, config)?;
     if is_new {
         let sql = "INSERT INTO configs (version, at, source) VALUES ($1, $2, $3)";
         let now = tx.now();

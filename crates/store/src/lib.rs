@@ -3,7 +3,9 @@
 //! A command is a function on a [`Tx`], run by [`Store::write`]. It loads records, lets the rules
 //! decide, and writes the changes with their events. A query is a function on a [`Db`].
 
+pub mod board;
 pub mod configs;
+pub mod copy;
 pub mod events;
 pub mod keys;
 pub mod ladders;
@@ -15,6 +17,7 @@ pub mod privacy;
 pub mod queues;
 pub mod retention;
 pub mod tickets;
+pub mod webhooks;
 
 mod connection;
 mod error;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use evenmatch_board::Group;
 use evenmatch_engine::{Erasure, Event, MatchRecord, Recorded, Rulebook, TicketRecord, Topic};
 use evenmatch_terms::{PlayerId, Time};
 use schemars::JsonSchema;
@@ -9,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::sql::{Db, params};
-use crate::{Error, Result, Store, Tx, ladders, players, tickets};
+use crate::{Error, Result, Store, Tx, board, ladders, players, tickets};
 
 /// The tables whose JSON may name a player, each with its key.
 const TICKETS: Table = ("tickets", "number");
@@ -38,20 +39,22 @@ pub struct Export {
     pub events: Vec<Recorded>,
     /// Their standings, histories, flags and seasons.
     pub ladders: Vec<ladders::Export>,
+    /// The groups on the board that name them.
+    pub groups: Vec<Group>,
 }
 
 /// Everything that is kept about a player. It reads every ticket, match and event.
 pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
     let known = players::find(db, id)?;
-    let known = known.ok_or_else(|| Error::NotFound(format!("nothing is kept about `{id}`")))?;
     let mut export = Export {
         id: id.clone(),
-        dodges: known.dodges,
-        cooldown_until: known.cooldown_until,
+        dodges: known.as_ref().map_or(0, |known| known.dodges),
+        cooldown_until: known.as_ref().and_then(|known| known.cooldown_until),
         tickets: Vec::new(),
         matches: Vec::new(),
         events: Vec::new(),
         ladders: ladders::export(db, id)?,
+        groups: board::export(db, id)?,
     };
     each_mention(db, TICKETS, id, |_, body| {
         let mut ticket: TicketRecord = serde_json::from_value(body)?;
@@ -77,6 +80,10 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
     })?;
     for position in positions {
         export.events.extend(crate::events::after(db, position - 1, 1)?);
+    }
+    // The board names players whom no queue or ladder has seen.
+    if known.is_none() && export.groups.is_empty() && export.events.is_empty() {
+        return Err(Error::NotFound(format!("nothing is kept about `{id}`")));
     }
     Ok(export)
 }
@@ -117,6 +124,7 @@ fn unlink(tx: &mut Tx<'_>, book: &Rulebook, id: &PlayerId) -> Result<PlayerId> {
         tickets::cancel(tx, book, &ticket.id)?;
     }
     ladders::erase(tx, id)?;
+    board::erase(tx, id)?;
     tx.execute("DELETE FROM players WHERE id = $1", params![id])?;
     Ok(PlayerId::numbered("erased-", tx.next("erasures")?))
 }

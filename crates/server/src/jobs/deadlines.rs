@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use evenmatch_store::leases::Lease;
-use evenmatch_store::{Error, matches, retention, tickets};
+use evenmatch_store::{Error, board, matches, retention, tickets, webhooks};
 
 use super::{Jobs, Pace};
 use crate::app::App;
@@ -33,7 +33,10 @@ async fn sweep(app: Arc<App>) -> Result<Pace, Error> {
 async fn prune(app: Arc<App>, _: Lease) -> Result<Pace, Error> {
     let has_more = app.write(|tx, book| {
         let cutoff = tx.now() - book.config().server.retention;
-        retention::prune(tx, cutoff, u64::MAX, BATCH)
+        let undelivered_after = webhooks::keep_after(tx, book, cutoff)?;
+        let has_more = retention::prune(tx, cutoff, undelivered_after, BATCH)?;
+        webhooks::prune(tx, book)?;
+        Ok(board::prune(tx, cutoff, BATCH)? || has_more)
     });
     has_more.await.map(Pace::again_if)
 }

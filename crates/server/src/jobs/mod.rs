@@ -9,8 +9,10 @@ mod webhooks;
 use std::sync::Arc;
 use std::time::Duration;
 
+use evenmatch_config::Config;
 use evenmatch_store::Error;
 use evenmatch_store::leases::Lease;
+use evenmatch_terms::Fault;
 use tokio::task::JoinSet;
 
 pub(crate) use self::cluster::refresh;
@@ -49,6 +51,11 @@ pub(crate) fn start(app: &Arc<App>) -> Jobs {
     jobs.spawn(queue::supervise(Arc::clone(app)));
     cluster::start(&mut jobs);
     jobs
+}
+
+/// Refuses a config that names a secret or a certificate which this node does not have.
+pub(crate) fn check(config: &Config) -> Result<(), Fault> {
+    webhooks::check(config).and_then(|()| allocator::check(config))
 }
 
 impl Jobs {

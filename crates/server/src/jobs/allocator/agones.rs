@@ -1,0 +1,101 @@
+//! The REST form of Agones' `AllocationService`, as its `allocation.proto` defines it.
+
+use std::collections::BTreeMap;
+use std::net::Ipv6Addr;
+
+use evenmatch_config::AllocatorConfig;
+use evenmatch_engine::{GameServer, MatchRecord};
+use evenmatch_terms::Name;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+pub(super) const PATH: &str = "gameserverallocation";
+
+/// Kubernetes allows 256 KiB for all the annotations of an object.
+const MOST_MATCH_BYTES: usize = 128 << 10;
+
+/// An `AllocationRequest`. Its annotations tell the game server which match it has.
+pub(super) fn request(config: &AllocatorConfig, record: &MatchRecord) -> Value {
+    let region = record.line_up.region.as_deref();
+    // A match without a region can be played anywhere.
+    let labels: BTreeMap<_, _> = config
+        .labels
+        .iter()
+        .filter(|(_, value)| region.is_some() || !value.contains("{region}"))
+        .map(|(label, value)| {
+            let value = value.replace("{queue}", &record.queue);
+            (label, value.replace("{region}", region.unwrap_or_default()))
+        })
+        .collect();
+    let mut annotations = json!({"evenmatch/match-id": record.id, "evenmatch/queue": record.queue});
+    let whole = json!(record).to_string();
+    if whole.len() <= MOST_MATCH_BYTES {
+        annotations["evenmatch/match"] = whole.into();
+    }
+    json!({
+        "namespace": config.namespace,
+        "gameServerSelectors": [{"matchLabels": labels}],
+        "metadata": {"annotations": annotations},
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct AllocationResponse {
+    #[serde(default)]
+    game_server_name: String,
+    address: Name,
+    #[serde(default)]
+    ports: Vec<Port>,
+}
+
+#[derive(Deserialize)]
+struct Port {
+    #[serde(default)]
+    name: String,
+    port: u16,
+}
+
+/// The server of an `AllocationResponse`, at its port named `default`, or else at its first.
+pub(super) fn server(answer: &[u8]) -> Result<GameServer, String> {
+    let answer: AllocationResponse =
+        serde_json::from_slice(answer).map_err(|error| error.to_string())?;
+    let (host, ports) = (&answer.address, &answer.ports);
+    let address = match ports.iter().find(|port| port.name == "default").or(ports.first()) {
+        Some(Port { port, .. }) if host.parse::<Ipv6Addr>().is_ok() => format!("[{host}]:{port}"),
+        Some(Port { port, .. }) => format!("{host}:{port}"),
+        None => host.to_string(),
+    };
+    let address = Name::new(&address).map_err(|error| format!("address: {error}"))?;
+    Ok(GameServer { address, name: Name::new(&answer.game_server_name).ok() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn address(answer: Value) -> Result<String, String> {
+        server(answer.to_string().as_bytes()).map(|server| server.address.to_string())
+    }
+
+    #[test]
+    fn the_default_port_is_preferred() {
+        let ports = json!([{"name": "metrics", "port": 9100}, {"name": "default", "port": 7463}]);
+        assert_eq!(
+            address(json!({"address": "192.0.2.4", "ports": ports})).unwrap(),
+            "192.0.2.4:7463"
+        );
+    }
+
+    #[test]
+    fn an_ipv6_address_is_bracketed() {
+        let answer = json!({"address": "2001:db8::4", "ports": [{"port": 7000}]});
+        assert_eq!(address(answer).unwrap(), "[2001:db8::4]:7000");
+    }
+
+    #[test]
+    fn an_answer_without_an_address_is_no_server() {
+        assert!(address(json!({"gameServerName": "a", "address": ""})).is_err());
+        assert!(address(json!({})).is_err());
+    }
+}

@@ -1,0 +1,106 @@
+//! One request for a game server.
+
+use std::collections::BTreeMap;
+
+use evenmatch_config::{AllocatorConfig, AllocatorKind};
+use evenmatch_engine::{GameServer, MatchRecord};
+use evenmatch_terms::{Fault, Name};
+use reqwest::{StatusCode, Url};
+
+use super::agones;
+use crate::outgoing::{self, Client, Miss, Signer, Trust};
+
+/// The config's allocator, ready to be called.
+pub(super) struct Fleet {
+    config: AllocatorConfig,
+    client: Client,
+    url: Option<Url>,
+    region_urls: BTreeMap<Name, Url>,
+}
+
+/// Why an attempt gave no server.
+pub(super) struct NoServer {
+    /// Players read this on their tickets, so it says nothing of the studio's network.
+    pub(super) for_players: String,
+    pub(super) for_the_log: String,
+}
+
+impl Fleet {
+    /// Whether the service asks for servers, rather than being asked for matches.
+    pub(super) fn is_called(config: &AllocatorConfig) -> bool {
+        matches!(config.kind, AllocatorKind::Webhook | AllocatorKind::Agones)
+    }
+
+    pub(super) fn new(config: &AllocatorConfig) -> Result<Self, Fault> {
+        Self::prepare(config).map_err(|fault| fault.within("allocator"))
+    }
+
+    fn prepare(config: &AllocatorConfig) -> Result<Self, Fault> {
+        let address = |key: &str, url: &str| {
+            let mut url = outgoing::address(key, url)?;
+            if config.kind == AllocatorKind::Agones && !url.path().ends_with(agones::PATH) {
+                url.set_path(&format!("{}/{}", url.path().trim_end_matches('/'), agones::PATH));
+            }
+            Ok::<_, Fault>(url)
+        };
+        let region_urls = config.region_urls.iter().map(|(region, url)| {
+            Ok((region.clone(), address(region, url).map_err(|fault| fault.within("region_urls"))?))
+        });
+        let (ca_file, identity_file) = (config.ca_file.as_deref(), config.identity_file.as_deref());
+        let signer = config.secret_env.as_deref().map(Signer::from_environment).transpose()?;
+        Ok(Self {
+            config: config.clone(),
+            client: Client::new(Trust { ca_file, identity_file }, signer, config.timeout)?,
+            url: config.url.as_ref().map(|url| address("url", url)).transpose()?,
+            region_urls: region_urls.collect::<Result<_, Fault>>()?,
+        })
+    }
+
+    pub(super) async fn ask(&self, record: &MatchRecord) -> Result<GameServer, NoServer> {
+        let of_region =
+            record.line_up.region.as_ref().and_then(|region| self.region_urls.get(region));
+        let Some(url) = of_region.or(self.url.as_ref()) else {
+            return Err(NoServer::plainly("the region has no allocator"));
+        };
+        // The same for each attempt in one region, so that a webhook can start one server for all.
+        let regions_left = record.line_up.other_regions.len();
+        let id = format!("alloc_{}_{}_{regions_left}", record.id, record.at.millis());
+        let server = if self.config.kind == AllocatorKind::Agones {
+            match self.client.ask(url, &id, &agones::request(&self.config, record)).await {
+                // This is how Agones' gateway writes gRPC's RESOURCE_EXHAUSTED.
+                Err(Miss::Status { status: StatusCode::TOO_MANY_REQUESTS, .. }) => {
+                    return Err(NoServer::plainly("every game server is busy"));
+                }
+                answer => agones::server(&answer?),
+            }
+        } else {
+            let answer = self.client.ask(url, &id, record).await?;
+            serde_json::from_slice(&answer).map_err(|error| error.to_string())
+        };
+        Ok(server.map_err(Miss::Unusable)?)
+    }
+}
+
+impl NoServer {
+    fn plainly(cause: &str) -> Self {
+        Self { for_players: cause.into(), for_the_log: cause.into() }
+    }
+}
+
+impl From<Miss> for NoServer {
+    fn from(miss: Miss) -> Self {
+        let for_players = match &miss {
+            Miss::Status { status, .. } => format!("the allocator answered {status}"),
+            Miss::Timeout(_) => "the allocator did not answer in time".into(),
+            Miss::Unreachable(_) => "the allocator could not be reached".into(),
+            Miss::Unusable(_) => "the allocator's answer held no address".into(),
+        };
+        Self { for_players, for_the_log: miss.to_string() }
+    }
+}
+
+impl From<Fault> for NoServer {
+    fn from(fault: Fault) -> Self {
+        Self { for_players: "the allocator is not set up".into(), for_the_log: fault.to_string() }
+    }
+}

@@ -1,0 +1,149 @@
+//! Asks the studio's webhook or Agones for game servers.
+//!
+//! Every node does this. The store hands each attempt to one of them, and decides what follows a
+//! failure: another attempt, the next region, or sending the tickets back.
+
+mod agones;
+mod fleet;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use evenmatch_config::Config;
+use evenmatch_engine::MatchRecord;
+use evenmatch_store::{Error, matches};
+use evenmatch_terms::Fault;
+use prometheus_client::encoding::EncodeLabelSet;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use tokio::task::JoinSet;
+use tokio::time::Instant;
+
+use self::fleet::Fleet;
+use super::{Failures, Jobs};
+use crate::app::App;
+
+const MOST_AT_ONCE: usize = 256;
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+/// How often the certificate files are read again, so that renewing them needs no restart.
+const RENEW_EVERY: Duration = Duration::from_secs(60);
+/// The store waits five seconds for an answer, so it is offered for nearly that long.
+const TRIES_TO_STORE: usize = 8;
+const BETWEEN_TRIES: Duration = Duration::from_millis(500);
+
+type Attempts = Family<Attempted, Counter>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Attempted {
+    outcome: &'static str,
+}
+
+struct Allocator {
+    app: Arc<App>,
+    attempts: Attempts,
+    under_way: JoinSet<()>,
+    /// With the version of the config that it was made from, and when.
+    fleet: Option<(Arc<Fleet>, u64, Instant)>,
+}
+
+pub(super) fn start(jobs: &mut Jobs) {
+    let (app, attempts) = (Arc::clone(&jobs.app), Attempts::default());
+    app.metrics.add("allocation_attempts", "Attempts to get a game server", &attempts);
+    jobs.spawn(Allocator { app, attempts, under_way: JoinSet::new(), fleet: None }.run());
+}
+
+/// Refuses a config whose allocator this node could not call.
+pub(super) fn check(config: &Config) -> Result<(), Fault> {
+    if Fleet::is_called(&config.allocator) {
+        Fleet::new(&config.allocator).map(drop)
+    } else {
+        Ok(())
+    }
+}
+
+impl Allocator {
+    async fn run(mut self) {
+        let (mut failures, mut books) = (Failures::new("allocator"), self.app.books.subscribe());
+        loop {
+            let _ = books.wait_for(|book| Fleet::is_called(&book.config().allocator)).await;
+            while self.under_way.try_join_next().is_some() {}
+            if self.under_way.len() == MOST_AT_ONCE {
+                self.under_way.join_next().await;
+            }
+            let outcome = self.begin_attempts().await;
+            if failures.note(&self.app, outcome) != Some(true) {
+                tokio::time::sleep(LOOK_EVERY).await;
+            }
+        }
+    }
+
+    /// False if none was due.
+    async fn begin_attempts(&mut self) -> Result<bool, Error> {
+        if !self.app.store.read(matches::any_to_allocate).await? {
+            return Ok(false);
+        }
+        let (fleet, room) = (self.fleet(), MOST_AT_ONCE - self.under_way.len());
+        for record in self.app.write(move |tx, book| matches::take_attempts(tx, book, room)).await?
+        {
+            let (app, attempts) = (Arc::clone(&self.app), self.attempts.clone());
+            self.under_way.spawn(attempt(app, fleet.clone(), record, attempts));
+        }
+        Ok(true)
+    }
+
+    fn fleet(&mut self) -> Result<Arc<Fleet>, Fault> {
+        let book = self.app.book();
+        let kept = self.fleet.take().filter(|(_, version, _)| *version == book.version());
+        let (fleet, made_at) = match kept {
+            Some((fleet, _, made_at)) if made_at.elapsed() < RENEW_EVERY => (fleet, made_at),
+            // A file may be caught half written, so a fleet that worked outlives a failed renewal.
+            _ => match Fleet::new(&book.config().allocator) {
+                Ok(fleet) => (Arc::new(fleet), Instant::now()),
+                Err(fault) => (kept.ok_or(fault)?.0, Instant::now()),
+            },
+        };
+        self.fleet = Some((Arc::clone(&fleet), book.version(), made_at));
+        Ok(fleet)
+    }
+}
+
+async fn attempt(
+    app: Arc<App>,
+    fleet: Result<Arc<Fleet>, Fault>,
+    record: MatchRecord,
+    attempts: Attempts,
+) {
+    let answer = match fleet {
+        Ok(fleet) => fleet.ask(&record).await,
+        Err(fault) => Err(fault.into()),
+    };
+    let (id, region) = (record.id.clone(), record.line_up.region.clone());
+    if let Err(failure) = &answer {
+        let (region, cause) = (region.as_deref(), &failure.for_the_log);
+        tracing::warn!(%id, region, cause, "the allocator gave no game server");
+    }
+    let outcome = if answer.is_ok() { "allocated" } else { "failed" };
+    attempts.get_or_create(&Attempted { outcome }).inc();
+
+    let told = Arc::new((record, answer));
+    let tell = || {
+        let told = Arc::clone(&told);
+        app.write(move |tx, book| match &*told {
+            (record, Ok(server)) => matches::allocated(tx, book, record, server.clone()).map(drop),
+            (record, Err(failure)) => {
+                matches::allocation_failed(tx, book, record, &failure.for_players)
+            }
+        })
+    };
+    let mut stored = tell().await;
+    for _ in 1..TRIES_TO_STORE {
+        if !matches!(stored, Err(Error::Unavailable(_) | Error::Full(_))) {
+            break;
+        }
+        tokio::time::sleep(BETWEEN_TRIES).await;
+        stored = tell().await;
+    }
+    if let (Err(error), Ok(server)) = (stored, &told.1) {
+        tracing::warn!(%id, server = %server.address, %error, "a game server may be left unused");
+    }
+}

@@ -1,0 +1,105 @@
+//! Delivers events to the studio's webhooks, at least once each.
+//!
+//! One node sends at a time. Each webhook has its own task, connections and cursor, so a slow one
+//! holds up nothing else.
+
+mod pace;
+mod sender;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use evenmatch_config::{Config, WebhookConfig};
+use evenmatch_store::Error;
+use evenmatch_store::leases::Lease;
+use evenmatch_terms::{Fault, Name};
+use prometheus_client::encoding::EncodeLabelSet;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use reqwest::Url;
+use tokio::task::JoinSet;
+
+use self::sender::Sender;
+use super::{Failures, Jobs, Pace};
+use crate::app::App;
+use crate::metrics::label;
+use crate::outgoing::{self, Client, Signer, Trust};
+
+const JOB: &str = "webhooks";
+const REST_AFTER_A_FAILURE: Duration = Duration::from_secs(1);
+
+type Attempts = Family<Attempted, Counter>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Attempted {
+    webhook: String,
+    outcome: &'static str,
+}
+
+/// One webhook of the config, ready to be called.
+struct Webhook {
+    name: Name,
+    config: WebhookConfig,
+    url: Url,
+    client: Client,
+}
+
+pub(super) fn start(jobs: &mut Jobs) {
+    let attempts = Attempts::default();
+    jobs.app.metrics.add("webhook_attempts", "Attempts to deliver an event", &attempts);
+    jobs.owned(JOB, REST_AFTER_A_FAILURE, move |app, lease| {
+        supervise(app, lease, attempts.clone())
+    });
+}
+
+/// Refuses a config whose webhooks this node could not call.
+pub(super) fn check(config: &Config) -> Result<(), Fault> {
+    config.webhooks.iter().try_for_each(|(name, config)| Webhook::new(name, config).map(drop))
+}
+
+/// Runs a sender for each webhook, until the lease passes on or the webhooks change.
+async fn supervise(app: Arc<App>, lease: Lease, attempts: Attempts) -> Result<Pace, Error> {
+    let book = app.book();
+    let mut senders = JoinSet::new();
+    for (name, config) in &book.config().webhooks {
+        let webhook = Arc::new(Webhook::new(name, config)?);
+        senders.spawn(keep_sending(Arc::clone(&app), lease.clone(), webhook, attempts.clone()));
+    }
+    let (mut leases, mut books) = (app.leases.subscribe(), app.books.subscribe());
+    tokio::select! {
+        _ = leases.wait_for(|held| !held.contains(&lease)) => {}
+        _ = books.wait_for(|new| new.config().webhooks != book.config().webhooks) => {}
+        Some(Err(panic)) = senders.join_next() => return Err(Error::Broken(panic.to_string())),
+    }
+    Ok(Pace::Again)
+}
+
+async fn keep_sending(app: Arc<App>, lease: Lease, webhook: Arc<Webhook>, attempts: Attempts) {
+    let mut failures = Failures::new(JOB);
+    loop {
+        let resumed = Sender::resume(&app, &lease, &webhook, &attempts).await;
+        if let Some(sender) = failures.note(&app, resumed) {
+            sender.run(&mut failures).await;
+        }
+        tokio::time::sleep(REST_AFTER_A_FAILURE).await;
+    }
+}
+
+impl Webhook {
+    fn new(name: &Name, config: &WebhookConfig) -> Result<Self, Fault> {
+        let prepare = || {
+            let signer = Signer::from_environment(&config.secret_env)?;
+            Ok(Self {
+                name: name.clone(),
+                config: config.clone(),
+                url: outgoing::address("url", &config.url)?,
+                client: Client::new(Trust::default(), Some(signer), config.timeout)?,
+            })
+        };
+        prepare().map_err(|fault: Fault| fault.within(name).within("webhooks"))
+    }
+
+    fn count(&self, attempts: &Attempts, outcome: &'static str) {
+        attempts.get_or_create(&Attempted { webhook: label(&self.name), outcome }).inc();
+    }
+}

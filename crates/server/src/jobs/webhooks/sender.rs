@@ -1,0 +1,217 @@
+//! Sends one webhook its events.
+//!
+//! Several are under way at once, so the stored cursor stays behind the oldest whose first attempt
+//! has not ended. A failure is stored in the same write that moves the cursor past it. Whoever
+//! resumes from the store therefore repeats a few events at most, and skips none.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use evenmatch_engine::Recorded;
+use evenmatch_store::Error;
+use evenmatch_store::leases::Lease;
+use evenmatch_store::webhooks::{self, Outcome};
+use evenmatch_terms::Time;
+use serde::Serialize;
+use tokio::task::JoinSet;
+use tokio::time::{Instant, MissedTickBehavior};
+
+use super::pace::Pace;
+use super::{Attempts, Webhook};
+use crate::app::App;
+use crate::feed::Follower;
+use crate::jobs::Failures;
+use crate::outgoing::Miss;
+
+/// How often progress is stored, and due retries are looked for.
+const STORE_EVERY: Duration = Duration::from_millis(100);
+const WARN_EVERY: Duration = Duration::from_secs(60);
+const RETRIES_AT_ONCE: usize = 200;
+/// With so many outcomes that the store has not taken, sending waits for it.
+const MOST_UNSTORED: usize = 2000;
+
+pub(super) struct Sender<'a> {
+    app: &'a App,
+    lease: &'a Lease,
+    webhook: &'a Arc<Webhook>,
+    attempts: &'a Attempts,
+    pace: Pace,
+    follower: Follower,
+    firsts: Lane,
+    retries: Lane,
+    /// The lanes take turns, so that events which always fail cannot crowd out the others.
+    is_a_retry_next: bool,
+    under_way: JoinSet<(Delivery, Result<(), Miss>)>,
+    unstored: Vec<(u64, Outcome)>,
+    stored_cursor: u64,
+    warned_at: Option<Instant>,
+}
+
+#[derive(Default)]
+struct Lane {
+    waiting: VecDeque<Delivery>,
+    /// The positions that are waiting or under way.
+    open: BTreeSet<u64>,
+}
+
+struct Delivery {
+    event: Arc<Recorded>,
+    /// For an event that has a row in the store, the attempts that have failed.
+    failed: Option<u32>,
+}
+
+/// The payload that Standard Webhooks recommends.
+#[derive(Serialize)]
+struct Payload<'a> {
+    r#type: &'static str,
+    timestamp: Time,
+    data: &'a Recorded,
+}
+
+impl<'a> Sender<'a> {
+    pub(super) async fn resume(
+        app: &'a App,
+        lease: &'a Lease,
+        webhook: &'a Arc<Webhook>,
+        attempts: &'a Attempts,
+    ) -> Result<Self, Error> {
+        let name = webhook.name.clone();
+        let stored_cursor = app.store.read(move |db| webhooks::cursor(db, &name)).await?;
+        Ok(Self {
+            app,
+            lease,
+            webhook,
+            attempts,
+            pace: Pace::new(&webhook.config, Instant::now()),
+            follower: app.feed.follow(stored_cursor, None),
+            firsts: Lane::default(),
+            retries: Lane::default(),
+            is_a_retry_next: false,
+            under_way: JoinSet::new(),
+            unstored: Vec::new(),
+            stored_cursor,
+            warned_at: None,
+        })
+    }
+
+    /// Sends until its place in the stream, or its lease, is lost.
+    pub(super) async fn run(mut self, failures: &mut Failures) {
+        let mut ticks = tokio::time::interval(STORE_EVERY);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            self.launch();
+            tokio::select! {
+                biased;
+                _ = ticks.tick() => {
+                    let outcome = self.meet_the_store().await;
+                    // While the store is away, what has been sent is remembered here.
+                    let carries_on = matches!(outcome, Ok(()) | Err(Error::Unavailable(_) | Error::Full(_)));
+                    failures.note(self.app, outcome);
+                    if !carries_on {
+                        return;
+                    }
+                }
+                Some(ended) = self.under_way.join_next() => {
+                    let Ok((delivery, outcome)) = ended else { return };
+                    self.settle(&delivery, outcome);
+                }
+                events = self.follower.next(), if self.firsts.waiting.is_empty() => match events {
+                    Ok(events) => self.take_in(events),
+                    Err(error) => {
+                        failures.note::<()>(self.app, Err(error));
+                        return;
+                    }
+                },
+            }
+        }
+    }
+
+    fn take_in(&mut self, events: Vec<Arc<Recorded>>) {
+        let wanted = &self.webhook.config.events;
+        for event in events {
+            if wanted.is_empty() || wanted.iter().any(|pattern| event.event.is(pattern)) {
+                self.firsts.add(Delivery { event, failed: None });
+            }
+        }
+    }
+
+    fn launch(&mut self) {
+        let width = self.pace.width(Instant::now());
+        while self.under_way.len() < width && self.unstored.len() < MOST_UNSTORED {
+            let mut lanes = [&mut self.firsts, &mut self.retries];
+            lanes.rotate_left(self.is_a_retry_next.into());
+            let Some(delivery) = lanes.into_iter().find_map(|lane| lane.waiting.pop_front()) else {
+                return;
+            };
+            self.is_a_retry_next = delivery.failed.is_none();
+            let webhook = Arc::clone(self.webhook);
+            self.under_way.spawn(async move {
+                let outcome = send(&webhook, &delivery.event).await;
+                (delivery, outcome)
+            });
+        }
+    }
+
+    fn settle(&mut self, delivery: &Delivery, outcome: Result<(), Miss>) {
+        let (webhook, position) = (&self.webhook.name, delivery.event.position);
+        let lane = if delivery.failed.is_some() { &mut self.retries } else { &mut self.firsts };
+        lane.open.remove(&position);
+        let Err(miss) = outcome else {
+            self.pace.delivered(Instant::now());
+            self.unstored.extend(delivery.failed.map(|_| (position, Outcome::Delivered)));
+            return self.webhook.count(self.attempts, "delivered");
+        };
+        let attempts = delivery.failed.unwrap_or(0) + 1;
+        let chance = f64::from(getrandom::u32().unwrap_or(0)) / f64::from(u32::MAX);
+        let pause = self.pace.failed(&miss, attempts, chance, Instant::now());
+        if self.warned_at.is_none_or(|at| at.elapsed() > WARN_EVERY) {
+            tracing::warn!(%webhook, position, attempts, cause = %miss, "an event was not delivered");
+            self.warned_at = Some(Instant::now());
+        }
+        self.webhook.count(self.attempts, if pause.is_some() { "failed" } else { "given_up" });
+        self.unstored
+            .push((position, Outcome::Failed { attempts, cause: miss.to_string(), pause }));
+    }
+
+    /// Stores progress, and only then fetches retries, so that none that has ended comes back.
+    async fn meet_the_store(&mut self) -> Result<(), Error> {
+        let cursor = self.firsts.open.first().map_or(self.follower.cursor(), |oldest| oldest - 1);
+        if cursor > self.stored_cursor || !self.unstored.is_empty() {
+            let (name, lease) = (self.webhook.name.clone(), self.lease.clone());
+            let outcomes = self.unstored.clone();
+            let record = self.app.store.write(move |tx| {
+                lease.check(tx)?;
+                webhooks::record(tx, &name, cursor, &outcomes)
+            });
+            record.await?;
+            self.unstored.clear();
+            self.stored_cursor = cursor;
+        }
+        if self.retries.waiting.is_empty() {
+            let name = self.webhook.name.clone();
+            for due in
+                self.app.store.read(move |db| webhooks::due(db, &name, RETRIES_AT_ONCE)).await?
+            {
+                self.retries
+                    .add(Delivery { event: Arc::new(due.event), failed: Some(due.attempts) });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Lane {
+    fn add(&mut self, delivery: Delivery) {
+        if self.open.insert(delivery.event.position) {
+            self.waiting.push_back(delivery);
+        }
+    }
+}
+
+async fn send(webhook: &Webhook, event: &Recorded) -> Result<(), Miss> {
+    // A store that is restored from a backup uses positions again, but not at the same times.
+    let id = format!("evt_{}_{}", event.position, event.at.millis());
+    let payload = Payload { r#type: event.event.name(), timestamp: event.at, data: event };
+    webhook.client.tell(&webhook.url, &id, &payload).await
+}

@@ -1,0 +1,138 @@
+//! The requests that the service itself makes: to webhooks and to allocators.
+//!
+//! Only addresses from the config are ever called. No redirect is followed, and no error names the
+//! address, whose path or query may be a secret.
+
+mod signature;
+mod tls;
+
+use std::error::Error;
+use std::time::Duration;
+
+use evenmatch_terms::{Fault, Span};
+use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
+use reqwest::{StatusCode, Url, redirect};
+use serde::Serialize;
+
+pub(crate) use self::signature::Signer;
+pub(crate) use self::tls::Trust;
+
+const MOST_ANSWER_BYTES: usize = 1 << 20;
+
+/// Posts JSON, and keeps its connections open between requests.
+#[derive(Clone)]
+pub(crate) struct Client {
+    http: reqwest::Client,
+    signer: Option<Signer>,
+    timeout: Span,
+}
+
+/// Why a request came to nothing.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Miss {
+    #[error("it answered {status}")]
+    Status { status: StatusCode, retry_after: Option<Span> },
+    #[error("it did not answer within {0}")]
+    Timeout(Span),
+    #[error("it could not be reached: {0}")]
+    Unreachable(String),
+    #[error("its answer cannot be used: {0}")]
+    Unusable(String),
+}
+
+impl Client {
+    pub(crate) fn new(
+        trust: Trust<'_>,
+        signer: Option<Signer>,
+        timeout: Span,
+    ) -> Result<Self, Fault> {
+        let http = reqwest::Client::builder()
+            .tls_backend_preconfigured(trust.settings()?)
+            .redirect(redirect::Policy::none())
+            .timeout(timeout.into())
+            // Shorter than most servers wait, so that we seldom write to a connection as it closes.
+            .pool_idle_timeout(Duration::from_secs(4))
+            .user_agent(concat!("evenmatch/", env!("CARGO_PKG_VERSION")))
+            .build()
+            .map_err(|error| Fault::new(root_cause(&error)))?;
+        Ok(Self { http, signer, timeout })
+    }
+
+    /// Posts a message, and gives the body of a 2xx answer. `id` must not hold a full stop.
+    pub(crate) async fn ask(
+        &self,
+        url: &Url,
+        id: &str,
+        body: &impl Serialize,
+    ) -> Result<Vec<u8>, Miss> {
+        let answer = self.post(url, id, body).await?;
+        self.read(answer).await
+    }
+
+    /// Posts a message. A 2xx status is success, whatever follows it.
+    pub(crate) async fn tell(
+        &self,
+        url: &Url,
+        id: &str,
+        body: &impl Serialize,
+    ) -> Result<(), Miss> {
+        let answer = self.post(url, id, body).await?;
+        // Only a connection whose answer has been read can be used again.
+        let _ = tokio::time::timeout(Duration::from_millis(100), self.read(answer)).await;
+        Ok(())
+    }
+
+    async fn post(
+        &self,
+        url: &Url,
+        id: &str,
+        body: &impl Serialize,
+    ) -> Result<reqwest::Response, Miss> {
+        let body =
+            serde_json::to_vec(body).map_err(|error| Miss::Unreachable(error.to_string()))?;
+        let mut request = self.http.post(url.clone()).header(CONTENT_TYPE, "application/json");
+        if let Some(signer) = &self.signer {
+            let timestamp = evenmatch_store::wall_clock().millis() / 1000;
+            request = request
+                .header("webhook-id", id)
+                .header("webhook-timestamp", timestamp)
+                .header("webhook-signature", signer.sign(id, timestamp, &body));
+        }
+        let answer = request.body(body).send().await.map_err(|error| self.miss(error))?;
+        if answer.status().is_success() {
+            return Ok(answer);
+        }
+        let retry_after = answer.headers().get(RETRY_AFTER).and_then(|value| {
+            Some(Span::from_secs(value.to_str().ok()?.parse::<u32>().ok()?.into()))
+        });
+        Err(Miss::Status { status: answer.status(), retry_after })
+    }
+
+    async fn read(&self, mut answer: reqwest::Response) -> Result<Vec<u8>, Miss> {
+        let mut body = Vec::new();
+        while let Some(chunk) = answer.chunk().await.map_err(|error| self.miss(error))? {
+            if body.len() + chunk.len() > MOST_ANSWER_BYTES {
+                return Err(Miss::Unusable(format!("it is over {MOST_ANSWER_BYTES} bytes")));
+            }
+            body.extend_from_slice(&chunk);
+        }
+        Ok(body)
+    }
+
+    fn miss(&self, error: reqwest::Error) -> Miss {
+        if error.is_timeout() {
+            Miss::Timeout(self.timeout)
+        } else {
+            Miss::Unreachable(root_cause(&error.without_url()))
+        }
+    }
+}
+
+/// An address from the config, whose key is `key`.
+pub(crate) fn address(key: &str, url: &str) -> Result<Url, Fault> {
+    Url::parse(url).map_err(|error| Fault::at(key, format!("is not an address: {error}")))
+}
+
+fn root_cause(error: &dyn Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}

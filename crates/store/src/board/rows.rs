@@ -1,0 +1,102 @@
+//! A group's rows: its own, and one for each player whom it names.
+
+use std::collections::BTreeSet;
+
+use evenmatch_board::{Group, GroupEvent, GroupStatus, Tie};
+use evenmatch_engine::Event;
+use evenmatch_terms::{GroupId, PlayerId};
+
+use crate::sql::{Db, Row, params};
+use crate::{Error, Result, Tx};
+
+/// The counter of groups that have not ended.
+pub(super) const LIVE: &str = "live posts";
+
+type Ties = BTreeSet<(PlayerId, &'static str)>;
+
+/// A group, with what its rows held when it was read.
+pub(super) struct Stored {
+    pub(super) group: Group,
+    number: u64,
+    ties: Ties,
+    was_live: bool,
+}
+
+impl Stored {
+    /// From a row of `number, body`.
+    pub(super) fn read(row: Row<'_>) -> Result<Self> {
+        let group: Group = row.json(1)?;
+        Ok(Self { number: row.get(0)?, ties: ties(&group), was_live: group.is_live(), group })
+    }
+
+    pub(super) fn load(db: &mut Db, id: &GroupId) -> Result<Self> {
+        db.one("SELECT number, body FROM posts WHERE id = $1", params![id], Self::read)?
+            .ok_or_else(|| Error::NotFound(format!("there is no group `{id}`")))
+    }
+
+    pub(super) fn insert(
+        tx: &mut Tx<'_>,
+        group: Group,
+        digest: &[u8],
+        posted: GroupEvent,
+    ) -> Result<Group> {
+        let number = tx.next("posts")?;
+        tx.execute(
+            "INSERT INTO posts (number, id, digest, activity, body) VALUES ($1, $2, $3, $4, '')",
+            params![number, group.id, digest, group.activity],
+        )?;
+        Self { group, number, ties: Ties::new(), was_live: false }.save(tx, vec![posted])
+    }
+
+    /// Writes the changed group, and announces the changes.
+    pub(super) fn save(self, tx: &mut Tx<'_>, events: Vec<GroupEvent>) -> Result<Group> {
+        let (group, is_live) = (&self.group, self.group.is_live());
+        let ticket = group.ticket_id.as_ref().filter(|_| group.status == GroupStatus::Queued);
+        let due = (is_live && ticket.is_none()).then_some(group.expires_at);
+        let ended_at = (!is_live).then_some(tx.now());
+        tx.execute(
+            "UPDATE posts SET due = $2, ticket = $3, ended_at = COALESCE(ended_at, $4), body = $5
+             WHERE number = $1",
+            params![self.number, due, ticket, ended_at, serde_json::to_string(group)?],
+        )?;
+        self.retie(tx, &ties(group))?;
+        tx.add(LIVE, i64::from(is_live) - i64::from(self.was_live))?;
+        events.into_iter().try_for_each(|event| tx.emit(Event::Group(event)))?;
+        Ok(self.group)
+    }
+
+    /// Removes a group that has ended.
+    pub(super) fn delete(self, tx: &mut Tx<'_>) -> Result<()> {
+        self.retie(tx, &Ties::new())?;
+        tx.execute("DELETE FROM posts WHERE number = $1", params![self.number])
+    }
+
+    fn retie(&self, tx: &mut Tx<'_>, now: &Ties) -> Result<()> {
+        for (player, tie) in self.ties.difference(now) {
+            let sql = "DELETE FROM post_players WHERE player = $1 AND tie = $2 AND post = $3";
+            tx.execute(sql, params![player, tie, self.number])?;
+        }
+        for (player, tie) in now.difference(&self.ties) {
+            let sql = "INSERT INTO post_players (player, tie, post) VALUES ($1, $2, $3)";
+            tx.execute(sql, params![player, tie, self.number])?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether a tie counts towards a player's limit. Those that others can give a player do not.
+pub(super) fn is_commitment(tie: Tie) -> bool {
+    matches!(tie, Tie::Leader | Tie::Member | Tie::Applicant)
+}
+
+fn ties(group: &Group) -> Ties {
+    let word = |tie| match tie {
+        _ if !group.is_live() => "past",
+        Tie::Leader => "leader",
+        Tie::Member => "member",
+        Tie::Applicant => "applicant",
+        Tie::Invited => "invited",
+        Tie::TurnedAway => "turned away",
+    };
+    group.ties().map(|(player, tie)| (player.clone(), word(tie))).collect()
+}
