@@ -147,6 +147,22 @@ impl Change {
     }
 }
 
+/// A rating's change as a player may see it: what a suspicion added is told as part of the result.
+pub fn without_suspicion(mut change: evenmatch_rating::Change) -> evenmatch_rating::Change {
+    use evenmatch_rating::Cause::{Result, Smurf, SmurfOpponent};
+    let points = [Result, Smurf, SmurfOpponent].map(|cause| change.points_from(cause)).iter().sum();
+    let mut first = true;
+    change.factors.retain(|factor| {
+        if !matches!(factor.cause, Result | Smurf | SmurfOpponent) {
+            return true;
+        }
+        (factor.cause, factor.points) = (Result, points);
+        std::mem::take(&mut first)
+    });
+    change.flag = None;
+    change
+}
+
 impl RankChange {
     pub(crate) fn add(&mut self, cause: Cause, points: i32) {
         if points != 0 {

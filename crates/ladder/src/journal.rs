@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use evenmatch_rating::{ModelKind, RatingConfig, Skill};
-use evenmatch_terms::{MatchResult, Name, PlayerId, Points, Time};
+use evenmatch_terms::{Fault, MatchResult, Name, PlayerId, Points, Time};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::LadderConfig;
+use crate::config::outside;
 use crate::standing::is_default;
 
 /// One entry of a journal. The same entries always give the same standings.
@@ -60,7 +62,7 @@ pub enum Act {
     Cuts {
         /// The rating at which each tier above the lowest starts.
         cuts: Vec<Points>,
-        /// Whether every rank is read afresh from the rating, in any style of promotion.
+        /// Whether every rank is read afresh from the rating, with no word of promotions.
         #[serde(default, skip_serializing_if = "is_default")]
         rerank: bool,
     },
@@ -111,6 +113,8 @@ pub enum Act {
     },
     /// Earlier entries were amended. Only a rebuild acts on it.
     Amend(Amendment),
+    /// An admin asked for a rebuild. It changes nothing by itself.
+    Rebuild,
 }
 
 /// The allowances that a queue matched with, which its results are rated with too.
@@ -127,10 +131,13 @@ pub struct Edge {
 }
 
 /// A rating from another system, on our scale.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "ImportedRating")]
 #[non_exhaustive]
 pub struct Imported {
     /// The player.
+    #[serde(rename = "id")]
     pub player: PlayerId,
     /// Their rating.
     pub rating: Points,
@@ -195,6 +202,16 @@ impl Imported {
     ) -> Self {
         Self { player, rating, deviation, games }
     }
+
+    /// Refuses a number out of range.
+    pub fn check(&self) -> Result<(), Fault> {
+        let faults = [
+            outside("rating", self.rating, -100_000.0..=100_000.0),
+            self.deviation.and_then(|deviation| outside("deviation", deviation, 0.001..=10_000.0)),
+            self.games.and_then(|games| outside("games", games, 0..=1_000_000_000)),
+        ];
+        faults.into_iter().flatten().next().map_or(Ok(()), Err)
+    }
 }
 
 impl Act {
@@ -216,9 +233,11 @@ impl Act {
             | Self::Erase { player } => vec![player],
             Self::Lapse { players } => players.iter().collect(),
             Self::Seats { taken, lost } => taken.iter().chain(lost).collect(),
-            Self::Settings(_) | Self::Cuts { .. } | Self::Rollover { .. } | Self::Amend(_) => {
-                Vec::new()
-            }
+            Self::Settings(_)
+            | Self::Cuts { .. }
+            | Self::Rollover { .. }
+            | Self::Amend(_)
+            | Self::Rebuild => Vec::new(),
         }
     }
 
@@ -238,6 +257,11 @@ impl Amendments {
             Amendment::Correct { entry, result } => drop(self.results.insert(entry, Some(result))),
             Amendment::Rerate { model, rating } => self.rerated = Some((position, model, rating)),
         }
+    }
+
+    /// Whether the result at this position is void or corrected.
+    pub fn amends(&self, position: u64) -> bool {
+        self.results.contains_key(&position)
     }
 
     /// The entry at this position as it now counts, unless it is void.

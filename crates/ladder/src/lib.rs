@@ -24,7 +24,7 @@ mod state;
 mod view;
 
 pub use census::{Census, TierCount};
-pub use change::{Cause, Change, ChangeKind, RankChange, Reason};
+pub use change::{Cause, Change, ChangeKind, RankChange, Reason, without_suspicion};
 pub use config::{
     Border, CutsConfig, DecayConfig, Decays, LadderConfig, LeaverConfig, Order, PlacementConfig,
     PromotionConfig, Reset, SeasonConfig, Shape, Style, TierConfig,

@@ -39,7 +39,7 @@ pub(crate) enum Turn {
     Refresh,
     /// The cuts moved, and ranks follow at once.
     Recut,
-    /// The tiers changed, so that old points mean nothing.
+    /// Old points mean nothing, as when the tiers changed.
     Relayout,
     /// A season opened.
     Rollover,
@@ -118,6 +118,12 @@ impl State {
         let fills = self.filling.is_some_and(|then| self.fill.has_outgrown(then));
         let scheduled = config.cuts.every.is_some_and(|every| self.cut + every <= now);
         (fills || scheduled) && config.ranked && !config.has_fixed_cuts()
+    }
+
+    /// When the schedule next ends the season or sets the cuts.
+    pub fn next_date(&self, config: &LadderConfig) -> Option<Time> {
+        let recut = config.cuts.every.filter(|_| config.ranked).map(|every| self.cut + every);
+        self.ends.into_iter().chain(recut).min()
     }
 
     pub(crate) fn begin_turn(&mut self, turn: Turn, at: Time) {

@@ -148,6 +148,51 @@ impl Rules {
 }
 
 impl View {
+    /// The headings of [`View::cells`].
+    pub const COLUMNS: [&str; 14] = [
+        "position",
+        "player",
+        "tier",
+        "division",
+        "points",
+        "rating",
+        "deviation",
+        "conservative",
+        "games",
+        "wins",
+        "losses",
+        "draws",
+        "streak",
+        "peak",
+    ];
+
+    /// The standing as one row of a spreadsheet.
+    pub fn cells(&self) -> [String; 14] {
+        fn cell(value: Option<impl ToString>) -> String {
+            value.map(|value| value.to_string()).unwrap_or_default()
+        }
+        let points = |of: fn(&Estimate) -> Points| {
+            cell(self.estimate.as_ref().map(|own| format!("{:.1}", of(own))))
+        };
+        let Record { wins, losses, draws, streak } = self.record;
+        [
+            cell(self.position),
+            self.id.to_string(),
+            cell(self.tier.as_ref()),
+            cell(self.division),
+            cell(self.points),
+            points(|own| own.rating),
+            points(|own| own.deviation),
+            points(|own| own.conservative),
+            self.games.to_string(),
+            wins.to_string(),
+            losses.to_string(),
+            draws.to_string(),
+            streak.to_string(),
+            cell(self.peak.as_ref()),
+        ]
+    }
+
     /// Sets the position, from how many of all ranked players have more points.
     pub fn locate(&mut self, ahead: u64, ranked: u64) {
         let position = ahead + 1;

@@ -146,7 +146,7 @@ impl LadderConfig {
 }
 
 /// A fault of `key` if `value` is out of `range`.
-fn outside<T: PartialOrd + Display>(
+pub(crate) fn outside<T: PartialOrd + Display>(
     key: &str,
     value: T,
     range: RangeInclusive<T>,

@@ -204,7 +204,7 @@ impl Ladder {
                 }
             }
             Act::Erase { player } => self.erase(player),
-            Act::Amend(_) => {}
+            Act::Amend(_) | Act::Rebuild => {}
         }
     }
 

@@ -86,7 +86,9 @@ impl Ladder {
     pub(super) fn recut(&mut self, cuts: &[Points], rerank: bool, at: Time) {
         let moved = self.take_cuts(cuts, at);
         self.state.filling = self.state.filling.map(|_| self.state.fill);
-        if rerank || (moved && self.rules.config.promotion.style == Style::Rating) {
+        if rerank {
+            self.turn_everyone(Turn::Relayout, at);
+        } else if moved && self.rules.config.promotion.style == Style::Rating {
             self.turn_everyone(Turn::Recut, at);
         }
     }

@@ -1,52 +1,42 @@
 //! Ladders: journals, standings and seasons.
+//!
+//! The rules are in `evenmatch_ladder`. A command here loads the standings that it concerns into
+//! an in-memory ladder, appends entries to the journal, applies them, and writes back what moved.
+//! Work that touches every player goes in short, resumable steps, which [`upkeep`] takes.
+//!
+//! Inside a journal a player's id is their key, written in digits.
 
-use evenmatch_ladder::{Change, Edge, Ladder, LadderConfig, Matchable};
-use evenmatch_terms::{MatchId, MatchResult, Name, PlayerId};
+mod acts;
+mod batch;
+mod flags;
+mod fold;
+mod history;
+mod import;
+mod journal;
+mod keys;
+mod leaderboard;
+mod moderation;
+mod preview;
+mod privacy;
+mod rebuild;
+mod results;
+mod rows;
+mod seasons;
+mod settings;
+mod standings;
+mod upkeep;
 
-use crate::{Db, Error, Result, Tx};
-
-/// Everything that one ladder keeps about a player.
-#[derive(serde::Serialize, schemars::JsonSchema)]
-#[schemars(rename = "LadderExport")]
-pub struct Export {}
-
-fn not_stored<T>() -> Result<T> {
-    Err(Error::Broken("ladders are not stored yet".into()))
-}
-
-/// Puts a ladder's settings in force.
-pub fn adopt(_: &mut Tx<'_>, _: &Name, _: &LadderConfig) -> Result<()> {
-    Ok(())
-}
-
-/// What the matcher needs of each player. `None` is a player whom the store has not seen.
-pub fn matchable(db: &mut Db, _: &Name, keys: &[Option<u64>]) -> Result<Vec<Matchable>> {
-    let empty = Ladder::new(&LadderConfig::default(), db.now());
-    Ok(keys.iter().map(|_| empty.matchable(&PlayerId::literal("new"), db.now())).collect())
-}
-
-pub(crate) fn record(
-    _: &mut Tx<'_>,
-    _: &Name,
-    _: &MatchId,
-    _: &MatchResult,
-    _: &Edge,
-) -> Result<Vec<Change>> {
-    not_stored()
-}
-
-pub(crate) fn changes_of(_: &mut Db, _: &Name, _: &MatchId) -> Result<Vec<Change>> {
-    not_stored()
-}
-
-pub(crate) fn dodge(_: &mut Tx<'_>, _: &Name, _: &PlayerId) -> Result<()> {
-    Ok(())
-}
-
-pub(crate) fn export(_: &mut Db, _: &PlayerId) -> Result<Vec<Export>> {
-    not_stored()
-}
-
-pub(crate) fn erase(_: &mut Tx<'_>, _: &PlayerId) -> Result<()> {
-    not_stored()
-}
+pub use acts::{ActRecord, Deed, Signature, acts};
+pub use flags::{FlagRecord, FlagStatus, flags, review};
+pub use history::{HistoryEntry, history};
+pub use import::{Tally, check_matches, import_matches, import_ratings, rank_afresh};
+pub use leaderboard::{Cursor, Leaderboard, Listing, Window, leaderboard};
+pub use moderation::{adjust, correct, reinstate, suspend, void, void_player};
+pub use preview::{Correction, Mover, Preview, Proposal, preview};
+pub use privacy::{Appearance, Export, erase, export};
+pub use rebuild::{Progress, rebuild};
+pub use results::{ResultRef, Settled, StoredResult, changes_of, record, report, result};
+pub use seasons::{Season, SeasonPreview, census, end_season, preview_season, season, seasons};
+pub use settings::{Summary, adopt, config, create, names, summary};
+pub use standings::{dodge, matchable, rank_of, sample, view};
+pub use upkeep::{finish_upkeep, upkeep};

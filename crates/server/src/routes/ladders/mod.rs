@@ -1,8 +1,75 @@
 //! Standings, leaderboards, seasons and corrections.
 
+mod corrections;
+mod leaderboards;
+mod moderation;
+mod results;
+mod seasons;
+mod standings;
+
+use std::time::Duration;
+
+use evenmatch_store::ladders::{self, Signature};
+use evenmatch_store::{Db, Error};
+use evenmatch_terms::{Name, PlayerId};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::access::Caller;
 use crate::http::Api;
-use crate::jobs::Jobs;
+use crate::jobs::{Jobs, Pace};
 
-pub(super) fn register(_api: &mut Api) {}
+pub(super) fn register(api: &mut Api) {
+    standings::register(api);
+    leaderboards::register(api);
+    results::register(api);
+    seasons::register(api);
+    moderation::register(api);
+    corrections::register(api);
+}
 
-pub(super) fn start(_jobs: &mut Jobs) {}
+pub(super) fn start(jobs: &mut Jobs) {
+    jobs.owned("ladders", Duration::from_millis(250), async |app, _| {
+        let store = app.store.clone();
+        let more = tokio::task::spawn_blocking(move || ladders::upkeep(&store)).await;
+        more.map_err(|error| Error::Broken(error.to_string()))?.map(Pace::again_if)
+    });
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OfLadder {
+    /// The ladder's name.
+    ladder: Name,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OfPlayer {
+    /// The ladder's name.
+    ladder: Name,
+    /// The player's id.
+    id: PlayerId,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ReasonRequest {
+    /// Why, for the record, in at most 1,000 characters.
+    reason: Option<String>,
+}
+
+/// Cuts rows that were read with one to spare down to a page, and gives the next page's `before`.
+fn page<T>(rows: &mut Vec<T>, most: usize, number: impl Fn(&T) -> u64) -> Option<u64> {
+    let has_more = rows.len() > most;
+    rows.truncate(most);
+    rows.last().filter(|_| has_more).map(number)
+}
+
+/// Whether a ladder's ratings may be shown to a caller who does, or does not, see all ratings.
+fn shows_ratings(db: &mut Db, ladder: &Name, sees_all: bool) -> Result<bool, Error> {
+    Ok(sees_all || ladders::config(db, ladder)?.shows_rating)
+}
+
+fn sign(caller: &Caller, reason: Option<String>) -> Signature {
+    let by = if let Caller::Key(id, _) = caller { id.as_str() } else { "unknown" };
+    Signature::new(by, reason)
+}

@@ -1,0 +1,165 @@
+//! `evenmatch import`: a history into the store.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use evenmatch_formats::History;
+use evenmatch_store::ladders::{self, Tally};
+use evenmatch_store::{Error, Store};
+use evenmatch_terms::{MatchId, PlayedMatch, Time};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use super::{StoredLadder, finish_upkeep};
+use crate::commands::config::{ConfigArgs, HistoryArgs, tell};
+use crate::failure::{At, Failure, Outcome};
+use crate::output;
+use crate::progress::progress;
+
+const EXAMPLES: &str = "\
+Examples:
+  evenmatch import history.csv --ladder ranked
+  evenmatch import 2025.csv --ladder ranked --prefix 2025- --config evenmatch.toml
+
+Matches are known by their ids, so importing a file again, or a longer version of it, adds only
+what is new. An import that was cut short is finished by running it again.";
+
+/// The seats in one write. A server that shares the store waits for each.
+const SEATS_AT_ONCE: usize = 1000;
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Import {
+    /// The history, or - for standard input
+    history: PathBuf,
+    #[command(flatten)]
+    ladder: StoredLadder,
+    #[command(flatten)]
+    config: ConfigArgs,
+    /// Put this before each match's id, for files that reuse ids
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    prefix: String,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: HistoryArgs,
+}
+
+/// Gathers matches into parts of one write each.
+#[derive(Default)]
+struct Parts {
+    matches: Vec<PlayedMatch>,
+    seats: usize,
+    /// For a file without ids: a digest of the matches so far that share this time.
+    chain: (Option<Time>, [u8; 32]),
+}
+
+impl Import {
+    pub(crate) fn run(self) -> Outcome {
+        // Everything is read and checked before anything is written.
+        self.config.load()?;
+        let mut history = self.reading.open(&self.history)?;
+        let total = history.fold(
+            || Outcome::Ok(0),
+            |total, _| {
+                *total += 1;
+                Ok(())
+            },
+        )?;
+        tell(history.notes());
+        let store = self.ladder.database.open()?;
+        self.check(&store, &mut history, total)?;
+        self.ladder.set_up(&store, &self.config)?;
+        let tally = self.write(&store, &mut history, total)?;
+        finish_upkeep(&store, "settling")?;
+        self.summarise(&store, tally)
+    }
+
+    fn check(&self, store: &Store, history: &mut History, total: u64) -> Outcome {
+        let bar = progress("checking", Some(total));
+        self.in_parts(history, |part| {
+            bar.inc(part.len() as u64);
+            let name = self.ladder.name.clone();
+            match store.read(move |db| ladders::check_matches(db, &name, &part)).wait() {
+                Err(Error::Conflict(cause)) => Err(Failure::input(format!(
+                    "{}: {cause}, so nothing was imported (if this file's ids are its own, pass --prefix)",
+                    self.history.display()
+                ))),
+                checked => Ok(checked?),
+            }
+        })
+    }
+
+    fn write(&self, store: &Store, history: &mut History, total: u64) -> Outcome<Tally> {
+        let (bar, mut tally) = (progress("importing", Some(total)), Tally::default());
+        self.in_parts(history, |part| {
+            bar.inc(part.len() as u64);
+            let name = self.ladder.name.clone();
+            tally += store.write(move |tx| ladders::import_matches(tx, &name, &part)).wait()?;
+            // Cuts follow the population as it fills, as they would have at the time.
+            Ok(ladders::finish_upkeep(store, || ())?)
+        })?;
+        Ok(tally)
+    }
+
+    /// The history has been read through once, so its fold does not start over.
+    fn in_parts(
+        &self,
+        history: &mut History,
+        mut take: impl FnMut(Vec<PlayedMatch>) -> Outcome,
+    ) -> Outcome {
+        let has_ids = history.has_ids();
+        let last = history.fold(
+            || Ok(Parts::default()),
+            |parts, played| {
+                let id = if has_ids { played.id.to_string() } else { parts.make_id(played)? };
+                let id = MatchId::new(&format!("{}{id}", self.prefix)).at("--prefix")?;
+                parts.matches.push(PlayedMatch::new(id, played.time, played.result.clone()));
+                parts.seats += played.result.players().count();
+                if parts.seats < SEATS_AT_ONCE {
+                    return Ok(());
+                }
+                parts.seats = 0;
+                take(std::mem::take(&mut parts.matches))
+            },
+        )?;
+        take(last.matches)
+    }
+
+    fn summarise(&self, store: &Store, tally: Tally) -> Outcome {
+        let (ladder, name) = (&self.ladder.name, self.ladder.name.clone());
+        let read = store
+            .read(move |db| Ok((ladders::census(db, &name)?, ladders::summary(db, &name)?.model)));
+        let (census, model) = read.wait()?;
+        let (players, ranked) = (census.players, census.ranked());
+        let Tally { imported, unrated, repeated, .. } = tally;
+        if self.json {
+            return output::print_json(&json!({
+                "ladder": ladder, "model": model, "imported": imported, "unrated": unrated,
+                "repeated": repeated, "players": players, "ranked": ranked,
+            }));
+        }
+        let unrated = if unrated > 0 {
+            format!(", {unrated} of them unrated for their shape")
+        } else {
+            String::new()
+        };
+        output::print(format_args!(
+            "Imported {imported} matches{unrated}; {repeated} were there already.\n\
+             `{ladder}` has {players} players, rated by {model}; {ranked} have a rank."
+        ))
+    }
+}
+
+impl Parts {
+    /// An id from what the match holds and what came before it at the same time, so that it is the
+    /// same in a longer version of the file, and two like matches in a row still differ.
+    fn make_id(&mut self, played: &PlayedMatch) -> Outcome<String> {
+        let before = if self.chain.0 == played.time { self.chain.1 } else { [0; 32] };
+        let own = serde_json::to_vec(&(played.time, &played.result))?;
+        self.chain =
+            (played.time, Sha256::new().chain_update(before).chain_update(own).finalize().into());
+        Ok(self.chain.1[..8].iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+}

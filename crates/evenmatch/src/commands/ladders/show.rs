@@ -1,0 +1,113 @@
+//! Printing a leaderboard.
+
+use std::io::Write;
+
+use clap::{Args, ValueEnum};
+use evenmatch_formats::CsvWriter;
+use evenmatch_ladder::{Order, View};
+use evenmatch_terms::Name;
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use crate::failure::Outcome;
+use crate::output;
+
+/// Which leaderboard to print, and how.
+#[derive(Args)]
+pub(super) struct ShowArgs {
+    /// What to order by [default: rating, or the ladder's own setting]
+    #[arg(long, value_enum)]
+    order: Option<OrderArg>,
+    /// Only those who have played this role, by their rating in it
+    #[arg(long, value_name = "NAME", conflicts_with = "order")]
+    pub(super) role: Option<Name>,
+    /// Only the best N players
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    /// Print JSON
+    #[arg(long)]
+    pub(super) json: bool,
+    /// Print CSV that is safe to open in a spreadsheet
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum OrderArg {
+    /// The rating
+    Rating,
+    /// The rating less three deviations
+    Conservative,
+    /// The visible rank; placed players only
+    Points,
+}
+
+impl ShowArgs {
+    pub(super) fn order(&self) -> Option<Order> {
+        self.order.map(|order| match order {
+            OrderArg::Rating => Order::Rating,
+            OrderArg::Conservative => Order::Conservative,
+            OrderArg::Points => Order::Points,
+        })
+    }
+
+    pub(super) fn most(&self) -> usize {
+        self.top.unwrap_or(usize::MAX)
+    }
+
+    /// Prints players, best first. JSON also gets the fields of `about`.
+    pub(super) fn print(&self, players: &[View], about: impl Serialize) -> Outcome {
+        #[derive(Serialize)]
+        struct Printed<'a, A> {
+            #[serde(flatten)]
+            about: A,
+            players: &'a [View],
+        }
+        let players = &players[..self.most().min(players.len())];
+        if self.json {
+            return output::print_json(&Printed { about, players });
+        }
+        let mut out = output::stdout();
+        if self.csv {
+            let mut csv = CsvWriter::new(&mut out);
+            csv.row(View::COLUMNS)?;
+            players.iter().try_for_each(|view| csv.row(view.cells()))?;
+            csv.finish()?;
+        } else {
+            write_table(&mut out, players, self.role.as_ref())?;
+        }
+        Ok(out.flush()?)
+    }
+}
+
+/// Laid out by hand: a table library takes longer over these rows than rating them did.
+fn write_table(out: &mut impl Write, players: &[View], role: Option<&Name>) -> Outcome {
+    let ranks: Vec<String> = players.iter().map(View::rank_label).collect();
+    let names = players.iter().map(|view| view.id.width()).fold("player".len(), usize::max);
+    let tiers = ranks.iter().map(|rank| rank.width()).fold("rank".len(), usize::max);
+    let places = players.len().to_string().len();
+    let (player, rank) = ("player", "rank");
+    writeln!(
+        out,
+        "{:>places$}  {player:names$}  rating     ±   games  {rank:tiers$}  points",
+        "#"
+    )?;
+    for (view, rank) in players.iter().zip(&ranks) {
+        let Some(estimate) = &view.estimate else { continue };
+        let in_role = role.and_then(|role| estimate.roles.get(role));
+        let (rating, games) =
+            in_role.map_or((estimate.rating, view.games), |own| (own.rating, own.games));
+        let (rating, deviation) = (rating.round() as i64, estimate.deviation.round() as i64);
+        let (place, gap) = (view.position.unwrap_or(0), names - view.id.width());
+        write!(
+            out,
+            "{place:>places$}  {}{:gap$}  {rating:>6}  {deviation:>4}  {games:>6}  {rank}",
+            view.id, ""
+        )?;
+        match view.points {
+            Some(points) => writeln!(out, "{:gap$}  {points:>6}", "", gap = tiers - rank.width())?,
+            None => writeln!(out)?,
+        }
+    }
+    Ok(())
+}

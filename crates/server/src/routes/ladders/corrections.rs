@@ -1,0 +1,168 @@
+//! Voiding and correcting results, and rebuilding the standings.
+
+use evenmatch_rating::ModelKind;
+use evenmatch_store::ladders::{self, Preview, Proposal, ResultRef, StoredResult, Summary};
+use evenmatch_terms::{MatchId, MatchResult, Name, TeamResult, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tokio::sync::Semaphore;
+
+use super::{OfLadder, OfPlayer, sign};
+use crate::access::Access;
+use crate::http::{Answer, Api, Call, Json, Problem};
+
+/// A preview holds a whole ladder in memory, so a process works out one at a time.
+static PREVIEWS: Semaphore = Semaphore::const_new(1);
+
+pub(super) fn register(api: &mut Api) {
+    let admin = Access::ADMIN;
+    api.route(
+        "GET /v1/ladders/{ladder}/results/{id}",
+        Access::READ,
+        "Read a stored result",
+        result,
+    );
+    api.route(
+        "PUT /v1/ladders/{ladder}/results/{id}",
+        admin,
+        "Correct a result, or restore a void one",
+        correct,
+    );
+    api.route("POST /v1/ladders/{ladder}/results/{id}/void", admin, "Void a result", void);
+    api.route(
+        "POST /v1/ladders/{ladder}/players/{id}/void",
+        admin,
+        "Void a player's results together",
+        void_player,
+    );
+    let summary = "Preview what a rebuild would change, with any amendments to try";
+    api.route("POST /v1/ladders/{ladder}/rebuild/preview", admin, summary, preview);
+    let summary = "Rebuild the standings from the journal, in the background";
+    api.route("POST /v1/ladders/{ladder}/rebuild", admin, summary, rebuild);
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OfResult {
+    /// The ladder's name.
+    ladder: Name,
+    /// The match's id.
+    id: MatchId,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Origin {
+    /// Needed only if one of our queues and an outside source both used the id: true for ours.
+    queued: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct CorrectRequest {
+    /// The teams as they really finished.
+    teams: Vec<TeamResult>,
+    /// Whether to start a rebuild at once, which is what changes the standings. By default, true.
+    rebuild: Option<bool>,
+    /// Why, for the record.
+    reason: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct VoidRequest {
+    /// Whether to start a rebuild at once, which is what changes the standings. By default, true.
+    rebuild: Option<bool>,
+    /// Why, for the record.
+    reason: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct VoidPlayerRequest {
+    /// Only the results from this time on.
+    since: Option<Time>,
+    /// Whether to start a rebuild at once, which is what changes the standings. By default, true.
+    rebuild: Option<bool>,
+    /// Why, for the record.
+    reason: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct RebuildRequest {
+    /// Rate every result by this model and the ladder's present parameters. It then stays the
+    /// ladder's model until the config's `model` changes.
+    model: Option<ModelKind>,
+    /// Why, for the record.
+    reason: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Voided {
+    /// How many results were voided.
+    results: usize,
+    /// The ladder, with the progress of any rebuild.
+    ladder: Summary,
+}
+
+async fn result(
+    Call { app, path, query, .. }: Call<OfResult, Origin>,
+) -> Answer<Json<StoredResult>> {
+    let which = ResultRef::new(path.id, query.queued);
+    Ok(Json(app.read(move |db, _| ladders::result(db, &path.ladder, &which)).await?))
+}
+
+async fn correct(call: Call<OfResult, Origin, CorrectRequest>) -> Answer<Json<Summary>> {
+    let Call { app, caller, path, query, body, .. } = call;
+    let (which, result) = (ResultRef::new(path.id, query.queued), MatchResult::new(body.teams));
+    let (rebuild, signature) = (body.rebuild.unwrap_or(true), sign(&caller, body.reason));
+    let write = app.write(move |tx, _| {
+        ladders::correct(tx, &path.ladder, &which, &result, rebuild, &signature)?;
+        ladders::summary(tx, &path.ladder)
+    });
+    Ok(Json(write.await?))
+}
+
+async fn void(
+    Call { app, caller, path, query, body, .. }: Call<OfResult, Origin, VoidRequest>,
+) -> Answer<Json<Voided>> {
+    let (which, signature) = (ResultRef::new(path.id, query.queued), sign(&caller, body.reason));
+    let write = app.write(move |tx, _| {
+        ladders::void(tx, &path.ladder, &which, body.rebuild.unwrap_or(true), &signature)?;
+        Ok(Voided { results: 1, ladder: ladders::summary(tx, &path.ladder)? })
+    });
+    Ok(Json(write.await?))
+}
+
+async fn void_player(
+    Call { app, caller, path, body, .. }: Call<OfPlayer, (), VoidPlayerRequest>,
+) -> Answer<Json<Voided>> {
+    let (rebuild, signature) = (body.rebuild.unwrap_or(true), sign(&caller, body.reason));
+    let write = app.write(move |tx, _| {
+        let results =
+            ladders::void_player(tx, &path.ladder, &path.id, body.since, rebuild, &signature)?;
+        Ok(Voided { results, ladder: ladders::summary(tx, &path.ladder)? })
+    });
+    Ok(Json(write.await?))
+}
+
+async fn preview(
+    Call { app, path, body, .. }: Call<OfLadder, (), Proposal>,
+) -> Answer<Json<Preview>> {
+    let (turn, store) = (PREVIEWS.acquire().await.map_err(Problem::internal)?, app.store.clone());
+    let preview = tokio::task::spawn_blocking(move || {
+        let _turn = turn;
+        ladders::preview(&store, &path.ladder, &body, |_, _| {})
+    });
+    Ok(Json(preview.await??))
+}
+
+async fn rebuild(
+    Call { app, caller, path, body, .. }: Call<OfLadder, (), RebuildRequest>,
+) -> Answer<Json<Summary>> {
+    let signature = sign(&caller, body.reason);
+    let write = app.write(move |tx, _| {
+        ladders::rebuild(tx, &path.ladder, body.model, &signature)?;
+        ladders::summary(tx, &path.ladder)
+    });
+    Ok(Json(write.await?))
+}

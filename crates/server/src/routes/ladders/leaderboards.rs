@@ -1,0 +1,168 @@
+//! Leaderboards: by page, around a player, among friends, and as CSV.
+
+use std::io;
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use evenmatch_formats::CsvWriter;
+use evenmatch_ladder::{Order, View};
+use evenmatch_store::Error;
+use evenmatch_store::ladders::{self, Leaderboard, Listing, Window};
+use evenmatch_terms::{Fault, Name, PlayerId};
+use futures_util::{StreamExt, stream};
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::Deserialize;
+
+use super::{OfLadder, shows_ratings};
+use crate::access::{Access, Caller};
+use crate::app::App;
+use crate::http::{Answer, Api, Call, Json, Reply, Shape, with_type};
+use crate::routes::paging::Limit;
+
+const MOST_IN_A_PAGE: usize = 1000;
+
+pub(super) fn register(api: &mut Api) {
+    let anyone = Access::READ.or_player();
+    let summary = "Read a page of the leaderboard: the top, or around a player";
+    api.route("GET /v1/ladders/{ladder}/leaderboard", anyone, summary, one_page);
+    let summary = "Rank some players, such as friends, among themselves";
+    api.route("POST /v1/ladders/{ladder}/leaderboard/friends", anyone, summary, friends);
+    let summary = "Export a whole leaderboard as CSV that is safe to open in a spreadsheet";
+    api.route("GET /v1/ladders/{ladder}/leaderboard.csv", Access::READ, summary, export);
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Which {
+    /// What to order by. By default, the ladder's own setting; for a player token, `points`.
+    order: Option<Order>,
+    /// Only those who have played this role, by their rating in it.
+    role: Option<Name>,
+    /// An earlier season.
+    season: Option<u32>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Part {
+    /// What to order by. By default, the ladder's own setting; for a player token, `points`.
+    order: Option<Order>,
+    /// Only those who have played this role, by their rating in it.
+    role: Option<Name>,
+    /// An earlier season.
+    season: Option<u32>,
+    /// How many players to give.
+    #[serde(default)]
+    limit: Limit,
+    /// The `next` of the page before.
+    after: Option<String>,
+    /// A player to put in the middle of the page.
+    around: Option<PlayerId>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct FriendsRequest {
+    /// The players. Those who are not on the leaderboard are left out.
+    #[schemars(length(max = MOST_IN_A_PAGE))]
+    players: Vec<PlayerId>,
+}
+
+struct Csv(Body);
+
+impl Which {
+    fn listing(self, window: Window, most: usize) -> Listing {
+        let mut listing = Listing::top(most);
+        (listing.order, listing.role, listing.season) = (self.order, self.role, self.season);
+        listing.window = window;
+        listing
+    }
+}
+
+async fn one_page(
+    Call { app, caller, path, query, .. }: Call<OfLadder, Part>,
+) -> Answer<Json<Leaderboard>> {
+    let Part { order, role, season, limit, after, around } = query;
+    let window = match (after, around) {
+        (None, None) => Window::Top,
+        (Some(after), None) => {
+            Window::After(after.parse().map_err(|fault: Fault| fault.within("after"))?)
+        }
+        (None, Some(player)) => Window::Around(player),
+        _ => {
+            return Err(
+                Fault::at("around", "a page is either `after` another or around a player").into()
+            );
+        }
+    };
+    let listing = Which { order, role, season }.listing(window, limit.get());
+    Ok(Json(read(&app, caller, path.ladder, listing).await?))
+}
+
+async fn friends(call: Call<OfLadder, Which, FriendsRequest>) -> Answer<Json<Leaderboard>> {
+    if call.body.players.len() > MOST_IN_A_PAGE {
+        return Err(Fault::at("players", format!("at most {MOST_IN_A_PAGE} players")).into());
+    }
+    let listing = call.query.listing(Window::Among(call.body.players), MOST_IN_A_PAGE);
+    Ok(Json(read(&call.app, call.caller, call.path.ladder, listing).await?))
+}
+
+/// The first page is read before the answer starts, so that a bad request gets its status.
+async fn export(Call { app, caller, path, query, .. }: Call<OfLadder, Which>) -> Answer<Csv> {
+    let mut listing = query.listing(Window::Top, MOST_IN_A_PAGE);
+    let first = read(&app, caller.clone(), path.ladder.clone(), listing.clone()).await?;
+    (listing.order, listing.season) = (Some(first.order), Some(first.season));
+    let head = csv(&first.players, true);
+    let rest = stream::try_unfold(first.next, move |next| {
+        let (app, caller, ladder, mut listing) =
+            (Arc::clone(&app), caller.clone(), path.ladder.clone(), listing.clone());
+        async move {
+            let Some(next) = next else { return Ok(None) };
+            listing.window = Window::After(next.parse().map_err(io::Error::other)?);
+            let page = read(&app, caller, ladder, listing).await.map_err(io::Error::other)?;
+            Ok(Some((csv(&page.players, false)?, page.next)))
+        }
+    });
+    Ok(Csv(Body::from_stream(stream::iter([head]).chain(rest))))
+}
+
+fn csv(players: &[View], with_headings: bool) -> io::Result<Vec<u8>> {
+    // Without the byte order mark, Excel reads names in the machine's own code page.
+    let mut csv = CsvWriter::new(if with_headings { "\u{feff}".into() } else { Vec::new() });
+    if with_headings {
+        csv.row(View::COLUMNS)?;
+    }
+    players.iter().try_for_each(|view| csv.row(view.cells()))?;
+    csv.finish()
+}
+
+async fn read(
+    app: &App,
+    caller: Caller,
+    ladder: Name,
+    mut listing: Listing,
+) -> Result<Leaderboard, Error> {
+    let read = app.read(move |db, book| {
+        if shows_ratings(db, &ladder, caller.sees_ratings(&book.config().server))? {
+            return ladders::leaderboard(db, &ladder, &listing);
+        }
+        if listing.role.is_some() || *listing.order.get_or_insert(Order::Points) != Order::Points {
+            return Err(Error::Forbidden("a player token sees leaderboards by points only".into()));
+        }
+        let mut page = ladders::leaderboard(db, &ladder, &listing)?;
+        page.players.iter_mut().for_each(|view| view.estimate = None);
+        Ok(page)
+    });
+    read.await
+}
+
+impl Reply for Csv {
+    fn into_response(self) -> Response {
+        let download = [(header::CONTENT_DISPOSITION, "attachment; filename=\"leaderboard.csv\"")];
+        (download, with_type("text/csv; charset=utf-8", self.0)).into_response()
+    }
+
+    fn shapes(_: &mut SchemaGenerator) -> Vec<Shape> {
+        vec![Shape::text("text/csv")]
+    }
+}

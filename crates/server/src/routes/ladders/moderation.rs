@@ -1,0 +1,187 @@
+//! Flags, suspensions, adjustments, and the record of what admins did.
+
+use evenmatch_ladder::View;
+use evenmatch_store::ladders::{self, ActRecord, FlagRecord, FlagStatus};
+use evenmatch_terms::{Name, PlayerId, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{OfLadder, OfPlayer, ReasonRequest, page, sign};
+use crate::access::Access;
+use crate::http::{Answer, Api, Call, Json};
+use crate::routes::paging::Limit;
+
+pub(super) fn register(api: &mut Api) {
+    let admin = Access::ADMIN;
+    let summary = "List suspected smurfs, boosting and thrown games, newest first";
+    api.route("GET /v1/ladders/{ladder}/flags", Access::READ, summary, flags);
+    api.route(
+        "POST /v1/ladders/{ladder}/flags/{flag}/review",
+        admin,
+        "Confirm or clear a flag",
+        review,
+    );
+    let summary = "Suspend a player from the ladder's queues and leaderboards";
+    api.route("POST /v1/ladders/{ladder}/players/{id}/suspend", admin, summary, suspend);
+    api.route(
+        "POST /v1/ladders/{ladder}/players/{id}/reinstate",
+        admin,
+        "Lift a suspension",
+        reinstate,
+    );
+    api.route(
+        "POST /v1/ladders/{ladder}/players/{id}/adjust",
+        admin,
+        "Give or take points",
+        adjust,
+    );
+    api.route(
+        "GET /v1/ladders/{ladder}/acts",
+        Access::READ,
+        "List what admins did, newest first",
+        acts,
+    );
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OfFlag {
+    /// The ladder's name.
+    ladder: Name,
+    /// The flag's number.
+    flag: u64,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct WhichFlags {
+    /// Only flags of this status.
+    status: Option<FlagStatus>,
+    /// Only this player's.
+    player: Option<PlayerId>,
+    /// How many to give.
+    #[serde(default)]
+    limit: Limit,
+    /// The `next` of the page before.
+    before: Option<u64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct WhichActs {
+    /// Only what was done to this player.
+    player: Option<PlayerId>,
+    /// How many to give.
+    #[serde(default)]
+    limit: Limit,
+    /// The `next` of the page before.
+    before: Option<u64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ReviewRequest {
+    /// `confirmed` or `cleared`.
+    status: FlagStatus,
+    /// Why, for the record.
+    reason: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SuspendRequest {
+    /// When the suspension ends. By default, when it is lifted.
+    until: Option<Time>,
+    /// Why, for the record.
+    reason: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct AdjustRequest {
+    /// The points to give, or to take if negative.
+    points: i32,
+    /// Why, for the record.
+    reason: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Flags {
+    /// The flags, newest first.
+    flags: Vec<FlagRecord>,
+    /// Pass this as `before` for the next page. Null on the last.
+    next: Option<u64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct AdminActs {
+    /// The acts, newest first.
+    acts: Vec<ActRecord>,
+    /// Pass this as `before` for the next page. Null on the last.
+    next: Option<u64>,
+}
+
+async fn flags(Call { app, path, query, .. }: Call<OfLadder, WhichFlags>) -> Answer<Json<Flags>> {
+    let most = query.limit.get();
+    let read = app.read(move |db, _| {
+        ladders::flags(
+            db,
+            &path.ladder,
+            (query.status, query.player.as_ref()),
+            query.before,
+            most + 1,
+        )
+    });
+    let mut flags = read.await?;
+    let next = page(&mut flags, most, |flag| flag.number);
+    Ok(Json(Flags { flags, next }))
+}
+
+async fn acts(Call { app, path, query, .. }: Call<OfLadder, WhichActs>) -> Answer<Json<AdminActs>> {
+    let most = query.limit.get();
+    let read = app.read(move |db, _| {
+        ladders::acts(db, &path.ladder, query.player.as_ref(), query.before, most + 1)
+    });
+    let mut acts = read.await?;
+    let next = page(&mut acts, most, |act| act.number);
+    Ok(Json(AdminActs { acts, next }))
+}
+
+async fn review(
+    Call { app, caller, path, body, .. }: Call<OfFlag, (), ReviewRequest>,
+) -> Answer<Json<FlagRecord>> {
+    let signature = sign(&caller, body.reason);
+    let write = app
+        .write(move |tx, _| ladders::review(tx, &path.ladder, path.flag, body.status, &signature));
+    Ok(Json(write.await?))
+}
+
+async fn suspend(
+    Call { app, caller, path, body, .. }: Call<OfPlayer, (), SuspendRequest>,
+) -> Answer<Json<View>> {
+    let signature = sign(&caller, body.reason);
+    let write = app.write(move |tx, _| {
+        ladders::suspend(tx, &path.ladder, &path.id, body.until, &signature)?;
+        ladders::view(tx, &path.ladder, &path.id, None)
+    });
+    Ok(Json(write.await?))
+}
+
+async fn reinstate(
+    Call { app, caller, path, body, .. }: Call<OfPlayer, (), ReasonRequest>,
+) -> Answer<Json<View>> {
+    let signature = sign(&caller, body.reason);
+    let write = app.write(move |tx, _| {
+        ladders::reinstate(tx, &path.ladder, &path.id, &signature)?;
+        ladders::view(tx, &path.ladder, &path.id, None)
+    });
+    Ok(Json(write.await?))
+}
+
+async fn adjust(
+    Call { app, caller, path, body, .. }: Call<OfPlayer, (), AdjustRequest>,
+) -> Answer<Json<View>> {
+    let signature = sign(&caller, body.reason);
+    let write = app.write(move |tx, _| {
+        ladders::adjust(tx, &path.ladder, &path.id, body.points, &signature)?;
+        ladders::view(tx, &path.ladder, &path.id, None)
+    });
+    Ok(Json(write.await?))
+}

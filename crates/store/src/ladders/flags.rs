@@ -1,0 +1,134 @@
+//! Suspicions that the rating model raised, kept for a person to review.
+
+use evenmatch_ladder::Act;
+use evenmatch_rating::{Flag, FlagKind};
+use evenmatch_terms::{Fault, Name, PlayerId, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::fold::Fold;
+use super::keys::{self, alias};
+use super::{Deed, Signature, acts, batch};
+use crate::sql::{Db, params};
+use crate::{Error, Result, Tx};
+
+/// A suspicion of one account.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FlagRecord {
+    /// Names it. Pass the last one as `before` to read on.
+    pub number: u64,
+    /// The account.
+    pub player: PlayerId,
+    /// When it was raised.
+    pub at: Time,
+    /// What a review made of it.
+    pub status: FlagStatus,
+    /// The suspicion and its evidence.
+    #[serde(flatten)]
+    pub flag: Flag,
+}
+
+/// What a review made of a flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FlagStatus {
+    /// Nobody has looked yet.
+    Open,
+    /// The suspicion stands. That alone punishes nobody.
+    Confirmed,
+    /// The account is honest. A suspected smurf goes back to the usual pool.
+    Cleared,
+}
+
+impl FlagStatus {
+    const ALL: [Self; 3] = [Self::Open, Self::Confirmed, Self::Cleared];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Confirmed => "confirmed",
+            Self::Cleared => "cleared",
+        }
+    }
+}
+
+/// Up to `most` flags of a ladder, newest first, from under `before`: all, or those of one status
+/// or player.
+pub fn flags(
+    db: &mut Db,
+    ladder: &Name,
+    (status, player): (Option<FlagStatus>, Option<&PlayerId>),
+    before: Option<u64>,
+    most: usize,
+) -> Result<Vec<FlagRecord>> {
+    let fold = Fold::live(db, ladder)?;
+    let key = player.map(|id| keys::known(db, id)).transpose()?;
+    db.all(
+        "SELECT f.number, p.id, f.at, f.status, f.body FROM ladder_flags f JOIN players p ON p.key = f.player
+         WHERE f.ladder = $1 AND f.number < $2
+           AND (f.status = $3 OR $3 IS NULL) AND (f.player = $4 OR $4 IS NULL)
+         ORDER BY f.number DESC LIMIT $5",
+        params![fold.ladder, before.unwrap_or(u64::MAX), status.map(FlagStatus::name), key, most],
+        |row| {
+            let name: &str = row.get(3)?;
+            let status = FlagStatus::ALL.into_iter().find(|status| status.name() == name);
+            let status = status.unwrap_or(FlagStatus::Open);
+            Ok(FlagRecord { number: row.get(0)?, player: row.get(1)?, at: row.get(2)?, status, flag: row.json(4)? })
+        },
+    )
+}
+
+/// Confirms or clears a flag.
+pub fn review(
+    tx: &mut Tx<'_>,
+    ladder: &Name,
+    number: u64,
+    status: FlagStatus,
+    signature: &Signature,
+) -> Result<FlagRecord> {
+    if status == FlagStatus::Open {
+        return Err(Fault::at("status", "a review makes a flag `confirmed` or `cleared`").into());
+    }
+    let mut fold = Fold::live(tx, ladder)?;
+    let found = flags(tx, ladder, (None, None), Some(number.saturating_add(1)), 1)?.pop();
+    let missing = || Error::NotFound(format!("`{ladder}` has no flag {number}"));
+    let mut record = found.filter(|flag| flag.number == number).ok_or_else(missing)?;
+    record.status = status;
+    tx.execute(
+        "UPDATE ladder_flags SET status = $2 WHERE number = $1",
+        params![number, status.name()],
+    )?;
+    // Clearing wipes all of the model's suspicions, so not while another flag calls them a smurf.
+    let stands = |other: &FlagRecord| {
+        other.flag.kind == FlagKind::Smurf && other.status != FlagStatus::Cleared
+    };
+    let own = flags(tx, ladder, (None, Some(&record.player)), None, usize::MAX)?;
+    let confirmed = status == FlagStatus::Confirmed || own.iter().any(stands);
+    let key = keys::known(tx, &record.player)?;
+    let position = batch::enact(tx, &mut fold, Act::Review { player: alias(key), confirmed })?;
+    acts::record(
+        tx,
+        &fold,
+        position,
+        Some(key),
+        &Deed::Review { flag: number, status },
+        signature,
+    )?;
+    Ok(record)
+}
+
+pub(super) fn raise(
+    tx: &mut Tx<'_>,
+    fold: &Fold,
+    player: u64,
+    at: Time,
+    flag: &Flag,
+) -> Result<()> {
+    let (number, body) = (tx.next("ladder_flags")?, serde_json::to_string(flag)?);
+    tx.execute(
+        "INSERT INTO ladder_flags (number, ladder, player, at, status, body) VALUES ($1, $2, $3, $4, $5, $6)",
+        params![number, fold.ladder, player, at, FlagStatus::Open.name(), body],
+    )
+}

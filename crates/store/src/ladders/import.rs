@@ -1,0 +1,154 @@
+//! Bringing in past matches and ratings from another system. Neither announces a promotion.
+
+use evenmatch_ladder::{Act, Edge, Entry, Imported};
+use evenmatch_terms::{Fault, MatchId, Name, PlayedMatch, PlayerId, Span};
+use foldhash::HashMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::batch::{self, Batch, Voice};
+use super::fold::{Fold, LIVE};
+use super::keys::{self, alias, each_in};
+use super::settings::Plan;
+use super::{results, seasons};
+use crate::sql::{Db, Value, params};
+use crate::{Result, Store, Tx};
+
+/// An import that sends nothing for this long is taken to be over.
+const LONGEST_PAUSE: Span = Span::from_secs(10);
+
+/// What an import did with the matches that it was given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(rename = "ImportTally")]
+#[non_exhaustive]
+pub struct Tally {
+    /// Matches that were new.
+    pub imported: u64,
+    /// Those of the new that are stored as unrated, because their shape does not count.
+    pub unrated: u64,
+    /// Matches that the ladder had already.
+    pub repeated: u64,
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, more: Self) {
+        self.imported += more.imported;
+        self.unrated += more.unrated;
+        self.repeated += more.repeated;
+    }
+}
+
+/// Refuses matches of which the ladder has one already, with another result.
+pub fn check_matches(db: &mut Db, ladder: &Name, matches: &[PlayedMatch]) -> Result<()> {
+    match Fold::find(db, ladder, LIVE)? {
+        Some(fold) => unseen(db, &fold, matches).map(drop),
+        None => Ok(()),
+    }
+}
+
+/// Rates those of these matches that the ladder has yet to see, in order. Give it some hundreds of
+/// seats at a time, since other writes wait.
+pub fn import_matches(tx: &mut Tx<'_>, ladder: &Name, matches: &[PlayedMatch]) -> Result<Tally> {
+    let (mut fold, now) = (Fold::live(tx, ladder)?, tx.now());
+    let new = unseen(tx, &fold, matches)?;
+    let unrated = new.iter().filter(|played| !fold.config().counts(&played.result)).count();
+    let people: Vec<&PlayerId> =
+        new.iter().flat_map(|played| keys::people(&played.result)).collect();
+    let keys = keys::enrol(tx, &people)?;
+    let mut batch = Batch::open(tx, &mut fold, keys.values().copied(), Voice::Import)?;
+    for played in &new {
+        let result = keys::anonymous(&played.result, &keys);
+        let act = Act::Result { result, edge: Edge::default(), undated: played.time.is_none() };
+        results::append(
+            tx,
+            &mut batch,
+            &Entry::new(played.time.unwrap_or(now), act),
+            (&played.id, false),
+        )?;
+    }
+    batch.close(tx)?;
+    if !new.is_empty() {
+        Plan::edit(tx, ladder, |plan| plan.importing_until = now + LONGEST_PAUSE)?;
+    }
+    Ok(Tally {
+        imported: new.len() as u64,
+        unrated: unrated as u64,
+        repeated: (matches.len() - new.len()) as u64,
+    })
+}
+
+/// Gives players the ratings that they had in another system, and says how many took one. Unless
+/// `replace` is set, those who have a rating here keep it, so that a repeat changes nothing.
+pub fn import_ratings(
+    tx: &mut Tx<'_>,
+    ladder: &Name,
+    ratings: &[Imported],
+    replace: bool,
+) -> Result<u64> {
+    let (mut fold, now) = (Fold::live(tx, ladder)?, tx.now());
+    for (place, rating) in ratings.iter().enumerate() {
+        rating.check().map_err(|fault| fault.within(place).within("players"))?;
+    }
+    let keys = keys::enrol(tx, &ratings.iter().map(|rating| &rating.player).collect::<Vec<_>>())?;
+    if keys.len() < ratings.len() {
+        return Err(Fault::at("players", "a player is listed twice").into());
+    }
+    let mut batch = Batch::open(tx, &mut fold, keys.values().copied(), Voice::Import)?;
+    let mut taken = 0;
+    for mut rating in ratings.iter().cloned() {
+        rating.player = alias(keys[&rating.player]);
+        if replace || !batch.ladder.standing(&rating.player).is_some_and(|row| row.is_rated()) {
+            batch.append(tx, &Entry::new(now, Act::Import(rating)), None)?;
+            taken += 1;
+        }
+    }
+    batch.close(tx).map(|()| taken)
+}
+
+/// Cuts the tiers from the players as they are now, and reads every rank afresh from its rating.
+/// It is for a ladder that an import has just filled, and announces nothing. It blocks.
+pub fn rank_afresh(store: &Store, ladder: &Name) -> Result<()> {
+    let name = ladder.clone();
+    let cuts = store.read(move |db| {
+        let fold = Fold::live(db, &name)?;
+        let by_shares = fold.config().ranked && !fold.config().has_fixed_cuts();
+        by_shares.then(|| Ok(seasons::population(db, &fold)?.cuts(fold.config()))).transpose()
+    });
+    let Some(cuts) = cuts.wait()? else { return Ok(()) };
+    let name = ladder.clone();
+    let written = store.write(move |tx| {
+        let mut fold = Fold::live(tx, &name)?;
+        batch::enact(tx, &mut fold, Act::Cuts { cuts: cuts.clone(), rerank: true }).map(drop)
+    });
+    written.wait()
+}
+
+fn unseen<'a>(
+    db: &mut Db,
+    fold: &Fold,
+    matches: &'a [PlayedMatch],
+) -> Result<Vec<&'a PlayedMatch>> {
+    let mut places = HashMap::default();
+    for (place, played) in matches.iter().enumerate() {
+        let here = |fault: Fault| fault.within(place).within("matches");
+        played.result.check().map_err(|fault| here(fault.within("result")))?;
+        if places.insert(&played.id, place).is_some() {
+            return Err(here(Fault::at("id", format!("`{}` is listed twice", played.id))).into());
+        }
+    }
+    let ids: Vec<Value> = matches.iter().map(|played| Value::of(&played.id)).collect();
+    let mut earlier: HashMap<MatchId, Entry> = HashMap::default();
+    let select =
+        "SELECT match_id, body FROM ladder_journal WHERE ladder = $1 AND queued = 0 AND match_id";
+    each_in(db, select, params![fold.ladder], &ids, |row| {
+        earlier.insert(row.get(0)?, row.json(1)?);
+        Ok(())
+    })?;
+    let (seen, new): (Vec<_>, _) =
+        matches.iter().partition(|played| earlier.contains_key(&played.id));
+    let keys = keys::find(db, seen.iter().flat_map(|played| keys::people(&played.result)))?;
+    for played in seen {
+        results::must_repeat(db, &earlier[&played.id], &played.id, &played.result, &keys)?;
+    }
+    Ok(new)
+}

@@ -1,0 +1,251 @@
+//! Leaderboards. Ties go to the player whom the store saw first, and a page starts after the last
+//! row of the one before, so that paging neither repeats nor skips anyone who stands still.
+
+use std::fmt;
+use std::str::FromStr;
+
+use evenmatch_ladder::{Order, Standing, View};
+use evenmatch_terms::{Fault, Name, PlayerId};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::fold::Fold;
+use super::keys;
+use super::rows::{self, sort_key};
+use super::seasons::Board;
+use crate::sql::{Db, Value};
+use crate::{Error, Result, players};
+
+/// Which leaderboard to read, and which part of it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Listing {
+    /// The order. By default, the ladder's own.
+    pub order: Option<Order>,
+    /// Those who have played this role, by their rating in it.
+    pub role: Option<Name>,
+    /// An earlier season.
+    pub season: Option<u32>,
+    /// Which part.
+    pub window: Window,
+    /// The most players to give.
+    pub most: usize,
+}
+
+/// A part of a leaderboard.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Window {
+    /// The best.
+    Top,
+    /// The page after another.
+    After(Cursor),
+    /// A player with their neighbours.
+    Around(PlayerId),
+    /// Only these players, with positions among themselves.
+    Among(Vec<PlayerId>),
+}
+
+/// One page of a leaderboard.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Leaderboard {
+    /// The players, best first.
+    pub players: Vec<View>,
+    /// What they are ordered by.
+    pub order: Order,
+    /// The season.
+    pub season: u32,
+    /// Pass this as `after` for the next page. Null on the last.
+    pub next: Option<String>,
+}
+
+/// The place after which a page starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cursor {
+    row: Row,
+    position: u64,
+}
+
+/// A sort key, and the player who has it.
+type Row = (f64, u64);
+
+/// One ordered list of one board.
+struct List<'a> {
+    board: u64,
+    order: Order,
+    role: Option<&'a Name>,
+}
+
+impl Listing {
+    /// The best `most` players, in the ladder's own order.
+    pub fn top(most: usize) -> Self {
+        Self { order: None, role: None, season: None, window: Window::Top, most }
+    }
+}
+
+/// One page of a leaderboard.
+pub fn leaderboard(db: &mut Db, ladder: &Name, listing: &Listing) -> Result<Leaderboard> {
+    let fold = Fold::live(db, ladder)?;
+    let board = Board::of(db, &fold, listing.season)?;
+    let order = match (&listing.role, listing.order) {
+        (None, order) => order.unwrap_or(board.rules.config().leaderboard),
+        (Some(_), None | Some(Order::Rating)) => Order::Rating,
+        (Some(_), Some(_)) => {
+            return Err(Fault::at("order", "a role's leaderboard is by rating").into());
+        }
+    };
+    let list = List { board: board.key, order, role: listing.role.as_ref() };
+    let (ahead, mut found) = list.window(db, listing)?;
+    let has_more = found.len() > listing.most && !matches!(listing.window, Window::Among(_));
+    found.truncate(listing.most);
+    let last = found.last().filter(|_| has_more);
+    let next = last.map(|row| {
+        Cursor { row: *row, position: ahead.saturating_add(found.len() as u64) }.to_string()
+    });
+
+    let keys: Vec<u64> = found.iter().map(|row| row.1).collect();
+    let (ids, standings) = (keys::ids(db, &keys)?, board.rows(db, &fold, &keys)?);
+    let show = |key| Some(board.view(ids.get(key)?, standings.get(key)?, db.now()));
+    let mut players: Vec<View> = keys.iter().filter_map(show).collect();
+    for (place, view) in players.iter_mut().enumerate() {
+        view.position = Some(ahead.saturating_add(place as u64 + 1));
+    }
+    match listing.window {
+        _ if order != Order::Points => {}
+        Window::Among(_) => share_places_among(&mut players),
+        _ => share_places(&mut players, &rows::counts(db, board.key)?),
+    }
+    Ok(Leaderboard { players, order, season: board.state.season(), next })
+}
+
+/// Gives each player the position that their points have on the whole board.
+fn share_places(players: &mut [View], counts: &[(i32, u64)]) {
+    let ranked = counts.iter().map(|(_, heads)| heads).sum();
+    let (mut counts, mut ahead) = (counts.iter().peekable(), 0);
+    for view in players {
+        while let Some((_, heads)) = counts.next_if(|(total, _)| Some(*total) > view.total) {
+            ahead += heads;
+        }
+        view.locate(ahead, ranked);
+    }
+}
+
+fn share_places_among(players: &mut [View]) {
+    for place in 1..players.len() {
+        if players[place].total == players[place - 1].total {
+            players[place].position = players[place - 1].position;
+        }
+    }
+}
+
+impl List<'_> {
+    /// How many rows are ahead of the window, and its rows with one more if there is one.
+    fn window(&self, db: &mut Db, listing: &Listing) -> Result<(u64, Vec<Row>)> {
+        const BEFORE_ALL: Row = (f64::MIN, 0);
+        let most = listing.most.saturating_add(1);
+        match &listing.window {
+            Window::Top => Ok((0, self.after(db, BEFORE_ALL, most)?)),
+            Window::After(cursor) => Ok((cursor.position, self.after(db, cursor.row, most)?)),
+            Window::Among(ids) => {
+                let keys: Vec<u64> = keys::find(db, ids)?.into_values().collect();
+                Ok((0, self.rows_of(db, &keys)?))
+            }
+            Window::Around(id) => {
+                let key = players::key(db, id)?;
+                let own = self.rows_of(db, key.as_slice())?.pop();
+                let own = own
+                    .ok_or_else(|| Error::NotFound(format!("`{id}` is not on this leaderboard")))?;
+                let above = self.before(db, own, listing.most.saturating_sub(1) / 2)?;
+                let first = above.last().copied().unwrap_or(own);
+                // Positions by points come from the counts, so those rows need not be counted.
+                let ahead =
+                    if self.order == Order::Points { 0 } else { self.count_before(db, first)? };
+                Ok((ahead, self.after(db, (first.0, first.1 - 1), most)?))
+            }
+        }
+    }
+
+    fn rows_of(&self, db: &mut Db, players: &[u64]) -> Result<Vec<Row>> {
+        let score = |standing: &Standing| match self.role {
+            Some(role) => standing.role_scores().find(|own| own.0 == role).map(|own| own.1),
+            None => standing.score(self.order),
+        };
+        let standings = rows::load(db, self.board, players)?;
+        let mut rows: Vec<Row> =
+            standings.iter().filter_map(|(key, row)| Some((sort_key(score(row)?), *key))).collect();
+        rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(rows)
+    }
+
+    fn after(&self, db: &mut Db, row: Row, most: usize) -> Result<Vec<Row>> {
+        self.nearest(db, row, (">", "ASC"), most)
+    }
+
+    fn before(&self, db: &mut Db, row: Row, most: usize) -> Result<Vec<Row>> {
+        self.nearest(db, row, ("<", "DESC"), most)
+    }
+
+    fn nearest(
+        &self,
+        db: &mut Db,
+        row: Row,
+        (side, way): (&str, &str),
+        most: usize,
+    ) -> Result<Vec<Row>> {
+        let (column, (rows, mut params)) = (self.column(), self.beyond(&row, side));
+        params.push(Value::of(&most));
+        let limit = params.len();
+        let sql = format!(
+            "SELECT {column}, player {rows} ORDER BY {column} {way}, player {way} LIMIT ${limit}"
+        );
+        db.all(&sql, &params, |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
+    fn count_before(&self, db: &mut Db, row: Row) -> Result<u64> {
+        let (rows, params) = self.beyond(&row, "<");
+        Ok(db.one(&format!("SELECT COUNT(*) {rows}"), &params, |row| row.get(0))?.unwrap_or(0))
+    }
+
+    /// The clauses that choose the rows on one side of a row, and their parameters.
+    fn beyond<'p>(&'p self, row: &'p Row, side: &str) -> (String, Vec<Value<'p>>) {
+        let column = self.column();
+        let list = match self.role {
+            Some(_) => "ladder_roles WHERE role = $4".into(),
+            None => format!("ladder_standings WHERE {column} IS NOT NULL"),
+        };
+        let mut params = vec![Value::of(&self.board), Value::of(&row.0), Value::of(&row.1)];
+        params.extend(self.role.map(Value::of));
+        (format!("FROM {list} AND board = $1 AND ({column}, player) {side} ($2, $3)"), params)
+    }
+
+    fn column(&self) -> &'static str {
+        match self.order {
+            _ if self.role.is_some() => "by_role",
+            Order::Points => "by_points",
+            Order::Conservative => "by_conservative",
+            _ => "by_rating",
+        }
+    }
+}
+
+impl fmt::Display for Cursor {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:x}-{:x}-{:x}", self.row.0.to_bits(), self.row.1, self.position)
+    }
+}
+
+impl FromStr for Cursor {
+    type Err = Fault;
+
+    fn from_str(text: &str) -> Result<Self, Fault> {
+        let parts: Option<Vec<u64>> =
+            text.split('-').map(|part| u64::from_str_radix(part, 16).ok()).collect();
+        match parts.as_deref() {
+            Some(&[score, player, position]) if f64::from_bits(score).is_finite() => {
+                Ok(Self { row: (f64::from_bits(score), player), position })
+            }
+            _ => Err(Fault::new("this is not a cursor").help("pass the `next` of the page before")),
+        }
+    }
+}

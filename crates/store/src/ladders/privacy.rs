@@ -1,0 +1,136 @@
+//! Everything that ladders hold of one player: exporting it, and erasing it.
+
+use std::collections::BTreeSet;
+
+use evenmatch_ladder::{Act, View};
+use evenmatch_terms::{MatchId, Name, PlayerId, PlayerResult, Time};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::fold::Fold;
+use super::keys::alias;
+use super::rows::{self, Writer};
+use super::{
+    ActRecord, FlagRecord, HistoryEntry, StoredResult, acts, batch, flags, history, results,
+    standings,
+};
+use crate::sql::{Db, params};
+use crate::{Result, Tx, players};
+
+/// Everything that one ladder holds of a player.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "LadderExport")]
+#[non_exhaustive]
+pub struct Export {
+    /// The ladder.
+    pub ladder: Name,
+    /// Their standing in each season, oldest first.
+    pub seasons: Vec<View>,
+    /// Every change, newest first.
+    pub history: Vec<HistoryEntry>,
+    /// Their own part in each result, oldest first.
+    pub results: Vec<Appearance>,
+    /// Suspicions of them.
+    pub flags: Vec<FlagRecord>,
+    /// What admins did to them.
+    pub acts: Vec<ActRecord>,
+}
+
+/// A player's own part in a result.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Appearance {
+    /// The match.
+    pub match_id: MatchId,
+    /// When it was played or reported.
+    pub at: Time,
+    /// Their team's place.
+    pub rank: u32,
+    /// Their team's score.
+    pub score: Option<f64>,
+    /// Whether the result is void.
+    pub void: bool,
+    /// Their role, stats and share of the match.
+    pub player: PlayerResult,
+}
+
+/// Everything that ladders hold of a player.
+pub fn export(db: &mut Db, id: &PlayerId) -> Result<Vec<Export>> {
+    let Some(key) = players::key(db, id)? else { return Ok(Vec::new()) };
+    ladders_of(db, key)?.into_iter().map(|ladder| export_one(db, ladder, key, id)).collect()
+}
+
+/// Erases a player from every ladder. Their results stay, under a key that the caller then unlinks
+/// from their id, so that nobody else's rating moves, now or in a rebuild.
+pub fn erase(tx: &mut Tx<'_>, id: &PlayerId) -> Result<()> {
+    let Some(key) = players::key(tx, id)? else { return Ok(()) };
+    for ladder in ladders_of(tx, key)? {
+        let mut fold = Fold::live(tx, &ladder)?;
+        batch::enact(tx, &mut fold, Act::Erase { player: alias(key) })?;
+    }
+    tx.execute("DELETE FROM ladder_flags WHERE player = $1", params![key])?;
+    tx.execute("DELETE FROM ladder_unrated WHERE player = $1", params![key])?;
+    tx.execute(
+        "UPDATE ladder_acts SET player = NULL, reason = NULL WHERE player = $1",
+        params![key],
+    )
+}
+
+/// Deletes a player's history, and their rows in ended seasons.
+pub(super) fn forget_past(tx: &mut Tx<'_>, fold: &Fold, key: u64) -> Result<()> {
+    for board in (1..fold.state.season()).map(|season| fold.board_of(season)) {
+        let (mut writer, old) = (Writer::new(board), rows::load(tx, board, &[key])?);
+        writer.replace(tx, key, old.get(&key), None)?;
+        writer.finish(tx)?;
+    }
+    let sql = "DELETE FROM ladder_changes WHERE generation = $1 AND player = $2";
+    tx.execute(sql, params![fold.generation, key])
+}
+
+/// Whatever gives a player a standing leaves a change, or is an admin's act.
+fn ladders_of(db: &mut Db, key: u64) -> Result<Vec<Name>> {
+    db.all(
+        "SELECT name FROM ladder_folds f WHERE stage = 'live' AND (
+             EXISTS (SELECT 1 FROM ladder_changes WHERE generation = f.generation AND player = $1)
+             OR ladder IN (SELECT ladder FROM ladder_unrated WHERE player = $1)
+             OR ladder IN (SELECT ladder FROM ladder_acts WHERE player = $1))
+         ORDER BY name",
+        params![key],
+        |row| row.get(0),
+    )
+}
+
+fn export_one(db: &mut Db, ladder: Name, key: u64, id: &PlayerId) -> Result<Export> {
+    let fold = Fold::live(db, &ladder)?;
+    let mut seasons = Vec::new();
+    for season in 1..=fold.state.season() {
+        seasons.extend(standings::find_view(db, &fold, id, Some(season))?);
+    }
+    let history = history::read(db, &fold, key, None, usize::MAX)?;
+    let sql = "SELECT position FROM ladder_unrated WHERE player = $1 AND ladder = $2";
+    let mut positions: BTreeSet<u64> =
+        db.all(sql, params![key, fold.ladder], |row| row.get(0))?.into_iter().collect();
+    positions.extend(
+        history.iter().filter(|entry| entry.match_id.is_some()).map(|entry| entry.number / 2),
+    );
+    let mut results = Vec::new();
+    for position in positions {
+        results.extend(appearance(&results::stored(db, &fold, position)?, id));
+    }
+    let flags = flags(db, &ladder, (None, Some(id)), None, usize::MAX)?;
+    let acts = acts(db, &ladder, Some(id), None, usize::MAX)?;
+    Ok(Export { ladder, seasons, history, results, flags, acts })
+}
+
+fn appearance(stored: &StoredResult, id: &PlayerId) -> Option<Appearance> {
+    stored.result.teams.iter().find_map(|team| {
+        Some(Appearance {
+            player: team.players.iter().find(|seat| seat.id == *id)?.clone(),
+            match_id: stored.id.clone(),
+            at: stored.at,
+            rank: team.rank,
+            score: team.score,
+            void: stored.void,
+        })
+    })
+}

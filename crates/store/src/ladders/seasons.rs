@@ -1,0 +1,215 @@
+//! Seasons: the current one, the archive, and ending one.
+
+use std::sync::Arc;
+
+use evenmatch_ladder::{Act, Census, Entry, Population, Reset, Rules, Standing, State, View};
+use evenmatch_terms::{Name, PlayerId, Points, Time};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::fold::{self, Fold};
+use super::rows::{self, Rows};
+use super::{Deed, Listing, Signature, acts, batch, leaderboard, upkeep};
+use crate::sql::{Db, params};
+use crate::{Error, Result, Store};
+
+/// Cuts come from a sample of about this many, which puts the top 1% within some 4 points.
+const SAMPLE: u64 = 100_000;
+const PREVIEWED: usize = 10;
+
+/// A season's dates.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Season {
+    /// Its number, from 1.
+    pub season: u32,
+    /// When it opened.
+    pub opened: Time,
+    /// When it ended. Null for the current one.
+    pub ended: Option<Time>,
+    /// For the current one, when the schedule will end it.
+    pub ends: Option<Time>,
+}
+
+/// What ending the season now would do.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SeasonPreview {
+    /// The season as it would be archived.
+    pub ending: Census,
+    /// The kind of reset.
+    pub reset: Reset,
+    /// The mean rating afterwards.
+    pub next_mean_rating: Option<Points>,
+    /// Where each tier above the lowest would start.
+    pub next_cuts: Vec<Points>,
+    /// The best players now.
+    pub before: Vec<View>,
+    /// The same players as they would enter the next season.
+    pub after: Vec<View>,
+}
+
+/// One season's standings, and the rules that they were made under.
+pub(super) struct Board {
+    pub(super) key: u64,
+    pub(super) rules: Arc<Rules>,
+    pub(super) state: State,
+    ended: Option<Time>,
+}
+
+impl Board {
+    /// The board of a season: by default, the current one.
+    pub(super) fn of(db: &mut Db, fold: &Fold, season: Option<u32>) -> Result<Self> {
+        let Some(season) = season.filter(|season| *season != fold.state.season()) else {
+            let (rules, state) = (Arc::clone(&fold.rules), fold.state.clone());
+            return Ok(Self { key: fold.board(), rules, state, ended: None });
+        };
+        let key = fold.board_of(season);
+        let sql = "SELECT settings, state, ended FROM ladder_seasons WHERE board = $1";
+        let found =
+            db.one(sql, params![key], |row| Ok((row.get(0)?, row.json(1)?, row.get(2)?)))?;
+        let missing = || Error::NotFound(format!("`{}` has no season {season}", fold.name));
+        let (settings, state, ended) = found.ok_or_else(missing)?;
+        Ok(Self { key, rules: fold::rules(db, settings)?, state, ended })
+    }
+
+    pub(super) fn rows(&self, db: &mut Db, fold: &Fold, players: &[u64]) -> Result<Rows> {
+        if self.ended.is_some() {
+            rows::load(db, self.key, players)
+        } else {
+            rows::current(db, fold, players)
+        }
+    }
+
+    pub(super) fn view(&self, id: &PlayerId, standing: &Standing, now: Time) -> View {
+        let mut view = self.rules.view(id, standing, self.ended.unwrap_or(now));
+        view.decays_at = view.decays_at.filter(|_| self.ended.is_none());
+        view
+    }
+
+    fn census(&self, db: &mut Db) -> Result<Census> {
+        let mut census = Census::new(self.rules.config(), &self.state);
+        let sql = "SELECT COUNT(*), -AVG(by_rating) FROM ladder_standings WHERE board = $1 AND by_rating IS NOT NULL";
+        let rated = db.one(sql, params![self.key], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        (census.players, census.mean_rating) = rated.unwrap_or_default();
+        let mut count = |total, seated, heads: i64| {
+            if let Some(tier) = census.tiers.get_mut(self.rules.tier_of(total, seated)) {
+                tier.players = tier.players.saturating_add_signed(heads);
+            }
+        };
+        for (total, heads) in rows::counts(db, self.key)? {
+            count(total, false, heads.cast_signed());
+        }
+        let seated = rows::seated(db, self.key)?;
+        let seated = rows::load(db, self.key, &seated)?;
+        for total in
+            seated.values().filter(|row| row.suspension().is_none()).filter_map(Standing::total)
+        {
+            count(total, false, -1);
+            count(total, true, 1);
+        }
+        Ok(census)
+    }
+}
+
+/// Every season of a ladder, oldest first.
+pub fn seasons(db: &mut Db, ladder: &Name) -> Result<Vec<Season>> {
+    let fold = Fold::live(db, ladder)?;
+    let dates = |state: &State, ended: Option<Time>| Season {
+        season: state.season(),
+        opened: state.opened(),
+        ended,
+        ends: state.ends().filter(|_| ended.is_none()),
+    };
+    let mut seasons = db.all(
+        "SELECT state, ended FROM ladder_seasons WHERE board > $1 AND board < $2 ORDER BY board",
+        params![fold.board_of(0), fold.board()],
+        |row| Ok(dates(&row.json(0)?, row.get(1)?)),
+    )?;
+    seasons.push(dates(&fold.state, None));
+    Ok(seasons)
+}
+
+/// How a ladder's players are spread over its tiers now.
+pub fn census(db: &mut Db, ladder: &Name) -> Result<Census> {
+    season(db, ladder, None)
+}
+
+/// How they were spread at the end of a season, or are now.
+pub fn season(db: &mut Db, ladder: &Name, season: Option<u32>) -> Result<Census> {
+    let fold = Fold::live(db, ladder)?;
+    Board::of(db, &fold, season)?.census(db)
+}
+
+/// What ending the current season now would do.
+pub fn preview_season(db: &mut Db, ladder: &Name) -> Result<SeasonPreview> {
+    let (fold, now) = (Fold::live(db, ladder)?, db.now());
+    let before = leaderboard(db, ladder, &Listing::top(PREVIEWED))?.players;
+    let keys = super::keys::find(db, before.iter().map(|view| &view.id))?;
+    let mut rows = rows::current(db, &fold, &keys.values().copied().collect::<Vec<_>>())?;
+    let mut next = fold.resume().quiet(true);
+    for (id, row) in keys.iter().filter_map(|(id, key)| Some((id, rows.remove(key)?))) {
+        next.restore(id, row);
+    }
+    next.apply(&Entry::new(now, rollover(db, &fold)?));
+    let show = |view: &View| Some(fold.rules.view(&view.id, next.standing(&view.id)?, now));
+    let (ending, config) = (census(db, ladder)?, &fold.config().season);
+    Ok(SeasonPreview {
+        reset: config.reset,
+        next_mean_rating: ending.mean_rating.map(|mean| config.carry(mean)),
+        next_cuts: if fold.config().ranked { next.state().cuts().to_vec() } else { Vec::new() },
+        after: before.iter().filter_map(show).collect(),
+        before,
+        ending,
+    })
+}
+
+/// Ends a season, and says whether this call did: one that is over already stays as it is. Players
+/// are then carried into the next by [`super::upkeep`]. It blocks.
+pub fn end_season(
+    store: &Store,
+    ladder: &Name,
+    season: u32,
+    signature: &Signature,
+) -> Result<bool> {
+    signature.check()?;
+    let (name, signature) = (ladder.clone(), signature.clone());
+    let act = store.read(move |db| {
+        let fold = Fold::live(db, &name)?;
+        Board::of(db, &fold, Some(season))?.ended.is_none().then(|| rollover(db, &fold)).transpose()
+    });
+    let (Some(act), name) = (act.wait()?, ladder.clone()) else { return Ok(false) };
+    let ended = store.write(move |tx| {
+        let mut fold = Fold::live(tx, &name)?;
+        if fold.state.season() != season {
+            return Ok(false);
+        }
+        fold.must_be_settled()?;
+        upkeep::reseat(tx, &mut fold)?;
+        let position = batch::enact(tx, &mut fold, act.clone())?;
+        acts::record(tx, &fold, position, None, &Deed::EndSeason { season }, &signature)
+            .map(|()| true)
+    });
+    ended.wait()
+}
+
+/// The act that ends the current season.
+pub(super) fn rollover(db: &mut Db, fold: &Fold) -> Result<Act> {
+    let cuts = population(db, fold)?.next_season_cuts(fold.config());
+    Ok(Act::Rollover { season: fold.state.season(), cuts })
+}
+
+/// The active players' ratings, or a sample of them that is chosen by a hash of their keys.
+pub(super) fn population(db: &mut Db, fold: &Fold) -> Result<Population> {
+    const HASHES: u64 = 1 << 31;
+    let (_, ranked) = rows::ahead_of(db, fold.board(), 0)?;
+    let since =
+        Population::active_since(fold.config(), db.now()).unwrap_or(Time::from_millis(i64::MIN));
+    let ratings = db.all(
+        "SELECT -by_rating FROM ladder_standings
+         WHERE board = $1 AND by_points IS NOT NULL AND player * 1327217885 % $2 < $3 AND last_active >= $4",
+        params![fold.board(), HASHES, HASHES * SAMPLE / ranked.max(SAMPLE), since],
+        |row| row.get(0),
+    )?;
+    Ok(Population::new(ratings))
+}

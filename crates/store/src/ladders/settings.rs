@@ -1,0 +1,184 @@
+//! Which ladders there are, and keeping their settings in step with the config.
+
+use evenmatch_ladder::{Act, Amendment, Amendments, Entry, Ladder, LadderConfig};
+use evenmatch_rating::ModelKind;
+use evenmatch_terms::{Name, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::fold::{self, Fold, LIVE};
+use super::{Progress, batch, journal, rebuild};
+use crate::sql::{Db, params};
+use crate::{Error, Result, Tx};
+
+const MOST_LADDERS: i64 = 10_000;
+
+/// A ladder at a glance.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "Ladder")]
+#[non_exhaustive]
+pub struct Summary {
+    /// Its name.
+    pub name: Name,
+    /// Whether players get a visible rank.
+    pub ranked: bool,
+    /// The rating model that made the standings.
+    pub model: ModelKind,
+    /// That model's version.
+    pub model_version: u32,
+    /// The current season.
+    pub season: u32,
+    /// When it opened.
+    pub opened: Time,
+    /// When the schedule ends it.
+    pub ends: Option<Time>,
+    /// How many entries the journal holds.
+    pub entries: u64,
+    /// Whether players are still being taken into a new season or new settings. Until that is
+    /// done, a leaderboard may lack some of them.
+    pub settling: bool,
+    /// Whether results were voided or corrected, and no rebuild has begun since.
+    pub needs_rebuild: bool,
+    /// How far a rebuild has come, while one runs.
+    pub rebuild: Option<Progress>,
+}
+
+/// What is asked of a ladder and not yet done.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Plan {
+    /// The digest of the settings last seen in the config, and their model. A model that an admin
+    /// chose stays until the config's own changes.
+    adopted: (i64, ModelKind),
+    /// Settings that wait for a sweep to end.
+    pub(super) pending: Option<LadderConfig>,
+    /// The latest change of model, and its position.
+    pub(super) rerated: Option<(u64, Amendment)>,
+    /// Whether the past was amended since the last rebuild began.
+    pub(super) amended: bool,
+    /// Whether another rebuild must follow the one that runs.
+    pub(super) again: bool,
+    /// While old matches are coming in, their players only look idle. Decay waits until then.
+    pub(super) importing_until: Time,
+}
+
+impl Plan {
+    pub(super) fn load(db: &mut Db, name: &Name) -> Result<Self> {
+        let plan =
+            db.one("SELECT plan FROM ladders WHERE name = $1", params![name], |row| row.json(0))?;
+        Ok(plan.unwrap_or_default())
+    }
+
+    pub(super) fn save(&self, tx: &mut Tx<'_>, name: &Name) -> Result<()> {
+        tx.execute(
+            "INSERT INTO ladders (name, plan) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET plan = $2",
+            params![name, serde_json::to_string(self)?],
+        )
+    }
+
+    /// Changes a ladder's plan.
+    pub(super) fn edit(tx: &mut Tx<'_>, name: &Name, change: impl FnOnce(&mut Self)) -> Result<()> {
+        let mut plan = Self::load(tx, name)?;
+        change(&mut plan);
+        plan.save(tx, name)
+    }
+
+    pub(super) fn amendments(&self) -> Amendments {
+        let mut amendments = Amendments::default();
+        if let Some((position, amendment)) = &self.rerated {
+            amendments.add(*position, amendment.clone());
+        }
+        amendments
+    }
+
+    /// The model that the ladder has, or is being rebuilt with.
+    pub(super) fn model(&self, live: &Fold) -> ModelKind {
+        match (&self.pending, &self.rerated) {
+            (Some(pending), _) => pending.model,
+            (None, Some((_, Amendment::Rerate { model, .. }))) => *model,
+            _ => live.config().model,
+        }
+    }
+}
+
+/// Every ladder's name, in order.
+pub fn names(db: &mut Db) -> Result<Vec<Name>> {
+    db.all("SELECT name FROM ladders ORDER BY name", params![], |row| row.get(0))
+}
+
+/// The settings that a ladder runs with.
+pub fn config(db: &mut Db, name: &Name) -> Result<LadderConfig> {
+    Ok(Fold::live(db, name)?.config().clone())
+}
+
+/// A ladder at a glance.
+pub fn summary(db: &mut Db, name: &Name) -> Result<Summary> {
+    let fold = Fold::live(db, name)?;
+    Ok(Summary {
+        name: name.clone(),
+        ranked: fold.config().ranked,
+        model: fold.config().model,
+        model_version: fold.state.model_version(),
+        season: fold.state.season(),
+        opened: fold.state.opened(),
+        ends: fold.state.ends(),
+        entries: fold.position,
+        settling: fold.sweep.is_some(),
+        needs_rebuild: Plan::load(db, name)?.amended,
+        rebuild: rebuild::progress(db, &fold)?,
+    })
+}
+
+/// Opens a ladder with these settings, unless it exists. Says whether it was new.
+pub fn create(tx: &mut Tx<'_>, name: &Name, config: &LadderConfig) -> Result<bool> {
+    if Fold::find(tx, name, LIVE)?.is_some() {
+        return Ok(false);
+    }
+    if tx.add("ladders", 1)? > MOST_LADDERS {
+        return Err(Error::Conflict(format!("a store holds at most {MOST_LADDERS} ladders")));
+    }
+    let now = tx.now();
+    let fold = Fold::insert(tx, name, None, &Ladder::new(config, now))?;
+    let first = Entry::new(now, Act::Settings(Box::new(config.clone())));
+    journal::write(tx, &Fold { position: 0, ..fold.clone() }, &first, None)?;
+    Plan { adopted: (fold.settings, config.model), ..Plan::default() }.save(tx, name).map(|()| true)
+}
+
+/// Gives a ladder the settings that the config has for it. They count from now on, but for a new
+/// model, with which the whole journal is rated again.
+pub fn adopt(tx: &mut Tx<'_>, name: &Name, config: &LadderConfig) -> Result<()> {
+    if create(tx, name, config)? {
+        return Ok(());
+    }
+    let (mut fold, mut plan) = (Fold::live(tx, name)?, Plan::load(tx, name)?);
+    let digest = fold::keep_settings(tx, config)?;
+    if plan.adopted.0 == digest {
+        return Ok(());
+    }
+    let mut wanted = config.clone();
+    if plan.adopted.1 == config.model {
+        wanted.model = plan.model(&fold);
+    }
+    (plan.adopted, plan.pending) = ((digest, config.model), Some(wanted));
+    plan.save(tx, name)?;
+    apply_pending(tx, &mut fold)
+}
+
+/// Puts waiting settings in force, unless a sweep runs. A rebuild may then have replaced `fold`.
+pub(super) fn apply_pending(tx: &mut Tx<'_>, fold: &mut Fold) -> Result<()> {
+    let mut plan = Plan::load(tx, &fold.name)?;
+    let Some(wanted) = plan.pending.take().filter(|_| fold.sweep.is_none()) else { return Ok(()) };
+    plan.save(tx, &fold.name)?;
+    // The old model serves on until the new one's standings are ready.
+    let mut meanwhile = wanted.clone();
+    meanwhile.model = fold.config().model;
+    let rerates = wanted.model != meanwhile.model || wanted.model != plan.model(fold);
+    if meanwhile != *fold.config() {
+        batch::enact(tx, fold, Act::Settings(Box::new(meanwhile)))?;
+    }
+    if rerates {
+        rebuild::rerate(tx, fold, wanted.model)?;
+        rebuild::start(tx, fold)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! One player's standing: for the matcher, for conditions on rank, and to be shown.
+
+use evenmatch_ladder::{Act, Matchable, Order, Rank, View};
+use evenmatch_terms::{Name, PlayerId};
+
+use super::fold::{Fold, LIVE};
+use super::keys::{self, alias};
+use super::rows::{self, Rows};
+use super::{batch, seasons};
+use crate::sql::{Db, params};
+use crate::{Error, Result, Tx, players};
+
+/// The players with these keys as the matcher needs them. One without a key is new to the store.
+pub fn matchable(db: &mut Db, ladder: &Name, keys: &[Option<u64>]) -> Result<Vec<Matchable>> {
+    let (fold, now) = (Fold::live(db, ladder)?, db.now());
+    let mut known: Vec<u64> = keys.iter().copied().flatten().collect();
+    let own = rows::current(db, &fold, &known)?;
+    known.retain(|key| !own.get(key).is_some_and(|row| row.is_rated()));
+    let lent = lenders(db, &fold, &known)?;
+    let matchable = |key: &Option<u64>| {
+        let elsewhere = key.and_then(|key| lent.get(&key)).map(|row| row.skill());
+        fold.rules.matchable(key.and_then(|key| own.get(&key)), elsewhere, now)
+    };
+    Ok(keys.iter().map(matchable).collect())
+}
+
+/// Up to `most` players at even steps of rating, best first: opponents for asynchronous play.
+pub fn sample(db: &mut Db, ladder: &Name, most: usize) -> Result<Vec<(PlayerId, Matchable)>> {
+    const LISTED: &str = "FROM ladder_standings WHERE board = $1 AND by_rating IS NOT NULL";
+    let (fold, now) = (Fold::live(db, ladder)?, db.now());
+    let sql = format!("SELECT (SELECT MIN(by_rating) {LISTED}), (SELECT MAX(by_rating) {LISTED})");
+    let ends: Option<(Option<f64>, Option<f64>)> =
+        db.one(&sql, params![fold.board()], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    let Some((Some(first), Some(last))) = ends else { return Ok(Vec::new()) };
+    let sql = format!(
+        "SELECT by_rating, player {LISTED} AND (by_rating, player) > ($2, $3) ORDER BY by_rating, player LIMIT 1"
+    );
+    let (mut chosen, mut previous) = (Vec::new(), (first, 0u64));
+    for step in 0..most {
+        let wanted = first + (last - first) * step as f64 / most as f64;
+        let from = if wanted > previous.0 { (wanted, 0) } else { previous };
+        let next = db.one(&sql, params![fold.board(), from.0, from.1], |row| {
+            Ok((row.get(0)?, row.get(1)?))
+        })?;
+        let Some(next) = next else { break };
+        chosen.push(next.1);
+        previous = next;
+    }
+    let (mut ids, rows) = (keys::ids(db, &chosen)?, rows::current(db, &fold, &chosen)?);
+    let named = |key| Some((ids.remove(key)?, fold.rules.matchable(rows.get(key), None, now)));
+    Ok(chosen.iter().filter_map(named).collect())
+}
+
+/// These newcomers' standings on the ladder that this one borrows first ratings from.
+pub(super) fn lenders(db: &mut Db, fold: &Fold, newcomers: &[u64]) -> Result<Rows> {
+    let name = fold.config().borrow_from.as_ref().filter(|_| !newcomers.is_empty());
+    let Some(other) = name.map(|name| Fold::find(db, name, LIVE)).transpose()?.flatten() else {
+        return Ok(Rows::new());
+    };
+    let mut rows = rows::current(db, &other, newcomers)?;
+    rows.retain(|_, row| row.is_rated());
+    Ok(rows)
+}
+
+/// A player's visible rank, if they have one.
+pub fn rank_of(db: &mut Db, ladder: &Name, id: &PlayerId) -> Result<Option<Rank>> {
+    let fold = Fold::live(db, ladder)?;
+    let key = players::key(db, id)?;
+    Ok(rows::current(db, &fold, key.as_slice())?.values().find_map(|row| fold.rules.rank(row)))
+}
+
+/// A player's standing with its position: now, or at the end of an earlier season.
+pub fn view(db: &mut Db, ladder: &Name, id: &PlayerId, season: Option<u32>) -> Result<View> {
+    let fold = Fold::live(db, ladder)?;
+    let view = find_view(db, &fold, id, season)?;
+    view.ok_or_else(|| Error::NotFound(format!("`{id}` has no standing on `{ladder}`")))
+}
+
+pub(super) fn find_view(
+    db: &mut Db,
+    fold: &Fold,
+    id: &PlayerId,
+    season: Option<u32>,
+) -> Result<Option<View>> {
+    let board = seasons::Board::of(db, fold, season)?;
+    let key = players::key(db, id)?;
+    let Some((_, row)) = board.rows(db, fold, key.as_slice())?.pop_first() else { return Ok(None) };
+    let mut view = board.view(id, &row, db.now());
+    if let Some(total) = row.score(Order::Points).and(row.total()) {
+        let (ahead, ranked) = rows::ahead_of(db, board.key, total)?;
+        view.locate(ahead, ranked);
+    }
+    Ok(Some(view))
+}
+
+/// Takes the ladder's penalty from a player who dodged a match.
+pub fn dodge(tx: &mut Tx<'_>, ladder: &Name, id: &PlayerId) -> Result<()> {
+    let mut fold = Fold::live(tx, ladder)?;
+    if fold.config().ranked && fold.config().leavers.dodge_penalty > 0 {
+        let player = alias(players::enrol(tx, id)?);
+        batch::enact(tx, &mut fold, Act::Dodge { player })?;
+    }
+    Ok(())
+}
