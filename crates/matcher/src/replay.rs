@@ -41,6 +41,11 @@ impl Replay {
         &self.queue
     }
 
+    /// How many tickets have yet to arrive.
+    pub fn arrivals_left(&self) -> usize {
+        self.arrivals.len()
+    }
+
     /// When the next tick falls, or `None` if the replay is over.
     pub fn next_tick(&self) -> Option<Time> {
         let tick = self.queue.rules().config.tick;

@@ -24,7 +24,9 @@ impl Rules {
         self.check_prospects(&entry).map(|()| entry)
     }
 
-    fn check_form(&self, ticket: &Ticket) -> Result<(), Fault> {
+    /// The part of [`Rules::check`] that finds a caller's mistakes, such as an unknown role or too
+    /// large a party. It lets through a ticket that is merely unlucky, say in its latencies.
+    pub fn check_form(&self, ticket: &Ticket) -> Result<(), Fault> {
         self.check_party_size(ticket.players.len()).map_err(|fault| fault.within("players"))?;
         self.check_players(ticket)
     }
