@@ -10,7 +10,7 @@ mod report;
 pub mod view;
 
 pub use alerts::{
-    Alert, AlertKind, AlertsConfig, BandWinRateAlert, PlacementAlert, Severity, TopTiersAlert,
+    Alert, AlertKind, AlertLog, SentAlert, AlertsConfig, BandWinRateAlert, PlacementAlert, Severity, TopTiersAlert,
     WaitAlert, Watch,
 };
 pub use fact::{Census, Fact, Finisher, Formed, Rated, TierCount, Unmatched, Waiter};

@@ -4,20 +4,19 @@ use evenmatch_terms::{Span, Time};
 
 use crate::{Alert, AlertKind, AlertsConfig, Fact, Health};
 
-/// Keeps the figures of the recent past, and knows which alerts have been sent.
+/// Keeps the figures of the recent past.
 #[derive(Clone, Debug)]
 pub struct Watch {
     config: AlertsConfig,
     slow: Recent,
     waits: Recent,
-    sent: Vec<(Time, Alert)>,
 }
 
 impl Watch {
     /// A watch that has seen nothing yet.
     pub fn new(config: AlertsConfig) -> Self {
         let (slow, waits) = (Recent::new(config.window), Recent::new(config.wait.window));
-        Self { config, slow, waits, sent: Vec::new() }
+        Self { config, slow, waits }
     }
 
     /// The thresholds that it judges by.
@@ -25,9 +24,9 @@ impl Watch {
         &self.config
     }
 
-    /// How far back facts and sent alerts can still matter.
+    /// How far back facts can still matter.
     pub fn memory(&self) -> Span {
-        self.config.window.max(self.config.wait.window).max(self.config.repeat)
+        self.config.window.max(self.config.wait.window)
     }
 
     /// Adds a fact.
@@ -38,23 +37,12 @@ impl Watch {
         }
     }
 
-    /// Notes that an alert went out, from this process or any other.
-    pub fn record_sent(&mut self, at: Time, alert: Alert) {
-        self.sent.retain(|(_, earlier)| !earlier.is_same_as(&alert));
-        self.sent.push((at, alert));
-    }
-
     /// The alerts that hold now, warnings first.
     pub fn active(&mut self, now: Time) -> Vec<Alert> {
         let mut alerts = self.waits.alerts(now, &self.config);
         let slow = self.slow.alerts(now, &self.config);
         alerts.extend(slow.into_iter().filter(|alert| alert.kind != AlertKind::Wait));
         alerts
-    }
-
-    /// Whether an active alert should go out: it has not, or not since `repeat` ago.
-    pub fn is_due(&self, alert: &Alert, now: Time) -> bool {
-        !self.sent.iter().any(|(at, sent)| sent.is_same_as(alert) && now - *at < self.config.repeat)
     }
 }
 

@@ -181,7 +181,7 @@ fn placement(after: &AfterPlacement, language: Language) -> Chart {
 }
 
 /// A band by its lower end, which is short enough to print under every bar.
-fn band_label(band: &str) -> String {
+pub fn band_label(band: &str) -> String {
     band.split('–').next().unwrap_or(band).into()
 }
 
@@ -190,7 +190,7 @@ fn period_label(slice: &Slice, queue: &QueueReport) -> String {
 }
 
 /// The parts of `2026-03-01T18:00:00Z` that tell steps of this length apart.
-fn time_label(at: Time, step: Span) -> String {
+pub fn time_label(at: Time, step: Span) -> String {
     let text = at.to_string();
     let part = |from, to| text.get(from..to).unwrap_or_default();
     if step >= Span::from_days(1) {

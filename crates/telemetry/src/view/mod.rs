@@ -4,13 +4,16 @@
 
 mod chart;
 mod charts;
+mod document;
 mod language;
 mod scale;
 mod sections;
 
 pub use chart::{Chart, Series};
+pub use charts::{band_label, time_label};
+pub use document::document;
 pub use language::{Language, Unit};
-pub use sections::{alert_list, ladder_section, queue_section, tile};
+pub use sections::{alert_list, ladder_section, queue_section, report_sections, tile};
 
 /// The style of everything drawn here. The page supplies `--surface`, `--line` and `--muted`.
 pub const STYLE: &str = include_str!("health.css");

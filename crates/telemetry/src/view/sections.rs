@@ -3,7 +3,22 @@
 use maud::{Markup, Render, html};
 
 use super::{Language, Unit, charts};
-use crate::{Alert, Depth, Figures, LadderReport, QueueReport, Severity, Slice};
+use crate::{Alert, Depth, Figures, LadderReport, QueueReport, Report, Severity, Slice};
+
+/// A whole report: its alerts, then each queue, then each ladder.
+pub fn report_sections(report: &Report, language: Language) -> Markup {
+    html! {
+        (alert_list(&report.alerts, language))
+        @for queue in &report.queues {
+            h2 { (language.pick("Queue", "큐")) " · " (queue.queue) }
+            (queue_section(queue, language))
+        }
+        @for ladder in &report.ladders {
+            h2 { (language.pick("Ladder", "래더")) " · " (ladder.ladder) }
+            (ladder_section(ladder, language))
+        }
+    }
+}
 
 /// A headline figure with its label and a line of detail.
 pub fn tile(label: &str, figure: impl Render, detail: impl Render) -> Markup {

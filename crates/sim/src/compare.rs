@@ -1,0 +1,117 @@
+//! Two configs on the same players.
+
+use evenmatch_config::Config;
+use evenmatch_telemetry::view::Language;
+use evenmatch_terms::Fault;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::sample::Sample;
+use crate::scenario::run_all;
+use crate::{Figure, Progress, Scenario, Simulation};
+
+const MOST_RUNS: u32 = 100;
+
+/// How a second config differs from a first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// How many populations each config was run on.
+    pub runs: u32,
+    /// The headline figures, averaged over those runs.
+    pub differences: Vec<Difference>,
+    /// The first config's first run.
+    pub first: Simulation,
+    /// The second config's, on the same players.
+    pub second: Simulation,
+}
+
+/// One figure under both configs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The key of a [`Figure`].
+    pub figure: String,
+    /// Its mean under the first config.
+    pub first: f64,
+    /// Its mean under the second.
+    pub second: f64,
+    /// The second less the first.
+    pub change: f64,
+    /// The 95% interval of that change.
+    pub interval: (f64, f64),
+    /// What the second config does to the figure.
+    pub verdict: Verdict,
+}
+
+/// What a change does to a figure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The whole interval is on the good side of zero.
+    Better,
+    /// The whole interval is on the bad side.
+    Worse,
+    /// The interval holds zero.
+    Unclear,
+}
+
+impl Scenario {
+    /// Runs this scenario, and its queue under another config, on `runs` populations each.
+    pub fn compare(&self, other: &Config, runs: u32, progress: Progress) -> Result<Comparison, Fault> {
+        if !(2..=MOST_RUNS).contains(&runs) {
+            return Err(Fault::at("runs", format!("an interval takes 2 to {MOST_RUNS} runs")));
+        }
+        let other = Self::new(other, &self.rules.name, &self.population, self.seed)?;
+        let pairs = (0..runs).flat_map(|run| {
+            let seed = self.seed.wrapping_add(run.into());
+            [self, &other].map(|scenario| Self { seed, ..scenario.clone() })
+        });
+        let results = run_all(&pairs.collect::<Vec<_>>(), progress);
+        let differences = Figure::ALL.iter().filter_map(|figure| difference(figure, &results));
+        let (first, second) = (results[0].clone(), results[1].clone());
+        Ok(Comparison { runs, differences: differences.collect(), first, second })
+    }
+}
+
+fn difference(figure: &Figure, results: &[Simulation]) -> Option<Difference> {
+    let values: Vec<f64> = results.iter().map(|run| figure.of(run)).collect::<Option<_>>()?;
+    let sample = |of: fn(&[f64]) -> f64| Sample::of(&values.chunks(2).map(of).collect::<Vec<_>>());
+    let change = sample(|pair| pair[1] - pair[0]);
+    let verdict = match (change.mean.abs() > change.margin(), change.mean > 0.0) {
+        (false, _) => Verdict::Unclear,
+        (true, more) if more == figure.more_is_better => Verdict::Better,
+        (true, _) => Verdict::Worse,
+    };
+    Some(Difference {
+        figure: figure.key.into(),
+        first: sample(|pair| pair[0]).mean,
+        second: sample(|pair| pair[1]).mean,
+        change: change.mean,
+        interval: (change.mean - change.margin(), change.mean + change.margin()),
+        verdict,
+    })
+}
+
+impl Difference {
+    /// The label, both means, the change, its interval and the verdict, as a table shows them.
+    pub fn cells(&self, language: Language) -> Option<[String; 6]> {
+        let figure = Figure::named(&self.figure)?;
+        let show = |value| figure.unit.show(value, language);
+        let signed = |value| format!("{}{}", if value > 0.0 { "+" } else { "" }, show(value));
+        let (low, high) = (signed(self.interval.0), signed(self.interval.1));
+        let verdict = match self.verdict {
+            Verdict::Better => language.pick("better", "개선"),
+            Verdict::Worse => language.pick("worse", "악화"),
+            Verdict::Unclear => language.pick("unclear", "불확실"),
+        };
+        Some([
+            figure.label(language).into(),
+            show(self.first),
+            show(self.second),
+            signed(self.change),
+            language.pick(format!("{low} to {high}"), format!("{low} ~ {high}")),
+            verdict.into(),
+        ])
+    }
+}

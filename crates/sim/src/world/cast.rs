@@ -1,0 +1,193 @@
+//! Invents the players, those who will join later included.
+
+use std::ops::Range;
+
+use evenmatch_matcher::QueueConfig;
+use evenmatch_terms::{Name, PlayerId, Points, Time};
+
+use super::dice::{Dice, Purpose};
+use crate::{Population, Scenario};
+
+/// The share of the variance of skill that friends have in common.
+const FRIENDS_ALIKE: f64 = 0.8;
+const KEENNESS_SPREAD: f64 = 0.5;
+const SMURF_SPREAD: Points = 100.0;
+
+pub(super) struct Cast {
+    pub(super) people: Vec<Person>,
+    /// In the order in which they join.
+    pub(super) circles: Vec<Circle>,
+    pub(super) roles: Vec<Name>,
+}
+
+/// Friends who may queue together, or one person alone.
+pub(super) struct Circle {
+    pub(super) members: Range<usize>,
+    pub(super) first_day: u32,
+    /// The chance that they play on a given day.
+    pub(super) keenness: f64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Person {
+    /// Their true skill once they have learned the game.
+    pub(super) talent: Points,
+    pub(super) handicap: Points,
+    /// The rating that they have on the first day, if any.
+    pub(super) first_rating: Option<f32>,
+    pub(super) region: u8,
+    /// Milliseconds added to every route.
+    pub(super) last_mile: u8,
+    /// Places in [`Cast::roles`], best liked first.
+    pub(super) roles: [Option<u8>; 2],
+    pub(super) takes_any_role: bool,
+    /// Picks their attributes. Friends share it.
+    pub(super) taste: u16,
+
+    pub(super) presence: Presence,
+    pub(super) games: u32,
+    pub(super) lopsided_run: u8,
+    pub(super) had_bad_run_today: bool,
+    /// Meaningful for the first member of a party, or a solo player.
+    pub(super) session: Session,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Presence {
+    #[default]
+    Away,
+    Online,
+    Gone,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Session {
+    pub(super) size: u16,
+    pub(super) games_left: u16,
+    pub(super) waiting_since: Option<Time>,
+}
+
+impl Person {
+    pub(super) fn skill(&self) -> Points {
+        self.talent - self.handicap
+    }
+}
+
+pub(super) fn id_of(person: usize) -> PlayerId {
+    PlayerId::numbered("p", person as u64)
+}
+
+/// The place that the id of a player, or of the ticket that they lead, stands for.
+pub(super) fn place_of(id: &str) -> Option<usize> {
+    id.get(1..)?.parse().ok()
+}
+
+impl Cast {
+    pub(super) fn new(scenario: &Scenario) -> Self {
+        let (population, queue) = (&scenario.population, scenario.rules.config());
+        let mut casting = Casting::new(population, queue, scenario.seed);
+        let mut cast = Self { people: Vec::new(), circles: Vec::new(), roles: queue.role_names() };
+        for day in 0..=scenario.days() {
+            while cast.people.len() < scenario.accounts_after(day) {
+                casting.add_circle(&mut cast, day.checked_sub(1));
+            }
+        }
+        cast
+    }
+}
+
+struct Casting<'a> {
+    population: &'a Population,
+    dice: Dice,
+    circle_sizes: Vec<f64>,
+    regions: Vec<f64>,
+    roles: Vec<f64>,
+}
+
+impl<'a> Casting<'a> {
+    fn new(population: &'a Population, queue: &QueueConfig, seed: u64) -> Self {
+        let shape = queue.shape();
+        let demand = |role: &Name| {
+            let seats = shape.iter().map(|side| side.teams * side.roles.get(role).unwrap_or(&0));
+            f64::from(seats.sum::<u32>()) * population.roles.popularity.get(role).unwrap_or(&1.0)
+        };
+        Self {
+            population,
+            dice: Dice::new(seed, Purpose::Casting),
+            circle_sizes: circle_sizes(&population.parties.sizes, queue),
+            regions: population.regions.iter().map(|region| region.share).collect(),
+            roles: queue.role_names().iter().map(demand).collect(),
+        }
+    }
+
+    /// `joins_on` is `None` for those who are there from the start.
+    fn add_circle(&mut self, cast: &mut Cast, joins_on: Option<u32>) {
+        let Population { skill, habits, .. } = self.population;
+        let size = self.dice.pick(&self.circle_sizes) + 1;
+        let shared = Person {
+            talent: skill.mean + self.dice.normal(skill.spread * FRIENDS_ALIKE.sqrt()),
+            region: self.dice.pick(&self.regions) as u8,
+            taste: (self.dice.uniform() * f64::from(u16::MAX)) as u16,
+            ..Person::default()
+        };
+        let first = cast.people.len();
+        cast.people.extend((0..size).map(|_| self.person(&shared, joins_on.is_some())));
+        // Days off are what varies, by a factor that keeps the chance of playing below 1.
+        let days_off = 1.0 - habits.days_per_week / 7.0;
+        let keenness = 1.0 - libm::pow(days_off, self.dice.log_normal(KEENNESS_SPREAD));
+        let first_day = joins_on.unwrap_or(0);
+        cast.circles.push(Circle { members: first..first + size, first_day, keenness });
+    }
+
+    fn person(&mut self, shared: &Person, is_new: bool) -> Person {
+        let Population { skill, newcomers, .. } = self.population;
+        let own = self.dice.normal(skill.spread * (1.0 - FRIENDS_ALIKE).sqrt());
+        let mut person = Person { talent: shared.talent + own, ..shared.clone() };
+        person.last_mile = (5.0 * self.dice.log_normal(0.7)) as u8;
+        self.choose_roles(&mut person);
+        if !is_new {
+            let rating = self.estimate_of(person.talent) as f32;
+            person.first_rating = self.dice.chance(skill.rated).then_some(rating);
+        } else if self.dice.chance(newcomers.smurfs) {
+            person.talent = newcomers.smurf_skill + self.dice.normal(SMURF_SPREAD);
+        } else {
+            person.handicap = newcomers.handicap;
+        }
+        person
+    }
+
+    /// A rating that is as likely too high as too low, whatever its value, as a good model's is.
+    fn estimate_of(&mut self, talent: Points) -> Points {
+        let skill = &self.population.skill;
+        let noise = (skill.rating_error / skill.spread.max(1.0)).powi(2).min(1.0);
+        let error = self.dice.normal(skill.rating_error * (1.0 - noise).sqrt());
+        skill.mean + (talent - skill.mean) * (1.0 - noise) + error
+    }
+
+    fn choose_roles(&mut self, person: &mut Person) {
+        if self.roles.len() < 2 {
+            return;
+        }
+        let first = self.dice.pick(&self.roles);
+        let demand = std::mem::take(&mut self.roles[first]);
+        let second = self.dice.pick(&self.roles);
+        self.roles[first] = demand;
+        let has_second = self.dice.chance(self.population.roles.second) && second != first;
+        person.roles = [Some(first as u8), has_second.then_some(second as u8)];
+        person.takes_any_role = self.dice.chance(self.population.roles.any);
+    }
+}
+
+/// The weight of each size from 1, among those that the queue takes.
+fn circle_sizes(shares: &[f64], queue: &QueueConfig) -> Vec<f64> {
+    let weights = |share: &dyn Fn(usize) -> f64| -> Vec<f64> {
+        let weight = |size| if takes_party_of(queue, size) { share(size) } else { 0.0 };
+        (1..=queue.largest_team()).map(weight).collect()
+    };
+    let assumed = weights(&|size| shares.get(size - 1).copied().unwrap_or(0.0));
+    if assumed.iter().sum::<f64>() > 0.0 { assumed } else { weights(&|_| 1.0) }
+}
+
+pub(super) fn takes_party_of(queue: &QueueConfig, size: usize) -> bool {
+    queue.party_sizes.is_empty() || queue.party_sizes.contains(&(size as u32))
+}

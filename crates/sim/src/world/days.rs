@@ -1,0 +1,49 @@
+//! Who comes online each day, and when.
+
+use std::f64::consts::TAU;
+
+use evenmatch_terms::{Span, Time};
+
+use super::agenda::Step;
+use super::cast::{Cast, takes_party_of};
+use super::dice::{Dice, Purpose};
+use crate::{Habits, Scenario};
+
+/// The day's arrivals. They depend on the seed alone, never on how matches went.
+pub(super) fn plan(scenario: &Scenario, cast: &mut Cast, day: u32) -> Vec<(Time, Step)> {
+    let population = &scenario.population;
+    let may_play_alone = takes_party_of(scenario.rules.config(), 1);
+    let mut arrivals = Vec::new();
+    let joined = cast.circles.iter().enumerate().take_while(|(_, circle)| circle.first_day <= day);
+    for (place, circle) in joined {
+        let mut dice = Dice::new(scenario.seed, Purpose::Plans { circle: place, day });
+        let members = &mut cast.people[circle.members.clone()];
+        members.iter_mut().for_each(|person| person.talent += dice.normal(population.skill.drift));
+        if !dice.chance(circle.keenness) {
+            continue;
+        }
+        let utc_offset = population.regions[usize::from(members[0].region)].utc_offset;
+        let together = dice.chance(population.parties.together) || !may_play_alone;
+        let size = if together { members.len() } else { 1 };
+        for leader in circle.members.clone().step_by(size) {
+            let at = scenario.day_starts(day);
+            let at = at + until_session(at, utc_offset, &population.habits, &mut dice);
+            let games = dice.geometric(population.habits.games_per_day).min(u16::MAX.into()) as u16;
+            arrivals.push((at, Step::Arrive { leader: leader as u32, size: size as u16, games }));
+        }
+    }
+    arrivals
+}
+
+/// A wait of under a day, drawn from a rhythm that is one cosine wave.
+fn until_session(from: Time, utc_offset: f64, habits: &Habits, dice: &mut Dice) -> Span {
+    let trough = 1.0 / habits.peak_to_trough;
+    loop {
+        let hours = 24.0 * dice.uniform();
+        let from_peak = from.secs_f64() / 3600.0 + hours + utc_offset - habits.peak_hour;
+        let wave = 0.5 + 0.5 * libm::cos(TAU * from_peak.rem_euclid(24.0) / 24.0);
+        if dice.chance(trough + (1.0 - trough) * wave) {
+            return Span::from_secs_f64(hours * 3600.0);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Any kind of queue can be simulated with no word about its players.
+
+use crate::simulate;
+
+#[test]
+fn every_shape_of_queue_gets_matches_and_refuses_nobody() {
+    let queues = [
+        "teams = 1\nteam_size = 5\nroles = { tank = 1, healer = 1, damage = 3 }",
+        "teams = 6\nteam_size = 1",
+        "team_size = 2\nparty_sizes = [2]",
+        "sides = [{ name = 'killer', team_size = 1 }, { name = 'survivor', team_size = 4 }]",
+        "team_size = 3\nbots = { after = '10s' }",
+        "asynchronous = {}",
+        "require_latency = true\nlimits.latency = 100",
+        "team_size = 2\nattributes = [
+            { name = 'mode', rule = 'equal' },
+            { name = 'maps', rule = 'overlap', min = 2 },
+            { name = 'hero', rule = 'distinct' },
+            { name = 'level', rule = 'within', distance = 5 },
+            { name = 'level', rule = 'range', min = 10 },
+            { name = 'medic', rule = 'count', value = true, min = 1, max = 1, per = 'team' },
+        ]",
+    ];
+    for queue in queues {
+        let run = simulate(&format!("[queues.q]\ntick = '10s'\n{queue}"), "players = 1000\ndays = 1");
+        assert_eq!(run.truth.refusal, None, "{queue}");
+        assert!(run.truth.matches > 50, "{queue}: {}", run.truth.matches);
+    }
+}
+
+#[test]
+fn the_report_is_cut_by_the_queues_roles_and_regions() {
+    let config = "queues.q = { tick = '10s', team_size = 2, roles = { tank = 1, damage = 1 } }";
+    let queue = simulate(config, "players = 1000\ndays = 1").report.queues.remove(0);
+    let names: Vec<_> = queue.by_role.iter().chain(&queue.by_region).map(|slice| &slice.name).collect();
+    assert_eq!(names, ["damage", "tank", "seoul", "singapore", "tokyo"]);
+}
+
+#[test]
+fn players_whom_the_queue_refuses_are_counted_with_the_reason() {
+    let run = simulate("queues.q.limits.latency = 1", "players = 50\ndays = 1");
+    assert!(run.truth.refused > 10 && run.truth.refusal.is_some());
+    assert!(run.figures().is_none());
+}
