@@ -53,7 +53,13 @@ pub fn formed(at: Time, queue: &Name, line_up: &Match) -> Formed {
 }
 
 /// A ticket that ended without a match.
-pub fn unmatched(at: Time, queue: &Name, players: &[Player], waited: Span, cancelled: bool) -> Unmatched {
+pub fn unmatched(
+    at: Time,
+    queue: &Name,
+    players: &[Player],
+    waited: Span,
+    cancelled: bool,
+) -> Unmatched {
     let waiters = players.iter().map(|player| Waiter {
         id: player.id.clone(),
         rating: player.rating.unwrap_or(START_RATING),
@@ -88,7 +94,14 @@ pub fn rated(at: Time, ladder: &Name, result: &MatchResult, changes: &[Change]) 
             });
         }
     }
-    Rated { at, queue: None, ladder: ladder.clone(), region: None, teams: result.teams.len(), players }
+    Rated {
+        at,
+        queue: None,
+        ladder: ladder.clone(),
+        region: None,
+        teams: result.teams.len(),
+        players,
+    }
 }
 
 /// A count of a ladder's players.
@@ -97,6 +110,7 @@ pub fn census(at: Time, ladder: &Name, counted: &evenmatch_ladder::Census) -> Ce
     let mut census = Census::new(at, ladder.clone(), counted.opened);
     census.players = counted.players;
     census.mean_rating = counted.mean_rating.unwrap_or_default();
-    census.tiers = tiers.map(|tier| TierCount::new(tier.name.clone(), tier.players, tier.target)).collect();
+    census.tiers =
+        tiers.map(|tier| TierCount::new(tier.name.clone(), tier.players, tier.target)).collect();
     census
 }

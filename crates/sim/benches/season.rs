@@ -23,9 +23,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     let run = Scenario::new(&config, &queue, &population, 1)?.run(&|_| {});
     println!("{:.1} s, peak memory {}", started.elapsed().as_secs_f64(), peak_memory());
     for figure in Figure::ALL {
-        println!("{:>20} {}", figure.key, figure.unit.show_any(figure.of(&run), Default::default()));
+        println!(
+            "{:>20} {}",
+            figure.key,
+            figure.unit.show_any(figure.of(&run), Default::default())
+        );
     }
-    run.report.alerts.iter().for_each(|alert| println!("{}: {}", alert.severity.as_str(), alert.message));
+    run.report
+        .alerts
+        .iter()
+        .for_each(|alert| println!("{}: {}", alert.severity.as_str(), alert.message));
     Ok(())
 }
 

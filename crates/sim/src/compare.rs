@@ -58,7 +58,12 @@ pub enum Verdict {
 
 impl Scenario {
     /// Runs this scenario, and its queue under another config, on `runs` populations each.
-    pub fn compare(&self, other: &Config, runs: u32, progress: Progress) -> Result<Comparison, Fault> {
+    pub fn compare(
+        &self,
+        other: &Config,
+        runs: u32,
+        progress: Progress,
+    ) -> Result<Comparison, Fault> {
         if !(2..=MOST_RUNS).contains(&runs) {
             return Err(Fault::at("runs", format!("an interval takes 2 to {MOST_RUNS} runs")));
         }

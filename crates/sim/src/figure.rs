@@ -47,21 +47,30 @@ impl Figure {
         Self::high("quality_p10", Unit::Quality, ("Quality p10", "품질 p10"), |run| {
             Some(overall(run)?.quality?.p10)
         }),
-        Self::high("even_share", Unit::Share, ("Within 45–55%", "승률 45–55% 매치"), |run| {
-            overall(run)?.even_share
-        }),
+        Self::high(
+            "even_share",
+            Unit::Share,
+            ("Within 45–55%", "승률 45–55% 매치"),
+            |run| overall(run)?.even_share,
+        ),
         Self::low("true_team_gap", Unit::Points, ("True team gap", "실제 팀 격차"), |run| {
             if_contested(run, run.truth.team_gap)
         }),
-        Self::low("true_lopsided_share", Unit::Share, ("Truly lopsided", "실제로 기운 매치"), |run| {
-            if_contested(run, run.truth.lopsided_share)
-        }),
+        Self::low(
+            "true_lopsided_share",
+            Unit::Share,
+            ("Truly lopsided", "실제로 기운 매치"),
+            |run| if_contested(run, run.truth.lopsided_share),
+        ),
         Self::low("rating_error", Unit::Points, ("Rating error", "레이팅 오차"), |run| {
             if_contested(run, run.truth.rating_error)
         }),
-        Self::low("left_after_bad_run", Unit::Count, ("Left after a bad run", "기운 매치 후 이탈"), |run| {
-            if_contested(run, run.truth.left_after_bad_run as f64)
-        }),
+        Self::low(
+            "left_after_bad_run",
+            Unit::Count,
+            ("Left after a bad run", "기운 매치 후 이탈"),
+            |run| if_contested(run, run.truth.left_after_bad_run as f64),
+        ),
     ];
 
     /// The one with this key.

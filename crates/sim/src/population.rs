@@ -185,7 +185,14 @@ impl Default for Population {
 
 impl Default for Skill {
     fn default() -> Self {
-        Self { mean: 1500.0, spread: 300.0, luck: 400.0, drift: 3.0, rated: 1.0, rating_error: 70.0 }
+        Self {
+            mean: 1500.0,
+            spread: 300.0,
+            luck: 400.0,
+            drift: 3.0,
+            rated: 1.0,
+            rating_error: 70.0,
+        }
     }
 }
 
@@ -260,7 +267,8 @@ impl Population {
         let outside = self.numbers().into_iter().filter(|(_, value, range)| !range.contains(value));
         let mut faults: Vec<Fault> = outside
             .map(|(path, value, range)| {
-                let cause = format!("must be from {} to {}, not {value}", range.start(), range.end());
+                let cause =
+                    format!("must be from {} to {}, not {value}", range.start(), range.end());
                 path.rsplit('.').fold(Fault::new(cause), Fault::within)
             })
             .collect();

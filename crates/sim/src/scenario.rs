@@ -1,8 +1,8 @@
 //! One queue, one population and one seed.
 
 use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use evenmatch_config::Config;
 use evenmatch_engine::QueueRules;
@@ -53,7 +53,12 @@ pub struct Simulation {
 
 impl Scenario {
     /// Refuses an unknown queue, and a population that [`Population::check`] finds fault with.
-    pub fn new(config: &Config, queue: &str, population: &Population, seed: u64) -> Result<Self, Fault> {
+    pub fn new(
+        config: &Config,
+        queue: &str,
+        population: &Population,
+        seed: u64,
+    ) -> Result<Self, Fault> {
         if let Some(fault) = population.check().into_iter().next() {
             return Err(fault);
         }
@@ -65,7 +70,8 @@ impl Scenario {
         population.players.get_or_insert(players);
         population.days.get_or_insert(days);
         population.start.get_or_insert(ladder.season.starts.unwrap_or(USUAL_START));
-        let scenario = Self { config: config.clone(), rules, ladder, stated_days, population, seed };
+        let scenario =
+            Self { config: config.clone(), rules, ladder, stated_days, population, seed };
         if scenario.accounts_after(scenario.days()) > MOST_ACCOUNTS {
             let fault = Fault::new(format!("with newcomers, over {MOST_ACCOUNTS} players"));
             return Err(fault.help("lower `players`, `days` or `newcomers.per_week`"));

@@ -116,7 +116,8 @@ impl Scenario {
             let runs = run_all(&scenarios.collect::<Result<Vec<_>, _>>()?, progress);
             Ok(sizes.iter().copied().zip(runs.iter().map(|run| Trial::of(run, targets))).collect())
         };
-        let halved: Vec<u32> = (0..=HALVINGS).map(|times| (self.players() >> times).max(1)).collect();
+        let halved: Vec<u32> =
+            (0..=HALVINGS).map(|times| (self.players() >> times).max(1)).collect();
         let mut trials = BTreeMap::from_iter(trials_of(&halved, &|share| progress(share * 0.6))?);
         for doubled in (1..=MOST_DOUBLINGS).map(|times| self.players() << times) {
             if fewest_enough(&trials).is_none() && doubled <= MOST_PLAYERS {

@@ -10,8 +10,8 @@ mod report;
 pub mod view;
 
 pub use alerts::{
-    Alert, AlertKind, AlertLog, SentAlert, AlertsConfig, BandWinRateAlert, PlacementAlert, Severity, TopTiersAlert,
-    WaitAlert, Watch,
+    Alert, AlertKind, AlertLog, AlertsConfig, BandWinRateAlert, PlacementAlert, SentAlert,
+    Severity, TopTiersAlert, WaitAlert, Watch,
 };
 pub use fact::{Census, Fact, Finisher, Formed, Rated, TierCount, Unmatched, Waiter};
 pub use fold::{Health, LOPSIDED};

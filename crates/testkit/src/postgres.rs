@@ -17,7 +17,7 @@ const NOBODY: u32 = 65534;
 const KEEPER: &str = r#"
     "$1/postgres" -D "$2/data" -p "$3" >>"$2/log" 2>&1 &
     read -r word
-    kill -QUIT $!; wait
+    while kill -QUIT $! 2>/dev/null; do sleep 0.05; done
     [ "$word" = keep ] || rm -rf "$2""#;
 
 /// A throwaway server on the loopback address. It stops, and its files go, when it is dropped.
@@ -150,7 +150,11 @@ fn programs() -> Option<PathBuf> {
     let debians = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     let has_server =
         |folder: &PathBuf| folder.join("initdb").exists() && folder.join("postgres").exists();
+    // The PATH may hold links to only some of the programs.
+    let real_folder =
+        |folder: PathBuf| Some(folder.join("initdb").canonicalize().ok()?.parent()?.into());
     std::env::split_paths(&on_path)
+        .filter_map(real_folder)
         .find(has_server)
         .or_else(|| debians.map(|version| version.path().join("bin")).filter(has_server).max())
         .or_else(|| crate::skip("PostgreSQL's server programs"))

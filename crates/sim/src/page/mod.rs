@@ -32,7 +32,8 @@ impl Simulation {
         let [accounts, left, unlucky, refused] =
             [truth.accounts, truth.left, truth.left_after_bad_run, truth.refused]
                 .map(|count| Unit::Count.show(count as f64, language));
-        let [gap, error] = [truth.team_gap, truth.rating_error].map(|n| Unit::Points.show(n, language));
+        let [gap, error] =
+            [truth.team_gap, truth.rating_error].map(|n| Unit::Points.show(n, language));
         let lopsided = Unit::Share.show(truth.lopsided_share, language);
         let points = say("rating points", "레이팅 점수");
         html! {
@@ -95,22 +96,41 @@ impl Comparison {
         let (Some(first), Some(second)) = (self.first.figures(), self.second.figures()) else {
             return Vec::new();
         };
-        let chart = |title, unit, cut: fn(&QueueReport) -> &Vec<Slice>, figure: fn(&Figures) -> Option<f64>| {
+        let chart = |title,
+                     unit,
+                     cut: fn(&QueueReport) -> &Vec<Slice>,
+                     figure: fn(&Figures) -> Option<f64>| {
             let labels = || cut(first).iter().map(|slice| &slice.name);
             let series = |name, queue| {
                 let slice = |label: &String| cut(queue).iter().find(|slice| slice.name == *label);
                 Series::line(name, labels().map(|label| figure(&slice(label)?.figures)))
             };
-            let chart = Chart::new(title, unit, labels().map(|name| view::band_label(name)), language);
+            let chart =
+                Chart::new(title, unit, labels().map(|name| view::band_label(name)), language);
             chart.with(series(names[0], first)).with(series(names[1], second))
         };
         let say = |english, korean| language.pick(english, korean);
         let wait = |all: &Figures| Some(all.wait?.p90);
         let quality = |all: &Figures| Some(all.quality?.p10);
         vec![
-            chart(say("Wait p90 by rating band", "레이팅 구간별 대기 p90"), Unit::Seconds, |q| &q.by_band, wait),
-            chart(say("Quality p10 by rating band", "레이팅 구간별 품질 p10"), Unit::Quality, |q| &q.by_band, quality),
-            chart(say("Wait p90 by hour (UTC)", "시간대별 대기 p90 (UTC)"), Unit::Seconds, |q| &q.by_hour, wait),
+            chart(
+                say("Wait p90 by rating band", "레이팅 구간별 대기 p90"),
+                Unit::Seconds,
+                |q| &q.by_band,
+                wait,
+            ),
+            chart(
+                say("Quality p10 by rating band", "레이팅 구간별 품질 p10"),
+                Unit::Quality,
+                |q| &q.by_band,
+                quality,
+            ),
+            chart(
+                say("Wait p90 by hour (UTC)", "시간대별 대기 p90 (UTC)"),
+                Unit::Seconds,
+                |q| &q.by_hour,
+                wait,
+            ),
         ]
     }
 }

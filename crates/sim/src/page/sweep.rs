@@ -14,7 +14,9 @@ impl Sweep {
         let unmatched = Unit::Share.show(targets.unmatched_share, language);
         let quality = targets.quality_p10;
         let goal = language.pick(
-            format!("a wait p90 of {wait}, a quality p10 of {quality} and at most {unmatched} unmatched"),
+            format!(
+                "a wait p90 of {wait}, a quality p10 of {quality} and at most {unmatched} unmatched"
+            ),
             format!("목표(대기 p90 {wait}, 품질 p10 {quality}, 매칭 실패 {unmatched} 이하)"),
         );
         let needed = self.sizes.iter().find(|trial| Some(trial.players) == self.players_needed);
@@ -56,15 +58,31 @@ impl Sweep {
             chart.with(p50).with(Series::line("p10", trials.iter().map(|trial| trial.quality_p10)))
         };
         let factors = self.trade_off.iter().map(|trial| format!("×{}", trial.factor));
-        let trade_off = Chart::new(say("Quality against mean wait", "평균 대기 시간 대비 품질"), Unit::Quality, factors, language)
-            .across(Unit::Seconds, self.trade_off.iter().map(|trial| trial.wait_mean.unwrap_or(0.0)));
-        let sizes = || self.sizes.iter().map(|trial| Unit::Count.show(trial.players.into(), language));
-        let waits = Chart::new(say("Wait by number of players", "플레이어 수별 대기 시간"), Unit::Seconds, sizes(), language)
-            .with(Series::line(say("mean", "평균"), self.sizes.iter().map(|trial| trial.wait_mean)))
-            .with(Series::line("p90", self.sizes.iter().map(|trial| trial.wait_p90)))
-            .rule(self.targets.wait_p90.secs_f64());
-        let quality = Chart::new(say("Quality by number of players", "플레이어 수별 품질"), Unit::Quality, sizes(), language)
-            .rule(self.targets.quality_p10);
+        let trade_off = Chart::new(
+            say("Quality against mean wait", "평균 대기 시간 대비 품질"),
+            Unit::Quality,
+            factors,
+            language,
+        )
+        .across(Unit::Seconds, self.trade_off.iter().map(|trial| trial.wait_mean.unwrap_or(0.0)));
+        let sizes =
+            || self.sizes.iter().map(|trial| Unit::Count.show(trial.players.into(), language));
+        let waits = Chart::new(
+            say("Wait by number of players", "플레이어 수별 대기 시간"),
+            Unit::Seconds,
+            sizes(),
+            language,
+        )
+        .with(Series::line(say("mean", "평균"), self.sizes.iter().map(|trial| trial.wait_mean)))
+        .with(Series::line("p90", self.sizes.iter().map(|trial| trial.wait_p90)))
+        .rule(self.targets.wait_p90.secs_f64());
+        let quality = Chart::new(
+            say("Quality by number of players", "플레이어 수별 품질"),
+            Unit::Quality,
+            sizes(),
+            language,
+        )
+        .rule(self.targets.quality_p10);
         [qualities(trade_off, &self.trade_off), waits, qualities(quality, &self.sizes)]
     }
 }
@@ -73,8 +91,26 @@ impl Trial {
     /// The headings of [`Trial::cells`].
     pub fn headings(language: Language) -> [&'static str; 8] {
         language.pick(
-            ["Players", "Setting", "Mean wait", "Wait p90", "Quality p50", "Quality p10", "Unmatched", "Targets"],
-            ["플레이어", "설정", "평균 대기", "대기 p90", "품질 p50", "품질 p10", "매칭 실패", "목표"],
+            [
+                "Players",
+                "Setting",
+                "Mean wait",
+                "Wait p90",
+                "Quality p50",
+                "Quality p10",
+                "Unmatched",
+                "Targets",
+            ],
+            [
+                "플레이어",
+                "설정",
+                "평균 대기",
+                "대기 p90",
+                "품질 p50",
+                "품질 p10",
+                "매칭 실패",
+                "목표",
+            ],
         )
     }
 

@@ -8,12 +8,23 @@ use evenmatch_terms::Time;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Step {
     /// A person, or a party that this person leads, comes online.
-    Arrive { leader: u32, size: u16, games: u16 },
-    Queue { leader: u32 },
+    Arrive {
+        leader: u32,
+        size: u16,
+        games: u16,
+    },
+    Queue {
+        leader: u32,
+    },
     /// Patience runs out for the ticket that began to wait this long ago.
-    GiveUp { leader: u32, waited_ms: u32 },
+    GiveUp {
+        leader: u32,
+        waited_ms: u32,
+    },
     /// The match at this place among those being played ends.
-    Finish { game: u32 },
+    Finish {
+        game: u32,
+    },
 }
 
 #[derive(Default)]

@@ -8,7 +8,10 @@ use rand_distr::{Open01, StandardNormal};
 pub(super) enum Purpose {
     Casting,
     /// One circle's plans for one day.
-    Plans { circle: usize, day: u32 },
+    Plans {
+        circle: usize,
+        day: u32,
+    },
     Play,
 }
 

@@ -95,7 +95,10 @@ impl<'a> World<'a> {
         let deviation = Some(population.skill.rating_error.max(1.0));
         for (place, person) in world.cast.people.iter().enumerate() {
             if let Some(rating) = person.first_rating {
-                world.ladder.import(Imported::new(id_of(place), rating.into(), deviation, Some(EARLIER_GAMES)), start);
+                world.ladder.import(
+                    Imported::new(id_of(place), rating.into(), deviation, Some(EARLIER_GAMES)),
+                    start,
+                );
             }
         }
         world.ladder.upkeep(start);
@@ -127,7 +130,8 @@ impl<'a> World<'a> {
 
     fn count(&mut self, now: Time) {
         let census = observe::census(now, &self.scenario.rules.ladder, &self.ladder.census());
-        if std::mem::replace(&mut self.season_opened, census.season_opened) != census.season_opened {
+        if std::mem::replace(&mut self.season_opened, census.season_opened) != census.season_opened
+        {
             self.truth.open_season();
             let mut alerts = self.health.report(&self.scenario.config.alerts).alerts.into_iter();
             let of_tiers = alerts.find(|alert| alert.kind == AlertKind::TopTiers);

@@ -96,7 +96,11 @@ impl World<'_> {
     }
 
     fn begin(&mut self, line_up: Match, now: Time) {
-        self.health.record(&Fact::Formed(observe::formed(now, &self.scenario.rules.name, &line_up)));
+        self.health.record(&Fact::Formed(observe::formed(
+            now,
+            &self.scenario.rules.name,
+            &line_up,
+        )));
         for leader in line_up.tickets().filter_map(|ticket| place_of(ticket)) {
             self.cast.people[leader].session.waiting_since = None;
         }
@@ -132,7 +136,8 @@ impl World<'_> {
         let result = result_of(line_up, &outcome.ranks);
         let changes = &self.ladder.record(&result, now, &self.edge).changes;
         let mut fact = observe::rated(now, &self.scenario.rules.ladder, &result, changes);
-        (fact.queue, fact.region) = (Some(self.scenario.rules.name.clone()), line_up.region.clone());
+        (fact.queue, fact.region) =
+            (Some(self.scenario.rules.name.clone()), line_up.region.clone());
         self.health.record(&Fact::Rated(fact));
     }
 

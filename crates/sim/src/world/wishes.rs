@@ -36,7 +36,9 @@ impl<'a> Wishes<'a> {
             attributes.insert(rule.name.clone(), Choices { values, shared });
         }
         for (name, values) in &population.attributes {
-            attributes.entry(name.clone()).or_insert(Choices { values: values.clone(), shared: true });
+            attributes
+                .entry(name.clone())
+                .or_insert(Choices { values: values.clone(), shared: true });
         }
         let minds_latency =
             queue.require_latency || queue.limits.latency.is_some() || queue.costs.latency > 0.0;

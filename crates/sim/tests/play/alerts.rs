@@ -52,7 +52,8 @@ fn a_window_that_is_too_tight_makes_players_wait() {
 #[test]
 fn inflation_overfills_the_top_tiers_by_week_eight() {
     // Weak newcomers hand over points and leave, while the cuts stay where they were.
-    let config = format!("{DUEL}[ladders.q]\nmodel = 'elo'\nrating.elo.k = 48\nseason.length = '8w'");
+    let config =
+        format!("{DUEL}[ladders.q]\nmodel = 'elo'\nrating.elo.k = 48\nseason.length = '8w'");
     let population = "
         players = 600
         days = 57
@@ -63,7 +64,8 @@ fn inflation_overfills_the_top_tiers_by_week_eight() {
 
 #[test]
 fn newcomers_who_start_too_high_lose_after_placement() {
-    let config = format!("{DUEL}[ladders.q]\nmodel = 'elo'\nrating.elo = {{ k = 16, start = 2000 }}");
+    let config =
+        format!("{DUEL}[ladders.q]\nmodel = 'elo'\nrating.elo = {{ k = 16, start = 2000 }}");
     let population = format!("{KEEN}players = 2000\ndays = 8\nnewcomers.per_week = 0.15");
     assert!(raised(&config, &population).contains(&(AlertKind::Placement, Severity::Warning)));
 }

@@ -22,7 +22,8 @@ fn a_config_does_not_differ_from_itself() {
 #[test]
 fn a_tighter_window_trades_waiting_for_quality() {
     let comparison = compare(HASTY, PICKY);
-    let verdict = |key| comparison.differences.iter().find(|row| row.figure == key).unwrap().verdict;
+    let verdict =
+        |key| comparison.differences.iter().find(|row| row.figure == key).unwrap().verdict;
     assert_eq!([verdict("quality_p10"), verdict("wait_p90")], [Verdict::Better, Verdict::Worse]);
     let page = comparison.to_html(["<old>", "new"], Language::Korean);
     assert!(page.contains("&lt;old&gt;") && page.contains("<svg") && !page.contains("http"));

@@ -15,7 +15,8 @@ fn config(text: &str) -> Config {
 /// The config's queue `q` with this population, both as TOML.
 fn scenario(config_text: &str, population: &str, seed: u64) -> Scenario {
     let population = Population::from_toml(population).unwrap_or_else(|fault| panic!("{fault}"));
-    Scenario::new(&config(config_text), "q", &population, seed).unwrap_or_else(|fault| panic!("{fault}"))
+    Scenario::new(&config(config_text), "q", &population, seed)
+        .unwrap_or_else(|fault| panic!("{fault}"))
 }
 
 fn simulate(config_text: &str, population: &str) -> Simulation {

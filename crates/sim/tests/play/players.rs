@@ -9,7 +9,8 @@ const SMALL: &str = "players = 500\ndays = 3\n";
 
 #[test]
 fn the_same_seed_gives_the_same_bytes_and_another_does_not() {
-    let json = |seed| serde_json::to_string(&scenario(EAGER, SMALL, seed).run(&|_| {}).report).unwrap();
+    let json =
+        |seed| serde_json::to_string(&scenario(EAGER, SMALL, seed).run(&|_| {}).report).unwrap();
     assert_eq!(json(7), json(7));
     assert_ne!(json(7), json(8));
 }
@@ -42,14 +43,20 @@ fn impatient_players_cancel_and_patient_ones_expire() {
 
 #[test]
 fn ratings_find_true_skill_after_a_launch() {
-    let error = |days| simulate(EAGER, &format!("players = 300\ndays = {days}\nskill.rated = 0")).truth.rating_error;
+    let error = |days| {
+        simulate(EAGER, &format!("players = 300\ndays = {days}\nskill.rated = 0"))
+            .truth
+            .rating_error
+    };
     assert!(error(1) > 200.0 && error(30) < 130.0, "{} {}", error(1), error(30));
 }
 
 #[test]
 fn parties_beat_solo_players_until_the_queue_gives_them_a_bonus() {
     let duos_win = |bonus| {
-        let config = format!("queues.q = {{ team_size = 2, tick = '10s', party_bonus = {{ 2 = {bonus} }} }}");
+        let config = format!(
+            "queues.q = {{ team_size = 2, tick = '10s', party_bonus = {{ 2 = {bonus} }} }}"
+        );
         let population = "players = 3000\ndays = 2\nparties.advantage = [0, 150]";
         simulate(&config, population).report.queues[0].parties[1].against_solos.unwrap().actual
     };

@@ -22,7 +22,8 @@ fn every_shape_of_queue_gets_matches_and_refuses_nobody() {
         ]",
     ];
     for queue in queues {
-        let run = simulate(&format!("[queues.q]\ntick = '10s'\n{queue}"), "players = 1000\ndays = 1");
+        let run =
+            simulate(&format!("[queues.q]\ntick = '10s'\n{queue}"), "players = 1000\ndays = 1");
         assert_eq!(run.truth.refusal, None, "{queue}");
         assert!(run.truth.matches > 50, "{queue}: {}", run.truth.matches);
     }
@@ -32,7 +33,8 @@ fn every_shape_of_queue_gets_matches_and_refuses_nobody() {
 fn the_report_is_cut_by_the_queues_roles_and_regions() {
     let config = "queues.q = { tick = '10s', team_size = 2, roles = { tank = 1, damage = 1 } }";
     let queue = simulate(config, "players = 1000\ndays = 1").report.queues.remove(0);
-    let names: Vec<_> = queue.by_role.iter().chain(&queue.by_region).map(|slice| &slice.name).collect();
+    let names: Vec<_> =
+        queue.by_role.iter().chain(&queue.by_region).map(|slice| &slice.name).collect();
     assert_eq!(names, ["damage", "tank", "seoul", "singapore", "tokyo"]);
 }
 

@@ -83,7 +83,9 @@ fn an_alert_goes_out_once_and_clears_when_its_window_has_passed() {
     waits(now, 200, 200).for_each(|fact| watch.record(&fact));
     let alert = watch.active(now).remove(0);
     let mut log = AlertLog::default();
-    let mut sent_after = |hours| log.update(now + Span::from_hours(hours), vec![alert.clone()], Span::from_days(1)).len();
+    let mut sent_after = |hours| {
+        log.update(now + Span::from_hours(hours), vec![alert.clone()], Span::from_days(1)).len()
+    };
     assert_eq!([0, 1, 23, 24, 25].map(&mut sent_after), [1, 0, 0, 1, 0]);
     assert_eq!(watch.active(now + Span::from_hours(1)), [alert]);
     assert_eq!(watch.active(now + Span::from_hours(2)), []);

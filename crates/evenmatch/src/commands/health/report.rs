@@ -69,7 +69,8 @@ impl Report {
         let bar = progress("reading events", None);
         while let Some(line) = lines.next_line()? {
             let fact = fact_in(line);
-            let place = format_args!("{}: line {}: not an event", self.events.display(), lines.number());
+            let place =
+                format_args!("{}: line {}: not an event", self.events.display(), lines.number());
             if let Some(fact) = fact.at(place)?.filter(|fact| self.covers(fact.at())) {
                 health.record(&fact);
             }
@@ -90,7 +91,9 @@ fn fact_in(line: &str) -> serde_json::Result<Option<Fact>> {
         #[serde(borrow)]
         r#type: Cow<'a, str>,
     }
-    if line.trim().is_empty() || !observe::TYPES.contains(&&*serde_json::from_str::<Header>(line)?.r#type) {
+    if line.trim().is_empty()
+        || !observe::TYPES.contains(&&*serde_json::from_str::<Header>(line)?.r#type)
+    {
         return Ok(None);
     }
     Ok(observe::fact_of(&serde_json::from_str(line)?))

@@ -114,7 +114,9 @@ impl Simulate {
             let simulation = with_progress(|tell| scenario.run(tell));
             if let Some(refusal) = &simulation.truth.refusal {
                 let count = simulation.truth.refused;
-                output::note(format_args!("the queue refused {count} tickets; the first: {refusal}"));
+                output::note(format_args!(
+                    "the queue refused {count} tickets; the first: {refusal}"
+                ));
             }
             self.presentation.show(&simulation, summary::of_simulation, Simulation::to_html)
         }
@@ -144,7 +146,11 @@ impl PopulationArgs {
         if self.launch {
             population.skill.rated = 0.0;
         }
-        population.check().into_iter().next().map_or(Ok(population), |fault| Err(Failure::call(fault)))
+        population
+            .check()
+            .into_iter()
+            .next()
+            .map_or(Ok(population), |fault| Err(Failure::call(fault)))
     }
 }
 
@@ -161,5 +167,8 @@ fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1")
 }

@@ -37,7 +37,11 @@ pub(super) fn of_comparison(comparison: &Comparison, names: [&str; 2]) -> String
     let [first, second] = names.map(|name| format!(">{name}"));
     let mut rows = table(&["", &first, &second, ">change", ">95% interval", ""]);
     rows.add_rows(comparison.differences.iter().filter_map(|difference| difference.cells(ENGLISH)));
-    format!("{}\nMeans over {} populations, each played under both configs.", rows.trim_fmt(), comparison.runs)
+    format!(
+        "{}\nMeans over {} populations, each played under both configs.",
+        rows.trim_fmt(),
+        comparison.runs
+    )
 }
 
 pub(super) fn of_sweep(sweep: &Sweep) -> String {
@@ -51,7 +55,17 @@ pub(super) fn of_sweep(sweep: &Sweep) -> String {
 }
 
 fn of_queue(queue: &QueueReport) -> String {
-    let headings = ["rating", ">matches", ">wait p50", ">p90", ">p99", ">quality p50", ">p10", ">won", ">predicted"];
+    let headings = [
+        "rating",
+        ">matches",
+        ">wait p50",
+        ">p90",
+        ">p99",
+        ">quality p50",
+        ">p10",
+        ">won",
+        ">predicted",
+    ];
     let mut rows = table(&headings);
     rows.add_rows(queue.by_band.iter().map(|band| row(&band.name, &band.figures)));
     rows.add_row(row("all", &queue.overall));
@@ -67,7 +81,10 @@ fn of_queue(queue: &QueueReport) -> String {
         format!("Matches: {even} within 45–55%, {lopsided} beyond 70%; {unlucky} players had three such in a row.")
     }));
     if queue.parties.len() > 1 {
-        let sizes = queue.parties.iter().map(|party| format!("{}: {}", party.size, share(Some(party.wins.actual))));
+        let sizes = queue
+            .parties
+            .iter()
+            .map(|party| format!("{}: {}", party.size, share(Some(party.wins.actual))));
         lines.push(format!("Win rate by party size: {}.", sizes.collect::<Vec<_>>().join(", ")));
     }
     lines.extend(queue.pool.as_ref().map(|pool| {
@@ -96,11 +113,21 @@ fn of_ladder(ladder: &LadderReport) -> String {
     if !ladder.tiers.is_empty() {
         let mut rows = table(&["tier", ">players", ">share", ">target"]);
         rows.add_rows(ladder.tiers.iter().map(|tier| {
-            [tier.name.to_string(), count(tier.players), share(Some(tier.share)), share(Some(tier.target))]
+            [
+                tier.name.to_string(),
+                count(tier.players),
+                share(Some(tier.share)),
+                share(Some(tier.target)),
+            ]
         }));
         lines.push(rows.trim_fmt());
     }
-    lines.extend(ladder.drift.as_ref().map(|drift| format!("Drift of the mean rating: {:+.1}.", drift.change)));
+    lines.extend(
+        ladder
+            .drift
+            .as_ref()
+            .map(|drift| format!("Drift of the mean rating: {:+.1}.", drift.change)),
+    );
     lines.extend(ladder.after_placement.as_ref().map(|after| {
         let [won, struggling, chance] =
             [after.win_rate, after.struggling_share, after.chance_share].map(Some).map(share);
