@@ -57,6 +57,11 @@ pub fn at_rest(from: &Location, to: &Location, on_row: &mut dyn FnMut()) -> Resu
     snapshot(from, to, on_row)
 }
 
+/// Runs `work` on a store as it is at one moment, without claiming or changing it.
+pub fn peek<T>(location: &Location, work: impl FnOnce(&mut Db) -> Result<T>) -> Result<T> {
+    work(&mut Source::open(location)?.db)
+}
+
 /// A store, held at one moment.
 struct Source<'a> {
     db: Db,
