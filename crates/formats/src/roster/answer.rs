@@ -1,0 +1,184 @@
+//! Splits a roster, and gives the teams in each form that people want them.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use evenmatch_balance::{Clash, Hooks, NoSplit, Placement, Request, Split};
+use evenmatch_terms::{Fault, Name};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::language::say;
+use super::wording::{self, Wording};
+use super::{Language, Problem, Roster};
+use crate::CsvWriter;
+
+/// A roster's teams.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "SplitAnswer")]
+#[non_exhaustive]
+pub struct Answer {
+    /// The teams, or those of a plan's first round.
+    #[serde(flatten)]
+    pub split: Split,
+    /// The rounds of a plan that follow the first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(default)]
+    pub later_rounds: Vec<Split>,
+    /// The seed of the draw.
+    pub seed: u64,
+    /// What was assumed or passed over.
+    pub notes: Vec<String>,
+    /// The first split's warnings, in words.
+    pub cautions: Vec<String>,
+    /// Each role's name for a reader.
+    pub role_labels: BTreeMap<Name, Name>,
+    /// Every split, ready to paste into a chat.
+    pub text: String,
+    #[serde(skip)]
+    language: Language,
+}
+
+/// Why a roster has no teams. It reads in the language of the options, where there is a translation.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SplitError {
+    /// Some lines could not be read.
+    #[error("{}", wording::problems(.0, *.1))]
+    Unreadable(Vec<Problem>, Language),
+    /// An option or a player is not sound.
+    #[error(transparent)]
+    Invalid(#[from] Fault),
+    /// The rules cannot all hold. The text says so.
+    #[error("{1}")]
+    Impossible(Clash, String),
+}
+
+impl Roster {
+    /// Divides the players as the options ask. It may run for as long as their `time`.
+    pub fn split(&self, hooks: Hooks<'_>) -> Result<Answer, SplitError> {
+        let (started, time) = (Instant::now(), Duration::from(self.options.time));
+        let is_late = || started.elapsed() >= time;
+        let (request, notes) = self.prepare()?;
+        let planned =
+            evenmatch_balance::plan(&request, self.options.rounds, &hooks.until(&is_late));
+        let mut rounds = planned.map_err(|refusal| self.explain(refusal))?.into_iter();
+        let mut first = rounds.next().ok_or_else(|| Fault::at("rounds", "must be at least 1"))?;
+        if self.options.reroll > 0 {
+            let mut rest = first.alternatives.into_iter().skip(self.options.reroll - 1);
+            first = rest
+                .next()
+                .ok_or_else(|| Fault::at("reroll", "there are not that many other splits"))?;
+            first.alternatives = rest.collect();
+        }
+        Ok(self.answer(&request, first, rounds.collect(), notes))
+    }
+
+    /// Describes teams that were made or changed by hand.
+    pub fn assess(&self, teams: &[Vec<Placement>], hooks: Hooks<'_>) -> Result<Answer, SplitError> {
+        let (request, notes) = self.prepare()?;
+        let split = evenmatch_balance::assess(&request, teams, &hooks)?;
+        Ok(self.answer(&request, split, Vec::new(), notes))
+    }
+
+    fn prepare(&self) -> Result<(Request, Vec<String>), SplitError> {
+        let language = self.options.language;
+        if !self.problems.is_empty() && !self.options.skip_bad {
+            return Err(SplitError::Unreadable(self.problems.clone(), language));
+        }
+        let mut notes = self.notes.clone();
+        for problem in &self.problems {
+            let problem = wording::problem(problem, language);
+            notes.push(say!(language, "left out: {problem}", "제외함: {problem}"));
+        }
+        Ok((self.request(&mut notes)?, notes))
+    }
+
+    fn answer(
+        &self,
+        request: &Request,
+        split: Split,
+        later_rounds: Vec<Split>,
+        notes: Vec<String>,
+    ) -> Answer {
+        let labels =
+            request.roles.iter().map(|role| (role.clone(), self.dialect.role_label(role).clone()));
+        let mut answer = Answer {
+            split,
+            later_rounds,
+            seed: request.seed,
+            notes,
+            cautions: Vec::new(),
+            role_labels: labels.collect(),
+            text: String::new(),
+            language: self.options.language,
+        };
+        answer.cautions = answer.wording().cautions(&answer.split);
+        let chat = |(title, split): (Option<String>, &Split)| answer.wording().chat(title, split);
+        answer.text = answer.splits().map(chat).collect::<Vec<_>>().join("\n\n");
+        answer
+    }
+
+    fn explain(&self, refusal: NoSplit) -> SplitError {
+        match refusal {
+            NoSplit::Invalid(fault) => fault.into(),
+            NoSplit::Impossible(clash) => {
+                let wording = Wording {
+                    language: self.options.language,
+                    role_labels: &self.dialect.game.korean_roles,
+                };
+                let text = wording.clash(&clash);
+                SplitError::Impossible(clash, text)
+            }
+            other => Fault::new(other.to_string()).into(),
+        }
+    }
+}
+
+impl Answer {
+    /// Every split: the first, and then its alternatives or the later rounds. Each has a title if
+    /// there is more than one.
+    pub fn splits(&self) -> impl Iterator<Item = (Option<String>, &Split)> {
+        let title = |number: usize| match (self.later_rounds.len(), self.split.alternatives.len()) {
+            (0, 0) => None,
+            (0, _) => Some(say!(self.language, "Option {number}", "{number}안")),
+            _ => Some(say!(self.language, "Round {number}", "{number}라운드")),
+        };
+        (1..).map(title).zip(
+            [&self.split].into_iter().chain(&self.split.alternatives).chain(&self.later_rounds),
+        )
+    }
+
+    /// The sentences that describe this answer's splits.
+    pub fn wording(&self) -> Wording<'_> {
+        Wording { language: self.language, role_labels: &self.role_labels }
+    }
+
+    /// Writes one row for each player of each split, safe to open in a spreadsheet.
+    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+        let mut csv = CsvWriter::new(out);
+        let counter = if self.later_rounds.is_empty() { "option" } else { "round" };
+        csv.row([counter, "team", "name", "role", "rating", "team_mean", "win_chance"])?;
+        for (number, (_, split)) in (1..).zip(self.splits()) {
+            for (side, team) in (1..).zip(&split.teams) {
+                for seat in &team.players {
+                    let role = seat.role.as_deref().unwrap_or_default();
+                    let figures =
+                        [seat.rating, team.mean, team.win_chance].map(|figure| figure.to_string());
+                    let place = [
+                        format!("{number}"),
+                        format!("{side}"),
+                        seat.name.to_string(),
+                        role.into(),
+                    ];
+                    csv.row(place.iter().chain(&figures))?;
+                }
+            }
+            for name in &split.bench {
+                csv.row([&format!("{number}"), "bench", name, "", "", "", ""])?;
+            }
+        }
+        csv.finish()?.flush()
+    }
+}

@@ -1,0 +1,287 @@
+//! What words mean in one game: which is a tier and what it is worth, and which is a role.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use evenmatch_terms::{Fault, Name, Points, closest, is_sane};
+use unicode_normalization::UnicodeNormalization;
+
+use super::language::say;
+use super::words::{Game, Words, key, visible};
+use super::{Language, SplitOptions};
+use crate::error::quoted;
+
+const NUMERALS: [&str; 5] = ["i", "ii", "iii", "iv", "v"];
+const MAX_LEVEL_BYTES: usize = 160;
+const POINTS_A_DIVISION: f64 = 100.0;
+/// A number up to this after a tier is a division, never points.
+const MOST_DIVISIONS_TYPED: u32 = 9;
+
+#[derive(Clone, Debug)]
+pub(super) struct Dialect {
+    pub(super) name: Name,
+    pub(super) game: Game,
+    pub(super) words: Arc<Words>,
+    pub(super) language: Language,
+    /// The seats that the user asked for, if they said.
+    pub(super) asked_roles: Option<Vec<Name>>,
+    tiers: BTreeMap<String, Name>,
+    /// `None` stands for any role.
+    roles: BTreeMap<String, Option<Name>>,
+    
+}
+
+/// What a skill, as typed, comes to.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Level {
+    Unranked,
+    Number(Points),
+    Tier(Name, Points),
+}
+
+/// A role as typed, with its mark: `!` for a first choice, `?` for a disliked one.
+pub(super) struct Wish {
+    /// `None` for any role.
+    pub(super) role: Option<Name>,
+    pub(super) mark: Option<char>,
+}
+
+impl Level {
+    pub(super) fn rating(&self) -> Option<Points> {
+        match self {
+            Self::Unranked => None,
+            Self::Number(rating) | Self::Tier(_, rating) => Some(*rating),
+        }
+    }
+}
+
+impl Dialect {
+    /// The games that a roster may be in, likeliest first.
+    pub(super) fn candidates(options: &SplitOptions) -> Result<Vec<Self>, Fault> {
+        let words = Arc::new(Words::with(options.words.as_deref())?);
+        let mut games = words.games();
+        if let Some(asked) = &options.game {
+            let unknown = Fault::at("game", format!("there is no game {}", quoted(asked)));
+            let known = games.iter().map(|(name, _)| name.as_str());
+            games = vec![words.game(asked).ok_or_else(|| unknown.suggest(asked, known))?];
+        }
+        let asked_roles = options.roles.as_ref().map(|roles| match &roles[..] {
+            [only] => words.game(only).map_or(roles.clone(), |(_, game)| game.roles.clone()),
+            _ => roles.iter().map(|role| visible(role).parse().unwrap_or(role.clone())).collect(),
+        });
+        let mut dialects = Vec::new();
+        for (name, game) in games {
+            let game = if options.tiers.is_empty() {
+                game.clone()
+            } else {
+                game.with_tiers(&options.tiers)?
+            };
+            dialects.push(Self::new(name, game, &words, asked_roles.clone(), options.language));
+        }
+        dialects.sort_by_key(|dialect| !dialect.has_asked_roles());
+        Ok(dialects)
+    }
+
+    fn new(
+        name: &Name,
+        game: Game,
+        words: &Arc<Words>,
+        asked_roles: Option<Vec<Name>>,
+        language: Language,
+    ) -> Self {
+        let mut tiers = BTreeMap::new();
+        for tier in game.tiers.keys() {
+            tiers
+                .extend(spellings(&words.tiers, tier).into_iter().map(|word| (word, tier.clone())));
+        }
+        tiers.extend(game.tiers.keys().map(|tier| (key(tier), tier.clone())));
+
+        // Later entries win: a role goes by the name that the user gave it.
+        let mut roles: BTreeMap<_, _> =
+            words.any_role.iter().map(|word| (word.clone(), None)).collect();
+        let asked = || asked_roles.iter().flatten();
+        for role in game.roles.iter().chain(&game.other_roles).chain(asked()) {
+            roles.extend(
+                spellings(&words.roles, role).into_iter().map(|word| (word, Some(role.clone()))),
+            );
+        }
+        roles.extend(asked().map(|role| (key(role), Some(role.clone()))));
+        
+        Self {
+            name: name.clone(),
+            game,
+            words: words.clone(),
+            language,
+            asked_roles,
+            tiers,
+            roles,
+        }
+    }
+
+    fn has_asked_roles(&self) -> bool {
+        let own = || self.game.roles.iter().chain(&self.game.other_roles);
+        let is_own =
+            |role: &Name| own().any(|own| spellings(&self.words.roles, own).contains(&key(role)));
+        self.asked_roles.iter().flatten().all(is_own)
+    }
+
+    /// Reads a number, a word for unranked, or a tier with its division and points.
+    pub(super) fn level(&self, text: &str) -> Result<Level, String> {
+        self.try_level(text).unwrap_or_else(|| {
+            let (typed, title) = (quoted(text), self.title());
+            let cause = say!(
+                self.language,
+                "{typed} is not a number or a tier of {title}",
+                "{typed}: 숫자도, {title}의 티어도 아닙니다"
+            );
+            let word = text.trim_end_matches(|letter: char| !letter.is_alphabetic());
+            Err(cause + &self.hint(closest(word, self.game.tiers.keys().map(Name::as_str))))
+        })
+    }
+
+    /// `None` if the text does not even look like a level.
+    pub(super) fn try_level(&self, text: &str) -> Option<Result<Level, String>> {
+        if text.len() > MAX_LEVEL_BYTES { return None; }
+let plain: String = text.nfkc().flat_map(char::to_lowercase).collect();
+        // From the longest start down, so that `grand master` is not cut at `grand`, nor `t1` at `t`.
+        let tier = word_ends(&plain)
+            .rev()
+            .find_map(|end| Some((self.tiers.get(&key(&plain[..end]))?, &plain[end..])));
+        let number = self.number(&plain);
+        match tier {
+            Some((tier, rest)) if rest.is_empty() || number.is_none() => {
+                self.within_tier(tier, rest)
+            }
+            _ if self.words.unranked.contains(&key(&plain)) => Some(Ok(Level::Unranked)),
+            _ => number.map(|number| Ok(Level::Number(number))),
+        }
+    }
+
+    pub(super) fn wish(&self, text: &str) -> Option<Wish> {
+        let (word, mark) = without_mark(text);
+        Some(Wish { role: self.roles.get(&key(word))?.clone(), mark })
+    }
+
+    pub(super) fn not_a_role(&self, text: &str) -> String {
+        let (typed, known) = (quoted(text), self.roles.values().flatten().map(Name::as_str));
+        let hint = closest(text, known).map_or_else(
+            || {
+                say!(
+                    self.language,
+                    " (name your game's roles with --roles)",
+                    " (포지션 목록을 직접 정할 수 있습니다)"
+                )
+            },
+            |role| self.hint(Some(role)),
+        );
+        say!(self.language, "{typed} is not a role{hint}", "{typed}: 알 수 없는 포지션입니다{hint}")
+    }
+
+    pub(super) fn title(&self) -> String {
+        let korean = self.game.korean_title.as_ref().filter(|_| self.language == Language::Korean);
+        let own = || say!(self.language, "your own table", "직접 정한 표");
+        korean.or(self.game.title.as_ref()).map_or_else(own, Name::to_string)
+    }
+
+    /// A role's name for a reader.
+    pub(super) fn role_label<'a>(&'a self, role: &'a Name) -> &'a Name {
+        self.game
+            .korean_roles
+            .get(role)
+            .filter(|_| self.language == Language::Korean)
+            .unwrap_or(role)
+    }
+
+    fn hint(&self, word: Option<&str>) -> String {
+        word.map(|word| say!(self.language, " (did you mean `{word}`?)", " (혹시 `{word}`?)"))
+            .unwrap_or_default()
+    }
+
+    /// `1500`, `1,500.5` or `1500점`.
+    fn number(&self, plain: &str) -> Option<Points> {
+        let digits = plain.trim_end_matches(char::is_alphabetic);
+        let unit = key(&plain[digits.len()..]);
+        let (whole, _) = digits.split_once('.').unwrap_or((digits.trim_end(), ""));
+        let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
+        let number = digits.trim().replace(',', "").parse().ok();
+        number.filter(|number| {
+            is_sane(*number) && is_grouped && (unit.is_empty() || self.words.points.contains(&unit))
+        })
+    }
+
+    /// Reads what follows a tier's name: a division, then points, then a word for points.
+    fn within_tier(&self, tier: &Name, rest: &str) -> Option<Result<Level, String>> {
+        let starts = [0].into_iter().chain(word_ends(rest));
+        let pieces = starts
+            .zip(word_ends(rest))
+            .map(|(start, end)| rest[start..end].trim_matches([' ', '_', '-']));
+        let mut pieces: Vec<&str> = pieces.filter(|piece| !piece.is_empty()).collect();
+        let has_unit = pieces.pop_if(|last| self.words.points.contains(&key(last))).is_some();
+        let count = |piece: &str| piece.parse::<u16>().ok().map(u32::from);
+        let division = |piece: &str| {
+            count(piece).or((1..).zip(NUMERALS).find(|(_, n)| *n == piece).map(|(n, _)| n))
+        };
+        let is_divided = self.game.divisions > 1 && !self.game.undivided.contains(tier);
+        let (division, points) = match pieces[..] {
+            [] if !has_unit => (None, 0),
+            [one] if has_unit => (None, count(one)?),
+            [one]
+                if !is_divided
+                    && count(one).is_some_and(|n| n == 0 || n > MOST_DIVISIONS_TYPED) =>
+            {
+                (None, count(one)?)
+            }
+            [one] => (Some(division(one)?), 0),
+            [one, other] => (Some(division(one)?), count(other)?),
+            _ => return None,
+        };
+        let divisions = if is_divided { self.game.divisions } else { 1 };
+        if let Some(division) = division.filter(|division| !(1..=divisions).contains(division)) {
+            let title = self.title();
+            return Some(Err(say!(
+                self.language,
+                "{tier} has no division {division} in {title}",
+                "{title}의 {tier}에는 {division}단계가 없습니다"
+            )));
+        }
+        let Game { tiers, undivided, division_step, counts_up, .. } = &self.game;
+        let (middle, points) = (*tiers.get(tier)?, f64::from(points) / POINTS_A_DIVISION);
+        let rating = if is_divided {
+            let from_middle =
+                division.map_or(0.0, |n| f64::from(n) - f64::from(divisions + 1) / 2.0);
+            middle
+                + division_step
+                    * (points.min(1.0) + if *counts_up { from_middle } else { -from_middle })
+        } else {
+            let floor =
+                undivided.iter().filter_map(|tier| tiers.get(tier)).fold(middle, |a, b| a.min(*b));
+            middle.max(floor + division_step * points)
+        };
+        Some(Ok(Level::Tier(tier.clone(), (rating * 1e4).round() / 1e4)))
+    }
+}
+
+/// A word, and the `!` or `?` at its end.
+pub(super) fn without_mark(text: &str) -> (&str, Option<char>) {
+    let marked = |marks: [char; 2]| Some((text.strip_suffix(marks)?.trim_end(), Some(marks[0])));
+    marked(['!', '！'])
+        .or(marked(['?', '？']))
+        .filter(|(word, _)| !word.is_empty())
+        .unwrap_or((text, None))
+}
+
+/// The keys of a name and of all its other spellings. A one-letter name of the user's own is only itself.
+fn spellings(known: &BTreeMap<Name, Vec<String>>, name: &Name) -> Vec<String> {
+    let own = key(name);
+    let is_letter = own.len() == 1 && !known.contains_key(name);
+    known.values().find(|keys| !is_letter && keys.contains(&own)).cloned().unwrap_or(vec![own])
+}
+
+/// The places where a run of letters, of digits, or of anything else ends.
+fn word_ends(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let kind = |letter: char| (letter.is_alphabetic(), letter.is_ascii_digit());
+    text.char_indices().filter_map(move |(at, letter)| {
+        let end = at + letter.len_utf8();
+        (text[end..].chars().next().map(kind) != Some(kind(letter))).then_some(end)
+    })
+}

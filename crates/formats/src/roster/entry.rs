@@ -1,0 +1,173 @@
+//! One player of a roster, as typed, and what that means to the balancer.
+
+use std::collections::BTreeMap;
+
+use evenmatch_balance::Player;
+use evenmatch_terms::{BadId, MAX_MAGNITUDE, Name, PlayerId, Points, is_sane};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::dialect::{Dialect, Level, Wish};
+use super::language::say;
+use super::words::visible;
+
+
+/// One player, with tiers and roles still in the user's own words.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+#[schemars(rename = "RosterEntry")]
+#[non_exhaustive]
+pub struct Entry {
+    /// Unique in the roster.
+    pub name: String,
+    /// Left out, they are unranked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<Skill>,
+    /// The roles that they accept, first choice first. `mid!` marks a first choice, and `top?` a
+    /// disliked role. Empty means any.
+    pub roles: Vec<String>,
+    /// Their skill in particular roles.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub role_ratings: BTreeMap<String, Skill>,
+    /// Players with the same label are in one team.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub party: Option<Name>,
+    /// Players who share a label are in different teams.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub apart: Vec<Name>,
+    /// Players who are not to be their teammates.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub avoid: Vec<PlayerId>,
+    /// The team that they are pinned to, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<usize>,
+    /// The role that they are pinned to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
+    /// Each team gets the same number of each grade, within one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grade: Option<Name>,
+    /// They play only if a seat would stay empty.
+    pub reserve: bool,
+    /// The line that they were read from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
+}
+
+/// A player's skill, as given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a number, or a tier such as \"Gold 2\"")]
+#[schemars(rename = "RosterSkill")]
+#[non_exhaustive]
+pub enum Skill {
+    /// Rating points.
+    Number(Points),
+    /// A tier such as `골드2` or `Plat IV`, a number as text, or a word for unranked.
+    Text(String),
+}
+
+/// An entry with its words understood. Ratings that are not known yet are zero in `player`.
+pub(super) struct Understood {
+    pub(super) player: Player,
+    pub(super) level: Level,
+    pub(super) role_levels: Vec<(Name, Level)>,
+}
+
+impl Skill {
+    pub(super) fn level(&self, dialect: &Dialect) -> Result<Level, String> {
+        match self {
+            Self::Number(rating) if is_sane(*rating) => Ok(Level::Number(*rating)),
+            Self::Number(_) => Err(say!(
+                dialect.language,
+                "a rating is a number within ±{MAX_MAGNITUDE}",
+                "점수는 ±{MAX_MAGNITUDE} 이내의 숫자여야 합니다"
+            )),
+            Self::Text(text) if text.trim().is_empty() => Ok(Level::Unranked),
+            
+            Self::Text(text) => dialect.level(text.trim()),
+        }
+    }
+}
+
+
+
+impl Entry {
+    /// A player of whom only the name is known.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    pub(super) fn is_rated(&self) -> bool { self.rating.is_some() || !self.role_ratings.is_empty() }
+
+/// Whether they say anything about roles.
+    pub(super) fn names_roles(&self) -> bool {
+        !self.roles.is_empty() || !self.role_ratings.is_empty() || self.role.is_some()
+    }
+
+    pub(super) fn understand(&self, dialect: &Dialect) -> Result<Understood, String> {
+        let name = visible(&self.name).parse().map_err(|cause| match cause {
+            BadId::Empty => say!(dialect.language, "the name is missing", "이름이 없습니다"),
+            _ => say!(dialect.language, "{cause}", "이름이 너무 길거나 제어 문자가 들어 있습니다"),
+        })?;
+        let mut player = Player::new(name, 0.0);
+        (player.team, player.reserve) = (self.team, self.reserve);
+        (player.party, player.apart, player.grade) =
+            (self.party.clone(), self.apart.clone(), self.grade.clone());
+        let level =
+            self.rating.as_ref().map_or(Ok(Level::Unranked), |skill| skill.level(dialect))?;
+
+        let are_roles_off = dialect.asked_roles.as_ref().is_some_and(Vec::is_empty);
+        let one_role = |text: &str| {
+            dialect.wish(text).and_then(|wish| wish.role).ok_or_else(|| dialect.not_a_role(text))
+        };
+        let mut role_levels = Vec::new();
+        for (role, skill) in &self.role_ratings {
+            let role = if are_roles_off { Name::literal("any") } else { one_role(role)? };
+            role_levels.push((role, skill.level(dialect)?));
+        }
+        if !are_roles_off {
+            player.role = self.role.as_deref().map(one_role).transpose()?;
+            take_wishes(&mut player, &self.wishes(dialect)?);
+        }
+        Ok(Understood { player, level, role_levels })
+    }
+
+    fn wishes(&self, dialect: &Dialect) -> Result<Vec<Wish>, String> {
+        let mut wishes = Vec::new();
+        for text in &self.roles {
+            if let Some(wish) = dialect.wish(text) {
+                wishes.push(wish);
+                continue;
+            }
+            for word in text.split_whitespace() {
+                wishes.push(dialect.wish(word).ok_or_else(|| dialect.not_a_role(word))?);
+            }
+        }
+        Ok(wishes)
+    }
+}
+
+fn take_wishes(player: &mut Player, wishes: &[Wish]) {
+    let roles = |is_meant: &dyn Fn(&Wish) -> bool| -> Vec<Name> {
+        let mut roles: Vec<Name> = wishes
+            .iter()
+            .filter(|wish| is_meant(wish))
+            .filter_map(|wish| wish.role.clone())
+            .collect();
+        roles.sort();
+        roles.dedup();
+        roles
+    };
+    player.preferred = roles(&|wish| wish.mark == Some('!'));
+    player.disliked = roles(&|wish| wish.mark == Some('?'));
+    if player.preferred.is_empty() {
+        let first = wishes.iter().find(|wish| wish.mark.is_none());
+        player.preferred.extend(first.and_then(|wish| wish.role.clone()));
+    }
+    // Someone who only says what they dislike takes the other roles too.
+    if wishes.iter().all(|wish| wish.role.is_some())
+        && wishes.iter().any(|wish| wish.mark != Some('?'))
+    {
+        player.roles = roles(&|_| true);
+    }
+}

@@ -1,0 +1,79 @@
+use super::{players, roster, roster_with};
+use crate::roster::{Answer, Hooks, Roster};
+
+const TEN: &str = "민수 골드2 미드/탑\nAna, Plat IV, jg\n지우 실버1 서폿\n도윤 다이아4 탑\n하준 에메3 원딜\n\
+                   Bo G4 top\n서연 플1 미드\n감자 언랭 정글\n구름 골드1 원딜/서폿\n바람 실버3 올";
+
+fn answer(roster: &Roster) -> Answer {
+    roster.split(Hooks::default()).unwrap()
+}
+
+#[test]
+fn what_was_assumed_is_stated() {
+    let expected = [
+        "tiers are read as in League of Legends, where division 1 is the highest",
+        "unranked players count as 1640, the median of the others: 감자",
+        "each team's roles are top, jungle, mid, adc, support",
+    ];
+    assert_eq!(answer(&roster(TEN)).notes, expected);
+    let stated = answer(&roster_with(TEN, r#"{"unranked":"실버2","roles":[]}"#));
+    assert_eq!(stated.notes[1..], ["unranked players count as 1440: 감자"]);
+}
+
+#[test]
+fn the_chat_text_is_in_korean_when_asked() {
+    let options = r#"{"language":"ko","roles":["top","mid"]}"#;
+    let mut read =
+        roster_with("민수 1600 탑\n지우 1500 미드\n@everyone 1550 탑\nBo 1540 미드", options);
+    read.pin("민수", "1팀").unwrap();
+    let expected = "1팀 (평균 1550, 승률 50.7%)\n- 탑: 민수\n- 미드: 지우\n\n\
+                    2팀 (평균 1545, 승률 49.3%)\n- 탑: @\u{200B}everyone\n- 미드: Bo\n\n평균 차이: 5";
+    assert_eq!(answer(&read).text, expected);
+}
+
+#[test]
+fn a_bad_line_stops_the_split_unless_it_may_be_left_out() {
+    let paste = "Ana 1500\nBo 1400\nCy Gold 7";
+    let error = roster(paste).split(Hooks::default()).unwrap_err().to_string();
+    assert!(
+        error.starts_with("a line cannot be read:\n  line 3, `Cy Gold 7`: gold has no division 7")
+    );
+    assert!(
+        answer(&roster_with(paste, r#"{"skip_bad":true}"#)).notes[0]
+            .starts_with("left out: line 3")
+    );
+}
+
+#[test]
+fn a_stratified_split_shares_out_each_grade() {
+    let table = "name,rating,class\nA,1,x\nB,4,x\nC,2,y\nD,3,y";
+    assert_eq!(answer(&roster(table)).split.gap, 0.0);
+    assert_eq!(answer(&roster_with(table, r#"{"stratify":"class"}"#)).split.gap, 1.0);
+    let tiers = "A 골드1\nB 골드4\nC 실버1\nD 플래4";
+    assert_eq!(answer(&roster(tiers)).split.gap, 0.0);
+    assert_eq!(answer(&roster_with(tiers, r#"{"stratify":"tier"}"#)).split.gap, 40.0);
+}
+
+#[test]
+fn a_reroll_is_the_next_alternative() {
+    let offered = answer(&roster_with(TEN, r#"{"alternatives":2}"#)).split;
+    assert_eq!(answer(&roster_with(TEN, r#"{"reroll":2}"#)).split, offered.alternatives[1]);
+}
+
+#[test]
+fn a_stored_rating_replaces_the_typed_one_and_moves_the_roles_with_it() {
+    let mut read = roster("name,rating,rating_top\nAna,1500,1400\nBo,,\nCy,1300,");
+    read.use_ratings(read.names().into_iter().zip([1620.0, 1710.0]));
+    assert_eq!(players(&read), ["Ana=1620 top:1520", "Bo=1710", "Cy=1300"]);
+}
+
+#[test]
+fn no_name_runs_as_a_formula_in_the_csv() {
+    let mut read = roster_with("=cmd() 1600\n@SUM(A1) 1600\nBo 900", r#"{"bench":true}"#);
+    read.pin("=cmd()", "1").unwrap();
+    let mut csv = Vec::new();
+    answer(&read).write_csv(&mut csv).unwrap();
+    let expected = "option,team,name,role,rating,team_mean,win_chance\n\
+                    1,1,'=cmd(),,1600,1600,0.5\n1,2,'@SUM(A1),,1600,1600,0.5\n1,bench,Bo,,,,\n";
+    assert_eq!(String::from_utf8(csv).unwrap(), expected);
+}
