@@ -1,0 +1,118 @@
+// The page's own words, in English and then Korean. The server words the notes and the errors.
+
+const STRINGS = {
+  title: ["Fair teams", "내전 팀 짜기"],
+  otherLanguage: ["한국어", "English"],
+  key: ["This server needs an API key", "이 서버는 API 키가 필요합니다"],
+  useKey: ["Use this key", "이 키 사용"],
+  offline: ["The server cannot be reached. Nothing is lost: try again.", "서버에 연결할 수 없습니다. 입력한 내용은 그대로 있으니 다시 시도해 주세요."],
+
+  paste: ["Paste the players", "명단 붙여넣기"],
+  pasteHint: [
+    "Ana, Plat IV, jg\nBo 1520 mid/top\n\nOr a sign-up list, a spreadsheet, or lobby chat",
+    "민수 골드2 미드/탑\n감자 플4 정글\n\n카톡 명단, 엑셀 표, 로비 채팅도 됩니다",
+  ],
+  read: ["Read the list", "명단 읽기"],
+  open: ["Open a file", "파일 열기"],
+  example: ["Example", "예시"],
+  exampleRoster: [
+    "Ana, Plat IV, jg\nBlue Fox, Gold 2, mid/top\nComet, Diamond 4, top\nJuno, Silver 1, support\n" +
+      "Maple, Emerald 3, adc/mid\nNight Owl, Gold 4, top/jg\nOtter, Plat 1, mid\nPebble, unranked, fill\n" +
+      "Wren, Gold 1, adc/support\nZed, Silver 3, support/top",
+    "민수 플4 정글\n감자 골드2 미드/탑\n호랑이 다이아4 탑\n구름 실버1 서폿\n달빛토끼 에메3 원딜/미드\n" +
+      "정글 차이 골드4 탑/정글\n고구마 플1 미드\n바람 언랭 상관없음\n민트초코 골드1 원딜/서폿\n지우 실버3 서폿/탑",
+  ],
+
+  headCount: ["Players: {0}", "참가자 {0}명"],
+  rules: ["Rules", "조건 보기"],
+  name: ["Name", "이름"],
+  rating: ["Tier or rating", "티어·점수"],
+  roles: ["Roles", "포지션"],
+  any: ["any", "상관없음"],
+  unranked: ["unranked", "언랭"],
+  role_ratings: ["Skill in each role", "포지션별 티어"],
+  party: ["Together (label)", "같은 팀 (표시)"],
+  apart: ["Apart (labels)", "다른 팀 (표시)"],
+  avoid: ["Avoids (names)", "피할 사람"],
+  team: ["Pinned team", "고정 팀"],
+  role: ["Pinned role", "고정 포지션"],
+  grade: ["Grade", "등급"],
+  reserve: ["Reserve", "예비"],
+  remove: ["Remove", "삭제"],
+  add: ["Add a player", "참가자 추가"],
+  badLine: ["Line {0} is left out: {1}", "{0}번째 줄이 빠져 있습니다: {1}"],
+  retry: ["Add it", "추가"],
+  dismiss: ["Leave it out", "빼기"],
+  fixRows: ["Correct the marked players first.", "표시된 참가자를 먼저 고쳐 주세요."],
+
+  teams: ["Teams", "팀 수"],
+  game: ["Tiers of", "티어 기준"],
+  seats: ["Roles of", "포지션 배정"],
+  auto: ["Auto", "자동"],
+  noRoles: ["No roles", "안 함"],
+  lol: ["LoL", "롤"],
+  overwatch: ["Overwatch", "오버워치"],
+  valorant: ["Valorant", "발로란트"],
+  more: ["More options", "세부 설정"],
+  benchRest: ["Keep teams the same size, with a rotating bench", "인원이 남으면 돌아가며 쉬기"],
+  firstChoice: ["Favour first-choice roles", "주 포지션 우선"],
+  evenLanes: ["Favour even lanes", "맞라인 실력도 비슷하게"],
+  evenSpread: ["Favour a similar spread in each team", "팀 안의 실력 분포도 비슷하게"],
+  stratify: ["Share out each tier evenly", "티어별 인원을 고르게"],
+  teamSize: ["Players in a team", "팀 인원"],
+  unrankedAs: ["Unranked counts as", "언랭 기준"],
+  median: ["the median", "중앙값"],
+  tolerance: ["Extra gap allowed for variety", "다양한 조합을 위한 허용 차이"],
+  rounds: ["Rounds to plan", "미리 짤 판 수"],
+  ownRoles: ["Your own roles", "포지션 직접 입력"],
+  ownTiers: ["Your own tiers", "티어 직접 입력"],
+  badTiers: ["Write your own tiers as S=2000, A=1700.", "직접 입력하는 티어는 S=2000, A=1700처럼 적어 주세요."],
+  group: ["Group whose ratings to use", "점수를 기록할 모임 이름"],
+  split: ["Split into teams", "팀 나누기"],
+
+  round: ["Round {0}", "{0}라운드"],
+  swapHint: ["Tap two players to swap them", "두 명을 누르면 서로 바뀝니다"],
+  teamNumber: ["Team {0}", "{0}팀"],
+  mean: ["mean {0}", "평균 {0}"],
+  winChance: ["Win chance", "예상 승률"],
+  offRole: ["off-role", "부포"],
+  bench: ["Bench", "대기"],
+  gap: ["Gap", "평균 차이"],
+  proven: ["proven the best", "최적 조합"],
+  bound: ["at most {0} from the best", "최적과 최대 {0} 차이"],
+  was: ["was {0} before the swap", "바꾸기 전 {0}"],
+  laneGaps: ["Lane gaps", "라인별 차이"],
+  snake: ["Captains' draft", "주장 뽑기라면"],
+  snakeFigures: ["gap {0}, favourite {1}", "차이 {0}, 우세 팀 {1}"],
+  copy: ["Copy", "복사"],
+  copied: ["Copied", "복사됨"],
+  reroll: ["Reroll", "다시 짜기"],
+  next: ["Next round", "다음 판"],
+  restart: ["Back to round 1", "1라운드부터"],
+  chatText: ["Text for the chat", "채팅용 텍스트"],
+  plan: ["The evening's plan", "전체 라운드 계획"],
+
+  whoWon: ["Who won?", "어느 팀이 이겼나요?"],
+  recordHint: ["The ratings of the group “{0}” learn from it, and are used next time.", "결과는 “{0}” 모임의 점수에 반영되어 다음 팀 짜기에 쓰입니다."],
+  won: ["Team {0} won", "{0}팀 승리"],
+  recorded: ["Recorded for the group “{0}”.", "“{0}” 모임에 기록했습니다."],
+};
+
+let current = "en";
+
+export function language() {
+  return current;
+}
+
+/** Switches the language, and rewords everything in the page that is marked with a string's key. */
+export function setLanguage(code) {
+  current = code === "ko" ? "ko" : "en";
+  document.documentElement.lang = current;
+  document.title = `${say("title")} · evenmatch`;
+  for (const node of document.querySelectorAll("[data-say]")) node.textContent = say(node.dataset.say);
+  for (const node of document.querySelectorAll("[data-hint]")) node.placeholder = say(node.dataset.hint);
+}
+
+export function say(key, ...values) {
+  return STRINGS[key][current === "ko" ? 1 : 0].replace(/\{(\d)\}/g, (_, place) => values[place]);
+}
