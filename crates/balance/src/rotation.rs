@@ -11,31 +11,40 @@ use crate::meter::Meter;
 use crate::puzzle::{Attendance, Puzzle, Teams, Turn};
 use crate::rule::Binding;
 
-/// The round's puzzle and a first solution, or else the verdict that there is none.
+/// A round's puzzle, and a first solution.
+pub(crate) struct Opening {
+    pub(crate) puzzle: Puzzle,
+    pub(crate) teams: Teams,
+    /// Someone sits by lot, so another bench might allow a cheaper split than this puzzle has.
+    pub(crate) is_bench_drawn: bool,
+}
+
+/// Opens the round, or else gives the verdict that it has no teams.
 pub(crate) fn open_round(
     request: &Request,
     rules: &[Binding],
     rng: &mut ChaCha8Rng,
     meter: &mut Meter,
-) -> Result<(Puzzle, Teams), Verdict> {
+) -> Result<Opening, Verdict> {
     let mut attempt = |attendance: &Attendance| {
         let puzzle = Puzzle::new(request, rules, attendance);
         match meter.within(meter.left() / 2, |meter| feasible::find(&puzzle, meter)) {
-            Verdict::Found(teams) => Ok((puzzle, teams)),
+            Verdict::Found(teams) => Ok(Opening { puzzle, teams, is_bench_drawn: false }),
             verdict => Err(verdict),
         }
     };
     let mut open = Attendance::open(request);
     let anyone_sits = attempt(&open)?;
-    let mut places = anyone_sits.0.sitters;
+    let mut places = anyone_sits.puzzle.sitters;
     if places == 0 {
         return Ok(anyone_sits);
     }
+    let mut is_bench_drawn = false;
     for mut due in queue_for_bench(request) {
         if due.len() >= places
             && let Ok(round) = attempt(&only(&open, &due))
         {
-            return Ok(round);
+            return Ok(Opening { is_bench_drawn, ..round });
         }
         due.shuffle(rng);
         let runs = if due.len() < places { vec![&due[..]] } else { Vec::new() };
@@ -47,10 +56,11 @@ pub(crate) fn open_round(
             run.iter().for_each(|&player| fewer.turns[player] = Turn::Sits);
             if attempt(&fewer).is_ok() {
                 (open, places) = (fewer, places - run.len());
+                is_bench_drawn |= run.len() < due.len();
             }
         }
         if places == 0 {
-            return attempt(&only(&open, &[]));
+            return attempt(&only(&open, &[])).map(|round| Opening { is_bench_drawn, ..round });
         }
     }
     Err(Verdict::Unknown)

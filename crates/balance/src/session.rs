@@ -14,7 +14,7 @@ use crate::meter::Meter;
 use crate::puzzle::{Attendance, Post, Puzzle, Teams};
 use crate::report::Reporter;
 use crate::request::at_most;
-use crate::rotation::open_round;
+use crate::rotation::{Opening, open_round};
 use crate::rule::{Binding, rules_of};
 use crate::{Clash, Request, RuleKind, Split, Warning, search};
 
@@ -158,9 +158,10 @@ fn one_of(rounds: u64, request: &Request, hooks: &Hooks) -> Result<Split, NoSpli
     let past = (request.history.len() + request.rejected.len()) as u64;
     let mut rng = ChaCha8Rng::seed_from_u64(scramble(request.seed) ^ memory.roster_key() ^ past);
     let rules = rules_of(request);
-    let (puzzle, start) = first_teams(request, &rules, &mut rng)?;
+    let Opening { puzzle, teams: start, is_bench_drawn } = first_teams(request, &rules, &mut rng)?;
     let best =
         search::minimise(&puzzle, start, &mut Meter::until(request.steps / rounds, hooks.stop));
+    let bound = if is_bench_drawn { 0.0 } else { best.bound };
 
     let reporter = Reporter { request, rules: &rules, objective: &puzzle.objective, hooks };
     let steps = DRAW_STEPS.min(ALL_DRAWS_STEPS / (rounds + request.alternatives as u64));
@@ -170,7 +171,7 @@ fn one_of(rounds: u64, request: &Request, hooks: &Hooks) -> Result<Split, NoSpli
             request.tolerance.unwrap_or(if memory.is_empty() { 0.0 } else { later_tolerance });
         let teams = draw(&puzzle, &best, tolerance, memory, steps, &mut rng);
         let is_repeat = memory.has_shown(memory.fingerprint(&teams));
-        let mut split = reporter.describe(take_sides(request, teams, &mut rng), best.bound);
+        let mut split = reporter.describe(take_sides(request, teams, &mut rng), bound);
         split.warnings.extend(is_repeat.then_some(Warning::Repeated));
         split
     };
@@ -191,7 +192,7 @@ fn first_teams(
     request: &Request,
     rules: &[Binding],
     rng: &mut ChaCha8Rng,
-) -> Result<(Puzzle, Teams), NoSplit> {
+) -> Result<Opening, NoSplit> {
     let mut firm = rules.to_vec();
     firm.retain(|binding| binding.rule.kind != RuleKind::Unranked);
     if firm.len() < rules.len()

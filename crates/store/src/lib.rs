@@ -6,6 +6,7 @@
 pub mod board;
 pub mod configs;
 pub mod copy;
+pub mod custom_games;
 pub mod events;
 pub mod keys;
 pub mod ladders;

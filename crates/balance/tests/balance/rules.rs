@@ -55,6 +55,17 @@ fn a_party_is_parted_only_by_the_bench() {
 }
 
 #[test]
+fn a_bench_that_was_drawn_by_lot_proves_nothing() {
+    let mut request = group(&[1000, 1200, 1900, 1100, 1100], 2);
+    (request.bench, request.together) = (true, vec![ids("ABC"), ids("DE")]);
+    for seed in 0..12 {
+        request.seed = seed;
+        let split = best(&request);
+        assert_eq!(split.optimal, split.bench == ids("C"), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_one_sided_game_is_flagged_and_shown_beside_a_snake_draft() {
     let split = best(&group(&[2400, 1500, 1400, 1300], 2));
     assert_eq!((split.gap, split.snake_draft.gap), (400.0, 400.0));

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use evenmatch_balance::{Clash, Hooks, NoSplit, Placement, Request, Split};
+use evenmatch_balance::{Hooks, Placement, Player, Request, Split};
 use evenmatch_terms::{Fault, Name};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::language::say;
 use super::wording::{self, Wording};
-use super::{Language, Problem, Roster};
+use super::{Language, Roster, SplitError};
 use crate::CsvWriter;
 
 /// A roster's teams.
@@ -40,21 +40,6 @@ pub struct Answer {
     language: Language,
 }
 
-/// Why a roster has no teams. It reads in the language of the options, where there is a translation.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SplitError {
-    /// Some lines could not be read.
-    #[error("{}", wording::problems(.0, *.1))]
-    Unreadable(Vec<Problem>, Language),
-    /// An option or a player is not sound.
-    #[error(transparent)]
-    Invalid(#[from] Fault),
-    /// The rules cannot all hold. The text says so.
-    #[error("{1}")]
-    Impossible(Clash, String),
-}
-
 impl Roster {
     /// Divides the players as the options ask. It may run for as long as their `time`.
     pub fn split(&self, hooks: Hooks<'_>) -> Result<Answer, SplitError> {
@@ -63,7 +48,7 @@ impl Roster {
         let (request, notes) = self.prepare()?;
         let planned =
             evenmatch_balance::plan(&request, self.options.rounds, &hooks.until(&is_late));
-        let mut rounds = planned.map_err(|refusal| self.explain(refusal))?.into_iter();
+        let mut rounds = planned.map_err(|refusal| self.explain(refusal, &request))?.into_iter();
         let mut first = rounds.next().ok_or_else(|| Fault::at("rounds", "must be at least 1"))?;
         if self.options.reroll > 0 {
             let mut rest = first.alternatives.into_iter().skip(self.options.reroll - 1);
@@ -80,6 +65,11 @@ impl Roster {
         let (request, notes) = self.prepare()?;
         let split = evenmatch_balance::assess(&request, teams, &hooks)?;
         Ok(self.answer(&request, split, Vec::new(), notes))
+    }
+
+    /// The players as the balancer gets them, each with a rating.
+    pub fn rated_players(&self) -> Result<Vec<Player>, SplitError> {
+        Ok(self.prepare()?.0.players)
     }
 
     fn prepare(&self) -> Result<(Request, Vec<String>), SplitError> {
@@ -118,21 +108,6 @@ impl Roster {
         let chat = |(title, split): (Option<String>, &Split)| answer.wording().chat(title, split);
         answer.text = answer.splits().map(chat).collect::<Vec<_>>().join("\n\n");
         answer
-    }
-
-    fn explain(&self, refusal: NoSplit) -> SplitError {
-        match refusal {
-            NoSplit::Invalid(fault) => fault.into(),
-            NoSplit::Impossible(clash) => {
-                let wording = Wording {
-                    language: self.options.language,
-                    role_labels: &self.dialect.game.korean_roles,
-                };
-                let text = wording.clash(&clash);
-                SplitError::Impossible(clash, text)
-            }
-            other => Fault::new(other.to_string()).into(),
-        }
     }
 }
 

@@ -89,8 +89,14 @@ const EMPTY_CELLS: [&str; 5] = ["-", "n/a", "na", "null", "none"];
 
 /// Whether a word is the heading of some field.
 pub(super) fn is_heading(word: &str) -> bool {
-    static KEYS: LazyLock<BTreeSet<String>> = LazyLock::new(|| HEADINGS.iter().flat_map(|(_, headings)| *headings).map(|heading| heading_key(heading)).collect());
-KEYS.contains(&heading_key(word))
+    static KEYS: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
+        HEADINGS
+            .iter()
+            .flat_map(|(_, headings)| *headings)
+            .map(|heading| heading_key(heading))
+            .collect()
+    });
+    KEYS.contains(&heading_key(word))
 }
 
 pub(super) fn is_tier_heading(word: &str) -> bool {
@@ -108,7 +114,9 @@ pub(super) fn read(
     options: &SplitOptions,
     dialects: &[Dialect],
 ) -> Result<Option<Listing>, ReadError> {
-let is_known = |key: &str| is_heading(key) || options.columns.values().any(|heading| heading_key(heading) == key);
+    let is_known = |key: &str| {
+        is_heading(key) || options.columns.values().any(|heading| heading_key(heading) == key)
+    };
     let must_be_table =
         source.grid().is_some() || source.is_workbook()? || !options.columns.is_empty();
     let mut table = match Table::open(source, reading, is_known) {

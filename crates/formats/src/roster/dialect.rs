@@ -28,7 +28,6 @@ pub(super) struct Dialect {
     tiers: BTreeMap<String, Name>,
     /// `None` stands for any role.
     roles: BTreeMap<String, Option<Name>>,
-    
 }
 
 /// What a skill, as typed, comes to.
@@ -106,16 +105,8 @@ impl Dialect {
             );
         }
         roles.extend(asked().map(|role| (key(role), Some(role.clone()))));
-        
-        Self {
-            name: name.clone(),
-            game,
-            words: words.clone(),
-            language,
-            asked_roles,
-            tiers,
-            roles,
-        }
+
+        Self { name: name.clone(), game, words: words.clone(), language, asked_roles, tiers, roles }
     }
 
     fn has_asked_roles(&self) -> bool {
@@ -141,8 +132,10 @@ impl Dialect {
 
     /// `None` if the text does not even look like a level.
     pub(super) fn try_level(&self, text: &str) -> Option<Result<Level, String>> {
-        if text.len() > MAX_LEVEL_BYTES { return None; }
-let plain: String = text.nfkc().flat_map(char::to_lowercase).collect();
+        if text.len() > MAX_LEVEL_BYTES {
+            return None;
+        }
+        let plain: String = text.nfkc().flat_map(char::to_lowercase).collect();
         // From the longest start down, so that `grand master` is not cut at `grand`, nor `t1` at `t`.
         let tier = word_ends(&plain)
             .rev()

@@ -11,7 +11,6 @@ use super::dialect::{Dialect, Level, Wish};
 use super::language::say;
 use super::words::visible;
 
-
 /// One player, with tiers and roles still in the user's own words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
@@ -83,13 +82,11 @@ impl Skill {
                 "점수는 ±{MAX_MAGNITUDE} 이내의 숫자여야 합니다"
             )),
             Self::Text(text) if text.trim().is_empty() => Ok(Level::Unranked),
-            
+
             Self::Text(text) => dialect.level(text.trim()),
         }
     }
 }
-
-
 
 impl Entry {
     /// A player of whom only the name is known.
@@ -97,9 +94,11 @@ impl Entry {
         Self { name: name.into(), ..Self::default() }
     }
 
-    pub(super) fn is_rated(&self) -> bool { self.rating.is_some() || !self.role_ratings.is_empty() }
+    pub(super) fn is_rated(&self) -> bool {
+        self.rating.is_some() || !self.role_ratings.is_empty()
+    }
 
-/// Whether they say anything about roles.
+    /// Whether they say anything about roles.
     pub(super) fn names_roles(&self) -> bool {
         !self.roles.is_empty() || !self.role_ratings.is_empty() || self.role.is_some()
     }

@@ -168,9 +168,9 @@ impl<'a> Line<'a> {
             _ => 0,
         };
         let is_doubtful = start > 1
- && matches!(entry.rating, Some(Skill::Number(..10.0)))
- && self.tokens[start].gap == Gap::Space;
-Ok(Reading { entry, is_doubtful, vote_for_peaks })
+            && matches!(entry.rating, Some(Skill::Number(..10.0)))
+            && self.tokens[start].gap == Gap::Space;
+        Ok(Reading { entry, is_doubtful, vote_for_peaks })
     }
 
     fn items(&self, mut at: usize) -> Result<Vec<Item<'_>>, String> {
@@ -323,7 +323,9 @@ Ok(Reading { entry, is_doubtful, vote_for_peaks })
     /// The `9` of `Ana Gold 9` is a wrong division, not the rating of one `Ana Gold`.
     fn follows_a_tier(&self, at: usize) -> bool {
         (1..at).any(|before| {
-            self.skills[before].as_ref().is_some_and(|span| span.end > at || matches!(span.level, Err(_) | Ok(Level::Number(1000.0..))))
+            self.skills[before].as_ref().is_some_and(|span| {
+                span.end > at || matches!(span.level, Err(_) | Ok(Level::Number(1000.0..)))
+            })
         })
     }
 
@@ -335,5 +337,3 @@ Ok(Reading { entry, is_doubtful, vote_for_peaks })
             && !self.word(at - 1).contains('#')
     }
 }
-
-

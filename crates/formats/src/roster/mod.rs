@@ -18,6 +18,7 @@ mod language;
 mod line;
 mod options;
 mod paste;
+mod refusal;
 mod request;
 mod tokens;
 mod wording;
@@ -25,14 +26,15 @@ mod words;
 
 use std::collections::BTreeMap;
 
-pub use answer::{Answer, SplitError};
+pub use answer::Answer;
 use dialect::Dialect;
 pub use entry::{Entry, Skill};
-pub use evenmatch_balance::{Hooks, Placement, Round, Split};
+pub use evenmatch_balance::{Hooks, Placement, Player, Round, Split};
 use evenmatch_terms::{Fault, MAX_PLAYERS, Name, PlayerId, Points};
 pub use language::Language;
 use language::say;
 pub use options::SplitOptions;
+pub use refusal::SplitError;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use wording::Wording;
@@ -184,10 +186,10 @@ impl Roster {
 }
 
 impl Listing {
-/// How many lines could not be read, and then how many have no skill.
-fn misfit(&self) -> (usize, usize) {
-(self.problems.len(), self.entries.iter().filter(|entry| !entry.is_rated()).count())
-}
+    /// How many lines could not be read, and then how many have no skill.
+    fn misfit(&self) -> (usize, usize) {
+        (self.problems.len(), self.entries.iter().filter(|entry| !entry.is_rated()).count())
+    }
 
     /// Turns each entry whose words mean nothing in this game, or whose name is taken, into a problem.
     fn understood(mut self, dialect: &Dialect) -> Self {

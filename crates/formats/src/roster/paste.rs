@@ -74,8 +74,8 @@ fn read_list<'a>(lines: &'a [Line], dialect: &Dialect, skipped: &mut Vec<&'a Lin
         readings = read_all(false);
     }
     let entries = || readings.iter().flatten().map(|reading| &reading.entry);
-let has_skills = entries().any(Entry::is_rated);
-let has_tiers = entries().any(|entry| matches!(entry.rating, Some(Skill::Text(_))));
+    let has_skills = entries().any(Entry::is_rated);
+    let has_tiers = entries().any(|entry| matches!(entry.rating, Some(Skill::Text(_))));
     let numbered = rows.iter().filter(|row| row.is_numbered).count();
     let is_sign_up =
         numbered >= 2 && 2 * numbered > rows.iter().filter(|row| !row.is_numbered).count();
@@ -97,16 +97,15 @@ let has_tiers = entries().any(|entry| matches!(entry.rating, Some(Skill::Text(_)
             continue;
         }
         let reserve = row.is_reserve || are_reserves;
-let expects_more = if is_player { has_tiers } else { has_skills && !reserve };
-        let entry =
-            reading.and_then(|reading| match reading.is_doubtful && expects_more {
-                true => Err(say!(
-                    dialect.language,
-                    "no tier or rating was found (if it is all a name, add `unranked`)",
-                    "티어나 점수를 찾지 못했습니다 (전부 이름이라면 뒤에 `언랭`을 붙여 주세요)"
-                )),
-                false => Ok(Entry { line: Some(line.number), reserve, ..reading.entry }),
-            });
+        let expects_more = if is_player { has_tiers } else { has_skills && !reserve };
+        let entry = reading.and_then(|reading| match reading.is_doubtful && expects_more {
+            true => Err(say!(
+                dialect.language,
+                "no tier or rating was found (if it is all a name, add `unranked`)",
+                "티어나 점수를 찾지 못했습니다 (전부 이름이라면 뒤에 `언랭`을 붙여 주세요)"
+            )),
+            false => Ok(Entry { line: Some(line.number), reserve, ..reading.entry }),
+        });
         match entry {
             Ok(entry) => listing.entries.push(entry),
             Err(message) => listing.problems.push(Problem {
@@ -137,7 +136,8 @@ impl<'a> Row<'a> {
         if let Some(body) = after_number(text) {
             return Self { body, is_numbered: true, ..plain };
         }
-        if words.reserve.contains(&key(text.trim_matches(|letter: char| !letter.is_alphanumeric()))) {
+        if words.reserve.contains(&key(text.trim_matches(|letter: char| !letter.is_alphanumeric())))
+        {
             return Self { body: "", is_reserve: true, ..plain };
         }
         let word_end = text.find(|letter: char| !letter.is_alphabetic()).unwrap_or(text.len());

@@ -143,7 +143,15 @@ impl Roster {
         if players.iter().any(|one| one.player.grade.is_some()) {
             return Ok(());
         }
-        Err(Fault::at("stratify", format!("nobody has a value for {}", quoted(heading))))
+        let heading = quoted(heading);
+        Err(Fault::at(
+            "stratify",
+            say!(
+                self.options.language,
+                "nobody has a value for {heading}",
+                "{heading} 값이 있는 사람이 없습니다"
+            ),
+        ))
     }
 
     /// One team's seats: those asked for, or else the game's, if the roster looks made for them.

@@ -1,8 +1,8 @@
-//! A split, a clash or a bad line in words, in English or Korean.
+//! A split or a bad line in words, in English or Korean.
 
 use std::collections::BTreeMap;
 
-use evenmatch_balance::{Clash, Rule, RuleKind, Seat, Split, Team, Warning};
+use evenmatch_balance::{Rule, RuleKind, Seat, Split, Team, Warning};
 use evenmatch_terms::Name;
 
 use super::language::say;
@@ -131,29 +131,19 @@ impl Wording<'_> {
         lines.join("\n").replace("@everyone", "@\u{200B}everyone").replace("@here", "@\u{200B}here")
     }
 
-    pub(super) fn clash(self, clash: &Clash) -> String {
-        if self.language == Language::English {
-            return clash.to_string();
-        }
-        let rules: Vec<String> = clash.rules.iter().map(|rule| self.korean_rule(rule)).collect();
-        format!(
-            "팀을 나눌 수 없습니다. 다음 조건을 모두 지킬 수는 없습니다:\n  - {}",
-            rules.join("\n  - ")
-        )
-    }
-
-    fn korean_rule(self, rule: &Rule) -> String {
+    pub(super) fn korean_rule(self, rule: &Rule) -> String {
         let demand = match rule.kind {
             RuleKind::Together => "같은 팀".into(),
             RuleKind::Apart => "서로 다른 팀".into(),
             RuleKind::Team => format!("{}팀 고정", rule.team.unwrap_or_default()),
-            RuleKind::Roles => format!(
-                "{}만 가능",
-                joined(&rule.roles.iter().map(|role| self.role(role)).collect::<Vec<_>>())
-            ),
+            RuleKind::Roles => format!("{}만 가능", self.roles(&rule.roles)),
             _ => "팀마다 고르게".into(),
         };
         format!("{}: {demand}", joined(&rule.players))
+    }
+
+    pub(super) fn roles(self, roles: &[Name]) -> String {
+        joined(&roles.iter().map(|role| self.role(role)).collect::<Vec<_>>())
     }
 
     fn role<'b>(&'b self, role: &'b Name) -> &'b str {

@@ -58,8 +58,9 @@ pub(super) struct Game {
 impl Words {
     /// The built-in words, with those of the TOML text `own`.
     pub(super) fn with(own: Option<&str>) -> Result<Self, Fault> {
-        static BUILT_IN: LazyLock<Result<Words, Fault>> = LazyLock::new(|| Words::parse(BUILT_IN_WORDS));
-let mut words = BUILT_IN.clone()?;
+        static BUILT_IN: LazyLock<Result<Words, Fault>> =
+            LazyLock::new(|| Words::parse(BUILT_IN_WORDS));
+        let mut words = BUILT_IN.clone()?;
         let Some(own) = own.map(Self::parse).transpose()? else { return Ok(words) };
         words.unranked.extend(own.unranked);
         words.any_role.extend(own.any_role);
@@ -106,11 +107,17 @@ let mut words = BUILT_IN.clone()?;
             return Err(Fault::at("words", format!("has more than {MAX_GAMES} games")));
         }
         for (name, game) in &words.games {
-            game.check().map_err(|fault| fault.within(name).within("games").within("words"))?; }
-let Self { unranked, any_role, points, reserve, sample, tiers, roles, .. } = &mut words;
-for (name, spellings) in tiers.iter_mut().chain(roles.iter_mut()) { spellings.push(name.to_string()); }
-let lists = [unranked, any_role, points, reserve, sample].into_iter().chain(tiers.values_mut()).chain(roles.values_mut());
-lists.flatten().for_each(|word| *word = key(word));
+            game.check().map_err(|fault| fault.within(name).within("games").within("words"))?;
+        }
+        let Self { unranked, any_role, points, reserve, sample, tiers, roles, .. } = &mut words;
+        for (name, spellings) in tiers.iter_mut().chain(roles.iter_mut()) {
+            spellings.push(name.to_string());
+        }
+        let lists = [unranked, any_role, points, reserve, sample]
+            .into_iter()
+            .chain(tiers.values_mut())
+            .chain(roles.values_mut());
+        lists.flatten().for_each(|word| *word = key(word));
         Ok(words)
     }
 }
@@ -143,8 +150,6 @@ pub(super) fn key(word: &str) -> String {
     let letters = word.nfkc().filter(|letter| !letter.is_whitespace() && *letter != '_');
     letters.flat_map(char::to_lowercase).collect()
 }
-
-
 
 /// Text as a person sees it: composed, with plain spaces, and with no marks that hide in it or
 /// reorder what follows it.

@@ -12,23 +12,30 @@ export const fields = byId("options").elements;
 export function readingOptions() {
   const tiers = pairs(fields.ownTiers.value).map(([tier, rating]) => [tier, Number(rating || NaN)]);
   if (tiers.some(([, rating]) => !Number.isFinite(rating))) throw new Error(say("badTiers"));
-  return { language: language(), game: fields.game.value || null, roles: seats(), tiers: Object.fromEntries(tiers) };
+  return {
+    language: language(),
+    game: fields.game.value || null,
+    roles: seats(),
+    tiers: Object.fromEntries(tiers),
+    stratify: fields.column.value.trim() || (fields.stratify.checked ? "tier" : null),
+    unranked: fields.unranked.value.trim() || null,
+    ladder: fields.group.value.trim() || null,
+  };
 }
 
 export function splitOptions() {
   const number = (field) => (field.value === "" ? null : Number(field.value));
   const weight = (name) => (fields[name].checked ? WEIGHTS[name] : 0);
+  const rounds = number(fields.rounds) ?? 1;
   return {
     ...readingOptions(),
     teams: number(fields.teams) ?? 2,
     team_size: number(fields.teamSize),
     bench: fields.bench.checked,
-    stratify: fields.stratify.checked ? "tier" : null,
     weights: { lanes: weight("lanes"), spread: weight("spread"), first_choice: weight("firstChoice") },
     tolerance: number(fields.tolerance),
-    rounds: number(fields.rounds) ?? 1,
-    unranked: fields.unranked.value.trim() || null,
-    ladder: fields.group.value.trim() || null,
+    rounds,
+    alternatives: rounds > 1 ? 0 : (number(fields.options) ?? 1) - 1,
   };
 }
 

@@ -1,201 +1,176 @@
 // The page's flow: paste, correct, split, reroll or swap, copy, record the winner.
 
 import { byId, fillList } from "./dom.js";
-import { fields, formValues, readingOptions, restoreForm, splitOptions } from "./options.js";
+import * as rounds from "./evening.js";
+import { copyAll, copyShown, saveCsv, saveJson } from "./export.js";
+import { fields, formValues, restoreForm, splitOptions } from "./options.js";
+import { checkedPlayers, dismiss, isCorrected, read, readAgain, remove, retry, roster } from "./reading.js";
 import { hasRules, showEntries, showProblems } from "./roster.js";
-import { base64, offerLogin, post } from "./server.js";
+import { base64, offerLogin } from "./server.js";
 import { recall, remember } from "./storage.js";
 import { language, say, setLanguage } from "./strings.js";
-import { showRecord, showSplit } from "./teams.js";
+import { showRecord, showSplit, showTabs } from "./teams.js";
 
 const DEFAULT_GROUP = "custom-games";
-// The API takes at most this many rounds.
-const ROUNDS_KEPT = 100;
 
-const saved = recall("localStorage", "roster") ?? {};
-const state = {
-  entries: saved.entries ?? [],
-  problems: saved.problems ?? [],
-  notes: [],
-  faults: new Map(),
-  history: recall("sessionStorage", "history") ?? [],
-  rejected: [],
-  // The split on screen: its request, its answer, and what recording it changed.
-  shown: null,
-};
+const { evening } = rounds;
+let steps = Promise.resolve();
+let retryFailedStep = null;
 
-async function read(source) {
-  const roster = await post("/v1/split/roster", { ...source, options: readingOptions() });
-  const lines = source.roster?.split("\n") ?? [];
-  state.entries = roster.players.map(withoutLine);
-  state.problems = roster.problems.map((problem) => ({ ...problem, text: lines[problem.line - 1] ?? problem.text }));
-  Object.assign(state, { notes: roster.notes, faults: new Map(), rejected: [], shown: null });
-  byId("rules").checked = state.entries.some(hasRules);
-  return "roster";
+/**
+ * Makes a handler that runs a step after those before it, and then redraws. The step may return a
+ * selector: a field or button there takes the focus, and anything else is scrolled to.
+ */
+function step(work) {
+  const run = async (...values) => {
+    document.body.ariaBusy = "true";
+    let place;
+    retryFailedStep = null;
+    try {
+      place = await work(...values);
+    } catch (error) {
+      byId("error").textContent = error.message;
+      retryFailedStep = () => handler(...values);
+    }
+    byId("error").hidden = retryFailedStep === null;
+    show();
+    document.body.ariaBusy = "false";
+    goTo(retryFailedStep === null ? place : "#login:not([hidden]) input, [aria-invalid=true]");
+  };
+  const handler = (...values) => {
+    steps = steps.then(() => run(...values));
+  };
+  return handler;
 }
 
-async function retry(problem) {
-  const roster = await post("/v1/split/roster", { roster: problem.text, options: readingOptions() });
-  state.entries.push(...roster.players.map(withoutLine));
-  if (roster.problems.length > 0) problem.message = roster.problems[0].message;
-  else dismiss(problem);
+function goTo(selector) {
+  const node = selector && document.querySelector(selector);
+  if (node?.matches("input, button")) node.focus();
+  else node?.scrollIntoView({ block: "nearest" });
 }
 
-function dismiss(problem) {
-  state.problems = state.problems.filter((other) => other !== problem);
+async function readAnew(source) {
+  await read(source);
+  rounds.clear();
+  byId("rules").checked = roster.entries.some(hasRules);
+  return "#roster";
 }
 
-function withoutLine({ line, ...entry }) {
-  return entry;
-}
-
-/** Splits the table as it stands. The evening's rounds change only once that has worked. */
-async function split(history, rejected) {
-  state.entries = state.entries.filter((entry) => entry.name.trim() !== "" || entry.rating !== undefined);
-  const players = structuredClone(state.entries);
-  const { problems } = await post("/v1/split/roster", { players, options: readingOptions() });
-  state.faults = new Map(problems.map((problem) => [state.entries[problem.line - 1], problem.message]));
-  if (problems.length > 0) throw new Error(say("fixRows"));
-
-  const request = { players, options: splitOptions() };
-  const draw = { history: history.slice(-ROUNDS_KEPT), rejected: rejected.slice(-ROUNDS_KEPT), seed: randomNumber() };
-  const answer = await post("/v1/split", { players, options: { ...request.options, ...draw } });
-  const id = `custom-${Date.now()}-${randomNumber()}`;
-  Object.assign(state, { history, rejected, shown: { request, answer, id, round: history.length + 1 } });
-  return "result";
-}
-
-function shownRound() {
-  const { teams, bench } = state.shown.answer;
-  return { teams: teams.map((team) => team.players.map((seat) => seat.name)), bench };
-}
-
-/** The teams on screen as the API takes them, with each name passed through `rename`. */
-function placements(rename = (name) => name) {
-  return state.shown.answer.teams.map((team) => team.players.map(({ name, role }) => ({ name: rename(name), role })));
-}
-
-async function swap(one, other) {
-  const { shown } = state;
-  if (shown.changes) return;
-  const teams = placements((name) => (name === one ? other : name === other ? one : name));
-  const answer = await post("/v1/split/assess", { ...shown.request, teams });
-  Object.assign(shown, { answer, gapBeforeSwap: shown.answer.gap });
+/** A step that makes teams of the table as it stands. */
+function splitting(how) {
+  return step(async () => {
+    await how({ players: await checkedPlayers(), options: splitOptions() });
+    return "#result";
+  });
 }
 
 function group() {
   return fields.group.value.trim() || DEFAULT_GROUP;
 }
 
-async function record(winner) {
-  const { request, id, answer } = state.shown;
-  const ranks = answer.teams.map((_, place) => (place === winner ? 1 : 2));
-  const options = { ...request.options, ladder: group() };
-  state.shown.changes = (await post("/v1/split/results", { ...request, options, teams: placements(), ranks, id })).changes;
-  fields.group.value = options.ladder;
-}
+const swap = step(async (one, other, selector) => {
+  await rounds.swap(one, other);
+  return selector;
+});
 
-async function switchLanguage() {
-  setLanguage(language() === "ko" ? "en" : "ko");
-  remember("localStorage", "language", language());
-  const { shown } = state;
-  if (shown === null) return;
-  shown.request.options.language = language();
-  const { notes, cautions, role_labels, text } = await post("/v1/split/assess", { ...shown.request, teams: placements() });
-  Object.assign(shown.answer, { notes, cautions, role_labels }, shown.answer.later_rounds ? {} : { text });
-}
+const record = step(async (winner) => {
+  await rounds.record(winner, group());
+  fields.group.value = group();
+  return "#record";
+});
 
-async function copy() {
-  try {
-    await navigator.clipboard.writeText(state.shown.answer.text);
-  } catch {
-    // Over plain HTTP, as on a home network, a browser has only the old way.
-    byId("chat").open = true;
-    byId("chat-text").select();
-    if (!document.execCommand("copy")) return;
-  }
-  byId("copy").textContent = say("copied");
-  setTimeout(() => (byId("copy").textContent = say("copy")), 2000);
-}
-
-function randomNumber() {
-  return crypto.getRandomValues(new Uint32Array(1))[0];
-}
-
-let steps = Promise.resolve();
-
-/** Makes a handler that runs a step after those before it, redraws, and scrolls to the id it returns. */
-function step(work) {
-  const run = async (...values) => {
-    document.body.ariaBusy = "true";
-    let place;
-    try {
-      place = await work(...values);
-    } catch (error) {
-      byId("error").textContent = error.message;
-      place = "error";
-    }
-    byId("error").hidden = place !== "error";
-    show();
-    document.body.ariaBusy = "false";
-    if (place) byId(place).scrollIntoView({ block: "nearest" });
-  };
-  return (...values) => {
-    values[0]?.preventDefault?.();
-    steps = steps.then(() => run(...values));
-  };
-}
+const choose = step((place) => {
+  evening.place = place;
+  return "#tabs [aria-pressed=true]";
+});
 
 function show() {
-  const { entries, problems, shown } = state;
-  byId("roster").hidden = entries.length + problems.length + state.notes.length === 0;
-  showEntries(entries, state.faults, step((entry) => void (state.entries = state.entries.filter((other) => other !== entry))));
+  const { entries, problems, notes, faults } = roster;
+  const shown = rounds.shown();
+  byId("example").hidden = byId("paste").value !== "";
+  byId("roster").hidden = entries.length + problems.length + notes.length === 0;
+  showEntries(entries, faults, step(remove));
   showProblems(problems, step(retry), step(dismiss));
-  fillList("reading-notes", state.notes);
-  byId("result").hidden = byId("record").hidden = shown === null;
-  byId("restart").hidden = state.history.length === 0;
-  if (shown !== null) {
-    byId("reroll").disabled = shown.changes !== undefined;
-    showSplit(shown, step(swap));
-    showRecord(shown, group(), step(record));
+  fillList("reading-notes", notes);
+  byId("guide").hidden = shown !== undefined;
+  byId("result").hidden = byId("record").hidden = shown === undefined;
+  if (shown !== undefined) {
+    byId("round").textContent = say("round", rounds.roundNumber());
+    byId("restart").hidden = evening.history.length === 0;
+    byId("reroll").disabled = byId("swap-hint").hidden = shown.record !== undefined;
+    byId("copy-all").hidden = evening.splits.length === 1;
+    showTabs(evening.splits.map((_, place) => rounds.title(place)), evening.place, choose);
+    showSplit(shown, problems.length, swap);
+    showRecord(shown, group(), record);
   }
   save();
 }
 
 function save() {
-  const { entries, problems, history } = state;
-  remember("localStorage", "roster", { paste: byId("paste").value, entries, problems, form: formValues() });
-  remember("sessionStorage", "history", history);
+  const { entries, problems } = roster;
+  remember("localStorage", "roster", { entries, problems });
+  remember("localStorage", "form", { paste: byId("paste").value, values: formValues() });
+  remember("sessionStorage", "evening", evening);
 }
 
-function listen() {
-  const click = (id, work) => (byId(id).onclick = step(work));
-  // A recorded round has been played, whichever button comes next.
-  const played = () => (state.shown?.changes ? [...state.history, shownRound()] : state.history);
-  click("read", () => read({ roster: byId("paste").value }));
-  click("example", () => read({ roster: (byId("paste").value = say("exampleRoster")) }));
-  click("add", () => void state.entries.push({ name: "" }));
-  click("reroll", () => split(state.history, [...state.rejected, shownRound()]));
-  click("next", () => split([...state.history, shownRound()], []));
-  click("restart", () => split([], []));
-  click("language", switchLanguage);
-  byId("copy").onclick = copy;
+function listenToRoster() {
+  const readPaste = step(() => readAnew({ roster: byId("paste").value }));
+  byId("read").onclick = readPaste;
+  byId("paste").oninput = (event) => {
+    byId("example").hidden = byId("paste").value !== "";
+    if (event.inputType === "insertFromPaste" && !isCorrected()) readPaste();
+  };
+  byId("example").onclick = () => {
+    byId("paste").value = say("exampleRoster");
+    readPaste();
+  };
+  const readFile = step(async (file) => readAnew({ file: await base64(file) }));
   byId("open").onclick = () => byId("file").click();
-  byId("file").onchange = step(async () => {
+  byId("file").onchange = () => {
     const [file] = byId("file").files;
-    const content = file && (await base64(file));
     byId("file").value = "";
-    return file && read({ file: content });
+    if (file) readFile(file);
+  };
+  byId("add").onclick = step(() => {
+    roster.entries.push({ name: "" });
+    return ".entry:last-child input";
   });
   byId("rules").onchange = show;
-  byId("options").onsubmit = step(() => split(played(), []));
-  document.addEventListener("input", save);
+  for (const field of document.querySelectorAll("[data-rereads]")) field.onchange = step(readAgain);
 }
 
+function listenToTeams() {
+  const split = splitting(rounds.split);
+  byId("options").onsubmit = (event) => {
+    event.preventDefault();
+    split();
+  };
+  byId("reroll").onclick = splitting(rounds.reroll);
+  byId("next").onclick = splitting(rounds.nextRound);
+  byId("restart").onclick = splitting(rounds.restart);
+  byId("undo").onclick = step(rounds.undoRecord);
+  byId("copy").onclick = copyShown;
+  byId("copy-all").onclick = copyAll;
+  byId("csv").onclick = step(saveCsv);
+  byId("json").onclick = saveJson;
+}
+
+const switchLanguage = step(async () => {
+  setLanguage(language() === "ko" ? "en" : "ko");
+  remember("localStorage", "language", language());
+  await rounds.reword();
+  await readAgain();
+});
+
 setLanguage(new URLSearchParams(location.search).get("lang") ?? recall("localStorage", "language") ?? navigator.language.slice(0, 2));
-byId("paste").value = saved.paste ?? "";
-byId("rules").checked = state.entries.some(hasRules);
-restoreForm(saved.form ?? {});
-offerLogin();
-listen();
+const form = recall("localStorage", "form");
+byId("paste").value = form?.paste ?? "";
+restoreForm(form?.values ?? {});
+byId("rules").checked = roster.entries.some(hasRules);
+byId("language").onclick = switchLanguage;
+byId("error").onclick = () => (byId("error").hidden = true);
+document.addEventListener("input", save);
+offerLogin(() => retryFailedStep?.());
+listenToRoster();
+listenToTeams();
 show();

@@ -4,8 +4,24 @@ const STRINGS = {
   title: ["Fair teams", "내전 팀 짜기"],
   otherLanguage: ["한국어", "English"],
   key: ["This server needs an API key", "이 서버는 API 키가 필요합니다"],
+  wrongKey: ["The server does not know that key.", "서버에 등록되지 않은 키입니다."],
+  weakKey: ["That key is not allowed to do this.", "이 키에는 그 권한이 없습니다."],
   useKey: ["Use this key", "이 키 사용"],
   offline: ["The server cannot be reached. Nothing is lost: try again.", "서버에 연결할 수 없습니다. 입력한 내용은 그대로 있으니 다시 시도해 주세요."],
+
+  guide: ["How it works", "사용 방법"],
+  guidePaste: [
+    "Paste the players as you have them, with a tier or rating and any roles.",
+    "명단을 그대로 붙여넣으세요. 티어나 점수, 포지션을 알아서 읽습니다.",
+  ],
+  guideSplit: [
+    "Get the most even teams that the roles and your rules allow. Reroll or swap, then copy them to the chat.",
+    "포지션과 조건에 맞는 가장 공평한 팀을 찾습니다. 다시 짜거나 두 명을 바꿔 본 뒤 채팅방에 복사하세요.",
+  ],
+  guideRecord: [
+    "Record the winner. Your group's ratings learn from it, so the next teams are fairer still.",
+    "이긴 팀을 기록하면 우리 모임의 점수가 조정되어 다음 판이 더 공평해집니다.",
+  ],
 
   paste: ["Paste the players", "명단 붙여넣기"],
   pasteHint: [
@@ -67,10 +83,16 @@ const STRINGS = {
   ownRoles: ["Your own roles", "포지션 직접 입력"],
   ownTiers: ["Your own tiers", "티어 직접 입력"],
   badTiers: ["Write your own tiers as S=2000, A=1700.", "직접 입력하는 티어는 S=2000, A=1700처럼 적어 주세요."],
-  group: ["Group whose ratings to use", "점수를 기록할 모임 이름"],
+  options: ["Options to offer", "보여 줄 조합 수"],
+  column: ["Share out a column evenly", "고르게 나눌 열"],
+  columnHint: ["its heading", "열 제목"],
+  group: ["Your group, to keep its ratings", "모임 이름 (점수 기록용)"],
+  groupHint: ["optional", "선택 사항"],
   split: ["Split into teams", "팀 나누기"],
 
   round: ["Round {0}", "{0}라운드"],
+  option: ["Option {0}", "{0}안"],
+  unread: ["Lines that could not be read are left out: {0}", "읽지 못한 {0}줄은 빠져 있습니다"],
   swapHint: ["Tap two players to swap them", "두 명을 누르면 서로 바뀝니다"],
   teamNumber: ["Team {0}", "{0}팀"],
   mean: ["mean {0}", "평균 {0}"],
@@ -85,16 +107,20 @@ const STRINGS = {
   snake: ["Captains' draft", "주장 뽑기라면"],
   snakeFigures: ["gap {0}, favourite {1}", "차이 {0}, 우세 팀 {1}"],
   copy: ["Copy", "복사"],
+  copyAll: ["Copy all", "전체 복사"],
   copied: ["Copied", "복사됨"],
   reroll: ["Reroll", "다시 짜기"],
   next: ["Next round", "다음 판"],
   restart: ["Back to round 1", "1라운드부터"],
-  chatText: ["Text for the chat", "채팅용 텍스트"],
-  plan: ["The evening's plan", "전체 라운드 계획"],
+  chatText: ["Text and files", "텍스트와 파일"],
+  csv: ["Save as CSV", "CSV로 저장"],
+  json: ["Save as JSON", "JSON으로 저장"],
 
   whoWon: ["Who won?", "어느 팀이 이겼나요?"],
   recordHint: ["The ratings of the group “{0}” learn from it, and are used next time.", "결과는 “{0}” 모임의 점수에 반영되어 다음 팀 짜기에 쓰입니다."],
   won: ["Team {0} won", "{0}팀 승리"],
+  draw: ["Draw", "무승부"],
+  undo: ["Undo", "기록 취소"],
   recorded: ["Recorded for the group “{0}”.", "“{0}” 모임에 기록했습니다."],
 };
 

@@ -3,22 +3,31 @@
 import { button, byId, element, fillList } from "./dom.js";
 import { say } from "./strings.js";
 
+// A rating in points needs no decimals. A mark out of 10 or 100 does.
+const LOWEST_WHOLE_RATING = 100;
+
 const figure = (points) => String(Math.round(points * 100) / 100);
 const percent = (chance) => `${(chance * 100).toFixed(1)}%`;
 
-/** Shows a split. `onSwap` gets the two names that were tapped. */
-export function showSplit({ answer, round, gapBeforeSwap }, onSwap) {
-  const seat = seatMaker(answer.role_labels, onSwap);
-  byId("round").textContent = say("round", round);
+/** A button for each split on offer, if there is more than one. */
+export function showTabs(titles, chosen, onChoose) {
+  const tab = (title, place) => Object.assign(button(title, () => onChoose(place)), { ariaPressed: String(place === chosen) });
+  byId("tabs").replaceChildren(...(titles.length > 1 ? titles.map(tab) : []));
+}
+
+/** Shows a split. `onSwap` gets the two names that were tapped, and a selector for the second's seat. */
+export function showSplit({ answer, gapBeforeSwap, record }, unreadLines, onSwap) {
+  const seat = seatMaker(answer.role_labels, record === undefined, onSwap);
   byId("teams").replaceChildren(...answer.teams.map((team, place) => teamColumn(team, place + 1, seat)));
   byId("bench").replaceChildren(say("bench"), ...answer.bench.map((name) => seat({ name })));
   byId("bench").hidden = answer.bench.length === 0;
+  byId("odds").hidden = answer.teams.length !== 2;
+  byId("odds").style.setProperty("--chance", percent(answer.teams[0].win_chance));
   byId("figures").replaceChildren(...figures(answer, gapBeforeSwap));
-  fillList("cautions", answer.cautions, "notice warn");
-  fillList("notes", answer.notes.map((note) => `· ${note}`));
-  byId("chat-title").textContent = say(answer.later_rounds ? "plan" : "chatText");
+  const unread = unreadLines > 0 ? [say("unread", unreadLines)] : [];
+  fillList("cautions", [...unread, ...answer.cautions], "notice warn");
+  fillList("notes", answer.notes);
   byId("chat-text").value = answer.text;
-  byId("chat").open ||= answer.later_rounds !== undefined;
 }
 
 function teamColumn(team, number, seat) {
@@ -32,23 +41,26 @@ function teamColumn(team, number, seat) {
   );
 }
 
-function seatMaker(roleLabels, onSwap) {
+function seatMaker(roleLabels, maySwap, onSwap) {
   let picked = null;
+  let count = 0;
   const tap = (node, name) => {
     const first = picked;
     picked = first === null ? { node, name } : null;
     (first?.node ?? node).ariaPressed = String(first === null);
-    if (first !== null && first.name !== name) onSwap(first.name, name);
+    if (first !== null && first.name !== name) onSwap(first.name, name, `#${node.id}`);
   };
   return ({ name, role, rating, off_role, unranked }) => {
     const remarks = [role && roleLabels[role], off_role && say("offRole"), unranked && say("unranked")];
+    const shownRating = rating >= LOWEST_WHOLE_RATING ? Math.round(rating) : rating;
     const node = element(
       "button",
-      { type: "button", className: "seat", ariaPressed: "false", onclick: () => tap(node, name) },
+      { type: "button", id: `seat-${count++}`, className: "seat", ariaPressed: "false", disabled: !maySwap },
       element("bdi", { className: "name" }, name),
       element("span", { className: "muted" }, remarks.filter(Boolean).join(" · ")),
-      rating !== undefined && element("span", { className: "muted number" }, figure(rating >= 100 ? Math.round(rating) : rating)),
+      rating !== undefined && element("span", { className: "muted number" }, figure(shownRating)),
     );
+    node.onclick = () => tap(node, name);
     return node;
   };
 }
@@ -66,15 +78,17 @@ function figures(answer, gapBeforeSwap) {
   ];
 }
 
-/** Offers a button for each team, or shows what the recorded result did. */
-export function showRecord({ answer, changes }, group, onWin) {
-  byId("record-hint").textContent = say(changes ? "recorded" : "recordHint", group);
-  byId("winners").hidden = changes !== undefined;
-  byId("winners").replaceChildren(...answer.teams.map((_, place) => button(say("won", place + 1), () => onWin(place))));
+/** Offers a button for each team and for a draw, or shows what the recorded result did. */
+export function showRecord({ answer, record }, group, onWin) {
+  byId("record-hint").textContent = record ? say("recorded", record.group) : say("recordHint", group);
+  byId("winners").hidden = record !== undefined;
+  byId("undo").hidden = record === undefined;
+  const wins = answer.teams.map((_, place) => button(say("won", place + 1), () => onWin(place)));
+  byId("winners").replaceChildren(...wins, button(say("draw"), () => onWin(null)));
   const item = ({ id, rating: { before, after } }) => {
     const tone = after >= before ? "good" : "bad";
     const move = element("span", { className: `number ${tone}` }, `${Math.round(before)} → ${Math.round(after)}`);
     return element("li", {}, element("bdi", {}, id), move);
   };
-  byId("changes").replaceChildren(...(changes ?? []).map(item));
+  byId("changes").replaceChildren(...(record?.changes ?? []).map(item));
 }

@@ -10,6 +10,7 @@ use evenmatch_terms::{Name, PlayerId, Points, Span};
 
 use super::rounds;
 use crate::commands::config::TableArgs;
+use crate::commands::service::DatabaseArgs;
 use crate::failure::Outcome;
 
 #[derive(Args)]
@@ -42,7 +43,7 @@ pub(crate) struct SplitArgs {
     #[command(flatten)]
     draw: DrawArgs,
     #[command(flatten)]
-    skill: SkillArgs,
+    pub(super) skill: SkillArgs,
     #[command(flatten)]
     pub(super) table: TableArgs,
     /// Read a field from another column, as in rating=power. Repeat for more
@@ -132,7 +133,7 @@ struct DrawArgs {
 
 #[derive(Args)]
 #[command(next_help_heading = "Skill")]
-struct SkillArgs {
+pub(super) struct SkillArgs {
     /// Whose tiers are meant: lol, overwatch, valorant, or a game in --words [default: guessed]
     #[arg(long, value_name = "NAME")]
     game: Option<String>,
@@ -145,6 +146,11 @@ struct SkillArgs {
     /// The rating or tier of an unranked player [default: the median of the others]
     #[arg(long, value_name = "SKILL")]
     unranked: Option<String>,
+    /// Use the ratings stored on this ladder, for those who have one
+    #[arg(long, value_name = "NAME")]
+    pub(super) ladder: Option<Name>,
+    #[command(flatten)]
+    pub(super) database: DatabaseArgs,
 }
 
 #[derive(Clone)]
@@ -186,6 +192,7 @@ impl SplitArgs {
         options.tiers = skill.tiers.iter().cloned().collect();
         options.words = skill.words.as_ref().map(|path| Source::open(path)?.text()).transpose()?;
         options.unranked = skill.unranked.clone().map(Skill::Text);
+        options.ladder.clone_from(&skill.ladder);
         Ok(options)
     }
 }

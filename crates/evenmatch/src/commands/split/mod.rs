@@ -6,6 +6,7 @@ mod terminal;
 
 use clap::Subcommand;
 use evenmatch_formats::roster::{Answer, Hooks, Roster, SplitError};
+use evenmatch_store::custom_games;
 
 use super::config::tell;
 use crate::failure::{Failure, Outcome};
@@ -40,7 +41,16 @@ impl Command {
         for (name, place) in &args.rules.pin {
             roster.pin(name, place)?;
         }
-        let answer = roster.split(Hooks::default());
+        let answer = match args.skill.ladder.clone() {
+            None => roster.split(Hooks::default()),
+            Some(ladder) => {
+                let (store, names) = (args.skill.database.open()?, roster.names());
+                let known =
+                    store.read(move |db| custom_games::known(db, &ladder, &names)).wait()?;
+                roster.use_ratings(known.ratings.clone());
+                roster.split(Hooks::new(&|a, b| known.win_chance(a, b)))
+            }
+        };
         show(&answer.map_err(|error| refusal(&error, source.name()))?, args.format())
     }
 }

@@ -77,3 +77,22 @@ fn no_name_runs_as_a_formula_in_the_csv() {
                     1,1,'=cmd(),,1600,1600,0.5\n1,2,'@SUM(A1),,1600,1600,0.5\n1,bench,Bo,,,,\n";
     assert_eq!(String::from_utf8(csv).unwrap(), expected);
 }
+
+#[test]
+fn the_usual_refusals_come_in_korean_when_asked() {
+    let refusals = [
+        ("A 1500", "2팀을 만들려면 2명 이상이 필요합니다"),
+        ("name,rating,avoid\nA,1,Z\nB,2,", "`Z`: 명단에 없는 이름입니다"),
+        ("name,rating,team\nA,1,3\nB,2,", "A: 3팀에 고정했지만 팀은 2개입니다"),
+        ("A 1500 정글\nB 1500", "A: 정글 자리가 없습니다"),
+        (
+            "A 1500 탑\nB 1500 탑\nC 1500 탑\nD 1500",
+            "탑만 가능한 사람이 3명인데, 자리는 2개입니다:\n  - A: 탑만 가능",
+        ),
+    ];
+    for (text, cause) in refusals {
+        let roster = roster_with(text, r#"{"language":"ko","roles":["top","mid"]}"#);
+        let refusal = roster.split(Hooks::default()).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}

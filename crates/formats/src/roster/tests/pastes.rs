@@ -107,7 +107,7 @@ fn one_bad_line_is_named_and_the_rest_are_kept() {
         ("철수 골드 9", "gold has no division 9"),
         ("철수 골두2 미드", "no tier or rating was found"),
         ("철수 골두 2", "no tier or rating was found"),
-("철수 골두2 M", "no tier or rating was found"),
+        ("철수 골두2 M", "no tier or rating was found"),
         ("철수 골두2, 미드", "no tier or rating was found"),
         (
             "철수, Glod 2, mid",

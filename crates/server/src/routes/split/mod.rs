@@ -1,5 +1,94 @@
-//! Custom games.
+//! Custom games: read a roster, split it, weigh teams made by hand, and record the winner.
 
-use crate::http::Api;
+mod input;
+mod output;
+mod page;
+mod results;
 
-pub(super) fn register(_api: &mut Api) {}
+use std::time::Duration;
+
+use evenmatch_formats::roster::{self, Hooks, Placement, Roster, SplitError};
+use evenmatch_store::{Error, custom_games};
+use evenmatch_terms::Fault;
+use tokio::sync::Semaphore;
+
+use crate::access::Access;
+use crate::app::App;
+use crate::http::{Answer, Api, Call, Json, Problem};
+use input::{RosterRequest, TeamsRequest};
+use output::{InFormat, Teams};
+
+/// A search keeps a core busy, and matchmaking must go on beside it.
+static SEARCHES: Semaphore = Semaphore::const_new(2);
+const LONGEST_WAIT_FOR_A_TURN: Duration = Duration::from_secs(10);
+
+pub(super) fn register(api: &mut Api) {
+    api.route("POST /v1/split", Access::READ, "Divide a roster into the fairest teams", split);
+    let summary = "Read a roster, and name the lines that cannot be read";
+    api.route("POST /v1/split/roster", Access::READ, summary, read);
+    api.route("POST /v1/split/assess", Access::READ, "Weigh teams that were made by hand", assess);
+    let summary = "Record a custom game's result on its group's ladder";
+    api.route("POST /v1/split/results", Access::BACKEND, summary, results::record);
+    page::register(api);
+}
+
+async fn read(Call { body, .. }: Call<(), (), RosterRequest>) -> Answer<Json<Roster>> {
+    Ok(Json(body.read().await?))
+}
+
+async fn split(Call { app, query, body, .. }: Call<(), InFormat, RosterRequest>) -> Answer<Teams> {
+    query.write(answer(&app, body, None).await?)
+}
+
+async fn assess(Call { app, query, body, .. }: Call<(), InFormat, TeamsRequest>) -> Answer<Teams> {
+    let (request, teams) = body.into_parts();
+    query.write(answer(&app, request, Some(teams)).await?)
+}
+
+/// Describes the given teams, or else the best ones.
+async fn answer(
+    app: &App,
+    request: RosterRequest,
+    teams: Option<Vec<Vec<Placement>>>,
+) -> Answer<roster::Answer> {
+    let ladder = request.options.ladder.clone();
+    let mut roster = request.read().await?;
+    let mut known = None;
+    if let Some(ladder) = ladder {
+        let names = roster.names();
+        known = match app.read(move |db, _| custom_games::known(db, &ladder, &names)).await {
+            // A group has no ladder until its first result.
+            Err(Error::NotFound(_)) => None,
+            found => Some(found?),
+        };
+    }
+    let answer = in_turn(move || {
+        roster.use_ratings(known.iter().flat_map(|known| known.ratings.clone()));
+        let win_chance = known.map(|known| move |a: &[f64], b: &[f64]| known.win_chance(a, b));
+        let hooks = win_chance.as_ref().map_or_else(Hooks::default, |chance| Hooks::new(chance));
+        match teams {
+            Some(teams) => roster.assess(&teams, hooks),
+            None => roster.split(hooks),
+        }
+    });
+    answer.await?.map_err(refusal)
+}
+
+fn refusal(error: SplitError) -> Problem {
+    match error {
+        SplitError::Invalid(fault) => fault.into(),
+        other => Fault::new(other.to_string()).into(),
+    }
+}
+
+/// Runs heavy work off the async threads. The turn lasts as long as the work, even if the caller leaves.
+async fn in_turn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
+    let turn = tokio::time::timeout(LONGEST_WAIT_FOR_A_TURN, SEARCHES.acquire()).await;
+    let turn =
+        turn.map_err(|_| Problem::unavailable("too many rosters are being split: try again"))?;
+    let work = move || {
+        let _turn = turn;
+        work()
+    };
+    Ok(tokio::task::spawn_blocking(work).await?)
+}

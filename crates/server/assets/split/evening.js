@@ -1,0 +1,117 @@
+// The rounds that were played, and the splits on offer: one, a few options, or a plan of rounds.
+
+import { post } from "./server.js";
+import { recall } from "./storage.js";
+import { language, say } from "./strings.js";
+
+// The API takes at most this many rounds.
+const ROUNDS_KEPT = 100;
+
+/**
+ * Each of `splits` has the server's `answer`, and once it is recorded, a `record`.
+ * `place` is that of the one on screen.
+ */
+export const evening = recall("sessionStorage", "evening") ?? {
+  history: [],
+  rejected: [],
+  request: null,
+  splits: [],
+  isPlan: false,
+  place: 0,
+};
+
+export const shown = () => evening.splits[evening.place];
+
+export const roundNumber = () => evening.history.length + 1 + (evening.isPlan ? evening.place : 0);
+
+export function title(place) {
+  return evening.isPlan ? say("round", evening.history.length + 1 + place) : say("option", place + 1);
+}
+
+/** Takes the splits off the screen. Those that were recorded count as played. */
+export function clear() {
+  Object.assign(evening, { history: played(), rejected: [], splits: [], place: 0 });
+}
+
+export const split = (request) => draw(request, played(), []);
+
+export const restart = (request) => draw(request, [], []);
+
+export function reroll(request) {
+  const seen = evening.isPlan ? [shown()] : evening.splits;
+  return draw(request, before(), [...evening.rejected, ...seen.map(asRound)]);
+}
+
+export async function nextRound(request) {
+  if (evening.isPlan && evening.place + 1 < evening.splits.length) evening.place += 1;
+  else await draw(request, [...before(), asRound(shown())], []);
+}
+
+export async function swap(one, other) {
+  const split = shown();
+  const answer = await assess(split, (name) => (name === one ? other : name === other ? one : name));
+  Object.assign(split, { answer, gapBeforeSwap: split.answer.gap });
+}
+
+/** Records a win for the team in this place, or a draw for null. */
+export async function record(winner, group) {
+  const split = shown();
+  const ranks = split.answer.teams.map((_, place) => (winner === null || place === winner ? 1 : 2));
+  const options = { ...evening.request.options, ladder: group };
+  const body = { ...evening.request, options, teams: placements(split), ranks, id: split.id };
+  split.record = { group, changes: (await post("/v1/split/results", body)).changes };
+}
+
+export async function undoRecord() {
+  const split = shown();
+  await post(`/v1/ladders/${encodeURIComponent(split.record.group)}/results/${split.id}/void`, {});
+  Object.assign(split, { id: newId(), record: undefined });
+}
+
+/** Words each split on its own, in the page's language. */
+export async function reword() {
+  for (const split of evening.splits) {
+    const { notes, cautions, role_labels, text } = await assess(split);
+    Object.assign(split.answer, { notes, cautions, role_labels, text });
+  }
+}
+
+/** The request that describes a split, with each name passed through `rename`. */
+export function description(split, rename) {
+  const { players, options } = evening.request;
+  return { players, options: { ...options, language: language() }, teams: placements(split, rename) };
+}
+
+const assess = (split, rename) => post("/v1/split/assess", description(split, rename));
+
+/** The evening changes only once the server has answered. */
+async function draw(request, history, rejected) {
+  const past = { history: history.slice(-ROUNDS_KEPT), rejected: rejected.slice(-ROUNDS_KEPT) };
+  const options = { ...request.options, ...past, seed: randomNumber() };
+  const { alternatives, later_rounds, ...first } = await post("/v1/split", { ...request, options });
+  const splits = [first, ...(later_rounds ?? alternatives ?? [])].map((rest) => ({ answer: { ...first, ...rest }, id: newId() }));
+  Object.assign(evening, { history, rejected, request, splits, isPlan: later_rounds !== undefined, place: 0 });
+  if (splits.length > 1) await reword();
+}
+
+/** The rounds before the one on screen. */
+function before() {
+  return [...evening.history, ...(evening.isPlan ? evening.splits.slice(0, evening.place).map(asRound) : [])];
+}
+
+function played() {
+  return [...evening.history, ...evening.splits.filter((split) => split.record).map(asRound)];
+}
+
+function asRound({ answer }) {
+  return { teams: answer.teams.map((team) => team.players.map((seat) => seat.name)), bench: answer.bench };
+}
+
+function placements({ answer }, rename = (name) => name) {
+  return answer.teams.map((team) => team.players.map(({ name, role }) => ({ name: rename(name), role })));
+}
+
+// With its own id, a result that is sent twice counts once.
+const newId = () => `custom-${Date.now()}-${randomNumber()}`;
+
+const randomNumber = () => crypto.getRandomValues(new Uint32Array(1))[0];

@@ -1,0 +1,54 @@
+//! The page at `/split`, with its styles and scripts.
+
+use maud::{DOCTYPE, PreEscaped, html};
+
+use crate::http::{self, Api, RawCall};
+
+macro_rules! assets {
+    ($api:ident, $media_type:literal, $($file:literal),+) => {
+        $($api.asset(concat!("GET /assets/", $file), $media_type, include_str!(concat!("../../../assets/", $file)));)+
+    };
+}
+
+pub(super) fn register(api: &mut Api) {
+    api.page("GET /split", |call: RawCall| async move {
+        Ok(http::html(page(call.app.gate.is_locked())))
+    });
+    assets!(api, "text/css; charset=utf-8", "base.css", "split/page.css");
+    assets!(
+        api,
+        "text/javascript; charset=utf-8",
+        "split/dom.js",
+        "split/evening.js",
+        "split/export.js",
+        "split/options.js",
+        "split/page.js",
+        "split/reading.js",
+        "split/roster.js",
+        "split/server.js",
+        "split/storage.js",
+        "split/strings.js",
+        "split/teams.js"
+    );
+}
+
+fn page(needs_key: bool) -> maud::Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "Fair teams · evenmatch" }
+                link rel="icon" href="data:,";
+                link rel="stylesheet" href="/assets/base.css";
+                link rel="stylesheet" href="/assets/split/page.css";
+                script type="module" src="/assets/split/page.js" {}
+            }
+            body data-locked[needs_key] {
+                noscript { "This page needs JavaScript. 이 페이지는 자바스크립트가 필요합니다." }
+                (PreEscaped(include_str!("../../../assets/split/body.html")))
+            }
+        }
+    }
+}

@@ -1,0 +1,245 @@
+"""The custom games page, as its users drive it."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from conftest import DESKTOP, PHONE, Serve, Visit, overflows
+from playwright.sync_api import Locator, Page, expect
+
+FOUR = "Ana 1600\nBo 1550\nCy 1450\nDi 1400"
+NINE = "\n".join(f"선수{number} {1000 + 7 * number**2}" for number in range(1, 10))
+KEY = "a-key-that-is-long-enough-for-the-server"
+
+
+@pytest.fixture
+def page(serve: Serve, visit: Visit) -> Page:
+    return visit(f"{serve().url}/split", width=PHONE)
+
+
+def press(target: Locator) -> None:
+    """Clicks, and waits until the page has done what the click began."""
+    target.click()
+    expect(target.page.locator("body")).not_to_have_attribute("aria-busy", "true")
+
+
+def press_button(page: Page, name: str) -> None:
+    press(page.get_by_role("button", name=name, exact=True))
+
+
+def read(page: Page, roster: str) -> None:
+    page.fill("#paste", roster)
+    press(page.locator("#read"))
+
+
+def split(page: Page, roster: str | None = None, **options: str) -> None:
+    if roster is not None:
+        read(page, roster)
+    if options and page.get_attribute("#more", "open") is None:
+        page.click("#more summary")
+    for name, value in options.items():
+        page.fill(f"#options [name={name}]", value)
+    press(page.locator("#split"))
+
+
+def teammates(page: Page) -> list[list[str]]:
+    teams = page.locator(".team").all()
+    return sorted(sorted(team.locator(".name").all_inner_texts()) for team in teams)
+
+
+def seat(page: Page, name: str) -> Locator:
+    return page.locator(".seat").filter(has=page.get_by_text(name, exact=True))
+
+
+def clipboard(page: Page) -> str:
+    return str(page.evaluate("navigator.clipboard.readText()"))
+
+
+def win(page: Page, name: str) -> None:
+    team = page.locator(".team").filter(has=page.get_by_text(name, exact=True))
+    press_button(page, f"Team {team.locator('h3').inner_text().split()[1][0]} won")
+
+
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+@pytest.mark.parametrize(
+    ("language", "buttons", "words"),
+    [
+        ("en", ["Example", "Split into teams", "Copy", "Reroll"], ["Copied", "- jungle: Ana"]),
+        ("ko", ["예시", "팀 나누기", "복사", "다시 짜기"], ["복사됨", "- 정글: 민수"]),
+    ],
+)
+def test_the_example_is_split_copied_and_rerolled(
+    serve: Serve, visit: Visit, width: int, language: str, buttons: list[str], words: list[str]
+) -> None:
+    page = visit(f"{serve().url}/split", language, width)
+    (example, divide, copy, reroll), (copied, line) = buttons, words
+    press_button(page, example)
+    expect(page.locator(".entry")).to_have_count(10)
+    press_button(page, divide)
+    first = teammates(page)
+    assert [len(team) for team in first] == [5, 5]
+    expect(page.locator("#gap")).to_be_in_viewport()
+    assert not overflows(page)
+
+    press_button(page, copy)
+    expect(page.locator("#copy")).to_have_text(copied)
+    assert line in clipboard(page)
+    press_button(page, reroll)
+    assert teammates(page) != first
+
+
+def test_a_bad_line_is_named_and_can_be_corrected(page: Page) -> None:
+    split(page, f"{NINE}\n철수 골드9")
+    expect(page.locator(".entry")).to_have_count(9)
+    expect(page.locator(".problem")).to_contain_text("Line 10 is left out: gold has no division 9")
+    expect(page.locator("#cautions")).to_contain_text("left out: 1")
+    page.fill(".problem input", "철수 골드1")
+    press_button(page, "Add it")
+    split(page)
+    expect(seat(page, "철수")).to_contain_text("1640")
+
+
+def test_a_wrong_cell_is_marked_and_a_corrected_one_counts(page: Page) -> None:
+    read(page, FOUR)
+    rating = page.locator(".entry [name=rating]").first
+    rating.fill("Glod 2")
+    split(page)
+    expect(page.locator(".entry .bad")).to_contain_text("did you mean `gold`?")
+    rating.fill("Gold 1")
+    split(page)
+    expect(page.locator("#gap strong")).to_have_text("20")
+
+
+def test_a_swap_changes_the_balance(page: Page) -> None:
+    split(page, FOUR)
+    expect(page.locator("#gap")).to_have_text("0 proven the best")
+    press(seat(page, "Di"))
+    press(seat(page, "Bo"))
+    assert teammates(page) == [["Ana", "Bo"], ["Cy", "Di"]]
+    expect(page.locator("#gap")).to_have_text("150 was 0 before the swap")
+    expect(page.locator("#cautions")).to_contain_text("outside 45\N{EN DASH}55%")
+
+    press_button(page, "한국어")
+    expect(page.locator("#cautions")).to_contain_text("우세 팀의 승률")
+    assert teammates(page) == [["Ana", "Bo"], ["Cy", "Di"]]
+
+
+def test_rules_hold_and_a_clash_is_explained(page: Page) -> None:
+    read(page, FOUR)
+    page.check("#rules")
+    parties = page.locator(".entry [name=party]")
+    for place in (0, 1):
+        parties.nth(place).fill("duo")
+    split(page)
+    assert teammates(page) == [["Ana", "Bo"], ["Cy", "Di"]]
+    assert not overflows(page)
+    parties.nth(2).fill("duo")
+    split(page)
+    expect(page.get_by_role("alert")).to_contain_text("Ana, Bo and Cy are kept together")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+
+
+def test_the_winner_is_recorded_after_a_reload_and_moves_the_next_teams(page: Page) -> None:
+    split(page, FOUR, group="금요 내전")
+    page.reload()
+    win(page, "Ana")
+    expect(page.locator("#changes .good")).to_have_count(2)
+    press_button(page, "Next round")
+    expect(page.locator("#round")).to_have_text("Round 2")
+    expect(page.locator("#notes")).to_contain_text("4 of 4 players have a rating")
+    assert int(seat(page, "Ana").locator(".number").inner_text()) > 1600
+
+
+def test_a_wrong_winner_is_undone(serve: Serve, visit: Visit) -> None:
+    server = serve()
+    page = visit(f"{server.url}/split")
+    split(page, FOUR)
+    win(page, "Ana")
+    press_button(page, "Undo")
+    win(page, "Bo")
+    for _ in range(300):
+        ana = server.call("GET", "/v1/ladders/custom-games/players/Ana")
+        if ana["games"] == 1:
+            break
+        page.wait_for_timeout(100)
+    assert (ana["games"], ana["rating"] < 1600) == (1, True)
+
+
+def test_an_evenings_plan_rotates_the_bench(page: Page) -> None:
+    split(page, f"{FOUR}\nEd 1500", teamSize="2", rounds="5")
+    sitters = {page.inner_text("#bench .name")}
+    for _ in range(4):
+        press_button(page, "Next round")
+        sitters.add(page.inner_text("#bench .name"))
+    assert len(sitters) == 5
+    press_button(page, "Copy all")
+    expect(page.locator("#copy-all")).to_have_text("Copied")
+    assert re.findall(r"\[Round (\d)]", clipboard(page)) == list("12345")
+
+
+def test_each_option_has_other_teams(page: Page) -> None:
+    split(page, NINE, options="3")
+    first = teammates(page)
+    press_button(page, "Option 3")
+    assert teammates(page) != first
+
+
+def test_own_tiers_are_read_once_they_are_given(page: Page) -> None:
+    read(page, "Ana, A\nBo, F")
+    expect(page.locator(".problem")).to_have_count(2)
+    page.click("#more summary")
+    page.fill("[name=ownTiers]", "A=1900, F=1200")
+    page.keyboard.press("Enter")
+    expect(page.locator("#gap strong")).to_have_text("700")
+
+
+def test_a_file_comes_in_and_files_go_out(page: Page, tmp_path: Path) -> None:
+    roster = tmp_path / "roster.csv"
+    roster.write_text("이름,티어\n민수,골드2\n=1+1,플4\n", encoding="cp949")
+    page.set_input_files("#file", roster)
+    split(page)
+    page.click("#chat summary")
+    saved = []
+    for name in ("Save as CSV", "Save as JSON"):
+        with page.expect_download() as download:
+            press_button(page, name)
+        saved.append(download.value.path().read_text(encoding="utf-8"))
+    assert saved[0].startswith("\ufeffoption,team,name")
+    assert ",민수,,1600," in saved[0]
+    assert ",'=1+1,,1680," in saved[0]
+    assert json.loads(saved[1])["gap"] == 80
+
+
+def test_names_stay_text_and_fit_the_screen(page: Page) -> None:
+    names = ["<img src=x onerror=alert(1)>", "W" * 100]
+    split(page, f'"{names[0]}", 1500\n{names[1]}, 1400')
+    assert teammates(page) == [[name] for name in names]
+    press_button(page, "Draw")
+    expect(page.locator("#changes li")).to_have_count(2)
+    expect(page.locator("main img")).to_have_count(0)
+    assert not overflows(page)
+
+
+def test_a_locked_server_asks_for_its_key_and_then_goes_on(serve: Serve, visit: Visit) -> None:
+    page = visit(f"{serve(key=KEY).url}/split", width=PHONE)
+    read(page, FOUR)
+    page.fill("#key", "wrong")
+    press_button(page, "Use this key")
+    expect(page.get_by_role("alert")).to_have_text("The server does not know that key.")
+    page.fill("#key", KEY)
+    press_button(page, "Use this key")
+    split(page)
+    page.reload()
+    win(page, "Ana")
+    expect(page.locator("#changes li")).to_have_count(4)
+
+
+def test_a_lost_server_loses_nothing(serve: Serve, visit: Visit) -> None:
+    server = serve()
+    page = visit(f"{server.url}/split")
+    read(page, FOUR)
+    server.stop()
+    split(page)
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(page.locator(".entry")).to_have_count(4)
