@@ -1,0 +1,58 @@
+//! Stored players as opponents for asynchronous play. Suspended players are never given.
+
+use evenmatch_ladder::{Matchable, Order};
+use evenmatch_terms::{Name, PlayerId, Points};
+
+use super::fold::Fold;
+use super::keys;
+use super::list::{BEFORE_ALL, List, Place};
+use super::rows::{self, sort_key};
+use crate::Result;
+use crate::sql::Db;
+
+/// A sample is taken at this many ratings at most.
+const STOPS: usize = 256;
+
+/// Up to `most` players, nearest to a rating first.
+pub fn opponents_near(
+    db: &mut Db,
+    ladder: &Name,
+    rating: Points,
+    most: usize,
+) -> Result<Vec<(PlayerId, Matchable)>> {
+    let fold = Fold::live(db, ladder)?;
+    let (list, middle) = (by_rating(&fold), (sort_key(rating), 0));
+    let mut places = [list.before(db, middle, most)?, list.after(db, middle, most)?].concat();
+    places.sort_by(|a, b| (a.0 - middle.0).abs().total_cmp(&(b.0 - middle.0).abs()));
+    places.truncate(most);
+    opponents(db, &fold, &places)
+}
+
+/// Every player, best first, or up to `most` of them from even steps of rating.
+pub fn sample(db: &mut Db, ladder: &Name, most: usize) -> Result<Vec<(PlayerId, Matchable)>> {
+    let fold = Fold::live(db, ladder)?;
+    let list = by_rating(&fold);
+    let top = list.after(db, BEFORE_ALL, most.saturating_add(1))?;
+    if top.len() <= most {
+        return opponents(db, &fold, &top);
+    }
+    let (first, last) = (top[0], list.before(db, (f64::MAX, 0), 1)?.pop().unwrap_or(top[0]));
+    let (stops, mut places) = (most.min(STOPS), Vec::new());
+    for stop in 0..stops {
+        let wanted = (first.0 + (last.0 - first.0) * stop as f64 / stops as f64, 0);
+        let from = places.last().copied().filter(|taken| *taken > wanted).unwrap_or(wanted);
+        places.extend(list.after(db, from, (most - places.len()) / (stops - stop))?);
+    }
+    opponents(db, &fold, &places)
+}
+
+fn by_rating(fold: &Fold) -> List<'static> {
+    List { board: fold.board(), order: Order::Rating, role: None }
+}
+
+fn opponents(db: &mut Db, fold: &Fold, places: &[Place]) -> Result<Vec<(PlayerId, Matchable)>> {
+    let players: Vec<u64> = places.iter().map(|place| place.1).collect();
+    let (mut ids, rows) = (keys::ids(db, &players)?, rows::current(db, fold, &players)?);
+    let named = |key| Some((ids.remove(key)?, fold.rules.matchable(rows.get(key), None, db.now())));
+    Ok(players.iter().filter_map(named).collect())
+}

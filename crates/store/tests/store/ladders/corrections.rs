@@ -1,0 +1,118 @@
+//! Voiding and correcting results, changing the model, and rebuilding.
+
+use evenmatch_rating::ModelKind;
+use evenmatch_store::ladders::{Correction, Preview, Proposal, ResultRef};
+
+use super::*;
+use crate::world::on_both_engines;
+
+fn result(id: &str) -> ResultRef {
+    ResultRef::new(id.parse().unwrap(), None)
+}
+
+fn preview(world: &World, propose: impl FnOnce(&mut Proposal)) -> Preview {
+    let mut proposal = Proposal::default();
+    propose(&mut proposal);
+    ladders::preview(&world.store, &CLUB, &proposal, |_, _| ()).unwrap()
+}
+
+/// More entries than the first steps of a rebuild take.
+fn long_journal(world: &World) {
+    let write = world.write(|tx, _| {
+        (0..600).try_for_each(|game| {
+            let result = finish(&[&format!("p{}", game % 7), &format!("q{}", game % 5)]);
+            ladders::report(tx, &CLUB, None, &result, None).map(drop)
+        })
+    });
+    write.unwrap();
+}
+
+#[test]
+fn voiding_a_cheater_gives_their_victims_back_what_they_lost() {
+    on_both_engines(PLAIN, |world| {
+        world.beats("cheat", "ana");
+        world.beats("ana", "bo");
+        world.beats("cheat", "bo");
+        let tried = preview(&world, |proposal| proposal.void_players = vec![id("cheat")]);
+        let moves: Vec<_> = tried.movers.iter().map(|mover| (mover.id.as_str(), mover.new_rating)).collect();
+        assert_eq!(moves, [("cheat", None), ("ana", Some(1516.0)), ("bo", Some(1484.0))]);
+        assert_eq!(world.standing("ana").games, 2);
+
+        let voided = world.write(|tx, _| ladders::void_player(tx, &CLUB, &id("cheat"), None, true, &admin()));
+        world.keep_up();
+        assert_eq!(voided.unwrap(), 2);
+        assert_eq!(world.page(Listing::top(9)).players.iter().map(rating).collect::<Vec<_>>(), [1516.0, 1484.0]);
+    });
+}
+
+#[test]
+fn a_correction_waits_for_its_rebuild_and_can_undo_a_void() {
+    on_both_engines(PLAIN, |world| {
+        world.settle("g1", finish(&["ana", "bo"])).unwrap();
+        world.write(|tx, _| ladders::void(tx, &CLUB, &result("g1"), false, &admin())).unwrap();
+        assert!(world.summary().needs_rebuild && rating(&world.standing("ana")) == 1516.0);
+        let swapped = Correction::new(result("g1"), finish(&["bo", "ana"]));
+        assert_eq!(preview(&world, |proposal| proposal.correct = vec![swapped]).mean_shift, 32.0);
+
+        world.write(|tx, _| ladders::correct(tx, &CLUB, &result("g1"), &finish(&["bo", "ana"]), true, &admin())).unwrap();
+        world.keep_up();
+        assert!(!world.summary().needs_rebuild && rating(&world.standing("ana")) == 1484.0);
+    });
+}
+
+#[test]
+fn a_rebuild_catches_up_with_what_happens_meanwhile() {
+    on_both_engines(PLAIN, |world| {
+        world.settle("first", finish(&["ana", "bo"])).unwrap();
+        world.settle("second", finish(&["cy", "di"])).unwrap();
+        long_journal(&world);
+        world.write(|tx, _| ladders::void(tx, &CLUB, &result("first"), true, &admin())).unwrap();
+        assert!(world.summary().rebuild.is_some() && world.standing("ana").games == 1);
+        world.beats("bo", "ana");
+        // The rebuild has passed this result already.
+        world.write(|tx, _| ladders::void(tx, &CLUB, &result("second"), true, &admin())).unwrap();
+
+        let world = world.restart(PLAIN);
+        world.keep_up();
+        assert_eq!((world.summary().rebuild, rating(&world.standing("bo"))), (None, 1516.0));
+        assert!(world.standing_in("cy", None).is_err());
+    });
+}
+
+#[test]
+fn a_new_model_in_the_config_rates_the_whole_journal_again() {
+    on_both_engines(PLAIN, |world| {
+        long_journal(&world);
+        let tried = preview(&world, |proposal| proposal.model = Some(ModelKind::Glicko2));
+        let world = world.restart(&PLAIN.replace("\"elo\"", "\"glicko2\""));
+        assert_eq!(world.summary().model, ModelKind::Elo);
+        world.keep_up();
+        assert_eq!(world.summary().model, ModelKind::Glicko2);
+        assert_eq!(Some(rating(&world.standing(&tried.movers[0].id))), tried.movers[0].new_rating);
+    });
+}
+
+#[test]
+fn a_model_that_an_admin_chose_outlasts_other_changes_to_the_config() {
+    on_both_engines(PLAIN, |world| {
+        world.beats("ana", "bo");
+        world.write(|tx, _| ladders::rebuild(tx, &CLUB, Some(ModelKind::Even), &admin())).unwrap();
+        let world = world.restart(&format!("{PLAIN}placement.games = 7"));
+        world.keep_up();
+        assert_eq!((world.summary().model, world.standing("ana").rank_label()), (ModelKind::Even, "placement 1 of 7".into()));
+    });
+}
+
+#[test]
+fn new_parameters_count_from_now_on_unless_a_rebuild_names_the_model() {
+    on_both_engines(PLAIN, |world| {
+        world.beats("ana", "bo");
+        let world = world.restart(&PLAIN.replace("32", "10"));
+        let rebuilt_with = |model| {
+            world.write(move |tx, _| ladders::rebuild(tx, &CLUB, model, &admin())).unwrap();
+            world.keep_up();
+            rating(&world.standing("ana"))
+        };
+        assert_eq!([None, Some(ModelKind::Elo)].map(rebuilt_with), [1516.0, 1505.0]);
+    });
+}

@@ -1,0 +1,103 @@
+//! Leaderboards and positions.
+
+use evenmatch_store::ladders::Window;
+
+use super::*;
+use crate::world::on_both_engines;
+
+fn window(order: Order, most: usize, window: Window) -> Listing {
+    let mut listing = by(order, most);
+    listing.window = window;
+    listing
+}
+
+fn positions(page: &Leaderboard) -> Vec<u64> {
+    page.players.iter().map(|view| view.position.unwrap()).collect()
+}
+
+#[test]
+fn paging_through_ties_neither_repeats_nor_skips() {
+    on_both_engines(PLAIN, |world| {
+        world.seed((0..50).map(|n| (format!("p{n}"), 1400.0 + 100.0 * f64::from(n % 3))));
+        for order in [Order::Rating, Order::Conservative, Order::Points] {
+            let (mut listing, mut paged) = (by(order, 7), Vec::new());
+            while paged.len() < 50 {
+                let page = world.page(listing.clone());
+                paged.extend(page.players);
+                assert_eq!(page.next.is_none(), paged.len() == 50);
+                listing.window = page.next.map_or(Window::Top, |next| Window::After(next.parse().unwrap()));
+            }
+            assert_eq!(paged, world.page(by(order, 100)).players);
+        }
+    });
+}
+
+#[test]
+fn equal_points_share_a_position() {
+    on_both_engines(PLAIN, |world| {
+        world.seed([("ana", 1900.0), ("bo", 1700.0), ("cy", 1700.0), ("di", 1300.0)]);
+        assert_eq!(positions(&world.page(by(Order::Points, 10))), [1, 2, 2, 4]);
+        let cy = world.standing("cy");
+        assert_eq!((cy.position, cy.top_percent), (Some(2), Some(50.0)));
+    });
+}
+
+#[test]
+fn only_the_order_by_points_leaves_out_the_unplaced() {
+    on_both_engines("[ladders.club]", |world| {
+        world.seed([("steady", 1450.0)]);
+        world.beats("lucky", "other");
+        assert_eq!(names(&world.page(Listing::top(1))), ["lucky"]);
+        assert_eq!(names(&world.page(by(Order::Conservative, 1))), ["steady"]);
+        assert_eq!(names(&world.page(by(Order::Points, 9))), ["steady"]);
+    });
+}
+
+#[test]
+fn a_page_can_be_around_a_player_or_among_friends() {
+    on_both_engines(PLAIN, |world| {
+        world.seed((1..=20).map(|n| (format!("p{n}"), 2100.0 - 50.0 * f64::from(n))));
+        for order in [Order::Rating, Order::Points] {
+            let around = world.page(window(order, 3, Window::Around(id("p10"))));
+            assert_eq!((names(&around), positions(&around)), (vec!["p9", "p10", "p11"], vec![9, 10, 11]));
+            assert_eq!(names(&world.page(window(order, 3, Window::Around(id("p1"))))), ["p1", "p2", "p3"]);
+            let friends = world.page(window(order, 9, Window::Among(["p17", "stranger", "p3"].map(id).into())));
+            assert_eq!((names(&friends), positions(&friends)), (vec!["p3", "p17"], vec![1, 2]));
+        }
+    });
+}
+
+#[test]
+fn a_role_has_its_own_leaderboard() {
+    on_both_engines("[ladders.club]", |world| {
+        for (game, (winner, loser, role)) in [("ana", "bo", "mid"), ("bo", "cy", "top"), ("ana", "bo", "mid")].into_iter().enumerate() {
+            let mut result = finish(&[winner, loser]);
+            result.teams.iter_mut().for_each(|team| team.players[0].role = role.parse().ok());
+            world.settle(&game.to_string(), result).unwrap();
+        }
+        let mut listing = Listing::top(10);
+        listing.role = "mid".parse().ok();
+        assert_eq!(names(&world.page(listing)), ["ana", "bo"]);
+        let roles = world.standing("bo").estimate.unwrap().roles;
+        assert_eq!(roles.values().map(|role| role.games).collect::<Vec<_>>(), [2, 1]);
+    });
+}
+
+#[test]
+fn the_top_tier_seats_only_the_best() {
+    let tiers = "tiers = [{ name = 'Open' }, { name = 'Elite', from = 1800, seats = 2 }]";
+    on_both_engines(&format!("{PLAIN}{tiers}"), |world| {
+        let elite = || {
+            world.keep_up();
+            let page = world.page(by(Order::Points, 9));
+            page.players.into_iter().filter(|view| view.rank_label() == "Elite").map(|view| view.id).collect::<Vec<_>>()
+        };
+        world.seed([("ana", 2300.0), ("bo", 2200.0), ("cy", 2190.0), ("di", 1500.0)]);
+        assert_eq!(elite(), ["ana", "bo"]);
+        world.beats("cy", "bo");
+        assert_eq!(elite(), ["ana", "cy"]);
+        assert_eq!(world.news("ladder.demoted")[0].player, Some(id("bo")));
+        let census = world.read(|db| ladders::census(db, &CLUB)).unwrap();
+        assert_eq!(census.tiers.iter().map(|tier| tier.players).collect::<Vec<_>>(), [2, 2]);
+    });
+}

@@ -1,0 +1,103 @@
+//! Ladders in the store.
+
+mod corrections;
+mod leaderboards;
+mod moderation;
+mod results;
+mod seasons;
+mod sequences;
+
+use evenmatch_engine::Event;
+use evenmatch_ladder::{Imported, LadderEvent, Order, View};
+use evenmatch_store::Result;
+use evenmatch_store::ladders::{self, Leaderboard, Listing, Settled, Signature, Summary};
+use evenmatch_terms::{MatchResult, Name, PlayerId, PlayerResult, TeamResult};
+
+use crate::world::World;
+
+const CLUB: Name = Name::literal("club");
+
+/// Elo with K = 32 and fixed cuts, so that every figure can be worked out by hand.
+const PLAIN: &str = r#"
+    [ladders.club]
+    model = "elo"
+    rating.elo.k = 32
+    cuts.fixed = true
+"#;
+
+fn id(text: &str) -> PlayerId {
+    text.parse().unwrap()
+}
+
+/// Teams of one, in their finishing order.
+fn finish(order: &[&str]) -> MatchResult {
+    let team = |(rank, name): (u32, &&str)| TeamResult::new(rank, vec![PlayerResult::new(id(name))]);
+    MatchResult::new((1..).zip(order).map(team).collect())
+}
+
+fn admin() -> Signature {
+    Signature::new("mod", Some("a reason".into()))
+}
+
+fn rating(view: &View) -> f64 {
+    view.estimate.as_ref().unwrap().rating
+}
+
+fn names(page: &Leaderboard) -> Vec<&str> {
+    page.players.iter().map(|view| view.id.as_str()).collect()
+}
+
+fn by(order: Order, most: usize) -> Listing {
+    let mut listing = Listing::top(most);
+    listing.order = Some(order);
+    listing
+}
+
+impl World {
+    fn settle(&self, match_id: &str, result: MatchResult) -> Result<Settled> {
+        let match_id = match_id.parse().unwrap();
+        self.write(move |tx, _| ladders::report(tx, &CLUB, Some(&match_id), &result, None))
+    }
+
+    fn beats(&self, winner: &str, loser: &str) -> Settled {
+        let result = finish(&[winner, loser]);
+        self.write(move |tx, _| ladders::report(tx, &CLUB, None, &result, None)).unwrap()
+    }
+
+    /// Puts placed players on the ladder.
+    fn seed<S: AsRef<str>>(&self, players: impl IntoIterator<Item = (S, f64)>) {
+        let placed = |(name, rating): (S, f64)| Imported::new(id(name.as_ref()), rating, Some(60.0), Some(200));
+        let players: Vec<Imported> = players.into_iter().map(placed).collect();
+        self.write(move |tx, _| ladders::import_ratings(tx, &CLUB, &players, false)).unwrap();
+    }
+
+    fn standing(&self, name: &str) -> View {
+        self.standing_in(name, None).unwrap()
+    }
+
+    fn standing_in(&self, name: &str, season: Option<u32>) -> Result<View> {
+        let player = id(name);
+        self.read(move |db| ladders::view(db, &CLUB, &player, season))
+    }
+
+    fn page(&self, listing: Listing) -> Leaderboard {
+        self.read(move |db| ladders::leaderboard(db, &CLUB, &listing)).unwrap()
+    }
+
+    fn summary(&self) -> Summary {
+        self.read(|db| ladders::summary(db, &CLUB)).unwrap()
+    }
+
+    fn keep_up(&self) {
+        ladders::finish_upkeep(&self.store, || ()).unwrap();
+    }
+
+    /// The ladders' events of one type.
+    fn news(&self, name: &str) -> Vec<LadderEvent> {
+        let wanted = |event| match event {
+            Event::Ladder(event) if event.name() == name => Some(event),
+            _ => None,
+        };
+        self.events().into_iter().filter_map(wanted).collect()
+    }
+}
