@@ -144,10 +144,15 @@ fn context(
     Ok(context)
 }
 
+/// The rating is the one that the player would be matched by, which may be borrowed.
 fn standing(db: &mut Db, ladder: &Name, player: &PlayerId) -> Result<Standing> {
+    let tier = match ladders::view(db, ladder, player, None) {
+        Err(Error::NotFound(_)) => None,
+        view => view?.tier,
+    };
     let key = players::key(db, player)?;
     let known = ladders::matchable(db, ladder, &[key])?.pop();
-    Ok(known.map_or_else(Standing::default, |known| Standing::new(known.skill.rating(), None)))
+    Ok(known.map_or_else(Standing::default, |known| Standing::new(known.skill.rating(), tier)))
 }
 
 fn check_room(tx: &mut Tx<'_>, book: &Rulebook, leader: &PlayerId) -> Result<()> {

@@ -3,5 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod board;
+mod copy;
 mod ladders;
+mod webhooks;
 mod world;
