@@ -41,13 +41,8 @@ pub(crate) struct OfJob {
 
 impl OfQueue {
     pub(crate) fn new(queue: &str) -> Self {
-        Self { queue: label(queue) }
+        Self { queue: queue.into() }
     }
-}
-
-/// A name as a label's value. The encoder writes values as they are, so they are escaped here.
-pub(crate) fn label(name: &str) -> String {
-    name.replace('\\', "\\\\").replace('"', "\\\"")
 }
 
 impl Metrics {

@@ -21,6 +21,14 @@ pub struct Version {
     pub source: String,
 }
 
+impl Version {
+    /// The config that it holds.
+    pub fn parse(&self) -> Result<Config> {
+        let config = Config::parse(&self.source, &format!("config version {}", self.version));
+        config.map_err(|error| Error::Broken(error.to_string()))
+    }
+}
+
 /// Puts a config in force on every node, unless it is the one in force already.
 pub fn adopt(tx: &mut Tx<'_>, config: &Config) -> Result<Rulebook> {
     let newest = list(tx, 1)?.pop();

@@ -84,13 +84,17 @@ impl Client {
 
     /// The data of each server-sent event, until the stream ends or breaks.
     pub fn stream(&self, path: &str) -> Result<impl Iterator<Item = Value> + use<>, ureq::Error> {
+        let lines = self.lines(path)?.lines().map_while(Result::ok);
+        Ok(lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok()))
+    }
+
+    /// A stream of server-sent events, as it comes.
+    pub fn lines(&self, path: &str) -> Result<impl BufRead + use<>, ureq::Error> {
         let response = self.with_header("accept", "text/event-stream").run("GET", path, "")?;
         if response.status() != 200 {
             return Err(ureq::Error::StatusCode(response.status().as_u16()));
         }
-        let lines =
-            BufReader::new(response.into_body().into_reader()).lines().map_while(Result::ok);
-        Ok(lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok()))
+        Ok(BufReader::new(response.into_body().into_reader()))
     }
 
     fn run(

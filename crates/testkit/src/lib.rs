@@ -8,6 +8,7 @@
 mod client;
 mod node;
 mod postgres;
+mod run;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 pub use client::{Client, Reply};
 pub use node::Node;
 pub use postgres::{Postgres, postgres_url};
+pub use run::{Folder, Run};
 
 /// A file or folder in `../shared`, beside the repository. `None` means: skip this test.
 pub fn shared(path: &str) -> Option<PathBuf> {

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use evenmatch_config::Config;
 use evenmatch_engine::Rulebook;
 use evenmatch_store::{Db, Error, configs, leases, queues};
-use evenmatch_terms::Fault;
+use evenmatch_terms::Name;
 
 use super::{Jobs, Pace, queue};
 use crate::app::App;
@@ -40,8 +39,7 @@ pub(crate) async fn refresh(app: &App) -> Result<(), Error> {
     app.gate.load_keys(&app.store).await?;
     let statuses = app
         .read(|db, book| {
-            let status =
-                |name: &evenmatch_terms::Name| Ok((name.clone(), queues::status(db, name)?));
+            let status = |name: &Name| Ok((name.clone(), queues::status(db, name)?));
             book.config().queues.keys().map(status).collect()
         })
         .await?;
@@ -63,9 +61,7 @@ fn later_config(db: &mut Db, book: &Rulebook) -> Result<Option<Rulebook>, Error>
     else {
         return Ok(None);
     };
-    let config = Config::parse(&newest.source, &format!("config version {}", newest.version));
-    let config = config.map_err(|error| Fault::new(error.to_string()))?;
-    Ok(Some(Rulebook::new(config, newest.version)?))
+    Ok(Some(Rulebook::new(newest.parse()?, newest.version)?))
 }
 
 #[cfg(unix)]

@@ -3,7 +3,11 @@
 #![allow(clippy::unwrap_used)]
 
 mod board;
+mod commits;
 mod copy;
 mod ladders;
+mod matches;
+mod story;
+mod tickets;
 mod webhooks;
 mod world;

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use evenmatch_engine::{Event, QueueRules, QueueState, Recorded, RegionTerms, TicketRecord};
-use evenmatch_matcher::{Backfill, Forecast, Queue, RegionState};
-use evenmatch_store::{Db, Error, events, matches, queues, tickets};
-use evenmatch_terms::{MatchId, Name, Time};
+use evenmatch_matcher::{Backfill, Forecast, Player, Queue, RegionState, Ticket};
+use evenmatch_store::{Db, Error, events, ladders, matches, queues, tickets};
+use evenmatch_terms::{MatchId, Name, TicketId, Time};
 
 use super::Proposal;
 
 /// How far back a new owner looks for who has met whom, in matches of all queues.
 const MATCHES_REMEMBERED: i64 = 20_000;
+const MOST_OPPONENTS_LOADED: usize = 2000;
 
 pub(super) struct Pool {
     name: Name,
@@ -33,11 +34,27 @@ impl Pool {
         matches::each_recent(db, name, MATCHES_REMEMBERED, |record| {
             pool.matcher.remember(&record.line_up, record.at);
         })?;
+        pool.load_opponents(db, rules)?;
         tickets::each_waiting(db, |ticket| pool.join(&ticket))?;
         for backfill in matches::open_backfills(db, name)? {
             pool.set_backfill(&backfill.match_id.clone(), Some(backfill));
         }
         Ok((pool, events::head(db)?))
+    }
+
+    /// An asynchronous queue starts from its ladder's players, and then learns from its tickets.
+    fn load_opponents(&mut self, db: &mut Db, rules: &QueueRules) -> Result<(), Error> {
+        let Some(asynchronous) = &rules.config().asynchronous else { return Ok(()) };
+        let most = MOST_OPPONENTS_LOADED.min(asynchronous.keep as usize);
+        for (number, (id, standing)) in (1..).zip(ladders::sample(db, &rules.ladder, most)?) {
+            let mut player = Player::new(id);
+            rules.fill(&mut player, &standing);
+            // A ladder knows no attributes, so a queue that needs them refuses its players.
+            let _ = self
+                .matcher
+                .store_opponent(Ticket::new(TicketId::numbered("stored-", number), vec![player]));
+        }
+        Ok(())
     }
 
     /// Takes in what has happened. False if the pool must be loaded afresh instead.

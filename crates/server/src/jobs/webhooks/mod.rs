@@ -22,7 +22,6 @@ use tokio::task::JoinSet;
 use self::sender::Sender;
 use super::{Failures, Jobs, Pace};
 use crate::app::App;
-use crate::metrics::label;
 use crate::outgoing::{self, Client, Signer, Trust};
 
 const JOB: &str = "webhooks";
@@ -100,6 +99,6 @@ impl Webhook {
     }
 
     fn count(&self, attempts: &Attempts, outcome: &'static str) {
-        attempts.get_or_create(&Attempted { webhook: label(&self.name), outcome }).inc();
+        attempts.get_or_create(&Attempted { webhook: self.name.to_string(), outcome }).inc();
     }
 }

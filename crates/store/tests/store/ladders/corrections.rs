@@ -34,14 +34,19 @@ fn voiding_a_cheater_gives_their_victims_back_what_they_lost() {
         world.beats("ana", "bo");
         world.beats("cheat", "bo");
         let tried = preview(&world, |proposal| proposal.void_players = vec![id("cheat")]);
-        let moves: Vec<_> = tried.movers.iter().map(|mover| (mover.id.as_str(), mover.new_rating)).collect();
+        let moves: Vec<_> =
+            tried.movers.iter().map(|mover| (mover.id.as_str(), mover.new_rating)).collect();
         assert_eq!(moves, [("cheat", None), ("ana", Some(1516.0)), ("bo", Some(1484.0))]);
         assert_eq!(world.standing("ana").games, 2);
 
-        let voided = world.write(|tx, _| ladders::void_player(tx, &CLUB, &id("cheat"), None, true, &admin()));
+        let voided = world
+            .write(|tx, _| ladders::void_player(tx, &CLUB, &id("cheat"), None, true, &admin()));
         world.keep_up();
         assert_eq!(voided.unwrap(), 2);
-        assert_eq!(world.page(Listing::top(9)).players.iter().map(rating).collect::<Vec<_>>(), [1516.0, 1484.0]);
+        assert_eq!(
+            world.page(Listing::top(9)).players.iter().map(rating).collect::<Vec<_>>(),
+            [1516.0, 1484.0]
+        );
     });
 }
 
@@ -54,7 +59,11 @@ fn a_correction_waits_for_its_rebuild_and_can_undo_a_void() {
         let swapped = Correction::new(result("g1"), finish(&["bo", "ana"]));
         assert_eq!(preview(&world, |proposal| proposal.correct = vec![swapped]).mean_shift, 32.0);
 
-        world.write(|tx, _| ladders::correct(tx, &CLUB, &result("g1"), &finish(&["bo", "ana"]), true, &admin())).unwrap();
+        world
+            .write(|tx, _| {
+                ladders::correct(tx, &CLUB, &result("g1"), &finish(&["bo", "ana"]), true, &admin())
+            })
+            .unwrap();
         world.keep_up();
         assert!(!world.summary().needs_rebuild && rating(&world.standing("ana")) == 1484.0);
     });
@@ -99,7 +108,10 @@ fn a_model_that_an_admin_chose_outlasts_other_changes_to_the_config() {
         world.write(|tx, _| ladders::rebuild(tx, &CLUB, Some(ModelKind::Even), &admin())).unwrap();
         let world = world.restart(&format!("{PLAIN}placement.games = 7"));
         world.keep_up();
-        assert_eq!((world.summary().model, world.standing("ana").rank_label()), (ModelKind::Even, "placement 1 of 7".into()));
+        assert_eq!(
+            (world.summary().model, world.standing("ana").rank_label()),
+            (ModelKind::Even, "placement 1 of 7".into())
+        );
     });
 }
 

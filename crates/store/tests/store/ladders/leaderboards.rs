@@ -25,7 +25,8 @@ fn paging_through_ties_neither_repeats_nor_skips() {
                 let page = world.page(listing.clone());
                 paged.extend(page.players);
                 assert_eq!(page.next.is_none(), paged.len() == 50);
-                listing.window = page.next.map_or(Window::Top, |next| Window::After(next.parse().unwrap()));
+                listing.window =
+                    page.next.map_or(Window::Top, |next| Window::After(next.parse().unwrap()));
             }
             assert_eq!(paged, world.page(by(order, 100)).players);
         }
@@ -59,9 +60,19 @@ fn a_page_can_be_around_a_player_or_among_friends() {
         world.seed((1..=20).map(|n| (format!("p{n}"), 2100.0 - 50.0 * f64::from(n))));
         for order in [Order::Rating, Order::Points] {
             let around = world.page(window(order, 3, Window::Around(id("p10"))));
-            assert_eq!((names(&around), positions(&around)), (vec!["p9", "p10", "p11"], vec![9, 10, 11]));
-            assert_eq!(names(&world.page(window(order, 3, Window::Around(id("p1"))))), ["p1", "p2", "p3"]);
-            let friends = world.page(window(order, 9, Window::Among(["p17", "stranger", "p3"].map(id).into())));
+            assert_eq!(
+                (names(&around), positions(&around)),
+                (vec!["p9", "p10", "p11"], vec![9, 10, 11])
+            );
+            assert_eq!(
+                names(&world.page(window(order, 3, Window::Around(id("p1"))))),
+                ["p1", "p2", "p3"]
+            );
+            let friends = world.page(window(
+                order,
+                9,
+                Window::Among(["p17", "stranger", "p3"].map(id).into()),
+            ));
             assert_eq!((names(&friends), positions(&friends)), (vec!["p3", "p17"], vec![1, 2]));
         }
     });
@@ -70,7 +81,11 @@ fn a_page_can_be_around_a_player_or_among_friends() {
 #[test]
 fn a_role_has_its_own_leaderboard() {
     on_both_engines("[ladders.club]", |world| {
-        for (game, (winner, loser, role)) in [("ana", "bo", "mid"), ("bo", "cy", "top"), ("ana", "bo", "mid")].into_iter().enumerate() {
+        for (game, (winner, loser, role)) in
+            [("ana", "bo", "mid"), ("bo", "cy", "top"), ("ana", "bo", "mid")]
+                .into_iter()
+                .enumerate()
+        {
             let mut result = finish(&[winner, loser]);
             result.teams.iter_mut().for_each(|team| team.players[0].role = role.parse().ok());
             world.settle(&game.to_string(), result).unwrap();
@@ -90,7 +105,11 @@ fn the_top_tier_seats_only_the_best() {
         let elite = || {
             world.keep_up();
             let page = world.page(by(Order::Points, 9));
-            page.players.into_iter().filter(|view| view.rank_label() == "Elite").map(|view| view.id).collect::<Vec<_>>()
+            page.players
+                .into_iter()
+                .filter(|view| view.rank_label() == "Elite")
+                .map(|view| view.id)
+                .collect::<Vec<_>>()
         };
         world.seed([("ana", 2300.0), ("bo", 2200.0), ("cy", 2190.0), ("di", 1500.0)]);
         assert_eq!(elite(), ["ana", "bo"]);

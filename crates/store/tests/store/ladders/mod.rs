@@ -31,7 +31,8 @@ fn id(text: &str) -> PlayerId {
 
 /// Teams of one, in their finishing order.
 fn finish(order: &[&str]) -> MatchResult {
-    let team = |(rank, name): (u32, &&str)| TeamResult::new(rank, vec![PlayerResult::new(id(name))]);
+    let team =
+        |(rank, name): (u32, &&str)| TeamResult::new(rank, vec![PlayerResult::new(id(name))]);
     MatchResult::new((1..).zip(order).map(team).collect())
 }
 
@@ -66,7 +67,9 @@ impl World {
 
     /// Puts placed players on the ladder.
     fn seed<S: AsRef<str>>(&self, players: impl IntoIterator<Item = (S, f64)>) {
-        let placed = |(name, rating): (S, f64)| Imported::new(id(name.as_ref()), rating, Some(60.0), Some(200));
+        let placed = |(name, rating): (S, f64)| {
+            Imported::new(id(name.as_ref()), rating, Some(60.0), Some(200))
+        };
         let players: Vec<Imported> = players.into_iter().map(placed).collect();
         self.write(move |tx, _| ladders::import_ratings(tx, &CLUB, &players, false)).unwrap();
     }

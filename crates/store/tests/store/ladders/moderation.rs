@@ -33,12 +33,20 @@ fn a_smurf_is_flagged_once_and_can_be_cleared() {
         let flag = flags(&world, FlagStatus::Open).pop().unwrap();
         assert!(flag.player == "smurf" && !flag.flag.evidence.is_empty());
         let review = |status| {
-            world.write(move |tx, _| ladders::review(tx, &CLUB, flag.number, status, &admin())).unwrap();
+            world
+                .write(move |tx, _| ladders::review(tx, &CLUB, flag.number, status, &admin()))
+                .unwrap();
             rebuild(&world);
             (flags(&world, status).len(), matchable(&world, "smurf").skill.is_smurf())
         };
-        assert_eq!([FlagStatus::Confirmed, FlagStatus::Cleared].map(review), [(1, true), (1, false)]);
-        assert_eq!((flags(&world, FlagStatus::Open).len(), world.news("ladder.flagged").len()), (0, 1));
+        assert_eq!(
+            [FlagStatus::Confirmed, FlagStatus::Cleared].map(review),
+            [(1, true), (1, false)]
+        );
+        assert_eq!(
+            (flags(&world, FlagStatus::Open).len(), world.news("ladder.flagged").len()),
+            (0, 1)
+        );
     });
 }
 
@@ -49,11 +57,17 @@ fn a_suspension_hides_a_player_until_it_ends() {
         let until = Some(world.now() + Span::from_days(3));
         world.write(move |tx, _| ladders::suspend(tx, &CLUB, &id("ana"), until, &admin())).unwrap();
         assert!(matchable(&world, "ana").suspended);
-        assert_eq!((names(&world.page(Listing::top(9))), world.standing("bo").position), (vec!["bo"], Some(1)));
+        assert_eq!(
+            (names(&world.page(Listing::top(9))), world.standing("bo").position),
+            (vec!["bo"], Some(1))
+        );
         world.pass("3d");
         assert!(!matchable(&world, "ana").suspended);
         world.keep_up();
-        assert_eq!((world.standing("bo").position, world.news("ladder.reinstated").len()), (Some(2), 1));
+        assert_eq!(
+            (world.standing("bo").position, world.news("ladder.reinstated").len()),
+            (Some(2), 1)
+        );
     });
 }
 
@@ -67,10 +81,18 @@ fn each_act_is_recorded_with_who_did_it_and_why() {
             ladders::reinstate(tx, &CLUB, &id("bo"), &admin())
         });
         write.unwrap();
-        assert_eq!((world.standing("ana").rank_label(), world.news("ladder.promoted").len()), ("Gold 1".into(), 1));
-        let acts = |player: Option<PlayerId>| world.read(move |db| ladders::acts(db, &CLUB, player.as_ref(), None, 9)).unwrap();
+        assert_eq!(
+            (world.standing("ana").rank_label(), world.news("ladder.promoted").len()),
+            ("Gold 1".into(), 1)
+        );
+        let acts = |player: Option<PlayerId>| {
+            world.read(move |db| ladders::acts(db, &CLUB, player.as_ref(), None, 9)).unwrap()
+        };
         let [act] = &acts(Some(id("ana")))[..] else { panic!("one act was done to ana") };
-        assert_eq!((&act.deed, &*act.by, act.reason.as_deref()), (&Deed::Adjust { points: 130 }, "mod", Some("a reason")));
+        assert_eq!(
+            (&act.deed, &*act.by, act.reason.as_deref()),
+            (&Deed::Adjust { points: 130 }, "mod", Some("a reason"))
+        );
         assert_eq!(acts(None).len(), 3);
     });
 }
@@ -80,11 +102,22 @@ fn an_export_holds_every_season_and_even_void_results() {
     on_both_engines(PLAIN, |world| {
         world.settle("g1", finish(&["ana", "bo"])).unwrap();
         world.settle("g2", finish(&["bo", "ana"])).unwrap();
-        world.write(|tx, _| ladders::void(tx, &CLUB, &ResultRef::new("g2".parse().unwrap(), None), true, &admin())).unwrap();
+        world
+            .write(|tx, _| {
+                ladders::void(
+                    tx,
+                    &CLUB,
+                    &ResultRef::new("g2".parse().unwrap(), None),
+                    true,
+                    &admin(),
+                )
+            })
+            .unwrap();
         ladders::end_season(&world.store, &CLUB, 1, &admin()).unwrap();
         world.keep_up();
         let export = world.read(|db| ladders::export(db, &id("ana"))).unwrap().remove(0);
-        let results: Vec<_> = export.results.iter().map(|own| (own.match_id.as_str(), own.rank, own.void)).collect();
+        let results: Vec<_> =
+            export.results.iter().map(|own| (own.match_id.as_str(), own.rank, own.void)).collect();
         assert_eq!((results, export.seasons.len()), (vec![("g1", 1, false), ("g2", 2, true)], 2));
         assert!(!serde_json::to_string(&export).unwrap().contains("\"bo\""));
     });

@@ -18,7 +18,9 @@ fn matchable(world: &World, ladder: &str, name: &'static str) -> Matchable {
 }
 
 fn history(games: &[(&str, &str, &str)]) -> Vec<PlayedMatch> {
-    let played = |(id, a, b): &(&str, &str, &str)| PlayedMatch::new(id.parse().unwrap(), None, finish(&[a, b]));
+    let played = |(id, a, b): &(&str, &str, &str)| {
+        PlayedMatch::new(id.parse().unwrap(), None, finish(&[a, b]))
+    };
     games.iter().map(played).collect()
 }
 
@@ -28,7 +30,10 @@ fn a_result_sent_three_times_is_rated_once() {
         let answers = [(); 3].map(|()| world.settle("g1", finish(&["ana", "bo"])).unwrap());
         assert_eq!(answers.each_ref().map(|answer| answer.repeated), [false, true, true]);
         assert_eq!(answers[0].changes, answers[2].changes);
-        assert_eq!([rating(&world.standing("ana")), rating(&world.standing("bo"))], [1516.0, 1484.0]);
+        assert_eq!(
+            [rating(&world.standing("ana")), rating(&world.standing("bo"))],
+            [1516.0, 1484.0]
+        );
         assert!(matches!(world.settle("g1", finish(&["bo", "ana"])), Err(Error::Conflict(_))));
     });
 }
@@ -49,7 +54,8 @@ fn a_shape_that_does_not_count_is_stored_unrated() {
         let answer = world.settle("g1", finish(&["ana", "bo", "cy"])).unwrap();
         assert!(!answer.rated && answer.changes.is_empty());
         assert!(matches!(world.standing_in("ana", None), Err(Error::NotFound(_))));
-        let stored = world.read(|db| ladders::result(db, &CLUB, &ResultRef::new("g1".parse().unwrap(), None)));
+        let stored = world
+            .read(|db| ladders::result(db, &CLUB, &ResultRef::new("g1".parse().unwrap(), None)));
         assert_eq!(stored.unwrap().result, finish(&["ana", "bo", "cy"]));
     });
 }
@@ -64,9 +70,11 @@ fn everything_that_a_result_says_of_a_player_is_stored() {
         )
         .unwrap();
         let changes = world.settle("g1", result.clone()).unwrap().changes;
-        let kinds: Vec<_> = changes.iter().map(|change| (change.id.as_str(), change.kind)).collect();
+        let kinds: Vec<_> =
+            changes.iter().map(|change| (change.id.as_str(), change.kind)).collect();
         assert_eq!(kinds, [("ana", ChangeKind::Win), ("bo", ChangeKind::Left)]);
-        let stored = world.read(|db| ladders::result(db, &CLUB, &ResultRef::new("g1".parse().unwrap(), None)));
+        let stored = world
+            .read(|db| ladders::result(db, &CLUB, &ResultRef::new("g1".parse().unwrap(), None)));
         assert_eq!(stored.unwrap().result, result);
     });
 }
@@ -76,10 +84,20 @@ fn an_outside_match_may_share_its_id_with_one_of_ours() {
     on_both_engines(PLAIN, |world| {
         world.settle("m1", finish(&["ana", "bo"])).unwrap();
         let ours = |tx: &mut evenmatch_store::Tx<'_>, _: &_| {
-            ladders::record(tx, &CLUB, &"m1".parse().unwrap(), &finish(&["cy", "di"]), &Edge::default())
+            ladders::record(
+                tx,
+                &CLUB,
+                &"m1".parse().unwrap(),
+                &finish(&["cy", "di"]),
+                &Edge::default(),
+            )
         };
         world.write(ours).unwrap();
-        let find = |queued| world.read(move |db| ladders::result(db, &CLUB, &ResultRef::new("m1".parse().unwrap(), queued)));
+        let find = |queued| {
+            world.read(move |db| {
+                ladders::result(db, &CLUB, &ResultRef::new("m1".parse().unwrap(), queued))
+            })
+        };
         assert!(matches!(find(None), Err(Error::Conflict(_))));
         assert_eq!(find(Some(true)).unwrap().changes[0].id, "cy");
     });
@@ -88,7 +106,9 @@ fn an_outside_match_may_share_its_id_with_one_of_ours() {
 #[test]
 fn an_import_adds_only_what_is_new_and_rewards_nobody() {
     on_both_engines(&format!("{PLAIN}placement.games = 1"), |world| {
-        let import = |games: Vec<PlayedMatch>| world.write(move |tx, _| ladders::import_matches(tx, &CLUB, &games));
+        let import = |games: Vec<PlayedMatch>| {
+            world.write(move |tx, _| ladders::import_matches(tx, &CLUB, &games))
+        };
         import(history(&[("1", "ana", "bo")])).unwrap();
         let tally = import(history(&[("1", "ana", "bo"), ("2", "ana", "cy")])).unwrap();
         assert_eq!((tally.imported, tally.repeated, world.standing("ana").games), (1, 1, 2));
@@ -121,7 +141,9 @@ fn a_newcomer_borrows_a_first_rating_and_gets_a_wide_window() {
         assert_eq!((at_home.window, away.window), (None, Some(400.0)));
         assert!(away.skill.rating() > 1800.0);
 
-        let first = world.write(|tx, _| ladders::report(tx, &"arena".parse().unwrap(), None, &finish(&["ana", "bo"]), None));
+        let first = world.write(|tx, _| {
+            ladders::report(tx, &"arena".parse().unwrap(), None, &finish(&["ana", "bo"]), None)
+        });
         assert_eq!(first.unwrap().changes[0].rating.before, away.skill.rating());
     });
 }
@@ -132,7 +154,9 @@ fn a_history_pages_back_through_every_change() {
         world.seed([("ana", 1500.0)]);
         world.settle("g1", finish(&["ana", "bo"])).unwrap();
         world.write(|tx, _| ladders::dodge(tx, &CLUB, &id("ana"))).unwrap();
-        let page = |before| world.read(move |db| ladders::history(db, &CLUB, &id("ana"), before, 2)).unwrap();
+        let page = |before| {
+            world.read(move |db| ladders::history(db, &CLUB, &id("ana"), before, 2)).unwrap()
+        };
         let newest = page(None);
         assert_eq!(newest[0].explanation, "-5 points (penalty -5): Gold 2, 16 points");
         assert_eq!((newest[1].kind, newest[1].match_id.as_deref()), (ChangeKind::Win, Some("g1")));

@@ -23,7 +23,8 @@ fn end(world: &World, season: u32) -> Result<bool> {
 fn a_season_ends_once_and_stays_readable() {
     on_both_engines(PLAIN, |world| {
         world.seed([("ana", 2200.0), ("bo", 800.0)]);
-        let (last, preview) = (world.standing("ana"), world.read(|db| ladders::preview_season(db, &CLUB)).unwrap());
+        let (last, preview) =
+            (world.standing("ana"), world.read(|db| ladders::preview_season(db, &CLUB)).unwrap());
         assert_eq!(preview.after.iter().map(rating).collect::<Vec<_>>(), [2025.0, 975.0]);
         assert_eq!(world.summary().season, 1);
 
@@ -34,7 +35,10 @@ fn a_season_ends_once_and_stays_readable() {
         let mut archive = by(Order::Points, 9);
         archive.season = Some(1);
         assert_eq!(names(&world.page(archive)), ["ana", "bo"]);
-        assert_eq!((world.news("ladder.season_opened").len(), world.news("ladder.season_ended").len()), (1, 2));
+        assert_eq!(
+            (world.news("ladder.season_opened").len(), world.news("ladder.season_ended").len()),
+            (1, 2)
+        );
     });
 }
 
@@ -43,7 +47,9 @@ fn a_rollover_that_stops_halfway_finishes_after_a_restart() {
     on_both_engines(PLAIN, |world| {
         crowd(&world);
         end(&world, 1).unwrap();
-        assert!(world.summary().settling && world.news("ladder.season_ended").len() < CROWD as usize);
+        assert!(
+            world.summary().settling && world.news("ladder.season_ended").len() < CROWD as usize
+        );
         assert!(matches!(end(&world, 2), Err(Error::Conflict(_))));
         // The sweep has not reached these two, and they are in the new season all the same.
         assert_eq!(rating(&world.standing("p360")), 1800.0);
@@ -51,7 +57,8 @@ fn a_rollover_that_stops_halfway_finishes_after_a_restart() {
 
         let world = world.restart(PLAIN);
         world.keep_up();
-        let told: Vec<_> = world.news("ladder.season_ended").into_iter().map(|event| event.player).collect();
+        let told: Vec<_> =
+            world.news("ladder.season_ended").into_iter().map(|event| event.player).collect();
         assert_eq!([told.len(), told.iter().collect::<BTreeSet<_>>().len()], [CROWD as usize; 2]);
         assert_eq!(world.page(Listing::top(1000)).players.len(), CROWD as usize);
         assert_eq!(rating(&world.standing("p320")), 1725.0);
@@ -109,7 +116,11 @@ fn decay_falls_on_the_date_that_was_shown() {
 #[test]
 fn nobody_decays_while_their_old_matches_are_still_coming_in() {
     on_both_engines(&format!("{PLAIN}placement.games = 1\ndecay.after = '14d'"), |world| {
-        let old = [PlayedMatch::new("1".parse().unwrap(), Some(world.now() - Span::from_days(20)), finish(&["ana", "bo"]))];
+        let old = [PlayedMatch::new(
+            "1".parse().unwrap(),
+            Some(world.now() - Span::from_days(20)),
+            finish(&["ana", "bo"]),
+        )];
         world.write(move |tx, _| ladders::import_matches(tx, &CLUB, &old)).unwrap();
         let placed = world.standing("ana").total.unwrap();
         world.keep_up();
@@ -126,7 +137,9 @@ fn new_tiers_wait_for_a_rollover_and_leave_the_archive_alone() {
     on_both_engines(&config, |world| {
         crowd(&world);
         end(&world, 1).unwrap();
-        let world = world.restart(&format!("{config}tiers = [{{ name = 'Low' }}, {{ name = 'High', from = 1500 }}]"));
+        let world = world.restart(&format!(
+            "{config}tiers = [{{ name = 'Low' }}, {{ name = 'High', from = 1500 }}]"
+        ));
         world.keep_up();
         assert_eq!(world.standing("p399").rank_label(), "High");
         assert_eq!(world.standing_in("p399", Some(1)).unwrap().rank_label(), "Master");

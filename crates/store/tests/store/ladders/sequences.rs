@@ -42,8 +42,12 @@ fn do_something(world: &World, dice: &mut ChaCha8Rng) {
             Ok(_) | Err(Error::Conflict(_)) => {}
             Err(error) => panic!("{error}"),
         },
-        1 => world.write(move |tx, _| ladders::suspend(tx, &CLUB, &player, until, &admin())).unwrap(),
-        2 | 3 => world.write(move |tx, _| ladders::adjust(tx, &CLUB, &player, points, &admin())).unwrap(),
+        1 => {
+            world.write(move |tx, _| ladders::suspend(tx, &CLUB, &player, until, &admin())).unwrap()
+        }
+        2 | 3 => {
+            world.write(move |tx, _| ladders::adjust(tx, &CLUB, &player, points, &admin())).unwrap()
+        }
         4 | 5 => world.write(move |tx, _| ladders::dodge(tx, &CLUB, &player)).unwrap(),
         6..10 => world.pass("2d"),
         10..14 => drop(ladders::upkeep(&world.store).unwrap()),
@@ -60,7 +64,9 @@ fn do_something(world: &World, dice: &mut ChaCha8Rng) {
 fn everything(world: &World) -> (Vec<Leaderboard>, Vec<Vec<Export>>) {
     let mut boards = Vec::new();
     for season in 1..=world.summary().season {
-        for (order, role) in [(Order::Points, ""), (Order::Conservative, ""), (Order::Rating, "mid")] {
+        for (order, role) in
+            [(Order::Points, ""), (Order::Conservative, ""), (Order::Rating, "mid")]
+        {
             let mut listing = by(order, 1000);
             (listing.season, listing.role) = (Some(season), role.parse().ok());
             boards.push(world.page(listing));
@@ -81,12 +87,15 @@ fn a_rebuild_gives_the_same_standings_and_sends_no_reward_again() {
             let (before, events) = (everything(&world), world.events().len());
             assert!(world.summary().season > 1, "seed {seed} should pass a rollover");
             for board in before.0.iter().filter(|board| board.order == Order::Points) {
-                let ahead = |view: &View| board.players.iter().filter(|other| other.total > view.total).count();
+                let ahead = |view: &View| {
+                    board.players.iter().filter(|other| other.total > view.total).count()
+                };
                 let is_right = |view: &View| view.position == Some(ahead(view) as u64 + 1);
                 assert!(board.players.iter().all(is_right), "seed {seed}: the counts have drifted");
             }
 
-            let preview = ladders::preview(&world.store, &CLUB, &Proposal::default(), |_, _| ()).unwrap();
+            let preview =
+                ladders::preview(&world.store, &CLUB, &Proposal::default(), |_, _| ()).unwrap();
             assert_eq!((preview.players, preview.changed), (PLAYERS.into(), 0), "seed {seed}");
             world.write(|tx, _| ladders::rebuild(tx, &CLUB, None, &admin())).unwrap();
             world.keep_up();

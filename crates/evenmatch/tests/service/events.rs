@@ -1,0 +1,93 @@
+//! The stream of events.
+
+use evenmatch_testkit::eventually;
+use serde_json::{Value, json};
+
+use crate::story::{CONFIG, Play, open_node, problem};
+
+fn types(events: impl Iterator<Item = Value>) -> Vec<String> {
+    events.map(|event| event["type"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_stream_tells_one_players_story_and_resumes_after_a_crash() {
+    let mut node = open_node(CONFIG);
+    let mut stream = node.stream("/v1/events?player=ana").unwrap();
+    node.join("crowd", "other").expect(201);
+    let path = node.duel("ana", "bo");
+    let queued = stream.next().unwrap();
+    assert_eq!(
+        (&queued["type"], &queued["ticket"]["id"]),
+        (&json!("ticket.queued"), &json!("t-ana"))
+    );
+
+    node.kill();
+    node.resume();
+    let resumed = node.with_header("last-event-id", &queued["position"].to_string());
+    let stream = resumed.stream("/v1/events?player=ana").unwrap();
+    node.report_win(&path, "ana").expect(200);
+    assert_eq!(types(stream.take(2)), ["match.ready", "match.finished"]);
+}
+
+#[test]
+fn a_reader_who_reads_nothing_holds_nobody_up_and_then_misses_nothing() {
+    const TICKETS: usize = 150;
+    let node = open_node(CONFIG);
+    let idle = node.stream("/v1/events?queue=crowd&types=ticket.*").unwrap();
+    // Large events, to fill the socket's buffers.
+    let avoid: Vec<String> = (0..100).map(|number| format!("{number:0128}")).collect();
+    for number in 0..TICKETS {
+        let players: Vec<Value> =
+            (0..4).map(|seat| json!({ "id": format!("p{seat}"), "avoid": avoid })).collect();
+        node.post(
+            "/v1/tickets",
+            json!({ "id": number.to_string(), "queue": "crowd", "players": players }),
+        )
+        .expect(201);
+        node.delete(&format!("/v1/tickets/{number}")).expect(200);
+    }
+    node.duel("ana", "bo");
+    let read: Vec<Value> =
+        idle.take(2 * TICKETS).map(|event| event["ticket"]["id"].clone()).collect();
+    let sent: Vec<Value> = (0..2 * TICKETS).map(|number| (number / 2).to_string().into()).collect();
+    assert_eq!(read, sent);
+}
+
+#[test]
+fn a_player_follows_their_own_match_without_seeing_ratings() {
+    let node = open_node(CONFIG);
+    let stream = node.as_player("ana").stream("/v1/events").unwrap();
+    node.report_win(&node.duel("ana", "bo"), "ana").expect(200);
+    let events: Vec<Value> = stream.take(3).collect();
+    assert!(!json!(events).to_string().contains("rating"));
+    assert_eq!(events[2]["changes"][0]["id"], "ana");
+    assert_eq!(types(events.into_iter()), ["ticket.queued", "match.ready", "match.finished"]);
+}
+
+#[test]
+fn a_reader_is_told_when_retention_has_removed_what_it_asks_for() {
+    let node = open_node(&format!("{CONFIG}\n[server]\nretention = \"1ms\""));
+    node.join("crowd", "ana").expect(201);
+    let gone = eventually("retention", || {
+        Some(node.get("/v1/events?after=0")).filter(|reply| reply.status != 200)
+    });
+    assert!(problem(gone, 410).starts_with("cannot go on after event 0"));
+    assert_eq!(node.get("/v1/tickets/t-ana").expect(200)["status"], "waiting");
+}
+
+#[test]
+fn exported_tickets_replay() {
+    let node = open_node(CONFIG);
+    node.duel("ana", "bo");
+    std::fs::write(
+        node.folder().join("trace.jsonl"),
+        node.get("/v1/export/tickets?queue=duel").text,
+    )
+    .unwrap();
+    let replayed = node.command().args(["replay", "trace.jsonl"]).output().unwrap();
+    let game: Value = serde_json::from_slice(&replayed.stdout).unwrap();
+    let mut tickets =
+        [0, 1].map(|team| game["teams"][team]["players"][0]["ticket"].as_str().unwrap());
+    tickets.sort_unstable();
+    assert_eq!(tickets, ["t-ana", "t-bo"]);
+}

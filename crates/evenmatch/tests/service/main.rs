@@ -1,0 +1,11 @@
+//! The service, through the real binary and HTTP.
+
+#![allow(clippy::unwrap_used)]
+
+mod access;
+mod events;
+mod limits;
+mod main_loop;
+mod operations;
+mod privacy;
+mod story;

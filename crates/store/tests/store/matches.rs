@@ -1,0 +1,322 @@
+//! Matches, from the ready check to their end.
+
+use evenmatch_engine::{GameServer, MatchRecord, MatchStatus, RegionTerms, TicketStatus::*};
+use evenmatch_matcher::Fill;
+use evenmatch_store::matches::{self, Outcome};
+use evenmatch_store::{Error, Result, queues};
+use evenmatch_terms::{MatchId, Span};
+use serde_json::{Value, json};
+
+use crate::story::{formed, id, left_waiting, refusal};
+use crate::world::{World, on_both_engines};
+
+const CONFIG: &str = r#"
+    [queues.duel]
+    ladder = "elo"
+    [queues.checked]
+    ready_check = "20s"
+    cooldowns = ["1m", "5m"]
+    [queues.exclusive]
+    block_while_playing = true
+    [queues.pairs]
+    team_size = 2
+    ladder = "fours"
+    [queues.hosted]
+
+    [ladders.elo]
+    model = "elo"
+    rating.elo = { k = 32, placement_k = 32 }
+    [ladders.fours]
+    shapes = ["2v2"]
+
+    [allocator]
+    kind = "webhook"
+    url = "http://127.0.0.1:1/unused"
+    queues = ["hosted"]
+"#;
+
+#[test]
+fn a_match_goes_ahead_when_the_last_player_accepts() {
+    on_both_engines(CONFIG, |world| {
+        let game = world.duel("checked", "ana", "bo");
+        world.accept(&game, "ana").unwrap();
+        world.accept(&game, "ana").unwrap();
+        assert_eq!(world.status("ana"), Proposed);
+        assert!(refusal(world.report(&game, json!({ "ranks": [1, 2] }))).ends_with("is proposed"));
+        assert!(refusal(world.accept(&game, "cy")).ends_with("`cy` is not in this match"));
+        world.accept(&game, "bo").unwrap();
+        assert_eq!([world.status("ana"), world.status("bo")], [Matched, Matched]);
+        assert_eq!(world.event_names()[2..], ["match.proposed", "match.accepted", "match.ready"]);
+    });
+}
+
+#[test]
+fn a_player_who_accepted_keeps_their_place() {
+    on_both_engines(CONFIG, |world| {
+        world.join("checked", "ana").unwrap();
+        world.pass("200s");
+        world.join("checked", "bo").unwrap();
+        let game = formed(world.propose("checked", &[&["ana"], &["bo"]]));
+        world.accept(&game, "ana").unwrap();
+        world.pass("15s");
+        world.decline(&game, "bo").unwrap();
+        assert_eq!((world.status("ana"), world.waited("ana")), (Waiting, Span::from_secs(200)));
+        assert_eq!(world.status("bo"), Cancelled);
+    });
+}
+
+#[test]
+fn only_the_player_who_declined_gets_a_cooldown() {
+    on_both_engines(CONFIG, |world| {
+        let game = world.duel("checked", "ana", "bo");
+        world.pass("1s");
+        world.decline(&game, "ana").unwrap();
+        world.decline(&game, "bo").unwrap();
+        world.elapse("30s");
+        assert_eq!(
+            [world.cooldown("ana"), world.cooldown("bo")],
+            [Some(Span::from_secs(30)), None]
+        );
+        assert!(matches!(world.join("duel", "ana-2"), Err(Error::CoolingDown(..))));
+    });
+}
+
+#[test]
+fn silence_is_a_dodge_and_cooldowns_grow_until_they_are_forgiven() {
+    on_both_engines(CONFIG, |world| {
+        for (round, (rest, minutes)) in
+            [("0s", 1), ("1m", 5), ("5m", 5), ("25h", 1)].into_iter().enumerate()
+        {
+            world.pass(rest);
+            let (ana, bo) = (format!("ana-{round}"), format!("bo-{round}"));
+            let game = world.duel("checked", &ana, &bo);
+            world.accept(&game, "bo").unwrap();
+            world.elapse("20s");
+            assert_eq!(world.cooldown("ana"), Some(Span::from_secs(60 * minutes)), "round {round}");
+            assert_eq!((world.cooldown("bo"), world.status(&bo)), (None, Waiting));
+            world.cancel(&bo).unwrap();
+        }
+    });
+}
+
+#[test]
+fn an_old_matchs_timeout_leaves_the_new_one_alone() {
+    on_both_engines(CONFIG, |world| {
+        let old = world.duel("duel", "ana", "bo");
+        world.pass("119m");
+        let new = world.duel("duel", "ana-2", "cy");
+        world.elapse("2m");
+        assert_eq!(world.record(&old).reason.unwrap(), "no result was reported in time");
+        assert_eq!(
+            (world.record(&new).status, world.status("ana-2")),
+            (MatchStatus::Ready, Matched)
+        );
+        assert_eq!(world.presence("ana").live_match.unwrap().id, new);
+        assert!(world.presence("bo").live_match.is_none());
+    });
+}
+
+#[test]
+fn an_abort_punishes_the_culprit_and_sends_back_those_who_have_not_moved_on() {
+    on_both_engines(CONFIG, |world| {
+        for ticket in ["a", "b", "c", "d"] {
+            world.join("pairs", ticket).unwrap();
+        }
+        world.pass("50s");
+        let game = formed(world.propose("pairs", &[&["a", "b"], &["c", "d"]]));
+        world.pass("10m");
+        world.join("duel", "c-2").unwrap();
+        world.abort(&game, json!({ "culprits": ["d"], "reason": "never connected" })).unwrap();
+
+        let statuses = ["a", "b", "c", "d"].map(|ticket| world.status(ticket));
+        assert_eq!(statuses, [Waiting, Waiting, Cancelled, Cancelled]);
+        assert_eq!(world.waited("a"), Span::from_secs(50));
+        assert_eq!(["c", "d"].map(|player| world.cooldown(player).is_some()), [false, true]);
+        assert!(
+            refusal(world.report(&game, json!({ "ranks": [1, 2] }))).ends_with("never connected")
+        );
+    });
+}
+
+#[test]
+fn a_live_match_blocks_new_tickets_only_where_the_queue_says_so() {
+    on_both_engines(CONFIG, |world| {
+        let game = world.duel("duel", "ana", "bo");
+        assert_eq!(
+            refusal(world.join("exclusive", "ana-2")),
+            format!("`ana` is playing the match `{game}`")
+        );
+        world.join("duel", "bo-2").unwrap();
+        world.report(&game, json!({ "ranks": [1, 2] })).unwrap();
+        world.join("exclusive", "ana-2").unwrap();
+    });
+}
+
+#[test]
+fn a_game_that_is_reported_three_times_at_once_is_rated_once() {
+    on_both_engines(CONFIG, |world| {
+        let game = world.duel("duel", "ana", "bo");
+        std::thread::scope(|threads| {
+            for _ in 0..3 {
+                threads.spawn(|| {
+                    assert_eq!(
+                        world.report(&game, json!({ "ranks": [1, 2] })).unwrap(),
+                        [1516.0, 1484.0]
+                    );
+                });
+            }
+        });
+        assert!(
+            refusal(world.report(&game, json!({ "ranks": [2, 1] })))
+                .ends_with("has another result")
+        );
+        assert_eq!(world.event_names().iter().filter(|name| **name == "match.finished").count(), 1);
+    });
+}
+
+#[test]
+fn overlapping_games_both_count() {
+    on_both_engines(CONFIG, |world| {
+        let (first, second) = (world.duel("duel", "ana", "bo"), world.duel("duel", "ana-2", "cy"));
+        world.report(&first, json!({ "ranks": [1, 2] })).unwrap();
+        world.report(&second, json!({ "scores": [3, 1] })).unwrap();
+        let ana = &world.join("duel", "ana-3").unwrap().players[0];
+        assert_eq!(((ana.rating.unwrap() * 10.0).round(), ana.games), (15313.0, Some(2)));
+    });
+}
+
+#[test]
+fn an_uneven_game_is_stored_unrated_on_a_ladder_that_names_its_shapes() {
+    on_both_engines(CONFIG, |world| {
+        for ticket in ["a", "b", "c"] {
+            world.join("pairs", ticket).unwrap();
+        }
+        let game = formed(world.propose("pairs", &[&["a", "b"], &["c"]]));
+        assert_eq!(world.report(&game, json!({ "ranks": [1, 2] })).unwrap(), [0.0; 0]);
+        assert_eq!(world.record(&game).status, MatchStatus::Finished);
+    });
+}
+
+#[test]
+fn a_result_is_stored_whole_and_a_bad_one_names_its_fault() {
+    on_both_engines(CONFIG, |world| {
+        let game = world.duel("duel", "ana", "bo");
+        for (result, cause) in [
+            (json!({}), "ranks: a result needs ranks or scores"),
+            (json!({ "ranks": [1] }), "ranks: 1 given, but the match has 2 teams"),
+            (json!({ "ranks": [1, 2], "players": [{ "id": "cy" }] }), "players.0: `cy` is not in"),
+            (
+                json!({ "ranks": [1, 2], "players": [{ "id": "bo" }, { "id": "bo" }] }),
+                "players.1: `bo` is reported twice",
+            ),
+            (
+                json!({ "ranks": [1, 2], "players": [{ "id": "bo", "played": 2 }] }),
+                "teams.1.players.0.played",
+            ),
+        ] {
+            let refusal = refusal(world.report(&game, result));
+            assert!(refusal.starts_with(cause), "{refusal}");
+        }
+        let bo = json!({ "id": "bo", "role": "zoner", "played": 0.5, "left": true, "stats": { "hits": 7.0 } });
+        world.report(&game, json!({ "scores": [2, 0], "home": 1, "players": [bo] })).unwrap();
+        let stored = json!(world.record(&game).result.unwrap().teams[1]);
+        assert_eq!(stored, json!({ "rank": 2, "score": 0.0, "home": true, "players": [bo] }));
+    });
+}
+
+/// Lets the backoff pass, and takes the one attempt that is then due.
+fn attempt(world: &World) -> MatchRecord {
+    world.pass("5s");
+    let mut taken = world.write(|tx, book| matches::take_attempts(tx, book, 10)).unwrap();
+    assert_eq!(taken.len(), 1);
+    taken.remove(0)
+}
+
+fn fail(world: &World, asked: MatchRecord) {
+    world.write(move |tx, book| matches::allocation_failed(tx, book, &asked, "all busy")).unwrap();
+}
+
+fn succeed(world: &World, asked: MatchRecord, address: &str) -> Result<MatchRecord> {
+    let server = GameServer { address: id(address), name: None };
+    world.write(move |tx, book| matches::allocated(tx, book, &asked, server.clone()))
+}
+
+#[test]
+fn an_allocator_that_fails_twice_and_then_works_gives_one_match_one_server() {
+    on_both_engines(CONFIG, |world| {
+        let game = world.duel("hosted", "ana", "bo");
+        fail(&world, attempt(&world));
+        let slow = attempt(&world);
+        fail(&world, slow.clone());
+        assert_eq!(world.status("ana"), Proposed);
+        succeed(&world, attempt(&world), "first:7777").unwrap();
+        assert!(succeed(&world, slow, "second:7777").is_err());
+        assert_eq!(world.record(&game).server.unwrap().address, "first:7777");
+        assert_eq!(world.status("ana"), Matched);
+    });
+}
+
+#[test]
+fn with_no_server_in_any_open_region_the_tickets_wait_again_and_are_told_why() {
+    on_both_engines(CONFIG, |world| {
+        world.join("hosted", "ana").unwrap();
+        world.join("hosted", "bo").unwrap();
+        formed(world.propose_in("hosted", &[&["ana"], &["bo"]], &["seoul", "osaka", "tokyo"]));
+        let closed = RegionTerms { closed: true, ..RegionTerms::default() };
+        world.write(move |tx, _| queues::set_region(tx, &id("osaka"), closed)).unwrap();
+        for region in ["seoul", "seoul", "seoul", "tokyo", "tokyo", "tokyo"] {
+            let asked = attempt(&world);
+            assert_eq!(asked.line_up.region.clone().unwrap(), region);
+            fail(&world, asked);
+        }
+        let ana = world.ticket("ana").unwrap();
+        assert_eq!(
+            (ana.status, ana.reason.unwrap().as_str()),
+            (Waiting, "no game server could be had: all busy")
+        );
+        assert_eq!(world.cooldown("ana"), None);
+    });
+}
+
+fn ask_for_a_player(world: &World, game: &MatchId, request: Value) {
+    let (game, request) = (game.clone(), serde_json::from_value(request).unwrap());
+    world.write(move |tx, book| matches::open_backfill(tx, book, &game, &request)).unwrap();
+}
+
+fn fill(world: &World, game: &MatchId, ticket: &str) -> Outcome {
+    let seat = json!({ "team": 1, "seat": { "id": ticket, "ticket": ticket } });
+    let fill: Fill =
+        serde_json::from_value(json!({ "match_id": game, "seats": [seat], "still_wanted": [] }))
+            .unwrap();
+    world.write(move |tx, book| matches::fill(tx, book, &id("duel"), &fill)).unwrap()
+}
+
+#[test]
+fn a_stale_backfill_spoils_nothing_for_the_one_that_has_a_seat() {
+    on_both_engines(CONFIG, |world| {
+        let (stale, open) = (world.duel("duel", "a", "b"), world.duel("duel", "c", "d"));
+        ask_for_a_player(
+            &world,
+            &stale,
+            json!({ "wanted": [{ "team": 1 }], "left": ["b"], "timeout": "10s" }),
+        );
+        ask_for_a_player(&world, &open, json!({ "wanted": [{ "team": 1 }], "left": ["d"] }));
+        world.join("duel", "e").unwrap();
+        world.join("duel", "f").unwrap();
+        world.pass("11s");
+
+        assert_eq!(left_waiting(fill(&world, &stale, "e")), ["e"]);
+        formed(fill(&world, &open, "e"));
+        assert_eq!(left_waiting(fill(&world, &open, "f")), ["f"]);
+        assert_eq!(world.presence("e").live_match.unwrap().id, open);
+        assert!(world.presence("d").live_match.is_none());
+
+        world.elapse("0s");
+        assert!(world.event_names().ends_with(&["backfill.filled", "backfill.closed"]));
+        world.report(&open, json!({ "ranks": [1, 2] })).unwrap();
+        let result = world.record(&open).result.unwrap();
+        let who_left: Vec<_> =
+            result.players().map(|player| (player.id.as_str(), player.left)).collect();
+        assert_eq!(who_left, [("c", false), ("d", true), ("e", false)]);
+    });
+}
