@@ -1,6 +1,7 @@
 //! Commands that run the service.
 
 mod database;
+mod demo;
 mod serve;
 
 use clap::Subcommand;
@@ -11,6 +12,8 @@ use crate::output;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Watch bots queue, play and climb on a throwaway server
+    Demo(demo::Demo),
     /// Run the service
     Serve(serve::Serve),
     /// Print the HTTP API's OpenAPI document
@@ -21,6 +24,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> Outcome {
         match self {
+            Self::Demo(command) => command.run(),
             Self::Serve(command) => command.run(),
             Self::Openapi => {
                 output::print(serde_json::to_string_pretty(&evenmatch_server::openapi())?)

@@ -1,0 +1,95 @@
+//! `evenmatch demo`, run as its reader would run it.
+
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, reason = "a test that cannot be set up should fail")]
+
+use std::fs;
+use std::net::TcpListener;
+use std::process::{Child, Command};
+
+use evenmatch_testkit::{Client, eventually};
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A demo whose working folder and temporary folder are both `home`.
+struct Demo {
+    process: Child,
+    home: TempDir,
+    logs: TempDir,
+}
+
+impl Demo {
+    fn start(arguments: &[&str]) -> Self {
+        let (home, logs) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let mut command = Command::new(env!("CARGO_BIN_EXE_evenmatch"));
+        command.arg("demo").args(arguments).current_dir(&home).env("TMPDIR", home.path());
+        command.env("EVENMATCH_DATABASE", "mine.db");
+        command.stdout(fs::File::create(logs.path().join("out")).unwrap());
+        Self { process: command.spawn().unwrap(), home, logs }
+    }
+
+    fn printed(&self) -> String {
+        fs::read_to_string(self.logs.path().join("out")).unwrap()
+    }
+
+    fn client(&self) -> Client {
+        eventually("the console's address", || {
+            let printed = self.printed();
+            let console = printed.lines().find_map(|line| line.strip_prefix("Console: "))?;
+            Some(Client::new(console.strip_suffix("/console")?, None))
+        })
+    }
+
+    fn ends_without_a_trace(&mut self) {
+        assert!(eventually("the demo to end", || self.process.try_wait().unwrap()).success());
+        assert_eq!(fs::read_dir(&self.home).unwrap().count(), 0);
+    }
+}
+
+impl Drop for Demo {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// Waits until the list at `path` has an item that passes.
+fn find(client: &Client, path: &str, list: &str, passes: impl Fn(&Value) -> bool) {
+    eventually(path, || {
+        client.get(path).expect(200)[list].as_array()?.iter().any(&passes).then_some(())
+    });
+}
+
+#[test]
+fn bots_fill_every_part_of_the_server_until_ctrl_c() {
+    let mut demo = Demo::start(&["--port", "0"]);
+    let client = demo.client();
+    for queue in ["duel", "squads", "moba"] {
+        let finished = format!("/v1/matches?queue={queue}&status=finished");
+        find(&client, &finished, "matches", |played| played["region"].is_string());
+        let leaderboard = format!("/v1/ladders/{queue}/leaderboard");
+        find(&client, &leaderboard, "players", |player| player["tier"].is_string());
+    }
+    find(&client, "/v1/matches?queue=moba", "matches", |played| {
+        let team = played["teams"][0]["players"].as_array().unwrap();
+        team.iter().any(|seat| seat["party_size"] != 1 && seat["role"].is_string())
+    });
+    find(&client, "/v1/ladders/duel/flags", "flags", |flag| flag["kind"] == "smurf");
+    find(&client, "/v1/groups", "groups", |group| group["free_seats"] != 4);
+
+    let interrupt = format!("kill -INT {}", demo.process.id());
+    assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    demo.ends_without_a_trace();
+    let printed = demo.printed();
+    assert!(printed.contains("is flagged") && printed.contains("is over"), "{printed}");
+    assert!(!printed.contains('\x1b'), "a file gets plain lines");
+}
+
+#[test]
+fn it_steps_aside_from_a_port_that_is_taken_and_stops_on_time() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    let mut demo = Demo::start(&["--port", &port, "--players", "100", "--for", "1s"]);
+    assert!(!demo.client().url().ends_with(&format!(":{port}")));
+    demo.ends_without_a_trace();
+}
