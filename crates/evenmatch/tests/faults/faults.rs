@@ -1,0 +1,115 @@
+//! The things that go wrong. Each fault mends what it broke before it returns.
+
+use std::ops::Range;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use evenmatch_testkit::eventually;
+use rand::RngExt;
+use serde_json::json;
+
+use crate::Dice;
+use crate::clients::Backend;
+use crate::cluster::Cluster;
+use crate::history::Takeover;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fault {
+    /// `kill -9` on a queue's owner, which stays dead until another node has taken over.
+    KillOwner,
+    /// SIGSTOP on a queue's owner. It wakes after the takeover, and believes that it still owns it.
+    FreezeOwner,
+    /// `kill -9` on every node.
+    KillAll,
+    /// Short freezes of one node after another, in the middle of their transactions.
+    Stutter,
+    /// SIGTERM on one node.
+    Restart,
+    /// PostgreSQL stops without a checkpoint, perhaps while a node is frozen, and recovers.
+    CrashDatabase,
+    /// The disk fills, and room is made while the node runs on.
+    FillDisk,
+    /// The disk fills, and the node is killed before room is made.
+    FillDiskAndKill,
+}
+
+impl Fault {
+    pub(crate) fn strike(
+        self,
+        cluster: &mut Cluster,
+        prober: &mut Backend,
+        dice: &mut Dice,
+    ) -> Option<Takeover> {
+        let nodes = 0..cluster.nodes.len();
+        let anyone = dice.random_range(nodes.clone());
+        match self {
+            Self::KillOwner | Self::FreezeOwner => return Some(self.depose_owner(cluster, prober)),
+            Self::KillAll => {
+                nodes.clone().for_each(|node| cluster.kill(node));
+                nodes.for_each(|node| cluster.resume(node));
+            }
+            Self::Stutter => (anyone..anyone + 5).for_each(|turn| {
+                let node = &cluster.nodes[turn % nodes.end];
+                node.signal("STOP");
+                pause(dice, 10..400);
+                node.signal("CONT");
+            }),
+            Self::Restart => {
+                cluster.stop(anyone);
+                cluster.resume(anyone);
+            }
+            Self::CrashDatabase => {
+                let frozen = dice.random_bool(0.5).then_some(&cluster.nodes[anyone]);
+                let postgres = cluster.postgres.as_mut().unwrap();
+                frozen.inspect(|node| node.signal("STOP"));
+                postgres.crash();
+                pause(dice, 0..1000);
+                postgres.resume();
+                frozen.inspect(|node| node.signal("CONT"));
+            }
+            Self::FillDisk => {
+                fill_disk(cluster, dice);
+                cluster.free_disk();
+            }
+            Self::FillDiskAndKill => {
+                fill_disk(cluster, dice);
+                cluster.kill(0);
+                cluster.free_disk();
+                cluster.resume(0);
+            }
+        }
+        None
+    }
+
+    fn depose_owner(self, cluster: &mut Cluster, prober: &mut Backend) -> Takeover {
+        let (owner, lost_at) = (cluster.owner_of("probe"), Instant::now());
+        prober.line.avoid(owner);
+        if matches!(self, Self::KillOwner) {
+            cluster.kill(owner);
+            let took = prober.probe() - lost_at;
+            cluster.resume(owner);
+            Takeover { owner_was: "dead", took }
+        } else {
+            cluster.nodes[owner].signal("STOP");
+            let took = prober.probe() - lost_at;
+            cluster.nodes[owner].signal("CONT");
+            Takeover { owner_was: "frozen", took }
+        }
+    }
+}
+
+/// Returns once writes have been refused for a while. Reads must still be answered.
+fn fill_disk(cluster: &Cluster, dice: &mut Dice) {
+    let (node, mut share, mut cost) = (&cluster.nodes[0], dice.random_range(0.0..1.0), 0);
+    eventually("the full disk to refuse a write", || {
+        cluster.fill_disk(share);
+        (share, cost) = (share * 0.9, cost + 1);
+        (node.put("/v1/regions/nowhere", json!({"cost": cost})).status != 200).then_some(())
+    });
+    pause(dice, 300..1000);
+    node.get("/v1/ladders/duel/leaderboard").expect(200);
+}
+
+fn pause(dice: &mut Dice, millis: Range<u64>) {
+    sleep(Duration::from_millis(dice.random_range(millis)));
+}

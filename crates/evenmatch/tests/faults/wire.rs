@@ -1,0 +1,105 @@
+//! What the threads of a run share: the nodes' addresses, and how far the run has come.
+
+use std::sync::{Mutex, RwLock};
+use std::time::Duration;
+
+use rand::RngExt;
+use ureq::http::{Request, Response};
+use ureq::{Agent, Body};
+
+use crate::Dice;
+
+/// Shorter than a freeze, so that clients send again what a frozen node may yet carry out.
+const PATIENCE: Duration = Duration::from_millis(1500);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Phase {
+    Storm,
+    /// No more faults and no new tickets: what has begun must finish.
+    Calm,
+    Over,
+    /// The test has failed, and its threads should end.
+    Abandoned,
+}
+
+pub(crate) struct Wire {
+    pub(crate) key: String,
+    /// A dead node has none, since its port may pass to some other program.
+    urls: RwLock<Vec<Option<String>>>,
+    phase: Mutex<Phase>,
+}
+
+/// One client's line to the cluster. It stays with a node until told to hop.
+pub(crate) struct Line<'a> {
+    wire: &'a Wire,
+    agent: Agent,
+    node: usize,
+}
+
+pub(crate) struct Guard<'a>(&'a Wire);
+
+impl Wire {
+    pub(crate) fn new(key: String, nodes: usize) -> Self {
+        Self { key, urls: RwLock::new(vec![None; nodes]), phase: Mutex::new(Phase::Storm) }
+    }
+
+    pub(crate) fn set_url(&self, node: usize, url: Option<&str>) {
+        self.urls.write().unwrap()[node] = url.map(str::to_owned);
+    }
+
+    pub(crate) fn url(&self, node: usize) -> Option<String> {
+        let urls = self.urls.read().unwrap();
+        urls[node % urls.len()].clone()
+    }
+
+    pub(crate) fn phase(&self) -> Phase {
+        *self.phase.lock().unwrap()
+    }
+
+    pub(crate) fn enter(&self, phase: Phase) {
+        *self.phase.lock().unwrap() = phase;
+    }
+
+    pub(crate) fn guard(&self) -> Guard<'_> {
+        Guard(self)
+    }
+
+    pub(crate) fn line(&self, dice: &mut Dice) -> Line<'_> {
+        let config = Agent::config_builder().http_status_as_error(false).proxy(None);
+        let agent = config.timeout_global(Some(PATIENCE)).build().into();
+        Line { wire: self, agent, node: dice.random_range(0..600) }
+    }
+}
+
+impl Line<'_> {
+    pub(crate) fn hop(&mut self) {
+        self.node += 1;
+    }
+
+    pub(crate) fn avoid(&mut self, node: usize) {
+        self.node = node + 1;
+    }
+
+    /// `None` if the node is down, or does not answer in time.
+    pub(crate) fn send(
+        &self,
+        (method, path): (&str, &str),
+        headers: &[(&str, &str)],
+        body: &str,
+    ) -> Option<Response<Body>> {
+        let request = Request::builder().method(method).uri(self.wire.url(self.node)? + path);
+        let request = request.header("authorization", format!("Bearer {}", self.wire.key));
+        let request =
+            headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        match body {
+            "" => self.agent.run(request.body(()).unwrap()).ok(),
+            _ => self.agent.run(request.body(body).unwrap()).ok(),
+        }
+    }
+}
+
+impl Drop for Guard<'_> {
+    fn drop(&mut self) {
+        self.0.enter(Phase::Abandoned);
+    }
+}
