@@ -18,7 +18,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from playwright.sync_api import Browser, ConsoleMessage, Page, expect, sync_playwright
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 BINARY = Path(os.environ.get("EVENMATCH_BIN", ROOT / "target/debug/evenmatch")).resolve()
 PHONE, DESKTOP = 360, 1280
 PATIENCE_SECONDS = 30
