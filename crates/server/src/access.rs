@@ -1,5 +1,7 @@
 //! Who is calling, what they may do, and how often.
 
+mod session;
+
 use std::num::NonZeroU32;
 use std::sync::Arc;
 

@@ -21,7 +21,7 @@ pub(crate) struct App {
     pub(crate) feed: Arc<Feed>,
     pub(crate) gate: Gate,
     pub(crate) metrics: Metrics,
-    pub(crate) health: crate::routes::health::State,
+    pub(crate) health: crate::routes::health::Folds,
     /// This process's name in leases and logs.
     pub(crate) node: String,
     /// The jobs that are this node's to do.

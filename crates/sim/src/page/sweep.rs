@@ -40,7 +40,7 @@ impl Sweep {
         let title = format!("{} · {}", self.queue, language.pick("sweep", "설정 탐색"));
         let body = html! {
             (heading(&self.population, self.seed, language))
-            p.alert.warning[self.players_needed.is_none()] { b { (self.answer(language)) } }
+            p.alert.of-warning[self.players_needed.is_none()] { b { (self.answer(language)) } }
             div.charts { @for chart in self.charts(language) { (chart) } }
             h2 { (language.pick("What waiting buys", "대기 시간과 품질")) " · " code { (self.settings.join(", ")) } }
             (table(&self.trade_off, language))

@@ -96,11 +96,9 @@ impl World<'_> {
     }
 
     fn begin(&mut self, line_up: Match, now: Time) {
-        self.health.record(&Fact::Formed(observe::formed(
-            now,
-            &self.scenario.rules.name,
-            &line_up,
-        )));
+        self.matcher.remember(&line_up, now);
+        let fact = observe::formed(now, &self.scenario.rules.name, &line_up);
+        self.health.record(&Fact::Formed(fact));
         for leader in line_up.tickets().filter_map(|ticket| place_of(ticket)) {
             self.cast.people[leader].session.waiting_since = None;
         }

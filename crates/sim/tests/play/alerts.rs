@@ -1,5 +1,6 @@
 //! Each default alert fires on a planted fault, and is silent without it.
 
+use evenmatch_config::Config;
 use evenmatch_telemetry::{AlertKind, Severity};
 
 use crate::scenario;
@@ -10,9 +11,22 @@ const KEEN: &str = "habits = { days_per_week = 7, games_per_day = 4, peak_to_tro
 
 fn raised(config: &str, population: &str) -> Vec<(AlertKind, Severity)> {
     let alerts = scenario(config, population, 1).run(&|_| {}).report.alerts;
+    alerts.iter().flat_map(|alert| &alert.settings).for_each(|path| assert_is_a_setting(path));
     let mut kinds: Vec<_> = alerts.iter().map(|alert| (alert.kind, alert.severity)).collect();
     kinds.dedup();
     kinds
+}
+
+/// A key that exists refuses this value for its type, and any other is refused as unknown.
+fn assert_is_a_setting(path: &str) {
+    let error = Config::parse(&format!("{path} = true"), "test").unwrap_err().to_string();
+    assert!(!error.contains("unknown"), "{error}");
+}
+
+#[test]
+#[should_panic(expected = "unknown")]
+fn a_misspelt_setting_would_be_noticed() {
+    assert_is_a_setting("ladders.q.seasons");
 }
 
 #[test]

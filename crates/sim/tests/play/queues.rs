@@ -44,3 +44,14 @@ fn players_whom_the_queue_refuses_are_counted_with_the_reason() {
     assert!(run.truth.refused > 10 && run.truth.refusal.is_some());
     assert!(run.figures().is_none());
 }
+
+#[test]
+fn protection_from_bad_runs_spares_players_a_third_lopsided_match() {
+    let unlucky = |matches| {
+        let config =
+            format!("queues.q = {{ tick = '5s', policy = 'eager', bad_runs.matches = {matches} }}");
+        simulate(&config, "players = 2000\ndays = 1").report.queues[0].lopsided_run_players
+    };
+    let (unprotected, protected) = (unlucky(0), unlucky(1));
+    assert!(protected * 5 < unprotected * 4, "{protected} against {unprotected}");
+}

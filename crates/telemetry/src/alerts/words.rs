@@ -65,8 +65,8 @@ impl Alert {
                 "플레이어 수에 비해 제한이 너무 엄격하거나 특정 역할·지역이 부족합니다. 제한을 더 빨리 넓히거나 봇으로 채우세요.",
             ),
             (AlertKind::TopTiers, _) => language.pick(
-                "Ratings have inflated, or the cuts are too low. Cut tiers by share, add decay, or reset harder between seasons.",
-                "레이팅 인플레이션이 생겼거나 티어 기준이 너무 낮습니다. 비율로 티어를 나누거나, 휴면 강등을 넣거나, 시즌 초기화를 강화하세요.",
+                "Ratings have inflated, or the cuts are too low. Cut the tiers again during the season, add decay, or reset harder between seasons.",
+                "레이팅 인플레이션이 생겼거나 티어 기준이 너무 낮습니다. 시즌 중에 티어 기준을 다시 계산하거나, 휴면 강등을 넣거나, 시즌 초기화를 강화하세요.",
             ),
             (AlertKind::Placement, _) => language.pick(
                 "Placement leaves newcomers rated above their skill. Start them lower, move them faster, or play more placement games.",
@@ -78,10 +78,10 @@ impl Alert {
     pub(super) fn settings_to_check(&self) -> Vec<String> {
         let (of_queue, of_ladder): (&[&str], &[&str]) = match (self.kind, self.severity) {
             (AlertKind::BandWinRate, Severity::Notice) => (&["limits.spread", "costs.spread"], &[]),
-            (AlertKind::BandWinRate, Severity::Warning) => (&[], &["model"]),
+            (AlertKind::BandWinRate, Severity::Warning) => (&[], &["model", "rating"]),
             (AlertKind::Wait, _) => (&["limits", "costs.wait", "bots"], &[]),
-            (AlertKind::TopTiers, _) => (&[], &["tiers", "decay", "seasons"]),
-            (AlertKind::Placement, _) => (&[], &["placement", "model"]),
+            (AlertKind::TopTiers, _) => (&[], &["cuts.every", "decay", "season.reset"]),
+            (AlertKind::Placement, _) => (&[], &["placement", "rating"]),
         };
         let tables = [("queues", &self.queue, of_queue), ("ladders", &self.ladder, of_ladder)];
         let mut settings = Vec::new();

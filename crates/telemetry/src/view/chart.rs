@@ -7,16 +7,16 @@ use maud::{Markup, Render, html};
 use super::scale::Scale;
 use super::{Language, Unit};
 
-const WIDTH: f64 = 480.0;
-const HEIGHT: f64 = 210.0;
-const LEFT: f64 = 52.0;
-const RIGHT: f64 = WIDTH - 16.0;
+const WIDTH: f64 = 400.0;
+const HEIGHT: f64 = 190.0;
+const LEFT: f64 = 46.0;
+const RIGHT: f64 = WIDTH - 8.0;
 const TOP: f64 = 10.0;
 const BOTTOM: f64 = HEIGHT - 26.0;
 /// A line with more points than this has no dots.
-const MOST_DOTS: usize = 30;
+const MOST_DOTS: usize = 12;
 const WIDEST_BAR: f64 = 36.0;
-const LETTER_WIDTH: f64 = 6.0;
+const LETTER_WIDTH: f64 = 6.4;
 const COLOURS: usize = 4;
 
 /// A titled chart. Render it inside a `maud` template.
@@ -44,6 +44,7 @@ pub struct Series {
     mark: Mark,
     values: Vec<Option<f64>>,
     margins: Vec<f64>,
+    is_shaded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,7 +58,13 @@ impl Series {
     /// Values drawn as bars.
     pub fn bars(name: &str, values: impl IntoIterator<Item = Option<f64>>) -> Self {
         let values = values.into_iter().map(|value| value.filter(|value| value.is_finite()));
-        Self { name: name.into(), mark: Mark::Bars, values: values.collect(), margins: Vec::new() }
+        Self {
+            name: name.into(),
+            mark: Mark::Bars,
+            values: values.collect(),
+            margins: Vec::new(),
+            is_shaded: false,
+        }
     }
 
     /// Values drawn as a line.
@@ -68,6 +75,12 @@ impl Series {
     /// Values drawn as dots.
     pub fn dots(name: &str, values: impl IntoIterator<Item = Option<f64>>) -> Self {
         Self { mark: Mark::Dots, ..Self::bars(name, values) }
+    }
+
+    /// Tints the space under a line.
+    #[must_use]
+    pub fn shaded(self) -> Self {
+        Self { is_shaded: true, ..self }
     }
 
     /// Adds a whisker of this length above and below each value.
@@ -220,8 +233,11 @@ impl<'a> Plot<'a> {
         let width = tidy((self.slot() * 0.72 / bars).min(WIDEST_BAR));
         let is_bar = series.mark == Mark::Bars;
         let shift = if is_bar { (index as f64 - (bars - 1.0) / 2.0) * width } else { 0.0 };
-        let hidden = series.mark == Mark::Line && series.values.len() > MOST_DOTS;
+        let hidden = series.mark == Mark::Line && series.points().count() > MOST_DOTS;
         html! {
+            @if let Some((first, _)) = series.points().next().filter(|_| series.is_shaded) {
+                path.shade d={ (self.path(series)) "V" (BOTTOM) "H" (self.x(first)) } {}
+            }
             @if series.mark == Mark::Line { path d=(self.path(series)) {} }
             @for (place, value) in series.points() {
                 @let (x, y) = (tidy(self.x(place) + shift), self.y(value));

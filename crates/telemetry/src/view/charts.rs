@@ -11,36 +11,21 @@ const EVEN_RANGE: [f64; 2] = [0.45, 0.55];
 
 pub(super) fn of_queue(queue: &QueueReport, language: Language) -> Vec<Chart> {
     let say = |english, korean| language.pick(english, korean);
-    let periods: Vec<_> = queue.by_period.iter().map(|slice| period_label(slice, queue)).collect();
-    let hours: Vec<_> = queue.by_hour.iter().map(|slice| slice.name.clone()).collect();
-    let bands: Vec<_> = queue.by_band.iter().map(|slice| band_label(&slice.name)).collect();
+    let periods = periods(queue);
+    let bands = cut(&queue.by_band, band_label);
+    let hours = cut(&queue.by_hour, str::to_owned);
     let mut charts = vec![
-        waits(say("Wait over time", "대기 시간 추이"), &periods, &queue.by_period, language),
-        quality(
-            say("Match quality over time", "매치 품질 추이"),
-            &periods,
-            &queue.by_period,
-            language,
-        ),
-        waits(
-            say("Wait by rating band", "레이팅 구간별 대기 시간"),
-            &bands,
-            &queue.by_band,
-            language,
-        ),
-        waits(
-            say("Wait by hour (UTC)", "시간대별 대기 시간 (UTC)"),
-            &hours,
-            &queue.by_hour,
-            language,
-        ),
+        waits(say("Wait over time", "대기 시간 추이"), &periods, language),
+        quality(say("Match quality over time", "매치 품질 추이"), &periods, language),
+        activity(&periods, language),
+        waits(say("Wait by rating band", "레이팅 구간별 대기 시간"), &bands, language),
+        waits(say("Wait by hour (UTC)", "시간대별 대기 시간 (UTC)"), &hours, language),
         pool(queue, language),
-        activity(&periods, &queue.by_period, language),
     ];
     if queue.overall.wins.is_some() {
         let title = say("Win rate by rating band", "레이팅 구간별 승률");
-        let wins: Vec<_> = queue.by_band.iter().map(|band| band.figures.wins).collect();
-        charts.insert(2, win_rates(title, &bands, &wins, language));
+        let wins: Vec<_> = bands.figures.iter().map(|band| (*band)?.wins).collect();
+        charts.push(win_rates(title, &bands.labels, &wins, language));
         charts.push(calibration(&queue.calibration, language));
     }
     if queue.parties.iter().any(|party| party.size > 1) {
@@ -58,31 +43,68 @@ pub(super) fn of_ladder(ladder: &LadderReport, language: Language) -> Vec<Chart>
     charts
 }
 
-fn line(name: &str, slices: &[Slice], figure: impl Fn(&Figures) -> Option<f64>) -> Series {
-    Series::line(name, slices.iter().map(|slice| figure(&slice.figures)))
+/// A queue's waits over time. With no queue, the chart says that there is no data.
+pub fn waits_over_time(title: &str, queue: Option<&QueueReport>, language: Language) -> Chart {
+    waits(title, &queue.map(periods).unwrap_or_default(), language)
 }
 
-fn waits(title: &str, labels: &[String], slices: &[Slice], language: Language) -> Chart {
-    Chart::new(title, Unit::Seconds, labels, language)
-        .with(line("p50", slices, |figures| Some(figures.wait?.p50)))
-        .with(line("p90", slices, |figures| Some(figures.wait?.p90)))
-        .with(line("p99", slices, |figures| Some(figures.wait?.p99)))
+/// The points along the bottom of a chart.
+#[derive(Default)]
+struct Cut<'a> {
+    labels: Vec<String>,
+    figures: Vec<Option<&'a Figures>>,
+}
+
+impl Cut<'_> {
+    fn values(&self, read: fn(&Figures) -> Option<f64>) -> impl Iterator<Item = Option<f64>> {
+        self.figures.iter().map(move |figures| figures.and_then(read))
+    }
+}
+
+fn cut(slices: &[Slice], label: fn(&str) -> String) -> Cut<'_> {
+    let points = slices.iter().map(|slice| (label(&slice.name), Some(&slice.figures)));
+    let (labels, figures) = points.unzip();
+    Cut { labels, figures }
+}
+
+/// The steps in which nothing happened are put back, so that time runs evenly.
+fn periods(queue: &QueueReport) -> Cut<'_> {
+    const MOST_POINTS: usize = 200;
+    let start_of = |slice: &Slice| slice.name.parse::<Time>().ok();
+    let mut slices = queue.by_period.iter().peekable();
+    let mut next = queue.by_period.first().and_then(start_of);
+    let mut cut = Cut::default();
+    while let Some(at) = next.filter(|_| slices.peek().is_some() && cut.labels.len() < MOST_POINTS)
+    {
+        let slice = slices.next_if(|slice| start_of(slice).is_none_or(|start| start <= at));
+        cut.labels.push(time_label(at, queue.period));
+        cut.figures.push(slice.map(|slice| &slice.figures));
+        next = Some(at + queue.period);
+    }
+    cut
+}
+
+fn waits(title: &str, cut: &Cut, language: Language) -> Chart {
+    Chart::new(title, Unit::Seconds, &cut.labels, language)
+        .with(Series::line("p50", cut.values(|all| Some(all.wait?.p50))).shaded())
+        .with(Series::line("p90", cut.values(|all| Some(all.wait?.p90))))
+        .with(Series::line("p99", cut.values(|all| Some(all.wait?.p99))))
         .showing([0.0])
 }
 
-fn quality(title: &str, labels: &[String], slices: &[Slice], language: Language) -> Chart {
-    Chart::new(title, Unit::Quality, labels, language)
-        .with(line("p50", slices, |figures| Some(figures.quality?.p50)))
-        .with(line("p10", slices, |figures| Some(figures.quality?.p10)))
+fn quality(title: &str, cut: &Cut, language: Language) -> Chart {
+    Chart::new(title, Unit::Quality, &cut.labels, language)
+        .with(Series::line("p50", cut.values(|all| Some(all.quality?.p50))))
+        .with(Series::line("p10", cut.values(|all| Some(all.quality?.p10))))
         .showing([0.9, 1.0])
 }
 
-fn activity(labels: &[String], slices: &[Slice], language: Language) -> Chart {
-    let matches = slices.iter().map(|slice| Some(slice.figures.matches as f64));
-    Chart::new(language.pick("Matches over time", "매치 수 추이"), Unit::Count, labels, language)
-        .with(Series::bars(language.pick("matches", "매치"), matches))
-        .with(line(language.pick("expired", "만료"), slices, |all| Some(all.expired as f64)))
-        .with(line(language.pick("cancelled", "취소"), slices, |all| Some(all.cancelled as f64)))
+fn activity(cut: &Cut, language: Language) -> Chart {
+    let say = |english, korean| language.pick(english, korean);
+    Chart::new(say("Matches over time", "매치 수 추이"), Unit::Count, &cut.labels, language)
+        .with(Series::bars(say("matches", "매치"), cut.values(|all| Some(all.matches as f64))))
+        .with(Series::line(say("expired", "만료"), cut.values(|all| Some(all.expired as f64))))
+        .with(Series::line(say("cancelled", "취소"), cut.values(|all| Some(all.cancelled as f64))))
 }
 
 fn win_rates(
@@ -185,19 +207,17 @@ pub fn band_label(band: &str) -> String {
     band.split('–').next().unwrap_or(band).into()
 }
 
-fn period_label(slice: &Slice, queue: &QueueReport) -> String {
-    slice.name.parse().map_or_else(|_| slice.name.clone(), |at| time_label(at, queue.period))
-}
-
 /// The parts of `2026-03-01T18:00:00Z` that tell steps of this length apart.
-pub fn time_label(at: Time, step: Span) -> String {
+fn time_label(at: Time, step: Span) -> String {
     let text = at.to_string();
     let part = |from, to| text.get(from..to).unwrap_or_default();
     if step >= Span::from_days(1) {
         part(5, 10).into()
     } else if step >= Span::from_hours(1) {
         format!("{} {}", part(5, 10), part(11, 16))
-    } else {
+    } else if step >= Span::from_secs(60) {
         part(11, 16).into()
+    } else {
+        part(11, 19).into()
     }
 }

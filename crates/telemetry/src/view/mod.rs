@@ -10,7 +10,7 @@ mod scale;
 mod sections;
 
 pub use chart::{Chart, Series};
-pub use charts::{band_label, time_label};
+pub use charts::{band_label, waits_over_time};
 pub use document::document;
 pub use language::{Language, Unit};
 pub use sections::{alert_list, ladder_section, queue_section, report_sections, tile};

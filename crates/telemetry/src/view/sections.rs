@@ -29,10 +29,10 @@ pub fn tile(label: &str, figure: impl Render, detail: impl Render) -> Markup {
 pub fn alert_list(alerts: &[Alert], language: Language) -> Markup {
     html! {
         @if alerts.is_empty() {
-            p.alert.calm { (language.pick("No alerts.", "알림이 없습니다.")) }
+            p.alert { (language.pick("No alerts.", "알림이 없습니다.")) }
         }
         @for alert in alerts {
-            div class={ "alert " (alert.severity.as_str()) } {
+            div class={ "alert of-" (alert.severity.as_str()) } {
                 p {
                     span.severity {
                         (match alert.severity {

@@ -1,0 +1,75 @@
+//! Logging in with an API key, and out again.
+
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use evenmatch_store::wall_clock;
+use evenmatch_terms::Span;
+use maud::html;
+use serde::Deserialize;
+
+use super::frame::{Frame, Page};
+use super::visit::Visit;
+use crate::http::{Answer, RawCall};
+
+pub(super) const COOKIE: &str = "evenmatch_session";
+const LIFETIME: Span = Span::from_hours(12);
+const HOME: &str = "/console";
+
+#[derive(Deserialize)]
+struct Login {
+    key: String,
+    #[serde(default)]
+    next: String,
+}
+
+/// Asks for a key, and then leads on to `next`.
+pub(super) fn form(visit: &Visit, next: &str, has_failed: bool) -> Response {
+    let body = html! {
+        form.panel.login method="post" action="/console/login" {
+            @if has_failed {
+                p.alert.of-warning role="alert" { (visit.say("That key is not valid.", "올바른 키가 아닙니다.")) }
+            }
+            label for="key" { (visit.say("API key", "API 키")) }
+            input #key type="password" name="key" autocomplete="current-password" required autofocus;
+            input type="hidden" name="next" value=(next);
+            button.primary { (visit.say("Log in", "로그인")) }
+            p.note { (visit.say("A read-only key is enough.", "읽기 전용 키로도 충분합니다.")) }
+        }
+    };
+    let frame = Frame { address: next.into(), ..visit.frame(None) };
+    let mut response = frame.around(Ok(Page::new(visit.say("Log in", "로그인"), body)));
+    *response.status_mut() = StatusCode::UNAUTHORIZED;
+    response
+        .headers_mut()
+        .insert(header::WWW_AUTHENTICATE, header::HeaderValue::from_static("Bearer"));
+    response
+}
+
+pub(super) async fn log_in(call: RawCall) -> Answer<Response> {
+    let Login { key, next } = call.form()?;
+    let is_ours = next.starts_with(HOME) && next.bytes().all(|byte| byte.is_ascii_graphic());
+    let next = if is_ours { &next } else { HOME };
+    Ok(match call.app.gate.open_session(key.trim(), wall_clock() + LIFETIME) {
+        Ok(session) => go_to(&call, next, &session, LIFETIME),
+        Err(_) => form(&Visit::new(call), next, true),
+    })
+}
+
+pub(super) async fn log_out(call: RawCall) -> Answer<Response> {
+    Ok(go_to(&call, HOME, "", Span::ZERO))
+}
+
+fn go_to(call: &RawCall, address: &str, session: &str, lifetime: Span) -> Response {
+    // TLS ends at a proxy, so only the browser's own word tells that the page came over it.
+    let origin = call.headers.get(header::ORIGIN);
+    let secure = if origin.is_some_and(|origin| origin.as_bytes().starts_with(b"https:")) {
+        "; Secure"
+    } else {
+        ""
+    };
+    let seconds = lifetime.millis() / 1000;
+    let cookie = format!(
+        "{COOKIE}={session}; Path={HOME}; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}"
+    );
+    ([(header::SET_COOKIE, cookie)], Redirect::to(address)).into_response()
+}

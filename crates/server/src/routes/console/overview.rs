@@ -1,0 +1,84 @@
+//! The first page: each queue as it is now.
+
+use evenmatch_engine::QueueState;
+use evenmatch_store::matches::{self, Filter};
+use evenmatch_telemetry::view::{self, Chart, Unit, tile};
+use evenmatch_telemetry::{Figures, QueueReport, Report};
+use maud::{Markup, html};
+
+use super::frame::Page;
+use super::health::HOUR;
+use super::parts::{Tone, address, pill};
+use super::visit::Visit;
+use crate::http::Answer;
+use crate::routes::health::alert_log;
+use crate::routes::queues::QueueView;
+
+const LATEST_MATCHES: usize = 8;
+
+pub(super) async fn page(visit: Visit) -> Answer<Page> {
+    let now = visit.app.read(|db, book| {
+        let queues: Result<Vec<_>, _> =
+            book.queues().map(|queue| QueueView::load(db, queue)).collect();
+        Ok((queues?, alert_log(db)?.active, matches::list(db, &Filter::default(), LATEST_MATCHES)?))
+    });
+    let (queues, alerts, latest) = now.await?;
+    let report = HOUR.report(&visit).await?;
+    let body = html! {
+        div.tiles { (totals(&visit, &queues, &report, alerts.len())) }
+        @if !alerts.is_empty() { (view::alert_list(&alerts, visit.language)) }
+        div.queues { @for queue in &queues { (card(&visit, queue, report.queue(&queue.name))) } }
+        h2 { (visit.say("Latest matches", "최근 매치")) }
+        (super::matches::listing(&visit, &latest))
+    };
+    Ok(Page::new(visit.say("Live queues", "실시간 큐"), body).live())
+}
+
+fn totals(visit: &Visit, queues: &[QueueView], hour: &Report, alerts: usize) -> Markup {
+    let count = |count: u64| visit.show(Unit::Count, count as f64);
+    let all = || hour.queues.iter().map(|queue| &queue.overall);
+    let mean = |read: fn(&Figures) -> Option<(f64, u64)>| {
+        let weight: u64 = all().filter_map(read).map(|(_, weight)| weight).sum();
+        let total: f64 = all().filter_map(read).map(|(mean, weight)| mean * weight as f64).sum();
+        (weight > 0).then(|| total / weight as f64)
+    };
+    let waiting = count(queues.iter().map(|queue| queue.waiting).sum());
+    let matches = count(all().map(|figures| figures.matches).sum());
+    let wait = mean(|figures| figures.wait.map(|wait| (wait.mean, wait.count)));
+    let even = mean(|figures| Some((figures.even_share?, figures.matches)));
+    let (now, lately) = (visit.say("now", "현재"), visit.say("in the last hour", "최근 1시간"));
+    html! {
+        (tile(visit.say("Tickets waiting", "대기 중인 티켓"), waiting, now))
+        (tile(visit.say("Matches", "매치"), matches, lately))
+        (tile(visit.say("Mean wait", "평균 대기 시간"), visit.show(Unit::Seconds, wait), lately))
+        (tile(visit.say("Within 45–55%", "승률 45–55% 매치"), visit.show(Unit::Share, even), lately))
+        (tile(visit.say("Alerts", "알림"), count(alerts as u64), now))
+    }
+}
+
+fn card(visit: &Visit, queue: &QueueView, hour: Option<&QueueReport>) -> Markup {
+    let state = match queue.state {
+        QueueState::Open => pill(Tone::Good, visit.say("open", "운영 중")),
+        QueueState::Paused => pill(Tone::Bad, visit.say("paused", "일시 중지")),
+        QueueState::Draining => pill(Tone::Pending, visit.say("draining", "접수 마감")),
+    };
+    let overall = hour.map(|hour| hour.overall.clone()).unwrap_or_default();
+    let figures = [
+        (visit.say("Waiting", "대기 중"), Unit::Count, Some(queue.waiting as f64)),
+        (visit.say("Matches", "매치"), Unit::Count, Some(overall.matches as f64)),
+        (visit.say("Wait p90", "대기 p90"), Unit::Seconds, overall.wait.map(|wait| wait.p90)),
+        (visit.say("Quality", "품질"), Unit::Quality, overall.quality.map(|quality| quality.p50)),
+    ];
+    html! {
+        section.panel.queue {
+            h2 { a href=(address("health", &[("queue", &queue.name)])) { (queue.name) } (state) }
+            dl { @for (label, unit, figure) in figures { div { dt { (label) } dd { (visit.show(unit, figure)) } } } }
+            (waits(visit, hour))
+        }
+    }
+}
+
+fn waits(visit: &Visit, hour: Option<&QueueReport>) -> Chart {
+    let title = visit.say("Wait in the last hour", "최근 1시간 대기 시간");
+    view::waits_over_time(title, hour, visit.language)
+}

@@ -1,0 +1,148 @@
+//! The job that follows the events, counts the ladders and raises alerts. One node runs it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use evenmatch_engine::{Event, observe};
+use evenmatch_store::leases::Lease;
+use evenmatch_store::{Error, events, ladders, notes, wall_clock};
+use evenmatch_telemetry::{Alert, Census, Watch};
+use evenmatch_terms::{Name, Span, Time};
+use tokio::sync::Mutex;
+use tokio::time::{Instant, timeout_at};
+
+use super::folds::facts_after;
+use super::{ALERTS, PERIOD, alert_log};
+use crate::app::App;
+use crate::jobs::{Jobs, Pace};
+
+/// Ladders are counted often at first, so that a new server has charts, and then ever more rarely.
+const CENSUS_PAUSES: (Span, Span) = (Span::from_secs(5), Span::from_secs(600));
+/// A count that has not changed is still announced this often, so that every period has one.
+const SAME_CENSUS_PAUSE: Span = Span::from_secs(1800);
+
+pub(super) fn start(jobs: &mut Jobs) {
+    let on_duty = Arc::new(Mutex::new(None));
+    jobs.owned("health", PERIOD, move |app, lease| {
+        let on_duty = Arc::clone(&on_duty);
+        async move { step(&app, lease, &mut *on_duty.lock().await).await }
+    });
+}
+
+struct Watchman {
+    lease: Lease,
+    watch: Watch,
+    cursor: u64,
+    /// What the store was last told.
+    active: Option<Vec<Alert>>,
+    began: Time,
+    next_census: Time,
+    censuses: BTreeMap<Name, Census>,
+}
+
+async fn step(app: &App, lease: Lease, on_duty: &mut Option<Watchman>) -> Result<Pace, Error> {
+    let is_current = |watchman: &Watchman| {
+        watchman.lease == lease && *watchman.watch.config() == app.book().config().alerts
+    };
+    let watchman = match on_duty.take().filter(is_current) {
+        Some(watchman) => on_duty.insert(watchman),
+        None => on_duty.insert(Watchman::new(app, lease).await?),
+    };
+    watchman.follow(app).await?;
+    watchman.count_ladders(app).await?;
+    watchman.judge(app).await?;
+    Ok(Pace::Again)
+}
+
+impl Watchman {
+    async fn new(app: &App, lease: Lease) -> Result<Self, Error> {
+        let (watch, now) = (Watch::new(app.book().config().alerts.clone()), wall_clock());
+        let from = if watch.config().any_enabled() { now - watch.memory() } else { now };
+        let cursor = app.store.read(move |db| events::position_before(db, from)).await?;
+        let (next_census, censuses) = (now + CENSUS_PAUSES.0, BTreeMap::new());
+        Ok(Self { lease, watch, cursor, active: None, began: now, next_census, censuses })
+    }
+
+    /// Catches up from the store, then for one period takes events from memory as they come.
+    async fn follow(&mut self, app: &App) -> Result<(), Error> {
+        const NEAR_ENOUGH: u64 = 2000;
+        while self.cursor + NEAR_ENOUGH < app.feed.head() {
+            let (facts, cursor) = facts_after(&app.store, self.cursor, app.feed.head()).await?;
+            facts.iter().for_each(|fact| self.watch.record(fact));
+            self.cursor = cursor;
+        }
+        let (mut follower, until) = (app.feed.follow(self.cursor, None), Instant::now() + PERIOD);
+        while Instant::now() < until
+            && let Ok(page) = timeout_at(until, follower.next()).await
+        {
+            if matches!(page, Err(Error::NotFound(_))) {
+                self.cursor = app.store.read(events::horizon).await?;
+                break;
+            }
+            let page = page?;
+            page.iter()
+                .filter_map(|event| observe::fact_of(event))
+                .for_each(|fact| self.watch.record(&fact));
+            self.cursor = follower.cursor();
+            // Waking for every commit would cost a busy server more than the folding does.
+            tokio::time::sleep(PERIOD / 100).await;
+        }
+        Ok(())
+    }
+
+    async fn count_ladders(&mut self, app: &App) -> Result<(), Error> {
+        let now = wall_clock();
+        if now < self.next_census {
+            return Ok(());
+        }
+        let pause = Span::from_millis((now - self.began).millis() / 10);
+        self.next_census = now + pause.clamp(CENSUS_PAUSES.0, CENSUS_PAUSES.1);
+        for name in app.book().config().ladders.keys() {
+            let ladder = name.clone();
+            let counted = app.store.read(move |db| ladders::census(db, &ladder)).await?;
+            let census = observe::census(now, name, &counted);
+            let is_known = self.censuses.get(name).is_some_and(|last| {
+                now - last.at < SAME_CENSUS_PAUSE
+                    && observe::census(last.at, name, &counted) == *last
+            });
+            if census.players > 0 && !is_known {
+                let event = Event::Census { census: Box::new(census.clone()) };
+                app.store.write(move |tx| tx.emit(event.clone())).await?;
+                self.censuses.insert(name.clone(), census);
+            }
+        }
+        Ok(())
+    }
+
+    async fn judge(&mut self, app: &App) -> Result<(), Error> {
+        let active = self.watch.active(wall_clock());
+        if active.is_empty() && self.active.as_ref().is_some_and(Vec::is_empty) {
+            return Ok(());
+        }
+        let (lease, repeat, alerts) =
+            (self.lease.clone(), self.watch.config().repeat, active.clone());
+        let publish = app.store.write(move |tx| {
+            lease.check(tx)?;
+            let mut log = alert_log(tx)?;
+            let is_changed = log.active != alerts;
+            let due = log.update(tx.now(), alerts.clone(), repeat);
+            if is_changed || !due.is_empty() {
+                notes::put(tx, ALERTS, &log)?;
+            }
+            for alert in &due {
+                tx.emit(Event::Alert { alert: Box::new(alert.clone()) })?;
+            }
+            Ok(due)
+        });
+        for alert in publish.await? {
+            tracing::warn!(
+                kind = alert.kind.as_str(),
+                severity = alert.severity.as_str(),
+                "{}",
+                alert.message
+            );
+        }
+        self.active = Some(active);
+        Ok(())
+    }
+}
