@@ -1,6 +1,7 @@
 """The custom games page, as its users drive it."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -58,7 +59,7 @@ def clipboard(page: Page) -> str:
 
 def win(page: Page, name: str) -> None:
     team = page.locator(".team").filter(has=page.get_by_text(name, exact=True))
-    press_button(page, f"Team {team.locator('h3').inner_text().split()[1][0]} won")
+    press_button(page, f"{team.locator('h3').inner_text()} won")
 
 
 @pytest.mark.parametrize("width", [PHONE, DESKTOP])
@@ -111,6 +112,18 @@ def test_a_wrong_cell_is_marked_and_a_corrected_one_counts(page: Page) -> None:
     expect(page.locator("#gap strong")).to_have_text("20")
 
 
+def test_players_are_removed_and_added(page: Page) -> None:
+    read(page, FOUR)
+    press_button(page, "Rules for Di")
+    press_button(page, "Remove")
+    press_button(page, "Add a player")
+    page.keyboard.type("Ed")
+    page.keyboard.press("Tab")
+    page.keyboard.type("1700")
+    split(page)
+    assert teammates(page) == [["Ana", "Bo"], ["Cy", "Ed"]]
+
+
 def test_a_swap_changes_the_balance(page: Page) -> None:
     split(page, FOUR)
     expect(page.locator("#gap")).to_have_text("0 proven the best")
@@ -127,12 +140,16 @@ def test_a_swap_changes_the_balance(page: Page) -> None:
 
 def test_rules_hold_and_a_clash_is_explained(page: Page) -> None:
     read(page, FOUR)
-    page.check("#rules")
+    for name in ("Ana", "Bo", "Cy"):
+        press_button(page, f"Rules for {name}")
     parties = page.locator(".entry [name=party]")
     for place in (0, 1):
         parties.nth(place).fill("duo")
+    press_button(page, "Rules for Di")
+    page.locator(".entry [name=team]").last.fill("2")
     split(page)
     assert teammates(page) == [["Ana", "Bo"], ["Cy", "Di"]]
+    expect(page.locator(".team").last).to_contain_text("Di")
     assert not overflows(page)
     parties.nth(2).fill("duo")
     split(page)
@@ -243,3 +260,22 @@ def test_a_lost_server_loses_nothing(serve: Serve, visit: Visit) -> None:
     split(page)
     expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
     expect(page.locator(".entry")).to_have_count(4)
+
+
+def test_a_wide_screen_shows_the_teams_beside_the_roster(
+    serve: Serve, visit: Visit, tmp_path: Path
+) -> None:
+    """With EVENMATCH_SCREENSHOTS=docs/images, this renews the pictures in the docs."""
+    folder, url = Path(os.environ.get("EVENMATCH_SCREENSHOTS", tmp_path)), f"{serve().url}/split"
+    for language, width, name in [("en", DESKTOP, "split.png"), ("ko", PHONE, "split-phone.png")]:
+        page = visit(url, language, width)
+        press(page.locator("#example"))
+        split(page)
+        if width == DESKTOP:
+            page.set_viewport_size({"width": width, "height": 874})
+            page.evaluate("scrollTo(0, 0)")
+            expect(page.locator("#paste")).to_be_in_viewport()
+        else:
+            page.locator("#result").evaluate("node => node.scrollIntoView()")
+        expect(page.locator("#teams")).to_be_in_viewport(ratio=1)
+        page.screenshot(path=folder / name)

@@ -39,6 +39,20 @@ fn a_file_saved_by_korean_excel_is_read() {
 }
 
 #[test]
+fn a_workbook_is_read_below_its_title() {
+    let answer = split("sign_up.xlsx --json", "").json();
+    assert_eq!(teammates(&answer), [["Ana", "지우"], ["Bo", "민수"]]);
+    assert_eq!(answer["gap"], 15.0);
+}
+
+#[test]
+fn marks_out_of_ten_are_split_with_a_note_on_win_chances() {
+    let run = split("- --json", "Ana 8\nBo 7\nCy Young 5\nDi 3");
+    assert_eq!(run.json()["gap"], 0.5);
+    assert!(run.err.contains("win chances mean little here"), "{}", run.err);
+}
+
+#[test]
 fn rules_can_be_given_as_flags() {
     let answer = split("- --json --together Ana,Bo --apart Ana,Di", FIVE).json();
     assert_eq!(teammates(&answer), [vec!["Ana", "Bo", "Ed"], vec!["Cy", "Di"]]);

@@ -59,7 +59,7 @@ fn teams_made_by_hand_are_weighed() {
 
 #[test]
 fn a_groups_results_change_its_next_teams() {
-    let mut node = Node::start(BINARY, CONFIG);
+    let node = Node::start(BINARY, CONFIG);
     let request = json!({ "roster": FOUR, "options": { "ladder": "friday" } });
     let first = node.post("/v1/split", request.clone()).expect(200);
     assert_eq!(teammates(&first), [["Ana", "Di"], ["Bo", "Cy"]]);
@@ -80,7 +80,6 @@ fn a_groups_results_change_its_next_teams() {
     let next = node.post("/v1/split", request).expect(200);
     assert_eq!(teammates(&next), [["Ana", "Cy"], ["Bo", "Di"]]);
 
-    node.stop();
     let stored =
         format!("- --json --database {} --ladder", node.folder().join("evenmatch.db").display());
     assert_eq!(split(&format!("{stored} friday"), "Ana\nBo\nCy\nDi").json()["gap"], next["gap"]);

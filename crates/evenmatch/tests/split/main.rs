@@ -6,46 +6,17 @@ mod command;
 mod http;
 mod known_optima;
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
+use evenmatch_testkit::Run;
 use serde_json::Value;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_evenmatch");
 const ROSTERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/split/rosters");
 
-struct Run {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Run {
-    fn json(&self) -> Value {
-        assert_eq!(self.status, 0, "{}", self.err);
-        serde_json::from_str(&self.out).unwrap()
-    }
-}
-
 /// Runs `split` in the folder of rosters, with this on standard input.
 fn split(arguments: &str, input: impl AsRef<[u8]>) -> Run {
-    let mut command = Command::new(BINARY);
-    command.current_dir(ROSTERS).arg("split").args(arguments.split(' '));
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    // A run that is refused at once may not read its input.
-    let _ = child.stdin.take().unwrap().write_all(input.as_ref());
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run {
-        status: output.status.code().unwrap(),
-        out: text(output.stdout),
-        err: text(output.stderr),
-    }
+    Run::fed(Command::new(BINARY).env_clear().current_dir(ROSTERS).arg("split"), arguments, input)
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

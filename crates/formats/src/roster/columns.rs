@@ -85,6 +85,9 @@ const HEADINGS: [(Field, &[&str]); 11] = [
     (Field::Reserve, &["reserve", "예비"]),
 ];
 const SIDES: [&[&str]; 2] = [&["blue", "블루"], &["red", "레드"]];
+/// What a spreadsheet's last rows are called when they sum up the others.
+const TOTALS: [&str; 8] =
+    ["total", "totals", "grandtotal", "sum", "average", "합계", "총계", "평균"];
 const EMPTY_CELLS: [&str; 5] = ["-", "n/a", "na", "null", "none"];
 
 /// Whether a word is the heading of some field.
@@ -126,7 +129,9 @@ pub(super) fn read(
         table => table?,
     };
     let columns = Columns::find(&table, options, dialects)?;
-    if columns.of(Field::Name).is_none() && must_be_table {
+    let is_all_headings =
+        columns.fields.len() > 1 && columns.unread.is_empty() && table.notes().is_empty();
+    if columns.of(Field::Name).is_none() && (must_be_table || is_all_headings) {
         let cause = format!(
             "no column holds the names: the headings are {}",
             listed(table.headings().iter().map(String::as_str))
@@ -165,6 +170,15 @@ pub(super) fn read(
         }
     }
     listing.notes = table.notes();
+    let is_total = |entry: &mut Entry| TOTALS.contains(&heading_key(&entry.name).as_str());
+    while let Some(Entry { name, line, .. }) = listing.entries.pop_if(is_total) {
+        let (line, name) = (line.unwrap_or_default(), quoted(&name));
+        listing.notes.push(say!(
+            options.language,
+            "line {line}, {name}, is taken for a summary and not a player",
+            "{line}번째 줄 {name}: 합계 행이라 참가자로 세지 않았습니다"
+        ));
+    }
     if !columns.unread.is_empty() {
         let headings = listed(columns.unread.iter().map(String::as_str));
         listing.notes.push(say!(

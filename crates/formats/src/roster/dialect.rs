@@ -13,6 +13,7 @@ use crate::error::quoted;
 
 const NUMERALS: [&str; 5] = ["i", "ii", "iii", "iv", "v"];
 const MAX_LEVEL_BYTES: usize = 160;
+const MOST_LETTERS_A_GLUED_ROLE: usize = 4;
 const POINTS_A_DIVISION: f64 = 100.0;
 /// A number up to this after a tier is a division, never points.
 const MOST_DIVISIONS_TYPED: u32 = 9;
@@ -118,16 +119,7 @@ impl Dialect {
 
     /// Reads a number, a word for unranked, or a tier with its division and points.
     pub(super) fn level(&self, text: &str) -> Result<Level, String> {
-        self.try_level(text).unwrap_or_else(|| {
-            let (typed, title) = (quoted(text), self.title());
-            let cause = say!(
-                self.language,
-                "{typed} is not a number or a tier of {title}",
-                "{typed}: 숫자도, {title}의 티어도 아닙니다"
-            );
-            let word = text.trim_end_matches(|letter: char| !letter.is_alphabetic());
-            Err(cause + &self.hint(closest(word, self.game.tiers.keys().map(Name::as_str))))
-        })
+        self.try_level(text).unwrap_or_else(|| Err(self.not_a_level(text)))
     }
 
     /// `None` if the text does not even look like a level.
@@ -143,11 +135,60 @@ impl Dialect {
         let number = self.number(&plain);
         match tier {
             Some((tier, rest)) if rest.is_empty() || number.is_none() => {
-                self.within_tier(tier, rest)
+                self.within_tier(tier, &plain[..plain.len() - rest.len()], rest)
             }
             _ if self.words.unranked.contains(&key(&plain)) => Some(Ok(Level::Unranked)),
+            _ if self.is_another_games(&plain) => Some(Err(self.not_a_level(text))),
             _ => number.map(|number| Ok(Level::Number(number))),
         }
+    }
+
+    /// `Immortal 2` is a tier of Valorant, and never the end of a name and a rating of 2.
+    fn is_another_games(&self, plain: &str) -> bool {
+        word_ends(plain).any(|end| {
+            let (word, rest) = (key(&plain[..end]), plain[end..].trim_start());
+            let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+            (1..=3).contains(&digits)
+                && word.chars().count() > 1
+                && self.words.tiers.values().flatten().any(|known| *known == word)
+        })
+    }
+
+    fn not_a_level(&self, text: &str) -> String {
+        let (typed, title) = (quoted(text), self.title());
+        let cause = say!(
+            self.language,
+            "{typed} is not a number or a tier of {title}",
+            "{typed}: 숫자도, {title}의 티어도 아닙니다"
+        );
+        let word = text.trim_end_matches(|letter: char| !letter.is_alphabetic());
+        cause + &self.hint(closest(word, self.game.tiers.keys().map(Name::as_str)))
+    }
+
+    /// The roles in a word, which Korean often runs together, as in `미드탑`. None for a filler.
+    pub(super) fn roles_in<'a>(&self, word: &'a str) -> Result<Vec<&'a str>, String> {
+        if word.len() > MAX_LEVEL_BYTES {
+            return Err(self.not_a_role(word));
+        }
+        let (mut roles, mut rest) = (Vec::new(), word);
+        while !rest.is_empty() {
+            let is_known = |start: &&str| {
+                self.wish(start).is_some() || self.words.fillers.contains(&key(start))
+            };
+            let ends = rest
+                .char_indices()
+                .take(MOST_LETTERS_A_GLUED_ROLE)
+                .filter(|(_, letter)| !letter.is_ascii());
+            let starts = ends.map(|(at, letter)| &rest[..at + letter.len_utf8()]);
+            let longest = starts
+                .chain([rest])
+                .filter(is_known)
+                .last()
+                .ok_or_else(|| self.not_a_role(word))?;
+            roles.extend(self.wish(longest).map(|_| longest));
+            rest = &rest[longest.len()..];
+        }
+        Ok(roles)
     }
 
     pub(super) fn wish(&self, text: &str) -> Option<Wish> {
@@ -161,7 +202,7 @@ impl Dialect {
             || {
                 say!(
                     self.language,
-                    " (name your game's roles with --roles)",
+                    " (you can list roles of your own)",
                     " (포지션 목록을 직접 정할 수 있습니다)"
                 )
             },
@@ -203,7 +244,8 @@ impl Dialect {
     }
 
     /// Reads what follows a tier's name: a division, then points, then a word for points.
-    fn within_tier(&self, tier: &Name, rest: &str) -> Option<Result<Level, String>> {
+    fn within_tier(&self, tier: &Name, typed: &str, rest: &str) -> Option<Result<Level, String>> {
+        let rest = &rest.replace(',', "").replace(['(', ')'], " ");
         let starts = [0].into_iter().chain(word_ends(rest));
         let pieces = starts
             .zip(word_ends(rest))
@@ -230,11 +272,11 @@ impl Dialect {
         };
         let divisions = if is_divided { self.game.divisions } else { 1 };
         if let Some(division) = division.filter(|division| !(1..=divisions).contains(division)) {
-            let title = self.title();
+            let (title, typed) = (self.title(), typed.trim());
             return Some(Err(say!(
                 self.language,
                 "{tier} has no division {division} in {title}",
-                "{title}의 {tier}에는 {division}단계가 없습니다"
+                "{title}의 {typed}에는 {division}단계가 없습니다"
             )));
         }
         let Game { tiers, undivided, division_step, counts_up, .. } = &self.game;

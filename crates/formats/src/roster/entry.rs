@@ -139,7 +139,9 @@ impl Entry {
                 continue;
             }
             for word in text.split_whitespace() {
-                wishes.push(dialect.wish(word).ok_or_else(|| dialect.not_a_role(word))?);
+                wishes.extend(
+                    dialect.roles_in(word)?.into_iter().filter_map(|role| dialect.wish(role)),
+                );
             }
         }
         Ok(wishes)

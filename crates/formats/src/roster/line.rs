@@ -19,7 +19,7 @@ const REFUSAL: &str = "x";
 
 pub(super) struct Reading {
     pub(super) entry: Entry,
-    /// The name may hold a mistyped tier: no skill follows it, or only what could be its division.
+    /// The name may hold a mistyped tier: no skill follows it, or only what could be its end.
     pub(super) is_doubtful: bool,
     /// 1 if the second field can only be a peak tier, and -1 if it can only be a role.
     pub(super) vote_for_peaks: i32,
@@ -63,6 +63,14 @@ struct Span<'a> {
     text: &'a str,
     mark: Option<char>,
     level: Result<Level, String>,
+}
+
+impl Span<'_> {
+    /// A division such as `2`, or points such as `45 LP`.
+    fn could_end_a_tier(&self) -> bool {
+        let has_unit = self.text.ends_with(char::is_alphabetic);
+        matches!(self.level, Ok(Level::Number(number)) if number < 10.0 || has_unit && number < 1000.0)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -148,7 +156,7 @@ impl<'a> Line<'a> {
         let name =
             &self.text[..self.tokens.get(start).map_or(self.text.len(), |token| token.place.start)];
         let name = name.trim_end_matches([
-            ' ', '\t', ',', '，', '/', '／', ';', ':', '：', '|', '(', '（', '[',
+            ' ', '\t', ',', '，', '/', '／', ';', ':', '：', '|', '=', '(', '（', '[',
         ]);
         let name = [" -", " –", " —"]
             .iter()
@@ -168,7 +176,7 @@ impl<'a> Line<'a> {
             _ => 0,
         };
         let is_doubtful = start > 1
-            && matches!(entry.rating, Some(Skill::Number(..10.0)))
+            && matches!(items[..], [Item::Skill(span), ..] if span.could_end_a_tier())
             && self.tokens[start].gap == Gap::Space;
         Ok(Reading { entry, is_doubtful, vote_for_peaks })
     }
@@ -177,7 +185,11 @@ impl<'a> Line<'a> {
         let mut items = Vec::new();
         while at < self.tokens.len() {
             let word = self.word(at);
+            let is_blank_last_role = word == "-"
+                && at + 1 == self.tokens.len()
+                && matches!(items[..], [Item::Skill(_), .., Item::Role(_)]);
             match &self.skills[at] {
+                _ if is_blank_last_role => at += 1,
                 Some(span)
                     if !self.is_role(at)
                         || span.end > at + 1 && span.level.is_ok()
@@ -192,7 +204,10 @@ impl<'a> Line<'a> {
                     at += 1;
                 }
                 _ if items.is_empty() => return self.dialect.level(word).map(|_| items),
-                _ => return Err(self.dialect.not_a_role(word)),
+                _ => {
+                    items.extend(self.dialect.roles_in(word)?.into_iter().map(Item::Role));
+                    at += 1;
+                }
             }
         }
         Ok(items)

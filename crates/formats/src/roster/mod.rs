@@ -35,6 +35,7 @@ pub use language::Language;
 use language::say;
 pub use options::SplitOptions;
 pub use refusal::SplitError;
+pub use request::are_marks;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use wording::Wording;

@@ -24,7 +24,7 @@ pub(super) fn read(text: &str, dialect: &Dialect) -> Listing {
     let mut skipped = Vec::new();
     let mut listing = if lines.iter().any(|line| lobby_event(&line.text, &dialect.words).is_some())
     {
-        replay_lobby(&lines, &dialect.words, &mut skipped)
+        replay_lobby(&lines, dialect, &mut skipped)
     } else {
         read_list(&lines, dialect, &mut skipped)
     };
@@ -33,39 +33,67 @@ pub(super) fn read(text: &str, dialect: &Dialect) -> Listing {
 }
 
 /// Whoever joined, and has not left since.
-fn replay_lobby<'a>(lines: &'a [Line], words: &Words, skipped: &mut Vec<&'a Line>) -> Listing {
+fn replay_lobby<'a>(lines: &'a [Line], dialect: &Dialect, skipped: &mut Vec<&'a Line>) -> Listing {
     let mut listing = Listing::default();
     for line in lines {
-        let Some((name, has_joined)) = lobby_event(&line.text, words) else {
+        let Some(LobbyEvent { name, has_joined, added }) = lobby_event(&line.text, &dialect.words)
+        else {
             skipped.push(line);
             continue;
         };
         listing.entries.retain(|entry| entry.name != name);
-        listing
-            .entries
-            .extend(has_joined.then(|| Entry { line: Some(line.number), ..Entry::named(&name) }));
+        if has_joined {
+            let reading = line::read(&format!("player, {added}"), dialect, false);
+            listing.take(line, reading.map(|reading| Entry { name, ..reading.entry }));
+        }
     }
     listing
 }
 
-/// Who came or went, and whether they came.
-fn lobby_event(text: &str, words: &Words) -> Option<(String, bool)> {
-    let text = text.trim_end_matches('.');
-    let before =
-        |phrases: &[String]| phrases.iter().find_map(|phrase| text.strip_suffix(phrase.as_str()));
-    let (who, has_joined) = before(&words.joined)
-        .map(|who| (who, true))
-        .or(before(&words.left).map(|who| (who, false)))?;
+struct LobbyEvent<'a> {
+    name: String,
+    has_joined: bool,
+    /// What someone typed after the client's words, such as a tier.
+    added: &'a str,
+}
+
+fn lobby_event<'a>(text: &'a str, words: &Words) -> Option<LobbyEvent<'a>> {
+    let is_time = |text: &str| {
+        text.contains(':') && text.chars().all(|letter| "0123456789: APM".contains(letter))
+    };
+    let stamped = text.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    let text = stamped.filter(|(stamp, _)| is_time(stamp)).map_or(text, |(_, rest)| rest);
+    let around =
+        |phrases: &[String]| phrases.iter().find_map(|phrase| text.rsplit_once(phrase.as_str()));
+    let ((who, added), has_joined) = around(&words.joined)
+        .map(|parts| (parts, true))
+        .or(around(&words.left).map(|parts| (parts, false)))?;
     let name = match who.rsplit_once('#') {
         Some((name, tag)) => format!("{}#{}", name.trim(), tag.trim()),
         None => who.trim().into(),
     };
     // After `Name #TAG:` comes what that player typed, not what the client says.
-    (!name.contains(": ") && !name.is_empty()).then_some((name, has_joined))
+    (!name.contains(": ") && !name.is_empty()).then_some(LobbyEvent {
+        name,
+        has_joined,
+        added: added.trim_start_matches('.'),
+    })
+}
+
+impl Listing {
+    fn take(&mut self, line: &Line, entry: Result<Entry, String>) {
+        match entry {
+            Ok(entry) => self.entries.push(Entry { line: Some(line.number), ..entry }),
+            Err(message) => {
+                self.problems.push(Problem { line: line.number, text: line.text.clone(), message })
+            }
+        }
+    }
 }
 
 fn read_list<'a>(lines: &'a [Line], dialect: &Dialect, skipped: &mut Vec<&'a Line>) -> Listing {
-    let rows: Vec<Row> = lines.iter().map(|line| Row::of(&line.text, &dialect.words)).collect();
+    let mut rows: Vec<Row> = lines.iter().map(|line| Row::of(&line.text, &dialect.words)).collect();
+    take_bare_numbers(&mut rows);
     let read_all = |has_peaks| -> Vec<Result<Reading, String>> {
         rows.iter().map(|row| line::read(row.body, dialect, has_peaks)).collect()
     };
@@ -104,16 +132,9 @@ fn read_list<'a>(lines: &'a [Line], dialect: &Dialect, skipped: &mut Vec<&'a Lin
                 "no tier or rating was found (if it is all a name, add `unranked`)",
                 "티어나 점수를 찾지 못했습니다 (전부 이름이라면 뒤에 `언랭`을 붙여 주세요)"
             )),
-            false => Ok(Entry { line: Some(line.number), reserve, ..reading.entry }),
+            false => Ok(Entry { reserve, ..reading.entry }),
         });
-        match entry {
-            Ok(entry) => listing.entries.push(entry),
-            Err(message) => listing.problems.push(Problem {
-                line: line.number,
-                text: line.text.clone(),
-                message,
-            }),
-        }
+        listing.take(line, entry);
     }
     listing
 }
@@ -154,6 +175,22 @@ impl<'a> Row<'a> {
             (_, Some(_)) => Self { is_sample: words.sample.contains(&word), ..plain },
             _ => plain,
         }
+    }
+}
+
+/// A number with no dot after it may be part of a name, unless such numbers count up from 1.
+fn take_bare_numbers(rows: &mut [Row<'_>]) {
+    let mut bodies = Vec::new();
+    for (place, row) in rows.iter().enumerate().filter(|(_, row)| !row.is_numbered) {
+        let Some((number, body)) = row.body.split_once([' ', '\t', ',']) else { continue };
+        if number.parse() == Ok(bodies.len() + 1)
+            && body.trim_start().starts_with(char::is_alphabetic)
+        {
+            bodies.push((place, body.trim_start()));
+        }
+    }
+    if bodies.len() >= 2 && 2 * bodies.len() > rows.len() {
+        bodies.into_iter().for_each(|(place, body)| rows[place].body = body);
     }
 }
 

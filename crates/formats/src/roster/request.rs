@@ -12,6 +12,7 @@ use super::wording::{figure, joined};
 use super::words::visible;
 use crate::error::quoted;
 
+const HIGHEST_MARK: Points = 100.0;
 const LONGEST_TIME: Span = Span::from_hours(1);
 /// The default steps get this long, so that on a usual machine they end the search before the clock
 /// does, and the answer is the same each time.
@@ -30,6 +31,13 @@ impl Roster {
         notes.extend(self.tier_note(&players));
         self.stratify(&mut players)?;
         let players = self.rate(players, notes)?;
+        notes.extend(are_marks(&players).then(|| {
+            say!(
+                options.language,
+                "win chances mean little here: they take ratings as points around 1500",
+                "승률은 1500점 안팎의 점수를 전제로 하므로 여기서는 큰 의미가 없습니다"
+            )
+        }));
 
         let as_typed = |groups: &[Vec<PlayerId>]| -> Vec<Vec<PlayerId>> {
             let name = |name: &PlayerId| visible(name).parse().unwrap_or(name.clone());
@@ -182,13 +190,18 @@ impl Roster {
         let unused = || {
             say!(
                 self.options.language,
-                "roles are not used; to use them, list one team's seats with --roles",
+                "roles are not used, since no team's roles were given",
                 "포지션은 반영하지 않았습니다. 반영하려면 한 팀의 포지션을 정해 주세요"
             )
         };
         notes.extend((naming > 0).then(unused));
         Vec::new()
     }
+}
+
+/// Whether the ratings look like marks out of 10 or 100, not points on the usual scale.
+pub fn are_marks(players: &[Player]) -> bool {
+    !players.is_empty() && players.iter().all(|player| player.rating <= HIGHEST_MARK)
 }
 
 /// Someone with ratings only in roles has their mean.

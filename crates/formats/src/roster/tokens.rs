@@ -7,7 +7,7 @@ use std::ops::Range;
 pub(super) enum Gap {
     Space,
     Slash,
-    /// A comma, tab, semicolon, colon, bar or spaced dash.
+    /// A comma, tab, semicolon, colon, bar, equals sign or spaced dash.
     Comma,
 }
 
@@ -47,6 +47,7 @@ fn gap_at(line: &str, at: usize, letter: char) -> Option<Gap> {
         ',' if groups_thousands(before, after) => None,
         ',' | '\t' | ';' | ':' | '|' | '、' => Some(Gap::Comma),
         '-' | '–' | '—' if is_spaced_dash(before, after) => Some(Gap::Comma),
+        '=' if !before.is_empty() && !after.is_empty() => Some(Gap::Comma),
         '/' => Some(Gap::Slash),
         ' ' | '(' | ')' | '[' | ']' | '>' | '·' => Some(Gap::Space),
         _ => None,

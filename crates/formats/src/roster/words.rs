@@ -22,6 +22,7 @@ pub(super) struct Words {
     pub(super) unranked: Vec<String>,
     pub(super) any_role: Vec<String>,
     pub(super) points: Vec<String>,
+    pub(super) fillers: Vec<String>,
     pub(super) reserve: Vec<String>,
     pub(super) sample: Vec<String>,
     pub(super) joined: Vec<String>,
@@ -65,6 +66,7 @@ impl Words {
         words.unranked.extend(own.unranked);
         words.any_role.extend(own.any_role);
         words.points.extend(own.points);
+        words.fillers.extend(own.fillers);
         words.reserve.extend(own.reserve);
         words.sample.extend(own.sample);
         words.joined.extend(own.joined);
@@ -109,11 +111,12 @@ impl Words {
         for (name, game) in &words.games {
             game.check().map_err(|fault| fault.within(name).within("games").within("words"))?;
         }
-        let Self { unranked, any_role, points, reserve, sample, tiers, roles, .. } = &mut words;
+        let Self { unranked, any_role, points, fillers, reserve, sample, tiers, roles, .. } =
+            &mut words;
         for (name, spellings) in tiers.iter_mut().chain(roles.iter_mut()) {
             spellings.push(name.to_string());
         }
-        let lists = [unranked, any_role, points, reserve, sample]
+        let lists = [unranked, any_role, points, fillers, reserve, sample]
             .into_iter()
             .chain(tiers.values_mut())
             .chain(roles.values_mut());

@@ -5,7 +5,7 @@ import * as rounds from "./evening.js";
 import { copyAll, copyShown, saveCsv, saveJson } from "./export.js";
 import { fields, formValues, restoreForm, splitOptions } from "./options.js";
 import { checkedPlayers, dismiss, isCorrected, read, readAgain, remove, retry, roster } from "./reading.js";
-import { hasRules, showEntries, showProblems } from "./roster.js";
+import { showEntries, showProblems } from "./roster.js";
 import { base64, offerLogin } from "./server.js";
 import { recall, remember } from "./storage.js";
 import { language, say, setLanguage } from "./strings.js";
@@ -52,7 +52,6 @@ function goTo(selector) {
 async function readAnew(source) {
   await read(source);
   rounds.clear();
-  byId("rules").checked = roster.entries.some(hasRules);
   return "#roster";
 }
 
@@ -135,7 +134,6 @@ function listenToRoster() {
     roster.entries.push({ name: "" });
     return ".entry:last-child input";
   });
-  byId("rules").onchange = show;
   for (const field of document.querySelectorAll("[data-rereads]")) field.onchange = step(readAgain);
 }
 
@@ -166,7 +164,6 @@ setLanguage(new URLSearchParams(location.search).get("lang") ?? recall("localSto
 const form = recall("localStorage", "form");
 byId("paste").value = form?.paste ?? "";
 restoreForm(form?.values ?? {});
-byId("rules").checked = roster.entries.some(hasRules);
 byId("language").onclick = switchLanguage;
 byId("error").onclick = () => (byId("error").hidden = true);
 document.addEventListener("input", save);

@@ -21,11 +21,10 @@ const FIELDS = {
   role: TEXT,
   grade: TEXT,
 };
-const RULES = ["party", "apart", "avoid", "team", "role", "grade"];
+const RULES = ["party", "apart", "avoid", "team", "role", "grade", "role_ratings"];
 
-export function hasRules(entry) {
-  return RULES.some((key) => FIELDS[key].show(entry[key]) !== "");
-}
+/** The entries whose rules are open for editing. */
+const opened = new WeakSet();
 
 /** Shows the entries, which it edits in place. `faults` maps an entry to what is wrong with it. */
 export function showEntries(entries, faults, onRemove) {
@@ -34,36 +33,51 @@ export function showEntries(entries, faults, onRemove) {
 }
 
 function row(entry, fault, onRemove) {
-  const showsRules = byId("rules").checked;
-  const hasRoleRatings = FIELDS.role_ratings.show(entry.role_ratings) !== "";
-  const remove = Object.assign(button("✕", () => onRemove(entry)), { ariaLabel: say("remove") });
+  const details = element("div", { className: "details" });
+  const toggle = element("button", { type: "button", ariaLabel: say("rulesOf", entry.name) }, "⋯");
+  const showDetails = () => {
+    toggle.ariaExpanded = String(opened.has(entry));
+    details.replaceChildren(opened.has(entry) ? rules(entry, onRemove) : rulesInShort(entry));
+  };
+  toggle.onclick = () => {
+    if (!opened.delete(entry)) opened.add(entry);
+    showDetails();
+  };
+  showDetails();
   return element(
     "li",
     { className: "entry" },
     box(entry, "name", { ariaInvalid: String(fault !== undefined) }),
-    box(entry, "rating", { placeholder: hasRoleRatings ? "↓" : say("unranked") }),
+    box(entry, "rating", { placeholder: shownField(entry, "role_ratings") ? "↓" : say("unranked") }),
     box(entry, "roles", { placeholder: say("any") }),
-    remove,
-    (showsRules || hasRoleRatings) && box(entry, "role_ratings", { className: "extra", placeholder: say("role_ratings") }),
-    !showsRules && entry.reserve === true && element("span", { className: "extra muted" }, `↑ ${say("reserve")}`),
+    toggle,
     fault !== undefined && element("p", { className: "bad" }, fault),
-    showsRules && rules(entry),
+    details,
   );
 }
 
-function rules(entry) {
+function rulesInShort(entry) {
+  const given = RULES.filter((key) => shownField(entry, key) !== "").map((key) => `${say(key)}: ${shownField(entry, key)}`);
+  return [...given, ...(entry.reserve ? [say("reserve")] : [])].join(" · ");
+}
+
+function rules(entry, onRemove) {
   const field = (key) => {
-    const properties = key === "team" ? { type: "number", min: 1 } : {};
-    return element("label", { className: "field" }, say(key), box(entry, key, properties));
+    const properties = key === "team" ? { type: "number", min: 1 } : { placeholder: say(`${key}Hint`) };
+    return element("label", { className: `field ${key}-field` }, say(key), box(entry, key, properties));
   };
   const reserve = element("input", { type: "checkbox", checked: entry.reserve === true });
-  reserve.onchange = () => (entry.reserve = reserve.checked);
+  reserve.oninput = () => (entry.reserve = reserve.checked);
   const reserveLabel = element("label", { className: "switch" }, reserve, say("reserve"));
-  return element("div", { className: "fields" }, ...RULES.map(field), reserveLabel);
+  return element("div", { className: "fields wide" }, ...RULES.map(field), reserveLabel, button(say("remove"), () => onRemove(entry)));
+}
+
+function shownField(entry, key) {
+  return FIELDS[key].show(entry[key]);
 }
 
 function box(entry, key, properties) {
-  const value = FIELDS[key].show(entry[key]);
+  const value = shownField(entry, key);
   const input = element("input", { name: key, value, ariaLabel: say(key), spellcheck: false, ...properties });
   input.oninput = () => (entry[key] = FIELDS[key].read(input.value));
   return input;

@@ -19,6 +19,7 @@ export function showTabs(titles, chosen, onChoose) {
 export function showSplit({ answer, gapBeforeSwap, record }, unreadLines, onSwap) {
   const seat = seatMaker(answer.role_labels, record === undefined, onSwap);
   byId("teams").replaceChildren(...answer.teams.map((team, place) => teamColumn(team, place + 1, seat)));
+  byId("teams").style.setProperty("--seats", Math.max(...answer.teams.map((team) => team.players.length)));
   byId("bench").replaceChildren(say("bench"), ...answer.bench.map((name) => seat({ name })));
   byId("bench").hidden = answer.bench.length === 0;
   byId("odds").hidden = answer.teams.length !== 2;
@@ -31,12 +32,12 @@ export function showSplit({ answer, gapBeforeSwap, record }, unreadLines, onSwap
 }
 
 function teamColumn(team, number, seat) {
-  const chance = element("span", { title: say("winChance") }, percent(team.win_chance));
+  const chance = element("span", {}, say("winChance", percent(team.win_chance)));
   return element(
     "div",
     { className: "team" },
-    element("h3", {}, say("teamNumber", number), chance),
-    element("p", { className: "muted" }, say("mean", figure(team.mean))),
+    element("h3", {}, say("teamNumber", number)),
+    element("p", { className: "muted" }, chance, element("span", {}, say("mean", figure(team.mean)))),
     ...team.players.map(seat),
   );
 }

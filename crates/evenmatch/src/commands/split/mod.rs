@@ -6,7 +6,7 @@ mod terminal;
 
 use clap::Subcommand;
 use evenmatch_formats::roster::{Answer, Hooks, Roster, SplitError};
-use evenmatch_store::custom_games;
+use evenmatch_store::{copy, custom_games};
 
 use super::config::tell;
 use crate::failure::{Failure, Outcome};
@@ -44,9 +44,8 @@ impl Command {
         let answer = match args.skill.ladder.clone() {
             None => roster.split(Hooks::default()),
             Some(ladder) => {
-                let (store, names) = (args.skill.database.open()?, roster.names());
-                let known =
-                    store.read(move |db| custom_games::known(db, &ladder, &names)).wait()?;
+                let (store, names) = (args.skill.database.location()?, roster.names());
+                let known = copy::peek(&store, |db| custom_games::known(db, &ladder, &names))?;
                 roster.use_ratings(known.ratings.clone());
                 roster.split(Hooks::new(&|a, b| known.win_chance(a, b)))
             }
@@ -57,9 +56,9 @@ impl Command {
 
 fn refusal(error: &SplitError, file: &str) -> Failure {
     match error {
-        SplitError::Unreadable(..) => {
-            Failure::input(format!("{file}: {error}\n--skip-bad leaves such lines out"))
-        }
+        SplitError::Unreadable(..) => Failure::input(format!(
+            "{file}: {error}\nhelp: --game, --tiers and --roles say what words mean, and --skip-bad leaves such lines out"
+        )),
         _ => Failure::input(format!("{file}: {error}")),
     }
 }

@@ -15,11 +15,14 @@ fn a_tier_is_the_same_however_it_is_typed() {
         ("실버|실|S", 1420),
         ("에메랄드|에메|에매|E", 1900),
         ("다이아몬드|다이아|다|dia|D", 2060),
-        ("다이아2 30점|D2 30LP|Diamond II 30 LP|다2 30", 2092),
+        ("다이아2 30점|D2 30LP|Diamond II 30 LP|Diamond 2 (30 LP)|다2 30", 2092),
         ("마스터|마|M|MASTER_I", 2160),
         ("마스터 120점|마스터120|Master 120 LP", 2208),
         ("그랜드마스터|그마|GM|grandmaster|Grand Master", 2360),
         ("그마 600점", 2400),
+        ("Chall 1,200 LP", 2640),
+        ("Immortal 2|불멸2|imm2", 2150),
+        ("Radiant 450RR|레디언트 450점|Radiant 450", 2525),
         ("챌린저|챌|chall|C", 2560),
         ("초월자|초월|asc", 2000),
         ("불멸|imm", 2150),
@@ -79,6 +82,11 @@ fn a_name_ends_where_the_skill_begins() {
         ("민수 M S", "민수=2160 support"),
         ("민수 골드2/플1/미드", "민수=1600 mid"),
         ("민수 미드 골드2 탑 실버1", "민수=1540 mid top mid:1600 top:1480"),
+        ("민수 골드2 미드탑", "민수=1600 mid top"),
+        ("민수 골드2 주:원딜 부:탑가능", "민수=1600 adc top"),
+        ("Ana gold 2 mid main or top", "Ana=1600 mid top"),
+        ("구름/S/S/SP/-", "구름=1420 support"),
+        ("Ana=1500", "Ana=1500"),
         ("Player 1 1500", "Player 1=1500"),
         ("Player 1,1500", "Player 1=1500"),
         ("Player01,950", "Player01=950"),
@@ -107,6 +115,7 @@ fn one_bad_line_is_named_and_the_rest_are_kept() {
         ("철수 골드 9", "gold has no division 9"),
         ("철수 골두2 미드", "no tier or rating was found"),
         ("철수 골두 2", "no tier or rating was found"),
+        ("철수 골두 45LP", "no tier or rating was found"),
         ("철수 골두2 M", "no tier or rating was found"),
         ("철수 골두2, 미드", "no tier or rating was found"),
         (
@@ -197,6 +206,21 @@ fn lobby_chat_gives_those_who_are_still_there() {
     );
     assert_eq!(players(&read), ["정글 차이#KR 1=~1500", "Blue Fox#NA1=~1500", "Wren#NA1=~1500"]);
     assert!(read.notes[0].contains("8 `Wren #NA1: Otter"));
+}
+
+#[test]
+fn lobby_chat_may_have_times_before_it_and_tiers_after_it() {
+    let read = roster(
+        "[21:04] Wren #NA1 joined the lobby Gold 2 mid\n감자 #KR1 님이 로비에 참가하셨습니다. 골드9",
+    );
+    assert_eq!(good_players(&read), ["Wren#NA1=1600 mid"]);
+    assert!(problems(&read)[0].starts_with("2: gold has no division 9"));
+}
+
+#[test]
+fn a_bare_number_is_part_of_the_name_unless_the_numbers_count_up() {
+    assert_eq!(players(&roster("1 민수 골드2\n2\tAna\t1500")), ["민수=1600", "Ana=1500"]);
+    assert_eq!(players(&roster("1 Shot 1400\n50 Cal 1500")), ["1 Shot=1400", "50 Cal=1500"]);
 }
 
 #[test]

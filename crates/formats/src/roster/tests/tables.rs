@@ -66,3 +66,17 @@ fn a_roster_over_the_limit_is_refused_whole() {
         Roster::paste(&format!("name,rating\n{rows}"), SplitOptions::default()).unwrap_err();
     assert_eq!(error.to_string(), "roster: a roster has at most 1000 players");
 }
+
+#[test]
+fn totals_below_the_players_are_noted_and_left_out() {
+    let read = roster("name,rating\nSum,1400\nAna,1600\nTotal,3000\n평균,1500");
+    assert_eq!(players(&read), ["Sum=1400", "Ana=1600"]);
+    assert!(read.notes.concat().contains("line 4, `Total`, is taken for a summary"));
+}
+
+#[test]
+fn a_table_without_names_says_so() {
+    let refusal =
+        Roster::paste("rating,roles\n1500,mid\n1400,top", SplitOptions::default()).unwrap_err();
+    assert!(refusal.to_string().contains("no column holds the names"), "{refusal}");
+}

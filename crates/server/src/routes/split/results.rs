@@ -1,6 +1,6 @@
 //! A custom game's result, which teaches the group's own ladder.
 
-use evenmatch_formats::roster::{Hooks, Placement};
+use evenmatch_formats::roster::{Hooks, Placement, are_marks};
 use evenmatch_ladder::Imported;
 use evenmatch_store::custom_games;
 use evenmatch_store::ladders::Settled;
@@ -13,8 +13,6 @@ use crate::http::{Answer, Call, Json};
 /// How far off a typed tier may be, and a default for someone unranked.
 const TYPED_DEVIATION: Points = 150.0;
 const UNRANKED_DEVIATION: Points = 300.0;
-/// If nobody's rating is over this, they are marks out of 10 or 100, which one result would swamp.
-const HIGHEST_MARK: Points = 100.0;
 
 pub(super) async fn record(
     Call { app, body, .. }: Call<(), (), CustomResultRequest>,
@@ -29,7 +27,7 @@ pub(super) async fn record(
         roster.assess(&teams, Hooks::default()).and_then(|_| roster.rated_players())
     });
     let mut players = checked.await?.map_err(refusal)?;
-    if players.iter().all(|player| player.rating <= HIGHEST_MARK) {
+    if are_marks(&players) {
         let fault =
             Fault::new("a ladder counts in points around 1500, and these ratings are all small");
         return Err(fault.help("give tiers, or ratings on that scale").into());
