@@ -84,13 +84,13 @@ pub(super) fn required<T>(key: &str, value: Result<Option<T>, Fault>) -> Result<
     value?.ok_or_else(|| Fault::new(format!("`{key}` is missing")))
 }
 
-/// Blanks comments and trailing commas, so that all else keeps its line and column.
+/// Blanks comments, Markdown fences and trailing commas, so that all else keeps its line and column.
 fn without_comments(text: &str) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     let (mut at, mut last_comma) = (0, None);
     while let Some(rest) = text.get(at..).filter(|rest| !rest.is_empty()) {
         let comment = match rest.as_bytes() {
-            [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
+            [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => rest.find('\n').unwrap_or(rest.len()),
             [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
             _ => 0,
         };

@@ -71,6 +71,9 @@ pub struct Conversion {
 /// Converts a rule set. One that FlexMatch itself would refuse is an error.
 pub fn convert(source: &Source, options: &Options) -> Result<Conversion, ReadError> {
     let text = source.clone().with_limit(MAX_RULE_SET_BYTES).text()?;
+    if text.trim().is_empty() {
+        return Err(source.error("the file is empty"));
+    }
     let json = Json::parse(&text)
         .and_then(unwrapped)
         .map_err(|error| source.error(format!("this is not JSON: {error}")))?;

@@ -5,8 +5,8 @@ use evenmatch_terms::Fault;
 use super::rule_set::RuleSet;
 use crate::error::quoted;
 
-/// The most queues that one rule set becomes.
-pub(super) const MAX_ALTERNATIVES: usize = 16;
+/// The most queues that one rule set becomes, which is the most that one ticket can name.
+pub(super) const MAX_ALTERNATIVES: usize = 8;
 /// The most rules and operators in all statements, with those of the rules that they name.
 const MAX_TERMS: usize = 500;
 
