@@ -13,7 +13,7 @@ mod text;
 mod writer;
 
 pub use error::ReadError;
-pub use history::{History, HistoryOptions};
+pub use history::{History, HistoryOptions, look_alikes};
 pub use source::{MAX_HELD_BYTES, MAX_UNPACKED_BYTES, Source};
 pub use table::{DateStyle, DecimalMark, MAX_COLUMNS, Row, Table, TableOptions, heading_key};
 pub use text::{Lines, MAX_LINE_BYTES};

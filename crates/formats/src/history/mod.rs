@@ -1,6 +1,7 @@
 //! Histories: past matches, from a table with a row for each player or for each match.
 
 mod columns;
+mod look_alikes;
 mod order;
 mod outcome;
 mod seats;
@@ -12,6 +13,7 @@ use std::collections::hash_map::Entry;
 
 use evenmatch_terms::{MatchId, PlayedMatch};
 use foldhash::HashMap;
+pub use look_alikes::look_alikes;
 use order::{Watch, Way};
 use shape::{Draft, Shape};
 

@@ -1,6 +1,7 @@
 //! The usual shape: one row for each player of each match.
 
 use evenmatch_terms::{MAX_PLAYERS, MatchResult, Name, PlayerId, PlayerResult, TeamResult};
+use unicode_normalization::UnicodeNormalization;
 
 use super::columns::Columns;
 use super::outcome;
@@ -8,7 +9,7 @@ use super::shape::{optional, required};
 use crate::error::quoted;
 use crate::{ReadError, Row};
 
-/// Roles beyond this many keep their own letter case.
+/// Spellings of roles beyond this many are taken as they are.
 const MOST_ROLES_FOLDED: usize = 64;
 
 pub(super) struct Seats {
@@ -25,7 +26,8 @@ pub(super) struct Seats {
     left: Option<usize>,
     fixed_rating: Option<usize>,
     stats: Vec<(Name, usize)>,
-    roles_seen: Vec<Name>,
+    /// Each spelling of a role, and the first spelling of that role.
+    roles_seen: Vec<(Name, Name)>,
     /// Emptied lists of players, kept for their memory.
     spare: Vec<Vec<PlayerResult>>,
 }
@@ -171,14 +173,19 @@ impl Seats {
         Ok(())
     }
 
-    /// `Mid` and `mid` are one role.
+    /// `Mid`, `mid` and `MID.` are one role.
     fn as_first_spelled(&mut self, role: Name) -> Name {
-        if let Some(seen) = self.roles_seen.iter().find(|seen| seen.eq_ignore_ascii_case(&role)) {
-            return seen.clone();
+        if let Some((_, first)) = self.roles_seen.iter().find(|(seen, _)| *seen == role) {
+            return first.clone();
         }
-        if self.roles_seen.len() < MOST_ROLES_FOLDED {
-            self.roles_seen.push(role.clone());
+        if self.roles_seen.len() == MOST_ROLES_FOLDED {
+            return role;
         }
-        role
+        let key =
+            |role: &Name| role.nfkc().collect::<String>().trim_end_matches('.').to_lowercase();
+        let same = self.roles_seen.iter().find(|(seen, _)| key(seen) == key(&role));
+        let first = same.map_or(&role, |(_, first)| first).clone();
+        self.roles_seen.push((role, first.clone()));
+        first
     }
 }

@@ -50,10 +50,15 @@ pub(super) fn list(source: &Source) -> Result<Grid, ReadError> {
     Ok(Grid::new([header].into_iter().chain(rows).collect()))
 }
 
+/// Whether a trimmed line is empty, a comment, or the fence of a block copied from a chat.
+pub(super) fn holds_no_data(line: &str) -> bool {
+    line.is_empty() || ["```", "//", "#"].iter().any(|mark| line.starts_with(mark))
+}
+
 fn next_object(lines: &mut Lines) -> Result<Option<Vec<(String, String)>>, ReadError> {
     while let Some(line) = lines.next_line()? {
         let line = line.trim().trim_start_matches('\u{FEFF}');
-        if line.is_empty() || line.starts_with("```") {
+        if holds_no_data(line) {
             continue;
         }
         return match serde_json::from_str(line) {

@@ -124,8 +124,7 @@ impl Layout {
     fn of_text(source: &Source, known: Known<'_>) -> Result<Self, ReadError> {
         let opening = opening_lines(source)?;
         let mut filled = opening.iter().map(|line| line.trim());
-        let first = filled.find(|line| !line.is_empty() && !line.starts_with("```"));
-        let first = first.unwrap_or_default();
+        let first = filled.find(|line| !json::holds_no_data(line)).unwrap_or_default();
         if first.starts_with('{') {
             let headings = JsonLines::headings(source)?;
             return Ok(Self::new(Format::JsonLines, Header { headings, ..Header::default() }));

@@ -91,3 +91,9 @@ fn a_name_that_looks_like_a_formula_is_written_safely_and_reads_back() {
         assert_eq!(told(&read(written)[0]), format!("1:{name} 2:bo"));
     }
 }
+
+#[test]
+fn json_lines_may_have_comments() {
+    let commented = "// exported on Friday\n{\"winner\": \"a\", \"loser\": \"b\"}\n# the end";
+    assert_eq!(read(commented), read("winner,loser\na,b"));
+}

@@ -117,3 +117,19 @@ fn skipping_leaves_out_whole_matches_and_names_them() {
             .starts_with("left out: h.csv, line 3, column `rank`: `DNF` is not a rank")
     );
 }
+
+#[test]
+fn a_role_is_one_however_it_is_typed() {
+    let played = read("match,player,rank,role\n1,a,1,mid\n1,b,2,MID.\n1,c,3,ｍｉｄ\n1,d,4,mid+");
+    let roles: Vec<_> =
+        played[0].result.players().filter_map(|player| player.role.as_deref()).collect();
+    assert_eq!(roles, ["mid", "mid", "mid", "mid+"]);
+}
+
+#[test]
+fn names_that_look_alike_are_pointed_out() {
+    let note = |names: &[&'static str]| evenmatch_formats::look_alikes(names.iter().copied());
+    assert_eq!(note(&["p1-2", "p12", "Ana", "Ana", "감자"]), None);
+    let note = note(&["O'Neil", "bo", "O’Neil", "ｂｏ", "cy"]).unwrap();
+    assert!(note.ends_with("players: `bo`, `ｂｏ`; `O'Neil`, `O’Neil`"), "{note}");
+}

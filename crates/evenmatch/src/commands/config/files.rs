@@ -79,8 +79,8 @@ impl HistoryArgs {
 }
 
 /// Tells the user what a reader guessed or passed over.
-pub(crate) fn tell(notes: Vec<String>) {
-    notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
+pub(crate) fn tell(notes: impl IntoIterator<Item = String>) {
+    notes.into_iter().for_each(|note| output::note(format_args!("note: {note}")));
 }
 
 fn field_and_heading(text: &str) -> Result<(String, String), &'static str> {

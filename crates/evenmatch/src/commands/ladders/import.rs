@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use evenmatch_formats::History;
+use evenmatch_formats::{History, look_alikes};
 use evenmatch_store::ladders::{self, Tally};
 use evenmatch_store::{Error, Store};
 use evenmatch_terms::{MatchId, PlayedMatch, Time};
@@ -60,14 +60,16 @@ impl Import {
         // Everything is read and checked before anything is written.
         self.config.load()?;
         let mut history = self.reading.open(&self.history)?;
-        let total = history.fold(
-            || Outcome::Ok(0),
-            |total, _| {
+        let (total, players) = history.fold(
+            || Outcome::Ok((0, foldhash::HashSet::default())),
+            |(total, players), played| {
                 *total += 1;
+                players.extend(played.result.players().map(|player| player.id.clone()));
                 Ok(())
             },
         )?;
         tell(history.notes());
+        tell(look_alikes(players.iter().map(|id| id.as_str())));
         let store = self.ladder.database.open()?;
         self.check(&store, &mut history, total)?;
         self.ladder.set_up(&store, &self.config)?;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evenmatch_formats::{CsvWriter, History};
+use evenmatch_formats::{CsvWriter, History, look_alikes};
 use evenmatch_ladder::{LadderConfig, Rater};
 use evenmatch_rating::ModelKind;
 use evenmatch_terms::{Fault, Name, PlayedMatch};
@@ -75,6 +75,7 @@ impl Rate {
             self.show.order().unwrap_or(config.leaderboard),
             self.show.role.as_deref(),
         );
+        tell(look_alikes(players.iter().map(|player| player.id.as_str())));
         if let Some(role) = self.show.role.as_ref().filter(|_| players.is_empty()) {
             return Err(Failure::input(format!("nobody has a rating as `{role}`")));
         }

@@ -1,0 +1,51 @@
+//! Names that were probably meant for one player.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::error::listed;
+
+/// A note on names that differ only in letter case, width, spacing or style of punctuation.
+///
+/// They stay different players, since a game's ids are exact. But in a sheet that people typed, they
+/// are mostly slips.
+///
+/// ```
+/// let note = evenmatch_formats::look_alikes(["ana", "bo", "Ana"].into_iter());
+/// assert_eq!(note.unwrap(), "these names look alike, but count as different players: `Ana`, `ana`");
+/// ```
+pub fn look_alikes<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    const MOST_NAMED: usize = 5;
+    // Most ids are plain already, and so need no key of their own.
+    let mut by_key: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+    for name in names.clone().filter(|name| !is_plain(name)) {
+        by_key.entry(plain(name)).or_default().insert(name);
+    }
+    for name in names.filter(|name| is_plain(name)) {
+        if let Some(spellings) = by_key.get_mut(name) {
+            spellings.insert(name);
+        }
+    }
+    let mut groups = by_key.into_values().filter(|spellings| spellings.len() > 1);
+    let mut named: Vec<String> = groups.by_ref().take(MOST_NAMED).map(listed).collect();
+    named.extend(
+        Some(groups.count()).filter(|more| *more > 0).map(|more| format!("and {more} more")),
+    );
+    (!named.is_empty()).then(|| {
+        format!("these names look alike, but count as different players: {}", named.join("; "))
+    })
+}
+
+fn is_plain(name: &str) -> bool {
+    name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'))
+}
+
+fn plain(name: &str) -> String {
+    let letters = name.nfkc().flat_map(char::to_lowercase).filter_map(|letter| match letter {
+        '‐'..='―' => Some('-'),
+        ' ' | '.' | '*' | '\'' | '"' | '`' | '‘'..='‟' => None,
+        letter => Some(letter),
+    });
+    letters.collect()
+}
