@@ -66,11 +66,10 @@ fn read(origin: &Arc<Origin>) -> Result<Document<'_>, Vec<Finding>> {
         Ok(document) => Ok(document),
         Err(refusals) => {
             let found = refusals.iter().take(MOST_FAULTS).map(|refusal| {
-                let text = refusal.span().and_then(|span| origin.text.get(span));
-                error(
-                    wording::explain_syntax(refusal.message(), text.unwrap_or("")),
-                    refusal.span(),
-                )
+                let span = refusal.span().unwrap_or_default();
+                let line = line_at(&origin.text, span.start);
+                let text = origin.text.get(span).unwrap_or_default();
+                error(wording::explain_syntax(refusal.message(), text, line), refusal.span())
             });
             let mut findings: Vec<_> = found.collect();
             // One slip upsets the parser several times.
@@ -79,4 +78,9 @@ fn read(origin: &Arc<Origin>) -> Result<Document<'_>, Vec<Finding>> {
             Err(findings)
         }
     }
+}
+
+fn line_at(text: &str, place: usize) -> &str {
+    let start = text.get(..place).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+    text[start..].lines().next().unwrap_or_default()
 }

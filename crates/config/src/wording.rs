@@ -38,9 +38,18 @@ pub(crate) fn explain(
     (fault, None)
 }
 
-pub(crate) fn explain_syntax(message: &str, text: &str) -> Fault {
+/// The fault that TOML's `message` about `text` means. `line` is the line that holds the text.
+pub(crate) fn explain_syntax(message: &str, text: &str, line: &str) -> Fault {
+    let is_odd_space = |letter: char| letter.is_whitespace() && !letter.is_ascii();
     let is_word = text.starts_with(char::is_alphabetic) && !text.contains(char::is_whitespace);
     match text.to_lowercase().as_str() {
+        _ if line.starts_with("```") => {
+            Fault::new("this is Markdown, not TOML").help("remove the line")
+        }
+        _ if line.split('#').next().is_some_and(|code| code.contains(is_odd_space)) => {
+            Fault::new("a space in this line is not a plain one")
+                .help("type the line's spaces again")
+        }
         _ if text.parse::<Span>().is_ok() => {
             Fault::new("a length of time needs quotes").help(format!("write \"{text}\""))
         }

@@ -72,6 +72,18 @@ fn slips_of_syntax_get_their_fix() {
 }
 
 #[test]
+fn what_a_web_page_leaves_in_a_paste_is_named() {
+    assert_eq!(
+        faults("```toml\n[queues.a]"),
+        ["line 1: this is Markdown, not TOML (remove the line)"]
+    );
+    assert_eq!(
+        faults("[queues.a]\nteams =\u{A0}2"),
+        ["line 2: a space in this line is not a plain one (type the line's spaces again)"]
+    );
+}
+
+#[test]
 fn a_value_of_the_wrong_type_is_not_also_called_missing() {
     assert_eq!(faults("[queues.a.limits]\nspread = [{ after = '0s', max = 'wide' }]").len(), 1);
 }

@@ -60,3 +60,15 @@ fn the_operators_settings_are_kept_from_players() {
     assert_eq!(notes.to_string(), "Nothing changes for players.");
     assert!(notes.unseen.contains(&"webhooks.a.url".to_owned()));
 }
+
+#[test]
+fn every_phrase_is_about_a_key_that_exists() {
+    let schema = Config::schema().to_value().to_string();
+    let phrases = include_str!("../../src/notes/phrases.txt").lines();
+    let settings =
+        phrases.filter(|line| line.starts_with("queues.") || line.starts_with("ladders."));
+    for path in settings.filter_map(|line| line.split(' ').next()) {
+        let exists = |key| key == "*" || schema.contains(&format!("\"{key}\":"));
+        assert!(path.split('.').all(exists), "there is no {path}");
+    }
+}
