@@ -9,7 +9,6 @@ use prometheus_client::metrics::gauge::Gauge;
 
 use super::{PERIOD, alert_log};
 use crate::jobs::{Jobs, Pace};
-use crate::metrics::label;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EncodeLabelSet)]
 struct OfAlert {
@@ -40,6 +39,6 @@ pub(super) fn start(jobs: &mut Jobs) {
 
 fn labels(alert: &Alert) -> OfAlert {
     let [queue, ladder] =
-        [&alert.queue, &alert.ladder].map(|name| label(name.as_deref().unwrap_or_default()));
+        [&alert.queue, &alert.ladder].map(|name| name.as_deref().unwrap_or_default().to_owned());
     OfAlert { kind: alert.kind.as_str(), severity: alert.severity.as_str(), queue, ladder }
 }
