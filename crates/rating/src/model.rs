@@ -231,9 +231,9 @@ impl Model {
         settle::close(self, game, &field, skills, changes);
     }
 
-    /// The rating of an ordinary player who is no longer new.
-    pub(crate) fn centre(&self) -> Points {
-        self.start + if self.kind == ModelKind::Even { self.config.even.growth } else { 0.0 }
+    /// The rating of an ordinary newcomer after so many games.
+    pub(crate) fn usual_rating(&self, games: u32) -> Points {
+        self.start + if self.kind == ModelKind::Even { even::grown(&self.config.even, games) } else { 0.0 }
     }
 
     /// What an empty seat is worth where skills are added up: the papers start players 3σ above 0.

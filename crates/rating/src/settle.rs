@@ -57,10 +57,12 @@ pub(crate) fn close(
                 change.add(Cause::Placement, extra * change.points_from(Cause::Result));
             }
             if has_leaver && !left {
-                spare(change, Cause::TeammateLeft, game.options.leaver_relief);
+                spare(change, Cause::TeammateLeft, game.options.leaver_relief, change.points());
             }
             if best_smurf.is_some_and(|rank| rank < team.rank) && !left {
-                spare(change, Cause::SmurfOpponent, model.config.even.victim_relief);
+                // Not what their own stats cost them: sparing that too would inflate the top.
+let loss = change.points_from(Cause::Result) + change.points_from(Cause::Margin);
+spare(change, Cause::SmurfOpponent, model.config.even.victim_relief, loss.max(change.points()));
             }
             let may_fall = !won || !(game.options.win_never_lowers || result_first && !left);
             let may_rise = !(result_first && (left || lost && !skill.prospect.is_lifted()));
@@ -97,8 +99,8 @@ fn best_placed_smurf(model: &Model, game: Game, field: &Field, skills: &[Skill])
     teams.filter(|(side, _)| side.seats.clone().any(is_smurf)).map(|(_, team)| team.rank).min()
 }
 
-fn spare(change: &mut Change, cause: Cause, share: f64) {
-    change.add(cause, -share.clamp(0.0, 1.0) * change.points().min(0.0));
+fn spare(change: &mut Change, cause: Cause, share: f64, loss: Points) {
+ change.add(cause, -share.clamp(0.0, 1.0) * loss.min(0.0));
 }
 
 /// Moves the rating to the model's estimate, unless that is the forbidden way. What is held back

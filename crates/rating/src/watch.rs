@@ -9,6 +9,8 @@ use crate::range::{SPREADS, outside};
 use crate::skill::at_rest;
 use crate::{Flag, FlagKind, Model, ModelKind, Skill};
 
+/// A smurf's deviation counts as at least this, or time alone would flag the merely gifted.
+const LEAST_SMURF_DOUBT: Points = 110.0;
 /// A run is judged only from a rating this certain.
 const SETTLED_DEVIATION: Points = 130.0;
 /// A run that takes longer than this is a change of skill, not a jump.
@@ -25,7 +27,8 @@ pub struct FlagsConfig {
     pub enabled: bool,
     /// An account is new for this many games. Only a new one is called a smurf.
     pub new_games: u32,
-    /// A new account is a smurf once its rating, less one deviation, is this far above average.
+    /// A new account is a smurf once its rating, less two deviations, is this far above the
+    /// usual newcomer's. A deviation under 110 counts as 110.
     pub smurf_margin: Points,
     /// The sudden jump or slump, in points, that is looked for in a settled account.
     pub jump: Points,
@@ -36,7 +39,7 @@ pub struct FlagsConfig {
 
 impl Default for FlagsConfig {
     fn default() -> Self {
-        Self { enabled: true, new_games: 30, smurf_margin: 600.0, jump: 400.0, odds: 3000.0 }
+        Self { enabled: true, new_games: 30, smurf_margin: 500.0, jump: 400.0, odds: 3000.0 }
     }
 }
 
@@ -162,13 +165,13 @@ fn smurf(model: &Model, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> 
     if skill.watch.is_smurf() {
         return None;
     }
-    let (games, lead) = (skill.games, skill.estimate() - model.centre());
-    let (points, evidence) = if lead - skill.deviation >= config.smurf_margin {
+    let (games, lead) = (skill.games, skill.estimate() - model.usual_rating(skill.games));
+    let (points, evidence) = if lead - 2.0 * skill.deviation.max(LEAST_SMURF_DOUBT) >= config.smurf_margin {
         let deviation = skill.deviation;
         (
             lead,
             format!(
-                "after {games} games, plays {lead:.0} ± {deviation:.0} points above an average player"
+                "after {games} games, plays {lead:.0} ± {deviation:.0} points above the usual newcomer"
             ),
         )
     } else if model.kind() == ModelKind::Elo {

@@ -84,10 +84,9 @@ impl Aged {
     }
 }
 
-/// What practice adds in the game after so many.
-pub(super) fn growth(config: &EvenConfig, games: u32) -> Points {
-    let before = f64::from(games) + config.growth_games;
-    config.growth * config.growth_games / (before * (before + 1.0))
+/// What practice adds in a player's first so many games.
+pub(crate) fn grown(config: &EvenConfig, games: u32) -> Points {
+    config.growth * f64::from(games) / (f64::from(games) + config.growth_games)
 }
 
 /// A role's offset and its variance.

@@ -59,7 +59,8 @@ pub struct EvenConfig {
     /// The points of skill that one standard deviation of each stat shows, within a role. Left
     /// empty, they are learned from results. Otherwise a stat that is not named is ignored.
     pub stats: BTreeMap<Name, Points>,
-    /// How far one game's stats stray from skill. Learned too, when `stats` is empty.
+    /// How far one game's stats stray from skill. When `stats` is empty this is a first guess,
+    /// which holds until the games clearly disagree.
     pub stat_noise: Points,
     /// How far a whole team's stats stray together, as when winners all look good.
     pub team_stat_noise: Points,
@@ -71,7 +72,7 @@ pub struct EvenConfig {
     pub result_first: bool,
     /// The share of newcomers who are taken to be smurfs. 0 turns off their fast climb.
     pub smurf_share: f64,
-    /// The share of their loss that those who finish behind a flagged smurf are spared.
+    /// The share of the result's cost that those who finish behind a flagged smurf are spared.
     pub victim_relief: f64,
     /// How closely skill on another ladder follows skill on this one, when a first rating is
     /// borrowed from it. It serves every model.
@@ -103,11 +104,11 @@ impl Default for EvenConfig {
             margin_damping: 0.45,
             margin_relative: 0.5,
             stats: BTreeMap::new(),
-            stat_noise: 400.0,
-            team_stat_noise: 200.0,
+            stat_noise: 300.0,
+            team_stat_noise: 100.0,
             stats_relative: 0.0,
             result_first: true,
-            smurf_share: 0.03,
+            smurf_share: 0.05,
             victim_relief: 0.5,
             mode_correlation: 0.7,
         }

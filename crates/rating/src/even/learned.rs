@@ -1,6 +1,8 @@
 //! What a ladder learns about the game itself, beside its players.
 
-use evenmatch_terms::{MatchResult, Points};
+use std::collections::BTreeMap;
+
+use evenmatch_terms::{MatchResult, Name, Points};
 use serde::{Deserialize, Serialize};
 
 use super::outcome::{Margins, Verdict};
@@ -73,10 +75,8 @@ impl Learned {
     }
 
     /// The points that a standard deviation of each stat shows, and the noise of their sum.
-    pub(crate) fn stat_worth(
-        &self,
-    ) -> (std::collections::BTreeMap<evenmatch_terms::Name, Points>, Points) {
-        self.stats.worth()
+    pub(crate) fn stat_worth(&self, config: &EvenConfig) -> (BTreeMap<Name, Points>, Points) {
+        self.stats.worth(config)
     }
 
     pub(super) fn correct(

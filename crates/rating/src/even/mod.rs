@@ -9,15 +9,17 @@
 
 mod belief;
 mod config;
+mod gauge;
 mod learned;
 mod outcome;
 mod prospect;
 mod stats;
+mod sums;
 
 use evenmatch_terms::{MatchResult, Name, PlayerResult, Points, Time};
 use smallvec::{SmallVec, smallvec};
 
-pub(crate) use belief::Form;
+pub(crate) use belief::{Form, grown};
 pub use config::EvenConfig;
 pub use learned::Learned;
 pub(crate) use prospect::Prospect;
@@ -154,7 +156,10 @@ impl Even {
 
     fn absorb(&self, seat: &Seat, aged: Aged, skill: &mut Skill, change: &mut Change) {
         let config = &self.config;
-        change.add(Cause::Growth, belief::growth(config, skill.games));
+        change.add(
+            Cause::Growth,
+            grown(config, skill.games.saturating_add(1)) - grown(config, skill.games),
+        );
         change.add(Cause::Smurf, skill.prospect.weigh(config, seat.news, aged.variance));
         belief::learn_role(config, skill, seat.player.role.as_ref(), seat.news);
         aged.learn(config, seat.news, skill);

@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 use super::EvenConfig;
+use super::gauge::Gauge;
+use super::sums::{LONGEST_MEMORY, Moments, Products};
 use crate::field::{Field, News, Seat};
 use crate::standard::PerTeam;
 
@@ -22,8 +24,6 @@ const MOST_ROLES: usize = 16;
 const WILDEST_STAT: f64 = 4.0;
 /// Under this share of a match, stats say too little.
 const LEAST_PLAYED: f64 = 0.25;
-/// A sum of more observations than this is halved, so that it follows a changing game.
-const LONGEST_MEMORY: f64 = 50_000.0;
 
 type PerSeat<T> = SmallVec<[T; 12]>;
 
@@ -47,33 +47,6 @@ struct Stat {
     /// Of a team's mean in this stat against its result.
     #[serde(default)]
     with_result: Products,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-struct Moments {
-    count: f64,
-    sum: f64,
-    squares: f64,
-}
-
-/// Sums over pairs of centred numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-struct Products {
-    count: f64,
-    xx: f64,
-    xy: f64,
-    yy: f64,
-}
-
-/// The regression of readings on ratings from before the match. Stats that do not last from game
-/// to game get no slope in it, and so come to count for nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-struct Gauge {
-    products: Products,
-    variances: f64,
 }
 
 /// One player's value of one stat.
@@ -112,17 +85,20 @@ impl Stats {
             *readings[usize::from(cell.seat)].get_or_insert_default() +=
                 weights[usize::from(cell.stat)] * cell.value;
         }
-        let (points, noise) =
-            if config.stats.is_empty() { self.gauge.scale() } else { (1.0, config.stat_noise) };
+        let (points, noise) = if config.stats.is_empty() {
+            self.gauge.scale(config)
+        } else {
+            (1.0, config.stat_noise)
+        };
         compare(field, &readings, points, (noise, config.team_stat_noise), news);
         if config.stats.is_empty() {
-            self.gauge.learn(field, &readings);
+            self.gauge.learn(config, field, &readings);
             self.learn_weights(field, &cells);
         }
     }
 
-    pub(super) fn worth(&self) -> (BTreeMap<Name, Points>, Points) {
-        let (points, noise) = self.gauge.scale();
+    pub(super) fn worth(&self, config: &EvenConfig) -> (BTreeMap<Name, Points>, Points) {
+        let (points, noise) = self.gauge.scale(config);
         let weights = self.stats.iter().zip(self.learned_weights());
         (weights.map(|(stat, weight)| (stat.name.clone(), weight * points)).collect(), noise)
     }
@@ -286,103 +262,4 @@ fn against(surprise: Points, precision: f64, total_precision: f64) -> News {
     let surprise =
         surprise.clamp(-WILDEST_STAT / precision.sqrt(), WILDEST_STAT / precision.sqrt());
     News { slope: precision * surprise, curvature: precision * (1.0 - precision / total_precision) }
-}
-
-impl Gauge {
-    /// The points in one unit of a reading, and a reading's noise in points.
-    fn scale(&self) -> (Points, Points) {
-        /// At first, skill and noise are taken to spread readings about equally.
-        const ASSUMED_SPREAD: Points = 424.0;
-        const ASSUMED_NOISE: Points = 300.0;
-        const ASSUMED_READINGS: f64 = 50.0;
-        const LEAST_NOISE: Points = 150.0;
-        let Products { count, xx, xy, yy } = self.products;
-        let assumed_slope = ((yy + 1.0) / (count + 1.0)).sqrt() / ASSUMED_SPREAD;
-        let assumed_xx = ASSUMED_READINGS * ASSUMED_NOISE * ASSUMED_NOISE;
-        let slope =
-            ((xy + assumed_xx * assumed_slope) / (xx + assumed_xx)).max(assumed_slope / 20.0);
-        let unexplained = yy / (slope * slope) - 2.0 * xy / slope + xx - self.variances;
-        let noise = ((unexplained + assumed_xx) / (count + ASSUMED_READINGS))
-            .max(LEAST_NOISE * LEAST_NOISE);
-        (1.0 / slope, noise.sqrt())
-    }
-
-    /// Teammates are compared with each other, and solo players with the rest of the match.
-    fn learn(&mut self, field: &Field, readings: &[Option<f64>]) {
-        if field.sides.len() == field.seats.len() {
-            self.learn_among(&field.seats, readings);
-        }
-        for side in &field.sides {
-            self.learn_among(&field.seats[side.seats.clone()], &readings[side.seats.clone()]);
-        }
-        if self.products.count > LONGEST_MEMORY {
-            self.products.halve();
-            self.variances /= 2.0;
-        }
-    }
-
-    fn learn_among(&mut self, seats: &[Seat], readings: &[Option<f64>]) {
-        let read =
-            || seats.iter().zip(readings).filter_map(|(seat, reading)| Some((seat, (*reading)?)));
-        let (mut ratings, mut values) = (Moments::default(), Moments::default());
-        for (seat, reading) in read() {
-            ratings.add(seat.rating);
-            values.add(reading);
-        }
-        // Centring uses up one reading's worth of each group.
-        let share = 1.0 - 1.0 / values.count;
-        for (seat, reading) in read() {
-            self.products.add(seat.rating - ratings.mean(), reading - values.mean(), share);
-            self.variances += share * seat.variance;
-        }
-    }
-}
-
-impl Moments {
-    fn add(&mut self, value: f64) {
-        self.count += 1.0;
-        self.sum += value;
-        self.squares += value * value;
-    }
-
-    fn halve(&mut self) {
-        *self = Self { count: self.count / 2.0, sum: self.sum / 2.0, squares: self.squares / 2.0 };
-    }
-
-    fn mean(self) -> f64 {
-        if self.count > 0.0 { self.sum / self.count } else { 0.0 }
-    }
-
-    fn variance(self) -> f64 {
-        (self.squares / self.count - self.mean().powi(2)).max(0.0)
-    }
-
-    /// The mean, and one over the spread. A role seen seldom borrows its spread from all roles.
-    fn scale(self, all_roles: Option<Self>) -> (f64, f64) {
-        const BORROWED: f64 = 2.0;
-        let variance = all_roles.map_or(self.variance(), |all| {
-            (self.count * self.variance() + BORROWED * all.variance()) / (self.count + BORROWED)
-        });
-        // A stat that never varies has only rounding for a spread.
-        let varies = variance > 1e-12 * self.mean().powi(2) && variance > 1e-200;
-        (self.mean(), if varies { 1.0 / variance.sqrt() } else { 0.0 })
-    }
-}
-
-impl Products {
-    fn add(&mut self, x: f64, y: f64, count: f64) {
-        self.count += count;
-        self.xx += x * x;
-        self.xy += x * y;
-        self.yy += y * y;
-    }
-
-    fn halve(&mut self) {
-        *self = Self {
-            count: self.count / 2.0,
-            xx: self.xx / 2.0,
-            xy: self.xy / 2.0,
-            yy: self.yy / 2.0,
-        };
-    }
 }

@@ -145,7 +145,7 @@ fn grow_from_lower(config: &mut RatingConfig, turn: f64) {
 }
 
 fn stats(centre: &mut EvenConfig) -> Vec<Knob> {
-    centre.stats_relative = 0.3;
+    (centre.stats_relative, centre.team_stat_noise) = (0.3, 200.0);
     let squares: f64 = centre.stats.values().map(|points| points * points).sum();
     let doubt = (squares / centre.stats.len() as f64).sqrt();
     let own = |stat: &Name| -> Knob {

@@ -139,7 +139,7 @@ impl Space {
     fn new(kind: ModelKind, shape: &Shape, given: &RatingConfig, learned: &Learned) -> Self {
         let mut centre = given.clone();
         if kind == ModelKind::Even && shape.has_stats && given.even.stats.is_empty() {
-            (centre.even.stats, centre.even.stat_noise) = learned.stat_worth();
+            (centre.even.stats, centre.even.stat_noise) = learned.stat_worth(&given.even);
         }
         let mut knobs = knobs::of_model(kind, shape, &mut centre);
         knobs.extend(knobs::of_parties(shape, &mut centre));

@@ -1,0 +1,97 @@
+//! How fast each model finds a player's skill, and how well the flags tell who is honest.
+//!
+//!     cargo bench -p evenmatch-rating --bench convergence [-- SEED]
+
+#[path = "../tests/rating/pool.rs"]
+mod pool;
+
+use evenmatch_rating::{FlagKind, ModelKind};
+use pool::{Account, Pool, Rules, median};
+
+const MOST_GAMES: usize = 1000;
+const GAMES: [(&str, Rules); 4] = [
+    ("5v5, stats", Rules { team_size: 5, stat_noise: Some(300.0), matchmade: true }),
+    ("5v5, stats, random teams", Rules { team_size: 5, stat_noise: Some(300.0), matchmade: false }),
+    ("5v5, ranks only", Rules { team_size: 5, stat_noise: None, matchmade: true }),
+    ("1v1, ranks only", Rules { team_size: 1, stat_noise: None, matchmade: true }),
+];
+
+fn main() {
+    let seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1);
+    smurfs(seed);
+    jumps(seed);
+    gaps(seed);
+}
+
+fn shown(games: usize) -> String {
+    if games == usize::MAX { format!("over {MOST_GAMES}") } else { games.to_string() }
+}
+
+fn smurfs(seed: u64) {
+    println!(
+        "| game | games to within 150 | flagged in 10 games | in 30 | honest flagged in 10 | in 30 |"
+    );
+    for (name, rules) in GAMES {
+        let mut pool = Pool::new(ModelKind::Even, rules, seed);
+        let smurfs =
+            pool.arrivals(500, Some(2300.0), if rules.stat_noise.is_some() { 30 } else { 300 });
+        let honest = pool.arrivals(5000, None, 30);
+        let shares =
+            [smurfs.flagged_in_10, smurfs.flagged_ever, honest.flagged_in_10, honest.flagged_ever];
+        let shares = shares.map(|share| format!("{:.1}%", 100.0 * share));
+        println!("| {name} | {} | {} |", shown(smurfs.games_to_arrive), shares.join(" | "));
+    }
+}
+
+fn jumps(seed: u64) {
+    const ACCOUNTS: usize = 500;
+    const GAMES_EACH: usize = 60;
+    println!(
+        "\n| game | +500 flagged in 60 games | −500 flagged | false flags in 10,000 honest games |"
+    );
+    for (name, rules) in GAMES {
+        let mut pool = Pool::new(ModelKind::Even, rules, seed);
+        let mut caught = |jump: f64, kind| {
+            let is_caught = |_: &usize| {
+                let mut account = pool.regular();
+                account.truth += jump;
+                pool.games_to_flag(&mut account, kind, GAMES_EACH).is_some()
+            };
+            100.0 * (0..ACCOUNTS).filter(is_caught).count() as f64 / ACCOUNTS as f64
+        };
+        let (boosted, thrown) =
+            (caught(500.0, FlagKind::Boosting), caught(-500.0, FlagKind::Throwing));
+        let false_flags = (0..ACCOUNTS).map(|_| {
+            let mut account = pool.regular();
+            (0..200).filter(|_| pool.visit(&mut account).flag.is_some()).count()
+        });
+        let rate = false_flags.sum::<usize>() as f64 / (200 * ACCOUNTS) as f64;
+        println!("| {name} | {boosted:.0}% | {thrown:.0}% | {:.1} |", 10_000.0 * rate);
+    }
+}
+
+/// The games until the median newcomer so far above the start is rated within 100 of the truth.
+fn gaps(seed: u64) {
+    let games = [GAMES[3], GAMES[2], GAMES[0]];
+    println!("\n| gap of 200 / 400 / 600 | {} |", games.map(|(name, _)| name).join(" | "));
+    for kind in ModelKind::ALL {
+        let cells = games.map(|(_, rules)| {
+            let mut pool = Pool::new(*kind, rules, seed);
+            pool.reveal();
+            [200.0, 400.0, 600.0]
+                .map(|gap| shown(games_to_close(&mut pool, 1500.0 + gap)))
+                .join(" / ")
+        });
+        println!("| `{kind}` | {} |", cells.join(" | "));
+    }
+}
+
+fn games_to_close(pool: &mut Pool, truth: f64) -> usize {
+    let mut accounts: Vec<Account> = (0..200).map(|_| pool.newcomer(Some(truth))).collect();
+    let is_close = |_: &usize| {
+        let shortfalls =
+            accounts.iter_mut().map(|account| (truth - pool.visit(account).after) as usize);
+        median(shortfalls.collect()) <= 100
+    };
+    (1..=MOST_GAMES).find(is_close).unwrap_or(usize::MAX)
+}
