@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::{Options, TeamSummary};
 
 /// Keeps a team in which nobody played from dividing by zero.
-const LEAST_WEIGHT: f64 = 1e-6;
+const LEAST_WEIGHT: f64 = 1e-9;
 
 /// One match, with everything that its caller said about it.
 #[derive(Clone, Copy)]

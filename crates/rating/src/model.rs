@@ -233,7 +233,8 @@ impl Model {
 
     /// The rating of an ordinary newcomer after so many games.
     pub(crate) fn usual_rating(&self, games: u32) -> Points {
-        self.start + if self.kind == ModelKind::Even { even::grown(&self.config.even, games) } else { 0.0 }
+        self.start
+            + if self.kind == ModelKind::Even { even::grown(&self.config.even, games) } else { 0.0 }
     }
 
     /// What an empty seat is worth where skills are added up: the papers start players 3σ above 0.

@@ -61,8 +61,13 @@ pub(crate) fn close(
             }
             if best_smurf.is_some_and(|rank| rank < team.rank) && !left {
                 // Not what their own stats cost them: sparing that too would inflate the top.
-let loss = change.points_from(Cause::Result) + change.points_from(Cause::Margin);
-spare(change, Cause::SmurfOpponent, model.config.even.victim_relief, loss.max(change.points()));
+                let loss = change.points_from(Cause::Result) + change.points_from(Cause::Margin);
+                spare(
+                    change,
+                    Cause::SmurfOpponent,
+                    model.config.even.victim_relief,
+                    loss.max(change.points()),
+                );
             }
             let may_fall = !won || !(game.options.win_never_lowers || result_first && !left);
             let may_rise = !(result_first && (left || lost && !skill.prospect.is_lifted()));
@@ -100,7 +105,7 @@ fn best_placed_smurf(model: &Model, game: Game, field: &Field, skills: &[Skill])
 }
 
 fn spare(change: &mut Change, cause: Cause, share: f64, loss: Points) {
- change.add(cause, -share.clamp(0.0, 1.0) * loss.min(0.0));
+    change.add(cause, -share.clamp(0.0, 1.0) * loss.min(0.0));
 }
 
 /// Moves the rating to the model's estimate, unless that is the forbidden way. What is held back

@@ -166,7 +166,9 @@ fn smurf(model: &Model, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> 
         return None;
     }
     let (games, lead) = (skill.games, skill.estimate() - model.usual_rating(skill.games));
-    let (points, evidence) = if lead - 2.0 * skill.deviation.max(LEAST_SMURF_DOUBT) >= config.smurf_margin {
+    let (points, evidence) = if lead - 2.0 * skill.deviation.max(LEAST_SMURF_DOUBT)
+        >= config.smurf_margin
+    {
         let deviation = skill.deviation;
         (
             lead,

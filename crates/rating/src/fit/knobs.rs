@@ -96,12 +96,17 @@ fn weng_lin(own: fn(&mut RatingConfig) -> &mut WengLinConfig) -> Vec<Knob> {
     ]
 }
 
-/// Over a long history skill moves more than the cautious defaults allow, so the priors are centred
+/// Over a long history skill moves more than the cautious defaults allow, so the priors lean
 /// higher. Those of time are measured in the history's own gap between a player's games.
 fn even(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
     let even = &mut centre.even;
-    (even.drift, even.form, even.company, even.flukes) = (8.0, 80.0, 0.3, 0.08);
-    (even.start, even.growth) = (START_RATING - 150.0, 150.0);
+    let lean = |given: &mut f64, usual: f64| *given += shape.length * (usual - *given);
+    lean(&mut even.drift, 8.0);
+    lean(&mut even.form, 80.0);
+    lean(&mut even.company, 0.3);
+    lean(&mut even.flukes, 0.08);
+    lean(&mut even.start, START_RATING - 150.0);
+    lean(&mut even.growth, 150.0);
     even.form_days = (15.0 * shape.gap_days.unwrap_or(1.0)).clamp(0.01, 10_000.0);
     let mut knobs = vec![
         scaled(2.0, |config| &mut config.even.noise),
@@ -115,7 +120,9 @@ fn even(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
         sharpness(1.2, |config| &mut config.even.sharpness),
     ];
     if let Some(gap) = shape.gap_days {
-        (even.daily_drift, even.rust_days, even.rust) = (8.0 / gap.sqrt(), even.form_days, 30.0);
+        lean(&mut even.daily_drift, 8.0 / gap.sqrt());
+        lean(&mut even.rust, 30.0);
+        even.rust_days = even.form_days;
         knobs.extend([
             scaled(2.5, |config| &mut config.even.daily_drift),
             shifted(100.0, |config| &mut config.even.rust),

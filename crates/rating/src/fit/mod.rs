@@ -99,7 +99,8 @@ pub fn fit(
             trial.run(&space.at(point)).0
         });
         if kind == ModelKind::Even && !shape.has_fixed_ratings {
-            space.scale = Some(Scale::of(&trial.replay, &trial.run(&space.at(&found.point)).1));
+            space.scale =
+                Some(Scale::of(&trial.replay, &shape, &trial.run(&space.at(&found.point)).1));
         }
         fit.config = space.at(&found.point);
         for size in shape.parties.keys() {

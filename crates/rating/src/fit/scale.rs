@@ -3,6 +3,7 @@
 
 use evenmatch_terms::{Points, START_RATING};
 
+use super::shape::Shape;
 use crate::RatingConfig;
 use crate::replay::{Ending, Replay};
 
@@ -18,7 +19,7 @@ pub(super) struct Scale {
 
 impl Scale {
     /// Measures the players of the last quarter of a replay.
-    pub(super) fn of(replay: &Replay, ending: &Ending) -> Self {
+    pub(super) fn of(replay: &Replay, shape: &Shape, ending: &Ending) -> Self {
         let mut active = replay.seats[replay.seats.len() * 3 / 4..].to_vec();
         active.sort_unstable();
         active.dedup();
@@ -27,7 +28,7 @@ impl Scale {
         let mean = ratings().sum::<f64>() / count;
         let spread = (ratings().map(|rating| (rating - mean).powi(2)).sum::<f64>() / count).sqrt();
         let factor = if spread > WIDEST_SPREAD { (SPREAD / spread).max(0.1) } else { 1.0 };
-        Self { mean, factor, sharpness: ending.learned.sharpness() }
+        Self { mean, factor, sharpness: ending.learned.sharpness().powf(shape.length) }
     }
 
     pub(super) fn apply(&self, config: &mut RatingConfig) {

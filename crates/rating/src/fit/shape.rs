@@ -10,9 +10,13 @@ use crate::replay::Replay;
 const LARGEST_PARTY: usize = 8;
 /// Only the commonest roles get a weight of their own.
 const MOST_ROLES: usize = 12;
+/// A history of this many matches is halfway between short and long.
+const HALF_LONG: f64 = 150.0;
 
 #[derive(Default)]
 pub(super) struct Shape {
+    /// Near 0 for a handful of matches, and near 1 for thousands.
+    pub(super) length: f64,
     pub(super) has_scores: bool,
     pub(super) has_stats: bool,
     pub(super) has_roles: bool,
@@ -32,7 +36,9 @@ pub(super) struct Shape {
 
 impl Shape {
     pub(super) fn of(replay: &Replay) -> Self {
-        let mut shape = Self { gap_days: gap_days(replay), ..Self::default() };
+        let matches = replay.matches.len() as f64;
+        let length = matches / (matches + HALF_LONG);
+        let mut shape = Self { length, gap_days: gap_days(replay), ..Self::default() };
         let mut roles = BTreeMap::new();
         let (mut neighbours, mut ties) = (0, 0);
         for teams in replay.matches.iter().map(|played| &played.result.teams) {

@@ -1,0 +1,86 @@
+//! Smurfs, boosting and thrown games.
+
+use evenmatch_rating::{Cause, FlagKind, ModelKind};
+use evenmatch_terms::Name;
+
+use crate::club::{Club, result, seats};
+use crate::pool::{Pool, Rules};
+
+const WITH_STATS: Rules = Rules { team_size: 5, stat_noise: Some(300.0), matchmade: true };
+
+#[test]
+fn smurfs_arrive_fast_and_are_flagged_while_honest_newcomers_are_not() {
+    for matchmade in [true, false] {
+        let mut pool = Pool::new(ModelKind::Even, Rules { matchmade, ..WITH_STATS }, 7);
+        let smurfs = pool.arrivals(300, Some(2300.0), 10);
+        assert!(smurfs.games_to_arrive <= 5, "{}", smurfs.games_to_arrive);
+        assert!(smurfs.flagged_in_10 >= 0.7, "{}", smurfs.flagged_in_10);
+        let honest = pool.arrivals(1500, None, 30);
+        assert!(honest.flagged_ever < 0.02, "{}", honest.flagged_ever);
+    }
+}
+
+#[test]
+fn a_sudden_jump_or_slump_is_flagged_and_steady_play_is_not() {
+    let mut pool = Pool::new(ModelKind::Even, WITH_STATS, 8);
+    pool.reveal();
+    let mut flagged = |jump: f64, kind| {
+        let is_flagged = |_: &u32| {
+            let mut account = pool.regular();
+            account.truth += jump;
+            pool.games_to_flag(&mut account, kind, 40).is_some()
+        };
+        (0..100).filter(is_flagged).count()
+    };
+    assert!(flagged(500.0, FlagKind::Boosting) > 80);
+    assert!(flagged(-500.0, FlagKind::Throwing) > 80);
+    assert!(flagged(0.0, FlagKind::Boosting) + flagged(0.0, FlagKind::Throwing) < 3);
+}
+
+/// A club in which `smurf` has beaten equals until flagged.
+fn with_a_smurf(kind: ModelKind) -> Club {
+    let mut club = Club::new(kind);
+    for _ in 0..30 {
+        let rating = club.rating("smurf");
+        club = club.settled("victim", rating);
+        if let Some(flag) = club.play(&result("smurf > victim")).swap_remove(0).flag {
+            assert_eq!(flag.kind, FlagKind::Smurf);
+            assert!(flag.evidence.contains(&format!("{} games", flag.games)));
+            return club;
+        }
+    }
+    panic!("{kind} never flagged 30 straight wins");
+}
+
+#[test]
+fn every_model_flags_a_newcomer_who_cannot_lose() {
+    for kind in ModelKind::ALL {
+        assert!(with_a_smurf(*kind).skill("smurf").is_smurf());
+    }
+}
+
+#[test]
+fn a_smurfs_victim_loses_less_until_the_flag_is_cleared() {
+    let club = with_a_smurf(ModelKind::Even);
+    let rating = club.rating("smurf");
+    let mut club = club.settled("victim", rating);
+    let spared = club.preview(&result("smurf > victim")).swap_remove(1);
+    club.skills.get_mut("smurf").unwrap().clear_flags();
+    let full = club.preview(&result("smurf > victim")).swap_remove(1);
+    assert!(spared.points_from(Cause::SmurfOpponent) > 0.0);
+    assert!(full.points() < 1.9 * spared.points() && spared.points() < 0.0);
+}
+
+#[test]
+fn gains_beside_only_one_partner_are_flagged() {
+    let mut carried = result("client booster > c d");
+    seats(&mut carried).take(2).for_each(|player| player.party = Some(Name::literal("duo")));
+    let mut club = Club::new(ModelKind::Even).settled("client", 1500.0);
+    let flag = (0..40).find_map(|_| {
+        club = club.clone().settled("booster c d e", 1500.0);
+        let beside = club.play(&carried).swap_remove(0).flag;
+        beside.or(club.play(&result("c d > client e")).swap_remove(2).flag)
+    });
+    let flag = flag.unwrap();
+    assert!(flag.kind == FlagKind::Boosting && flag.evidence.contains("beside one partner"));
+}
