@@ -29,15 +29,20 @@ fn shown(games: usize) -> String {
 
 fn smurfs(seed: u64) {
     println!(
-        "| game | games to within 150 | flagged in 10 games | in 30 | honest flagged in 10 | in 30 |"
+        "| game | games to within 150 | flagged in 10 games | in 30 | honest flagged in 10 | in 30 | on a new ladder |"
     );
     for (name, rules) in GAMES {
         let mut pool = Pool::new(ModelKind::Even, rules, seed);
         let smurfs =
             pool.arrivals(500, Some(2300.0), if rules.stat_noise.is_some() { 30 } else { 300 });
         let honest = pool.arrivals(5000, None, 30);
-        let shares =
-            [smurfs.flagged_in_10, smurfs.flagged_ever, honest.flagged_in_10, honest.flagged_ever];
+        let shares = [
+            smurfs.flagged_in_10,
+            smurfs.flagged_ever,
+            honest.flagged_in_10,
+            honest.flagged_ever,
+            pool.founders_flagged(),
+        ];
         let shares = shares.map(|share| format!("{:.1}%", 100.0 * share));
         println!("| {name} | {} | {} |", shown(smurfs.games_to_arrive), shares.join(" | "));
     }

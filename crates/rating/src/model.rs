@@ -3,7 +3,7 @@
 use evenmatch_terms::{MatchResult, PlayerResult, Points, START_RATING, Time};
 
 use crate::curve::{ELO_SLOPE, logistic, normal};
-use crate::even::{self, Even, Prospect};
+use crate::even::{self, Even, Occasion, Prospect};
 use crate::field::{Field, Game, Strength, Totals, Worth, pairs};
 use crate::published::{Summed, glicko2_at_start, glicko2_now, rate_elo, rate_glicko2};
 use crate::standard::glicko2::BLUR;
@@ -280,15 +280,18 @@ impl Model {
             party_bonus: self.stated_party_bonus(game.options).unwrap_or(unstated),
             role_weights: game.options.role_weights.unwrap_or(&self.config.role_weights),
         };
-        let company = match &self.rule {
-            Rule::Even(even) => even.company(game.result, skills),
-            _ => 0.0,
+        let occasion = match &self.rule {
+            Rule::Even(even) => even.occasion(learned, game, skills),
+            _ => Occasion::default(),
         };
         for team in &game.result.teams {
             field.seat(team, worth, |seat, player| {
-                let (rating, variance) = match player.fixed_rating {
-                    Some(rating) => (rating, 0.0),
-                    None => self.believe(&skills[seat], player, game.time, company, view),
+                let (rating, variance) = match (player.fixed_rating, &self.rule) {
+                    (Some(rating), _) => (rating, 0.0),
+                    (None, Rule::Even(even)) => {
+                        even.believe(&skills[seat], player, team.home, occasion)
+                    }
+                    (None, _) => self.believe(&skills[seat], game.time, view),
                 };
                 (rating, variance, if view == View::After { self.played(player) } else { 1.0 })
             });
@@ -301,21 +304,13 @@ impl Model {
         }
     }
 
-    fn believe(
-        &self,
-        skill: &Skill,
-        player: &PlayerResult,
-        time: Option<Time>,
-        company: Points,
-        view: View,
-    ) -> (Points, f64) {
+    fn believe(&self, skill: &Skill, time: Option<Time>, view: View) -> (Points, f64) {
         match &self.rule {
             Rule::Glicko2 => {
                 let read = if view == View::After { glicko2_at_start } else { glicko2_now };
                 let player = read(&self.config.glicko2, skill, time);
                 (player.rating, player.deviation * player.deviation)
             }
-            Rule::Even(even) => even.believe(skill, player.role.as_ref(), time, company),
             _ => (skill.estimate(), skill.variance()),
         }
     }

@@ -3,7 +3,7 @@
 use evenmatch_terms::{MAX_MAGNITUDE, Name, Points, START_RATING, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::even::{Form, Prospect};
+use crate::even::{Form, Offset, Prospect, Style};
 use crate::published::OpenPeriod;
 use crate::watch::Watch;
 
@@ -33,6 +33,10 @@ pub struct Skill {
     pub(crate) form: Form,
     #[serde(skip_serializing_if = "at_rest")]
     pub(crate) prospect: Prospect,
+    #[serde(skip_serializing_if = "at_rest")]
+    pub(crate) at_home: Offset,
+    #[serde(skip_serializing_if = "at_rest")]
+    pub(crate) style: Style,
     /// Glicko-2's. Zero stands for a newcomer's.
     #[serde(skip_serializing_if = "at_rest")]
     pub(crate) volatility: f64,
@@ -49,10 +53,7 @@ pub(crate) struct RoleSkill {
     #[serde(default)]
     pub(crate) games: u32,
     #[serde(default, skip_serializing_if = "at_rest")]
-    pub(crate) offset: Points,
-    /// The share of the offset's first variance that games have removed.
-    #[serde(default, skip_serializing_if = "at_rest")]
-    pub(crate) known: f64,
+    pub(crate) offset: Offset,
 }
 
 pub(crate) fn at_rest<T: Default + PartialEq>(value: &T) -> bool {
@@ -70,6 +71,8 @@ impl Default for Skill {
             roles: Vec::new(),
             form: Form::default(),
             prospect: Prospect::default(),
+            at_home: Offset::default(),
+            style: Style::default(),
             volatility: 0.0,
             period: None,
             watch: Watch::default(),
@@ -105,12 +108,12 @@ impl Skill {
 
     /// The rating in a role. Only `even` tells roles apart.
     pub fn rating_in(&self, role: &str) -> Points {
-        self.rating + self.role(role).map_or(0.0, |own| own.offset)
+        self.rating + self.role(role).map_or(0.0, |own| own.offset.points)
     }
 
     /// Each role played, in order of name, with its number of games and its rating.
     pub fn roles(&self) -> impl Iterator<Item = (&Name, u32, Points)> {
-        self.roles.iter().map(|own| (&own.role, own.games, self.rating + own.offset))
+        self.roles.iter().map(|own| (&own.role, own.games, self.rating + own.offset.points))
     }
 
     /// Whether the account stands flagged as a smurf. That lapses once it is no longer new.
@@ -180,7 +183,7 @@ impl Skill {
             let at = self.roles.partition_point(|own| own.role < *role);
             self.roles.reserve_exact(1);
             self.roles
-                .insert(at, RoleSkill { role: role.clone(), games: 0, offset: 0.0, known: 0.0 });
+                .insert(at, RoleSkill { role: role.clone(), games: 0, offset: Offset::default() });
             place = Some(at);
         }
         self.roles.get_mut(place?)

@@ -11,6 +11,8 @@ use crate::{Flag, FlagKind, Model, ModelKind, Skill};
 
 /// A smurf's deviation counts as at least this, or time alone would flag the merely gifted.
 const LEAST_SMURF_DOUBT: Points = 110.0;
+/// One or two freak games never make a smurf.
+const FEWEST_SMURF_GAMES: u32 = 3;
 /// A run is judged only from a rating this certain.
 const SETTLED_DEVIATION: Points = 130.0;
 /// A run that takes longer than this is a change of skill, not a jump.
@@ -162,7 +164,7 @@ pub(crate) fn observe(model: &Model, skill: &mut Skill, sighting: &Sighting) -> 
 
 fn smurf(model: &Model, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> {
     let config = &model.config.flags;
-    if skill.watch.is_smurf() {
+    if skill.watch.is_smurf() || skill.games < FEWEST_SMURF_GAMES {
         return None;
     }
     let (games, lead) = (skill.games, skill.estimate() - model.usual_rating(skill.games));

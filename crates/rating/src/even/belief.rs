@@ -1,11 +1,14 @@
-//! One player's belief: lasting skill plus passing form, and an offset for each role.
+//! One player's belief: lasting skill plus passing form.
 
-use evenmatch_terms::{Name, Points, Time};
+use evenmatch_terms::Points;
 use serde::{Deserialize, Serialize};
 
-use super::{EvenConfig, Prospect};
+use super::{EvenConfig, Occasion, Prospect};
 use crate::Skill;
 use crate::field::News;
+
+/// A trend looks back about 50 games at most.
+const LONGEST_TREND: f64 = 0.98;
 
 /// The part of a rating that fades. All zero is a form of which nothing is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +19,8 @@ pub(crate) struct Form {
     known: f64,
     /// Its covariance with lasting skill. Games show only their sum, so it is negative.
     overlap: f64,
+    /// The rating's recent moves, fading as fast as the rating forgets.
+    pub(super) trend: Points,
 }
 
 /// A belief brought forward in time.
@@ -39,13 +44,12 @@ impl Aged {
     pub(super) fn for_game(
         config: &EvenConfig,
         skill: &Skill,
-        time: Option<Time>,
-        company: Points,
+        Occasion { time, company, drift }: Occasion,
     ) -> Self {
         if skill.prospect == Prospect::NEW {
             return Self { away: 0.0, company, variance: skill.variance(), form: skill.form };
         }
-        Self::by(config, skill, skill.days_away(time), config.drift * config.drift)
+        Self::by(config, skill, skill.days_away(time), drift)
     }
 
     pub(super) fn by(config: &EvenConfig, skill: &Skill, days: Option<f64>, drift: f64) -> Self {
@@ -54,6 +58,7 @@ impl Aged {
             mean: before.mean * left,
             known: before.known * left * left,
             overlap: before.overlap * left,
+            trend: before.trend,
         };
         let days = days.unwrap_or_default();
         let lasting = (skill.variance() - before.variance(config) - 2.0 * before.overlap).max(0.0);
@@ -79,6 +84,9 @@ impl Aged {
             form.known += removed * (1.0 - form.known);
             form.overlap -= with_form * (variance - with_form) * curvature;
         }
+        // A newcomer's moves owe nothing to drift, so they are left out.
+        let settled = (1.0 - variance / config.deviation.powi(2)).max(0.0);
+        form.trend = form.trend * kept.min(LONGEST_TREND) + settled * variance * news.slope;
         skill.form = form;
         skill.set_deviation((variance * kept).sqrt());
     }
@@ -87,20 +95,4 @@ impl Aged {
 /// What practice adds in a player's first so many games.
 pub(crate) fn grown(config: &EvenConfig, games: u32) -> Points {
     config.growth * f64::from(games) / (f64::from(games) + config.growth_games)
-}
-
-/// A role's offset and its variance.
-pub(super) fn in_role(config: &EvenConfig, skill: &Skill, role: Option<&Name>) -> (Points, f64) {
-    let Some(role) = role else { return (0.0, 0.0) };
-    let (offset, known) = skill.role(role).map_or((0.0, 0.0), |own| (own.offset, own.known));
-    (offset, config.role_spread * config.role_spread * (1.0 - known))
-}
-
-pub(super) fn learn_role(config: &EvenConfig, skill: &mut Skill, role: Option<&Name>, news: News) {
-    /// An offset fades by half in about 350 games, so it can follow a player who changes.
-    const LEFT: f64 = 0.998;
-    let Some(own) = role.and_then(|role| skill.role_mut(role)) else { return };
-    let variance = config.role_spread * config.role_spread * (1.0 - own.known);
-    own.offset = LEFT * (own.offset + variance * news.slope);
-    own.known = LEFT * LEFT * (1.0 - (1.0 - own.known) * news.kept(variance));
 }

@@ -25,7 +25,7 @@ pub struct EvenConfig {
     pub flukes: f64,
     /// What a rating gap is multiplied by in predictions, until results correct it.
     pub sharpness: f64,
-    /// How far skill drifts in one game.
+    /// How far skill drifts in one game, until results correct it.
     pub drift: Points,
     /// How far skill drifts in one day. In 100 days it drifts ten times as far.
     pub daily_drift: Points,
@@ -48,6 +48,8 @@ pub struct EvenConfig {
     pub role_spread: Points,
     /// The home side's advantage, until results correct it.
     pub home: Points,
+    /// How far one player's home advantage strays from that.
+    pub home_spread: Points,
     /// The advantage of twice as many players, until results correct it.
     pub outnumbering: Points,
     /// How much the margin of the score counts, against the bare result, from 0 to 1.
@@ -62,6 +64,9 @@ pub struct EvenConfig {
     /// How far one game's stats stray from skill. When `stats` is empty this is a first guess,
     /// which holds until the games clearly disagree.
     pub stat_noise: Points,
+    /// How far a player's stats stray from their skill for good, as a selfish player's do. Results
+    /// then have the last word.
+    pub style: Points,
     /// How far a whole team's stats stray together, as when winners all look good.
     pub team_stat_noise: Points,
     /// Whether a stat is measured against its usual spread (0), its spread in that match (1), or
@@ -99,12 +104,14 @@ impl Default for EvenConfig {
             company: 0.0,
             role_spread: 70.0,
             home: 40.0,
+            home_spread: 40.0,
             outnumbering: 400.0,
             margin: 0.7,
             margin_damping: 0.45,
             margin_relative: 0.5,
             stats: BTreeMap::new(),
             stat_noise: 300.0,
+            style: 0.0,
             team_stat_noise: 100.0,
             stats_relative: 0.0,
             result_first: true,
@@ -136,11 +143,13 @@ impl EvenConfig {
             ("company", self.company, SHARES),
             ("role_spread", self.role_spread, SIZES),
             ("home", self.home, BONUSES),
+            ("home_spread", self.home_spread, SIZES),
             ("outnumbering", self.outnumbering, BONUSES),
             ("margin", self.margin, SHARES),
             ("margin_damping", self.margin_damping, SCALES),
             ("margin_relative", self.margin_relative, SHARES),
             ("stat_noise", self.stat_noise, SPREADS),
+            ("style", self.style, SIZES),
             ("team_stat_noise", self.team_stat_noise, SIZES),
             ("stats_relative", self.stats_relative, SHARES),
             ("smurf_share", self.smurf_share, 0.0..=0.5),
@@ -165,11 +174,12 @@ impl EvenConfig {
             &mut self.rust,
             &mut self.role_spread,
             &mut self.home,
+            &mut self.home_spread,
             &mut self.outnumbering,
         ];
         sizes.into_iter().for_each(|points| *points *= factor);
         if !self.stats.is_empty() {
-            let noises = [&mut self.stat_noise, &mut self.team_stat_noise];
+            let noises = [&mut self.stat_noise, &mut self.style, &mut self.team_stat_noise];
             self.stats.values_mut().chain(noises).for_each(|points| *points *= factor);
         }
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::outcome::{Margins, Verdict};
 use super::stats::Stats;
 use super::{EvenConfig, STEEPNESS, doublings};
+use crate::Skill;
 use crate::curve::logistic;
 use crate::field::{Field, News, pairs};
 use crate::skill::at_rest;
@@ -20,6 +21,10 @@ const PARTY_DOUBT: Points = 50.0;
 const HOME_DOUBT: Points = 60.0;
 const OUTNUMBERING_DOUBT: Points = 250.0;
 const LOG_SHARPNESS_DOUBT: f64 = 0.3;
+const LOG_PACE_DOUBT: f64 = 0.6;
+/// The least and the most that results can multiply the configured drift by.
+const SLOWEST: f64 = 0.5;
+const FASTEST: f64 = 12.0;
 
 /// What a model has learned about the game itself: home advantage, the scale of scores, what each
 /// stat is worth. One for each ladder, starting from the default. Its size is bounded.
@@ -34,6 +39,8 @@ pub struct Learned {
     parties: [Effect; 4],
     #[serde(skip_serializing_if = "at_rest")]
     log_sharpness: Effect,
+    #[serde(skip_serializing_if = "at_rest")]
+    log_pace: Effect,
     #[serde(skip_serializing_if = "at_rest")]
     pub(super) margins: Margins,
     #[serde(skip_serializing_if = "at_rest")]
@@ -72,6 +79,27 @@ impl Learned {
     /// The correction to the configured sharpness.
     pub(crate) fn sharpness(&self) -> f64 {
         self.log_sharpness.correction.exp()
+    }
+
+    /// The correction to the configured drift.
+    pub(super) fn pace(&self) -> f64 {
+        self.log_pace.correction.exp()
+    }
+
+    /// Speeds ratings up while those on the rise go on winning, and slows them down otherwise.
+    pub(super) fn learn_pace(&mut self, field: &Field, skills: &[Skill], verdicts: &[Verdict]) {
+        const MEMORY: f64 = 0.995;
+        /// About this share of a rating's move is owed to its drift.
+        const OWED: f64 = 0.5;
+        let news = effect_news(verdicts, |team| {
+            let side = &field.sides[team];
+            let seats = field.seats[side.seats.clone()].iter().zip(&skills[side.seats.clone()]);
+            let humans = seats.filter(|(seat, _)| seat.player.fixed_rating.is_none());
+            let trend: f64 = humans.map(|(seat, skill)| seat.weight * skill.form.trend).sum();
+            OWED * trend / side.totals.weight
+        });
+        self.log_pace.learn(news, LOG_PACE_DOUBT, MEMORY);
+        self.log_pace.correction = self.log_pace.correction.clamp(SLOWEST.ln(), FASTEST.ln());
     }
 
     /// The points that a standard deviation of each stat shows, and the noise of their sum.

@@ -3,30 +3,33 @@
 //! A match is learned from in these steps:
 //! 1. Each belief ages: it drifts, and form fades (`belief`).
 //! 2. The finishing order and the margins give each team its news (`outcome`).
-//! 3. The ladder corrects its home, head count and party advantages (`learned`).
-//! 4. Stats say who in each team did more than their rating foretold (`stats`).
+//! 3. The ladder corrects its home, head count and party advantages, and its pace (`learned`).
+//! 4. Stats say who in each team did more than their rating and style foretold (`stats`, `habits`).
 //! 5. Each belief takes in its news, grows, and is lifted if it looks like a smurf's (`prospect`).
 
 mod belief;
 mod config;
 mod gauge;
+mod habits;
 mod learned;
 mod outcome;
 mod prospect;
 mod stats;
 mod sums;
 
-use evenmatch_terms::{MatchResult, Name, PlayerResult, Points, Time};
-use smallvec::{SmallVec, smallvec};
+use evenmatch_terms::{MatchResult, PlayerResult, Points, Time};
+use smallvec::smallvec;
 
 pub(crate) use belief::{Form, grown};
 pub use config::EvenConfig;
+pub(crate) use habits::{Offset, Style};
 pub use learned::Learned;
 pub(crate) use prospect::Prospect;
 
 use crate::field::{Field, Game, News, Seat, Totals};
 use crate::{Cause, Change, Skill};
 use belief::Aged;
+use stats::PerSeat;
 
 /// The logistic curve with the normal curve's slope at even odds, √(8/π). Its heavier tails keep
 /// one freak result from saying much.
@@ -37,6 +40,16 @@ pub(crate) struct Even {
     config: EvenConfig,
     /// A team's luck by head count, for the common counts.
     luck: [f64; 32],
+}
+
+/// What every belief in one match is brought forward by.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Occasion {
+    time: Option<Time>,
+    /// How far a newcomer to this match starts from the usual start.
+    company: Points,
+    /// The variance that one game adds.
+    drift: f64,
 }
 
 /// The share of the match that a player counts for. A leaver with none stated counts for half.
@@ -66,8 +79,12 @@ impl Even {
         }
     }
 
-    /// How far a newcomer to this match starts from the usual start.
-    pub(crate) fn company(&self, line_up: &MatchResult, skills: &[Skill]) -> Points {
+    pub(crate) fn occasion(&self, learned: &Learned, game: Game, skills: &[Skill]) -> Occasion {
+        let drift = (self.config.drift * learned.pace()).powi(2);
+        Occasion { time: game.time, company: self.company(game.result, skills), drift }
+    }
+
+    fn company(&self, line_up: &MatchResult, skills: &[Skill]) -> Points {
         if self.config.company == 0.0 || !skills.iter().any(|skill| skill.prospect == Prospect::NEW)
         {
             return 0.0;
@@ -81,17 +98,27 @@ impl Even {
         if count == 0.0 { 0.0 } else { self.config.company * (sum / count - centre) }
     }
 
-    /// A player's rating and variance in a role at a time.
+    /// A player's rating and variance, in their role and on their ground.
     pub(crate) fn believe(
         &self,
         skill: &Skill,
-        role: Option<&Name>,
-        time: Option<Time>,
-        company: Points,
+        player: &PlayerResult,
+        home: bool,
+        occasion: Occasion,
     ) -> (Points, f64) {
-        let aged = Aged::for_game(&self.config, skill, time, company);
-        let (offset, role_variance) = belief::in_role(&self.config, skill, role);
-        (skill.estimate() + aged.away + aged.company + offset, aged.variance + role_variance)
+        let aged = Aged::for_game(&self.config, skill, occasion);
+        let (mut rating, mut variance) =
+            (skill.estimate() + aged.away + aged.company, aged.variance);
+        if let Some(role) = &player.role {
+            let offset = skill.role(role).map(|own| own.offset).unwrap_or_default();
+            rating += offset.points;
+            variance += offset.variance(self.config.role_spread);
+        }
+        if home {
+            rating += skill.at_home.points;
+            variance += skill.at_home.variance(self.config.home_spread);
+        }
+        (rating, variance)
     }
 
     /// The mean and variance of a team's performance, which is the mean of its players'.
@@ -120,7 +147,7 @@ impl Even {
         skills: &mut [Skill],
         changes: &mut [Change],
     ) {
-        let company = self.company(game.result, skills);
+        let occasion = self.occasion(learned, game, skills);
         let verdicts =
             outcome::judge(&self.config, &mut learned.margins, game.result, &field.sides);
         learned.correct(&self.config, learns_parties, game.result, field, &verdicts);
@@ -129,17 +156,17 @@ impl Even {
                 seat.news = verdict.blended.of_part(seat.weight / side.totals.weight);
             }
         }
-        let mut performances: SmallVec<[News; 12]> = smallvec![News::default(); field.seats.len()];
-        learned.stats.read(&self.config, field, &mut performances);
+        learned.learn_pace(field, skills, &verdicts);
+        let performances = self.performances(learned, field, skills);
 
-        for (side, verdict) in field.sides.iter().zip(&verdicts) {
+        for ((side, team), verdict) in field.sides.iter().zip(&game.result.teams).zip(&verdicts) {
             for index in side.seats.clone() {
                 let (seat, skill, change) =
                     (&mut field.seats[index], &mut skills[index], &mut changes[index]);
                 if !change.rated {
                     continue;
                 }
-                let aged = Aged::for_game(&self.config, skill, game.time, company);
+                let aged = Aged::for_game(&self.config, skill, occasion);
                 change.add(Cause::Company, aged.company);
                 change.add(Cause::TimeAway, aged.away);
                 let result = verdict.order.slope * seat.weight / side.totals.weight;
@@ -149,9 +176,37 @@ impl Even {
                 if seat.player.left {
                     forfeit(seat, side.strength.variance, side.totals.heads, aged.variance, change);
                 }
+                if team.home {
+                    skill.at_home.learn(self.config.home_spread, seat.news);
+                }
                 self.absorb(seat, aged, skill, change);
             }
         }
+    }
+
+    /// What each seat's stats say of its skill, once the result has been taken in.
+    fn performances(
+        &self,
+        learned: &mut Learned,
+        field: &Field,
+        skills: &mut [Skill],
+    ) -> PerSeat<News> {
+        let narrowed = |seat: &Seat| seat.variance * seat.news.kept(seat.variance);
+        let foretell = |(seat, skill): (&Seat, &mut Skill)| {
+            let rating = seat.rating + seat.variance * seat.news.slope;
+            if seat.player.fixed_rating.is_some() {
+                return (rating, 0.0);
+            }
+            skill.style.follow_result(&self.config, seat.variance, seat.news);
+            skill.style.shown(&self.config, rating, narrowed(seat))
+        };
+        let foretold: PerSeat<_> = field.seats.iter().zip(&mut *skills).map(foretell).collect();
+        let mut news: PerSeat<News> = smallvec![News::default(); field.seats.len()];
+        learned.stats.read(&self.config, field, &foretold, &mut news);
+        for ((own, seat), skill) in news.iter_mut().zip(&field.seats).zip(skills) {
+            *own = skill.style.split(&self.config, narrowed(seat), *own);
+        }
+        news
     }
 
     fn absorb(&self, seat: &Seat, aged: Aged, skill: &mut Skill, change: &mut Change) {
@@ -161,7 +216,9 @@ impl Even {
             grown(config, skill.games.saturating_add(1)) - grown(config, skill.games),
         );
         change.add(Cause::Smurf, skill.prospect.weigh(config, seat.news, aged.variance));
-        belief::learn_role(config, skill, seat.player.role.as_ref(), seat.news);
+        if let Some(role) = seat.player.role.as_ref().and_then(|role| skill.role_mut(role)) {
+            role.offset.learn(config.role_spread, seat.news);
+        }
         aged.learn(config, seat.news, skill);
     }
 }

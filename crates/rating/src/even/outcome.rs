@@ -15,7 +15,7 @@ use crate::field::{News, Side, pairs};
 use crate::standard::{Outcome, PerTeam};
 
 /// A margin's surprise levels off at this many deviations.
-const WILDEST_MARGIN: f64 = 4.0;
+const WILDEST_MARGIN: f64 = 5.0;
 /// Before any match, this many ordinary margins are assumed.
 const ASSUMED_MATCHES: f64 = 3.0;
 /// An ordinary margin is first assumed to be this share of the score.
@@ -54,6 +54,8 @@ pub(super) fn judge(
 ) -> PerTeam<Verdict> {
     let leads = margins.read(config, &result.teams, sides);
     let mut verdicts: PerTeam<Verdict> = smallvec![Verdict::default(); sides.len()];
+    // Margins share more luck than ranks do: 2/n of each is left, against 3/(n+1).
+    let margin_worth = (2 * (sides.len() + 1)) as f64 / (3 * sides.len()) as f64;
     for (pair, (a, b)) in pairs(sides.len()).enumerate() {
         let lead = sides[a].strength.mean - sides[b].strength.mean;
         let per_spread = 1.0 / (sides[a].strength.variance + sides[b].strength.variance).sqrt();
@@ -65,7 +67,8 @@ pub(super) fn judge(
             let surprise = (shown - lead) * per_spread;
             let slope = surprise / (1.0 + (surprise / WILDEST_MARGIN).powi(2)).sqrt();
             blended.add(order, -config.margin);
-            blended.add(News { slope, curvature: 1.0 }.of_part(per_spread), config.margin);
+            let margin = News { slope, curvature: 1.0 }.of_part(per_spread);
+            blended.add(margin, config.margin * margin_worth);
         }
         for (team, sign) in [(a, 1.0), (b, -1.0)] {
             verdicts[team].order.add(order.of_part(sign), 1.0);

@@ -25,7 +25,7 @@ const WILDEST_STAT: f64 = 4.0;
 /// Under this share of a match, stats say too little.
 const LEAST_PLAYED: f64 = 0.25;
 
-type PerSeat<T> = SmallVec<[T; 12]>;
+pub(super) type PerSeat<T> = SmallVec<[T; 12]>;
 
 /// What a ladder has learned about its stats.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,8 +64,14 @@ fn has_stats(seat: &Seat) -> bool {
 }
 
 impl Stats {
-    /// Gives each seat the news of its stats, for a belief that has taken in `seat.news`.
-    pub(super) fn read(&mut self, config: &EvenConfig, field: &Field, news: &mut [News]) {
+    /// Gives each seat the news of its stats, against the mean and variance `foretold` of them.
+    pub(super) fn read(
+        &mut self,
+        config: &EvenConfig,
+        field: &Field,
+        foretold: &[(Points, f64)],
+        news: &mut [News],
+    ) {
         if field.seats.iter().filter(|seat| has_stats(seat)).nth(1).is_none() {
             return;
         }
@@ -90,7 +96,7 @@ impl Stats {
         } else {
             (1.0, config.stat_noise)
         };
-        compare(field, &readings, points, (noise, config.team_stat_noise), news);
+        compare(field, foretold, &readings, points, (noise, config.team_stat_noise), news);
         if config.stats.is_empty() {
             self.gauge.learn(config, field, &readings);
             self.learn_weights(field, &cells);
@@ -220,6 +226,7 @@ fn guess_from_name(name: &str) -> f64 {
 /// offsets share an unknown one in the match.
 fn compare(
     field: &Field,
+    foretold: &[(Points, f64)],
     readings: &[Option<f64>],
     points: Points,
     (noise, team_noise): (Points, Points),
@@ -231,9 +238,8 @@ fn compare(
         let mut team = News::default();
         for index in side.seats.clone() {
             let (seat, Some(reading)) = (&field.seats[index], readings[index]) else { continue };
-            let rating = seat.rating + seat.variance * seat.news.slope;
-            let precision =
-                1.0 / (seat.variance * seat.news.kept(seat.variance) + noise * noise / seat.played);
+            let (rating, variance) = foretold[index];
+            let precision = 1.0 / (variance + noise * noise / seat.played);
             news[index] = News { slope: reading * points - rating, curvature: precision };
             team.add(News { slope: news[index].slope, curvature: 1.0 }, precision);
         }

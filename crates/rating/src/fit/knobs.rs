@@ -136,6 +136,7 @@ fn even(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
         (shape.has_roles, scaled(2.0, |config| &mut config.even.role_spread)),
         (shape.has_uneven_teams, shifted(200.0, |config| &mut config.even.outnumbering)),
         (shape.has_home, shifted(60.0, |config| &mut config.even.home)),
+        (shape.has_home, scaled(2.0, |config| &mut config.even.home_spread)),
         (shape.has_teams, share(1.0, |config| &mut config.even.team_averaging)),
     ];
     knobs.extend(if_held.into_iter().filter(|(is_held, _)| *is_held).map(|(_, knob)| knob));
@@ -153,6 +154,7 @@ fn grow_from_lower(config: &mut RatingConfig, turn: f64) {
 
 fn stats(centre: &mut EvenConfig) -> Vec<Knob> {
     (centre.stats_relative, centre.team_stat_noise) = (0.3, 200.0);
+    centre.style = centre.style.max(0.2 * centre.stat_noise);
     let squares: f64 = centre.stats.values().map(|points| points * points).sum();
     let doubt = (squares / centre.stats.len() as f64).sqrt();
     let own = |stat: &Name| -> Knob {
@@ -166,6 +168,7 @@ fn stats(centre: &mut EvenConfig) -> Vec<Knob> {
         centre.stats.keys().filter(|_| centre.stats.len() > 1).map(own).collect();
     knobs.extend([
         scaled(2.0, |config| &mut config.even.stat_noise),
+        scaled(2.5, |config| &mut config.even.style),
         scaled(3.0, |config| &mut config.even.team_stat_noise),
         share(2.0, |config| &mut config.even.stats_relative),
         Box::new(scale_stats),
@@ -178,6 +181,7 @@ fn scale_stats(config: &mut RatingConfig, turn: f64) {
     even.stats
         .values_mut()
         .for_each(|points| *points = (*points * scale).clamp(-10_000.0, 10_000.0));
+    even.style = (even.style * scale).min(10_000.0);
     even.stat_noise = (even.stat_noise * scale).clamp(1.0, 10_000.0);
 }
 

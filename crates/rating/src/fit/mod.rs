@@ -188,9 +188,11 @@ fn scored_pairs(teams: &[TeamResult]) -> impl Iterator<Item = (usize, usize)> {
 impl<'a> Trial<'a> {
     fn new(kind: ModelKind, history: &'a [PlayedMatch]) -> Self {
         let (mut weights, mut shares) = (Vec::new(), Vec::new());
-        for teams in history.iter().map(|played| &played.result.teams) {
+        for (teams, place) in history.iter().map(|played| &played.result.teams).zip(1..) {
+            // At first everyone is a stranger, which is unlike what follows. The mean weight is 1.
+            let lateness = 1.5 * (f64::from(place) / history.len() as f64).sqrt();
             let (decided, scored) = (decided_pairs(teams).count(), scored_pairs(teams).count());
-            let outcomes = decided as f64 * 3.0 / (teams.len() + 1) as f64;
+            let outcomes = lateness * decided as f64 * 3.0 / (teams.len() + 1) as f64;
             weights.extend(std::iter::repeat_n(outcomes / scored as f64, scored));
             shares.extend(std::iter::repeat_n(1.0 / scored as f64, scored));
         }

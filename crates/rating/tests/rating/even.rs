@@ -63,6 +63,32 @@ fn a_healer_is_not_blamed_for_a_healers_kills() {
 }
 
 #[test]
+fn results_have_the_last_word_on_a_player_who_pads_their_stats() {
+    let lead = |style| {
+        let config = format!("[even]\nstats.kills = 300\nresult_first = false\nstyle = {style}");
+        let mut club = Club::with(ModelKind::Even, &config);
+        for _ in 0..200 {
+            club.play(&with_kills(result("padder > other"), &[20.0, 10.0]));
+            club.play(&with_kills(result("other > padder"), &[10.0, 20.0]));
+        }
+        club.rating("padder") - club.rating("other")
+    };
+    assert!(lead(200).abs() < lead(0) / 3.0, "{} against {}", lead(200), lead(0));
+}
+
+#[test]
+fn ratings_move_faster_in_a_game_where_skill_swings() {
+    let deviation_after = |run: usize| {
+        let mut club = regulars();
+        for game in 0..1200 {
+            club.play(&result(["a > b", "b > a"][game / run % 2]));
+        }
+        club.skill("a").deviation()
+    };
+    assert!(deviation_after(30) > 2.0 * deviation_after(1));
+}
+
+#[test]
 fn a_leaver_loses_even_when_the_team_wins() {
     let mut game = result("a b c > d e f");
     game.teams[0].players[0].left = true;
@@ -103,7 +129,8 @@ fn home_advantage_is_learned() {
         club.play(&at_home("a > b", side));
         club.play(&at_home("b > a", side));
     }
-    assert_near(club.chance(&at_home("c > d", 0)), 0.75, 0.05);
+    assert_near(club.chance(&at_home("a > b", 0)), 0.75, 0.05);
+    assert!(club.chance(&at_home("c > d", 0)) > 0.6);
 }
 
 #[test]

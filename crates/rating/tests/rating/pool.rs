@@ -34,6 +34,7 @@ pub(crate) struct Pool {
     learned: Learned,
     accounts: Vec<Account>,
     random: ChaCha8Rng,
+    smurf_flags: usize,
 }
 
 /// What became of many new accounts.
@@ -48,13 +49,20 @@ impl Pool {
     pub(crate) fn new(kind: ModelKind, rules: Rules, seed: u64) -> Self {
         let model = Model::new(kind, &RatingConfig::default());
         let random = ChaCha8Rng::seed_from_u64(seed);
-        let mut pool =
-            Self { model, rules, learned: Learned::default(), accounts: Vec::new(), random };
+        let mut pool = Self {
+            model,
+            rules,
+            learned: Learned::default(),
+            accounts: Vec::new(),
+            random,
+            smurf_flags: 0,
+        };
         pool.accounts = (0..REGULARS).map(|_| pool.newcomer(None)).collect();
         for _ in 0..REGULARS * WARM_UP_GAMES / (2 * rules.team_size) {
             let host = pool.random.random_range(0..REGULARS);
             let seats = pool.seats_for(host);
-            pool.play(&seats, true);
+            let flags = pool.play(&seats, true).into_iter().filter_map(|change| change.flag);
+            pool.smurf_flags += flags.filter(|flag| flag.kind == FlagKind::Smurf).count();
         }
         pool
     }
@@ -64,6 +72,11 @@ impl Pool {
         for account in &mut self.accounts {
             account.skill = self.model.imported(account.truth, Some(60.0), 100);
         }
+    }
+
+    /// The share of the regulars, all honest, who were called smurfs while everyone was new.
+    pub(crate) fn founders_flagged(&self) -> f64 {
+        self.smurf_flags as f64 / REGULARS as f64
     }
 
     /// A new account of this skill, or else an honest one of 1500 ± 300.
