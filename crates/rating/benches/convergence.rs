@@ -6,7 +6,7 @@
 mod pool;
 
 use evenmatch_rating::{FlagKind, ModelKind};
-use pool::{Account, Pool, Rules, median};
+use pool::{Account, Pool, Rules};
 
 const MOST_GAMES: usize = 1000;
 const GAMES: [(&str, Rules); 4] = [
@@ -75,7 +75,7 @@ fn jumps(seed: u64) {
     }
 }
 
-/// The games until the median newcomer so far above the start is rated within 100 of the truth.
+/// The games until newcomers so far above the start are rated, on average, within 100 of the truth.
 fn gaps(seed: u64) {
     let games = [GAMES[3], GAMES[2], GAMES[0]];
     println!("\n| gap of 200 / 400 / 600 | {} |", games.map(|(name, _)| name).join(" | "));
@@ -94,9 +94,8 @@ fn gaps(seed: u64) {
 fn games_to_close(pool: &mut Pool, truth: f64) -> usize {
     let mut accounts: Vec<Account> = (0..200).map(|_| pool.newcomer(Some(truth))).collect();
     let is_close = |_: &usize| {
-        let shortfalls =
-            accounts.iter_mut().map(|account| (truth - pool.visit(account).after) as usize);
-        median(shortfalls.collect()) <= 100
+        let total: f64 = accounts.iter_mut().map(|account| pool.visit(account).after).sum();
+        truth - total / accounts.len() as f64 <= 100.0
     };
     (1..=MOST_GAMES).find(is_close).unwrap_or(usize::MAX)
 }

@@ -10,7 +10,7 @@ use crate::skill::at_rest;
 use crate::{Flag, FlagKind, Model, ModelKind, Skill};
 
 /// A smurf's deviation counts as at least this, or time alone would flag the merely gifted.
-const LEAST_SMURF_DOUBT: Points = 110.0;
+const LEAST_SMURF_DOUBT: Points = 100.0;
 /// One or two freak games never make a smurf.
 const FEWEST_SMURF_GAMES: u32 = 3;
 /// A run is judged only from a rating this certain.
@@ -29,8 +29,8 @@ pub struct FlagsConfig {
     pub enabled: bool,
     /// An account is new for this many games. Only a new one is called a smurf.
     pub new_games: u32,
-    /// A new account is a smurf once its rating, less two deviations, is this far above the
-    /// usual newcomer's. A deviation under 110 counts as 110.
+    /// A new account is a smurf once its rating, less three deviations, is this far above the
+    /// usual newcomer's. A deviation under 100 counts as 100.
     pub smurf_margin: Points,
     /// The sudden jump or slump, in points, that is looked for in a settled account.
     pub jump: Points,
@@ -41,7 +41,7 @@ pub struct FlagsConfig {
 
 impl Default for FlagsConfig {
     fn default() -> Self {
-        Self { enabled: true, new_games: 30, smurf_margin: 500.0, jump: 400.0, odds: 3000.0 }
+        Self { enabled: true, new_games: 30, smurf_margin: 430.0, jump: 400.0, odds: 3000.0 }
     }
 }
 
@@ -168,7 +168,7 @@ fn smurf(model: &Model, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> 
         return None;
     }
     let (games, lead) = (skill.games, skill.estimate() - model.usual_rating(skill.games));
-    let (points, evidence) = if lead - 2.0 * skill.deviation.max(LEAST_SMURF_DOUBT)
+    let (points, evidence) = if lead - 3.0 * skill.deviation.max(LEAST_SMURF_DOUBT)
         >= config.smurf_margin
     {
         let deviation = skill.deviation;

@@ -27,6 +27,8 @@ pub struct EvenConfig {
     pub sharpness: f64,
     /// How far skill drifts in one game, until results correct it.
     pub drift: Points,
+    /// How readily results correct `drift`, from 0, for never, to 1.
+    pub drift_doubt: f64,
     /// How far skill drifts in one day. In 100 days it drifts ten times as far.
     pub daily_drift: Points,
     /// How far passing form strays from lasting skill.
@@ -94,6 +96,7 @@ impl Default for EvenConfig {
             flukes: 0.0,
             sharpness: 1.0,
             drift: 5.0,
+            drift_doubt: 0.6,
             daily_drift: 2.5,
             form: 40.0,
             form_days: 60.0,
@@ -133,6 +136,7 @@ impl EvenConfig {
             ("flukes", self.flukes, SHARES),
             ("sharpness", self.sharpness, SCALES),
             ("drift", self.drift, SIZES),
+            ("drift_doubt", self.drift_doubt, SHARES),
             ("daily_drift", self.daily_drift, SIZES),
             ("form", self.form, SIZES),
             ("form_days", self.form_days, LENGTHS),

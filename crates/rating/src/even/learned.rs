@@ -21,7 +21,6 @@ const PARTY_DOUBT: Points = 50.0;
 const HOME_DOUBT: Points = 60.0;
 const OUTNUMBERING_DOUBT: Points = 250.0;
 const LOG_SHARPNESS_DOUBT: f64 = 0.3;
-const LOG_PACE_DOUBT: f64 = 0.6;
 /// The least and the most that results can multiply the configured drift by.
 const SLOWEST: f64 = 0.5;
 const FASTEST: f64 = 12.0;
@@ -87,7 +86,13 @@ impl Learned {
     }
 
     /// Speeds ratings up while those on the rise go on winning, and slows them down otherwise.
-    pub(super) fn learn_pace(&mut self, field: &Field, skills: &[Skill], verdicts: &[Verdict]) {
+    pub(super) fn learn_pace(
+        &mut self,
+        config: &EvenConfig,
+        field: &Field,
+        skills: &[Skill],
+        verdicts: &[Verdict],
+    ) {
         const MEMORY: f64 = 0.995;
         /// About this share of a rating's move is owed to its drift.
         const OWED: f64 = 0.5;
@@ -98,7 +103,7 @@ impl Learned {
             let trend: f64 = humans.map(|(seat, skill)| seat.weight * skill.form.trend).sum();
             OWED * trend / side.totals.weight
         });
-        self.log_pace.learn(news, LOG_PACE_DOUBT, MEMORY);
+        self.log_pace.learn(news, config.drift_doubt, MEMORY);
         self.log_pace.correction = self.log_pace.correction.clamp(SLOWEST.ln(), FASTEST.ln());
     }
 

@@ -156,7 +156,7 @@ impl Even {
                 seat.news = verdict.blended.of_part(seat.weight / side.totals.weight);
             }
         }
-        learned.learn_pace(field, skills, &verdicts);
+        learned.learn_pace(&self.config, field, skills, &verdicts);
         let performances = self.performances(learned, field, skills);
 
         for ((side, team), verdict) in field.sides.iter().zip(&game.result.teams).zip(&verdicts) {

@@ -56,7 +56,11 @@ fn share(doubt: f64, place: Place) -> Knob {
 
 /// The model's own knobs. It also moves `centre` to where this history suggests looking.
 pub(super) fn of_model(kind: ModelKind, shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
-    match kind {
+    // A handful of matches can be fitted well by luck, so the priors are narrower for them.
+    let reach = shape.length.sqrt();
+    let narrowed =
+        |knob: Knob| -> Knob { Box::new(move |config, turn| knob(config, reach * turn)) };
+    let knobs = match kind {
         ModelKind::Elo => {
             vec![Box::new(scale_k), sharpness(2.0, |config| &mut config.elo.sharpness)]
         }
@@ -78,7 +82,8 @@ pub(super) fn of_model(kind: ModelKind, shape: &Shape, centre: &mut RatingConfig
         ModelKind::PlackettLuce => weng_lin(|config| &mut config.plackett_luce),
         ModelKind::BradleyTerry => weng_lin(|config| &mut config.bradley_terry),
         ModelKind::Even => even(shape, centre),
-    }
+    };
+    knobs.into_iter().map(narrowed).collect()
 }
 
 fn scale_k(config: &mut RatingConfig, turn: f64) {
@@ -102,12 +107,15 @@ fn even(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
     let even = &mut centre.even;
     let lean = |given: &mut f64, usual: f64| *given += shape.length * (usual - *given);
     lean(&mut even.drift, 8.0);
+    // A measured drift needs no correcting.
+    lean(&mut even.drift_doubt, 0.0);
     lean(&mut even.form, 80.0);
     lean(&mut even.company, 0.3);
     lean(&mut even.flukes, 0.08);
     lean(&mut even.start, START_RATING - 150.0);
     lean(&mut even.growth, 150.0);
-    even.form_days = (15.0 * shape.gap_days.unwrap_or(1.0)).clamp(0.01, 10_000.0);
+    let form_days = (15.0 * shape.gap_days.unwrap_or(1.0)).clamp(0.01, 10_000.0);
+    even.form_days *= (form_days / even.form_days).powf(shape.length.sqrt());
     let mut knobs = vec![
         scaled(2.0, |config| &mut config.even.noise),
         share(1.0, |config| &mut config.even.flukes),

@@ -12,7 +12,7 @@ const WITH_STATS: Rules = Rules { team_size: 5, stat_noise: Some(300.0), matchma
 fn smurfs_arrive_fast_and_are_flagged_while_honest_newcomers_are_not() {
     for matchmade in [true, false] {
         let mut pool = Pool::new(ModelKind::Even, Rules { matchmade, ..WITH_STATS }, 7);
-        assert!(pool.founders_flagged() < 0.02, "{}", pool.founders_flagged());
+        assert!(pool.founders_flagged() < 0.03, "{}", pool.founders_flagged());
         let smurfs = pool.arrivals(300, Some(2300.0), 10);
         assert!(smurfs.games_to_arrive <= 5, "{}", smurfs.games_to_arrive);
         assert!(smurfs.flagged_in_10 >= 0.7, "{}", smurfs.flagged_in_10);

@@ -198,7 +198,7 @@ impl Pool {
     }
 }
 
-pub(crate) fn median(mut games: Vec<usize>) -> usize {
+fn median(mut games: Vec<usize>) -> usize {
     games.sort_unstable();
     games[games.len() / 2]
 }
