@@ -23,7 +23,10 @@ fn what_fit_prints_is_a_config() {
     let fitted = folder.run("fit history.csv --model glicko2 --ladder duel").done().out;
     assert!(fitted.contains("[ladders.duel.rating.glicko2]"), "{fitted}");
     folder.write("fitted.toml", fitted);
-    assert_eq!(folder.run("rate history.csv --config fitted.toml --json").json()["model"], "glicko2");
+    assert_eq!(
+        folder.run("rate history.csv --config fitted.toml --json").json()["model"],
+        "glicko2"
+    );
     folder.run("fit history.csv --config fitted.toml --ladder dual").fails(1, "duel");
 }
 

@@ -59,7 +59,9 @@ pub(crate) fn close(
             if has_leaver && !left {
                 spare(change, Cause::TeammateLeft, game.options.leaver_relief, change.points());
             }
-            if best_smurf.is_some_and(|rank| rank < team.rank) && !left {
+            // Suspects who spared each other would climb together without end.
+            let is_suspect = skill.is_smurf() || skill.prospect.is_lifted();
+            if best_smurf.is_some_and(|rank| rank < team.rank) && !left && !is_suspect {
                 // Not what their own stats cost them: sparing that too would inflate the top.
                 let loss = change.points_from(Cause::Result) + change.points_from(Cause::Margin);
                 spare(

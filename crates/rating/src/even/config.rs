@@ -118,7 +118,7 @@ impl Default for EvenConfig {
             team_stat_noise: 100.0,
             stats_relative: 0.0,
             result_first: true,
-            smurf_share: 0.05,
+            smurf_share: 0.015,
             victim_relief: 0.5,
             mode_correlation: 0.7,
         }

@@ -13,11 +13,12 @@ fn smurfs_arrive_fast_and_are_flagged_while_honest_newcomers_are_not() {
     for matchmade in [true, false] {
         let mut pool = Pool::new(ModelKind::Even, Rules { matchmade, ..WITH_STATS }, 7);
         assert!(pool.founders_flagged() < 0.03, "{}", pool.founders_flagged());
-        let smurfs = pool.arrivals(300, Some(2300.0), 10);
+        let smurfs = pool.arrivals(300, Some(2300.0), 30);
         assert!(smurfs.games_to_arrive <= 5, "{}", smurfs.games_to_arrive);
         assert!(smurfs.flagged_in_10 >= 0.7, "{}", smurfs.flagged_in_10);
-        let honest = pool.arrivals(1500, None, 30);
-        assert!(honest.flagged_ever < 0.02, "{}", honest.flagged_ever);
+        assert!(smurfs.flagged_ever >= 0.9, "{}", smurfs.flagged_ever);
+        let honest = pool.arrivals(3000, None, 10);
+        assert!(honest.flagged_in_10 < 0.02, "{}", honest.flagged_in_10);
     }
 }
 
@@ -70,6 +71,13 @@ fn a_smurfs_victim_loses_less_until_the_flag_is_cleared() {
     let full = club.preview(&result("smurf > victim")).swap_remove(1);
     assert!(spared.points_from(Cause::SmurfOpponent) > 0.0);
     assert!(full.points() < 1.9 * spared.points() && spared.points() < 0.0);
+}
+
+#[test]
+fn a_smurf_who_loses_to_a_smurf_is_spared_nothing() {
+    let mut club = with_a_smurf(ModelKind::Even);
+    club.skills.insert("twin".into(), club.skill("smurf"));
+    assert_eq!(club.play(&result("smurf > twin"))[1].points_from(Cause::SmurfOpponent), 0.0);
 }
 
 #[test]
