@@ -140,10 +140,13 @@ pub struct Imported {
     #[serde(rename = "id")]
     pub player: PlayerId,
     /// Their rating.
+    #[schemars(range(min = -100_000, max = 100_000))]
     pub rating: Points,
     /// Its deviation, if the other system has one.
+    #[schemars(range(min = 0.001, max = 10_000))]
     pub deviation: Option<Points>,
     /// Their games, if known. A player with too few goes through placement.
+    #[schemars(range(max = 1_000_000_000))]
     pub games: Option<u32>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use evenmatch_terms::{Name, PlayerId, Points, Time};
+use evenmatch_terms::{Name, PlayerId, Points, Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -68,7 +68,7 @@ pub struct View {
 pub struct Estimate {
     /// The best estimate of the player's strength.
     pub rating: Points,
-    /// Its standard deviation. It grows with time away.
+    /// Its standard deviation. It grows with each whole day away.
     pub deviation: Points,
     /// The rating less three deviations, as of the player's last game.
     pub conservative: Points,
@@ -112,7 +112,10 @@ impl Rules {
             id: id.clone(),
             estimate: Some(Estimate {
                 rating: skill.rating(),
-                deviation: self.model.as_of(skill, now).deviation(),
+                deviation: self
+                    .model
+                    .as_of(skill, by_whole_days(skill.last_played(), now))
+                    .deviation(),
                 conservative: skill.conservative(),
                 peak_rating: standing.peak_rating,
                 roles: roles.collect(),
@@ -147,6 +150,11 @@ impl Rules {
     }
 }
 
+/// `now`, less any part of a day since the last game, so that a standing reads the same twice running.
+fn by_whole_days(last_played: Option<Time>, now: Time) -> Time {
+    last_played.map_or(now, |last| last + Span::from_days((now - last).days_f64() as i64))
+}
+
 impl View {
     /// The headings of [`View::cells`].
     pub const COLUMNS: [&str; 14] = [
@@ -166,14 +174,13 @@ impl View {
         "peak",
     ];
 
-    /// The standing as one row of a spreadsheet.
-    pub fn cells(&self) -> [String; 14] {
+    /// The standing as one row of a spreadsheet, with the rating and games of a role if one is given.
+    pub fn cells(&self, role: Option<&str>) -> [String; 14] {
         fn cell(value: Option<impl ToString>) -> String {
             value.map(|value| value.to_string()).unwrap_or_default()
         }
-        let points = |of: fn(&Estimate) -> Points| {
-            cell(self.estimate.as_ref().map(|own| format!("{:.1}", of(own))))
-        };
+        let points = |points: Option<Points>| cell(points.map(|points| format!("{points:.1}")));
+        let (estimate, in_role) = (self.estimate.as_ref(), self.in_role(role));
         let Record { wins, losses, draws, streak } = self.record;
         [
             cell(self.position),
@@ -181,16 +188,23 @@ impl View {
             cell(self.tier.as_ref()),
             cell(self.division),
             cell(self.points),
-            points(|own| own.rating),
-            points(|own| own.deviation),
-            points(|own| own.conservative),
-            self.games.to_string(),
+            points(in_role.map(|own| own.rating)),
+            points(estimate.map(|own| own.deviation)),
+            points(estimate.map(|own| own.conservative)),
+            in_role.map_or(self.games, |own| own.games).to_string(),
             wins.to_string(),
             losses.to_string(),
             draws.to_string(),
             streak.to_string(),
             cell(self.peak.as_ref()),
         ]
+    }
+
+    /// The rating and games in a role, or with no role overall. `None` if the rating is hidden.
+    pub fn in_role(&self, role: Option<&str>) -> Option<RoleRating> {
+        let estimate = self.estimate.as_ref()?;
+        let overall = RoleRating { rating: estimate.rating, games: self.games };
+        Some(role.and_then(|role| estimate.roles.get(role)).copied().unwrap_or(overall))
     }
 
     /// Sets the position, from how many of all ranked players have more points.

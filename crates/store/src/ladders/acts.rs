@@ -10,8 +10,6 @@ use super::{FlagStatus, keys};
 use crate::sql::{Db, params};
 use crate::{Result, Tx};
 
-const LONGEST_REASON: usize = 1000;
-
 /// Who does something to a ladder, and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -94,6 +92,9 @@ pub struct ActRecord {
 }
 
 impl Signature {
+    /// The most characters in a reason.
+    pub const LONGEST_REASON: usize = 1000;
+
     /// Who acts, and why.
     pub fn new(by: impl Into<String>, reason: Option<String>) -> Self {
         Self { by: by.into(), reason }
@@ -101,10 +102,10 @@ impl Signature {
 
     pub(super) fn check(&self) -> Result<(), Fault> {
         let reason = self.reason.as_deref().unwrap_or_default();
-        if reason.chars().count() > LONGEST_REASON || reason.contains('\0') {
+        if reason.chars().count() > Self::LONGEST_REASON || reason.contains('\0') {
             return Err(Fault::at(
                 "reason",
-                format!("at most {LONGEST_REASON} characters, and no NUL"),
+                format!("at most {} characters, and no NUL", Self::LONGEST_REASON),
             ));
         }
         Ok(())

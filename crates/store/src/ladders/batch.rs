@@ -1,15 +1,17 @@
 //! Applying entries to stored standings: load those concerned, apply, write back what moved.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use evenmatch_engine::Event;
 use evenmatch_ladder::{Act, Change, ChangeKind, Entry, Ladder, LadderEvent, News, Report};
-use evenmatch_terms::Time;
+use evenmatch_terms::{PlayerId, Time};
+use foldhash::HashMap;
 
 use super::fold::{self, Fold, Sweep};
 use super::journal::{self, Label};
-use super::keys::{self, alias, key_of};
-use super::rows::{self, Rows, Writer};
+use super::keys::{self, Keys, alias, key_of};
+use super::rows::{self, Replacement, Rows};
 use super::{flags, privacy};
 use crate::sql::params;
 use crate::{Result, Tx};
@@ -35,6 +37,14 @@ pub(super) struct Batch<'a> {
     players: Vec<u64>,
     /// The players' rows on the current board, as they were loaded.
     stored: Rows,
+    trail: Trail,
+}
+
+/// What entries leave behind, gathered to be written together.
+#[derive(Default)]
+struct Trail {
+    /// The player, number, time and text of each change.
+    changes: Vec<(u64, u64, Time, String)>,
     news: Vec<(Option<u64>, News)>,
 }
 
@@ -52,13 +62,13 @@ impl<'a> Batch<'a> {
         let mut loaded = rows::left_behind(tx, fold, &players, &stored)?;
         loaded.extend(stored.clone());
         let (ladder, sweep) = (fold.resume(), fold.sweep);
-        let mut batch = Self { fold, ladder, voice, players, stored, news: Vec::new() };
+        let mut batch = Self { fold, ladder, voice, players, stored, trail: Trail::default() };
         for (key, row) in loaded {
             let report = batch.ladder.restore(&alias(key), row);
             if let Some(sweep) = sweep {
                 // What a sweep has to tell is news whoever comes across the row first.
                 let voice = if voice == Voice::Import { Voice::Live } else { voice };
-                keep(tx, batch.fold, (sweep.position, sweep.at), report, voice, &mut batch.news)?;
+                batch.trail.add(tx, batch.fold, (sweep.position, sweep.at), report, voice)?;
             }
         }
         Ok(batch)
@@ -78,33 +88,48 @@ impl<'a> Batch<'a> {
     /// Applies the entry at the fold's position. It must not be ladder-wide.
     pub(super) fn apply(&mut self, tx: &mut Tx<'_>, entry: &Entry) -> Result<&[Change]> {
         if let Act::Erase { player } = &entry.act {
-            privacy::forget_past(tx, self.fold, key_of(player)?)?;
+            let erased = key_of(player)?;
+            self.trail.changes.retain(|change| change.0 != erased);
+            privacy::forget_past(tx, self.fold, erased)?;
         }
         let report = self.ladder.apply(entry);
-        keep(tx, self.fold, (self.fold.position, entry.at), report, self.voice, &mut self.news)?;
+        self.trail.add(tx, self.fold, (self.fold.position, entry.at), report, self.voice)?;
         self.fold.position += 1;
         Ok(&report.changes)
     }
 
-    /// Writes the standings that moved, the fold, and the news.
+    /// Writes the standings that moved, their changes, the fold, and the news.
     pub(super) fn close(self, tx: &mut Tx<'_>) -> Result<()> {
-        let Self { fold, ladder, players, stored, news, .. } = self;
-        let (mut writer, now) = (Writer::new(fold.board()), tx.now());
-        let seat_floor = fold.rules.seats().map(|(_, floor)| floor);
-        for key in players {
-            let (old, new) = (stored.get(&key), ladder.standing(&alias(key)));
+        self.close_knowing(tx, &Keys::default())
+    }
+
+    /// The same, with no need to look up the ids of these players.
+    pub(super) fn close_knowing(self, tx: &mut Tx<'_>, known: &Keys) -> Result<()> {
+        let Self { fold, ladder, players, stored, trail, .. } = self;
+        let (now, seat_floor) = (tx.now(), fold.rules.seats().map(|(_, floor)| floor));
+        let mut moved = Vec::new();
+        for player in players {
+            let (old, new) = (stored.get(&player), ladder.standing(&alias(player)));
             if old != new {
-                writer.replace(tx, key, old, new)?;
+                moved.push(Replacement { player, old, new });
                 fold.wake_by(new.and_then(|row| row.due()));
                 let highest = old.and_then(|row| row.total()).max(new.and_then(|row| row.total()));
                 fold.wake_by(seat_floor.filter(|floor| highest >= Some(*floor)).map(|_| now));
             }
         }
-        writer.finish(tx)?;
-        fold.state.clone_from(ladder.state());
+        rows::replace(tx, fold.board(), &moved)?;
+        let season = fold.state.season();
+        tx.insert_rows(
+            "INSERT INTO ladder_changes (generation, player, number, at, season, body)",
+            "",
+            trail.changes.iter().map(|(player, number, at, body)| {
+                *params![fold.generation, *player, *number, *at, season, *body]
+            }),
+        )?;
+        fold.state = Arc::new(ladder.state().clone());
         fold.wake_by(fold.state.cuts_due(fold.config(), now).then_some(now));
         fold.save(tx)?;
-        announce(tx, fold, news)
+        announce(tx, fold, trail.news, known)
     }
 }
 
@@ -152,11 +177,11 @@ pub(super) fn apply_to_all(
     if let Act::Settings(config) = &entry.act {
         fold.settings = fold::keep_settings(tx, config)?;
     }
-    (fold.rules, fold.state) = (ladder.rules().clone(), ladder.state().clone());
+    (fold.rules, fold.state) = (Arc::clone(ladder.rules()), Arc::new(ladder.state().clone()));
     fold.position += 1;
     fold.wake_by(Some(Time::ZERO));
     if voice == Voice::Live {
-        announce(tx, fold, news)?;
+        announce(tx, fold, news, &Keys::default())?;
     }
     sweep(tx, fold, voice)
 }
@@ -176,35 +201,43 @@ pub(super) fn sweep(tx: &mut Tx<'_>, fold: &mut Fold, voice: Voice) -> Result<()
     fold.save(tx)
 }
 
-/// Stores the changes and flags of the entry at a position and time, and sets its news aside.
-fn keep(
-    tx: &mut Tx<'_>,
-    fold: &Fold,
-    (position, at): (u64, Time),
-    report: &Report,
-    voice: Voice,
-    told: &mut Vec<(Option<u64>, News)>,
-) -> Result<()> {
-    for change in &report.changes {
-        let number = 2 * position + u64::from(change.kind != ChangeKind::Decay);
-        let (player, body) = (key_of(&change.id)?, serde_json::to_string(change)?);
-        tx.execute(
-            "INSERT INTO ladder_changes (generation, player, number, at, season, body)
-             VALUES ($1, $2, $3, $4, $5, $6)",
-            params![fold.generation, player, number, at, fold.state.season(), body],
-        )?;
-        if let Some(flag) = change.rating.flag.as_ref().filter(|_| voice != Voice::Rebuild) {
-            flags::raise(tx, fold, player, at, flag)?;
+impl Trail {
+    /// Takes the report of the entry at a position and time, and raises its flags.
+    fn add(
+        &mut self,
+        tx: &mut Tx<'_>,
+        fold: &Fold,
+        (position, at): (u64, Time),
+        report: &Report,
+        voice: Voice,
+    ) -> Result<()> {
+        for change in &report.changes {
+            let number = 2 * position + u64::from(change.kind != ChangeKind::Decay);
+            let player = key_of(&change.id)?;
+            self.changes.push((player, number, at, serde_json::to_string(change)?));
+            if let Some(flag) = change.rating.flag.as_ref().filter(|_| voice != Voice::Rebuild) {
+                flags::raise(tx, fold, player, at, flag)?;
+            }
         }
+        for (player, news) in report.news.iter().filter(|_| voice == Voice::Live) {
+            self.news.push((player.as_ref().map(key_of).transpose()?, news.clone()));
+        }
+        Ok(())
     }
-    for (player, news) in report.news.iter().filter(|_| voice == Voice::Live) {
-        told.push((player.as_ref().map(key_of).transpose()?, news.clone()));
-    }
-    Ok(())
 }
 
-pub(super) fn announce(tx: &mut Tx<'_>, fold: &Fold, news: Vec<(Option<u64>, News)>) -> Result<()> {
-    let ids = keys::ids(tx, &news.iter().filter_map(|(key, _)| *key).collect::<Vec<_>>())?;
+/// Sends news out, but for that of erased players.
+pub(super) fn announce(
+    tx: &mut Tx<'_>,
+    fold: &Fold,
+    news: Vec<(Option<u64>, News)>,
+    known: &Keys,
+) -> Result<()> {
+    let mut ids: HashMap<u64, PlayerId> =
+        known.iter().map(|(id, key)| (*key, id.clone())).collect();
+    let unknown: Vec<u64> =
+        news.iter().filter_map(|(key, _)| key.filter(|key| !ids.contains_key(key))).collect();
+    ids.extend(keys::ids(tx, &unknown)?);
     for (key, news) in news {
         let player = key.and_then(|key| ids.get(&key).cloned());
         if key.is_none() || player.is_some() {

@@ -31,8 +31,11 @@ pub(super) struct Fold {
     pub(super) wake: Option<Time>,
     pub(super) sweep: Option<Sweep>,
     pub(super) rules: Arc<Rules>,
-    pub(super) state: State,
+    pub(super) state: Arc<State>,
 }
+
+/// The live folds that a transaction has read, by name. Every ticket and result needs one.
+type LiveFolds = HashMap<Name, Fold>;
 
 /// A walk through every standing, after an entry that touches them all. A standing that is needed
 /// before the walk reaches it catches up on the spot, so nothing waits but the next such entry.
@@ -50,8 +53,13 @@ pub(super) struct Sweep {
 impl Fold {
     /// The standings that are served.
     pub(super) fn live(db: &mut Db, name: &Name) -> Result<Self> {
-        Self::find(db, name, LIVE)?
-            .ok_or_else(|| Error::NotFound(format!("there is no ladder `{name}`")))
+        if let Some(fold) = db.memo::<LiveFolds>().get(name) {
+            return Ok(fold.clone());
+        }
+        let missing = || Error::NotFound(format!("there is no ladder `{name}`"));
+        let fold = Self::find(db, name, LIVE)?.ok_or_else(missing)?;
+        db.memo::<LiveFolds>().insert(name.clone(), fold.clone());
+        Ok(fold)
     }
 
     pub(super) fn find(db: &mut Db, name: &Name, stage: &str) -> Result<Option<Self>> {
@@ -95,7 +103,7 @@ impl Fold {
             wake: Some(Time::ZERO),
             sweep: None,
             rules: Arc::clone(opened.rules()),
-            state: opened.state().clone(),
+            state: Arc::new(opened.state().clone()),
         };
         let stage = if ladder.is_some() { NEXT } else { LIVE };
         tx.execute(
@@ -107,6 +115,10 @@ impl Fold {
     }
 
     pub(super) fn save(&self, tx: &mut Tx<'_>) -> Result<()> {
+        let read = tx.memo::<LiveFolds>().get_mut(&self.name);
+        if let Some(read) = read.filter(|read| read.generation == self.generation) {
+            read.clone_from(self);
+        }
         let sweep = self.sweep.as_ref().map(serde_json::to_string).transpose()?;
         let state = serde_json::to_string(&self.state)?;
         tx.execute(
@@ -114,6 +126,14 @@ impl Fold {
              WHERE generation = $1",
             params![self.generation, self.position, self.settings, self.wake, sweep, state],
         )
+    }
+
+    /// Makes this generation the one that is served, in place of `live`.
+    pub(super) fn take_over(&self, tx: &mut Tx<'_>, live: &Self) -> Result<()> {
+        tx.memo::<LiveFolds>().remove(&self.name);
+        let sql = "UPDATE ladder_folds SET stage = $2, wake = $3 WHERE generation = $1";
+        tx.execute(sql, params![live.generation, "old", Time::ZERO])?;
+        tx.execute(sql, params![self.generation, LIVE, Time::ZERO])
     }
 
     pub(super) fn config(&self) -> &LadderConfig {
@@ -131,7 +151,7 @@ impl Fold {
 
     /// An in-memory ladder at this point of the journal, with no players in it.
     pub(super) fn resume(&self) -> Ladder {
-        Ladder::resume(Arc::clone(&self.rules), self.state.clone())
+        Ladder::resume(Arc::clone(&self.rules), State::clone(&self.state))
     }
 
     /// Asks for upkeep no later than this.

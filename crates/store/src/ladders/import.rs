@@ -1,14 +1,14 @@
 //! Bringing in past matches and ratings from another system. Neither announces a promotion.
 
 use evenmatch_ladder::{Act, Edge, Entry, Imported};
-use evenmatch_terms::{Fault, MatchId, Name, PlayedMatch, PlayerId, Span};
+use evenmatch_terms::{Fault, MatchId, Name, PlayedMatch, PlayerId, Span, Time};
 use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::batch::{self, Batch, Voice};
-use super::fold::{Fold, LIVE};
-use super::keys::{self, alias, each_in};
+use super::fold::Fold;
+use super::keys::{self, alias};
 use super::settings::Plan;
 use super::{results, seasons};
 use crate::sql::{Db, Value, params};
@@ -38,12 +38,10 @@ impl std::ops::AddAssign for Tally {
     }
 }
 
-/// Refuses matches of which the ladder has one already, with another result.
-pub fn check_matches(db: &mut Db, ladder: &Name, matches: &[PlayedMatch]) -> Result<()> {
-    match Fold::find(db, ladder, LIVE)? {
-        Some(fold) => unseen(db, &fold, matches).map(drop),
-        None => Ok(()),
-    }
+/// How many of these matches the ladder has already. One that it has with another result is refused.
+pub fn count_known(db: &mut Db, ladder: &Name, matches: &[PlayedMatch]) -> Result<u64> {
+    let fold = Fold::live(db, ladder)?;
+    Ok((matches.len() - unseen(db, &fold, matches)?.len()) as u64)
 }
 
 /// Rates those of these matches that the ladder has yet to see, in order. Give it some hundreds of
@@ -75,6 +73,14 @@ pub fn import_matches(tx: &mut Tx<'_>, ladder: &Name, matches: &[PlayedMatch]) -
         unrated: unrated as u64,
         repeated: (matches.len() - new.len()) as u64,
     })
+}
+
+/// Says that the last of the old matches is in, so that decay need not wait for more.
+pub fn end_import(tx: &mut Tx<'_>, ladder: &Name) -> Result<()> {
+    let mut fold = Fold::live(tx, ladder)?;
+    Plan::edit(tx, ladder, |plan| plan.importing_until = Time::ZERO)?;
+    fold.wake_by(Some(Time::ZERO));
+    fold.save(tx)
 }
 
 /// Gives players the ratings that they had in another system, and says how many took one. Unless
@@ -140,7 +146,7 @@ fn unseen<'a>(
     let mut earlier: HashMap<MatchId, Entry> = HashMap::default();
     let select =
         "SELECT match_id, body FROM ladder_journal WHERE ladder = $1 AND queued = 0 AND match_id";
-    each_in(db, select, params![fold.ladder], &ids, |row| {
+    db.each_in(select, params![fold.ladder], &ids, |row| {
         earlier.insert(row.get(0)?, row.json(1)?);
         Ok(())
     })?;

@@ -1,15 +1,10 @@
 //! Between players' ids and the keys that journals know them by, many at a time.
 
-use std::fmt::Write;
-
 use evenmatch_terms::{MatchResult, Name, PlayerId};
 use foldhash::HashMap;
 
-use crate::sql::{Db, Row, Value};
+use crate::sql::{Db, Value};
 use crate::{Error, Result, Tx, players};
-
-/// Lists are padded to one of these lengths, so that few statements are ever prepared.
-const LIST_LENGTHS: [usize; 5] = [1, 2, 4, 12, 64];
 
 pub(super) type Keys = HashMap<PlayerId, u64>;
 
@@ -31,7 +26,7 @@ pub(super) fn known(db: &mut Db, id: &PlayerId) -> Result<u64> {
 pub(super) fn find<'a>(db: &mut Db, ids: impl IntoIterator<Item = &'a PlayerId>) -> Result<Keys> {
     let ids: Vec<Value> = ids.into_iter().map(Value::of).collect();
     let mut keys = Keys::default();
-    each_in(db, "SELECT id, key FROM players WHERE id", &[], &ids, |row| {
+    db.each_in("SELECT id, key FROM players WHERE id", &[], &ids, |row| {
         keys.insert(row.get(0)?, row.get(1)?);
         Ok(())
     })?;
@@ -53,7 +48,7 @@ pub(super) fn enrol(tx: &mut Tx<'_>, ids: &[&PlayerId]) -> Result<Keys> {
 pub(super) fn ids(db: &mut Db, keys: &[u64]) -> Result<HashMap<u64, PlayerId>> {
     let keys: Vec<Value> = keys.iter().map(Value::of).collect();
     let mut ids = HashMap::default();
-    each_in(db, "SELECT key, id FROM players WHERE key", &[], &keys, |row| {
+    db.each_in("SELECT key, id FROM players WHERE key", &[], &keys, |row| {
         ids.insert(row.get(0)?, row.get(1)?);
         Ok(())
     })?;
@@ -85,26 +80,4 @@ pub(super) fn anonymous(result: &MatchResult, keys: &Keys) -> MatchResult {
         }
     }
     result
-}
-
-/// Runs `{select} IN (list)`, in as many statements as it takes. `fixed` are `$1` and on.
-pub(super) fn each_in(
-    db: &mut Db,
-    select: &str,
-    fixed: &[Value<'_>],
-    list: &[Value<'_>],
-    mut visit: impl FnMut(Row<'_>) -> Result<()>,
-) -> Result<()> {
-    for part in list.chunks(LIST_LENGTHS[LIST_LENGTHS.len() - 1]) {
-        let length = LIST_LENGTHS.into_iter().find(|length| *length >= part.len()).unwrap_or(0);
-        let mut params = [fixed, part].concat();
-        params.resize(fixed.len() + length, part[0]);
-        let mut sql = format!("{select} IN (${}", fixed.len() + 1);
-        for number in fixed.len() + 2..=params.len() {
-            let _ = write!(sql, ",${number}");
-        }
-        sql.push(')');
-        db.each(&sql, &params, &mut visit)?;
-    }
-    Ok(())
 }

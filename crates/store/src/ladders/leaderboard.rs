@@ -4,16 +4,16 @@
 use std::fmt;
 use std::str::FromStr;
 
-use evenmatch_ladder::{Order, Standing, View};
+use evenmatch_ladder::{Order, View};
 use evenmatch_terms::{Fault, Name, PlayerId};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::fold::Fold;
-use super::keys;
-use super::rows::{self, sort_key};
+use super::list::{BEFORE_ALL, List, Place};
 use super::seasons::Board;
-use crate::sql::{Db, Value};
+use super::{counts, keys};
+use crate::sql::Db;
 use crate::{Error, Result, players};
 
 /// Which leaderboard to read, and which part of it.
@@ -63,18 +63,8 @@ pub struct Leaderboard {
 /// The place after which a page starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cursor {
-    row: Row,
+    place: Place,
     position: u64,
-}
-
-/// A sort key, and the player who has it.
-type Row = (f64, u64);
-
-/// One ordered list of one board.
-struct List<'a> {
-    board: u64,
-    order: Order,
-    role: Option<&'a Name>,
 }
 
 impl Listing {
@@ -96,15 +86,15 @@ pub fn leaderboard(db: &mut Db, ladder: &Name, listing: &Listing) -> Result<Lead
         }
     };
     let list = List { board: board.key, order, role: listing.role.as_ref() };
-    let (ahead, mut found) = list.window(db, listing)?;
+    let (ahead, mut found) = window(db, &list, listing)?;
     let has_more = found.len() > listing.most && !matches!(listing.window, Window::Among(_));
     found.truncate(listing.most);
     let last = found.last().filter(|_| has_more);
-    let next = last.map(|row| {
-        Cursor { row: *row, position: ahead.saturating_add(found.len() as u64) }.to_string()
+    let next = last.map(|place| {
+        Cursor { place: *place, position: ahead.saturating_add(found.len() as u64) }.to_string()
     });
 
-    let keys: Vec<u64> = found.iter().map(|row| row.1).collect();
+    let keys: Vec<u64> = found.iter().map(|place| place.1).collect();
     let (ids, standings) = (keys::ids(db, &keys)?, board.rows(db, &fold, &keys)?);
     let show = |key| Some(board.view(ids.get(key)?, standings.get(key)?, db.now()));
     let mut players: Vec<View> = keys.iter().filter_map(show).collect();
@@ -114,7 +104,7 @@ pub fn leaderboard(db: &mut Db, ladder: &Name, listing: &Listing) -> Result<Lead
     match listing.window {
         _ if order != Order::Points => {}
         Window::Among(_) => share_places_among(&mut players),
-        _ => share_places(&mut players, &rows::counts(db, board.key)?),
+        _ => share_places(&mut players, &counts::by_points(db, board.key)?),
     }
     Ok(Leaderboard { players, order, season: board.state.season(), next })
 }
@@ -139,99 +129,30 @@ fn share_places_among(players: &mut [View]) {
     }
 }
 
-impl List<'_> {
-    /// How many rows are ahead of the window, and its rows with one more if there is one.
-    fn window(&self, db: &mut Db, listing: &Listing) -> Result<(u64, Vec<Row>)> {
-        const BEFORE_ALL: Row = (f64::MIN, 0);
-        let most = listing.most.saturating_add(1);
-        match &listing.window {
-            Window::Top => Ok((0, self.after(db, BEFORE_ALL, most)?)),
-            Window::After(cursor) => Ok((cursor.position, self.after(db, cursor.row, most)?)),
-            Window::Among(ids) => {
-                let keys: Vec<u64> = keys::find(db, ids)?.into_values().collect();
-                Ok((0, self.rows_of(db, &keys)?))
-            }
-            Window::Around(id) => {
-                let key = players::key(db, id)?;
-                let own = self.rows_of(db, key.as_slice())?.pop();
-                let own = own
-                    .ok_or_else(|| Error::NotFound(format!("`{id}` is not on this leaderboard")))?;
-                let above = self.before(db, own, listing.most.saturating_sub(1) / 2)?;
-                let first = above.last().copied().unwrap_or(own);
-                // Positions by points come from the counts, so those rows need not be counted.
-                let ahead =
-                    if self.order == Order::Points { 0 } else { self.count_before(db, first)? };
-                Ok((ahead, self.after(db, (first.0, first.1 - 1), most)?))
-            }
+/// How many places are ahead of a listing's window, and those in it with one more if there is one.
+fn window(db: &mut Db, list: &List<'_>, listing: &Listing) -> Result<(u64, Vec<Place>)> {
+    let most = listing.most.saturating_add(1);
+    match &listing.window {
+        Window::Top => Ok((0, list.after(db, BEFORE_ALL, most)?)),
+        Window::After(cursor) => Ok((cursor.position, list.after(db, cursor.place, most)?)),
+        Window::Among(ids) => {
+            let keys: Vec<u64> = keys::find(db, ids)?.into_values().collect();
+            Ok((0, list.places_of(db, &keys)?))
         }
-    }
-
-    fn rows_of(&self, db: &mut Db, players: &[u64]) -> Result<Vec<Row>> {
-        let score = |standing: &Standing| match self.role {
-            Some(role) => standing.role_scores().find(|own| own.0 == role).map(|own| own.1),
-            None => standing.score(self.order),
-        };
-        let standings = rows::load(db, self.board, players)?;
-        let mut rows: Vec<Row> =
-            standings.iter().filter_map(|(key, row)| Some((sort_key(score(row)?), *key))).collect();
-        rows.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(rows)
-    }
-
-    fn after(&self, db: &mut Db, row: Row, most: usize) -> Result<Vec<Row>> {
-        self.nearest(db, row, (">", "ASC"), most)
-    }
-
-    fn before(&self, db: &mut Db, row: Row, most: usize) -> Result<Vec<Row>> {
-        self.nearest(db, row, ("<", "DESC"), most)
-    }
-
-    fn nearest(
-        &self,
-        db: &mut Db,
-        row: Row,
-        (side, way): (&str, &str),
-        most: usize,
-    ) -> Result<Vec<Row>> {
-        let (column, (rows, mut params)) = (self.column(), self.beyond(&row, side));
-        params.push(Value::of(&most));
-        let limit = params.len();
-        let sql = format!(
-            "SELECT {column}, player {rows} ORDER BY {column} {way}, player {way} LIMIT ${limit}"
-        );
-        db.all(&sql, &params, |row| Ok((row.get(0)?, row.get(1)?)))
-    }
-
-    fn count_before(&self, db: &mut Db, row: Row) -> Result<u64> {
-        let (rows, params) = self.beyond(&row, "<");
-        Ok(db.one(&format!("SELECT COUNT(*) {rows}"), &params, |row| row.get(0))?.unwrap_or(0))
-    }
-
-    /// The clauses that choose the rows on one side of a row, and their parameters.
-    fn beyond<'p>(&'p self, row: &'p Row, side: &str) -> (String, Vec<Value<'p>>) {
-        let column = self.column();
-        let list = match self.role {
-            Some(_) => "ladder_roles WHERE role = $4".into(),
-            None => format!("ladder_standings WHERE {column} IS NOT NULL"),
-        };
-        let mut params = vec![Value::of(&self.board), Value::of(&row.0), Value::of(&row.1)];
-        params.extend(self.role.map(Value::of));
-        (format!("FROM {list} AND board = $1 AND ({column}, player) {side} ($2, $3)"), params)
-    }
-
-    fn column(&self) -> &'static str {
-        match self.order {
-            _ if self.role.is_some() => "by_role",
-            Order::Points => "by_points",
-            Order::Conservative => "by_conservative",
-            _ => "by_rating",
+        Window::Around(id) => {
+            let key = players::key(db, id)?;
+            let unlisted = || Error::NotFound(format!("`{id}` is not on this leaderboard"));
+            let own = list.places_of(db, key.as_slice())?.pop().ok_or_else(unlisted)?;
+            let first =
+                list.before(db, own, listing.most.saturating_sub(1) / 2)?.pop().unwrap_or(own);
+            Ok((list.count_before(db, first)?, list.after(db, (first.0, first.1 - 1), most)?))
         }
     }
 }
 
 impl fmt::Display for Cursor {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{:x}-{:x}-{:x}", self.row.0.to_bits(), self.row.1, self.position)
+        write!(out, "{:x}-{:x}-{:x}", self.place.0.to_bits(), self.place.1, self.position)
     }
 }
 
@@ -243,7 +164,7 @@ impl FromStr for Cursor {
             text.split('-').map(|part| u64::from_str_radix(part, 16).ok()).collect();
         match parts.as_deref() {
             Some(&[score, player, position]) if f64::from_bits(score).is_finite() => {
-                Ok(Self { row: (f64::from_bits(score), player), position })
+                Ok(Self { place: (f64::from_bits(score), player), position })
             }
             _ => Err(Fault::new("this is not a cursor").help("pass the `next` of the page before")),
         }

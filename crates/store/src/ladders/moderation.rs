@@ -3,6 +3,7 @@
 //! Voiding or correcting a result changes no standing by itself: a rebuild does. It starts at once
 //! if `rebuild` is set, and can otherwise be left until all the amendments are in.
 
+use evenmatch_engine::Rulebook;
 use evenmatch_ladder::{Act, Amendment};
 use evenmatch_terms::{Fault, MatchResult, Name, PlayerId, Time};
 
@@ -11,13 +12,16 @@ use super::keys::{self, alias};
 use super::settings::Plan;
 use super::{Deed, ResultRef, Signature, acts, batch, journal, rebuild};
 use crate::sql::{Db, params};
-use crate::{Error, Result, Tx, players};
+use crate::{Error, Result, Tx, players, tickets};
 
-const MOST_ADJUSTED: i32 = 100_000;
+/// The most points that one adjustment gives or takes.
+pub const MOST_ADJUSTED: i32 = 100_000;
 
 /// Bars a player from the ladder's queues and leaderboards, until a time or until further notice.
+/// A ticket with which they wait in one of its queues is cancelled.
 pub fn suspend(
     tx: &mut Tx<'_>,
+    book: &Rulebook,
     ladder: &Name,
     id: &PlayerId,
     until: Option<Time>,
@@ -29,7 +33,14 @@ pub fn suspend(
     }
     let key = players::enrol(tx, id)?;
     let position = batch::enact(tx, &mut fold, Act::Suspend { player: alias(key), until })?;
-    acts::record(tx, &fold, position, Some(key), &Deed::Suspend { until }, signature)
+    acts::record(tx, &fold, position, Some(key), &Deed::Suspend { until }, signature)?;
+    let is_barred = |queue: &Name| book.queue(queue).is_ok_and(|queue| queue.ladder == *ladder);
+    match players::presence(tx, id)?.ticket {
+        Some(ticket) if ticket.match_id.is_none() && ticket.queues().any(is_barred) => {
+            tickets::cancel(tx, book, &ticket.id).map(drop)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Lifts a player's suspension.

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::fold::Fold;
 use super::keys::alias;
-use super::rows::{self, Writer};
+use super::rows::{self, Replacement};
 use super::{
     ActRecord, FlagRecord, HistoryEntry, StoredResult, acts, batch, flags, history, results,
     standings,
@@ -79,9 +79,8 @@ pub fn erase(tx: &mut Tx<'_>, id: &PlayerId) -> Result<()> {
 /// Deletes a player's history, and their rows in ended seasons.
 pub(super) fn forget_past(tx: &mut Tx<'_>, fold: &Fold, key: u64) -> Result<()> {
     for board in (1..fold.state.season()).map(|season| fold.board_of(season)) {
-        let (mut writer, old) = (Writer::new(board), rows::load(tx, board, &[key])?);
-        writer.replace(tx, key, old.get(&key), None)?;
-        writer.finish(tx)?;
+        let stored = rows::load(tx, board, &[key])?;
+        rows::replace(tx, board, &[Replacement { player: key, old: stored.get(&key), new: None }])?;
     }
     let sql = "DELETE FROM ladder_changes WHERE generation = $1 AND player = $2";
     tx.execute(sql, params![fold.generation, key])

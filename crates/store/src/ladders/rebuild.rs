@@ -2,12 +2,13 @@
 
 use evenmatch_ladder::{Act, Amendment, Entry, Ladder, News};
 use evenmatch_rating::ModelKind;
-use evenmatch_terms::{Name, Time};
+use evenmatch_terms::Name;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::batch::{self, Batch, Voice};
 use super::fold::{self, Fold, NEXT};
+use super::keys::Keys;
 use super::settings::Plan;
 use super::{Deed, Signature, acts, journal};
 use crate::sql::{Db, params};
@@ -100,10 +101,8 @@ pub(super) fn step(tx: &mut Tx<'_>, name: &Name) -> Result<()> {
     if next.position < live.position || next.sweep.or(live.sweep).is_some() {
         return Ok(());
     }
-    let sql = "UPDATE ladder_folds SET stage = $2, wake = $3 WHERE generation = $1";
-    tx.execute(sql, params![live.generation, "old", Time::ZERO])?;
-    tx.execute(sql, params![next.generation, fold::LIVE, Time::ZERO])?;
-    batch::announce(tx, &next, vec![(None, News::Rebuilt {})])?;
+    next.take_over(tx, &live)?;
+    batch::announce(tx, &next, vec![(None, News::Rebuilt {})], &Keys::default())?;
     if plan.again { start(tx, &next) } else { Ok(()) }
 }
 
@@ -141,8 +140,8 @@ pub(super) fn discard(tx: &mut Tx<'_>, generation: u64) -> Result<bool> {
     let tables = [
         ("ladder_changes", "generation", "generation, player, number", (generation, generation)),
         ("ladder_standings", "board", "board, player", boards),
-        ("ladder_roles", "board", "board, role, by_role, player", boards),
-        ("ladder_counts", "board", "board, total", boards),
+        ("ladder_roles", "board", "board, player, role", boards),
+        ("ladder_counts", "board", "board, list, level", boards),
         ("ladder_seasons", "board", "board", boards),
     ];
     for (table, column, key, (low, high)) in tables {

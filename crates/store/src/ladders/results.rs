@@ -174,7 +174,7 @@ fn settle(
         change
     };
     let changes = games.zip(people).map(named).collect();
-    batch.close(tx).map(|()| changes)
+    batch.close_knowing(tx, &keys).map(|()| changes)
 }
 
 /// Appends a result, after the first ratings that its newcomers borrow from another ladder.

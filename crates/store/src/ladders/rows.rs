@@ -1,11 +1,12 @@
-//! Stored standings, and the lists and counts that are kept in step with them.
+//! Stored standings, and the lists that are kept in step with them.
 
 use std::collections::BTreeMap;
 
 use evenmatch_ladder::{Order, Standing};
 
+use super::counts::Moves;
 use super::fold::Fold;
-use super::keys::{alias, each_in};
+use super::keys::alias;
 use crate::sql::{Db, Value, params};
 use crate::{Result, Tx};
 
@@ -16,7 +17,7 @@ pub(super) fn load(db: &mut Db, board: u64, players: &[u64]) -> Result<Rows> {
     let (players, mut rows): (Vec<Value>, _) =
         (players.iter().map(Value::of).collect(), Rows::new());
     let select = "SELECT player, body FROM ladder_standings WHERE board = $1 AND player";
-    each_in(db, select, params![board], &players, |row| {
+    db.each_in(select, params![board], &players, |row| {
         rows.insert(row.get(0)?, row.json(1)?);
         Ok(())
     })?;
@@ -57,96 +58,54 @@ pub(super) fn sort_key(score: f64) -> f64 {
     0.0 - score
 }
 
-/// Writes the rows of one board. The counts by points are written once, at the end.
-pub(super) struct Writer {
-    board: u64,
-    counts: BTreeMap<i32, i64>,
+/// One player's row on a board, as it is stored and as it should be.
+pub(super) struct Replacement<'a> {
+    pub(super) player: u64,
+    pub(super) old: Option<&'a Standing>,
+    pub(super) new: Option<&'a Standing>,
 }
 
-impl Writer {
-    pub(super) fn new(board: u64) -> Self {
-        Self { board, counts: BTreeMap::new() }
-    }
-
-    /// Replaces a player's row, which is `old`, with `new`.
-    pub(super) fn replace(
-        &mut self,
-        tx: &mut Tx<'_>,
-        player: u64,
-        old: Option<&Standing>,
-        new: Option<&Standing>,
-    ) -> Result<()> {
+/// Writes rows of one board, with their counts and their roles' lists.
+pub(super) fn replace(tx: &mut Tx<'_>, board: u64, rows: &[Replacement<'_>]) -> Result<()> {
+    let (mut moves, mut standings, mut roles) = (Moves::default(), Vec::new(), Vec::new());
+    for &Replacement { player, old, new } in rows {
+        let keeps = |role| new.is_some_and(|new| new.role_scores().any(|own| own.0 == role));
         if let Some(old) = old {
-            let sql = "DELETE FROM ladder_roles
-                       WHERE board = $1 AND role = $2 AND by_role = $3 AND player = $4";
-            self.list(tx, sql, player, old, -1)?;
+            moves.add(old, -1);
+            if !old.role_scores().all(|(role, _)| keeps(role)) {
+                let sql = "DELETE FROM ladder_roles WHERE board = $1 AND player = $2";
+                tx.execute(sql, params![board, player])?;
+            }
         }
         let Some(new) = new else {
             let sql = "DELETE FROM ladder_standings WHERE board = $1 AND player = $2";
-            return tx.execute(sql, params![self.board, player]);
+            tx.execute(sql, params![board, player])?;
+            continue;
         };
-        let sql = "INSERT INTO ladder_roles (board, role, by_role, player) VALUES ($1, $2, $3, $4)";
-        self.list(tx, sql, player, new, 1)?;
-        let [rating, conservative, points] = [Order::Rating, Order::Conservative, Order::Points]
+        moves.add(new, 1);
+        roles.extend(new.role_scores().map(|(role, score)| (player, role, sort_key(score))));
+        let scores = [Order::Rating, Order::Conservative, Order::Points]
             .map(|order| new.score(order).map(sort_key));
-        let (seated, body) = (new.is_seated(), serde_json::to_string(new)?);
-        tx.execute(
-            "INSERT INTO ladder_standings
-                 (board, player, by_rating, by_conservative, by_points, seated, last_active, due, body)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-             ON CONFLICT (board, player) DO UPDATE SET by_rating = $3, by_conservative = $4,
-                 by_points = $5, seated = $6, last_active = $7, due = $8, body = $9",
-            params![self.board, player, rating, conservative, points, seated, new.last_active(), new.due(), body],
-        )
+        let body = serde_json::to_string(new)?;
+        standings.push((player, scores, new.is_seated(), new.last_active(), new.due(), body));
     }
-
-    /// Adds a row to the counts and the roles' lists, or takes it out.
-    fn list(
-        &mut self,
-        tx: &mut Tx<'_>,
-        sql: &str,
-        player: u64,
-        row: &Standing,
-        heads: i64,
-    ) -> Result<()> {
-        if let Some(total) = row.score(Order::Points).and(row.total()) {
-            *self.counts.entry(total).or_default() += heads;
-        }
-        row.role_scores().try_for_each(|(role, score)| {
-            tx.execute(sql, params![self.board, role, sort_key(score), player])
-        })
-    }
-
-    pub(super) fn finish(self, tx: &mut Tx<'_>) -> Result<()> {
-        self.counts.iter().filter(|(_, heads)| **heads != 0).try_for_each(|(total, heads)| {
-            tx.execute(
-                "INSERT INTO ladder_counts (board, total, players) VALUES ($1, $2, $3)
-                 ON CONFLICT (board, total) DO UPDATE SET players = ladder_counts.players + $3",
-                params![self.board, total, heads],
-            )
-        })
-    }
-}
-
-/// How many listed players of a board have more than `total` points, and how many have any.
-pub(super) fn ahead_of(db: &mut Db, board: u64, total: i32) -> Result<(u64, u64)> {
-    let sums = db.one(
-        "SELECT CAST(COALESCE(SUM(CASE WHEN total > $2 THEN players END), 0) AS BIGINT),
-                CAST(COALESCE(SUM(players), 0) AS BIGINT)
-         FROM ladder_counts WHERE board = $1",
-        params![board, total],
-        |row| Ok((row.get(0)?, row.get(1)?)),
+    tx.insert_rows(
+        "INSERT INTO ladder_standings
+             (board, player, by_rating, by_conservative, by_points, seated, last_active, due, body)",
+        "ON CONFLICT (board, player) DO UPDATE SET by_rating = excluded.by_rating,
+             by_conservative = excluded.by_conservative, by_points = excluded.by_points,
+             seated = excluded.seated, last_active = excluded.last_active, due = excluded.due,
+             body = excluded.body",
+        standings.iter().map(|(player, by, seated, active, due, body)| {
+            *params![board, *player, by[0], by[1], by[2], *seated, *active, *due, *body]
+        }),
     )?;
-    Ok(sums.unwrap_or_default())
-}
-
-/// How many listed players of a board have each total of points, from the most down.
-pub(super) fn counts(db: &mut Db, board: u64) -> Result<Vec<(i32, u64)>> {
-    db.all(
-        "SELECT total, players FROM ladder_counts WHERE board = $1 AND players > 0 ORDER BY total DESC",
-        params![board],
-        |row| Ok((row.get(0)?, row.get(1)?)),
-    )
+    tx.insert_rows(
+        "INSERT INTO ladder_roles (board, player, role, by_role)",
+        "ON CONFLICT (board, player, role) DO UPDATE SET by_role = excluded.by_role",
+        roles.iter().map(|(player, role, score)| *params![board, *player, *role, *score]),
+    )?;
+    moves.write(tx, board)
 }
 
 /// Those who hold the top tier's seats.

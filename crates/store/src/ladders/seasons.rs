@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use evenmatch_ladder::{Act, Census, Entry, Population, Reset, Rules, Standing, State, View};
+use evenmatch_ladder::{
+    Act, Census, Entry, Order, Population, Reset, Rules, Standing, State, View,
+};
 use evenmatch_terms::{Name, PlayerId, Points, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::fold::{self, Fold};
 use super::rows::{self, Rows};
-use super::{Deed, Listing, Signature, acts, batch, leaderboard, upkeep};
+use super::{Deed, Listing, Signature, acts, batch, counts, leaderboard, upkeep};
 use crate::sql::{Db, params};
 use crate::{Error, Result, Store};
 
@@ -53,7 +55,7 @@ pub struct SeasonPreview {
 pub(super) struct Board {
     pub(super) key: u64,
     pub(super) rules: Arc<Rules>,
-    pub(super) state: State,
+    pub(super) state: Arc<State>,
     ended: Option<Time>,
 }
 
@@ -61,7 +63,7 @@ impl Board {
     /// The board of a season: by default, the current one.
     pub(super) fn of(db: &mut Db, fold: &Fold, season: Option<u32>) -> Result<Self> {
         let Some(season) = season.filter(|season| *season != fold.state.season()) else {
-            let (rules, state) = (Arc::clone(&fold.rules), fold.state.clone());
+            let (rules, state) = (Arc::clone(&fold.rules), Arc::clone(&fold.state));
             return Ok(Self { key: fold.board(), rules, state, ended: None });
         };
         let key = fold.board_of(season);
@@ -97,7 +99,7 @@ impl Board {
                 tier.players = tier.players.saturating_add_signed(heads);
             }
         };
-        for (total, heads) in rows::counts(db, self.key)? {
+        for (total, heads) in counts::by_points(db, self.key)? {
             count(total, false, heads.cast_signed());
         }
         let seated = rows::seated(db, self.key)?;
@@ -202,7 +204,7 @@ pub(super) fn rollover(db: &mut Db, fold: &Fold) -> Result<Act> {
 /// The active players' ratings, or a sample of them that is chosen by a hash of their keys.
 pub(super) fn population(db: &mut Db, fold: &Fold) -> Result<Population> {
     const HASHES: u64 = 1 << 31;
-    let (_, ranked) = rows::ahead_of(db, fold.board(), 0)?;
+    let (_, ranked) = counts::above(db, fold.board(), Order::Points, 0.0)?;
     let since =
         Population::active_since(fold.config(), db.now()).unwrap_or(Time::from_millis(i64::MIN));
     let ratings = db.all(

@@ -4,10 +4,10 @@ use evenmatch_ladder::{Act, Matchable, Order, Rank, View};
 use evenmatch_terms::{Name, PlayerId};
 
 use super::fold::{Fold, LIVE};
-use super::keys::{self, alias};
+use super::keys::alias;
 use super::rows::{self, Rows};
-use super::{batch, seasons};
-use crate::sql::{Db, params};
+use super::{batch, counts, seasons};
+use crate::sql::Db;
 use crate::{Error, Result, Tx, players};
 
 /// The players with these keys as the matcher needs them. One without a key is new to the store.
@@ -22,33 +22,6 @@ pub fn matchable(db: &mut Db, ladder: &Name, keys: &[Option<u64>]) -> Result<Vec
         fold.rules.matchable(key.and_then(|key| own.get(&key)), elsewhere, now)
     };
     Ok(keys.iter().map(matchable).collect())
-}
-
-/// Up to `most` players at even steps of rating, best first: opponents for asynchronous play.
-pub fn sample(db: &mut Db, ladder: &Name, most: usize) -> Result<Vec<(PlayerId, Matchable)>> {
-    const LISTED: &str = "FROM ladder_standings WHERE board = $1 AND by_rating IS NOT NULL";
-    let (fold, now) = (Fold::live(db, ladder)?, db.now());
-    let sql = format!("SELECT (SELECT MIN(by_rating) {LISTED}), (SELECT MAX(by_rating) {LISTED})");
-    let ends: Option<(Option<f64>, Option<f64>)> =
-        db.one(&sql, params![fold.board()], |row| Ok((row.get(0)?, row.get(1)?)))?;
-    let Some((Some(first), Some(last))) = ends else { return Ok(Vec::new()) };
-    let sql = format!(
-        "SELECT by_rating, player {LISTED} AND (by_rating, player) > ($2, $3) ORDER BY by_rating, player LIMIT 1"
-    );
-    let (mut chosen, mut previous) = (Vec::new(), (first, 0u64));
-    for step in 0..most {
-        let wanted = first + (last - first) * step as f64 / most as f64;
-        let from = if wanted > previous.0 { (wanted, 0) } else { previous };
-        let next = db.one(&sql, params![fold.board(), from.0, from.1], |row| {
-            Ok((row.get(0)?, row.get(1)?))
-        })?;
-        let Some(next) = next else { break };
-        chosen.push(next.1);
-        previous = next;
-    }
-    let (mut ids, rows) = (keys::ids(db, &chosen)?, rows::current(db, &fold, &chosen)?);
-    let named = |key| Some((ids.remove(key)?, fold.rules.matchable(rows.get(key), None, now)));
-    Ok(chosen.iter().filter_map(named).collect())
 }
 
 /// These newcomers' standings on the ladder that this one borrows first ratings from.
@@ -86,8 +59,8 @@ pub(super) fn find_view(
     let key = players::key(db, id)?;
     let Some((_, row)) = board.rows(db, fold, key.as_slice())?.pop_first() else { return Ok(None) };
     let mut view = board.view(id, &row, db.now());
-    if let Some(total) = row.score(Order::Points).and(row.total()) {
-        let (ahead, ranked) = rows::ahead_of(db, board.key, total)?;
+    if let Some(total) = row.score(Order::Points) {
+        let (ahead, ranked) = counts::above(db, board.key, Order::Points, total)?;
         view.locate(ahead, ranked);
     }
     Ok(Some(view))

@@ -68,18 +68,20 @@ CREATE INDEX ladder_due ON ladder_standings (board, due) WHERE due IS NOT NULL;
 
 CREATE TABLE ladder_roles (
     board BIGINT NOT NULL,
+    player BIGINT NOT NULL,
     role TEXT NOT NULL,
     by_role DOUBLE PRECISION NOT NULL,
-    player BIGINT NOT NULL,
-    PRIMARY KEY (board, role, by_role, player)
+    PRIMARY KEY (board, player, role)
 ) WITHOUT ROWID;
+CREATE INDEX ladder_by_role ON ladder_roles (board, role, by_role, player);
 
--- How many listed players have each total of points. A position is a sum over these.
+-- How many players are on each level of each `by_` list. A position is a sum over these.
 CREATE TABLE ladder_counts (
     board BIGINT NOT NULL,
-    total BIGINT NOT NULL,
+    list BIGINT NOT NULL,
+    level BIGINT NOT NULL,
     players BIGINT NOT NULL,
-    PRIMARY KEY (board, total)
+    PRIMARY KEY (board, list, level)
 ) WITHOUT ROWID;
 
 -- `number` is twice the entry's position, plus one unless it is decay that the entry took first.

@@ -4,9 +4,12 @@
 //! `TEXT` or `BYTEA`. PostgreSQL needs a cast on `SUM` and `AVG`, and on a parameter whose type
 //! the statement does not show.
 
+mod bulk;
 mod postgres;
 mod sqlite;
 mod value;
+
+use std::any::Any;
 
 use evenmatch_terms::Time;
 
@@ -19,6 +22,7 @@ pub struct Db {
     pub(crate) now: Time,
     /// How many statements have changed data, so that a refusal can tell if it must be undone.
     pub(crate) writes: u64,
+    memos: Vec<Box<dyn Any + Send>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +43,10 @@ trait Driver: Send {
     fn send(&mut self, sql: &str, params: &[Value<'_>]) -> Result<()>;
     fn count(&mut self, sql: &str, params: &[Value<'_>]) -> Result<u64>;
     fn query(&mut self, sql: &str, params: &[Value<'_>], each: EachRow<'_>) -> Result<()>;
+    /// How many rows are best given to one `INSERT`.
+    fn rows_in_an_insert(&self) -> usize {
+        usize::MAX
+    }
     /// Stops waiting for statements in flight, whose work is about to be undone.
     fn abandon(&mut self) {}
     /// Ends the transaction, if any. False if the connection is of no more use.
@@ -55,7 +63,7 @@ impl Db {
             Location::Sqlite(path) => Box::new(sqlite::Sqlite::open(path, mode)?),
             Location::Postgres(url) => Box::new(postgres::Postgres::connect(url)?),
         };
-        Ok(Self { driver, now: Time::ZERO, writes: 0 })
+        Ok(Self { driver, now: Time::ZERO, writes: 0, memos: Vec::new() })
     }
 
     /// When this transaction began.
@@ -63,7 +71,17 @@ impl Db {
         self.now
     }
 
+    /// What this transaction has read and will want again: one value of each type. It is forgotten
+    /// when the transaction ends, or any of it is undone.
+    pub(crate) fn memo<T: Any + Send + Default>(&mut self) -> &mut T {
+        if !self.memos.iter().any(|memo| memo.is::<T>()) {
+            self.memos.push(Box::new(T::default()));
+        }
+        self.memos.iter_mut().find_map(|memo| memo.downcast_mut()).expect("it was just added")
+    }
+
     pub(crate) fn begin(&mut self, mode: Mode) -> Result<()> {
+        self.memos.clear();
         self.now = self.driver.begin(mode)?.unwrap_or_else(crate::wall_clock);
         Ok(())
     }
@@ -79,6 +97,7 @@ impl Db {
 
     /// Runs a script that undoes work, which may be work that failed.
     pub(crate) fn undo(&mut self, sql: &str) -> Result<()> {
+        self.memos.clear();
         self.driver.abandon();
         self.driver.script(sql)
     }

@@ -107,6 +107,11 @@ impl Driver for Sqlite {
         Ok(())
     }
 
+    /// For several, SQLite would copy each page that it touches, to be able to undo the statement.
+    fn rows_in_an_insert(&self) -> usize {
+        1
+    }
+
     fn roll_back(&mut self) -> bool {
         self.connection.is_autocommit() || self.count("ROLLBACK", &[]).is_ok()
     }

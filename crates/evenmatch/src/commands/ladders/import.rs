@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use evenmatch_formats::{History, look_alikes};
 use evenmatch_store::ladders::{self, Tally};
-use evenmatch_store::{Error, Store};
-use evenmatch_terms::{MatchId, PlayedMatch, Time};
+use evenmatch_store::{Error, Location, Store};
+use evenmatch_terms::{MatchId, PlayedMatch, PlayerId, Time};
+use foldhash::HashSet;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -24,8 +25,12 @@ Examples:
 Matches are known by their ids, so importing a file again, or a longer version of it, adds only
 what is new. An import that was cut short is finished by running it again.";
 
-/// The seats in one write. A server that shares the store waits for each.
-const SEATS_AT_ONCE: usize = 1000;
+/// The seats in one write to PostgreSQL, where the servers that share the store wait for each.
+const SEATS_WHEN_SHARED: usize = 1000;
+/// The seats in one write to SQLite. The more there are, the less often each standing is written.
+const SEATS_WHEN_ALONE: usize = 16_000;
+/// As long as the id that a match without one is given.
+const LIKE_A_MADE_ID: &str = "0123456789abcdef";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -51,6 +56,7 @@ pub(crate) struct Import {
 struct Parts {
     matches: Vec<PlayedMatch>,
     seats: usize,
+    seats_before: usize,
     /// For a file without ids: a digest of the matches so far that share this time.
     chain: (Option<Time>, [u8; 32]),
 }
@@ -60,46 +66,74 @@ impl Import {
         // Everything is read and checked before anything is written.
         self.config.load()?;
         let mut history = self.reading.open(&self.history)?;
-        let (total, players) = history.fold(
-            || Outcome::Ok((0, foldhash::HashSet::default())),
-            |(total, players), played| {
-                *total += 1;
-                players.extend(played.result.players().map(|player| player.id.clone()));
-                Ok(())
-            },
-        )?;
+        let (total, players) = self.survey(&mut history)?;
         tell(history.notes());
         tell(look_alikes(players.iter().map(|id| id.as_str())));
         let store = self.ladder.database.open()?;
-        self.check(&store, &mut history, total)?;
+        let known = self.count_known(&store, &mut history, total)?;
         self.ladder.set_up(&store, &self.config)?;
-        let tally = self.write(&store, &mut history, total)?;
+        let mut tally = Tally::default();
+        if known == total {
+            tally.repeated = known;
+        } else {
+            tally = self.write(&store, &mut history, total)?;
+        }
+        let name = self.ladder.name.clone();
+        store.write(move |tx| ladders::end_import(tx, &name)).wait()?;
         finish_upkeep(&store, "settling")?;
         self.summarise(&store, tally)
     }
 
-    fn check(&self, store: &Store, history: &mut History, total: u64) -> Outcome {
-        let bar = progress("checking", Some(total));
-        self.in_parts(history, |part| {
+    /// How many matches there are, and who plays in them. An id that is too long fails here.
+    fn survey(&self, history: &mut History) -> Outcome<(u64, HashSet<PlayerId>)> {
+        let has_ids = history.has_ids();
+        history.fold(
+            || Outcome::Ok((0, HashSet::default())),
+            |(total, players), played| {
+                *total += 1;
+                players.extend(played.result.players().map(|player| player.id.clone()));
+                self.prefixed(if has_ids { &played.id } else { LIKE_A_MADE_ID }).map(drop)
+            },
+        )
+    }
+
+    fn prefixed(&self, id: &str) -> Outcome<MatchId> {
+        MatchId::new(&[&self.prefix, id].concat()).at("--prefix")
+    }
+
+    /// How many of the matches the ladder has already. One that it has with another result fails.
+    fn count_known(&self, store: &Store, history: &mut History, total: u64) -> Outcome<u64> {
+        if !store.read(ladders::names).wait()?.contains(&self.ladder.name) {
+            return Ok(0);
+        }
+        let (bar, mut known) = (progress("checking", Some(total)), 0);
+        self.in_parts(history, |_| SEATS_WHEN_ALONE, |part| {
             bar.inc(part.len() as u64);
             let name = self.ladder.name.clone();
-            match store.read(move |db| ladders::check_matches(db, &name, &part)).wait() {
-                Err(Error::Conflict(cause)) => Err(Failure::input(format!(
+            known += match store.read(move |db| ladders::count_known(db, &name, &part)).wait() {
+                Err(Error::Conflict(cause)) => return Err(Failure::input(format!(
                     "{}: {cause}, so nothing was imported (if this file's ids are its own, pass --prefix)",
                     self.history.display()
                 ))),
-                checked => Ok(checked?),
-            }
-        })
+                counted => counted?,
+            };
+            Ok(())
+        })?;
+        Ok(known)
     }
 
     fn write(&self, store: &Store, history: &mut History, total: u64) -> Outcome<Tally> {
         let (bar, mut tally) = (progress("importing", Some(total)), Tally::default());
-        self.in_parts(history, |part| {
+        let most = match store.location() {
+            Location::Sqlite(_) => SEATS_WHEN_ALONE,
+            Location::Postgres(_) => SEATS_WHEN_SHARED,
+        };
+        // Cuts are set between parts, and must follow a young ladder closely as it fills.
+        let part_size = |seats_before: usize| (seats_before / 8).clamp(32, most);
+        self.in_parts(history, part_size, |part| {
             bar.inc(part.len() as u64);
             let name = self.ladder.name.clone();
             tally += store.write(move |tx| ladders::import_matches(tx, &name, &part)).wait()?;
-            // Cuts follow the population as it fills, as they would have at the time.
             Ok(ladders::finish_upkeep(store, || ())?)
         })?;
         Ok(tally)
@@ -109,6 +143,7 @@ impl Import {
     fn in_parts(
         &self,
         history: &mut History,
+        part_size: impl Fn(usize) -> usize,
         mut take: impl FnMut(Vec<PlayedMatch>) -> Outcome,
     ) -> Outcome {
         let has_ids = history.has_ids();
@@ -116,13 +151,13 @@ impl Import {
             || Ok(Parts::default()),
             |parts, played| {
                 let id = if has_ids { played.id.to_string() } else { parts.make_id(played)? };
-                let id = MatchId::new(&format!("{}{id}", self.prefix)).at("--prefix")?;
+                let id = self.prefixed(&id)?;
                 parts.matches.push(PlayedMatch::new(id, played.time, played.result.clone()));
                 parts.seats += played.result.players().count();
-                if parts.seats < SEATS_AT_ONCE {
+                if parts.seats < part_size(parts.seats_before) {
                     return Ok(());
                 }
-                parts.seats = 0;
+                parts.seats_before += std::mem::take(&mut parts.seats);
                 take(std::mem::take(&mut parts.matches))
             },
         )?;

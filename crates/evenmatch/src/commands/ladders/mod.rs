@@ -9,7 +9,7 @@ mod season;
 mod show;
 
 use clap::{Args, Subcommand};
-use evenmatch_store::{Store, ladders};
+use evenmatch_store::{Db, Error, Store, copy, ladders};
 use evenmatch_terms::{Fault, Name};
 
 use super::config::ConfigArgs;
@@ -57,15 +57,23 @@ struct StoredLadder {
 }
 
 impl StoredLadder {
+    /// Reads the ladder as it is now, even while a server holds the store.
+    fn read<T>(&self, read: impl FnOnce(&mut Db) -> Result<T, Error>) -> Outcome<T> {
+        let location = self.database.location()?;
+        Ok(copy::peek(&location, |db| {
+            let names = ladders::names(db)?;
+            if !names.contains(&self.name) {
+                let fault = Fault::new(format!("{location} has no ladder `{}`", self.name));
+                return Err(fault.suggest(&self.name, names.iter().map(Name::as_str)).into());
+            }
+            read(db)
+        })?)
+    }
+
     /// The store, which must have the ladder.
     fn open(&self) -> Outcome<Store> {
-        let store = self.database.open()?;
-        let names = store.read(ladders::names).wait()?;
-        if !names.contains(&self.name) {
-            let fault = Fault::new(format!("{} has no ladder `{}`", store.location(), self.name));
-            return Err(fault.suggest(&self.name, names.iter().map(Name::as_str)).into());
-        }
-        Ok(store)
+        self.read(|_| Ok(()))?;
+        self.database.open()
     }
 
     /// Gives the ladder the settings that a named config has for it. Otherwise one that exists keeps

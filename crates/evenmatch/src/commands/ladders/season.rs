@@ -37,11 +37,12 @@ pub(crate) struct Season {
 
 impl Season {
     pub(crate) fn run(self) -> Outcome {
-        let (store, name) = (self.ladder.open()?, self.ladder.name.clone());
+        let name = self.ladder.name.clone();
         let Some(season) = self.end else {
-            let preview = store.read(move |db| ladders::preview_season(db, &name)).wait()?;
+            let preview = self.ladder.read(|db| ladders::preview_season(db, &name))?;
             return if self.json { output::print_json(&preview) } else { print_preview(&preview) };
         };
+        let store = self.ladder.open()?;
         finish_upkeep(&store, "settling")?;
         let ended = ladders::end_season(&store, &name, season, &signature(self.reason))?;
         finish_upkeep(&store, "carrying players over")?;

@@ -26,7 +26,7 @@ pub(super) struct ShowArgs {
     top: Option<usize>,
     /// Print JSON
     #[arg(long)]
-    pub(super) json: bool,
+    json: bool,
     /// Print CSV that is safe to open in a spreadsheet
     #[arg(long, conflicts_with = "json")]
     csv: bool,
@@ -71,17 +71,17 @@ impl ShowArgs {
         if self.csv {
             let mut csv = CsvWriter::new(&mut out);
             csv.row(View::COLUMNS)?;
-            players.iter().try_for_each(|view| csv.row(view.cells()))?;
+            players.iter().try_for_each(|view| csv.row(view.cells(self.role.as_deref())))?;
             csv.finish()?;
         } else {
-            write_table(&mut out, players, self.role.as_ref())?;
+            write_table(&mut out, players, self.role.as_deref())?;
         }
         Ok(out.flush()?)
     }
 }
 
 /// Laid out by hand: a table library takes longer over these rows than rating them did.
-fn write_table(out: &mut impl Write, players: &[View], role: Option<&Name>) -> Outcome {
+fn write_table(out: &mut impl Write, players: &[View], role: Option<&str>) -> Outcome {
     let ranks: Vec<String> = players.iter().map(View::rank_label).collect();
     let names = players.iter().map(|view| view.id.width()).fold("player".len(), usize::max);
     let tiers = ranks.iter().map(|rank| rank.width()).fold("rank".len(), usize::max);
@@ -93,11 +93,11 @@ fn write_table(out: &mut impl Write, players: &[View], role: Option<&Name>) -> O
         "#"
     )?;
     for (view, rank) in players.iter().zip(&ranks) {
-        let Some(estimate) = &view.estimate else { continue };
-        let in_role = role.and_then(|role| estimate.roles.get(role));
-        let (rating, games) =
-            in_role.map_or((estimate.rating, view.games), |own| (own.rating, own.games));
-        let (rating, deviation) = (rating.round() as i64, estimate.deviation.round() as i64);
+        let Some((estimate, own)) = view.estimate.as_ref().zip(view.in_role(role)) else {
+            continue;
+        };
+        let (rating, deviation) = (own.rating.round() as i64, estimate.deviation.round() as i64);
+        let games = own.games;
         let (place, gap) = (view.position.unwrap_or(0), names - view.id.width());
         write!(
             out,

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
-use super::{OfLadder, OfPlayer, sign};
+use super::{OfLadder, OfPlayer, Reason, sign};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json, Problem};
 
@@ -59,11 +59,13 @@ struct Origin {
 #[serde(deny_unknown_fields)]
 struct CorrectRequest {
     /// The teams as they really finished.
+    #[schemars(length(min = 1))]
     teams: Vec<TeamResult>,
     /// Whether to start a rebuild at once, which is what changes the standings. By default, true.
     rebuild: Option<bool>,
     /// Why, for the record.
-    reason: Option<String>,
+    #[serde(default)]
+    reason: Reason,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -72,7 +74,8 @@ struct VoidRequest {
     /// Whether to start a rebuild at once, which is what changes the standings. By default, true.
     rebuild: Option<bool>,
     /// Why, for the record.
-    reason: Option<String>,
+    #[serde(default)]
+    reason: Reason,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -83,7 +86,8 @@ struct VoidPlayerRequest {
     /// Whether to start a rebuild at once, which is what changes the standings. By default, true.
     rebuild: Option<bool>,
     /// Why, for the record.
-    reason: Option<String>,
+    #[serde(default)]
+    reason: Reason,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -93,7 +97,8 @@ struct RebuildRequest {
     /// ladder's model until the config's `model` changes.
     model: Option<ModelKind>,
     /// Why, for the record.
-    reason: Option<String>,
+    #[serde(default)]
+    reason: Reason,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -55,6 +55,7 @@ struct Part {
     #[serde(default)]
     limit: Limit,
     /// The `next` of the page before.
+    #[schemars(pattern("^[0-9a-f]{1,16}(-[0-9a-f]{1,16}){2}$"))]
     after: Option<String>,
     /// A player to put in the middle of the page.
     around: Option<PlayerId>,
@@ -112,27 +113,28 @@ async fn export(Call { app, caller, path, query, .. }: Call<OfLadder, Which>) ->
     let mut listing = query.listing(Window::Top, MOST_IN_A_PAGE);
     let first = read(&app, caller.clone(), path.ladder.clone(), listing.clone()).await?;
     (listing.order, listing.season) = (Some(first.order), Some(first.season));
-    let head = csv(&first.players, true);
+    let head = csv(&first.players, listing.role.as_deref(), true);
     let rest = stream::try_unfold(first.next, move |next| {
         let (app, caller, ladder, mut listing) =
             (Arc::clone(&app), caller.clone(), path.ladder.clone(), listing.clone());
         async move {
             let Some(next) = next else { return Ok(None) };
             listing.window = Window::After(next.parse().map_err(io::Error::other)?);
-            let page = read(&app, caller, ladder, listing).await.map_err(io::Error::other)?;
-            Ok(Some((csv(&page.players, false)?, page.next)))
+            let page =
+                read(&app, caller, ladder, listing.clone()).await.map_err(io::Error::other)?;
+            Ok(Some((csv(&page.players, listing.role.as_deref(), false)?, page.next)))
         }
     });
     Ok(Csv(Body::from_stream(stream::iter([head]).chain(rest))))
 }
 
-fn csv(players: &[View], with_headings: bool) -> io::Result<Vec<u8>> {
+fn csv(players: &[View], role: Option<&str>, with_headings: bool) -> io::Result<Vec<u8>> {
     // Without the byte order mark, Excel reads names in the machine's own code page.
     let mut csv = CsvWriter::new(if with_headings { "\u{feff}".into() } else { Vec::new() });
     if with_headings {
         csv.row(View::COLUMNS)?;
     }
-    players.iter().try_for_each(|view| csv.row(view.cells()))?;
+    players.iter().try_for_each(|view| csv.row(view.cells(role)))?;
     csv.finish()
 }
 

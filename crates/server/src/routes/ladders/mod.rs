@@ -13,7 +13,7 @@ use evenmatch_store::ladders::{self, Signature};
 use evenmatch_store::{Db, Error};
 use evenmatch_terms::{Name, PlayerId};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::access::Caller;
 use crate::http::Api;
@@ -50,11 +50,16 @@ struct OfPlayer {
     id: PlayerId,
 }
 
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
+#[schemars(inline, extend("maxLength" = Signature::LONGEST_REASON, "pattern" = "^[^\\x00]*$"))]
+struct Reason(Option<String>);
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ReasonRequest {
-    /// Why, for the record, in at most 1,000 characters.
-    reason: Option<String>,
+    /// Why, for the record.
+    #[serde(default)]
+    reason: Reason,
 }
 
 /// Cuts rows that were read with one to spare down to a page, and gives the next page's `before`.
@@ -69,7 +74,7 @@ fn shows_ratings(db: &mut Db, ladder: &Name, sees_all: bool) -> Result<bool, Err
     Ok(sees_all || ladders::config(db, ladder)?.shows_rating)
 }
 
-fn sign(caller: &Caller, reason: Option<String>) -> Signature {
+fn sign(caller: &Caller, reason: Reason) -> Signature {
     let by = if let Caller::Key(id, _) = caller { id.as_str() } else { "unknown" };
-    Signature::new(by, reason)
+    Signature::new(by, reason.0)
 }

@@ -6,7 +6,7 @@ use evenmatch_terms::{Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{OfLadder, OfPlayer, ReasonRequest, page, sign};
+use super::{OfLadder, OfPlayer, Reason, ReasonRequest, page, sign};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
 use crate::routes::paging::Limit;
@@ -79,9 +79,11 @@ struct WhichActs {
 #[serde(deny_unknown_fields)]
 struct ReviewRequest {
     /// `confirmed` or `cleared`.
+    #[schemars(with = "String", extend("enum" = ["confirmed", "cleared"]))]
     status: FlagStatus,
     /// Why, for the record.
-    reason: Option<String>,
+    #[serde(default)]
+    reason: Reason,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -90,16 +92,19 @@ struct SuspendRequest {
     /// When the suspension ends. By default, when it is lifted.
     until: Option<Time>,
     /// Why, for the record.
-    reason: Option<String>,
+    #[serde(default)]
+    reason: Reason,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct AdjustRequest {
     /// The points to give, or to take if negative.
+    #[schemars(range(min = -ladders::MOST_ADJUSTED, max = ladders::MOST_ADJUSTED), extend("not" = {"const": 0}))]
     points: i32,
     /// Why, for the record.
-    reason: Option<String>,
+    #[serde(default)]
+    reason: Reason,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -157,8 +162,8 @@ async fn suspend(
     Call { app, caller, path, body, .. }: Call<OfPlayer, (), SuspendRequest>,
 ) -> Answer<Json<View>> {
     let signature = sign(&caller, body.reason);
-    let write = app.write(move |tx, _| {
-        ladders::suspend(tx, &path.ladder, &path.id, body.until, &signature)?;
+    let write = app.write(move |tx, book| {
+        ladders::suspend(tx, book, &path.ladder, &path.id, body.until, &signature)?;
         ladders::view(tx, &path.ladder, &path.id, None)
     });
     Ok(Json(write.await?))

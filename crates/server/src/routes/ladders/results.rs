@@ -31,6 +31,7 @@ struct OutsideResultRequest {
     /// When it was played. By default, now.
     time: Option<Time>,
     /// The teams, in any order.
+    #[schemars(length(min = 1))]
     teams: Vec<TeamResult>,
     /// Open the ladder, with default settings, if it does not exist.
     #[serde(default)]

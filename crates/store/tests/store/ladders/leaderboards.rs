@@ -79,6 +79,23 @@ fn a_page_can_be_around_a_player_or_among_friends() {
 }
 
 #[test]
+fn a_page_around_any_player_agrees_with_the_whole_leaderboard() {
+    on_both_engines(PLAIN, |world| {
+        // Ties, and ratings on and beside the edges of the levels that are counted, on both sides of 0.
+        world.seed((0..30).map(|n| (format!("p{n}"), 8.0 * f64::from(n / 2) - 56.0)));
+        world.beats("p3", "p28");
+        for order in [Order::Rating, Order::Conservative] {
+            for view in world.page(by(order, 99)).players {
+                assert_eq!(
+                    world.page(window(order, 1, Window::Around(view.id.clone()))).players,
+                    [view]
+                );
+            }
+        }
+    });
+}
+
+#[test]
 fn a_role_has_its_own_leaderboard() {
     on_both_engines("[ladders.club]", |world| {
         for (game, (winner, loser, role)) in
@@ -92,7 +109,12 @@ fn a_role_has_its_own_leaderboard() {
         }
         let mut listing = Listing::top(10);
         listing.role = "mid".parse().ok();
-        assert_eq!(names(&world.page(listing)), ["ana", "bo"]);
+        assert_eq!(names(&world.page(listing.clone())), ["ana", "bo"]);
+        listing.window = Window::Around(id("bo"));
+        world
+            .write(|tx, book| ladders::suspend(tx, book, &CLUB, &id("ana"), None, &admin()))
+            .unwrap();
+        assert_eq!(positions(&world.page(listing)), [1]);
         let roles = world.standing("bo").estimate.unwrap().roles;
         assert_eq!(roles.values().map(|role| role.games).collect::<Vec<_>>(), [2, 1]);
     });

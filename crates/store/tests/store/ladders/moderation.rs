@@ -55,7 +55,9 @@ fn a_suspension_hides_a_player_until_it_ends() {
     on_both_engines(PLAIN, |world| {
         world.seed([("ana", 1900.0), ("bo", 1500.0)]);
         let until = Some(world.now() + Span::from_days(3));
-        world.write(move |tx, _| ladders::suspend(tx, &CLUB, &id("ana"), until, &admin())).unwrap();
+        world
+            .write(move |tx, book| ladders::suspend(tx, book, &CLUB, &id("ana"), until, &admin()))
+            .unwrap();
         assert!(matchable(&world, "ana").suspended);
         assert_eq!(
             (names(&world.page(Listing::top(9))), world.standing("bo").position),
@@ -75,9 +77,9 @@ fn a_suspension_hides_a_player_until_it_ends() {
 fn each_act_is_recorded_with_who_did_it_and_why() {
     on_both_engines(PLAIN, |world| {
         world.seed([("ana", 1500.0)]);
-        let write = world.write(|tx, _| {
+        let write = world.write(|tx, book| {
             ladders::adjust(tx, &CLUB, &id("ana"), 130, &admin())?;
-            ladders::suspend(tx, &CLUB, &id("bo"), None, &admin())?;
+            ladders::suspend(tx, book, &CLUB, &id("bo"), None, &admin())?;
             ladders::reinstate(tx, &CLUB, &id("bo"), &admin())
         });
         write.unwrap();

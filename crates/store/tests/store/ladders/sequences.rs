@@ -42,9 +42,9 @@ fn do_something(world: &World, dice: &mut ChaCha8Rng) {
             Ok(_) | Err(Error::Conflict(_)) => {}
             Err(error) => panic!("{error}"),
         },
-        1 => {
-            world.write(move |tx, _| ladders::suspend(tx, &CLUB, &player, until, &admin())).unwrap()
-        }
+        1 => world
+            .write(move |tx, book| ladders::suspend(tx, book, &CLUB, &player, until, &admin()))
+            .unwrap(),
         2 | 3 => {
             world.write(move |tx, _| ladders::adjust(tx, &CLUB, &player, points, &admin())).unwrap()
         }

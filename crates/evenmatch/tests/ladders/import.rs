@@ -1,0 +1,124 @@
+//! The commands that work on a stored ladder.
+
+use serde_json::json;
+
+use crate::desk::{CONFIG, column, folder};
+
+const GAMES: &str = "match,team,player,rank\n1,a,ana,1\n1,b,bo,2\n2,a,cy,1\n2,b,di,2\n";
+
+#[test]
+fn a_real_history_is_stored_as_it_is_rated_and_only_once() {
+    let Some(history) = evenmatch_testkit::shared("histories/halo2_teams.csv.gz") else { return };
+    for database in
+        [Some("club.db".into()), evenmatch_testkit::postgres_url()].into_iter().flatten()
+    {
+        let here = folder(&[]);
+        std::fs::copy(&history, here.path().join("halo.csv.gz")).unwrap();
+        let on_store = |call: &str| {
+            here.run(&format!("{call} --ladder club --database {database} --json")).json()
+        };
+        assert_eq!(on_store("import halo.csv.gz")["imported"], 972);
+        let stored = on_store("leaderboard");
+        assert_eq!(
+            column(&stored, "rating"),
+            column(&here.run("rate halo.csv.gz --json").json(), "rating")
+        );
+
+        let again = on_store("import halo.csv.gz");
+        assert_eq!([&again["imported"], &again["repeated"]], [0, 972]);
+        assert!(on_store("leaderboard") == stored);
+    }
+}
+
+#[test]
+fn a_longer_file_adds_what_is_new_even_without_ids() {
+    let short = "winner,loser\nana,bo\nana,bo\n";
+    let here = folder(&[("short.csv", short), ("long.csv", &format!("{short}ana,bo\n"))]);
+    let imported =
+        |file| here.run(&format!("import {file} --ladder club --json")).json()["imported"].clone();
+    assert_eq!(["short.csv", "long.csv", "short.csv"].map(imported), [2, 1, 0]);
+}
+
+#[test]
+fn a_file_that_clashes_or_is_wrong_imports_nothing() {
+    let clash = "match,team,player,rank\n9,a,ed,1\n9,b,bo,2\n1,a,ana,2\n1,b,bo,1\n";
+    let wrong = format!("{GAMES}3,a,ed,first-ish\n3,b,bo,2\n");
+    let here = folder(&[("games.csv", GAMES), ("clash.csv", clash), ("wrong.csv", &wrong)]);
+    here.run("import wrong.csv --ladder club").fails(1, "first-ish");
+    here.run(&format!("import games.csv --ladder club --prefix {}", "x".repeat(300)))
+        .fails(1, "--prefix");
+    here.run("leaderboard --ladder club").fails(1, "evenmatch.db");
+    assert!(!here.path().join("evenmatch.db").exists());
+
+    here.run("import games.csv --ladder club").done();
+    let before = here.run("leaderboard --ladder club --json").json();
+    here.run("import clash.csv --ladder club").fails(1, "--prefix");
+    here.run("leaderboard --ladder clbu").fails(1, "`club`");
+    assert_eq!(
+        column(&here.run("leaderboard --ladder club --json").json(), "rating"),
+        column(&before, "rating")
+    );
+    assert_eq!(here.run("import clash.csv --ladder club --prefix b- --json").json()["imported"], 2);
+}
+
+#[test]
+fn the_decay_of_an_old_history_falls_in_its_first_import() {
+    let config = format!("{CONFIG}placement.games = 1\ndecay.after = '14d'");
+    let here =
+        folder(&[("old.csv", "date,winner,loser\n2001-01-01,ana,bo\n"), ("decay.toml", &config)]);
+    here.run("import old.csv --ladder club --config decay.toml").done();
+    assert_eq!(
+        column(&here.run("leaderboard --ladder club --json").json(), "total"),
+        json!([0, 0])
+    );
+}
+
+#[test]
+fn ratings_of_another_scale_are_brought_onto_ours() {
+    let here = folder(&[("mu.csv", "name,mu,sigma\nana,31,2\nbo,22,2\n")]);
+    let import = "import-ratings mu.csv --ladder club --config club.toml";
+    here.run(import).fails(1, "--mean");
+    let imported =
+        || here.run(&format!("{import} --mean 25 --spread 6 --json")).json()["imported"].clone();
+    assert_eq!([imported(), imported()], [2, 0]);
+    let board = here.run("leaderboard --ladder club --json").json();
+    assert_eq!(
+        [column(&board, "rating"), column(&board, "tier")],
+        [json!([1800.0, 1350.0]), json!(["Platinum", "Silver"])]
+    );
+}
+
+#[test]
+fn a_season_is_previewed_ended_once_and_archived() {
+    let here = folder(&[("elo.csv", "player,rating\nana,2200\nbo,800\n")]);
+    here.run("import-ratings elo.csv --ladder club --config club.toml").done();
+    let ratings = |flags| {
+        column(&here.run(&format!("leaderboard --ladder club{flags} --json")).json(), "rating")
+    };
+    assert!(here.run("season --ladder club").done().out.contains("2025"));
+    assert_eq!(ratings(""), json!([2200.0, 800.0]));
+    let end = || here.run("season --ladder club --end 1 --json").json()["ended_now"].clone();
+    assert_eq!([end(), end()], [true, false]);
+    assert_eq!(
+        [ratings(""), ratings(" --season 1")],
+        [json!([2025.0, 975.0]), json!([2200.0, 800.0])]
+    );
+    here.run("season --ladder club --end 7").fails(1, "no season 7");
+}
+
+#[test]
+fn a_rebuild_is_previewed_and_then_done() {
+    let here = folder(&[("games.csv", GAMES)]);
+    here.run("import games.csv --ladder club --config club.toml").done();
+    let listed = || column(&here.run("leaderboard --ladder club --json").json(), "id");
+    assert!(
+        here.run("rebuild --ladder club --void-player ana --preview")
+            .done()
+            .out
+            .contains("would change 2 of 4")
+    );
+    here.run("rebuild --ladder club --void 1 --void 7").fails(1, "no result `7`");
+    assert_eq!(listed(), json!(["ana", "cy", "bo", "di"]));
+    here.run("rebuild --ladder club --void 1").done();
+    assert_eq!(listed(), json!(["cy", "di"]));
+}

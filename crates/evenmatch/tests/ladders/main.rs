@@ -1,0 +1,9 @@
+//! Ladders through the real binary: its commands and its routes.
+
+#![allow(clippy::unwrap_used)]
+
+mod desk;
+mod import;
+mod rate;
+mod rollover;
+mod routes;

@@ -1,0 +1,16 @@
+//! The rules of a ladder, each as a short story.
+
+#![allow(clippy::unwrap_used)]
+
+mod club;
+mod decay;
+mod leavers;
+mod placement;
+mod promotion;
+mod seasons;
+mod sequences;
+mod settings;
+#[path = "../../benches/season/simulation.rs"]
+mod simulation;
+mod tiers;
+mod views;
