@@ -36,28 +36,32 @@ fn rate(
         if let Some(share) = fit_on {
             ladder = Rater::fit(&ladder, &history.load()?, share, &mut |_| pause())?;
         }
-        let step =
-            |(rater, chances): &mut (Rater, Vec<Value>), played: &PlayedMatch| -> Outcome<()> {
-                pause();
-                if predictions {
-                    let team = |place: usize| &played.result.teams[place].name;
-                    rater.predict(played, |a, b, p| {
-                        chances.push(
-                        json!({ "match": played.id, "team_a": team(a), "team_b": team(b), "p": p }),
-                    );
-                    });
-                }
-                rater.play(played);
-                Ok(())
-            };
-        let (mut rater, chances) = history.fold(|| Ok((Rater::new(&ladder), Vec::new())), step)?;
+        let start = || Outcome::Ok((Rater::new(&ladder), Vec::<Value>::new()));
+        let (mut rater, chances) = history.fold(start, |(rater, chances), played| {
+            pause();
+            if predictions {
+                rater.predict(played, |a, b, p| chances.push(prediction(played, a, b, p)));
+            }
+            rater.play(played);
+            Ok(())
+        })?;
         let players = rater.leaderboard(ladder.leaderboard, None);
-        let (matches, unrated) = (rater.matches(), rater.unrated());
-        let result = json!({ "model": ladder.model, "players": players, "matches": matches, "unrated": unrated, "predictions": chances });
+        let result = json!({
+            "model": ladder.model,
+            "players": players,
+            "matches": rater.matches(),
+            "unrated": rater.unrated(),
+            "predictions": chances,
+        });
         let mut notes = history.notes();
         notes.extend(look_alikes(players.iter().map(|player| player.id.as_str())));
         Ok((result, notes))
     })
+}
+
+fn prediction(played: &PlayedMatch, a: usize, b: usize, p: f64) -> Value {
+    let teams = &played.result.teams;
+    json!({ "match": played.id, "team_a": teams[a].name, "team_b": teams[b].name, "p": p })
 }
 
 #[pyfunction]

@@ -2,4 +2,5 @@
 
 mod faults;
 mod notes;
+mod reference;
 mod review;

@@ -181,10 +181,11 @@ impl Seats {
         if self.roles_seen.len() == MOST_ROLES_FOLDED {
             return role;
         }
-        let key =
-            |role: &Name| role.nfkc().collect::<String>().trim_end_matches('.').to_lowercase();
-        let same = self.roles_seen.iter().find(|(seen, _)| key(seen) == key(&role));
-        let first = same.map_or(&role, |(_, first)| first).clone();
+        let tidy = Name::new(role.nfkc().collect::<String>().trim_end_matches('.'));
+        let tidy = tidy.unwrap_or_else(|_| role.clone());
+        let mut firsts = self.roles_seen.iter().map(|(_, first)| first);
+        let same = firsts.find(|first| first.to_lowercase() == tidy.to_lowercase());
+        let first = same.cloned().unwrap_or(tidy);
         self.roles_seen.push((role, first.clone()));
         first
     }

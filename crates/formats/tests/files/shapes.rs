@@ -120,7 +120,7 @@ fn skipping_leaves_out_whole_matches_and_names_them() {
 
 #[test]
 fn a_role_is_one_however_it_is_typed() {
-    let played = read("match,player,rank,role\n1,a,1,mid\n1,b,2,MID.\n1,c,3,ｍｉｄ\n1,d,4,mid+");
+    let played = read("match,player,rank,role\n1,a,1,ｍｉｄ\n1,b,2,MID.\n1,c,3,mid\n1,d,4,mid+");
     let roles: Vec<_> =
         played[0].result.players().filter_map(|player| player.role.as_deref()).collect();
     assert_eq!(roles, ["mid", "mid", "mid", "mid+"]);
