@@ -4,8 +4,9 @@
 #![allow(clippy::unwrap_used, reason = "a test that cannot be set up should fail")]
 
 use std::fs;
+use std::io::Read;
 use std::net::TcpListener;
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 
 use evenmatch_testkit::{Client, eventually};
 use serde_json::Value;
@@ -92,4 +93,16 @@ fn it_steps_aside_from_a_port_that_is_taken_and_stops_on_time() {
     let mut demo = Demo::start(&["--port", &port, "--players", "100", "--for", "1s"]);
     assert!(!demo.client().url().ends_with(&format!(":{port}")));
     demo.ends_without_a_trace();
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly_and_without_a_trace() {
+    let home = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_evenmatch"));
+    command.args(["demo", "--port", "0", "--players", "100"]).env("TMPDIR", home.path());
+    let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    process.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+    let ended = process.wait_with_output().unwrap();
+    assert_eq!((ended.status.code(), &*String::from_utf8_lossy(&ended.stderr)), (Some(0), ""));
+    assert_eq!(fs::read_dir(&home).unwrap().count(), 0);
 }

@@ -1,7 +1,7 @@
 //! The nodes and their database, and the levers that break them.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
@@ -13,6 +13,8 @@ use crate::wire::Wire;
 
 const CONFIG: &str = include_str!("evenmatch.toml");
 const LAUNCHER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/faults/ignore-xfsz.sh");
+/// So that a wrong setting cannot fill a disk that others need.
+const LARGEST_DISK: u64 = 512 << 20;
 
 pub(crate) struct Cluster {
     pub(crate) nodes: Vec<Node>,
@@ -91,7 +93,8 @@ impl Cluster {
         if let Some(disk) = &self.small_disk {
             let ballast =
                 File::options().create(true).append(true).open(disk.path().join("ballast"));
-            let full = io::copy(&mut io::repeat(0), &mut ballast.unwrap()).unwrap_err();
+            let filled = io::copy(&mut io::repeat(0).take(LARGEST_DISK), &mut ballast.unwrap());
+            let full = filled.expect_err("EVENMATCH_FAULT_DISK is not on a small disk");
             return assert_eq!(full.kind(), io::ErrorKind::StorageFull);
         }
         let log = fs::metadata(self.nodes[0].folder().join("evenmatch.db-wal")).unwrap();

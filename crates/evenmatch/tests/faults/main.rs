@@ -15,7 +15,6 @@ mod wire;
 
 use std::io::Write;
 use std::str::FromStr;
-use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -24,6 +23,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng as Dice;
 
+use crate::checker::Breach;
 use crate::clients::Backend;
 use crate::cluster::Cluster;
 use crate::faults::Fault::{self, *};
@@ -36,7 +36,7 @@ const BACKENDS: u64 = 8;
 fn three_nodes_on_postgres_lose_nothing() {
     let Some(postgres) = Postgres::start() else { return };
     let faults = [KillOwner, FreezeOwner, CrashDatabase, KillAll, Stutter, Restart];
-    run("postgres", || Cluster::on_postgres(postgres, 3), &faults);
+    run("postgres", Cluster::on_postgres(postgres, 3), &faults);
 }
 
 #[test]
@@ -45,18 +45,26 @@ fn one_node_on_sqlite_loses_nothing() {
     if cfg!(target_os = "linux") {
         faults.extend([FillDisk, FillDiskAndKill]);
     }
-    run("sqlite", Cluster::on_sqlite, &faults);
+    run("sqlite", Cluster::on_sqlite(), &faults);
 }
 
-fn run(name: &str, start: impl FnOnce() -> Cluster, faults: &[Fault]) {
-    // Two clusters at once would time each other's takeovers.
-    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock();
+/// The control: the whole test, and not only its checker, can fail.
+#[test]
+#[ignore = "slow: clients wait in vain for what the database has forgotten"]
+fn a_database_that_acknowledges_before_it_writes_is_caught() {
+    let careless = |_: &_| "synchronous_commit = off\nwal_writer_delay = 10s\n".into();
+    let Some(postgres) = Postgres::start_with(careless) else { return };
+    let history = record(Cluster::on_postgres(postgres, 3), &[CrashDatabase; 3], 1, Duration::ZERO);
+    let lost = checker::check(&history).into_iter().filter(|found| found.0 == Breach::LostWrite);
+    assert_ne!(lost.count(), 0);
+}
+
+fn run(name: &str, cluster: Cluster, faults: &[Fault]) {
     let seed = setting("EVENMATCH_FAULT_SEED").unwrap_or(1);
     let length = Duration::from_secs(setting("EVENMATCH_FAULT_SECONDS").unwrap_or(0));
     println!("to repeat these faults: EVENMATCH_FAULT_SEED={seed}");
 
-    let history = record(start(), faults, seed, length);
+    let history = record(cluster, faults, seed, length);
     // Not `eprintln!`, which the test runner hides when a test passes.
     writeln!(std::io::stderr(), "{name}, seed {seed}: {history}").unwrap();
     let mut findings = checker::check(&history);

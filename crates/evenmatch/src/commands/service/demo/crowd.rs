@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::Dice;
 
-pub(super) const ROLES: [&str; 5] = ["top", "jungle", "mid", "adc", "support"];
+const ROLES: [&str; 5] = ["top", "jungle", "mid", "adc", "support"];
 const REGIONS: [&str; 3] = ["seoul", "tokyo", "singapore"];
 /// Milliseconds from a home in each region to a server in each.
 const LATENCIES: [[u32; 3]; 3] = [[8, 32, 70], [32, 8, 66], [70, 66, 8]];
@@ -21,11 +21,10 @@ const NEWCOMER_SHARE: f64 = 0.06;
 /// How far one player's form on the day strays from their skill.
 const FORM: Points = 170.0;
 
-/// One of the built-in queues, and the bots that it gets.
+/// One of the queues, and the bots that it gets.
 pub(super) struct Mode {
     pub(super) queue: &'static str,
-    pub(super) team_size: usize,
-    pub(super) has_roles: bool,
+    has_roles: bool,
     share: f64,
     /// The sizes of party, each as often as it occurs.
     parties: &'static [usize],
@@ -33,16 +32,16 @@ pub(super) struct Mode {
 
 const FRIENDS: &[usize] = &[1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3];
 pub(super) static MODES: [Mode; 3] = [
-    Mode { queue: "duel", team_size: 1, has_roles: false, share: 0.2, parties: &[1] },
-    Mode { queue: "squads", team_size: 5, has_roles: false, share: 0.35, parties: FRIENDS },
-    Mode { queue: "moba", team_size: 5, has_roles: true, share: 0.45, parties: FRIENDS },
+    Mode { queue: "duel", has_roles: false, share: 0.2, parties: &[1] },
+    Mode { queue: "squads", has_roles: false, share: 0.35, parties: FRIENDS },
+    Mode { queue: "moba", has_roles: true, share: 0.45, parties: FRIENDS },
 ];
 
 pub(super) struct Bot {
     pub(super) name: String,
     /// Known to the game alone. The server has to find it out.
     pub(super) skill: Points,
-    pub(super) roles: Vec<&'static str>,
+    roles: Vec<&'static str>,
     latencies: [u32; 3],
 }
 
@@ -50,8 +49,16 @@ pub(super) struct Bot {
 pub(super) struct Party {
     pub(super) mode: &'static Mode,
     pub(super) bots: Vec<Bot>,
-    /// Whether it has no past.
-    pub(super) is_new: bool,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// Brings a rating from the game's old system.
+    Veteran,
+    Newcomer,
+    /// A duellist on a new account, who is better than anyone.
+    Smurf,
 }
 
 pub(super) struct Crowd {
@@ -79,7 +86,7 @@ impl Crowd {
             }
         }
         for party in &mut parties[..SMURFS] {
-            (party.bots[0].skill, party.is_new) = (SMURF_SKILL, false);
+            (party.bots[0].skill, party.origin) = (SMURF_SKILL, Origin::Smurf);
         }
         let mut places = BTreeMap::new();
         for (number, party) in parties.iter().enumerate() {
@@ -87,6 +94,11 @@ impl Crowd {
             places.extend(bots.map(|(place, bot)| (bot.name.clone(), (number, place))));
         }
         Self { parties, places }
+    }
+
+    pub(super) fn bots(&self, queue: &str, origin: Origin) -> impl Iterator<Item = &Bot> {
+        let is_wanted = move |party: &&Party| party.mode.queue == queue && party.origin == origin;
+        self.parties.iter().filter(is_wanted).flat_map(|party| &party.bots)
     }
 
     /// `None` for a player whom a visitor has queued.
@@ -112,7 +124,8 @@ impl Party {
             latencies: home.map(|millis| millis + dice.random_range(0..15)),
         };
         let bots = names.enumerate().map(bot).collect();
-        Self { mode, bots, is_new: dice.random_bool(NEWCOMER_SHARE) }
+        let is_new = dice.random_bool(NEWCOMER_SHARE);
+        Self { mode, bots, origin: if is_new { Origin::Newcomer } else { Origin::Veteran } }
     }
 
     /// It states no rating, so the stored one is used.

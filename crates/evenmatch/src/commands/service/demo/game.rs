@@ -18,8 +18,8 @@ use super::scoreboard::Scoreboard;
 use crate::failure::Outcome;
 
 // In seconds. Matches are short, so that there is always something to see.
-const ARRIVAL: Range<f64> = 0.0..6.0;
-const PATIENCE: Range<f64> = 60.0..180.0;
+const ARRIVAL: Range<f64> = 0.0..3.0;
+const PATIENCE: Range<f64> = 45.0..150.0;
 const ANSWER: Range<f64> = 0.1..1.0;
 const MATCH: Range<f64> = 3.0..12.0;
 const REST: Range<f64> = 1.0..10.0;

@@ -12,7 +12,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use evenmatch_config::{BUILT_IN, Config};
+use evenmatch_config::Config;
 use evenmatch_server::{Options, Server, StartError};
 use evenmatch_store::{Location, Store};
 use evenmatch_terms::Span;
@@ -28,6 +28,8 @@ use self::scoreboard::Scoreboard;
 use self::screen::Screen;
 use super::serve::stop_signal;
 use crate::failure::{At, Failure, Outcome};
+
+const CONFIG: &str = include_str!("evenmatch.toml");
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,7 +64,8 @@ impl Demo {
         let folder = tempfile::Builder::new().prefix("evenmatch-demo-").tempdir();
         let folder = folder.at("the temporary folder")?;
         let store = Store::open(&Location::Sqlite(folder.path().join("demo.db")))?;
-        let server = runtime.block_on(bind(&store, self.port, &config()?))?;
+        let config = Config::parse(CONFIG, "the demo's config").map_err(Failure::input)?;
+        let server = runtime.block_on(bind(&store, self.port, &config))?;
         let api = Api::new(server.address());
 
         let (stop, stopped) = oneshot::channel::<()>();
@@ -79,9 +82,9 @@ impl Demo {
         let mut screen = Screen::open(api.url())?;
         let mut dice = Dice::seed_from_u64(self.seed);
         let crowd = Crowd::gather(self.players as usize, &mut dice);
-        let mut scoreboard = Scoreboard::default();
-        past::import(api, &crowd, &mut dice, &mut scoreboard, &is_interrupted)?;
+        past::import(api, &crowd, &mut dice)?;
 
+        let mut scoreboard = Scoreboard::default();
         let mut game = Game::open(api, &crowd, dice.clone());
         let mut board = Board::new(api, &crowd, dice);
         let (start, length) = (Instant::now(), self.length.map_or(Duration::MAX, Duration::from));
@@ -105,13 +108,4 @@ async fn bind(store: &Store, port: u16, config: &Config) -> Result<Server, Start
         Err(StartError::Listen(..)) => on(0).await,
         bound => bound,
     }
-}
-
-/// The built-in queues, with ready checks in the team games and cooldowns that suit a short show.
-fn config() -> Outcome<Config> {
-    let text =
-        ["[queues.squads]\n", "[queues.moba]\n"].iter().fold(BUILT_IN.to_owned(), |text, table| {
-            text.replace(table, &format!("{table}ready_check = \"20s\"\ncooldowns = [\"5s\"]\n"))
-        });
-    Config::parse(&text, "the demo's config").map_err(Failure::input)
 }

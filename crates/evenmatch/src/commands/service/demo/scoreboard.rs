@@ -81,7 +81,7 @@ impl Scoreboard {
         self.news.extend(line.map(|line| (event.name(), line)));
     }
 
-    pub(super) fn note_flag(&mut self, ladder: &str, player: &str, evidence: &str) {
+    fn note_flag(&mut self, ladder: &str, player: &str, evidence: &str) {
         self.flags.push(line(ladder, format!("{player} is flagged: {evidence}")));
     }
 }

@@ -14,8 +14,7 @@ use crate::output;
 
 const HEADINGS: [&str; 8] =
     ["queue", ">waiting", ">playing", ">played", ">wait", ">gap", ">fit", "leader"];
-const LEGEND: &str =
-    "gap: rating points between teams; fit: correlation of ratings with hidden skill";
+const LEGEND: &str = "gap: points between teams; fit: correlation of ratings with hidden skill";
 const REDRAW: Duration = Duration::from_secs(1);
 /// Where lines cannot be redrawn, the table is printed with every so many rounds of news.
 const ROUNDS_BETWEEN_TABLES: u64 = 10;
@@ -35,7 +34,7 @@ pub(super) struct Screen {
 impl Screen {
     pub(super) fn open(url: &str) -> Outcome<Self> {
         output::print(format_args!(
-            "Bots of hidden skill queue, play and report through the HTTP API. Ctrl-C stops them.\n\
+            "Bots of hidden skill queue, play and report through the HTTP API. Ctrl-C stops.\n\
              Console: {}\n\
              API:     {url}/openapi.json\n",
             style(format!("{url}/console")).bold(),
@@ -55,7 +54,9 @@ impl Screen {
     }
 
     pub(super) fn close(mut self, api: &Api, scoreboard: &mut Scoreboard) -> Outcome {
-        self.show(api, scoreboard, true)?;
+        if !self.rounds.is_multiple_of(ROUNDS_BETWEEN_TABLES) {
+            self.show(api, scoreboard, true)?;
+        }
         output::note(
             "To run it for your own game: evenmatch init, then evenmatch serve --config FILE",
         );

@@ -1,0 +1,193 @@
+"""Schemathesis hooks that get its requests past "not found".
+
+A made-up id names nothing, so most requests are given a ticket, match, group or result that is
+made for them, and their players. All else in a request stays as Schemathesis generated it.
+"""
+
+import itertools
+import os
+import random
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import requests
+import schemathesis
+
+Case: TypeAlias = "schemathesis.Case[Any]"
+
+dice = random.Random(os.environ["STAGE_SEED"])
+numbers = itertools.count()
+admin = requests.Session()
+admin.headers["authorization"] = f"Bearer {os.environ['STAGE_KEY']}"
+
+STAGED_SHARE = 0.85
+TOKEN_SHARE = 0.2
+#: What the test's config has, by the fields that name it.
+CONFIGURED = {
+    "queue": ["duel", "checked", "roles"],
+    "queues": ["duel", "checked", "roles"],
+    "ladder": ["duel"],
+    "role": ["tank", "healer"],
+    "roles": ["tank", "healer"],
+}
+PLAYER_FIELDS = {"id", "name", "player", "players", "culprits", "left", "around", "void_players"}
+
+
+@dataclass
+class Scene:
+    """What one request can refer to."""
+
+    players: list[str] = field(default_factory=lambda: [f"p{next(numbers)}" for _ in range(3)])
+    path: dict[str, object] = field(default_factory=dict)
+    #: A body that the route accepts. Generated fields are laid over it.
+    body: dict[str, Any] = field(default_factory=dict)
+
+
+@schemathesis.hook
+def before_call(context: object, case: Case, kwargs: dict[str, Any]) -> None:
+    case.headers["authorization"] = str(admin.headers["authorization"])
+    if re.fullmatch(r"[0-9.]+ *[a-z]+", str(case.query.get("wait"))):
+        case.query["wait"] = "1ms"
+    if dice.random() > STAGED_SHARE:
+        return
+    scene = stage(case.operation.path)
+    case.path_parameters |= {k: v for k, v in scene.path.items() if k in case.path_parameters}
+    case.query = recast(case.query, scene)
+    if isinstance(case.body, dict):
+        generated = recast(case.body, scene)
+        # The fewer generated fields there are, the likelier it is that each one is acted on.
+        share = dice.choice([0, 0.3, 1]) if scene.body else 1
+        case.body = scene.body | {k: v for k, v in generated.items() if dice.random() < share}
+    if case.operation.definition.raw.get("x-player-token") and dice.random() < TOKEN_SHARE:
+        token = call("POST", "/v1/tokens", player=scene.players[0])["token"]
+        case.headers["authorization"] = f"Bearer {token}"
+
+
+@schemathesis.hook
+def after_call(context: object, case: Case, response: schemathesis.Response) -> None:
+    if response.status_code < 300:
+        with Path("succeeded").open("a", encoding="utf-8") as succeeded:
+            print(case.operation.label, file=succeeded)
+
+
+def recast(value: Any, scene: Scene, name: str = "") -> Any:
+    """The same JSON, with names that exist in most of the places that take one."""
+    if isinstance(value, dict):
+        return {key: recast(inner, scene, key) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [recast(inner, scene, name) for inner in value]
+    known = scene.players if name in PLAYER_FIELDS else CONFIGURED.get(name)
+    if known and isinstance(value, str) and dice.random() < STAGED_SHARE:
+        return dice.choice(known)
+    return value
+
+
+def stage(route: str) -> Scene:
+    scene = Scene(path={"ladder": "duel", "queue": "roles", "name": "inbox", "version": 1})
+    for pattern, set_up in SET_UPS:
+        if re.match(pattern, route):
+            set_up(scene, route)
+    return scene
+
+
+def ticket(scene: Scene, route: str) -> None:
+    scene.body = {"queue": "roles", "players": [{"id": scene.players[0]}]}
+    if "{id}" in route:
+        scene.path["id"] = queue(scene.players[0], "roles")
+        scene.body = {}
+
+
+def match(scene: Scene, route: str) -> None:
+    del scene.players[2:]
+    is_proposed = route.endswith(("accept", "decline")) or dice.random() < 0.1
+    name = "checked" if is_proposed else "duel"
+    # A pool of their own keeps the pair from meeting anyone else.
+    tickets = [queue(player, name, pool=scene.players[0]) for player in scene.players]
+    scene.path["id"] = call("GET", f"/v1/tickets/{tickets[0]}?wait=30s")["match"]["id"]
+    if route.endswith(("accept", "decline")):
+        scene.body = {"players": scene.players[:1]}
+    if route.endswith("result"):
+        scene.body = {"ranks": [1, 2]}
+    if route.endswith("backfill") and not is_proposed:
+        scene.body = {"wanted": [{"team": 0}], "left": [seated(scene)], "timeout": "5s"}
+        call("PUT", f"/v1/matches/{scene.path['id']}/backfill", **scene.body)
+
+
+def seated(scene: Scene) -> str:
+    return str(call("GET", f"/v1/matches/{scene.path['id']}")["teams"][0]["players"][0]["id"])
+
+
+def group(scene: Scene, route: str) -> None:
+    leader, member, applicant = ({"id": player} for player in scene.players)
+    scene.body = {"activity": "roles", "leader": leader, "size": 4}
+    if "{id}" in route:
+        scene.path["id"] = call("POST", "/v1/groups", **scene.body)["id"]
+        path = f"/v1/groups/{scene.path['id']}"
+        call("POST", f"{path}/apply", player=member)
+        call("POST", f"{path}/accept", player=member["id"])
+        if not route.endswith(("apply", "invite")):
+            call("POST", f"{path}/apply", player=applicant)
+        bodies: dict[str, dict[str, Any]] = {
+            "ticket": {"queue": "roles"},
+            "apply": {"player": applicant},
+            **{act: {"player": applicant["id"]} for act in ["invite", "accept", "refuse"]},
+            **{act: {"player": member["id"]} for act in ["remove", "hand-over", "leave"]},
+        }
+        scene.body = bodies.get(route.rpartition("/")[2], {})
+
+
+def result(scene: Scene, route: str) -> None:
+    teams = [{"rank": n, "players": [{"id": id}]} for n, id in enumerate(scene.players, 1)]
+    played = f"r{next(numbers)}"
+    call("POST", "/v1/ladders/duel/results", id=played, teams=teams)
+    scene.path["id"] = played if "/results/" in route else scene.players[0]
+    if route.endswith(("/results", "/results/{id}")):
+        scene.body = {"teams": teams}
+    if route.endswith("/friends"):
+        scene.body = {"players": scene.players}
+    if route.endswith("/imports/matches"):
+        scene.body = {"matches": [{"id": f"r{next(numbers)}", "result": {"teams": teams}}]}
+
+
+def season(scene: Scene, route: str) -> None:
+    now = call("GET", "/v1/ladders/duel")["season"]
+    scene.path["season"] = now if route.endswith("end") else dice.randint(1, now)
+
+
+def key(scene: Scene, route: str) -> None:
+    scene.path["id"] = call("POST", "/v1/keys", name=scene.players[0], scope="read-only")["id"]
+
+
+def custom_game(scene: Scene, route: str) -> None:
+    names = scene.players[:2]
+    scene.body = {"roster": "\n".join(f"{name} 1500" for name in names)}
+    if route.endswith(("assess", "results")):
+        scene.body["teams"] = [[{"name": name}] for name in names]
+    if route.endswith("results"):
+        scene.body |= {"ranks": [1, 2], "options": {"ladder": "friends"}}
+
+
+SET_UPS = [
+    (r"/v1/tickets|/v1/players/", ticket),
+    (r"/v1/matches/", match),
+    (r"/v1/groups", group),
+    (r"/v1/ladders/|/v1/players/", result),
+    (r".*\{season\}", season),
+    (r"/v1/keys/", key),
+    (r"/v1/split", custom_game),
+]
+
+
+def queue(player: str, name: str, pool: str | None = None) -> str:
+    # An earlier request may have paused it.
+    call("PUT", f"/v1/queues/{name}/state", state="open")
+    seat = {"id": player, "attributes": {"pool": pool or player}}
+    return str(call("POST", "/v1/tickets", queue=name, players=[seat])["id"])
+
+
+def call(method: str, path: str, /, **body: Any) -> Any:
+    response = admin.request(method, os.environ["STAGE_URL"] + path, json=body or None, timeout=60)
+    assert response.ok, f"could not stage {method} {path}: {response.text}"
+    return response.json()
