@@ -52,7 +52,7 @@ fn lifted(puzzle: &Puzzle, mut by_low: Vec<(usize, Points, Points)>) -> (Points,
     let strongest: Vec<usize> = lows.iter().rev().map(|(player, _)| *player).collect();
     let stars = (1..puzzle.teams).map(|count| (&strongest[..count], count));
     let parties = puzzle.blocks.iter().filter(|block| block.players.len() > 1);
-    let (mut top, mut bottom) = (f64::NEG_INFINITY, f64::INFINITY);
+    let (mut top, mut bottom) = (last_pick(puzzle, &lows), f64::INFINITY);
     for (core, teams) in stars.chain(parties.map(|party| (&party.players[..], 1))) {
         let seats = teams * puzzle.largest_team();
         let mut is_core = vec![false; puzzle.accepts.len()];
@@ -66,6 +66,17 @@ fn lifted(puzzle: &Puzzle, mut by_low: Vec<(usize, Points, Points)>) -> (Points,
         bottom = bottom.min((total - least_sum(&highs)) / (puzzle.playing - seats) as f64);
     }
     (top, bottom)
+}
+
+/// The few strongest players cannot all have the very weakest teammates: one of them gets the best of
+/// those who are needed. For teams of two, this is the exact answer.
+fn last_pick(puzzle: &Puzzle, ascending: &[(usize, Points)]) -> Points {
+    let size = puzzle.largest_team();
+    let Some(others) = size.checked_sub(2) else { return f64::NEG_INFINITY };
+    let rating = |place: usize| ascending[place].1;
+    let weakest: Points = (0..others).map(rating).sum();
+    let pair = |stars: usize| rating(ascending.len() - stars) + rating(stars * (size - 1) - 1);
+    ((1..=puzzle.teams).map(pair).fold(f64::NEG_INFINITY, f64::max) + weakest) / size as f64
 }
 
 /// Ratings as whole grains above the lowest. They exist if roles change nobody's rating.

@@ -1,6 +1,6 @@
 //! Rules hold, or the clash is named.
 
-use evenmatch_balance::{Hooks, Placement, Warning, assess};
+use evenmatch_balance::{Hooks, Placement, Request, Warning, assess};
 
 use crate::group::{best, group, ids, names, refusal, team_of, ten_friends};
 
@@ -63,6 +63,18 @@ fn a_bench_that_was_drawn_by_lot_proves_nothing() {
         let split = best(&request);
         assert_eq!(split.optimal, split.bench == ids("C"), "seed {seed}");
     }
+}
+
+#[test]
+fn many_teams_of_two_pair_the_strongest_with_the_weakest_and_prove_it() {
+    let ratings: Vec<i32> = (0..26).map(|place| 1000 + place * place * (40 - place) / 7).collect();
+    let sums = (0..13).map(|place| ratings[place] + ratings[25 - place]);
+    let gap = f64::from(sums.clone().max().unwrap() - sums.min().unwrap()) / 2.0;
+    let mut request = group(&ratings, 13);
+    request.steps = 0;
+    assert_eq!(best(&request).bound, gap);
+    request.steps = Request::DEFAULT_STEPS;
+    assert_eq!(best(&request).gap, gap);
 }
 
 #[test]

@@ -29,6 +29,22 @@ fn a_roster_comes_as_text_as_a_file_or_in_fields() {
 }
 
 #[test]
+fn each_routes_example_works_but_not_with_a_count_out_of_range() {
+    let node = Node::start(BINARY, CONFIG);
+    let document = node.get("/openapi.json").expect(200);
+    for (route, schema) in
+        [("", "Roster"), ("/roster", "Roster"), ("/assess", "Teams"), ("/results", "CustomResult")]
+    {
+        let path = format!("/v1/split{route}");
+        let mut body =
+            document["components"]["schemas"][format!("{schema}Request")]["examples"][0].clone();
+        node.post(&path, body.clone()).expect(200);
+        body["options"]["teams"] = json!(1);
+        assert_eq!(node.post(&path, body).expect(422)["field"], "options.teams");
+    }
+}
+
+#[test]
 fn teams_come_as_csv_on_request() {
     let node = Node::start(BINARY, CONFIG);
     let reply = node.post("/v1/split?format=csv", json!({ "roster": FOUR }));

@@ -99,6 +99,7 @@ impl Roster {
     ) -> Result<Self, ReadError> {
         let source = source.clone().with_limit(source.held_limit().min(MAX_ROSTER_BYTES));
         let in_file = |fault| ReadError::from_fault(source.name(), fault);
+        options.check().map_err(in_file)?;
         let dialects = Dialect::candidates(&options).map_err(in_file)?;
         if let Some(listing) = columns::read(&source, reading, &options, &dialects)? {
             return Self::in_likeliest(dialects, options, |_| listing.clone()).map_err(in_file);
@@ -118,6 +119,7 @@ impl Roster {
 
     /// Takes players who are already in fields.
     pub fn of(mut entries: Vec<Entry>, options: SplitOptions) -> Result<Self, Fault> {
+        options.check()?;
         (1..).zip(&mut entries).for_each(|(place, entry)| entry.line = entry.line.or(Some(place)));
         let listing = Listing { entries, ..Listing::default() };
         Self::in_likeliest(Dialect::candidates(&options)?, options, |_| listing.clone())

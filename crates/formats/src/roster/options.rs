@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 
 use evenmatch_balance::{Round, Weights};
-use evenmatch_terms::{Name, PlayerId, Points, Span};
+use evenmatch_terms::{Fault, MAX_PLAYERS, Name, PlayerId, Points, Span};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Language, Skill};
+
+const MOST_SPLITS: usize = 50;
+const LONGEST_TIME: Span = Span::from_hours(1);
 
 /// How to read a roster, and how to split it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -73,6 +76,28 @@ pub struct SplitOptions {
     pub skip_bad: bool,
     /// The language of notes, problems and chat text.
     pub language: Language,
+}
+
+impl SplitOptions {
+    /// Refuses a count or a time that is out of range.
+    pub fn check(&self) -> Result<(), Fault> {
+        let counts = [
+            ("teams", self.teams, 2, MAX_PLAYERS),
+            ("team_size", self.team_size.unwrap_or(1), 1, MAX_PLAYERS),
+            ("reroll", self.reroll, 0, MOST_SPLITS),
+            ("alternatives", self.alternatives, 0, MOST_SPLITS),
+            ("rounds", self.rounds, 1, MOST_SPLITS),
+        ];
+        for (key, count, least, most) in counts {
+            if !(least..=most).contains(&count) {
+                return Err(Fault::at(key, format!("must be from {least} to {most}")));
+            }
+        }
+        if self.time > LONGEST_TIME {
+            return Err(Fault::at("time", format!("is at most {LONGEST_TIME}")));
+        }
+        Ok(())
+    }
 }
 
 impl Default for SplitOptions {

@@ -13,7 +13,6 @@ use super::words::visible;
 use crate::error::quoted;
 
 const HIGHEST_MARK: Points = 100.0;
-const LONGEST_TIME: Span = Span::from_hours(1);
 /// The default steps get this long, so that on a usual machine they end the search before the clock
 /// does, and the answer is the same each time.
 const TIME_FOR_DEFAULT_STEPS: Span = Span::from_millis(1500);
@@ -21,9 +20,6 @@ const TIME_FOR_DEFAULT_STEPS: Span = Span::from_millis(1500);
 impl Roster {
     pub(super) fn request(&self, notes: &mut Vec<String>) -> Result<Request, Fault> {
         let options = &self.options;
-        if options.time > LONGEST_TIME {
-            return Err(Fault::at("time", format!("is at most {LONGEST_TIME}")));
-        }
         let understand = |entry: &super::Entry| {
             entry.understand(&self.dialect).map_err(|cause| Fault::at(&entry.name, cause))
         };

@@ -6,17 +6,19 @@ use evenmatch_formats::{Source, TableOptions};
 use evenmatch_terms::{Fault, MatchId, Span};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::in_turn;
 use crate::http::Answer;
 
 const LONGEST_SEARCH: Span = Span::from_secs(10);
+const EXAMPLE: &str = "Ana, Plat IV\nBo 1550\n민수 골드2\nDi, Silver 1";
 
 /// Declares a request that brings a roster. serde cannot both flatten and refuse unknown fields.
 macro_rules! with_roster {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)* }) => {
-        $(#[$doc])*
         #[derive(Deserialize, JsonSchema)]
+        $(#[$doc])*
         #[serde(deny_unknown_fields)]
         pub(super) struct $name {
             /// The roster as text: pasted lines, a sign-up list, lobby chat, CSV or TSV.
@@ -35,11 +37,13 @@ macro_rules! with_roster {
 
 with_roster! {
     /// A roster, in exactly one of `roster`, `file` and `players`.
+    #[schemars(example = json!({ "roster": EXAMPLE, "options": { "apart": [["Ana", "Di"]] } }))]
     RosterRequest {}
 }
 
 with_roster! {
     /// A roster, and teams made of its players.
+    #[schemars(example = json!({ "roster": EXAMPLE, "teams": example_teams() }))]
     TeamsRequest {
         /// Each team's players. Whoever is left out sits.
         teams: Vec<Vec<Placement>>,
@@ -48,6 +52,9 @@ with_roster! {
 
 with_roster! {
     /// A roster, the teams that played, and how they finished. `options.ladder` names the group.
+    #[schemars(example = json!({
+        "roster": EXAMPLE, "teams": example_teams(), "ranks": [1, 2], "options": { "ladder": "friday" }
+    }))]
     CustomResultRequest {
         /// Each team's players.
         teams: Vec<Vec<Placement>>,
@@ -64,9 +71,7 @@ impl RosterRequest {
     }
 
     fn parse(self) -> Result<Roster, Fault> {
-        if self.options.time > LONGEST_SEARCH {
-            return Err(Fault::at("time", format!("is at most {LONGEST_SEARCH}")).within("options"));
-        }
+        check(&self.options)?;
         let source = match (self.roster, self.file, self.players) {
             (None, None, Some(players)) => return Roster::of(players, self.options),
             (Some(text), None, None) => Source::bytes("roster", text),
@@ -83,16 +88,28 @@ impl RosterRequest {
 }
 
 impl TeamsRequest {
-    pub(super) fn into_parts(self) -> (RosterRequest, Vec<Vec<Placement>>) {
+    pub(super) fn into_parts(self) -> Result<(RosterRequest, Vec<Vec<Placement>>), Fault> {
         let Self { roster, file, players, mut options, teams } = self;
+        check(&options)?;
         options.teams = teams.len();
-        (RosterRequest { roster, file, players, options }, teams)
+        Ok((RosterRequest { roster, file, players, options }, teams))
     }
 }
 
 impl CustomResultRequest {
-    pub(super) fn into_parts(self) -> (RosterRequest, Vec<Vec<Placement>>) {
+    pub(super) fn into_parts(self) -> Result<(RosterRequest, Vec<Vec<Placement>>), Fault> {
         let Self { roster, file, players, options, teams, .. } = self;
         TeamsRequest { roster, file, players, options, teams }.into_parts()
     }
+}
+
+fn check(options: &SplitOptions) -> Result<(), Fault> {
+    if options.time > LONGEST_SEARCH {
+        return Err(Fault::at("time", format!("is at most {LONGEST_SEARCH}")).within("options"));
+    }
+    options.check().map_err(|fault| fault.within("options"))
+}
+
+fn example_teams() -> Value {
+    json!([[{ "name": "Ana" }, { "name": "Di" }], [{ "name": "Bo" }, { "name": "민수" }]])
 }

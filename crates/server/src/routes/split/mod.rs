@@ -41,7 +41,7 @@ async fn split(Call { app, query, body, .. }: Call<(), InFormat, RosterRequest>)
 }
 
 async fn assess(Call { app, query, body, .. }: Call<(), InFormat, TeamsRequest>) -> Answer<Teams> {
-    let (request, teams) = body.into_parts();
+    let (request, teams) = body.into_parts()?;
     query.write(answer(&app, request, Some(teams)).await?)
 }
 

@@ -21,7 +21,7 @@ pub(super) async fn record(
         || Fault::at("ladder", "name the group whose ratings should learn").within("options");
     let ladder = body.options.ladder.clone().ok_or_else(unnamed)?;
     let (id, result) = (body.id.clone(), result_of(&body.teams, &body.ranks)?);
-    let (request, teams) = body.into_parts();
+    let (request, teams) = body.into_parts()?;
     let roster = request.read().await?;
     let checked = in_turn(move || {
         roster.assess(&teams, Hooks::default()).and_then(|_| roster.rated_players())
