@@ -143,10 +143,10 @@ def test_every_page_of_a_full_store_shows_names_as_text(
 def test_links_lead_from_a_queue_to_a_match_a_player_and_the_splitter(
     full: Server, visit: Visit
 ) -> None:
-    page = visit(f"{full.url}/console")
+    page = visit(full.url)
     page.get_by_role("link", name=QUEUE).click()
     page.get_by_role("link", name="Week", exact=True).click()
-    expect(page.get_by_role("img", name="Win rate by rating band")).to_be_visible()
+    expect(page.get_by_role("img", name="Wait by rating band")).to_be_visible()
     page.get_by_role("link", name="Matches").click()
     page.locator("tbody a").first.click()
     expect(page.get_by_role("heading", name="Why this match")).to_be_visible()

@@ -21,9 +21,10 @@ pub(super) enum Step {
         leader: u32,
         waited_ms: u32,
     },
-    /// The match at this place among those being played ends.
+    /// The match of the party that this person leads ends.
     Finish {
-        game: u32,
+        leader: u32,
+        lopsided: bool,
     },
 }
 
@@ -42,6 +43,17 @@ impl Agenda {
 
     pub(super) fn add(&mut self, at: Time, step: Step) {
         self.added.push(Reverse((at, step)));
+    }
+
+    /// The people who plan to come online after one moment, and up to another.
+    pub(super) fn arriving(&self, after: Time, until: Time) -> impl Iterator<Item = usize> {
+        let steps = self.planned.iter().rev().skip_while(move |step| step.0 <= after);
+        steps.take_while(move |step| step.0 <= until).flat_map(|step| match step.1 {
+            Step::Arrive { leader, size, .. } => {
+                leader as usize..leader as usize + usize::from(size)
+            }
+            _ => 0..0,
+        })
     }
 
     pub(super) fn next_time(&self) -> Option<Time> {

@@ -1,109 +1,130 @@
 //! Drives the real matcher and the real ladder from a virtual clock.
 
 mod agenda;
+mod books;
 mod cast;
 mod days;
 mod dice;
 mod game;
 mod sessions;
+mod shifts;
 mod truth;
 mod wishes;
 
-use evenmatch_engine::observe;
-use evenmatch_ladder::{Edge, Imported, Ladder};
-use evenmatch_matcher::{Match, Queue};
-use evenmatch_telemetry::{Alert, AlertKind, Fact, Health, Report};
-use evenmatch_terms::{Span, Time};
+use std::sync::mpsc;
+
+use evenmatch_ladder::Matchable;
+use evenmatch_matcher::Queue;
+use evenmatch_telemetry::Report;
+use evenmatch_terms::Time;
 
 use self::agenda::Agenda;
-use self::cast::{Cast, Presence, id_of};
+use self::books::{Books, Post, Ratings};
+use self::cast::{Cast, Presence};
 use self::dice::{Dice, Purpose};
+use self::shifts::Shifts;
 pub use self::truth::Truth;
 use self::truth::TruthTally;
 use self::wishes::Wishes;
 use crate::{Population, Progress, Scenario};
 
-/// Those who have a rating on the first day are taken to have earned it in this many games.
-const EARLIER_GAMES: u32 = 100;
-const CENSUS_HOURS: i64 = 6;
+/// With fewer, a shift's bookkeeping costs less than waking a thread for it.
+const PLAYERS_FOR_TWO_THREADS: u32 = 10_000;
 
 struct World<'a> {
     scenario: &'a Scenario,
     population: &'a Population,
+    shifts: Shifts,
     matcher: Queue,
-    ladder: Ladder,
-    edge: Edge,
 
     cast: Cast,
+    /// What the ladder last said of each person.
+    known: Vec<Matchable>,
     wishes: Wishes<'a>,
     dice: Dice,
     agenda: Agenda,
+    days_planned: u32,
     /// The share of a newcomer's handicap that is left after a game.
     handicap_kept: f64,
-    playing: Vec<Match>,
-    /// The places in `playing` whose match has ended.
-    vacant: Vec<u32>,
     next_tick: Time,
 
-    health: Health,
+    post: Post,
     truth: TruthTally,
-    season_opened: Time,
-    /// What the tiers raised at the end of the last season in which they raised anything.
-    past_alert: Option<Alert>,
 }
 
 pub(crate) fn run(scenario: &Scenario, progress: Progress) -> (Report, Truth) {
-    let mut world = World::new(scenario);
-    for day in 0..scenario.days() {
-        world.agenda.plan(days::plan(scenario, &mut world.cast, day));
-        for hour in 1..=24 {
-            world.ladder.upkeep(scenario.day_starts(day) + Span::from_hours(hour - 1));
-            // An hour ends just short of the next, so that a season's last census precedes its reset.
-            let end = scenario.day_starts(day) + Span::from_hours(hour) - Span::from_millis(1);
-            world.run_until(end);
-            if hour % CENSUS_HOURS == 0 {
-                world.count(end);
-            }
-            progress(1.0 / f64::from(scenario.days() * 24));
-        }
+    run_on(scenario, progress, scenario.players() >= PLAYERS_FOR_TWO_THREADS)
+}
+
+fn run_on(scenario: &Scenario, progress: Progress, two_threads: bool) -> (Report, Truth) {
+    let cast = Cast::new(scenario);
+    let mut books = Books::open(scenario, &cast);
+    let mut world = World::new(scenario, cast, &books);
+    if two_threads {
+        std::thread::scope(|threads| {
+            let ((to_books, posts), (to_world, answers)) = (mpsc::channel(), mpsc::channel());
+            let _ = to_world.send(Ratings::new());
+            let books = &mut books;
+            threads.spawn(move || {
+                for post in posts {
+                    let _ = to_world.send(books.settle(post));
+                }
+            });
+            world.play(progress, &mut |post| {
+                let _ = to_books.send(post);
+                answers.recv().unwrap_or_default()
+            });
+        });
+    } else {
+        let mut last = Ratings::new();
+        world.play(progress, &mut |post| std::mem::replace(&mut last, books.settle(post)));
     }
-    world.conclude()
+    (books.close(), world.conclude(&books))
 }
 
 impl<'a> World<'a> {
-    fn new(scenario: &'a Scenario) -> Self {
+    fn new(scenario: &'a Scenario, cast: Cast, books: &Books) -> Self {
         let (population, start) = (&scenario.population, scenario.day_starts(0));
-        let mut world = Self {
+        Self {
             scenario,
             population,
+            shifts: Shifts::of(scenario),
             matcher: scenario.rules.matcher(),
-            ladder: Ladder::new(&scenario.ladder, start),
-            edge: scenario.rules.edge(),
-            cast: Cast::new(scenario),
+            known: (0..cast.people.len()).map(|person| books.known(person, start)).collect(),
+            cast,
             wishes: Wishes::new(population, scenario.rules.config()),
             dice: Dice::new(scenario.seed, Purpose::Play),
             agenda: Agenda::default(),
+            days_planned: 0,
             handicap_kept: libm::exp2(-1.0 / population.newcomers.half_life_games),
-            playing: Vec::new(),
-            vacant: Vec::new(),
             next_tick: start,
-            health: Health::default(),
+            post: Post::default(),
             truth: TruthTally::default(),
-            season_opened: start,
-            past_alert: None,
-        };
-        let deviation = Some(population.skill.rating_error.max(1.0));
-        for (place, person) in world.cast.people.iter().enumerate() {
-            if let Some(rating) = person.first_rating {
-                world.ladder.import(
-                    Imported::new(id_of(place), rating.into(), deviation, Some(EARLIER_GAMES)),
-                    start,
-                );
-            }
         }
-        world.ladder.upkeep(start);
-        world.count(start);
-        world
+    }
+
+    /// `exchange` hands the books a post, and gives their answer to the one before it.
+    fn play(&mut self, progress: Progress, exchange: &mut dyn FnMut(Post) -> Ratings) {
+        let count = self.shifts.count();
+        exchange(self.post_for(0));
+        for shift in 0..count {
+            for (person, known) in exchange(self.post_for(shift + 1)) {
+                self.known[person] = known;
+            }
+            self.run_until(self.shifts.end_of(shift));
+            progress(1.0 / count as f64);
+        }
+        exchange(self.post_for(count + 1));
+    }
+
+    fn post_for(&mut self, shift: i64) -> Post {
+        let (after, until) = (self.shifts.end_of(shift - 1), self.shifts.end_of(shift));
+        while self.scenario.day_starts(self.days_planned) <= until {
+            self.agenda.plan(days::plan(self.scenario, &mut self.cast, self.days_planned));
+            self.days_planned += 1;
+        }
+        let arriving = self.agenda.arriving(after, until).collect();
+        Post { shift, arriving, ..std::mem::take(&mut self.post) }
     }
 
     fn run_until(&mut self, end: Time) {
@@ -128,28 +149,34 @@ impl<'a> World<'a> {
         }
     }
 
-    fn count(&mut self, now: Time) {
-        let census = observe::census(now, &self.scenario.rules.ladder, &self.ladder.census());
-        if std::mem::replace(&mut self.season_opened, census.season_opened) != census.season_opened
-        {
-            self.truth.open_season();
-            let mut alerts = self.health.report(&self.scenario.config.alerts).alerts.into_iter();
-            let of_tiers = alerts.find(|alert| alert.kind == AlertKind::TopTiers);
-            self.past_alert = of_tiers.or(self.past_alert.take());
-        }
-        self.health.record(&Fact::Census(census));
-    }
-
-    fn conclude(mut self) -> (Report, Truth) {
-        let mut report = self.health.report(&self.scenario.config.alerts);
-        if report.alerts.iter().all(|alert| alert.kind != AlertKind::TopTiers) {
-            report.alerts.splice(0..0, self.past_alert.take());
-        }
-        let end = self.scenario.day_starts(self.scenario.days()) - Span::from_millis(1);
+    fn conclude(self, books: &Books) -> Truth {
         let people = self.cast.people.iter().enumerate();
         let active = people.filter(|(_, one)| one.games > 0 && one.presence != Presence::Gone);
-        let rating = |place| self.ladder.matchable(&id_of(place), end).skill.rating();
+        let rating = |place| books.known(place, self.shifts.last_moment).skill.rating();
         let errors: Vec<_> = active.map(|(place, one)| rating(place) - one.skill()).collect();
-        (report, self.truth.conclude(self.cast.people.len(), &errors))
+        self.truth.conclude(self.cast.people.len(), books.seasons, &errors)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use evenmatch_config::Config;
+
+    use super::*;
+
+    #[test]
+    fn a_second_thread_changes_nothing_and_every_match_that_ends_is_rated() {
+        let config =
+            Config::parse("queues.q = { tick = '10s', policy = 'eager' }", "test").unwrap();
+        for length in ["7s", "20m", "30h"] {
+            let population = format!("players = 300\ndays = 2\nhabits.match_length = '{length}'");
+            let population = Population::from_toml(&population).unwrap();
+            let scenario = Scenario::new(&config, "q", &population, 1).unwrap();
+            let (report, truth) = run_on(&scenario, &|_| {}, false);
+            assert!(truth.matches > 0 && report.ladders[0].results == truth.matches, "{length}");
+            if length != "7s" {
+                assert_eq!(run_on(&scenario, &|_| {}, true), (report, truth), "{length}");
+            }
+        }
     }
 }

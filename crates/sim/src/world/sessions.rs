@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use evenmatch_engine::{observe, result_of};
+use evenmatch_engine::observe;
 use evenmatch_matcher::{Match, Ticket};
-use evenmatch_telemetry::Fact;
 use evenmatch_terms::{Span, TicketId, Time};
 
 use super::World;
 use super::agenda::Step;
+use super::books::Game;
 use super::cast::{Presence, Session, place_of, takes_party_of};
-use super::game::{self, Outcome};
+use super::game;
 
 const PATIENCE_SPREAD: f64 = 0.6;
 const LONGEST_PAUSE_SECS: f64 = 120.0;
@@ -26,18 +26,14 @@ impl World<'_> {
                     self.give_up(leader as usize, now);
                 }
             }
-            Step::Finish { game } => {
-                let line_up = std::mem::take(&mut self.playing[game as usize]);
-                self.vacant.push(game);
-                self.finish(line_up, now);
-            }
+            Step::Finish { leader, lopsided } => self.finish(leader as usize, lopsided, now),
         }
     }
 
     pub(super) fn tick(&mut self, now: Time) {
         let tick = self.matcher.tick(now);
         for leader in tick.expired.iter().filter_map(|ticket| place_of(ticket)) {
-            let ticket = self.ticket_of(leader, now);
+            let ticket = self.ticket_of(leader);
             self.turn_away(leader, &ticket, false, now);
         }
         for line_up in tick.matches {
@@ -58,7 +54,7 @@ impl World<'_> {
     }
 
     fn queue_up(&mut self, leader: usize, now: Time) {
-        let ticket = self.ticket_of(leader, now);
+        let ticket = self.ticket_of(leader);
         if let Err(fault) = self.matcher.join(ticket, now) {
             return self.refused(leader, fault, now);
         }
@@ -91,52 +87,37 @@ impl World<'_> {
         let since = self.cast.people[leader].session.waiting_since.take().unwrap_or(now);
         let queue = &self.scenario.rules.name;
         let fact = observe::unmatched(now, queue, &ticket.players, now - since, cancelled);
-        self.health.record(&Fact::Unmatched(fact));
+        self.post.turned_away.push(fact);
         self.carry_on(leader, now);
     }
 
     fn begin(&mut self, line_up: Match, now: Time) {
         self.matcher.remember(&line_up, now);
-        let fact = observe::formed(now, &self.scenario.rules.name, &line_up);
-        self.health.record(&Fact::Formed(fact));
-        for leader in line_up.tickets().filter_map(|ticket| place_of(ticket)) {
-            self.cast.people[leader].session.waiting_since = None;
-        }
-        let game = self.vacant.pop().unwrap_or_else(|| {
-            self.playing.push(Match::default());
-            self.playing.len() as u32 - 1
-        });
-        self.playing[game as usize] = line_up;
-        let length = self.population.habits.match_length.secs_f64() * (0.5 + self.dice.uniform());
-        self.agenda.add(now + Span::from_secs_f64(length), Step::Finish { game });
-    }
-
-    fn finish(&mut self, line_up: Match, now: Time) {
         let outcome = game::play(&line_up, &self.cast, self.population, &mut self.dice);
         let lopsided = outcome.favourite > self.population.churn.lopsided;
-        self.rate(&line_up, &outcome, now);
-        self.truth.play(outcome.gap, lopsided);
-        for leader in line_up.tickets().filter_map(|ticket| place_of(ticket)) {
-            let members = self.members(leader);
-            for person in &mut self.cast.people[members] {
-                person.games += 1;
-                person.handicap *= self.handicap_kept;
-                person.lopsided_run = if lopsided { person.lopsided_run + 1 } else { 0 };
-                if person.lopsided_run >= self.population.churn.run {
-                    (person.lopsided_run, person.had_bad_run_today) = (0, true);
-                }
-            }
-            self.carry_on(leader, now);
+        let length = self.population.habits.match_length.secs_f64() * (0.5 + self.dice.uniform());
+        let ends = now + Span::from_secs_f64(length);
+        if ends <= self.shifts.last_moment {
+            self.truth.play(outcome.gap, lopsided);
         }
+        for leader in line_up.tickets().filter_map(|ticket| place_of(ticket)) {
+            self.cast.people[leader].session.waiting_since = None;
+            self.agenda.add(ends, Step::Finish { leader: leader as u32, lopsided });
+        }
+        self.post.begun.push(Game { line_up, ranks: outcome.ranks, began: now, ends });
     }
 
-    fn rate(&mut self, line_up: &Match, outcome: &Outcome, now: Time) {
-        let result = result_of(line_up, &outcome.ranks);
-        let changes = &self.ladder.record(&result, now, &self.edge).changes;
-        let mut fact = observe::rated(now, &self.scenario.rules.ladder, &result, changes);
-        (fact.queue, fact.region) =
-            (Some(self.scenario.rules.name.clone()), line_up.region.clone());
-        self.health.record(&Fact::Rated(fact));
+    fn finish(&mut self, leader: usize, lopsided: bool, now: Time) {
+        let members = self.members(leader);
+        for person in &mut self.cast.people[members] {
+            person.games += 1;
+            person.handicap *= self.handicap_kept;
+            person.lopsided_run = if lopsided { person.lopsided_run + 1 } else { 0 };
+            if person.lopsided_run >= self.population.churn.run {
+                (person.lopsided_run, person.had_bad_run_today) = (0, true);
+            }
+        }
+        self.carry_on(leader, now);
     }
 
     /// Queues again after a pause, or ends the day.
@@ -159,13 +140,12 @@ impl World<'_> {
         }
     }
 
-    fn ticket_of(&mut self, leader: usize, now: Time) -> Ticket {
+    fn ticket_of(&self, leader: usize) -> Ticket {
         let members = self.members(leader);
         let in_party = members.len() > 1;
         let players = members.map(|member| {
             let mut player = self.wishes.of(&self.cast, member, in_party);
-            let known = self.ladder.matchable(&player.id, now);
-            self.scenario.rules.fill(&mut player, &known);
+            self.scenario.rules.fill(&mut player, &self.known[member]);
             player
         });
         Ticket::new(ticket_id(leader), players.collect())

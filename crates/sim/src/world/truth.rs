@@ -55,15 +55,11 @@ impl TruthTally {
         self.counts.refusal.get_or_insert_with(|| fault.to_string());
     }
 
-    pub(super) fn open_season(&mut self) {
-        self.counts.seasons += 1;
-    }
-
-    pub(super) fn conclude(self, accounts: usize, rating_errors: &[Points]) -> Truth {
+    pub(super) fn conclude(self, accounts: usize, seasons: u32, rating_errors: &[Points]) -> Truth {
         let matches = self.counts.matches.max(1) as f64;
         Truth {
             accounts: accounts as u64,
-            seasons: self.counts.seasons + 1,
+            seasons,
             team_gap: self.gaps / matches,
             lopsided_share: self.lopsided as f64 / matches,
             rating_error: crate::sample::Sample::of(rating_errors).deviation,

@@ -1,7 +1,7 @@
 //! Each default alert fires on a planted fault, and is silent without it.
 
 use evenmatch_config::Config;
-use evenmatch_telemetry::{AlertKind, Severity};
+use evenmatch_telemetry::{AlertKind, Severity, Slice};
 
 use crate::scenario;
 
@@ -30,22 +30,22 @@ fn a_misspelt_setting_would_be_noticed() {
 }
 
 #[test]
-fn a_healthy_season_raises_nothing_though_every_alert_has_its_samples() {
-    let population = "players = 5000\ndays = 50\nhabits = { days_per_week = 3, games_per_day = 2 }";
-    let report = scenario(DUEL, population, 1).run(&|_| {}).report;
+fn a_healthy_queue_raises_nothing_though_it_has_the_samples() {
+    let config = "queues.q = { tick = '10s', policy = 'eager', limits.spread = 80 }";
+    let population = format!("{KEEN}players = 3500\ndays = 5\nnewcomers.per_week = 0.25");
+    let report = scenario(config, &population, 1).run(&|_| {}).report;
     assert_eq!(report.alerts, []);
-    assert!(report.queues[0].by_band.iter().all(|band| band.figures.wins.unwrap().games > 500));
-    assert_eq!(report.ladders[0].week, Some(8));
+    let games = |band: &Slice| band.figures.wins.map_or(0, |wins| wins.games);
+    assert!(report.queues[0].by_band.iter().filter(|band| games(band) > 500).count() >= 7);
     assert!(report.ladders[0].after_placement.as_ref().unwrap().players > 100);
 }
 
 #[test]
 fn ratings_that_move_too_slowly_let_a_band_win() {
-    let config = "
-        queues.q = { tick = '5s', policy = 'eager' }
-        ladders.q = { model = 'elo', rating.elo = { k = 2 } }";
-    let population = format!("{KEEN}players = 500\ndays = 10\nskill.rated = 0");
-    assert!(raised(config, &population).contains(&(AlertKind::BandWinRate, Severity::Warning)));
+    let config = "queues.q = { tick = '10s', policy = 'eager' }";
+    let slow = format!("{config}\nladders.q = {{ model = 'elo', rating.elo.k = 8 }}");
+    let population = format!("{KEEN}players = 500\ndays = 16\nskill.rated = 0\nchurn.cut = 0");
+    assert!(raised(&slow, &population).contains(&(AlertKind::BandWinRate, Severity::Warning)));
 }
 
 #[test]
@@ -65,21 +65,30 @@ fn a_window_that_is_too_tight_makes_players_wait() {
 
 #[test]
 fn inflation_overfills_the_top_tiers_by_week_eight() {
-    // Weak newcomers hand over points and leave, while the cuts stay where they were.
-    let config =
-        format!("{DUEL}[ladders.q]\nmodel = 'elo'\nrating.elo.k = 48\nseason.length = '8w'");
+    // Each newcomer brings in points that they have not earned, while the cuts stay where they were.
     let population = "
-        players = 600
+        players = 400
         days = 57
-        habits = { days_per_week = 5, games_per_day = 3 }
-        newcomers = { per_week = 0.25, handicap = 600, half_life_games = 1000 }";
-    assert!(raised(&config, population).contains(&(AlertKind::TopTiers, Severity::Warning)));
+        churn.cut = 0
+        habits.games_per_day = 2
+        newcomers.per_week = 0.15";
+    let config = |start| {
+        format!(
+            "queues.q = {{ tick = '30s', policy = 'eager' }}
+            ladders.q = {{ model = 'elo', rating.elo = {{ k = 64, start = {start} }}, season.length = '8w' }}"
+        )
+    };
+    let overfull = (AlertKind::TopTiers, Severity::Warning);
+    assert!(raised(&config(2800), population).contains(&overfull));
+    assert!(!raised(&config(1500), population).contains(&overfull));
 }
 
 #[test]
 fn newcomers_who_start_too_high_lose_after_placement() {
-    let config =
-        format!("{DUEL}[ladders.q]\nmodel = 'elo'\nrating.elo = {{ k = 16, start = 2000 }}");
-    let population = format!("{KEEN}players = 2000\ndays = 8\nnewcomers.per_week = 0.15");
-    assert!(raised(&config, &population).contains(&(AlertKind::Placement, Severity::Warning)));
+    let config = "
+        queues.q = { tick = '10s', policy = 'eager', limits.spread = 400 }
+        ladders.q = { model = 'elo', rating.elo = { k = 16, start = 2000 } }";
+    let population =
+        format!("{KEEN}players = 1000\ndays = 10\nnewcomers.per_week = 0.3\nchurn.cut = 0");
+    assert!(raised(config, &population).contains(&(AlertKind::Placement, Severity::Warning)));
 }

@@ -32,7 +32,9 @@ fn a_tighter_window_trades_waiting_for_quality() {
 #[test]
 fn a_sweep_brackets_the_players_that_a_queue_needs() {
     let scenario = scenario(PICKY, "players = 2000\ndays = 1", 1);
-    let sweep = scenario.sweep(&scenario.usual_targets(), &|_| {}).unwrap();
+    let mut targets = scenario.usual_targets();
+    targets.quality_p10 = 0.7;
+    let sweep = scenario.sweep(&targets, &|_| {}).unwrap();
     let needed = sweep.players_needed.unwrap();
     let too_few = sweep.sizes.iter().rfind(|trial| trial.players < needed).unwrap();
     assert!(!too_few.meets_targets && f64::from(needed) < 1.1 * f64::from(too_few.players));

@@ -44,7 +44,7 @@ fn impatient_players_cancel_and_patient_ones_expire() {
 #[test]
 fn ratings_find_true_skill_after_a_launch() {
     let error = |days| {
-        simulate(EAGER, &format!("players = 300\ndays = {days}\nskill.rated = 0"))
+        simulate(EAGER, &format!("players = 300\ndays = {days}\nskill.rated = 0\nchurn.cut = 0"))
             .truth
             .rating_error
     };
@@ -67,7 +67,7 @@ fn parties_beat_solo_players_until_the_queue_gives_them_a_bonus() {
 #[test]
 fn seasons_turn_and_players_are_placed_again() {
     let config = format!("{EAGER}\nladders.q.season.length = '10d'");
-    let run = simulate(&config, "players = 200\ndays = 25\nnewcomers.per_week = 0");
+    let run = simulate(&config, "players = 200\ndays = 25\nnewcomers.per_week = 0\nchurn.cut = 0");
     assert_eq!(run.truth.seasons, 3);
     assert!(run.report.ladders[0].after_placement.as_ref().unwrap().players > 20);
 }

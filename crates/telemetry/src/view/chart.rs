@@ -17,6 +17,8 @@ const BOTTOM: f64 = HEIGHT - 26.0;
 const MOST_DOTS: usize = 12;
 const WIDEST_BAR: f64 = 36.0;
 const LETTER_WIDTH: f64 = 6.4;
+const SHORTEST_LABEL: usize = 4;
+const LONGEST_LABEL: usize = 12;
 const COLOURS: usize = 4;
 
 /// A titled chart. Render it inside a `maud` template.
@@ -35,6 +37,7 @@ pub struct Chart {
     shown: Vec<f64>,
     /// Where bars start from.
     base: f64,
+    names_each: bool,
 }
 
 /// One named row of values, one for each of a chart's labels.
@@ -113,6 +116,7 @@ impl Chart {
             rules: Vec::new(),
             shown: Vec::new(),
             base: 0.0,
+            names_each: false,
         }
     }
 
@@ -120,6 +124,12 @@ impl Chart {
     #[must_use]
     pub fn across(self, unit: Unit, values: impl IntoIterator<Item = f64>) -> Self {
         Self { across: Some((unit, values.into_iter().collect())), ..self }
+    }
+
+    /// Shortens labels that do not fit, rather than leaving some out.
+    #[must_use]
+    pub fn naming_each(self) -> Self {
+        Self { names_each: true, ..self }
     }
 
     /// Adds a series.
@@ -167,7 +177,7 @@ impl Render for Chart {
             figure.chart {
                 figcaption {
                     b { (self.title) }
-                    @if !empty {
+                    @if !empty && self.series.len() > 1 {
                         span.legend {
                             @for (index, series) in self.series.iter().enumerate() {
                                 span { i class=(colour(index)) {} (series.name) }
@@ -278,10 +288,14 @@ impl<'a> Plot<'a> {
             let label = |tick| (x_at(scale.place(tick)), unit.show(tick, *language));
             return scale.ticks().map(label).collect();
         }
-        let longest = labels.iter().map(|label| letters(&shortened(label))).max().unwrap_or(0);
-        let every = (longest as f64 * LETTER_WIDTH / self.slot()).floor() as usize + 1;
-        let kept = labels.iter().enumerate().step_by(every);
-        kept.map(|(place, label)| (self.x(place), shortened(label))).collect()
+        let room = (self.slot() / LETTER_WIDTH) as usize;
+        let room = if self.chart.names_each { room.max(SHORTEST_LABEL) } else { LONGEST_LABEL };
+        let labels: Vec<_> = labels.iter().map(|label| shortened(label, room)).collect();
+        let longest = labels.iter().map(|label| letters(label)).max().unwrap_or(0);
+        let gap = if self.chart.names_each { 0 } else { 1 + longest / 6 };
+        let every = ((longest + gap) as f64 * LETTER_WIDTH / self.slot()).ceil().max(1.0) as usize;
+        let kept = labels.into_iter().enumerate().step_by(every);
+        kept.map(|(place, label)| (self.x(place), label)).collect()
     }
 
     fn slot(&self) -> f64 {
@@ -322,15 +336,16 @@ fn colour(index: usize) -> String {
     format!("series-{}", index % COLOURS)
 }
 
-fn shortened(label: &str) -> String {
-    const LONGEST: usize = 12;
-    match label.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}…", &label[..end]),
-        None => label.into(),
+/// The label, cut to at most this many [`letters`].
+fn shortened(label: &str, room: usize) -> String {
+    if letters(label) <= room {
+        return label.into();
     }
+    let starts = label.char_indices().map(|(end, _)| &label[..end]);
+    format!("{}…", starts.take_while(|start| letters(start) < room).last().unwrap_or_default())
 }
 
-/// Width in Latin letters, with one for the gap. Hangul is twice as wide.
+/// Width in Latin letters. Hangul is twice as wide.
 fn letters(label: &str) -> usize {
-    label.chars().map(|letter| if letter >= '\u{2e80}' { 2 } else { 1 }).sum::<usize>() + 1
+    label.chars().map(|letter| if letter >= '\u{2e80}' { 2 } else { 1 }).sum()
 }

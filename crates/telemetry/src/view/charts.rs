@@ -13,7 +13,7 @@ pub(super) fn of_queue(queue: &QueueReport, language: Language) -> Vec<Chart> {
     let say = |english, korean| language.pick(english, korean);
     let periods = periods(queue);
     let bands = cut(&queue.by_band, band_label);
-    let hours = cut(&queue.by_hour, str::to_owned);
+    let hours = hours(queue);
     let mut charts = vec![
         waits(say("Wait over time", "대기 시간 추이"), &periods, language),
         quality(say("Match quality over time", "매치 품질 추이"), &periods, language),
@@ -24,13 +24,20 @@ pub(super) fn of_queue(queue: &QueueReport, language: Language) -> Vec<Chart> {
     ];
     if queue.overall.wins.is_some() {
         let title = say("Win rate by rating band", "레이팅 구간별 승률");
-        let wins: Vec<_> = bands.figures.iter().map(|band| (*band)?.wins).collect();
+        let wins: Vec<_> =
+            bands.figures.iter().map(|band| (*band)?.wins.filter(is_enough)).collect();
         charts.push(win_rates(title, &bands.labels, &wins, language));
         charts.push(calibration(&queue.calibration, language));
     }
     if queue.parties.iter().any(|party| party.size > 1) {
         charts.push(parties(queue, language));
     }
+    let named = [
+        (say("Wait by region", "지역별 대기 시간"), &queue.by_region),
+        (say("Wait by role", "역할별 대기 시간"), &queue.by_role),
+    ];
+    let named = named.into_iter().filter(|(_, slices)| slices.len() > 1);
+    charts.extend(named.map(|(title, slices)| waits_by_name(title, slices, language)));
     charts
 }
 
@@ -67,6 +74,13 @@ fn cut(slices: &[Slice], label: fn(&str) -> String) -> Cut<'_> {
     Cut { labels, figures }
 }
 
+fn hours(queue: &QueueReport) -> Cut<'_> {
+    let labels: Vec<_> = (0..24).map(|hour| format!("{hour:02}")).collect();
+    let slice = |label: &String| queue.by_hour.iter().find(|slice| slice.name == *label);
+    let figures = labels.iter().map(|label| Some(&slice(label)?.figures)).collect();
+    Cut { labels, figures }
+}
+
 /// The steps in which nothing happened are put back, so that time runs evenly.
 fn periods(queue: &QueueReport) -> Cut<'_> {
     const MOST_POINTS: usize = 200;
@@ -92,6 +106,14 @@ fn waits(title: &str, cut: &Cut, language: Language) -> Chart {
         .showing([0.0])
 }
 
+fn waits_by_name(title: &str, slices: &[Slice], language: Language) -> Chart {
+    let cut = cut(slices, str::to_owned);
+    Chart::new(title, Unit::Seconds, &cut.labels, language)
+        .with(Series::bars("p50", cut.values(|all| Some(all.wait?.p50))))
+        .with(Series::bars("p90", cut.values(|all| Some(all.wait?.p90))))
+        .naming_each()
+}
+
 fn quality(title: &str, cut: &Cut, language: Language) -> Chart {
     Chart::new(title, Unit::Quality, &cut.labels, language)
         .with(Series::line("p50", cut.values(|all| Some(all.quality?.p50))))
@@ -101,10 +123,15 @@ fn quality(title: &str, cut: &Cut, language: Language) -> Chart {
 
 fn activity(cut: &Cut, language: Language) -> Chart {
     let say = |english, korean| language.pick(english, korean);
-    Chart::new(say("Matches over time", "매치 수 추이"), Unit::Count, &cut.labels, language)
+    Chart::new(say("Activity", "매치 수 추이"), Unit::Count, &cut.labels, language)
         .with(Series::bars(say("matches", "매치"), cut.values(|all| Some(all.matches as f64))))
         .with(Series::line(say("expired", "만료"), cut.values(|all| Some(all.expired as f64))))
         .with(Series::line(say("cancelled", "취소"), cut.values(|all| Some(all.cancelled as f64))))
+}
+
+/// A win rate from a handful of games would only stretch the axis.
+fn is_enough(wins: &WinRate) -> bool {
+    wins.games >= 20
 }
 
 fn win_rates(
@@ -137,13 +164,12 @@ fn parties(queue: &QueueReport, language: Language) -> Chart {
 }
 
 fn calibration(steps: &[WinRate], language: Language) -> Chart {
-    const FEWEST_GAMES: u64 = 20;
-    let steps: Vec<_> = steps.iter().filter(|step| step.games >= FEWEST_GAMES).collect();
+    let steps: Vec<_> = steps.iter().filter(|step| is_enough(step)).collect();
     let labels = steps.iter().map(|step| Unit::Share.show(step.predicted, language));
     let actual =
         Series::dots(language.pick("actual", "실제"), steps.iter().map(|s| Some(s.actual)));
     let predicted = steps.iter().map(|step| Some(step.predicted));
-    let title = language.pick("Predicted against actual wins", "예측 승률과 실제 승률");
+    let title = language.pick("Prediction against result", "예측 승률과 실제 승률");
     Chart::new(title, Unit::Share, labels, language)
         .across(Unit::Share, steps.iter().map(|step| step.predicted))
         .with(actual.margins(steps.iter().map(|step| MARGIN_95 * step.standard_error)))
@@ -173,6 +199,7 @@ fn tiers(ladder: &LadderReport, language: Language) -> Chart {
     Chart::new(title, Unit::Share, tiers.clone().map(|tier| &tier.name), language)
         .with(Series::bars(language.pick("actual", "실제"), tiers.clone().map(|t| Some(t.share))))
         .with(Series::dots(language.pick("target", "목표"), tiers.map(|tier| Some(tier.target))))
+        .naming_each()
 }
 
 fn drift(ladder: &LadderReport, language: Language) -> Chart {

@@ -16,7 +16,7 @@ pub fn document(title: &str, body: &Markup, language: Language) -> String {
                 link rel="icon" href="data:,";
                 style { (PreEscaped(include_str!("document.css"))) (PreEscaped(STYLE)) }
             }
-            body { h1 { (title) } (body) }
+            body { p.brand { "evenmatch" } h1 { (title) } (body) }
         }
     };
     page.into_string()

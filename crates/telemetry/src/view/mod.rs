@@ -15,5 +15,6 @@ pub use document::document;
 pub use language::{Language, Unit};
 pub use sections::{alert_list, ladder_section, queue_section, report_sections, tile};
 
-/// The style of everything drawn here. The page supplies `--surface`, `--line` and `--muted`.
+/// The style of everything drawn here. The page supplies the colours `--page`, `--surface`,
+/// `--line` and `--muted`.
 pub const STYLE: &str = include_str!("health.css");

@@ -29,13 +29,17 @@ pub(super) fn reasons(visit: &Visit, change: &Change) -> Markup {
         @if !change.factors.is_empty() {
             span.note {
                 (visit.say("expected", "예상")) " " (visit.show(Unit::Share, change.expected))
-                @for factor in change.factors.iter().filter(|factor| factor.cause != Cause::Result) {
+                @for factor in change.factors.iter().filter(|factor| is_worth_naming(factor.cause, factor.points)) {
                     " · " (visit.language.pick(factor.cause.to_string(), in_korean(factor.cause).into()))
                     " " (format!("{:+.1}", factor.points))
                 }
             }
         }
     }
+}
+
+fn is_worth_naming(cause: Cause, points: f64) -> bool {
+    cause != Cause::Result && points.abs() >= 0.05
 }
 
 fn in_korean(cause: Cause) -> &'static str {

@@ -37,7 +37,7 @@ pub(super) fn register(api: &mut Api) {
     add(api, "GET /console/board", Section::Board, board::page);
     api.page("POST /console/login", login::log_in);
     api.page("POST /console/logout", login::log_out);
-    for line in ["GET /console/", "GET /console/login"] {
+    for line in ["GET /", "GET /console/", "GET /console/login"] {
         api.page(line, async |_| Ok(Redirect::to("/console").into_response()));
     }
     api.asset("GET /assets/health.css", CSS, view::STYLE);

@@ -79,6 +79,6 @@ fn card(visit: &Visit, queue: &QueueView, hour: Option<&QueueReport>) -> Markup 
 }
 
 fn waits(visit: &Visit, hour: Option<&QueueReport>) -> Chart {
-    let title = visit.say("Wait in the last hour", "최근 1시간 대기 시간");
+    let title = visit.say("Wait over time (UTC)", "대기 시간 추이 (UTC)");
     view::waits_over_time(title, hour, visit.language)
 }

@@ -66,8 +66,8 @@ fn tiles(visit: &Visit, standing: &View) -> Markup {
         format!("{} {}", visit.say("top", "상위"), visit.show(Unit::Share, percent / 100.0))
     });
     let streak = match record.streak {
-        0 => String::new(),
-        1.. => format!("{}{}", record.streak, visit.say(" won in a row", "연승")),
+        -1..=1 => String::new(),
+        2.. => format!("{}{}", record.streak, visit.say(" won in a row", "연승")),
         _ => format!("{}{}", -record.streak, visit.say(" lost in a row", "연패")),
     };
     html! {
@@ -86,11 +86,15 @@ fn charts(visit: &Visit, standing: &View, history: &[HistoryEntry]) -> Vec<Chart
     let curve = Chart::new(title, Unit::Points, 0..=changes.len(), visit.language);
     let mut charts =
         vec![curve.with(Series::line(visit.say("rating", "레이팅"), ratings.map(Some)).shaded())];
+    let title = visit.say("Size of each change", "변화 폭");
+    let steps = Series::bars(title, changes.iter().map(|change| Some(change.points())));
+    charts.push(Chart::new(title, Unit::Points, 1..=changes.len(), visit.language).with(steps));
     if let Some(estimate) = standing.estimate.as_ref().filter(|estimate| !estimate.roles.is_empty())
     {
         let ratings = estimate.roles.values().map(|role| Some(role.rating));
         let title = visit.say("Rating by role", "역할별 레이팅");
-        let chart = Chart::new(title, Unit::Points, estimate.roles.keys(), visit.language);
+        let chart =
+            Chart::new(title, Unit::Points, estimate.roles.keys(), visit.language).naming_each();
         charts.push(
             chart
                 .with(Series::bars(visit.say("rating", "레이팅"), ratings))
