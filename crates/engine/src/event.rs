@@ -170,13 +170,6 @@ impl Event {
         }
     }
 
-    /// Whether its type is `pattern`, or begins like a pattern such as `ladder.*`.
-    pub fn is(&self, pattern: &str) -> bool {
-        pattern
-            .strip_suffix('*')
-            .map_or(self.name() == pattern, |start| self.name().starts_with(start))
-    }
-
     /// The ticket that it carries.
     pub fn ticket(&self) -> Option<&TicketRecord> {
         match self {

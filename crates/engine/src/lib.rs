@@ -8,6 +8,7 @@ pub mod observe;
 mod controls;
 mod erasure;
 mod event;
+mod event_types;
 mod matches;
 mod result;
 mod rulebook;

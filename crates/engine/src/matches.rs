@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use evenmatch_config::{AllocatorConfig, AllocatorKind};
-use evenmatch_matcher::{Backfill, Fill, Match, Seat, Vacancy};
+use evenmatch_matcher::{Backfill, Fill, Match, Seat, Ticket, Vacancy};
 use evenmatch_terms::{MatchId, MatchResult, Name, PlayerId, Points, Span, TicketId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -81,7 +81,7 @@ pub struct MatchRecord {
     /// How it ended.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<MatchResult>,
-    /// Why it was aborted.
+    /// Why it was aborted, or has no game server yet.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
@@ -158,6 +158,7 @@ impl MatchRecord {
     /// Makes it ready to be played.
     pub fn start(&mut self, server: Option<GameServer>, book: &Rulebook, now: Time) {
         (self.status, self.server, self.attempts) = (MatchStatus::Ready, server, None);
+        self.reason = None;
         self.deadline = Some(now + book.queue_config(&self.queue).result_timeout);
     }
 
@@ -196,17 +197,23 @@ impl MatchRecord {
         self.deadline = Some(if is_polled { now + allocator.timeout } else { now });
     }
 
-    /// Its request for players, as the matcher takes it: without those who have left.
-    pub fn backfill(&self, wanted: Vec<Vacancy>, expires: Time) -> Backfill {
-        let mut running = self.line_up.clone();
-        for team in &mut running.teams {
+    /// Its request for players, as the matcher takes it. Those who have left cannot come back, and
+    /// the wishes in the `tickets` of those who stay still hold.
+    pub fn backfill(&self, wanted: Vec<Vacancy>, expires: Time, tickets: Vec<Ticket>) -> Backfill {
+        let mut backfill = Backfill::new(self.id.clone(), self.line_up.clone(), wanted, expires);
+        (backfill.tickets, backfill.barred) = (tickets, self.left.clone());
+        for team in &mut backfill.running.teams {
             team.players.retain(|seat| !self.left.contains(&seat.id));
         }
-        Backfill::new(self.id.clone(), running, wanted, expires)
+        for ticket in &mut backfill.tickets {
+            ticket.players.retain(|player| !self.left.contains(&player.id));
+        }
+        backfill.tickets.retain(|ticket| !ticket.players.is_empty());
+        backfill
     }
 
     /// Seats the players of a backfill, and gives the seats that are then still wanted.
-    /// `None` if one of them is here already, or their seat is not wanted: then discard the record.
+    /// `None` if one of them has been in it, or their seat is not wanted: then discard the record.
     pub fn take_in(&mut self, fill: &Fill, mut wanted: Vec<Vacancy>) -> Option<Vec<Vacancy>> {
         for filled in &fill.seats {
             let (team, seat) = (filled.team, &filled.seat);
@@ -214,15 +221,10 @@ impl MatchRecord {
                 wanted.iter().position(|vacancy| vacancy.team == team && vacancy.role == *role)
             };
             let place = place_for(&seat.role).or_else(|| place_for(&None))?;
-            if self.holds(&seat.id) {
+            if self.line_up.seats().any(|taken| taken.id == seat.id) {
                 return None;
             }
             wanted.remove(place);
-            // A player who comes back has one seat: the new one.
-            self.left.retain(|player| *player != seat.id);
-            for team in &mut self.line_up.teams {
-                team.players.retain(|old| old.id != seat.id);
-            }
             self.line_up.teams.get_mut(team)?.players.push(seat.clone());
         }
         Some(wanted)

@@ -74,7 +74,7 @@ pub struct TicketRecord {
     /// Its match, once it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub match_id: Option<MatchId>,
-    /// Why it ended without a match, or is waiting again.
+    /// Why it ended without a match, or was last sent back to wait.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
@@ -173,7 +173,16 @@ impl TicketRecord {
 
     /// Refuses a ticket that one of its queues could never match.
     pub fn check(&self, book: &Rulebook) -> Result<(), Fault> {
-        self.queues().try_for_each(|queue| {
+        self.verdicts(book).collect()
+    }
+
+    /// Refuses a ticket that none of its queues could ever match.
+    pub fn check_any(&self, book: &Rulebook) -> Result<(), Fault> {
+        self.verdicts(book).reduce(Result::or).unwrap_or(Ok(()))
+    }
+
+    fn verdicts(&self, book: &Rulebook) -> impl Iterator<Item = Result<(), Fault>> {
+        self.queues().map(move |queue| {
             let rules = &book.queue(queue)?.rules;
             self.for_queue(queue).map_or(Ok(()), |ticket| rules.check(&ticket))
         })
@@ -207,13 +216,19 @@ impl TicketRecord {
     /// Gives it a match, which stops its wait.
     pub fn seat(&mut self, match_id: &MatchId, status: TicketStatus, now: Time) {
         self.until.get_or_insert(now);
-        (self.status, self.match_id, self.reason) = (status, Some(match_id.clone()), None);
+        (self.status, self.match_id) = (status, Some(match_id.clone()));
+        self.reason.take_if(|_| status == TicketStatus::Matched);
     }
 
     /// Ends it without a match.
     pub fn end(&mut self, status: TicketStatus, reason: &str, now: Time) {
         self.until.get_or_insert(now);
         (self.status, self.match_id, self.reason) = (status, None, Some(reason.into()));
+    }
+
+    /// Counts the time since it was given its match as time waited.
+    pub fn wait_on(&mut self, now: Time) {
+        self.until = Some(now);
     }
 
     /// Puts it back in its queues, with the time that it had waited.

@@ -1,6 +1,6 @@
 //! Finds players for the empty seats of a match that is already running.
 
-use evenmatch_terms::{Fault, MatchId, Name, Points, Span, TicketId, Time};
+use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Points, Span, TicketId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -32,6 +32,9 @@ pub struct Backfill {
     /// The tickets of those still playing. If given, their own wishes and attributes hold too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tickets: Vec<Ticket>,
+    /// Players who may not join, such as those who have left.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub barred: Vec<PlayerId>,
 }
 
 /// One empty seat.
@@ -70,7 +73,7 @@ pub struct FilledSeat {
 impl Backfill {
     /// A request for these seats.
     pub fn new(match_id: MatchId, running: Match, wanted: Vec<Vacancy>, expires: Time) -> Self {
-        Self { match_id, running, wanted, expires, tickets: Vec::new() }
+        Self { match_id, running, wanted, expires, tickets: Vec::new(), barred: Vec::new() }
     }
 }
 
@@ -287,6 +290,7 @@ impl Opening {
                 .seats()
                 .all(|seat| seat.id != player.id && !player.avoid.contains(&seat.id) && suits(seat))
                 && mates.iter().all(|seat| !player.avoid_as_teammate.contains(&seat.id))
+                && !self.backfill.barred.contains(&player.id)
         });
         let agrees = rules.config.attributes.iter().all(|rule| {
             let binds = matches!(rule.rule, AttributeTest::Equal | AttributeTest::Overlap)

@@ -76,6 +76,8 @@ impl App {
         let config =
             parsed.map_err(|error| Error::Broken(error.to_string()))?.map_err(Fault::new)?;
         crate::jobs::check(&config)?;
+        let checked = self.read(|db, old| configs::check_fit(db, old, &config).map(|()| config));
+        let config = checked.await?;
         let book = self.write(move |tx, old| configs::replace(tx, old, &config)).await?;
         let version = book.version();
         self.put_in_force(book);

@@ -16,14 +16,15 @@ use crate::feed::Feed;
 use crate::metrics::Metrics;
 use crate::{http, jobs, routes};
 
-/// How long requests and jobs get to finish once the node is told to stop.
-const TIME_TO_FINISH: Duration = Duration::from_secs(10);
+/// Once the node is told to stop, how long requests get to finish, and then jobs to be handed over.
+const TIME_TO_FINISH: Duration = Duration::from_secs(8);
+const TIME_TO_HAND_OVER: Duration = Duration::from_secs(2);
 
 /// How to start a node.
 pub struct Options {
     /// Where to listen.
     pub listen: SocketAddr,
-    /// The config to put in force.
+    /// The config to put in force. Without a `config_file`, that of live nodes comes first.
     pub config: Config,
     /// The file that a reload reads.
     pub config_file: Option<PathBuf>,
@@ -77,13 +78,15 @@ impl Server {
         let address = listener.local_addr().map_err(cannot_listen)?;
 
         let is_only_node = matches!(store.location(), Location::Sqlite(_));
+        let has_own_config = config_file.is_some();
         let start = store.write(move |tx| {
             if is_only_node {
                 leases::clear(tx)?;
             }
-            Ok((configs::adopt(tx, &config)?, access::token_secret(tx)?))
+            Ok((configs::on_start(tx, &config, has_own_config)?, access::token_secret(tx)?))
         });
         let (book, token_secret) = start.await?;
+        jobs::check(book.config())?;
         let app = Arc::new(App {
             feed: Feed::start(store.clone(), is_only_node).await?,
             store,
@@ -117,16 +120,18 @@ impl Server {
 
         tracing::info!("stopping");
         app.stopping.send_replace(true);
-        let finish = async {
-            let _ = serving.await;
+        if tokio::time::timeout(TIME_TO_FINISH, serving).await.is_err() {
+            tracing::warn!("stopping before every request has finished");
+        }
+        let hand_over = async {
             jobs.finish().await;
             let node = app.node.clone();
             app.store.write(move |tx| leases::release(tx, &node)).await
         };
-        match tokio::time::timeout(TIME_TO_FINISH, finish).await {
+        match tokio::time::timeout(TIME_TO_HAND_OVER, hand_over).await {
             Ok(Ok(())) => tracing::info!("stopped"),
             Ok(Err(error)) => tracing::warn!(%error, "stopped without handing jobs over"),
-            Err(_) => tracing::warn!("stopped before every request had finished"),
+            Err(_) => tracing::warn!("stopped without handing jobs over"),
         }
     }
 }

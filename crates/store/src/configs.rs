@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::sql::{Db, Row, params};
-use crate::{Error, Result, Tx, ladders, queues, webhooks};
+use crate::{Error, Result, Tx, ladders, leases, queues, tickets, webhooks};
 
 /// One version of the config.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -60,6 +60,40 @@ pub fn replace(tx: &mut Tx<'_>, old: &Rulebook, config: &Config) -> Result<Ruleb
         }
     }
     adopt(tx, config)
+}
+
+/// Refuses a config under which a waiting ticket could wait in none of its queues.
+///
+/// It may read every waiting ticket, so it is made before [`replace`] rather than within a write.
+pub fn check_fit(db: &mut Db, old: &Rulebook, config: &Config) -> Result<()> {
+    let mut queues = old.config().queues.iter();
+    if queues.all(|(name, queue)| config.queues.get(name).is_none_or(|new| new == queue)) {
+        return Ok(());
+    }
+    let (new, mut misfits, mut example) = (Rulebook::new(config.clone(), 0)?, 0, None);
+    tickets::each_waiting(db, |ticket| {
+        if let (Err(fault), Ok(())) = (ticket.check_any(&new), ticket.check_any(old)) {
+            misfits += 1;
+            example
+                .get_or_insert_with(|| format!("`{}` in `{}` ({fault})", ticket.id, ticket.queue));
+        }
+    })?;
+    example.map_or(Ok(()), |example| {
+        Err(Error::Conflict(format!(
+            "the new config does not admit {misfits} waiting tickets, such as {example}: drain it first"
+        )))
+    })
+}
+
+/// The config for a node that starts. Among live nodes, one without a config of its own follows
+/// theirs, and one with its own may not strand their tickets.
+///
+/// A node that starts alone is never refused, since nobody could drain a queue for it.
+pub fn on_start(tx: &mut Tx<'_>, config: &Config, is_its_own: bool) -> Result<Rulebook> {
+    let has_company = leases::any_held(tx)?;
+    let Some(newest) = list(tx, 1)?.pop().filter(|_| has_company) else { return adopt(tx, config) };
+    let theirs = Rulebook::new(newest.parse()?, newest.version)?;
+    if is_its_own { replace(tx, &theirs, config) } else { Ok(theirs) }
 }
 
 /// The version with this number.

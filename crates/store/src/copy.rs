@@ -136,6 +136,9 @@ fn into_file(source: &mut Source<'_>, path: &Path, on_row: &mut dyn FnMut()) -> 
         }
     }
     let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+    if !folder.is_dir() {
+        return Err(refusal(to, "there is no such folder"));
+    }
     let partial =
         tempfile::Builder::new().prefix("evenmatch-").suffix(".partial").tempfile_in(folder);
     let partial = partial.map_err(|error| refusal(to, error.kind()))?.into_temp_path();

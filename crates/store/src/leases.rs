@@ -69,6 +69,12 @@ pub fn clear(tx: &mut Tx<'_>) -> Result<()> {
     tx.execute("DELETE FROM leases", params![])
 }
 
+/// Whether any node is alive.
+pub(crate) fn any_held(db: &mut Db) -> Result<bool> {
+    let sql = "SELECT job FROM leases WHERE until >= $1 LIMIT 1";
+    Ok(db.one(sql, params![db.now()], |_| Ok(()))?.is_some())
+}
+
 /// The node that holds each job, and its fence.
 pub fn holders(db: &mut Db) -> Result<BTreeMap<String, (String, u64)>> {
     let rows = db.all("SELECT job, node, fence FROM leases", params![], |row| {

@@ -109,6 +109,7 @@ pub(crate) fn punish(
         params![id, earlier + 1, now, until.max(known.cooldown_until)],
     )?;
     if let Some(until) = until {
+        tickets::turn_out(tx, book, id, None)?;
         tx.emit(Event::PlayerCooldown { player: id.clone(), queue: dodged.queue.clone(), until })?;
     }
     ladders::dodge(tx, &dodged.ladder, id)

@@ -1,6 +1,6 @@
 //! Removing old tickets, matches and events. A ladder's journal is never touched.
 
-use evenmatch_engine::{TicketRecord, TicketStatus};
+use evenmatch_engine::TicketRecord;
 use evenmatch_terms::Time;
 
 use crate::sql::params;
@@ -17,9 +17,12 @@ pub fn prune(tx: &mut Tx<'_>, cutoff: Time, keep_after: u64, most: usize) -> Res
         |row| Ok((row.get(0)?, row.json(1)?)),
     )?;
     let mut tickets = 0;
-    for (number, _) in old_tickets.iter().filter(|(_, old)| old.status != TicketStatus::Proposed) {
-        tx.execute("DELETE FROM tickets WHERE number = $1", params![number])?;
-        tickets += 1;
+    for (number, ticket) in old_tickets {
+        // A match that falls apart sends its tickets back, so they stay for as long as it is live.
+        if !ticket.match_id.map_or(Ok(false), |id| crate::matches::is_live(tx, &id))? {
+            tx.execute("DELETE FROM tickets WHERE number = $1", params![number])?;
+            tickets += 1;
+        }
     }
     let matches = tx.changed(
         "DELETE FROM matches WHERE changed_at < $1 AND number IN

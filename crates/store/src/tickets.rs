@@ -125,7 +125,7 @@ fn check_free(
 fn check_room(tx: &mut Tx<'_>, book: &Rulebook, queue: &Name) -> Result<()> {
     let most = book.queue_config(queue).max_tickets;
     if queues::state(tx, queue)? == QueueState::Draining {
-        Err(Error::Full(format!("the queue `{queue}` is draining, and takes no tickets")))
+        Err(Error::Conflict(format!("the queue `{queue}` is draining, and takes no tickets")))
     } else if tx.add(&queues::waiting_counter(queue), 0)?.unsigned_abs() >= most as u64 {
         Err(Error::Full(format!("the queue `{queue}` is full: {most} tickets are waiting")))
     } else {
@@ -138,19 +138,47 @@ pub fn get(db: &mut Db, id: &TicketId) -> Result<TicketRecord> {
     load(db, id).map(|stored| stored.ticket)
 }
 
-/// Withdraws a waiting ticket. One that has already ended without a match stays as it is.
+/// Withdraws a ticket that is waiting, or whose match can get no game server. One that has already
+/// ended without a match stays as it is.
 pub fn cancel(tx: &mut Tx<'_>, book: &Rulebook, id: &TicketId) -> Result<TicketRecord> {
     let mut stored = load(tx, id)?;
-    if let Some(match_id) = &stored.ticket.match_id {
+    let stuck = matches::stuck_match(tx, &stored.ticket)?;
+    if let (Some(match_id), None) = (&stored.ticket.match_id, &stuck) {
         let cause = format!("too late: the ticket `{id}` is in the match `{match_id}`");
         return Err(Error::Conflict(cause));
     }
-    if stored.was_waiting {
-        stored.ticket.end(TicketStatus::Cancelled, "it was withdrawn", tx.now());
-        save(tx, book, &mut stored)?;
-        tx.emit(Event::TicketCancelled { ticket: stored.ticket.clone() })?;
+    if stored.ticket.is_active() {
+        withdraw(tx, book, &mut stored, "it was withdrawn")?;
+    }
+    if let Some(record) = stuck {
+        matches::abandon(tx, book, record)?;
     }
     Ok(stored.ticket)
+}
+
+/// Cancels the waiting ticket of a player who may no longer queue: anywhere, or on one ladder.
+pub fn turn_out(
+    tx: &mut Tx<'_>,
+    book: &Rulebook,
+    player: &PlayerId,
+    ladder: Option<&Name>,
+) -> Result<()> {
+    let newest = players::find(tx, player)?.and_then(|known| known.newest_ticket);
+    let sql = "SELECT number, body FROM tickets WHERE number = $1 AND due IS NOT NULL";
+    let Some(mut stored) = tx.one(sql, params![newest], read)? else { return Ok(()) };
+    let is_barred = |queue: &Name| {
+        ladder.is_none_or(|ladder| book.queue(queue).is_ok_and(|queue| queue.ladder == *ladder))
+    };
+    if stored.ticket.queues().any(is_barred) {
+        withdraw(tx, book, &mut stored, "one of its players may not queue for now")?;
+    }
+    Ok(())
+}
+
+fn withdraw(tx: &mut Tx<'_>, book: &Rulebook, stored: &mut Stored, reason: &str) -> Result<()> {
+    stored.ticket.end(TicketStatus::Cancelled, reason, tx.now());
+    save(tx, book, stored)?;
+    tx.emit(Event::TicketCancelled { ticket: stored.ticket.clone() })
 }
 
 /// Notes that a waiting ticket's client is still there.
@@ -170,10 +198,15 @@ pub fn any_due(db: &mut Db) -> Result<bool> {
 }
 
 /// Ends up to `most` tickets that have waited too long, or whose clients have gone silent.
-pub fn expire(tx: &mut Tx<'_>, book: &Rulebook, most: usize) -> Result<()> {
+///
+/// Silence before `up_since`, when the service may have been out of reach, does not count.
+pub fn expire(tx: &mut Tx<'_>, book: &Rulebook, up_since: Time, most: usize) -> Result<()> {
     let (sql, now) =
         ("SELECT number, body FROM tickets WHERE due < $1 ORDER BY due LIMIT $2", tx.now());
     for mut stored in tx.all(sql, params![now, most], read)? {
+        if stored.ticket.heard_at.unwrap_or(stored.ticket.since) < up_since {
+            stored.ticket.heard_at = Some(up_since);
+        }
         // A reload may have put the deadline off since it was stored.
         match stored.ticket.deadline(book) {
             Some((due, reason)) if due < now => end_unmatched(tx, book, stored, reason)?,

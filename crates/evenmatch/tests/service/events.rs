@@ -91,3 +91,16 @@ fn exported_tickets_replay() {
     tickets.sort_unstable();
     assert_eq!(tickets, ["t-ana", "t-bo"]);
 }
+
+#[test]
+fn a_page_can_be_cut_short_and_a_misspelt_type_is_refused() {
+    let node = open_node(CONFIG);
+    node.join("crowd", "ana").expect(201);
+    node.join("crowd", "bo").expect(201);
+    let first = node.get("/v1/events?types=ticket.*&limit=1").expect(200);
+    let second =
+        node.get(&format!("/v1/events?types=ticket.*&after={}", first["next"])).expect(200);
+    assert_eq!(first["events"].as_array().unwrap().len(), 1);
+    assert_eq!(second["events"][0]["ticket"]["id"], "t-bo");
+    assert!(problem(node.get("/v1/events?types=match.redy"), 422).contains("`match.ready`"));
+}

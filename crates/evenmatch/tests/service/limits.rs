@@ -2,10 +2,10 @@
 
 use std::net::TcpStream;
 
-use evenmatch_testkit::{Client, eventually};
+use evenmatch_testkit::{Client, Node, eventually};
 use serde_json::json;
 
-use crate::story::{CONFIG, Play, open_node, problem};
+use crate::story::{BINARY, CONFIG, Play, open_node, problem};
 
 #[test]
 fn a_body_over_the_limit_gets_413() {
@@ -50,4 +50,16 @@ fn one_connection_too_many_gets_503_until_another_closes() {
     assert!(problem(refused, 503).contains("too many connections"));
     drop(held);
     eventually("room", || (node.get("/healthz").status == 200).then_some(()));
+}
+
+#[test]
+fn the_limit_on_open_files_is_raised_and_at_its_end_connections_get_503() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/service/few-files.sh");
+    let node = Node::start_with(script, CONFIG, &[("BINARY", BINARY)]);
+    let connect = |_| TcpStream::connect(node.url().trim_start_matches("http://")).unwrap();
+    let mut held: Vec<_> = (0..100).map(connect).collect();
+    node.join("duel", "ana").expect(201);
+    held.extend((0..60).map(connect));
+    problem(Client::new(node.url(), None).get("/healthz"), 503);
+    assert!(node.log().contains("the limit on open files"));
 }

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod access;
+mod board;
 mod events;
 mod limits;
 mod main_loop;

@@ -1,7 +1,7 @@
 //! Ticket, match, result, rating: the routes of the main job.
 
 use evenmatch_testkit::{Client, eventually};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::story::{CONFIG, Play, open_node, path_of, problem};
 
@@ -196,4 +196,39 @@ fn a_lone_ticket_says_what_holds_it_back_and_expires_in_the_end() {
     eventually("the count to fall", || {
         (node.get("/v1/queues").json()["queues"][0]["waiting"] == 0).then_some(())
     });
+}
+
+#[test]
+fn a_backfill_takes_neither_the_player_who_left_nor_one_whom_a_sitting_player_avoids() {
+    let node = open_node(CONFIG);
+    let join = |ticket: &str, player: Value| {
+        node.post("/v1/tickets", json!({ "id": ticket, "queue": "duel", "players": [player] }))
+            .expect(201)
+    };
+    join("t-ana", json!({ "id": "ana", "avoid": ["troll"] }));
+    join("t-bo", json!({ "id": "bo", "avoid": ["troll"] }));
+    let game = node.match_of("ana");
+    let team = usize::from(game["teams"][0]["players"][0]["id"] == "ana");
+    node.put("/v1/queues/duel/state", json!({ "state": "paused" })).expect(200);
+    let wanted = json!({ "wanted": [{ "team": team }], "left": ["bo"] });
+    node.put(&format!("{}/backfill", path_of(&game)), wanted).expect(200);
+
+    join("t-bo2", json!({ "id": "bo" }));
+    join("t-troll", json!({ "id": "troll" }));
+    join("t-cy", json!({ "id": "cy", "rating": 1600 }));
+    node.put("/v1/queues/duel/state", json!({ "state": "open" })).expect(200);
+    assert_eq!(node.match_of("cy")["id"], game["id"]);
+}
+
+#[test]
+fn a_suspended_player_leaves_the_queue_and_is_not_sent_back_to_it() {
+    let node = open_node(CONFIG);
+    let game = node.duel("ana", "bo");
+    node.join("checked", "cy").expect(201);
+    for player in ["ana", "cy"] {
+        node.post(&format!("/v1/ladders/duel/players/{player}/suspend"), json!({})).expect(200);
+    }
+    node.post(&format!("{game}/abort"), json!({})).expect(200);
+    let status = |player| node.get(&format!("/v1/tickets/t-{player}")).expect(200)["status"].take();
+    assert_eq!(["ana", "bo", "cy"].map(status), ["cancelled", "waiting", "cancelled"]);
 }

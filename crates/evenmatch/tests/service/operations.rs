@@ -35,6 +35,31 @@ fn a_reload_keeps_the_tickets_and_a_bad_config_changes_nothing() {
 }
 
 #[test]
+fn a_reload_under_which_a_waiting_ticket_would_not_fit_is_refused() {
+    let with_role = |role| format!("[queues.duel]\nroles = {{ {role} = 1 }}");
+    let node = open_node(&with_role("tank"));
+    let players = json!([{ "id": "ana", "roles": ["tank"] }]);
+    node.post("/v1/tickets", json!({ "id": "t", "queue": "duel", "players": players })).expect(201);
+    node.write_config(&with_role("guard"));
+    let refusal = problem(node.post("/v1/reload", json!({})), 409);
+    assert!(refusal.contains("`t` in `duel`") && refusal.contains("no role `tank`"), "{refusal}");
+    node.delete("/v1/tickets/t").expect(200);
+    node.post("/v1/reload", json!({})).expect(200);
+}
+
+#[test]
+fn a_ready_check_that_a_crash_cuts_short_is_nobodys_fault() {
+    let mut node = open_node(&CONFIG.replace("\"60s\"", "\"2s\""));
+    node.join("checked", "ana").expect(201);
+    node.join("checked", "bo").expect(201);
+    node.match_of("ana");
+    node.kill();
+    node.resume();
+    let first = node.get("/v1/events?types=match.aborted&wait=60s").expect(200)["events"][0].take();
+    assert_eq!(first["match"]["reason"], "the service was interrupted during the ready check");
+}
+
+#[test]
 fn a_paused_queue_matches_nobody_until_it_is_opened() {
     let node = open_node(CONFIG);
     node.put("/v1/queues/duel/state", json!({ "state": "paused" })).expect(200);

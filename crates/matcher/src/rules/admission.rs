@@ -113,9 +113,8 @@ impl Rules {
             let ratings = ticket.players.iter().map(|p| p.rating.unwrap_or(START_RATING));
             let gap = ratings.clone().fold(f64::MIN, f64::max) - ratings.fold(f64::MAX, f64::min);
             if gap > most {
-                return never(format!(
-                    "the party's ratings are {gap:.0} apart, and the limit is {most}"
-                ));
+                // The gap itself is not told, since a player may read this and ratings are hidden.
+                return never(format!("the party's ratings are more than {most} apart"));
             }
         }
         if entry.located && entry.routes.is_empty() {

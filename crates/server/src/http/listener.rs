@@ -20,7 +20,10 @@ use crate::app::App;
 /// A connection is closed when it has sent no request for this long.
 const IDLE: Duration = Duration::from_secs(120);
 const TIME_TO_REFUSE: Duration = Duration::from_secs(1);
-const MOST_BEING_REFUSED: usize = 1000;
+const MOST_FILES: u64 = 1 << 20;
+/// Up to so many files are kept from connections: half to refuse others with, and half for the
+/// store and outgoing requests.
+const MOST_SPARE_FILES: usize = 2000;
 const MAX_HEADER_BYTES: usize = 64 * 1024;
 
 pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
@@ -35,6 +38,13 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 pub(crate) async fn serve(app: Arc<App>, listener: TcpListener, router: Router) {
     let (mut open, mut refusing) = (JoinSet::new(), JoinSet::new());
     let router = router.with_state(());
+    let files = rlimit::increase_nofile_limit(MOST_FILES).unwrap_or(MOST_FILES) as usize;
+    let spare = MOST_SPARE_FILES.min(files / 2);
+    let wanted = || app.book().config().server.max_connections as usize;
+    if wanted() > files - spare {
+        let connections = files - spare;
+        tracing::warn!(files, connections, "the limit on open files cuts server.max_connections");
+    }
     loop {
         app.metrics.connections.set(open.len() as i64);
         let accepted = tokio::select! {
@@ -45,10 +55,10 @@ pub(crate) async fn serve(app: Arc<App>, listener: TcpListener, router: Router) 
             accepted = listener.accept() => accepted,
         };
         match accepted {
-            Ok((stream, _)) if open.len() < app.book().config().server.max_connections as usize => {
+            Ok((stream, _)) if open.len() < wanted().min(files - spare) => {
                 open.spawn(converse(Arc::clone(&app), stream, router.clone()));
             }
-            Ok((stream, _)) if refusing.len() < MOST_BEING_REFUSED => {
+            Ok((stream, _)) if refusing.len() < spare / 2 => {
                 refusing.spawn(refuse(stream));
             }
             Ok(_) => {}

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use evenmatch_store::leases::Lease;
-use evenmatch_store::{Error, board, matches, retention, tickets, webhooks};
+use evenmatch_store::{Error, board, matches, retention, tickets, wall_clock, webhooks};
+use evenmatch_terms::{Span, Time};
+use parking_lot::Mutex;
 
 use super::{Jobs, Pace};
 use crate::app::App;
@@ -12,21 +14,44 @@ use crate::app::App;
 /// Rows in one write, which keeps it to a few milliseconds.
 const BATCH: usize = 200;
 
+/// A node that has not swept for so long could not have answered players either.
+const OUTAGE: Span = Span::from_secs(2);
+
+/// Since when this node has been running, and in reach of its store, without a break.
+#[derive(Clone, Copy)]
+struct Uptime {
+    since: Time,
+    last_sweep: Time,
+}
+
+impl Uptime {
+    fn at(self, now: Time) -> Self {
+        Self {
+            since: if now - self.last_sweep > OUTAGE { now } else { self.since },
+            last_sweep: now,
+        }
+    }
+}
+
 pub(super) fn start(jobs: &mut Jobs) {
-    jobs.every("deadlines", Duration::from_millis(100), sweep);
+    let uptime = Arc::new(Mutex::new(Uptime { since: wall_clock(), last_sweep: wall_clock() }));
+    jobs.every("deadlines", Duration::from_millis(100), move |app| sweep(app, Arc::clone(&uptime)));
     jobs.owned("retention", Duration::from_secs(1), prune);
 }
 
-async fn sweep(app: Arc<App>) -> Result<Pace, Error> {
+async fn sweep(app: Arc<App>, uptime: Arc<Mutex<Uptime>>) -> Result<Pace, Error> {
+    let before = *uptime.lock();
     let is_due =
         app.read(|db, book| Ok(tickets::any_due(db)? || matches::any_due(db, book)?)).await?;
     if is_due {
-        app.write(|tx, book| {
-            tickets::expire(tx, book, BATCH)?;
-            matches::sweep(tx, book, BATCH / 10)
+        app.write(move |tx, book| {
+            let up_since = before.at(wall_clock()).since;
+            tickets::expire(tx, book, up_since, BATCH)?;
+            matches::sweep(tx, book, up_since, BATCH / 10)
         })
         .await?;
     }
+    *uptime.lock() = before.at(wall_clock());
     Ok(Pace::again_if(is_due))
 }
 

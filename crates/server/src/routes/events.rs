@@ -8,12 +8,13 @@ use std::time::Duration;
 use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use evenmatch_engine::{Recorded, Topic};
+use evenmatch_engine::{Event, Recorded, Topic};
 use evenmatch_store::events;
 use evenmatch_terms::{Fault, Name, PlayerId, Span, TicketId};
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
+use super::paging::Limit;
 use super::visible;
 use super::wait::Deadline;
 use crate::access::{Access, Caller};
@@ -46,6 +47,8 @@ struct EventsQuery {
     types: Option<String>,
     /// For a page: how long to wait for a first event, such as `10s`. At most `120s`.
     wait: Option<Span>,
+    /// For a page: the most events to give. It holds 500 at most.
+    limit: Option<Limit>,
 }
 
 /// One event: whole for a key, and with fewer fields for a player token.
@@ -106,6 +109,9 @@ async fn follow(
     Call { app, caller, headers, query, .. }: Call<(), EventsQuery>,
 ) -> Answer<EventsReply> {
     query.player.iter().try_for_each(|player| caller.must_be(player))?;
+    for pattern in query.types.iter().flat_map(|types| types.split(',')) {
+        Event::check_pattern(pattern).map_err(|fault| fault.within("types"))?;
+    }
     let deadline = Deadline::after(query.wait)?;
     let wants_stream = headers
         .get_all(header::ACCEPT)
@@ -132,7 +138,10 @@ async fn follow(
     if wants_stream {
         return Ok(EventsReply::Stream(reader.into_stream(bearer(&headers).map(str::to_owned))));
     }
-    reader.into_page(head, deadline).await.map(EventsReply::Page)
+    reader
+        .into_page(head, deadline, query.limit.map_or(usize::MAX, Limit::get))
+        .await
+        .map(EventsReply::Page)
 }
 
 fn last_event_id(headers: &HeaderMap) -> Answer<Option<u64>> {
@@ -156,7 +165,7 @@ impl Reader {
         }
     }
 
-    async fn into_page(mut self, head: u64, deadline: Deadline) -> Answer<EventPage> {
+    async fn into_page(mut self, head: u64, deadline: Deadline, most: usize) -> Answer<EventPage> {
         // A filter may pass over much. After so many pages the caller is told how far it got.
         const MOST_PAGES_SEARCHED: usize = 200;
         self.app.feed.reach(head).await;
@@ -169,7 +178,12 @@ impl Reader {
             } else {
                 break;
             };
-            events.extend(batch.iter().filter_map(|recorded| self.view(recorded)));
+            for recorded in &batch {
+                events.extend(self.view(recorded));
+                if events.len() == most {
+                    return Ok(EventPage { events, next: recorded.position });
+                }
+            }
             if !events.is_empty() {
                 break;
             }

@@ -53,7 +53,7 @@ pub(crate) struct TicketView {
     /// The same, in words.
     #[serde(skip_serializing_if = "Option::is_none")]
     detail: Option<String>,
-    /// Why it ended without a match, or is waiting again.
+    /// Why it ended without a match, or was last sent back to wait.
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     /// Its match.

@@ -1,12 +1,14 @@
 //! Getting a game server for a match.
 
-use evenmatch_engine::{GameServer, MatchRecord, MatchStatus, Rulebook};
+use evenmatch_engine::{GameServer, MatchRecord, MatchStatus, Rulebook, TicketRecord};
 use evenmatch_terms::Name;
 
-use super::ending::break_up;
-use super::{advance, announce, get, read, save, wrong_status};
+use super::ending::{Others, break_up};
+use super::{advance, announce, by_number, get, read, save, wrong_status};
 use crate::sql::{Db, params};
 use crate::{Result, Tx, queues};
+
+const NO_SERVER: &str = "no game server could be had";
 
 const DUE: &str =
     "SELECT body FROM matches WHERE status = 'allocating' AND due <= $1 ORDER BY number LIMIT $2";
@@ -75,14 +77,32 @@ pub(super) fn try_again(
 ) -> Result<()> {
     let regions = queues::regions(tx)?;
     let is_open = |region: &Name| regions.get(region).is_none_or(|terms| !terms.closed);
-    let region = record.line_up.region.clone();
+    let (region, reason) = (record.line_up.region.clone(), format!("{NO_SERVER}: {cause}"));
+    record.reason = Some(reason.clone());
     if !record.retry(&book.config().allocator, is_open, tx.now()) {
-        break_up(tx, book, record, &format!("no game server could be had: {cause}"), &[], true)
+        break_up(tx, book, record, &reason, &[], Others::WaitOn)
     } else if record.line_up.region == region {
         save(tx, record)
     } else {
         announce(tx, record)
     }
+}
+
+/// A ticket's match, if it waits for a server and the ticket has already seen an attempt fail.
+///
+/// Its players may then leave it. Leaving any sooner would be a way to dodge without a cooldown.
+pub(crate) fn stuck_match(db: &mut Db, ticket: &TicketRecord) -> Result<Option<MatchRecord>> {
+    let record = by_number(db, ticket.match_id.as_ref().and_then(super::number))?;
+    Ok(record.filter(|record| {
+        let mut reasons = record.reason.iter().chain(&ticket.reason);
+        record.status == MatchStatus::Allocating && reasons.any(|why| why.starts_with(NO_SERVER))
+    }))
+}
+
+/// Ends a match that a ticket has left, as [`stuck_match`] allows.
+pub(crate) fn abandon(tx: &mut Tx<'_>, book: &Rulebook, mut record: MatchRecord) -> Result<()> {
+    let reason = format!("{NO_SERVER}, and a player left");
+    break_up(tx, book, &mut record, &reason, &[], Others::WaitOn)
 }
 
 /// The oldest match that waits for a server, of these queues if any are named. A match without a

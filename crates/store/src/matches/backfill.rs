@@ -2,13 +2,13 @@
 
 use evenmatch_engine::{Event, MatchRecord, MatchStatus, Rulebook};
 use evenmatch_matcher::{Backfill, Fill, Vacancy};
-use evenmatch_terms::{Fault, MAX_PLAYERS, MatchId, Name, PlayerId, Span};
+use evenmatch_terms::{Fault, MAX_PLAYERS, MatchId, Name, PlayerId, Span, Time};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::forming::{Outcome, seat, still_waiting};
 use super::ready_check::check_seated;
-use super::{by_number, get, number, read, save, wrong_status};
+use super::{by_number, get, number, read, save, seated_tickets, wrong_status};
 use crate::sql::{Db, params};
 use crate::{Error, Result, Tx};
 
@@ -18,7 +18,7 @@ use crate::{Error, Result, Tx};
 pub struct BackfillRequest {
     /// The seats, each by its team, counted from 0, and its role.
     pub wanted: Vec<Vacancy>,
-    /// The players who have left, and so made room.
+    /// The players who have left, and so made room. No backfill brings them back.
     #[serde(default)]
     pub left: Vec<PlayerId>,
     /// How long to look. By default, the queue's timeout.
@@ -46,12 +46,27 @@ pub fn open_backfill(
     record.left.dedup();
     let queue = book.queue(&record.queue)?;
     let expires = tx.now() + request.timeout.unwrap_or(queue.config().timeout);
-    let backfill = record.backfill(request.wanted.clone(), expires);
+    let backfill = describe(tx, book, &record, request.wanted.clone(), expires)?;
     queue.rules.check_backfill(&backfill)?;
     save(tx, &record)?;
     keep(tx, &record, &backfill)?;
     let (r#match, wanted) = (Box::new(record), request.wanted.clone());
     tx.emit(Event::BackfillOpened { r#match, wanted, expires }).map(|()| backfill)
+}
+
+fn describe(
+    db: &mut Db,
+    book: &Rulebook,
+    record: &MatchRecord,
+    wanted: Vec<Vacancy>,
+    expires: Time,
+) -> Result<Backfill> {
+    let rules = &book.queue(&record.queue)?.rules;
+    let seated = seated_tickets(db, record)?;
+    let tickets = seated.iter().filter_map(|stored| stored.ticket.for_queue(&record.queue));
+    // A reload may have changed the rules under a running match.
+    let tickets = tickets.filter(|ticket| rules.check(ticket).is_ok());
+    Ok(record.backfill(wanted, expires, tickets.collect()))
 }
 
 /// Stops looking for players for a match. One that is not looking stays as it is.
@@ -87,7 +102,8 @@ pub fn fill(tx: &mut Tx<'_>, book: &Rulebook, queue: &Name, fill: &Fill) -> Resu
     if wanted.is_empty() {
         remove(tx, &record)?;
     } else {
-        keep(tx, &record, &record.backfill(wanted.clone(), open.expires))?;
+        let rest = describe(tx, book, &record, wanted.clone(), open.expires)?;
+        keep(tx, &record, &rest)?;
     }
     let joined = fill.seats.iter().map(|filled| filled.seat.id.clone()).collect();
     tx.emit(Event::BackfillFilled { r#match: Box::new(record), joined, wanted })?;

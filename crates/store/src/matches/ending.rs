@@ -1,6 +1,5 @@
-//! The ways that a match ends: with a result, by an abort, or by running out of time.
+//! The ways that a match ends: with a result, or by falling apart.
 
-use evenmatch_config::AllocatorKind;
 use evenmatch_engine::{
     Event, Finished, MatchRecord, MatchStatus, ResultRequest, Rulebook, TicketStatus,
 };
@@ -10,10 +9,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::ready_check::check_seated;
-use super::{
-    advance, allocation, announce, backfill, get, read, save, seated_tickets, wrong_status,
-};
-use crate::sql::{Db, params};
+use super::{announce, backfill, get, save, seated_tickets, wrong_status};
+use crate::sql::Db;
 use crate::tickets::{self, Stored};
 use crate::{Error, Result, Tx, ladders, players};
 
@@ -81,9 +78,22 @@ pub fn abort(tx: &mut Tx<'_>, book: &Rulebook, id: &MatchId, why: &Abort) -> Res
     match record.status {
         MatchStatus::Finished => return Err(wrong_status(&record)),
         MatchStatus::Aborted => {}
-        _ => break_up(tx, book, &mut record, &why.reason, &why.culprits, why.requeue)?,
+        _ => {
+            let others = if why.requeue { Others::Return } else { Others::Cancel };
+            break_up(tx, book, &mut record, &why.reason, &why.culprits, others)?;
+        }
     }
     Ok(record)
+}
+
+/// What becomes of the tickets that are not at fault, when a match falls apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Others {
+    Cancel,
+    /// They wait again, from the time that they had waited.
+    Return,
+    /// The time in the match counts as waited too, so that endless failures end at the timeout.
+    WaitOn,
 }
 
 pub(super) fn break_up(
@@ -92,87 +102,55 @@ pub(super) fn break_up(
     record: &mut MatchRecord,
     reason: &str,
     culprits: &[PlayerId],
-    requeue: bool,
+    others: Others,
 ) -> Result<()> {
     close_unrated(tx, record, reason)?;
+    let now = tx.now();
     for mut stored in seated_tickets(tx, record)? {
         let is_innocent = stored
             .ticket
             .players
             .iter()
             .all(|player| !culprits.contains(&player.id) && !record.left.contains(&player.id));
-        let returns = requeue && is_innocent && has_not_moved_on(tx, &stored)?;
-        if returns {
-            stored.ticket.send_back(reason, tx.now());
-        } else {
-            stored.ticket.end(TicketStatus::Cancelled, reason, tx.now());
+        let returns = others != Others::Cancel && is_innocent && may_return(tx, record, &stored)?;
+        let ticket = &mut stored.ticket;
+        if others == Others::WaitOn {
+            ticket.wait_on(now);
         }
-        tickets::save(tx, book, &mut stored)?;
-        let ticket = stored.ticket;
-        tx.emit(if returns {
-            Event::TicketReturned { ticket }
+        if returns {
+            ticket.send_back(reason, now);
+        }
+        let is_overdue = ticket.deadline(book).is_some_and(|(due, _)| due < now);
+        let event = if !returns {
+            ticket.end(TicketStatus::Cancelled, reason, now);
+            Event::TicketDropped { ticket: ticket.clone() }
+        } else if is_overdue {
+            ticket.end(TicketStatus::Expired, reason, now);
+            Event::TicketExpired { ticket: ticket.clone() }
         } else {
-            Event::TicketDropped { ticket }
-        })?;
+            Event::TicketReturned { ticket: ticket.clone() }
+        };
+        tickets::save(tx, book, &mut stored)?;
+        tx.emit(event)?;
     }
     let guilty = record.line_up.seats().filter(|seat| culprits.contains(&seat.id));
     guilty.into_iter().try_for_each(|seat| players::punish(tx, book, record, &seat.id))
 }
 
-fn close_unrated(tx: &mut Tx<'_>, record: &mut MatchRecord, reason: &str) -> Result<()> {
+pub(super) fn close_unrated(tx: &mut Tx<'_>, record: &mut MatchRecord, reason: &str) -> Result<()> {
     record.abort(reason);
     announce(tx, record)?;
     backfill::close(tx, record, "its match ended")
 }
 
-/// A player who has queued again since must not end up with two tickets.
-fn has_not_moved_on(db: &mut Db, stored: &Stored) -> Result<bool> {
+/// Not if one of its players has since queued again, or been suspended.
+fn may_return(db: &mut Db, record: &MatchRecord, stored: &Stored) -> Result<bool> {
+    let mut keys = Vec::new();
     for player in &stored.ticket.players {
-        if players::find(db, &player.id)?.and_then(|known| known.newest_ticket)
-            != Some(stored.number)
-        {
-            return Ok(false);
+        match players::find(db, &player.id)? {
+            Some(known) if known.newest_ticket == Some(stored.number) => keys.push(Some(known.key)),
+            _ => return Ok(false),
         }
     }
-    Ok(true)
-}
-
-/// Matches that are past their deadline, less those that are the allocator's to try again.
-fn overdue(db: &mut Db, book: &Rulebook, most: usize) -> Result<Vec<MatchRecord>> {
-    let calls_out =
-        matches!(book.config().allocator.kind, AllocatorKind::Webhook | AllocatorKind::Agones);
-    db.all(
-        "SELECT body FROM matches WHERE due <= $1 AND status <> $2 ORDER BY due LIMIT $3",
-        params![db.now(), if calls_out { MatchStatus::Allocating.as_str() } else { "" }, most],
-        read,
-    )
-}
-
-/// Whether [`sweep`] has anything to do.
-pub fn any_due(db: &mut Db, book: &Rulebook) -> Result<bool> {
-    Ok(!overdue(db, book, 1)?.is_empty() || !backfill::overdue(db, 1)?.is_empty())
-}
-
-/// Deals with up to `most` matches, and as many backfills, whose time is up.
-pub fn sweep(tx: &mut Tx<'_>, book: &Rulebook, most: usize) -> Result<()> {
-    for mut record in overdue(tx, book, most)? {
-        match record.status {
-            MatchStatus::Proposed => {
-                let silent: Vec<PlayerId> = record.silent().cloned().collect();
-                break_up(tx, book, &mut record, "a player did not accept in time", &silent, true)?;
-            }
-            MatchStatus::Allocating if book.config().allocator.serves(&record.queue) => {
-                allocation::try_again(tx, book, &mut record, "none asked for the match")?;
-            }
-            MatchStatus::Allocating => {
-                record.start(None, book, tx.now());
-                advance(tx, book, &record)?;
-            }
-            _ => close_unrated(tx, &mut record, "no result was reported in time")?,
-        }
-    }
-    for record in backfill::overdue(tx, most)? {
-        backfill::close(tx, &record, "it expired")?;
-    }
-    Ok(())
+    Ok(ladders::matchable(db, &record.ladder, &keys)?.iter().all(|standing| !standing.suspended))
 }

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod backfill;
+mod deadlines;
 mod ending;
 mod forming;
 mod ready_check;
@@ -9,13 +10,15 @@ mod ready_check;
 use evenmatch_engine::{Event, MatchRecord, MatchStatus, Rulebook, TicketStatus};
 use evenmatch_terms::{MatchId, Name, PlayerId, Time};
 
+pub(crate) use allocation::{abandon, stuck_match};
 pub use allocation::{
     allocated, allocation_failed, any_to_allocate, claim, claimable, take_attempts,
 };
 pub use backfill::{
     BackfillRequest, backfill_of, fill, open_backfill, open_backfills, withdraw_backfill,
 };
-pub use ending::{Abort, abort, any_due, finish, sweep};
+pub use deadlines::{any_due, sweep};
+pub use ending::{Abort, abort, finish};
 pub use forming::{Outcome, form};
 pub use ready_check::{accept, decline};
 
@@ -80,6 +83,11 @@ pub(crate) fn live_for(
     known: &players::Known,
 ) -> Result<Option<MatchRecord>> {
     Ok(by_number(db, known.newest_match)?.filter(|record| record.is_live() && record.holds(player)))
+}
+
+pub(crate) fn is_live(db: &mut Db, id: &MatchId) -> Result<bool> {
+    let sql = "SELECT number FROM matches WHERE number = $1 AND due IS NOT NULL";
+    Ok(db.one(sql, params![number(id)], |_| Ok(()))?.is_some())
 }
 
 fn number(id: &MatchId) -> Option<u64> {

@@ -3,7 +3,7 @@
 use evenmatch_engine::{Event, MatchRecord, MatchStatus, Rulebook};
 use evenmatch_terms::{Fault, MatchId, PlayerId};
 
-use super::ending::break_up;
+use super::ending::{Others, break_up};
 use super::{advance, get, save, wrong_status};
 use crate::{Result, Tx};
 
@@ -47,7 +47,7 @@ pub fn decline(
     check_seated(&record, "players", players)?;
     match record.status {
         MatchStatus::Proposed => {
-            break_up(tx, book, &mut record, "a player declined", players, true)?
+            break_up(tx, book, &mut record, "a player declined", players, Others::Return)?
         }
         MatchStatus::Aborted => {}
         _ => return Err(wrong_status(&record)),

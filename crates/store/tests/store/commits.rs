@@ -106,6 +106,24 @@ fn nodes_share_the_jobs_and_a_frozen_one_is_fenced_off() {
 }
 
 #[test]
+fn a_node_that_starts_follows_or_spares_the_live_ones_and_alone_does_as_it_likes() {
+    on_both_engines(CONFIG, |world| {
+        let start = |is_its_own| {
+            let config = Config::parse("[queues.other]", "new.toml").unwrap();
+            world
+                .write(move |tx, _| configs::on_start(tx, &config, is_its_own))
+                .map(|book| book.version())
+        };
+        world.join("spare", "ana").unwrap();
+        renew(&world, "live");
+        assert_eq!(start(false).unwrap(), 1);
+        assert!(refusal(start(true)).ends_with("drain it first"));
+        world.pass("5s");
+        assert_eq!(start(false).unwrap(), 2);
+    });
+}
+
+#[test]
 fn each_different_config_is_a_version_and_none_may_strand_a_ticket() {
     on_both_engines(CONFIG, |world| {
         let replace = |text: &str| {

@@ -3,7 +3,7 @@
 use evenmatch_engine::{GameServer, MatchRecord, MatchStatus, RegionTerms, TicketStatus::*};
 use evenmatch_matcher::Fill;
 use evenmatch_store::matches::{self, Outcome};
-use evenmatch_store::{Error, Result, queues};
+use evenmatch_store::{Error, Result, queues, retention};
 use evenmatch_terms::{MatchId, Span};
 use serde_json::{Value, json};
 
@@ -275,6 +275,83 @@ fn with_no_server_in_any_open_region_the_tickets_wait_again_and_are_told_why() {
             (Waiting, "no game server could be had: all busy")
         );
         assert_eq!(world.cooldown("ana"), None);
+    });
+}
+
+#[test]
+fn failures_to_get_a_server_end_at_the_tickets_timeout_and_their_cause_is_kept() {
+    on_both_engines(CONFIG, |world| {
+        world.duel("hosted", "ana", "bo");
+        (0..3).for_each(|_| fail(&world, attempt(&world)));
+        assert_eq!((world.status("ana"), world.waited("ana")), (Waiting, Span::from_secs(15)));
+
+        world.pass("280s");
+        formed(world.propose("hosted", &[&["ana"], &["bo"]]));
+        let reason = || world.ticket("ana").unwrap().reason.unwrap();
+        assert_eq!(reason(), "no game server could be had: all busy");
+        (0..3).for_each(|_| fail(&world, attempt(&world)));
+        assert_eq!(
+            (world.status("ana"), &*reason()),
+            (Expired, "no game server could be had: all busy")
+        );
+    });
+}
+
+#[test]
+fn a_player_may_leave_a_match_once_it_has_failed_to_get_a_server_and_no_sooner() {
+    on_both_engines(CONFIG, |world| {
+        let game = world.duel("hosted", "ana", "bo");
+        let first = attempt(&world);
+        assert!(refusal(world.cancel("ana")).starts_with("too late"));
+        fail(&world, first);
+        let second = attempt(&world);
+        assert_eq!(world.cancel("ana").unwrap().status, Cancelled);
+        assert!(succeed(&world, second, "late:7777").is_err());
+        assert_eq!(world.record(&game).status, MatchStatus::Aborted);
+        assert_eq!((world.status("bo"), world.cooldown("ana")), (Waiting, None));
+
+        world.join("hosted", "cy").unwrap();
+        formed(world.propose("hosted", &[&["bo"], &["cy"]]));
+        world.cancel("bo").unwrap();
+        assert_eq!(world.status("cy"), Waiting);
+    });
+}
+
+#[test]
+fn an_outage_costs_no_cooldown_and_leaves_time_to_report_a_result() {
+    on_both_engines(CONFIG, |world| {
+        let [reported, forgotten] = [["a", "b"], ["c", "d"]].map(|[x, y]| world.duel("duel", x, y));
+        world.duel("checked", "ana", "bo");
+        world.pass("3h");
+        let back = world.now();
+        world.sweep(back);
+        assert_eq!((world.status("ana"), world.cooldown("ana")), (Waiting, None));
+        world.report(&reported, json!({ "ranks": [1, 2] })).unwrap();
+        world.pass("5m");
+        world.sweep(back);
+        assert_eq!(world.record(&forgotten).status, MatchStatus::Aborted);
+    });
+}
+
+#[test]
+fn a_culprit_who_has_queued_again_is_taken_out_of_the_queue() {
+    on_both_engines(CONFIG, |world| {
+        let game = world.duel("duel", "ana", "bo");
+        world.join("duel", "ana-2").unwrap();
+        world.abort(&game, json!({ "culprits": ["ana"] })).unwrap();
+        assert_eq!([world.status("ana-2"), world.status("bo")], [Cancelled, Waiting]);
+    });
+}
+
+#[test]
+fn retention_keeps_the_tickets_of_a_live_match() {
+    on_both_engines(CONFIG, |world| {
+        let (live, over) = (world.duel("duel", "ana", "bo"), world.duel("duel", "cy", "di"));
+        world.report(&over, json!({ "ranks": [1, 2] })).unwrap();
+        world.pass("1h");
+        world.write(|tx, _| retention::prune(tx, tx.now(), u64::MAX, 100)).unwrap();
+        world.abort(&live, json!({})).unwrap();
+        assert_eq!((world.status("ana"), world.ticket("cy").is_err()), (Waiting, true));
     });
 }
 

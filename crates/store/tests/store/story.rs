@@ -4,7 +4,7 @@ use evenmatch_engine::{MatchRecord, ResultRequest, TicketRecord, TicketRequest, 
 use evenmatch_matcher::{Match, Seat, Team};
 use evenmatch_store::matches::{self, Outcome};
 use evenmatch_store::{Result, players, tickets};
-use evenmatch_terms::{MatchId, Name, PlayerId, Span};
+use evenmatch_terms::{MatchId, Name, PlayerId, Span, Time};
 use serde_json::{Value, json};
 
 use crate::world::World;
@@ -115,8 +115,16 @@ impl World {
     /// Lets time pass, and deals with every deadline that it brings.
     pub(crate) fn elapse(&self, span: &str) {
         self.pass(span);
-        self.write(|tx, book| tickets::expire(tx, book, 100).and(matches::sweep(tx, book, 100)))
-            .unwrap();
+        self.sweep(Time::ZERO);
+    }
+
+    /// Deals with every deadline, as a node would that has been up since this time.
+    pub(crate) fn sweep(&self, up_since: Time) {
+        let sweep = self.write(move |tx, book| {
+            tickets::expire(tx, book, up_since, 100)?;
+            matches::sweep(tx, book, up_since, 100)
+        });
+        sweep.unwrap();
     }
 
     pub(crate) fn event_names(&self) -> Vec<&'static str> {

@@ -167,6 +167,20 @@ fn a_silent_clients_ticket_lapses_and_is_removed_after_retention() {
 }
 
 #[test]
+fn a_clients_silence_counts_only_from_the_end_of_an_outage() {
+    on_both_engines(CONFIG, |world| {
+        world.join("watched", "ana").unwrap();
+        world.pass("60s");
+        let back = world.now();
+        world.sweep(back);
+        assert_eq!((world.status("ana"), world.waited("ana")), (Waiting, Span::from_secs(60)));
+        world.pass("40s");
+        world.sweep(back);
+        assert_eq!(world.status("ana"), Expired);
+    });
+}
+
+#[test]
 fn a_waiting_ticket_keeps_its_wait_across_a_restart() {
     on_both_engines(CONFIG, |world| {
         world.join("duel", "ana").unwrap();

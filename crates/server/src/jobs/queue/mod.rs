@@ -14,7 +14,7 @@ use evenmatch_matcher::{Fill, Match};
 use evenmatch_store::leases::Lease;
 use evenmatch_store::matches::{self, Outcome};
 use evenmatch_store::{Error, Tx, queues, tickets, wall_clock};
-use evenmatch_terms::{Name, Span, TicketId, Time};
+use evenmatch_terms::{MatchId, Name, Span, TicketId, Time};
 use tokio::task::{AbortHandle, JoinSet};
 
 use self::pool::Pool;
@@ -118,6 +118,7 @@ impl Owner {
     }
 
     async fn tick(&self, mut pool: Pool) -> Result<Pool, Error> {
+        self.read_backfills(&mut pool).await?;
         let started = Instant::now();
         let ticked = tokio::task::spawn_blocking(move || (pool.tick(wall_clock()), pool)).await;
         let (proposals, mut pool) = ticked.map_err(|error| Error::Broken(error.to_string()))?;
@@ -142,6 +143,19 @@ impl Owner {
             self.commit(batch.into(), &mut pool, &of_queue).await?;
         }
         Ok(pool)
+    }
+
+    async fn read_backfills(&self, pool: &mut Pool) -> Result<(), Error> {
+        if pool.unread_backfills.is_empty() {
+            return Ok(());
+        }
+        let unread = std::mem::take(&mut pool.unread_backfills);
+        let read = self.app.store.read(move |db| {
+            let read_one = |id: MatchId| Ok((matches::backfill_of(db, &id)?, id));
+            unread.into_iter().map(read_one).collect::<Result<Vec<_>, Error>>()
+        });
+        read.await?.into_iter().for_each(|(open, id)| pool.set_backfill(&id, open));
+        Ok(())
     }
 
     async fn commit(
@@ -170,10 +184,7 @@ impl Owner {
                 (_, Some(Outcome::Stale(waiting))) => {
                     waiting.iter().for_each(|ticket| pool.join(ticket));
                     if let Proposal::Fill(fill) = proposal {
-                        let id = fill.match_id.clone();
-                        let open =
-                            self.app.store.read(move |db| matches::backfill_of(db, &id)).await?;
-                        pool.set_backfill(&fill.match_id, open);
+                        pool.unread_backfills.insert(fill.match_id.clone());
                     }
                 }
                 _ => {}

@@ -1,5 +1,6 @@
 //! One queue's matcher, kept in step with the store.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use evenmatch_engine::{Event, QueueRules, QueueState, Recorded, RegionTerms, TicketRecord};
@@ -19,6 +20,8 @@ pub(super) struct Pool {
     is_paused: bool,
     /// Tickets that the matcher would not take, as after a change of its rules.
     refused: Vec<Proposal>,
+    /// The matches whose backfills must be read from the store before the next tick.
+    pub(super) unread_backfills: BTreeSet<MatchId>,
 }
 
 impl Pool {
@@ -26,8 +29,13 @@ impl Pool {
     pub(super) fn load(db: &mut Db, rules: &QueueRules) -> Result<(Self, u64), Error> {
         let name = &rules.name;
         let is_paused = queues::state(db, name)? == QueueState::Paused;
-        let mut pool =
-            Self { name: name.clone(), matcher: rules.matcher(), is_paused, refused: Vec::new() };
+        let mut pool = Self {
+            name: name.clone(),
+            matcher: rules.matcher(),
+            is_paused,
+            refused: Vec::new(),
+            unread_backfills: BTreeSet::new(),
+        };
         for (region, terms) in queues::regions(db)? {
             pool.set_region(region, terms);
         }
@@ -74,13 +82,8 @@ impl Pool {
                 Event::MatchReady { r#match } if r#match.queue == self.name => {
                     self.matcher.remember(&r#match.line_up, recorded.at);
                 }
-                Event::BackfillOpened { r#match, wanted, expires }
-                    if r#match.queue == self.name =>
-                {
-                    self.set_backfill(
-                        &r#match.id,
-                        Some(r#match.backfill(wanted.clone(), *expires)),
-                    );
+                Event::BackfillOpened { r#match, .. } if r#match.queue == self.name => {
+                    self.unread_backfills.insert(r#match.id.clone());
                 }
                 Event::BackfillClosed { match_id, .. } => self.set_backfill(match_id, None),
                 Event::QueueChanged { queue, state } if *queue == self.name => {

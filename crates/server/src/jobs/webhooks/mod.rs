@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use evenmatch_config::{Config, WebhookConfig};
+use evenmatch_engine::Event;
 use evenmatch_store::Error;
 use evenmatch_store::leases::Lease;
 use evenmatch_terms::{Fault, Name};
@@ -87,6 +88,10 @@ async fn keep_sending(app: Arc<App>, lease: Lease, webhook: Arc<Webhook>, attemp
 impl Webhook {
     fn new(name: &Name, config: &WebhookConfig) -> Result<Self, Fault> {
         let prepare = || {
+            for (place, pattern) in config.events.iter().enumerate() {
+                Event::check_pattern(pattern)
+                    .map_err(|fault| fault.within(place).within("events"))?;
+            }
             let signer = Signer::from_environment(&config.secret_env)?;
             Ok(Self {
                 name: name.clone(),

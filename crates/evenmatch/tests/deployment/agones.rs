@@ -1,0 +1,118 @@
+//! The shapes here are those of Agones' `allocation.proto` and its "Allocator Service" page.
+
+use std::fs;
+
+use evenmatch_testkit::Node;
+use serde_json::{Value, json};
+
+use crate::certificates::{Authority, Identity};
+use crate::endpoint::{Answer, Endpoint, Request};
+use crate::service::{DUEL, duel, events, join, join_from, match_of, start};
+
+fn allocate(_: &Request) -> Answer {
+    let answer = json!({
+        "gameServerName": "duel-x7k2p",
+        "ports": [{"name": "default", "port": 7463}],
+        "address": "192.0.2.4",
+        "nodeName": "node-1",
+    });
+    Answer::Body(200, answer.to_string())
+}
+
+fn config(agones: &Endpoint) -> String {
+    format!(
+        "{DUEL}[allocator]\nkind = 'agones'\nurl = '{}'\nattempts = 1\nnamespace = 'games'\n\
+         labels = {{ 'agones.dev/fleet' = '{{queue}}', region = '{{region}}' }}\n\
+         ca_file = 'ca.crt'\nidentity_file = 'client.pem'",
+        agones.url
+    )
+}
+
+fn node_calling(agones: &Endpoint, trusted: &Identity, client: &Identity) -> Node {
+    let node = start("", &[]);
+    fs::write(node.folder().join("ca.crt"), &trusted.certificate).unwrap();
+    fs::write(node.folder().join("client.pem"), [&*client.certificate, &client.key].concat())
+        .unwrap();
+    node.write_config(&config(agones));
+    node.post("/v1/reload", json!({})).expect(200);
+    node
+}
+
+/// An allocator and a node, whose certificates are all from one authority.
+fn cluster(script: fn(&Request) -> Answer) -> (Endpoint, Node) {
+    let authority = Authority::new("allocation-ca");
+    let root = authority.identity();
+    let agones = Endpoint::start_mutual_tls(&authority.issue("127.0.0.1"), &root, script);
+    let node = node_calling(&agones, &root, &authority.issue("evenmatch"));
+    (agones, node)
+}
+
+fn reason_for_no_server(node: &Node) -> Value {
+    ["ana", "bo"].iter().for_each(|player| join(node, player));
+    events(node, "ticket.returned")[0]["ticket"]["reason"].clone()
+}
+
+#[test]
+fn a_game_server_is_allocated_over_mutual_tls() {
+    let (agones, node) = cluster(allocate);
+    ["ana", "bo"].iter().for_each(|player| join_from(&node, player, json!({"seoul": 10})));
+    let game = match_of(&node, "ana");
+    assert_eq!(game["server"], json!({"address": "192.0.2.4:7463", "name": "duel-x7k2p"}));
+
+    let request = agones.requests().remove(0);
+    let (body, mut expected) = (
+        request.json(),
+        json!({
+            "namespace": "games",
+            "gameServerSelectors": [{"matchLabels": {"agones.dev/fleet": "duel", "region": "seoul"}}],
+            "metadata": {"annotations": {"evenmatch/match-id": game["id"], "evenmatch/queue": "duel"}},
+        }),
+    );
+    let whole = body["metadata"]["annotations"]["evenmatch/match"].as_str().unwrap();
+    expected["metadata"]["annotations"]["evenmatch/match"] = whole.into();
+    assert_eq!((&*request.line, &body), ("POST /gameserverallocation HTTP/1.1", &expected));
+    assert_eq!(serde_json::from_str::<Value>(whole).unwrap()["teams"], game["teams"]);
+}
+
+#[test]
+fn an_allocator_with_a_self_signed_certificate_serves_a_match_without_a_region() {
+    let (clients, own) = (Authority::new("clients"), Identity::self_signed("127.0.0.1"));
+    let agones = Endpoint::start_mutual_tls(&own, &clients.identity(), allocate);
+    duel(&node_calling(&agones, &own, &clients.issue("evenmatch")), ["ana", "bo"]);
+    let selectors = agones.requests()[0].json()["gameServerSelectors"].take();
+    assert_eq!(selectors, json!([{"matchLabels": {"agones.dev/fleet": "duel"}}]));
+}
+
+#[test]
+fn an_empty_fleet_is_reported_as_busy() {
+    let (_agones, node) =
+        cluster(|_| Answer::Body(429, json!({"code": 8, "details": []}).to_string()));
+    assert_eq!(
+        reason_for_no_server(&node),
+        "no game server could be had: every game server is busy"
+    );
+}
+
+#[test]
+fn no_match_is_sent_unless_each_side_trusts_the_other() {
+    let (ours, other) = (Authority::new("allocation-ca"), Authority::new("another"));
+    for (server, client, cause) in [
+        (other.issue("127.0.0.1"), ours.issue("evenmatch"), "UnknownIssuer"),
+        (ours.issue("agones.example"), ours.issue("evenmatch"), "not valid for name"),
+        (ours.issue("127.0.0.1"), other.issue("evenmatch"), "could not be reached"),
+    ] {
+        let agones = Endpoint::start_mutual_tls(&server, &ours.identity(), allocate);
+        let node = node_calling(&agones, &ours.identity(), &client);
+        let reason = reason_for_no_server(&node);
+        assert_eq!(reason, "no game server could be had: the allocator could not be reached");
+        assert!(node.log().contains(cause) && agones.requests().is_empty());
+    }
+}
+
+#[test]
+fn a_client_certificate_without_its_key_is_refused_on_reload() {
+    let (_agones, node) = cluster(allocate);
+    fs::copy(node.folder().join("ca.crt"), node.folder().join("client.pem")).unwrap();
+    let refusal = node.post("/v1/reload", json!({})).expect(422);
+    assert_eq!(refusal["field"], "allocator.identity_file");
+}
