@@ -36,6 +36,8 @@ pub(crate) struct Entry {
     pub(crate) smurf: bool,
     pub(crate) bad_run: bool,
     pub(crate) stored: bool,
+    /// A search for a ticket just like it has failed, so its own next turn would too.
+    pub(crate) spoken_for: bool,
     pub(crate) prospect: Prospect,
 }
 
@@ -50,7 +52,7 @@ pub(crate) struct Prospect {
     pub(crate) worth: f64,
     /// What the other waiting tickets add to that.
     pub(crate) nudge: f64,
-    /// What its roles add to `worth`, in whole points. It is lowest for the scarcest.
+    /// Lowest for those who should be served first: scarce roles, large parties and bad runs.
     pub(crate) plenty: i32,
     /// Which estimate of the arrivals these figures come from.
     pub(crate) edition: u64,
@@ -155,6 +157,7 @@ impl Default for Entry {
             smurf: false,
             bad_run: false,
             stored: false,
+            spoken_for: false,
             prospect: Prospect::default(),
         }
     }

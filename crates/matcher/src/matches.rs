@@ -138,7 +138,7 @@ impl Match {
     }
 
     /// Every seat, team by team.
-    pub fn seats(&self) -> impl Iterator<Item = &Seat> {
+    pub fn seats(&self) -> impl Iterator<Item = &Seat> + Clone {
         self.teams.iter().flat_map(|team| &team.players)
     }
 

@@ -12,8 +12,9 @@ pub(crate) use waits::Waits;
 use crate::entry::Entry;
 use crate::region::Regions;
 use crate::rules::{Objection, each_role};
+use crate::search::{Ask, Effort, Searcher};
 use crate::view::View;
-use crate::{Policy, Rules, Ticket, WidenBy};
+use crate::{Rules, Ticket, WidenBy};
 
 /// A larger pool is represented by this many of its tickets.
 const SAMPLE: usize = 96;
@@ -27,10 +28,17 @@ pub struct Forecast {
     waits: WaitModel,
     /// Ratings in ascending order, each with the usual cost of spread there.
     scales: Vec<(Points, Points)>,
-    /// Waiting tickets spread evenly over the ratings, each with its wait.
-    sample: Vec<(Ticket, Span)>,
+    /// Waiting tickets, spread evenly over the ratings.
+    sample: Vec<Sampled>,
     tickets: usize,
     regions: Regions,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Sampled {
+    ticket: Ticket,
+    waited: Span,
+    has_legal_match: bool,
 }
 
 /// What a waiting ticket can expect.
@@ -73,12 +81,18 @@ pub enum Obstacle {
 
 impl Forecast {
     pub(crate) fn new(view: &View, waits: &Waits, scales: Vec<(Points, Points)>) -> Self {
-        let sampled = view.pool.spots().step_by(view.pool.len().div_ceil(SAMPLE).max(1));
-        let sampled = sampled.map(|spot| view.entry(spot.slot));
+        let mut searcher = Searcher::new(&view.rules.shape);
+        let spots = view.pool.spots().step_by(view.pool.len().div_ceil(SAMPLE).max(1));
+        let sample = spots.map(|spot| {
+            let (entry, floor) = (view.entry(spot.slot), f64::NEG_INFINITY);
+            let ask = Ask { anchor: spot.slot, floor, effort: Effort::Quick, make_do: false };
+            let has_legal_match = searcher.around(view, ask).is_some();
+            Sampled { ticket: entry.ticket.clone(), waited: entry.waited(view.now), has_legal_match }
+        });
         Self {
             waits: waits.model(),
             scales,
-            sample: sampled.map(|entry| (entry.ticket.clone(), entry.waited(view.now))).collect(),
+            sample: sample.collect(),
             tickets: view.pool.len(),
             regions: view.regions.clone(),
         }
@@ -106,10 +120,9 @@ impl Forecast {
     /// Applies one rule after another to the waiting tickets, until too few are left.
     fn obstacle(&self, rules: &Rules, me: &Entry) -> (Obstacle, String) {
         let now = Time::ZERO;
-        let others = self.sample.iter().filter(|(ticket, _)| ticket.id != me.ticket.id);
-        let others =
-            others.filter_map(|(ticket, waited)| rules.admit(ticket.clone(), now - *waited).ok());
-        let mut others: Vec<Entry> = others.collect();
+        let admit = |known: &Sampled| rules.admit(known.ticket.clone(), now - known.waited).ok();
+        let others = self.sample.iter().filter(|known| known.ticket.id != me.ticket.id);
+        let mut others: Vec<Entry> = others.filter_map(admit).collect();
         let waited = match rules.config.widen_by {
             WidenBy::Oldest => others.iter().map(|e| e.waited(now)).fold(me.waited(now), Span::max),
             WidenBy::Newest => me.waited(now),
@@ -169,10 +182,18 @@ impl Forecast {
         let lacking: Vec<&str> = lacking.map(|role| role.as_str()).collect();
         if !lacking.is_empty() {
             (Obstacle::Roles, format!("too few players for {}", lacking.join(", ")))
-        } else if rules.config.policy == Policy::Eager {
+        } else if !self.has_legal_match(me, &others) {
             (Obstacle::Balance, "the players waiting make no teams within the limits".into())
         } else {
             (Obstacle::BetterMatch, "waiting for a closer match than those on offer".into())
         }
+    }
+
+    /// For a ticket outside the sample, the nearest of those that it could meet answers.
+    fn has_legal_match(&self, me: &Entry, others: &[Entry]) -> bool {
+        let known = |entry: &Entry| self.sample.iter().find(|s| s.ticket.id == entry.ticket.id);
+        let distance = |entry: &&Entry| (entry.rating - me.rating).abs();
+        let nearest = || others.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        known(me).or_else(|| known(nearest()?)).is_none_or(|known| known.has_legal_match)
     }
 }

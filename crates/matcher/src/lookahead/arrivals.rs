@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use evenmatch_terms::{Points, START_RATING, Span};
 
+use crate::pool::Direction;
 use crate::tune::p;
 
-const LONG_MEMORY_SECS: f64 = 600.0;
 /// The short memory is compared with the long one this far to each side.
 const TREND_REACH: Points = 400.0;
 
@@ -55,7 +55,7 @@ impl Arrivals {
     /// Lets time pass, and returns the share of the long memory that is left.
     pub(super) fn fade(&mut self, elapsed: Span) -> f64 {
         self.short.fade(elapsed, p(10), self.used.clone());
-        self.long.fade(elapsed, LONG_MEMORY_SECS, self.used.clone())
+        self.long.fade(elapsed, p(35), self.used.clone())
     }
 
     pub(super) fn watched_secs(&self) -> f64 {
@@ -70,11 +70,11 @@ impl Arrivals {
         self.used.clone()
     }
 
-    pub(super) fn median_bin(&self) -> usize {
+    pub(super) fn median(&self) -> Points {
         let half = self.players() / 2.0;
         let below = self.long.before[self.used.start + 1..=self.used.end.max(self.used.start + 1)]
             .partition_point(|sum| *sum < half);
-        (self.used.start + below).min(BINS - 1)
+        middle_of((self.used.start + below).min(BINS - 1))
     }
 
     /// The spread at which waiting for one more player nearby no longer pays.
@@ -82,7 +82,7 @@ impl Arrivals {
     /// That is the width `s` with `s × (players a second within s) = demand`, which in an even
     /// crowd is `sqrt(demand / density)`.
     pub(super) fn natural_spread(&self, rating: Points, demand: f64) -> Points {
-        let (from, to) = (rating - TREND_REACH, rating + TREND_REACH);
+        let (from, to) = (rating - p(36), rating + p(36));
         let expected =
             self.between(&self.long, from, to) * self.short.exposure / self.long.exposure;
         let trend = (self.between(&self.short, from, to) + p(11)) / (expected + p(11));
@@ -96,14 +96,26 @@ impl Arrivals {
         spread
     }
 
-    fn between(&self, memory: &Fading, from: Points, to: Points) -> f64 {
-        let below = |rating: Points| {
-            let place = position(rating).clamp(self.used.start as f64, self.used.end as f64);
-            let bin = (place as usize).min(BINS - 1);
-            let (low, high) = (memory.before[bin], memory.before[bin + 1]);
-            low + (high - low) * (place - bin as f64)
+    /// Players a second who are rated clearly further out than this.
+    pub(super) fn rate_beyond(&self, rating: Points, outward: Direction) -> f64 {
+        let below = |rating| self.below(&self.long, rating);
+        let beyond = match outward {
+            Direction::Down => below(rating - BIN_POINTS),
+            Direction::Up => self.players() - below(rating + BIN_POINTS),
         };
-        below(to) - below(from)
+        let lately = self.short.before[self.used.end] / self.short.exposure;
+        lately * (beyond + p(34)) / (self.players() + 1.0)
+    }
+
+    fn between(&self, memory: &Fading, from: Points, to: Points) -> f64 {
+        self.below(memory, to) - self.below(memory, from)
+    }
+
+    fn below(&self, memory: &Fading, rating: Points) -> f64 {
+        let place = position(rating).clamp(self.used.start as f64, self.used.end as f64);
+        let bin = (place as usize).min(BINS - 1);
+        let (low, high) = (memory.before[bin], memory.before[bin + 1]);
+        low + (high - low) * (place - bin as f64)
     }
 }
 

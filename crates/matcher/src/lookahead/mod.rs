@@ -3,6 +3,7 @@
 //! A match is worth forming when it costs less than its tickets' values together.
 
 mod arrivals;
+mod fringe;
 mod scarcity;
 
 use evenmatch_terms::{Points, Span, Time};
@@ -21,7 +22,7 @@ const RENEW_EVERY: Span = Span::from_secs(5);
 /// Gives a match that costs nothing a surplus, even where nothing else has a value.
 const LEAST_VALUE: Points = 0.05;
 
-/// What this ticket can expect to cost if it is not matched now. It only grows as the ticket waits.
+/// What this ticket can expect to cost if it is not matched now.
 pub(crate) fn value(rules: &Rules, entry: &Entry, now: Time) -> Points {
     if entry.stored {
         return 0.0;
@@ -31,14 +32,10 @@ pub(crate) fn value(rules: &Rules, entry: &Entry, now: Time) -> Points {
     if config.policy == Policy::Eager {
         return size * (LEAST_VALUE + config.costs.wait * waited);
     }
-    let lateness = waited / config.timeout.secs_f64();
-    let n = rules.shape.size as f64;
-    let urgency = p(3)
-        * n
-        * (prospect.scale + p(15))
-        * if lateness < 0.1 { 0.0 } else { libm::pow(lateness, p(4)) };
-    size * (LEAST_VALUE + prospect.worth + prospect.nudge + p(1) * config.costs.wait * waited)
-        + urgency
+    let (seats, lateness) = (rules.shape.size as f64, waited / config.timeout.secs_f64());
+    let urgency = (p(3) * seats + p(15)) * prospect.scale * lateness.powi(4);
+    let impatience = (p(1) + p(25) / seats) * config.costs.wait * waited;
+    size * (LEAST_VALUE + prospect.worth + impatience) + prospect.nudge + urgency
 }
 
 /// What a queue has learned from its arrivals.
@@ -78,7 +75,7 @@ impl Lookahead {
         (self.renewed, self.counted_since) = (Some(now), 0);
         self.edition += 1;
         if rules.shape.role_count() > 1 {
-            let usual = self.scale(rules, self.arrivals.median_bin());
+            let usual = self.scale(rules, arrivals::bin_of(self.arrivals.median()));
             self.scarcity.reprice(rules, usual, if surge { 40 } else { 4 });
         }
     }
@@ -115,6 +112,7 @@ impl Lookahead {
 
     /// Brings an entry's prospect up to date with the latest estimates.
     pub(crate) fn appraise(&mut self, rules: &Rules, regions: &Regions, entry: &mut Entry) {
+        entry.prospect.nudge = 0.0;
         if entry.prospect.edition == self.edition {
             return;
         }
@@ -131,17 +129,22 @@ impl Lookahead {
             + self.scarcity.region_worth(rules, regions, entry, scale)
             + head_start;
         let prospect = &mut entry.prospect;
-        prospect.plenty = for_roles as i32;
+        prospect.plenty = (for_roles - size - head_start) as i32;
         if prospect.edition == 0 {
             prospect.first_scale = usual;
         }
         (prospect.scale, prospect.worth, prospect.edition) = (scale, worth, self.edition);
     }
 
-    pub(crate) fn appraise_all(&mut self, rules: &Rules, regions: &Regions, pool: &mut Pool) {
+    pub(crate) fn appraise_all(&mut self, rules: &Rules, regions: &Regions, pool: &mut Pool, now: Time) {
         for position in 0..pool.order().len() {
             let slot = pool.order()[position].slot;
-            self.appraise(rules, regions, &mut pool.entries[slot as usize]);
+            if pool.is_waiting(slot) {
+                self.appraise(rules, regions, &mut pool.entries[slot as usize]);
+            }
+        }
+        if rules.shape.size > 2 {
+            fringe::nudge(rules, &self.arrivals, pool, now);
         }
     }
 }

@@ -7,15 +7,17 @@ use evenmatch_terms::{Span, Time};
 
 use crate::Rules;
 use crate::entry::{Entry, Slot};
-use crate::pool::Pool;
+use crate::pool::{Direction, Pool};
+use crate::tune::p;
 
 /// Turns come in the order of these fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Turn {
     due: Time,
     since: Time,
-    /// Lower for a scarcer role, which is served first.
     plenty: i32,
+    /// Neighbours in turn find each other's tickets in the cache.
+    rating: i32,
     number: u64,
     pub(super) slot: Slot,
 }
@@ -33,6 +35,7 @@ impl Turn {
             due,
             since: entry.since,
             plenty: entry.prospect.plenty,
+            rating: entry.rating as i32,
             number: entry.number,
             slot,
         })
@@ -78,6 +81,29 @@ impl Agenda {
         let pause = Span::from_millis(entry.waited(now).millis() / 4);
         let due = (now + pause).min(last_call(rules, entry)).max(now + Span::from_millis(1));
         self.turns.iter_mut().for_each(|turns| turns.push(Turn::new(pool, slot, due)));
+    }
+}
+
+/// Spares the anchor's lookalikes their next turn, after a search that took `steps` and failed.
+/// The dearer it was, the more neighbours it answers for.
+pub(super) fn share_failure(pool: &mut Pool, anchor: Slot, steps: u64) {
+    let anchor = pool.entry(anchor);
+    let reach = (steps as usize / p(31) as usize).saturating_sub(2);
+    if anchor.picky || reach == 0 {
+        return;
+    }
+    let (origin, roles) = (pool.above(anchor.partition, anchor.rating), anchor.roles());
+    let home = |entry: &Entry| entry.routes.first().map(|route| route.region);
+    let near = [Direction::Down, Direction::Up].map(|way| pool.walk(origin, way).take(reach));
+    let alike = near.into_iter().flatten().filter(|spot| {
+        (spot.partition, spot.roles) == (anchor.partition, roles)
+            && usize::from(spot.size) == anchor.size()
+            && spot.since >= anchor.since
+            && pool.entry(spot.slot).number != anchor.number
+            && home(pool.entry(spot.slot)) == home(anchor)
+    });
+    for slot in Vec::from_iter(alike.map(|spot| spot.slot)) {
+        pool.entries[slot as usize].spoken_for = true;
     }
 }
 

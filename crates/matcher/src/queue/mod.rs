@@ -39,6 +39,8 @@ pub struct Queue {
     joined: Vec<(Slot, u64)>,
     leavers: VecDeque<PlayerId>,
     last_tick: Option<Time>,
+    /// Weighing everyone proved dear, and nobody has arrived since who could change the answer.
+    stalled: bool,
     proposals: Vec<Proposal>,
 }
 
@@ -86,6 +88,7 @@ impl Queue {
             joined: Vec::new(),
             leavers: VecDeque::new(),
             last_tick: None,
+            stalled: false,
             proposals: Vec::new(),
         }
     }

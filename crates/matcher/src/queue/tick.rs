@@ -13,7 +13,7 @@ use std::collections::BinaryHeap;
 
 use evenmatch_terms::{Span, Time};
 
-use super::agenda::last_call;
+use super::agenda::{last_call, share_failure};
 use super::{Queue, State, Tick};
 use crate::Policy;
 use crate::entry::Slot;
@@ -44,10 +44,14 @@ impl Queue {
         let timeout = self.state.rules.config.timeout;
         self.state.pool.tidy();
         self.expire(&mut round, timeout + Span::from_millis(1));
+        let is_quiet = self.joined.is_empty();
+        self.stalled &= is_quiet;
         self.welcome(now);
         if !self.is_empty() {
             self.fill_backfills(&mut round);
+            let before = self.searcher.steps;
             self.form_matches(&mut round);
+            self.stalled |= is_quiet && self.searcher.steps - before > crate::tune::p(33) as u64;
             self.expire(&mut round, timeout);
         }
         self.last_tick = Some(now);
@@ -67,13 +71,13 @@ impl Queue {
         self.state.pool.tidy();
     }
 
-    /// The tickets that have waited at least this long.
+    /// The tickets that have waited at least this long. Those on a bad run come first.
     fn oldest_first(&self, now: Time, waited: Span) -> Vec<Slot> {
         let pool = &self.state.pool;
         let old = pool.spots().filter(|spot| (now - spot.since).max(Span::ZERO) >= waited);
         let keys = old.map(|spot| (pool.entry(spot.slot), spot.slot));
         let mut keys: Vec<_> =
-            keys.map(|(e, slot)| (e.since, e.prospect.plenty, e.number, slot)).collect();
+            keys.map(|(e, slot)| (!e.bad_run, e.since, e.prospect.plenty, e.number, slot)).collect();
         keys.sort_unstable();
         keys.into_iter().map(|(.., slot)| slot).collect()
     }
@@ -118,7 +122,7 @@ impl Queue {
     fn form_matches(&mut self, round: &mut Round) {
         if !self.has_enough(round.now) {
             self.agenda.forget();
-        } else if self.len() <= CROWD && self.weigh_everyone(round) {
+        } else if self.len() <= CROWD && !self.stalled && self.weigh_everyone(round) {
             self.agenda.forget();
         } else {
             round.last_step = self.searcher.steps + STEPS_PER_TICK;
@@ -146,7 +150,7 @@ impl Queue {
         if rules.config.policy == Policy::Eager {
             return self.serve_oldest(round, Span::ZERO);
         }
-        self.lookahead.appraise_all(rules, regions, pool);
+        self.lookahead.appraise_all(rules, regions, pool, round.now);
         let (make_do_after, pairs) =
             (rules.make_do_after(longest), rules.shape.spread_is_gap && rules.shape.size == 2);
         (longest <= late || self.serve_oldest(round, late + Span::from_millis(1)))
@@ -172,10 +176,17 @@ impl Queue {
             && let Some(slot) = self.agenda.next(&self.state.pool, round.now)
         {
             let State { rules, pool, regions, .. } = &mut self.state;
-            self.lookahead.appraise(rules, regions, &mut pool.entries[slot as usize]);
-            if !self.serve(round, slot, Effort::Quick) {
-                self.agenda.put_off(&self.state.rules, &self.state.pool, slot, round.now);
+            let entry = &mut pool.entries[slot as usize];
+            let before = self.searcher.steps;
+            self.searcher.steps += 2;
+            if !std::mem::take(&mut entry.spoken_for) || round.now >= last_call(rules, entry) {
+                self.lookahead.appraise(rules, regions, entry);
+                if self.serve(round, slot, Effort::Quick) {
+                    continue;
+                }
+                share_failure(&mut self.state.pool, slot, self.searcher.steps - before);
             }
+            self.agenda.put_off(&self.state.rules, &self.state.pool, slot, round.now);
         }
     }
 

@@ -55,7 +55,7 @@ impl Searcher {
         self.table.resize(self.table.len().max(2 * states), IMPOSSIBLE);
         let (row, taken) = self.table[..2 * states].split_at_mut(states);
         let mut last = None;
-        let mut party: SmallVec<[Moves; 5]> = SmallVec::new();
+        let mut party: Vec<Moves> = Vec::new();
         let spots = view.pool.order().iter().enumerate();
         for (position, spot) in spots.filter(|(_, spot)| view.pool.is_waiting(spot.slot)) {
             let Some(candidate) = candidate(view, spot.slot, region) else { continue };
@@ -69,7 +69,7 @@ impl Searcher {
             taken[states - 1] = IMPOSSIBLE;
             party.clear();
             let choices = view.entry(spot.slot).choices(view.rules, view.now);
-            party.extend(choices.map(|(wishes, open)| self.lanes.moves(wishes, open, off_role)));
+            choices.for_each(|(wishes, open)| party.push(self.lanes.moves(wishes, open, off_role)));
             self.lanes.take(row, &party, candidate.gain as f32, taken);
             let bound = f64::from(taken[states - 1]);
             if bound > 0.0 {

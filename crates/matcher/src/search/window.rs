@@ -72,6 +72,8 @@ impl Window {
         // Rules between tickets can make a worse ticket the only one that fits.
         let fussy = !view.rules.config.attributes.is_empty() || view.pool.any_picky();
         let (spare, patience, grace) = match effort {
+            // Looking further spares flexible players for the roles that need them.
+            Effort::Quick if shape.role_count() > 1 => (1, crate::tune::p(32) as usize * shape.size, 0),
             Effort::Quick => (1, shape.size, 0),
             Effort::Careful => (3, 8 * shape.size + 8, 0),
             Effort::Utmost => (4, 8 * shape.size + 64, 64),
@@ -187,7 +189,7 @@ impl Searcher {
                 self.consider(view, &mut walk, anchor, spot.slot, region);
             }
         }
-        self.steps += (8 + passed / 8 + 3 * examined) as u64;
+        self.steps += (8 + passed / 3 + 3 * examined) as u64;
     }
 
     fn add_stored(&mut self, view: &View, ask: Ask, reach: Points) {

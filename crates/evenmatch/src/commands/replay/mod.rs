@@ -2,6 +2,7 @@
 
 mod trace;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -9,7 +10,7 @@ use clap::{Args, Subcommand};
 use evenmatch_engine::Rulebook;
 use evenmatch_formats::Source;
 use evenmatch_matcher::{Match, Replay, ReplayStep};
-use evenmatch_terms::{MatchId, Name, Time};
+use evenmatch_terms::{MatchId, Name, TicketId, Time};
 use serde::{Serialize, Serializer};
 
 use crate::commands::config::ConfigArgs;
@@ -37,6 +38,9 @@ pub(crate) struct ReplayArgs {
     trace: PathBuf,
     #[command(flatten)]
     config: ConfigArgs,
+    /// Add to each match the wait that its tickets were told to expect
+    #[arg(long)]
+    estimates: bool,
     /// Accepted for symmetry: the output is always JSON Lines
     #[arg(long)]
     json: bool,
@@ -51,6 +55,8 @@ struct MatchLine<'a> {
     queue: &'a Name,
     #[serde(flatten)]
     formed: &'a Match,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    estimated_waits: BTreeMap<TicketId, f64>,
 }
 
 #[derive(Default)]
@@ -66,10 +72,19 @@ impl Command {
         let Self::Replay(args) = self;
         let rulebook = Rulebook::new(args.config.load()?, 0)?;
         let mut replays = trace::read(&Source::open(&args.trace)?, &rulebook)?;
+        if args.estimates {
+            replays = replays.into_iter().map(|(name, r)| (name, r.with_estimates())).collect();
+        }
         let tickets: usize = replays.iter().map(|(_, replay)| replay.arrivals_left()).sum();
+        if tickets == 0 {
+            output::note("the trace holds no tickets");
+        }
         let bar = progress("Replaying", Some(tickets as u64));
         let (mut out, mut totals) = (output::stdout(), Totals::default());
+        let mut told: BTreeMap<Name, BTreeMap<TicketId, f64>> = BTreeMap::new();
         while let Some((queue, step)) = earliest_step(&mut replays) {
+            let told = told.entry(queue.clone()).or_default();
+            told.extend(step.estimates);
             for (ticket, fault) in &step.refused {
                 let when = step.at.secs_f64();
                 bar.suspend(|| output::note(format!("refused `{ticket}` at {when}s: {fault}")));
@@ -78,7 +93,9 @@ impl Command {
                 totals.matches += 1;
                 totals.matched += formed.tickets().count() as u64;
                 let id = MatchId::numbered("m", totals.matches);
-                let line = MatchLine { id, at: step.at, queue, formed };
+                let estimated_waits =
+                    formed.tickets().filter_map(|ticket| told.remove_entry(ticket)).collect();
+                let line = MatchLine { id, at: step.at, queue, formed, estimated_waits };
                 serde_json::to_writer(&mut out, &line).map_err(std::io::Error::from)?;
                 out.write_all(b"\n")?;
             }

@@ -38,7 +38,7 @@ pub(super) fn read(source: &Source, rulebook: &Rulebook) -> Result<Vec<(Name, Re
         number += 1;
         // Files that were joined end to end keep a byte order mark at each seam.
         let text = text.trim_start_matches('\u{feff}');
-        if !text.trim().is_empty() {
+        if !text.trim().is_empty() && !is_remark(text) {
             parse(text)
                 .and_then(|line| add(&mut parts, rulebook, line, number))
                 .map_err(|fault| ReadError::from_fault(source.name(), fault).at_line(number))?;
@@ -50,6 +50,11 @@ pub(super) fn read(source: &Source, rulebook: &Rulebook) -> Result<Vec<(Name, Re
         .collect())
 }
 
+/// A comment, or the fence of a block that was pasted from Markdown.
+fn is_remark(text: &str) -> bool {
+    ["#", "//", "```"].iter().any(|mark| text.trim_start().starts_with(mark))
+}
+
 fn parse(text: &str) -> Result<TicketLine, Fault> {
     serde_json::from_str(text).map_err(|error| {
         // Tracking the path is slow, so only a line that fails is read again with it.
@@ -58,7 +63,9 @@ fn parse(text: &str) -> Result<TicketLine, Fault> {
         let path = path.map(|error| error.path().to_string()).filter(|path| path.len() > 1);
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        let fault = Fault::new(format!("{cause}, at byte {}", error.column()));
+        let cause = cause.replace("expected f64", "expected a number");
+        let kind = if error.is_data() { "" } else { "this is not JSON: " };
+        let fault = Fault::new(format!("{kind}{cause}, at byte {}", error.column()));
         match path {
             Some(path) if error.is_data() => fault.within(path),
             _ if error.is_eof() || text.trim_start().starts_with('[') => {

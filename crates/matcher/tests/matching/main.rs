@@ -1,0 +1,20 @@
+//! The matcher, seen through its public interface.
+
+#![allow(clippy::unwrap_used, reason = "a test that cannot be set up should fail")]
+
+mod backfill;
+mod cases;
+mod checker;
+mod crowds;
+mod explanations;
+mod measures;
+mod meeting;
+mod population;
+mod properties;
+mod random_queue;
+mod ratings;
+mod refusals;
+mod roles;
+mod shapes;
+mod story;
+mod waiting;
