@@ -48,9 +48,7 @@ def main() -> None:
 
     def row(label: str, *options: str) -> dict[str, float]:
         losses = {
-            name: log_loss(
-                arguments.binary, arguments.histories / f"{name}.csv.gz", list(options)
-            )
+            name: log_loss(arguments.binary, arguments.histories / f"{name}.csv.gz", list(options))
             for name in names
         }
         cells = [f"{loss:.4f}" for loss in losses.values()]

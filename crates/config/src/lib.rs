@@ -21,8 +21,9 @@ mod service;
 mod wording;
 
 pub use config::{BUILT_IN, Config, MAX_CONFIG_BYTES};
+pub use evenmatch_terms::Language;
 pub use finding::{ConfigError, Finding, Level};
 pub use genre::Genre;
-pub use notes::{Language, PatchNotes, Section, patch_notes};
+pub use notes::{PatchNotes, Section, patch_notes};
 pub use review::GAMES_PER_WEEK;
 pub use service::{AllocatorConfig, AllocatorKind, ServerConfig, WebhookConfig};

@@ -27,11 +27,6 @@ impl Failure {
         Self::Call(format!("error: {cause}"))
     }
 
-    /// Wrong input, shown with the lines at fault.
-    pub(crate) fn diagnosed(diagnostic: &dyn Diagnostic) -> Self {
-        Self::Input(render(diagnostic))
-    }
-
     pub(crate) fn report(self) -> ExitCode {
         let (message, status) = match self {
             Self::Input(message) => (message, 1),

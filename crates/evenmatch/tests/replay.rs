@@ -56,7 +56,8 @@ fn a_mistake_on_the_last_line_is_named_before_any_match_is_printed() {
 
 #[test]
 fn a_ticket_that_can_never_match_is_refused_and_the_rest_go_on() {
-    let far = ticket(0.0, "far", "duel").replace("\"rating\"", "\"latency\":{\"eu\":81},\"rating\"");
+    let far =
+        ticket(0.0, "far", "duel").replace("\"rating\"", "\"latency\":{\"eu\":81},\"rating\"");
     let run = replay(&[far, ticket(0.0, "a", "duel"), ticket(0.0, "b", "duel")], "").done();
     assert_eq!(matches(&run).len(), 1);
     assert!(run.err.contains("refused `far` at 0s: players: no region"), "{}", run.err);

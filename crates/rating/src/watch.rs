@@ -41,7 +41,7 @@ pub struct FlagsConfig {
 
 impl Default for FlagsConfig {
     fn default() -> Self {
-        Self { enabled: true, new_games: 30, smurf_margin: 410.0, jump: 400.0, odds: 3000.0 }
+        Self { enabled: true, new_games: 30, smurf_margin: 365.0, jump: 400.0, odds: 3000.0 }
     }
 }
 

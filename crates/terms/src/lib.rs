@@ -4,11 +4,13 @@
 
 mod fault;
 mod id;
+mod language;
 mod result;
 mod time;
 
 pub use fault::{Fault, closest};
 pub use id::{BadId, GroupId, MatchId, Name, PlayerId, TicketId};
+pub use language::Language;
 pub use result::{MatchResult, PlayedMatch, PlayerResult, TeamResult};
 pub use time::{BadTime, Span, Time};
 

@@ -4,8 +4,8 @@ mod phrase;
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::str::FromStr;
 
+use evenmatch_terms::Language;
 use phrase::Phrase;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,19 +13,6 @@ use serde_json::{Map, Value, json};
 
 use crate::Config;
 use crate::config::team_sizes;
-
-/// A language of patch notes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub enum Language {
-    /// English.
-    #[default]
-    #[serde(rename = "en")]
-    English,
-    /// Korean.
-    #[serde(rename = "ko")]
-    Korean,
-}
 
 /// What changed between two configs. Its text is Markdown, and leaves out `unseen`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -119,14 +106,14 @@ fn opening(config: &Config, table: &str, name: &str, language: Language) -> Stri
     let sizes = config.queues.get(name).filter(|_| table == "queues").map(team_sizes);
     match (sizes.as_deref(), language) {
         (None | Some([]), _) => language.pick("New.", "새로 열렸습니다.").into(),
-        (Some([size]), Language::English) => format!("New, for a team of {size}."),
-        (Some([a, b]), Language::English) => format!("New, for {a}v{b}."),
-        (Some(sizes), Language::English) => {
-            format!("New, for {} players in {} teams.", sizes.iter().sum::<usize>(), sizes.len())
-        }
         (Some([a, b]), Language::Korean) => format!("새로 열렸습니다 ({a}대{b})."),
         (Some(sizes), Language::Korean) => {
             format!("새로 열렸습니다 ({}팀, {}명).", sizes.len(), sizes.iter().sum::<usize>())
+        }
+        (Some([size]), _) => format!("New, for a team of {size}."),
+        (Some([a, b]), _) => format!("New, for {a}v{b}."),
+        (Some(sizes), _) => {
+            format!("New, for {} players in {} teams.", sizes.iter().sum::<usize>(), sizes.len())
         }
     }
 }
@@ -179,27 +166,6 @@ fn differences(old: &Value, new: &Value, path: &mut Vec<String>, found: &mut Vec
         path.push(key.clone());
         differences(&old[&key], &new[&key], path, found);
         path.pop();
-    }
-}
-
-impl Language {
-    fn pick<'a>(self, english: &'a str, korean: &'a str) -> &'a str {
-        match self {
-            Self::English => english,
-            Self::Korean => korean,
-        }
-    }
-}
-
-impl FromStr for Language {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "en" => Ok(Self::English),
-            "ko" => Ok(Self::Korean),
-            _ => Err("the language is `en` or `ko`"),
-        }
     }
 }
 

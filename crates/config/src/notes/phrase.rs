@@ -49,8 +49,8 @@ impl Phrase {
             _ => {
                 let (now, was) = (self.value(new), self.value(old));
                 let sentence = match self.language {
-                    Language::English => format!("{label}: now {now} (was {was})."),
                     Language::Korean => format!("{label}: {now} (이전: {was})."),
+                    _ => format!("{label}: now {now} (was {was})."),
                 };
                 sentence + self.effect(old, new)
             }
@@ -137,8 +137,8 @@ impl Phrase {
         let bound = self.value(step.get("max").unwrap_or(&step["min"]));
         match (step["after"].as_str().unwrap_or_default(), self.language) {
             ("0s", _) => bound,
-            (after, Language::English) => format!("{bound} after {}", self.span(after)),
             (after, Language::Korean) => format!("{} 뒤 {bound}", self.span(after)),
+            (after, _) => format!("{bound} after {}", self.span(after)),
         }
     }
 
@@ -146,12 +146,10 @@ impl Phrase {
         let [start, growth] = ["start", "per_second"].map(|key| self.value(&line[key]));
         let cap = line.get("max").map(|max| self.value(max));
         match (self.language, cap) {
-            (Language::English, Some(cap)) => {
-                format!("{start}, widening by {growth} a second up to {cap}")
-            }
-            (Language::English, None) => format!("{start}, widening by {growth} a second"),
             (Language::Korean, Some(cap)) => format!("{start}에서 초당 {growth}씩 최대 {cap}까지"),
             (Language::Korean, None) => format!("{start}에서 초당 {growth}씩 증가"),
+            (_, Some(cap)) => format!("{start}, widening by {growth} a second up to {cap}"),
+            (_, None) => format!("{start}, widening by {growth} a second"),
         }
     }
 
@@ -166,9 +164,9 @@ impl Phrase {
         let whole = UNITS.into_iter().find(|(unit, ..)| secs > 0.0 && secs % unit == 0.0);
         let (unit, english, korean) = whole.unwrap_or((1.0, "second", "초"));
         match (self.language, secs / unit) {
-            (Language::English, 1.0) => format!("1 {english}"),
-            (Language::English, count) => format!("{count} {english}s"),
             (Language::Korean, count) => format!("{count}{korean}"),
+            (_, 1.0) => format!("1 {english}"),
+            (_, count) => format!("{count} {english}s"),
         }
     }
 }

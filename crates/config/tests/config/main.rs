@@ -1,5 +1,7 @@
 //! The config, as a designer meets it.
 
+#![allow(clippy::unwrap_used)]
+
 mod faults;
 mod notes;
 mod reference;

@@ -28,7 +28,8 @@ pub(crate) enum Breach {
 pub(crate) struct Finding(pub(crate) Breach, String);
 
 pub(crate) fn check(history: &History) -> Vec<Finding> {
-    let checks: [(Breach, fn(&History) -> Vec<String>); _] = [
+    type Check = fn(&History) -> Vec<String>;
+    let checks: [(Breach, Check); _] = [
         (Breach::LostWrite, lost_writes),
         (Breach::RefusedWriteKept, refused_writes_kept),
         (Breach::TwoMatches, players_in_two_places),

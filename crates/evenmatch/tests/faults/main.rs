@@ -66,7 +66,7 @@ fn run(name: &str, cluster: Cluster, faults: &[Fault]) {
 
     let history = record(cluster, faults, seed, length);
     // Not `eprintln!`, which the test runner hides when a test passes.
-    writeln!(std::io::stderr(), "{name}, seed {seed}: {history}").unwrap();
+    let _ = writeln!(std::io::stderr(), "{name}, seed {seed}: {history}");
     let mut findings = checker::check(&history);
     findings.extend(checker::check_coverage(&history));
     let first: Vec<String> = findings.iter().take(20).map(ToString::to_string).collect();

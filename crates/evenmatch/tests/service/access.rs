@@ -76,7 +76,7 @@ fn every_route_refuses_a_missing_key_and_one_of_too_small_a_scope() {
 
 #[test]
 fn no_route_lets_a_player_act_for_another_or_see_a_rating() {
-    let node = locked_node(CONFIG);
+    let node = locked_node(&format!("{CONFIG}\n[server]\nplayer_requests_per_second = 1000"));
     let played = node.duel("ana", "bo");
     node.report_win(&played, "ana").expect(200);
     let again = |player| json!({ "id": format!("t-{player}2"), "queue": "checked", "players": [{ "id": player, "avoid": ["zed"] }] });

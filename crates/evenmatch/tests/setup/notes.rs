@@ -13,7 +13,7 @@ fn two_files_are_compared_without_a_store() {
     let folder = folder(&[("old.toml", OLD), ("new.toml", NEW)]);
     let run = folder.run("patch-notes old.toml new.toml");
     assert!(run.out == NOTES && run.err.contains("queues.duel.tick"), "{}{}", run.out, run.err);
-    let korean = folder.run("patch-notes old.toml new.toml --language ko --json").json();
+    let korean = folder.run("patch-notes old.toml new.toml --lang ko --json").json();
     assert_eq!(korean["sections"][0]["title"], "대기열: duel");
 
     folder.run("patch-notes new.toml").fails(2, "<NEW>");

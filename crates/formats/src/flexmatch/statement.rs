@@ -32,7 +32,10 @@ pub(super) fn alternatives(set: &RuleSet) -> Result<Alternatives, Fault> {
         truths.push(parser.rule(place).map_err(|fault| fault.within(rule.subject()))?);
     }
     let standing = truths.into_iter().zip(parser.named).filter(|(_, named)| !named);
-    let all = standing.fold(Some(vec![Vec::new()]), |all, (Truth([yes, _]), _)| both(&all, &yes));
+    let mut all = Some(vec![Vec::new()]);
+    for (Truth([yes, _]), _) in standing {
+        all = both(&all, &yes);
+    }
     match all {
         None => Err(Fault::at(
             "rules",

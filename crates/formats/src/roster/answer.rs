@@ -9,7 +9,7 @@ use evenmatch_terms::{Fault, Name};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::language::say;
+use super::say::say;
 use super::wording::{self, Wording};
 use super::{Language, Roster, SplitError};
 use crate::CsvWriter;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use evenmatch_terms::{Fault, Name, PlayerId};
 
 use super::dialect::Dialect;
-use super::language::say;
+use super::say::say;
 use super::words::visible;
 use super::{Entry, Listing, MAX_LINES, Problem, Skill, SplitOptions};
 use crate::error::{listed, quoted};

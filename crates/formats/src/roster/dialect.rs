@@ -6,7 +6,7 @@ use std::sync::Arc;
 use evenmatch_terms::{Fault, Name, Points, closest, is_sane};
 use unicode_normalization::UnicodeNormalization;
 
-use super::language::say;
+use super::say::say;
 use super::words::{Game, Words, key, visible};
 use super::{Language, SplitOptions};
 use crate::error::quoted;

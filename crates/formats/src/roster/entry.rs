@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::dialect::{Dialect, Level, Wish};
-use super::language::say;
+use super::say::say;
 use super::words::visible;
 
 /// One player, with tiers and roles still in the user's own words.

@@ -4,7 +4,7 @@
 //! nothing but skills and roles. Where that is true of two places, a separator decides.
 
 use super::dialect::{Dialect, Level, without_mark};
-use super::language::say;
+use super::say::say;
 use super::tokens::{Gap, Token, tokens};
 use super::words::key;
 use super::{Entry, Skill};

@@ -2,8 +2,8 @@
 
 use super::columns::is_heading;
 use super::dialect::Dialect;
-use super::language::say;
 use super::line::{self, Reading};
+use super::say::say;
 use super::tokens::{narrow, tokens};
 use super::words::{Words, key, visible};
 use super::{Entry, Listing, Problem, Skill};

@@ -7,7 +7,7 @@ use super::Roster;
 use super::columns::is_tier_heading;
 use super::dialect::Level;
 use super::entry::Understood;
-use super::language::say;
+use super::say::say;
 use super::wording::{figure, joined};
 use super::words::visible;
 use crate::error::quoted;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use evenmatch_balance::{Rule, RuleKind, Seat, Split, Team, Warning};
 use evenmatch_terms::Name;
 
-use super::language::say;
+use super::say::say;
 use super::{Language, Problem};
 use crate::error::quoted;
 

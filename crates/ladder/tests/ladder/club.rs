@@ -100,7 +100,7 @@ impl Club {
 
     /// Moves the clock on by a span such as `"3d"`, and does what falls due.
     pub(crate) fn pass(&mut self, span: &str) -> &mut Self {
-        self.now = self.now + span.parse::<Span>().unwrap();
+        self.now += span.parse::<Span>().unwrap();
         while let Some(entry) = self.ladder.due(self.now) {
             self.apply(entry);
         }

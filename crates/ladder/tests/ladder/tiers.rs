@@ -94,7 +94,7 @@ fn the_top_tier_seats_only_the_best_who_are_not_suspended() {
 #[test]
 fn a_simulated_season_fills_each_tier_and_ranks_by_true_skill() {
     let season = Season { players: 20_000, team_size: 1, games: 50, seed: 7 };
-    let outcome = season.play(&settings("model = 'glicko2'\ncuts.fixed = true"));
+    let outcome = season.play(&settings("cuts.fixed = true"));
     assert!(outcome.worst_miss() <= 0.25, "{:?}", outcome.shares);
     assert!(outcome.correlation >= 0.95, "{}", outcome.correlation);
 }

@@ -87,7 +87,11 @@ impl Forecast {
             let (entry, floor) = (view.entry(spot.slot), f64::NEG_INFINITY);
             let ask = Ask { anchor: spot.slot, floor, effort: Effort::Quick, make_do: false };
             let has_legal_match = searcher.around(view, ask).is_some();
-            Sampled { ticket: entry.ticket.clone(), waited: entry.waited(view.now), has_legal_match }
+            Sampled {
+                ticket: entry.ticket.clone(),
+                waited: entry.waited(view.now),
+                has_legal_match,
+            }
         });
         Self {
             waits: waits.model(),
@@ -152,7 +156,8 @@ impl Forecast {
             let slack = me.extra_window.max(other.extra_window) + me.swing + other.swing;
             (other.rating - me.rating).abs() <= rules.max_distance(pair_wait(other), slack)
         };
-        let tests: [(Obstacle, &str, &dyn Fn(&Entry) -> bool); 6] = [
+        type Test<'a> = &'a dyn Fn(&Entry) -> bool;
+        let tests: [(Obstacle, &str, Test); 6] = [
             (Obstacle::TooFewPlayers, "are waiting", &|_| true),
             (Obstacle::Region, "share an open region within the latency limit", &shares_region),
             (Obstacle::Attributes, "have attributes that go together", &agrees),

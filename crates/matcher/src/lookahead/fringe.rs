@@ -62,7 +62,8 @@ impl Side<'_> {
             let time_left = 1.0 - (self.now - oldest).secs_f64() / timeout;
             let holds = p(21) * stretch * (1.0 - time_left / p(22)).max(0.0);
             let scale = self.pool.entry(spot.slot).prospect.scale;
-            let for_the_edge = p(23) * (1.0 - p(26) / seats) * scale * (1.0 - passed / seats).max(0.0);
+            let for_the_edge =
+                p(23) * (1.0 - p(26) / seats) * scale * (1.0 - passed / seats).max(0.0);
             let size = f64::from(spot.size);
             let own = seats * (p(19) * stretch + p(27) * holds);
             nudges.push((spot.slot, own + size * (for_the_edge - held)));

@@ -136,7 +136,13 @@ impl Lookahead {
         (prospect.scale, prospect.worth, prospect.edition) = (scale, worth, self.edition);
     }
 
-    pub(crate) fn appraise_all(&mut self, rules: &Rules, regions: &Regions, pool: &mut Pool, now: Time) {
+    pub(crate) fn appraise_all(
+        &mut self,
+        rules: &Rules,
+        regions: &Regions,
+        pool: &mut Pool,
+        now: Time,
+    ) {
         for position in 0..pool.order().len() {
             let slot = pool.order()[position].slot;
             if pool.is_waiting(slot) {

@@ -76,8 +76,9 @@ impl Queue {
         let pool = &self.state.pool;
         let old = pool.spots().filter(|spot| (now - spot.since).max(Span::ZERO) >= waited);
         let keys = old.map(|spot| (pool.entry(spot.slot), spot.slot));
-        let mut keys: Vec<_> =
-            keys.map(|(e, slot)| (!e.bad_run, e.since, e.prospect.plenty, e.number, slot)).collect();
+        let mut keys: Vec<_> = keys
+            .map(|(e, slot)| (!e.bad_run, e.since, e.prospect.plenty, e.number, slot))
+            .collect();
         keys.sort_unstable();
         keys.into_iter().map(|(.., slot)| slot).collect()
     }

@@ -73,7 +73,9 @@ impl Window {
         let fussy = !view.rules.config.attributes.is_empty() || view.pool.any_picky();
         let (spare, patience, grace) = match effort {
             // Looking further spares flexible players for the roles that need them.
-            Effort::Quick if shape.role_count() > 1 => (1, crate::tune::p(32) as usize * shape.size, 0),
+            Effort::Quick if shape.role_count() > 1 => {
+                (1, crate::tune::p(32) as usize * shape.size, 0)
+            }
             Effort::Quick => (1, shape.size, 0),
             Effort::Careful => (3, 8 * shape.size + 8, 0),
             Effort::Utmost => (4, 8 * shape.size + 64, 64),

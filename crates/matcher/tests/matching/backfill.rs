@@ -35,9 +35,7 @@ fn the_seat_goes_to_the_right_role_at_the_rating_that_evens_the_match() {
 #[test]
 fn limits_regions_attributes_and_avoid_lists_hold_for_those_who_join() {
     let config = "limits = { spread = 100, latency = 50 }\nattributes = [{ name = 'mode' }]";
-    let player = |id, rating, ms, mode| {
-        json!({"id": id, "rating": rating, "latency": {"eu": ms, "us": 40}, "attributes": {"mode": mode}})
-    };
+    let player = |id, rating, ms, mode| json!({"id": id, "rating": rating, "latency": {"eu": ms, "us": 40}, "attributes": {"mode": mode}});
     let mut queue = Story::eager(config);
     queue.join(player("A", 1500, 10, "ctf")).join(player("B", 1500, 10, "ctf"));
     let mut request = replacing(&mut queue, "B");

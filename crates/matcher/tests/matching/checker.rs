@@ -141,7 +141,9 @@ impl Checker<'_> {
                 let Some(first) = values.clone().next() else { return true };
                 match rule["rule"].as_str().unwrap() {
                     "equal" => values.into_iter().all(|value| value == first),
-                    "overlap" => list(first).iter().any(|x| values.clone().all(|v| list(v).contains(x))),
+                    "overlap" => {
+                        list(first).iter().any(|x| values.clone().all(|v| list(v).contains(x)))
+                    }
                     _ => width(values.map(number)) <= limit(&rule["distance"], waited) + SLACK,
                 }
             };
@@ -179,14 +181,16 @@ impl Checker<'_> {
         require(!list(&me["avoid"]).contains(&other["id"]), "an avoided player")?;
         let opts_out = me["crossplay"] == false && insists("crossplay_opt_out_until");
         require(!opts_out || me["platform"] == other["platform"], "crossplay")?;
-        let (range, above) = (&me["rating_range"], number(&other["rating"]) - number(&me["rating"]));
+        let (range, above) =
+            (&me["rating_range"], number(&other["rating"]) - number(&me["rating"]));
         let within = (-number(&range["below"])..=number(&range["above"])).contains(&above);
         require(range.is_null() || within || !insists("rating_range_until"), "a rating range")
     }
 
     fn rating(&self, guest: &Guest) -> f64 {
         let deviations = if self.config["estimate"] == "conservative" { 2.0 } else { 0.0 };
-        let skill = |player: &Value, rating| number(rating) - deviations * number(&player["deviation"]);
+        let skill =
+            |player: &Value, rating| number(rating) - deviations * number(&player["deviation"]);
         let in_role = guest.role.and_then(|role| guest.player["role_ratings"].get(role));
         let own = skill(guest.player, in_role.unwrap_or(&guest.player["rating"]));
         let party = list(&guest.ticket["players"]);
@@ -240,7 +244,8 @@ impl Checker<'_> {
         for team in teams {
             let mut seats = Vec::from_iter(team.guests.iter().map(|g| (g.role, self.rating(g))));
             seats.sort_by(|a, b| b.partial_cmp(a).unwrap());
-            for (rank, seat) in seats.chunk_by(|a, b| a.0 == b.0).flat_map(|s| s.iter().enumerate()) {
+            for (rank, seat) in seats.chunk_by(|a, b| a.0 == b.0).flat_map(|s| s.iter().enumerate())
+            {
                 opposites.entry((seat.0, rank)).or_default().push(seat.1);
             }
         }
@@ -248,9 +253,11 @@ impl Checker<'_> {
     }
 
     fn reunions(&self, everyone: &[Guest]) -> f64 {
-        let has = |past: &BTreeSet<String>, g: &Guest| past.contains(g.player["id"].as_str().unwrap());
+        let has =
+            |past: &BTreeSet<String>, g: &Guest| past.contains(g.player["id"].as_str().unwrap());
         let pairs = everyone.iter().flat_map(|a| everyone.iter().map(move |b| (a, b)));
         let pairs = pairs.filter(|(a, b)| a.ticket["id"].as_str() < b.ticket["id"].as_str());
-        pairs.filter(|(a, b)| self.earlier.iter().any(|past| has(past, a) && has(past, b))).count() as f64
+        pairs.filter(|(a, b)| self.earlier.iter().any(|past| has(past, a) && has(past, b))).count()
+            as f64
     }
 }

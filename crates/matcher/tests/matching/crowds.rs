@@ -23,7 +23,8 @@ fn burst(rules: &Rules, tickets: u64, adjust: impl Fn(&mut Player)) -> (f64, u64
 fn a_burst_is_seated_with_bounded_work_for_each_ticket_even_if_all_ratings_are_equal() {
     for (name, rules) in benchmark_queues(|_| ()) {
         for same in [None, Some(1500.0)] {
-            let (seated, steps) = burst(&rules, 8000, |player| player.rating = same.or(player.rating));
+            let (seated, steps) =
+                burst(&rules, 8000, |player| player.rating = same.or(player.rating));
             assert!(seated > 0.95, "{name}: {seated}");
             assert!(steps < 8000 * 1500, "{name}: {steps}");
         }

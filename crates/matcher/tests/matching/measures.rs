@@ -6,7 +6,9 @@ use crate::story::{Story, line_up};
 
 /// Holds nothing back at 30 s, and until then holds a measure to `max`.
 fn until_30s(measure: &str, max: f64, then: f64) -> String {
-    format!("limits.{measure} = [{{ after = '0s', max = {max} }}, {{ after = '30s', max = {then} }}]")
+    format!(
+        "limits.{measure} = [{{ after = '0s', max = {max} }}, {{ after = '30s', max = {then} }}]"
+    )
 }
 
 #[test]
@@ -77,7 +79,8 @@ fn a_cost_chooses_between_legal_splits() {
 
 #[test]
 fn a_cost_on_role_gap_moves_players_to_face_their_equals() {
-    let config = "team_size = 2\nroles = { mid = 1, top = 1 }\ncosts = { role_gap = 1, off_role = 9 }";
+    let config =
+        "team_size = 2\nroles = { mid = 1, top = 1 }\ncosts = { role_gap = 1, off_role = 9 }";
     let mut queue = Story::eager(config);
     queue.solos("A:2000:mid B:2000:top/mid C:1000:mid/top D:1000:top");
     assert_eq!(queue.role_of("B"), "mid");

@@ -109,7 +109,8 @@ fn an_avoid_list_never_relaxes() {
 
 #[test]
 fn pools_keep_newcomers_and_smurfs_among_themselves_for_a_while() {
-    let pools = [("newcomers_until", "games", json!(3)), ("smurfs_until", "suspected_smurf", true.into())];
+    let pools =
+        [("newcomers_until", "games", json!(3)), ("smurfs_until", "suspected_smurf", true.into())];
     for (key, mark, value) in pools {
         let mut queue = Story::eager(&format!("pools.{key} = '50s'"));
         queue.join(json!({"id": "A", mark: value})).join("B:1500").at(10);

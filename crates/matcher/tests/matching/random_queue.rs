@@ -136,7 +136,8 @@ impl Dice {
             "level": self.up_to(1, 8),
         });
         let rating = self.up_to(1300, 1700);
-        let mut player = json!({"id": id, "rating": rating, "roles": roles, "attributes": attributes});
+        let mut player =
+            json!({"id": id, "rating": rating, "roles": roles, "attributes": attributes});
         let foes = Vec::from_iter(others.sample(&mut self.0, 3));
         let extras = [
             (3, json!({"deviation": self.up_to(0, 90)})),

@@ -47,7 +47,8 @@ fn a_malformed_ticket() {
 fn every_list_in_a_ticket_has_a_bound() {
     let words = |count: usize| (0..count).map(|number| format!("w{number}"));
     let named = |count| Value::from_iter(words(count).map(|word| (word, 1)));
-    let lists: [(&str, usize, &dyn Fn(usize) -> Value); 8] = [
+    type ListOf<'a> = &'a dyn Fn(usize) -> Value;
+    let lists: [(&str, usize, ListOf); 8] = [
         ("roles", 16, &|count| vec!["any"; count].into()),
         ("latency", 64, &named),
         ("role_ratings", 64, &named),

@@ -26,7 +26,8 @@ fn one_plays_four_and_each_side_has_its_own_rating() {
     let sides = "[{ name = 'killer', team_size = 1 }, { name = 'survivor', team_size = 4 }]";
     Story::under_both_policies(&format!("sides = {sides}\nlimits.team_gap = 50"), |queue| {
         queue.join(json!({"id": "K", "rating": 900, "role_ratings": {"killer": 1820}}));
-        queue.solos("L:1500:killer A:1800:survivor B:1800:survivor C:1800:survivor D:1800:survivor");
+        queue
+            .solos("L:1500:killer A:1800:survivor B:1800:survivor C:1800:survivor D:1800:survivor");
         let formed = queue.match_of("A");
         assert_eq!(line_up(formed), "A B C D v K");
         assert_eq!(formed.teams[0].side.as_deref(), Some("killer"));

@@ -31,7 +31,8 @@ fn it_costs_less_than_any_of_several_widening_windows_at_night_and_at_the_peak()
         for (start, per_second) in [(0.0, 2.0), (5.0, 2.0), (10.0, 4.0), (40.0, 2.0), (60.0, 4.0)] {
             let mut window: QueueConfig = rules(DUEL).config().clone();
             window.policy = Policy::Eager;
-            window.limits.spread = Some(Limit::Linear(LinearLimit { start, per_second, max: None }));
+            window.limits.spread =
+                Some(Limit::Linear(LinearLimit { start, per_second, max: None }));
             let theirs = cost(&Rules::new(&window).unwrap(), &arrivals);
             assert!(ours < theirs, "{ours} against {theirs}, from {start} by {per_second}");
         }

@@ -15,7 +15,7 @@ use crate::range::{BONUSES, RATINGS, SCALES, SHARES, SIZES, SPREADS, outside, wi
 pub struct EvenConfig {
     /// A newcomer's rating.
     pub start: Points,
-    /// How far newcomers' skills spread.
+    /// How far honest newcomers' skills spread. With smurfs and drift, the default makes about 300.
     pub deviation: Points,
     /// How far one game's performance strays from skill. 200 gives Elo's curve.
     pub noise: Points,
@@ -90,7 +90,7 @@ impl Default for EvenConfig {
     fn default() -> Self {
         Self {
             start: START_RATING,
-            deviation: 300.0,
+            deviation: 292.0,
             noise: 200.0,
             team_averaging: 0.5,
             flukes: 0.0,
@@ -100,7 +100,7 @@ impl Default for EvenConfig {
             daily_drift: 2.5,
             form: 40.0,
             form_days: 60.0,
-            growth: 20.0,
+            growth: 10.0,
             growth_games: 20.0,
             rust: 0.0,
             rust_days: 180.0,

@@ -135,7 +135,9 @@ mod tests {
     fn it_finds_a_coins_bias_and_its_error() {
         // 7,500 heads and 2,500 tails are log odds of ln 3, with an error of 1/√(n·p·q).
         let found = search(1, &[7500.0, 2500.0], |point| vec![point[0], -point[0]]);
-        assert!((found.point[0] - 3f64.ln()).abs() < 0.002);
-        assert!((found.error(&[1.0]) - 1.0 / 1875f64.sqrt()).abs() < 0.001);
+        let error = 1.0 / 1875f64.sqrt();
+        // A search stops once it is well within the error.
+        assert!((found.point[0] - 3f64.ln()).abs() < (2.0 * WORTHWHILE).sqrt() * error);
+        assert!((found.error(&[1.0]) - error).abs() < 0.001);
     }
 }

@@ -23,7 +23,8 @@ use crate::http::Api;
 use crate::jobs::Jobs;
 
 pub(crate) fn all() -> Api {
-    let sections: [(&str, fn(&mut Api)); _] = [
+    type Register = fn(&mut Api);
+    let sections: [(&str, Register); _] = [
         ("Tickets", tickets::register),
         ("Matches", matches::register),
         ("Players", players::register),

@@ -168,7 +168,7 @@ mod tests {
     fn a_second_thread_changes_nothing_and_every_match_that_ends_is_rated() {
         let config =
             Config::parse("queues.q = { tick = '10s', policy = 'eager' }", "test").unwrap();
-        for length in ["7s", "20m", "30h"] {
+        for length in ["7s", "20m", "23h"] {
             let population = format!("players = 300\ndays = 2\nhabits.match_length = '{length}'");
             let population = Population::from_toml(&population).unwrap();
             let scenario = Scenario::new(&config, "q", &population, 1).unwrap();

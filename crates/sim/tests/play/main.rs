@@ -1,5 +1,7 @@
 //! Small simulations, each seeded.
 
+#![allow(clippy::unwrap_used)]
+
 mod alerts;
 mod experiments;
 mod players;

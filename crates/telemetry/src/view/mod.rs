@@ -5,15 +5,16 @@
 mod chart;
 mod charts;
 mod document;
-mod language;
 mod scale;
 mod sections;
+mod unit;
 
 pub use chart::{Chart, Series};
 pub use charts::{band_label, waits_over_time};
 pub use document::document;
-pub use language::{Language, Unit};
+pub use evenmatch_terms::Language;
 pub use sections::{alert_list, ladder_section, queue_section, report_sections, tile};
+pub use unit::Unit;
 
 /// The style of everything drawn here. The page supplies the colours `--page`, `--surface`,
 /// `--line` and `--muted`.

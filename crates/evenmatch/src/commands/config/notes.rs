@@ -14,7 +14,7 @@ use crate::output;
 const EXAMPLES: &str = "\
 Examples:
   evenmatch patch-notes live.toml next.toml
-  evenmatch patch-notes 3 7 --language ko     two versions that the service has kept
+  evenmatch patch-notes 3 7 --lang ko     two versions that the service has kept
   evenmatch patch-notes latest next.toml      what the next reload would change
   evenmatch patch-notes                       what the last reload changed";
 
@@ -29,7 +29,7 @@ pub(crate) struct Notes {
     new: String,
     /// The players' language: en or ko
     #[arg(long, value_name = "CODE", default_value = "en")]
-    language: Language,
+    lang: Language,
     /// Print the notes as JSON
     #[arg(long)]
     json: bool,
@@ -39,7 +39,7 @@ pub(crate) struct Notes {
 
 impl Notes {
     pub(super) fn run(self) -> Outcome {
-        let notes = patch_notes(&self.load(&self.old)?, &self.load(&self.new)?, self.language);
+        let notes = patch_notes(&self.load(&self.old)?, &self.load(&self.new)?, self.lang);
         if self.json {
             return output::print_json(&notes);
         }

@@ -77,10 +77,13 @@ impl<'a> Game<'a> {
 
     fn react(&mut self, event: Event) {
         match event {
-            Event::TicketQueued { ticket } => {
-                if ticket.players.iter().all(|player| self.crowd.party_of(&player.id).is_some()) {
-                    self.plan(PATIENCE, Deed::GiveUp(ticket.id));
-                }
+            Event::TicketQueued { ticket }
+                if ticket
+                    .players
+                    .iter()
+                    .all(|player| self.crowd.party_of(&player.id).is_some()) =>
+            {
+                self.plan(PATIENCE, Deed::GiveUp(ticket.id));
             }
             Event::MatchProposed { r#match } => {
                 for team in &r#match.line_up.teams {

@@ -1,46 +1,6 @@
-//! The two languages, and how each writes a figure.
+//! How each language writes a figure.
 
-use std::str::FromStr;
-
-use evenmatch_terms::Fault;
-
-/// A language that pages are written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Language {
-    /// English.
-    #[default]
-    English,
-    /// Korean.
-    Korean,
-}
-
-impl Language {
-    /// The one of the two that is in this language.
-    pub fn pick<T>(self, english: T, korean: T) -> T {
-        match self {
-            Self::English => english,
-            Self::Korean => korean,
-        }
-    }
-
-    /// `en` or `ko`.
-    pub fn code(self) -> &'static str {
-        self.pick("en", "ko")
-    }
-}
-
-impl FromStr for Language {
-    type Err = Fault;
-
-    fn from_str(code: &str) -> Result<Self, Fault> {
-        match code {
-            "en" => Ok(Self::English),
-            "ko" => Ok(Self::Korean),
-            _ => Err(Fault::new(format!("no language `{code}`")).help("use `en` or `ko`")),
-        }
-    }
-}
+use evenmatch_terms::Language;
 
 /// What a figure measures, which decides how it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
