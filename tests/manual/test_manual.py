@@ -23,7 +23,9 @@ def run(script: str, folder: Path) -> str:
     variables = os.environ | {"PATH": f"{BINARY.parent}{os.pathsep}{os.environ['PATH']}"}
     tidily = "trap 'jobs -p | xargs -r kill 2>/dev/null || true' EXIT\n"
     shell = ["bash", "-euo", "pipefail", "-c", tidily + script]
-    done = subprocess.run(shell, cwd=folder, env=variables, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        shell, check=False, cwd=folder, env=variables, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

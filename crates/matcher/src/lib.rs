@@ -18,8 +18,6 @@ mod search;
 mod seating;
 mod stored;
 mod ticket;
-#[doc(hidden)]
-pub mod tune;
 mod value;
 mod view;
 

@@ -1,6 +1,6 @@
 //! The waiting tickets, in order of rating.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::cmp::Ordering;
 
 use evenmatch_terms::{PlayerId, Points, Span, TicketId, Time};
@@ -21,6 +21,8 @@ pub(crate) struct Pool {
     vacated: Vec<Slot>,
     order: Vec<Spot>,
     sorted: usize,
+    /// By direction, kind and position: how many more spots a walk is known to pass from there.
+    skips: [[OnceCell<Vec<Cell<u32>>>; MAX_ROLES + 2]; 2],
     by_ticket: HashMap<TicketId, Slot>,
     by_player: HashMap<PlayerId, Slot>,
     /// How many waiting players could take each role.
@@ -45,8 +47,14 @@ pub(crate) struct Spot {
     pub(crate) size: u8,
     extra_window: f32,
     swing: f32,
-    /// Once the ticket has gone: how many spots down and up a walk can skip.
-    skips: [Cell<u32>; 2],
+}
+
+/// Which tickets a walk stops at.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Any,
+    Single,
+    Able(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +67,8 @@ impl Spot {
     /// Of equal ratings the oldest is on top, where a walk down meets it first.
     fn compare(&self, other: &Self) -> Ordering {
         let by_rating = || self.rating.total_cmp(&other.rating);
-        self.partition.cmp(&other.partition).then_with(by_rating).then(other.since.cmp(&self.since))
+        let by_age = || (other.since, other.slot).cmp(&(self.since, self.slot));
+        self.partition.cmp(&other.partition).then_with(by_rating).then_with(by_age)
     }
 }
 
@@ -145,7 +154,6 @@ impl Pool {
             size: entry.size() as u8,
             extra_window: rounded_up(entry.extra_window),
             swing: rounded_up(entry.swing),
-            skips: [Cell::new(1), Cell::new(1)],
         });
         slot
     }
@@ -198,6 +206,7 @@ impl Pool {
             self.order.sort_by(Spot::compare);
         }
         self.free.append(&mut self.vacated);
+        self.skips = Default::default();
         self.sorted = self.order.len();
         self.oldest = (!self.order.is_empty()).then_some(oldest);
         (self.extra_window, self.swing) = (extra_window.into(), swing.into());
@@ -218,28 +227,61 @@ impl Pool {
             .partition_point(|s| (s.partition, s.rating) <= (partition, rating))
     }
 
+    /// Where the walks for a ticket start: next to the oldest of its rating. If they all came
+    /// within `moment`, it is the ticket's own place, so that each search meets different ones.
+    pub(crate) fn origin(&self, slot: Slot, moment: Span) -> usize {
+        let entry = self.entry(slot);
+        let top = self.above(entry.partition, entry.rating);
+        let below = &self.order[..top];
+        if below.last().is_none_or(|oldest| oldest.since + moment < entry.since) {
+            return top;
+        }
+        below.partition_point(|spot| {
+            (spot.partition, spot.rating) < (entry.partition, entry.rating)
+                || (spot.since, spot.slot) >= (entry.since, slot)
+        })
+    }
+
+    /// How many tickets waited within this distance of a rating, at the last tidying.
+    pub(crate) fn crowd_at(&self, partition: u64, rating: Points, distance: Points) -> usize {
+        let lowest = (rating - distance).next_down();
+        self.above(partition, rating + distance).saturating_sub(self.above(partition, lowest))
+    }
+
     /// The waiting tickets below `position`, or from it upward, nearest first.
-    pub(crate) fn walk(&self, position: usize, way: Direction) -> impl Iterator<Item = &Spot> {
-        let order = &self.order[..self.sorted];
-        let step = move |from: usize, by: usize| match way {
-            Direction::Down => from.wrapping_sub(by),
-            Direction::Up => from + by,
-        };
-        let gone = move |at: usize| order.get(at).filter(|spot| !self.is_waiting(spot.slot));
-        let mut next = step(position, usize::from(way == Direction::Down));
+    pub(crate) fn walk(&self, mut position: usize, way: Direction) -> impl Iterator<Item = &Spot> {
         std::iter::from_fn(move || {
-            // Each gap that is crossed learns the skip of the next, so long gaps soon cost little.
-            while let Some(spot) = gone(next) {
-                let skip = &spot.skips[way as usize];
-                if let Some(further) = gone(step(next, skip.get() as usize)) {
-                    skip.set(skip.get() + further.skips[way as usize].get());
-                }
-                next = step(next, skip.get() as usize);
-            }
-            let spot = order.get(next)?;
-            next = step(next, 1);
+            let spot;
+            (spot, position) = self.step(position, way, Kind::Any)?;
             Some(spot)
         })
+    }
+
+    /// A walk's first ticket of this kind, and the position from which it would go on.
+    pub(crate) fn step(&self, from: usize, way: Direction, kind: Kind) -> Option<(&Spot, usize)> {
+        let order = &self.order[..self.sorted];
+        let ahead = |at: usize, by: usize| match way {
+            Direction::Down => at.wrapping_sub(by),
+            Direction::Up => at + by,
+        };
+        let (table, is_wanted): (_, &dyn Fn(&Spot) -> bool) = match kind {
+            Kind::Any => (0, &|_| true),
+            Kind::Single => (1, &|spot| spot.size == 1),
+            Kind::Able(role) => (2 + role, &move |spot| spot.roles >> role & 1 == 1),
+        };
+        let passes = |at| order.get(at).is_some_and(|s| !(is_wanted(s) && self.is_waiting(s.slot)));
+        let mut at = ahead(from, usize::from(way == Direction::Down));
+        // Each gap that is crossed learns the skip of the next, so long gaps soon cost little.
+        while passes(at) {
+            let skips = &self.skips[way as usize][table];
+            let skips = skips.get_or_init(|| vec![Cell::new(0); order.len()]);
+            let next = ahead(at, 1 + skips[at].get() as usize);
+            if passes(next) {
+                skips[at].update(|skip| skip + 1 + skips[next].get());
+            }
+            at = ahead(at, 1 + skips[at].get() as usize);
+        }
+        Some((order.get(at)?, at + usize::from(way == Direction::Up)))
     }
 }
 

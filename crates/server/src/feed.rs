@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc, watch};
 
 /// Recent events are kept up to this many topics in all, which follows their size.
-const RECENT_WEIGHT: usize = 60_000;
+const RECENT_WEIGHT: usize = 150_000;
 const PAGE: usize = 500;
 const INBOX: usize = 64;
 /// How often the store is asked for other nodes' events.

@@ -12,6 +12,9 @@ use crate::{Error, Result, Tx};
 const MAX_REGIONS: usize = 256;
 const MAX_REGION_COST: f64 = 100_000.0;
 
+/// The states that a transaction has read. Every ticket and match needs one.
+type States = BTreeMap<Name, QueueState>;
+
 /// How a queue is doing.
 #[derive(Clone, Default)]
 pub struct Status {
@@ -39,13 +42,19 @@ pub fn status(db: &mut Db, queue: &Name) -> Result<Status> {
 
 /// Whether a queue takes tickets and forms matches.
 pub fn state(db: &mut Db, queue: &Name) -> Result<QueueState> {
+    if let Some(state) = db.memo::<States>().get(queue) {
+        return Ok(*state);
+    }
     let sql = "SELECT state FROM queues WHERE name = $1";
     let stored: Option<Option<QueueState>> = db.one(sql, params![queue], |row| row.json(0))?;
-    Ok(stored.flatten().unwrap_or_default())
+    let state = stored.flatten().unwrap_or_default();
+    db.memo::<States>().insert(queue.clone(), state);
+    Ok(state)
 }
 
 /// Pauses, drains or opens a queue.
 pub fn set_state(tx: &mut Tx<'_>, queue: &Name, state: QueueState) -> Result<()> {
+    tx.memo::<States>().remove(queue);
     tx.execute(
         "INSERT INTO queues (name, state) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET state = $2",
         params![queue, serde_json::to_string(&state)?],

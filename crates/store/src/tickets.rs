@@ -26,15 +26,12 @@ pub(crate) struct Stored {
 pub fn submit(tx: &mut Tx<'_>, book: &Rulebook, request: &TicketRequest) -> Result<Submitted> {
     let digest = Sha256::digest(serde_json::to_vec(request)?)[..16].to_vec();
     let id = match &request.id {
-        Some(id) => id.clone(),
+        Some(id) => match sent_before(tx, id, &digest)? {
+            Some(ticket) => return Ok(Submitted { ticket, is_new: false }),
+            None => id.clone(),
+        },
         None => unused_id(tx)?,
     };
-    let sql = "SELECT digest, body FROM tickets WHERE id = $1";
-    match tx.one(sql, params![id], |row| Ok((row.get::<&[u8]>(0)? == digest, row.json(1)?)))? {
-        Some((true, ticket)) => return Ok(Submitted { ticket, is_new: false }),
-        Some(_) => return Err(Error::Conflict(format!("another ticket has the id `{id}`"))),
-        None => {}
-    }
 
     let mut ticket = request.to_record(id, book, tx.now())?;
     // A party too large to be seated is refused before anyone is looked up.
@@ -68,6 +65,15 @@ pub fn submit(tx: &mut Tx<'_>, book: &Rulebook, request: &TicketRequest) -> Resu
     count_waiting(tx, &ticket, 1)?;
     tx.emit(Event::TicketQueued { ticket: ticket.clone() })?;
     Ok(Submitted { ticket, is_new: true })
+}
+
+fn sent_before(db: &mut Db, id: &TicketId, digest: &[u8]) -> Result<Option<TicketRecord>> {
+    db.one("SELECT digest, body FROM tickets WHERE id = $1", params![id], |row| {
+        if row.get::<&[u8]>(0)? != digest {
+            return Err(Error::Conflict(format!("another ticket has the id `{id}`")));
+        }
+        row.json(1)
+    })
 }
 
 fn unused_id(tx: &mut Tx<'_>) -> Result<TicketId> {

@@ -111,7 +111,7 @@ impl Seats {
     fn player(&mut self, row: Row<'_>) -> Result<PlayerResult, ReadError> {
         let mut player = PlayerResult::new(required(row, self.player, Row::parse)?);
         player.role = optional(row, self.role, Row::parse)?.map(|role| self.as_first_spelled(role));
-        player.party = optional(row, self.party, Row::parse)?;
+        player.party = optional(row, self.party, Row::parse)?.map(tidy);
         player.left = optional(row, self.left, Row::flag)?.unwrap_or(false);
         player.fixed_rating = optional(row, self.fixed_rating, Row::number)?;
         if let Some(column) = self.played {
@@ -133,7 +133,7 @@ impl Seats {
     fn team(&self, row: Row<'_>, player: &PlayerId) -> Result<TeamResult, ReadError> {
         let mut team = TeamResult::new(0, Vec::new());
         team.name = match self.team {
-            Some(column) => Some(required(row, column, Row::parse)?),
+            Some(column) => Some(tidy(required(row, column, Row::parse)?)),
             None => Name::new(player).ok(),
         };
         team.score = optional(row, self.score, Row::number)?;
@@ -181,12 +181,19 @@ impl Seats {
         if self.roles_seen.len() == MOST_ROLES_FOLDED {
             return role;
         }
-        let tidy = Name::new(role.nfkc().collect::<String>().trim_end_matches('.'));
-        let tidy = tidy.unwrap_or_else(|_| role.clone());
+        let tidy = tidy(role.clone());
         let mut firsts = self.roles_seen.iter().map(|(_, first)| first);
         let same = firsts.find(|first| first.to_lowercase() == tidy.to_lowercase());
         let first = same.cloned().unwrap_or(tidy);
         self.roles_seen.push((role, first.clone()));
         first
     }
+}
+
+/// `red`, `red.` and `ｒｅｄ` are one label.
+fn tidy(label: Name) -> Name {
+    if label.is_ascii() && !label.ends_with('.') {
+        return label;
+    }
+    Name::new(label.nfkc().collect::<String>().trim_end_matches('.')).unwrap_or(label)
 }

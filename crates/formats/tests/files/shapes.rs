@@ -127,6 +127,16 @@ fn a_role_is_one_however_it_is_typed() {
 }
 
 #[test]
+fn a_team_and_a_party_are_one_however_they_are_typed() {
+    let played = read(
+        "match,team,player,rank,party\n1,red.,a,1,x.\n1,ｒｅｄ,b,1,ｘ\n1,RED,c,1,x\n1,blue,d,2,",
+    );
+    let teams = &played[0].result.teams;
+    assert_eq!(Vec::from_iter(teams.iter().map(|team| team.players.len())), [3, 1]);
+    assert!(teams[0].players.iter().all(|player| player.party.as_deref() == Some("x")));
+}
+
+#[test]
 fn names_that_look_alike_are_pointed_out() {
     let note = |names: &[&'static str]| evenmatch_formats::look_alikes(names.iter().copied());
     assert_eq!(note(&["p1-2", "p12", "Ana", "Ana", "감자"]), None);

@@ -9,10 +9,17 @@ use std::ops::Range;
 use evenmatch_terms::{Points, START_RATING, Span};
 
 use crate::pool::Direction;
-use crate::tune::p;
 
+const SHORT_MEMORY_SECS: f64 = 60.0;
+const LONG_MEMORY_SECS: f64 = 500.0;
 /// The short memory is compared with the long one this far to each side.
 const TREND_REACH: Points = 400.0;
+/// So many players are added to both, so that a few arrivals make no trend.
+const TREND_DOUBT: f64 = 3.0;
+/// Density is read this many spreads to each side.
+const REACH_OF_SPREAD: f64 = 0.7;
+/// So many are assumed beyond the furthest that has been seen.
+const UNSEEN_PLAYERS: f64 = 2.0;
 
 pub(super) const BINS: usize = 1024;
 /// The width of a bin near 1500. Far from it they grow, so that every rating has one.
@@ -54,8 +61,8 @@ impl Arrivals {
 
     /// Lets time pass, and returns the share of the long memory that is left.
     pub(super) fn fade(&mut self, elapsed: Span) -> f64 {
-        self.short.fade(elapsed, p(10), self.used.clone());
-        self.long.fade(elapsed, p(35), self.used.clone())
+        self.short.fade(elapsed, SHORT_MEMORY_SECS, self.used.clone());
+        self.long.fade(elapsed, LONG_MEMORY_SECS, self.used.clone())
     }
 
     pub(super) fn watched_secs(&self) -> f64 {
@@ -82,14 +89,18 @@ impl Arrivals {
     /// That is the width `s` with `s × (players a second within s) = demand`, which in an even
     /// crowd is `sqrt(demand / density)`.
     pub(super) fn natural_spread(&self, rating: Points, demand: f64) -> Points {
-        let (from, to) = (rating - p(36), rating + p(36));
+        let (from, to) = (rating - TREND_REACH, rating + TREND_REACH);
         let expected =
             self.between(&self.long, from, to) * self.short.exposure / self.long.exposure;
-        let trend = (self.between(&self.short, from, to) + p(11)) / (expected + p(11));
-        let needed = demand * self.long.exposure / trend * 2.0 * p(2);
+        let trend = (self.between(&self.short, from, to) + TREND_DOUBT) / (expected + TREND_DOUBT);
+        let needed = demand * self.long.exposure / trend * 2.0 * REACH_OF_SPREAD;
         let (mut spread, mut factor): (f64, f64) = (32.0, 32.0);
         for _ in 0..10 {
-            let near = self.between(&self.long, rating - p(2) * spread, rating + p(2) * spread);
+            let near = self.between(
+                &self.long,
+                rating - REACH_OF_SPREAD * spread,
+                rating + REACH_OF_SPREAD * spread,
+            );
             spread = if spread * near < needed { spread * factor } else { spread / factor };
             factor = factor.sqrt();
         }
@@ -104,7 +115,7 @@ impl Arrivals {
             Direction::Up => self.players() - below(rating + BIN_POINTS),
         };
         let lately = self.short.before[self.used.end] / self.short.exposure;
-        lately * (beyond + p(34)) / (self.players() + 1.0)
+        lately * (beyond + UNSEEN_PLAYERS) / (self.players() + 1.0)
     }
 
     fn between(&self, memory: &Fading, from: Points, to: Points) -> f64 {

@@ -1,8 +1,12 @@
 //! What the highest and the lowest rated tickets of a pool are worth to the matches around them.
 //!
 //! No ticket starves, so some match will have to stretch to the outermost, and all its players will
-//! pay for that. A match that takes it now saves them the stretch. And as its timeout nears, a
-//! match that takes its neighbours and leaves it behind makes the stretch longer.
+//! pay for that. A match that takes it now saves them the stretch, less the chance that a later
+//! arrival needs the same stretch anyway.
+//!
+//! Take a rating beyond which `later` tickets arrive in one timeout. Each time that a match crosses
+//! it, the next crossing is put off. Crossing when the oldest ticket beyond has waited a share `age`
+//! of the timeout saves (1 + later × age) / (1 + later) of a crossing.
 
 use evenmatch_terms::{Points, Time};
 
@@ -10,12 +14,17 @@ use super::arrivals::Arrivals;
 use crate::Rules;
 use crate::entry::Slot;
 use crate::pool::{Direction, Pool, Spot};
-use crate::tune::p;
 
 /// The fringe is this many matches deep.
 const DEPTH: f64 = 3.0;
+/// The need for rescue fades by 1/e with this share of a match's players arriving in a timeout.
+const NEED_FADES_BY: f64 = 0.34;
+const TICKETS_PER_PLAYER: f64 = 0.7;
+const AGE_WEIGHT: f64 = 1.25;
+/// The share of its scale that the outermost ticket gains for being on the edge.
+const EDGE_WORTH: f64 = 0.135;
 
-/// Sets each waiting ticket's nudge.
+/// Adds to the nudge of each ticket in the fringe.
 pub(super) fn nudge(rules: &Rules, arrivals: &Arrivals, pool: &mut Pool, now: Time) {
     let median = arrivals.median();
     let mut nudges = Vec::new();
@@ -26,7 +35,7 @@ pub(super) fn nudge(rules: &Rules, arrivals: &Arrivals, pool: &mut Pool, now: Ti
         side(Direction::Up).walk_inward(waiting.rev(), &mut nudges);
     }
     for (slot, nudge) in nudges {
-        pool.entries[slot as usize].prospect.nudge = nudge;
+        pool.entries[slot as usize].prospect.nudge += nudge;
     }
 }
 
@@ -39,6 +48,15 @@ struct Side<'a> {
     outward: Direction,
 }
 
+/// A ticket, and the gap from it to the next one in.
+struct Gap<'a> {
+    spot: &'a Spot,
+    players_outside: f64,
+    /// What crossing the gap saves at once, and what more it saves at a whole timeout's age.
+    saving: Points,
+    saving_with_age: Points,
+}
+
 impl Side<'_> {
     fn walk_inward<'s>(
         &self,
@@ -46,29 +64,42 @@ impl Side<'_> {
         nudges: &mut Vec<(Slot, Points)>,
     ) {
         let (seats, timeout) = (self.rules.shape.size as f64, self.rules.config.timeout.secs_f64());
-        let per_point = self.rules.distance_cost() * (1.0 - p(26) / seats);
-        // `held` is what the tickets passed so far would pay to keep each neighbour for themselves.
-        let (mut passed, mut held, mut oldest) = (0.0, 0.0, self.now);
+        let gaps = self.gaps(spots);
+        // Only a match that takes the outermost ticket spares the next one every gap.
+        let mut at_once: Points = gaps.iter().map(|gap| gap.saving).sum();
+        let mut with_age: Points = gaps.iter().map(|gap| gap.saving_with_age).sum();
+        let mut oldest_outside = 0.0;
+        for Gap { spot, players_outside, saving_with_age, .. } in gaps {
+            let age = (self.now - spot.since).secs_f64().max(0.0) / timeout;
+            let age = age * age.sqrt();
+            let for_the_stretch = at_once + AGE_WEIGHT * with_age * (age - oldest_outside).max(0.0);
+            // The edge has company on one side only, and so waits longer than its density says.
+            let edginess = (1.0 - 2.0 / seats) * (1.0 - players_outside / seats).max(0.0);
+            let for_the_edge = EDGE_WORTH * edginess * self.pool.entry(spot.slot).prospect.scale;
+            nudges.push((spot.slot, for_the_stretch + f64::from(spot.size) * for_the_edge));
+            (at_once, with_age) = (0.0, with_age - saving_with_age);
+            oldest_outside = age.max(oldest_outside);
+        }
+    }
+
+    fn gaps<'s>(&self, spots: impl Iterator<Item = &'s Spot>) -> Vec<Gap<'s>> {
+        let (seats, timeout) = (self.rules.shape.size as f64, self.rules.config.timeout.secs_f64());
+        let per_point = self.rules.distance_cost() * (seats - 2.0);
+        let (mut gaps, mut players_outside) = (Vec::new(), 0.0);
         let mut spots = spots.peekable();
         while let Some(spot) = spots.next()
-            && passed < DEPTH * seats
+            && players_outside < DEPTH * seats
             && (spot.rating > self.median) == (self.outward == Direction::Up)
         {
-            oldest = oldest.min(spot.since);
-            let gap = spots.peek().map_or(0.0, |inner| (inner.rating - spot.rating).abs());
-            // A gap that later arrivals will also need crossed is only partly this ticket's doing.
-            let later = self.arrivals.rate_beyond(spot.rating, self.outward) * timeout;
-            let stretch = per_point * gap / (1.0 + p(20) * later);
-            let time_left = 1.0 - (self.now - oldest).secs_f64() / timeout;
-            let holds = p(21) * stretch * (1.0 - time_left / p(22)).max(0.0);
-            let scale = self.pool.entry(spot.slot).prospect.scale;
-            let for_the_edge =
-                p(23) * (1.0 - p(26) / seats) * scale * (1.0 - passed / seats).max(0.0);
-            let size = f64::from(spot.size);
-            let own = seats * (p(19) * stretch + p(27) * holds);
-            nudges.push((spot.slot, own + size * (for_the_edge - held)));
-            held = held * (1.0 - size / (p(28) * seats)).max(0.0) + holds;
-            passed += size;
+            let width = spots.peek().map_or(0.0, |inner| (inner.rating - spot.rating).abs());
+            let players = self.arrivals.rate_beyond(spot.rating, self.outward) * timeout;
+            // Where a match's worth of players come within a timeout, none needs rescuing.
+            let need = libm::exp(-players / (NEED_FADES_BY * seats));
+            let later = TICKETS_PER_PLAYER * players;
+            let saving = need * per_point * width / (1.0 + later);
+            gaps.push(Gap { spot, players_outside, saving, saving_with_age: later * saving });
+            players_outside += f64::from(spot.size);
         }
+        gaps
     }
 }

@@ -1,8 +1,12 @@
 //! What each waiting ticket can expect to cost if it waits on: its value.
 //!
 //! A match is worth forming when it costs less than its tickets' values together.
+//!
+//! The weights in this module have no units: each multiplies a figure that the queue measures. They
+//! were fitted together, over matches of 2 to 60 players and thin to busy queues.
 
 mod arrivals;
+mod company;
 mod fringe;
 mod scarcity;
 
@@ -14,13 +18,22 @@ use scarcity::Scarcity;
 use crate::entry::Entry;
 use crate::pool::Pool;
 use crate::region::Regions;
-use crate::tune::p;
 use crate::{Policy, Rules};
 
 /// The estimates are renewed this often, and sooner when many players have just arrived.
 const RENEW_EVERY: Span = Span::from_secs(5);
 /// Gives a match that costs nothing a surplus, even where nothing else has a value.
 const LEAST_VALUE: Points = 0.05;
+/// The share of its scale that a new ticket can expect to cost.
+const FRESH_WORTH: f64 = 0.51;
+/// The share of its wait's cost that a ticket adds to its claim, and the size of match that halves
+/// it. In a large match, a ticket's [`company`] says more than its own wait does.
+const IMPATIENCE: f64 = 0.19;
+const PATIENT_SEATS: f64 = 35.0;
+/// The scales that a ticket adds by its timeout.
+const URGENCY: f64 = 2.7;
+/// More than any role's price, so that larger parties, which fit fewer places, go first.
+const PRIORITY_OF_SIZE: Points = 1000.0;
 
 /// What this ticket can expect to cost if it is not matched now.
 pub(crate) fn value(rules: &Rules, entry: &Entry, now: Time) -> Points {
@@ -33,8 +46,8 @@ pub(crate) fn value(rules: &Rules, entry: &Entry, now: Time) -> Points {
         return size * (LEAST_VALUE + config.costs.wait * waited);
     }
     let (seats, lateness) = (rules.shape.size as f64, waited / config.timeout.secs_f64());
-    let urgency = (p(3) * seats + p(15)) * prospect.scale * lateness.powi(4);
-    let impatience = (p(1) + p(25) / seats) * config.costs.wait * waited;
+    let urgency = URGENCY * prospect.scale * lateness.powi(4);
+    let impatience = IMPATIENCE / (1.0 + seats / PATIENT_SEATS) * config.costs.wait * waited;
     size * (LEAST_VALUE + prospect.worth + impatience) + prospect.nudge + urgency
 }
 
@@ -95,7 +108,7 @@ impl Lookahead {
         let of_teams = of_teams / (shape.largest_team * shape.largest_team) as f64;
         let per_point =
             (costs.spread + of_teams + (costs.role_gap + costs.variance_gap) / 4.0).max(0.05);
-        let demand = costs.wait * (shape.size as f64 + p(13)) / per_point;
+        let demand = costs.wait * shape.size as f64 / per_point;
         let spread = self.arrivals.natural_spread(arrivals::middle_of(bin), demand);
         // A queue that has only just opened cannot know yet that it is thin.
         (per_point * spread).min(2.0 * costs.wait * self.arrivals.watched_secs())
@@ -121,15 +134,14 @@ impl Lookahead {
         let roles = entry.members.iter().map(|m| self.scarcity.role_worth(rules, m.wishes, scale));
         let size = entry.size() as f64;
         let for_roles = roles.sum::<f64>() / size;
-        let n = rules.shape.size as f64;
         // A player on a bad run gets a head start.
         let head_start = if entry.bad_run { scale / 2.0 } else { 0.0 };
-        let worth = (p(0) + p(16) / n + p(17) * (size - 1.0) / size) * scale
+        let worth = FRESH_WORTH * scale
             + for_roles
             + self.scarcity.region_worth(rules, regions, entry, scale)
             + head_start;
         let prospect = &mut entry.prospect;
-        prospect.plenty = (for_roles - size - head_start) as i32;
+        prospect.plenty = (for_roles - PRIORITY_OF_SIZE * size - head_start) as i32;
         if prospect.edition == 0 {
             prospect.first_scale = usual;
         }
@@ -151,6 +163,7 @@ impl Lookahead {
         }
         if rules.shape.size > 2 {
             fringe::nudge(rules, &self.arrivals, pool, now);
+            company::nudge(rules, pool);
         }
     }
 }

@@ -8,7 +8,9 @@ use evenmatch_terms::{Span, Time};
 use crate::Rules;
 use crate::entry::{Entry, Slot};
 use crate::pool::{Direction, Pool};
-use crate::tune::p;
+
+/// A failed search answers for one more neighbour on each side for each of these that it took.
+const STEPS_PER_NEIGHBOUR: usize = 16;
 
 /// Turns come in the order of these fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,13 +88,13 @@ impl Agenda {
 
 /// Spares the anchor's lookalikes their next turn, after a search that took `steps` and failed.
 /// The dearer it was, the more neighbours it answers for.
-pub(super) fn share_failure(pool: &mut Pool, anchor: Slot, steps: u64) {
-    let anchor = pool.entry(anchor);
-    let reach = (steps as usize / p(31) as usize).saturating_sub(2);
+pub(super) fn share_failure(rules: &Rules, pool: &mut Pool, slot: Slot, steps: u64) {
+    let anchor = pool.entry(slot);
+    let reach = (steps as usize / STEPS_PER_NEIGHBOUR).saturating_sub(2);
     if anchor.picky || reach == 0 {
         return;
     }
-    let (origin, roles) = (pool.above(anchor.partition, anchor.rating), anchor.roles());
+    let (origin, roles) = (pool.origin(slot, rules.config.tick), anchor.roles());
     let home = |entry: &Entry| entry.routes.first().map(|route| route.region);
     let near = [Direction::Down, Direction::Up].map(|way| pool.walk(origin, way).take(reach));
     let alike = near.into_iter().flatten().filter(|spot| {

@@ -11,20 +11,23 @@
 
 use std::collections::BinaryHeap;
 
-use evenmatch_terms::{Span, Time};
+use evenmatch_terms::{Points, Span, Time};
 
 use super::agenda::{last_call, share_failure};
 use super::{Queue, State, Tick};
 use crate::Policy;
-use crate::entry::Slot;
+use crate::entry::{Entry, Slot};
 use crate::search::{Ask, Effort, Proposal};
 use crate::seating::{describe, finish};
+use crate::view::View;
 
 /// A pool of more tickets than this is crowded.
 const CROWD: usize = 2000;
 /// The steps that a tick may spend without forming a match. Each match earns more.
 const STEPS_PER_TICK: u64 = 150_000;
 const STEPS_PER_PLAYER_SEATED: u64 = 1_000;
+/// A tick that took this many, with no new ticket, is not repeated in full.
+const STALLING_STEPS: u64 = 20_000;
 
 /// A tick that is under way.
 struct Round {
@@ -51,7 +54,7 @@ impl Queue {
             self.fill_backfills(&mut round);
             let before = self.searcher.steps;
             self.form_matches(&mut round);
-            self.stalled |= is_quiet && self.searcher.steps - before > crate::tune::p(33) as u64;
+            self.stalled |= is_quiet && self.searcher.steps - before > STALLING_STEPS;
             self.expire(&mut round, timeout);
         }
         self.last_tick = Some(now);
@@ -121,9 +124,8 @@ impl Queue {
     }
 
     fn form_matches(&mut self, round: &mut Round) {
-        if !self.has_enough(round.now) {
-            self.agenda.forget();
-        } else if self.len() <= CROWD && !self.stalled && self.weigh_everyone(round) {
+        let may_weigh = self.len() <= CROWD && !self.stalled;
+        if !self.has_enough(round.now) || (may_weigh && self.weigh_everyone(round)) {
             self.agenda.forget();
         } else {
             round.last_step = self.searcher.steps + STEPS_PER_TICK;
@@ -185,7 +187,12 @@ impl Queue {
                 if self.serve(round, slot, Effort::Quick) {
                     continue;
                 }
-                share_failure(&mut self.state.pool, slot, self.searcher.steps - before);
+                share_failure(
+                    &self.state.rules,
+                    &mut self.state.pool,
+                    slot,
+                    self.searcher.steps - before,
+                );
             }
             self.agenda.put_off(&self.state.rules, &self.state.pool, slot, round.now);
         }
@@ -198,7 +205,7 @@ impl Queue {
         let is_last_call = round.now >= last_call(view.rules, entry);
         let make_do = view.rules.may_make_do(entry.waited(round.now));
         let takes_any = is_last_call || make_do || view.rules.config.policy == Policy::Eager;
-        let floor = if takes_any { f64::NEG_INFINITY } else { 0.0 };
+        let floor = if takes_any { f64::NEG_INFINITY } else { -party_allowance(&view, entry) };
         let effort = if is_last_call { Effort::Utmost } else { effort };
         let before = self.searcher.steps;
         let found = self.searcher.around(&view, Ask { anchor, floor, effort, make_do });
@@ -267,4 +274,17 @@ impl Queue {
         self.waits.record(&self.state.rules, &entry, now);
         self.state.keep_as_opponent(entry);
     }
+}
+
+/// Where very many share a rating, a party's bonus sets it apart from the single players that it
+/// needs. No later arrival will be nearer, so it pays for that distance, and as much again to
+/// even out the teams, while they last.
+fn party_allowance(view: &View, entry: &Entry) -> Points {
+    const GLUT_MATCHES: usize = 16;
+    let (rules, bonus) = (view.rules, view.rules.config.bonus(entry.size()));
+    let alike = || view.pool.crowd_at(entry.partition, entry.rating, entry.prospect.scale);
+    if bonus == 0.0 || alike() < GLUT_MATCHES * rules.shape.size {
+        return 0.0;
+    }
+    2.0 * bonus.abs() * rules.distance_cost() * rules.shape.size as f64
 }

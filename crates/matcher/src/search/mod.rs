@@ -75,7 +75,7 @@ impl Searcher {
     /// The best match for the anchor. A fuller one always beats a shorter one.
     pub(crate) fn around(&mut self, view: &View, ask: Ask) -> Option<Proposal> {
         let anchor = view.entry(ask.anchor);
-        let origin = view.pool.above(anchor.partition, anchor.rating);
+        let origin = view.pool.origin(ask.anchor, view.rules.config.tick);
         let mut best: Option<(usize, Proposal)> = None;
         for region in regions_for(view, anchor, origin) {
             if !self.gather(view, ask, region, origin, None) {

@@ -62,7 +62,7 @@ impl Searcher {
         };
         let (to_find, steps_to_improve) = match ask.effort {
             Effort::Quick => (4_000, 0),
-            Effort::Careful => (20_000, crate::tune::p(30) as u64),
+            Effort::Careful => (20_000, 1_500),
             Effort::Utmost => (200_000, 20_000),
         };
         let last_step = self.steps + to_find + 100 * players as u64;

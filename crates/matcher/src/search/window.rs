@@ -10,14 +10,14 @@ use super::{Ask, Effort, Searcher};
 use crate::MAX_ROLES;
 use crate::entry::{Entry, Slot};
 use crate::lookahead::value;
-use crate::pool::Direction;
+use crate::pool::{Direction, Kind, Pool, Spot};
 use crate::region::RegionId;
 use crate::rules::{RoleSet, each_role};
 use crate::view::View;
 
 /// Parties of this size and larger are compared with each other.
 const SIZE_CLASSES: usize = 5;
-/// The most tickets that a walk examines, and passes in search of single players.
+/// The most tickets that a walk examines.
 const MOST_EXAMINED: usize = 2048;
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +56,18 @@ struct Walk {
     grace: usize,
 }
 
+impl Walk {
+    fn step<'a>(&self, pool: &'a Pool, from: usize, way: Direction) -> Option<(&'a Spot, usize)> {
+        if self.patience > 0 {
+            return pool.step(from, way, Kind::Any);
+        }
+        let singles = (self.singles_lacking > 0).then_some(Kind::Single);
+        let wanted = each_role(self.lacking).map(Kind::Able).chain(singles);
+        let found = wanted.filter_map(|kind| pool.step(from, way, kind));
+        found.min_by_key(|(_, position)| position.abs_diff(from))
+    }
+}
+
 impl Window {
     pub(super) fn players(&self) -> usize {
         self.candidates.iter().map(|candidate| candidate.size).sum()
@@ -73,9 +85,7 @@ impl Window {
         let fussy = !view.rules.config.attributes.is_empty() || view.pool.any_picky();
         let (spare, patience, grace) = match effort {
             // Looking further spares flexible players for the roles that need them.
-            Effort::Quick if shape.role_count() > 1 => {
-                (1, crate::tune::p(32) as usize * shape.size, 0)
-            }
+            Effort::Quick if shape.role_count() > 1 => (1, 2 * shape.size, 0),
             Effort::Quick => (1, shape.size, 0),
             Effort::Careful => (3, 8 * shape.size + 8, 0),
             Effort::Utmost => (4, 8 * shape.size + 64, 64),
@@ -176,22 +186,19 @@ impl Searcher {
         let anchor = view.entry(ask.anchor);
         let mut walk = self.window.start_walk(view, ask.effort);
         let most = if ask.effort == Effort::Utmost { usize::MAX } else { MOST_EXAMINED };
-        let (mut passed, mut examined) = (0, 0);
-        for spot in view.pool.walk(origin, way) {
-            let wants_singles = walk.singles_lacking > 0 && passed < most;
-            let sated = walk.patience == 0 && walk.lacking == 0 && !wants_singles;
-            let too_far = (spot.rating - anchor.rating).abs() > reach;
-            if sated || too_far || spot.partition != anchor.partition || examined >= most {
-                break;
-            }
-            passed += 1;
-            let wanted = spot.roles & walk.lacking != 0 || (wants_singles && spot.size == 1);
-            if spot.slot != ask.anchor && (walk.patience > 0 || wanted) {
+        let (mut position, mut examined) = (origin, 0);
+        while examined < most
+            && let Some((spot, next)) = walk.step(view.pool, position, way)
+            && spot.partition == anchor.partition
+            && (spot.rating - anchor.rating).abs() <= reach
+        {
+            position = next;
+            if spot.slot != ask.anchor {
                 examined += 1;
                 self.consider(view, &mut walk, anchor, spot.slot, region);
             }
         }
-        self.steps += (8 + passed / 3 + 3 * examined) as u64;
+        self.steps += (8 + 3 * examined) as u64;
     }
 
     fn add_stored(&mut self, view: &View, ask: Ask, reach: Points) {

@@ -90,7 +90,7 @@ fn a_legal_match_forms_before_the_timeout_even_if_waiting_is_free() {
 #[test]
 fn of_equal_tickets_the_one_that_cancels_and_queues_again_goes_last() {
     Story::under_both_policies("limits.spread = 100", |queue| {
-        queue.join("A:1400").at(1).join("B:1600").at(9);
+        queue.join("A:1400").at(1).join("B:1600").at(200);
         queue.queue.leave(&TicketId::literal("A")).unwrap();
         assert_eq!(line_up(queue.join("A:1400").join("C:1500").match_of("C")), "B v C");
     });
@@ -146,7 +146,7 @@ fn after_a_bad_run_a_player_is_first_in_line_for_an_even_match() {
         for (matches, expected) in [(2, "A v C"), (0, "B v C")] {
             let config = format!("policy = '{policy}'\nbad_runs.matches = {matches}");
             let mut queue = after_two_lopsided_matches(&config);
-            assert_eq!(line_up(queue.solos("B:1249 A:1200 C:1225").match_of("C")), expected);
+            assert_eq!(line_up(queue.solos("B:1245 A:1200 C:1225").match_of("C")), expected);
         }
     }
 }

@@ -47,7 +47,7 @@ pub(crate) struct TicketView {
     /// Seconds that it can expect to wait in all, once its queue has seen enough to say.
     #[serde(skip_serializing_if = "Option::is_none")]
     estimated_wait: Option<f64>,
-    /// What keeps it waiting. Not shown to player tokens.
+    /// What keeps it waiting. Not shown when it is queued, nor to player tokens.
     #[serde(skip_serializing_if = "Option::is_none")]
     held_back_by: Option<Obstacle>,
     /// The same, in words.
@@ -67,24 +67,34 @@ impl TicketView {
         ticket: TicketRecord,
         record: Option<MatchRecord>,
     ) -> Self {
-        let (book, waited) = (app.book(), ticket.waited(wall_clock()));
-        let outlooks = ticket
-            .queues()
-            .filter(|_| ticket.status == TicketStatus::Waiting)
-            .filter_map(|queue| {
-                let (rules, entry) = (&book.queue(queue).ok()?.rules, ticket.for_queue(queue)?);
-                Some(app.queues.read().get(queue)?.forecast.outlook(rules, &entry, waited))
-            });
-        let soonest =
-            |outlook: &evenmatch_matcher::Outlook| outlook.estimated_wait.unwrap_or(f64::MAX);
-        let outlook = outlooks.min_by(|a, b| soonest(a).total_cmp(&soonest(b)));
-        let estimated_wait = outlook.as_ref().and_then(|outlook| outlook.estimated_wait);
         // What holds a ticket back can give away a rating, or a flag.
+        Self::with_outlook(app, caller, ticket, record, caller.player().is_none())
+    }
+
+    fn with_outlook(
+        app: &App,
+        caller: &Caller,
+        ticket: TicketRecord,
+        record: Option<MatchRecord>,
+        explains: bool,
+    ) -> Self {
+        let (book, waited) = (app.book(), ticket.waited(wall_clock()));
+        let is_waiting = ticket.status == TicketStatus::Waiting;
+        let outlooks = ticket.queues().filter(|_| is_waiting).filter_map(|queue| {
+            let (rules, entry) = (&book.queue(queue).ok()?.rules, ticket.for_queue(queue)?);
+            let queues = app.queues.read();
+            let forecast = &queues.get(queue)?.forecast;
+            if !explains {
+                return Some((forecast.estimated_wait(rules, &entry, waited), None));
+            }
+            let outlook = forecast.outlook(rules, &entry, waited);
+            Some((outlook.estimated_wait, Some((outlook.held_back_by, outlook.detail))))
+        });
+        let soonest =
+            outlooks.min_by(|a, b| a.0.unwrap_or(f64::MAX).total_cmp(&b.0.unwrap_or(f64::MAX)));
+        let (estimated_wait, obstacle) = soonest.unwrap_or_default();
+        let (held_back_by, detail) = obstacle.unzip();
         let is_key = caller.player().is_none();
-        let (held_back_by, detail) = outlook
-            .filter(|_| is_key)
-            .map(|outlook| (outlook.held_back_by, outlook.detail))
-            .unzip();
         let queues = ticket.queues().cloned().collect();
         let shown = |player: Player| if is_key { player } else { Player::new(player.id) };
         Self {
@@ -122,7 +132,8 @@ async fn submit(
         Ok((match_of(tx, &submitted.ticket)?, submitted))
     });
     let (record, tickets::Submitted { ticket, is_new }) = submit.await?;
-    Ok(Made { is_new, value: TicketView::new(&app, &caller, ticket, record) })
+    // Nothing has held a new ticket back yet, and working out what might is dear.
+    Ok(Made { is_new, value: TicketView::with_outlook(&app, &caller, ticket, record, false) })
 }
 
 /// A player may say what they want, but nothing about how good they are.

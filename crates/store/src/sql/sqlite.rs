@@ -1,5 +1,7 @@
 //! The embedded engine.
 
+mod checkpoints;
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,21 +11,24 @@ use rusqlite::types::ValueRef;
 use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags};
 use smallvec::SmallVec;
 
+use self::checkpoints::Checkpoints;
 use super::{Driver, EachRow, Mode, Row, Value};
 use crate::{Error, Result};
 
 /// `FULL` syncs the log at every commit, so that an answer survives a power cut as well as a crash.
-/// A long log lets one checkpoint write a busy page once instead of many times.
+/// The automatic checkpoint steps in only if the helper falls far behind.
 const WRITER_SETTINGS: &str = "
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
     PRAGMA cache_size = -65536;
     PRAGMA temp_store = MEMORY;
-    PRAGMA wal_autocheckpoint = 16000;
+    PRAGMA wal_autocheckpoint = 32000;
     PRAGMA journal_size_limit = 134217728;
     PRAGMA secure_delete = FAST;";
 
 pub(super) struct Sqlite {
+    /// It is dropped first, so that the writer is the last to close the file and tidies its log.
+    checkpoints: Checkpoints,
     connection: Connection,
     /// SQLite numbers `$2` by where it first appears, and `?2` by its digits.
     renumbered: HashMap<String, String>,
@@ -42,7 +47,7 @@ impl Sqlite {
         if mode == Mode::Write {
             connection.execute_batch(WRITER_SETTINGS)?;
         }
-        Ok(Self { connection, renumbered: HashMap::default() })
+        Ok(Self { checkpoints: Checkpoints::new(path), connection, renumbered: HashMap::default() })
     }
 
     fn bound(&mut self, sql: &str, params: &[Value<'_>]) -> Result<CachedStatement<'_>> {
@@ -69,6 +74,9 @@ impl Sqlite {
 
 impl Driver for Sqlite {
     fn begin(&mut self, mode: Mode) -> Result<Option<Time>> {
+        if mode == Mode::Write {
+            self.checkpoints.keep_up(&self.connection);
+        }
         self.count(if mode == Mode::Write { "BEGIN IMMEDIATE" } else { "BEGIN" }, &[])?;
         Ok(None)
     }
