@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{LadderConfig, Standing};
 
-/// Ratings are still spreading out until the placed players have about this many games each.
-const SETTLING_GAMES: u64 = 30;
+/// Ratings are still spreading out until the placed players have about this many games each at a
+/// deviation this low. That takes about 30 games of 1v1, and hundreds of 5v5 with ranks alone.
+const SETTLING_GAMES: u64 = 20;
+pub(crate) const SETTLED_DEVIATION: Points = 120.0;
 
 /// What a ladder knows apart from its players. It is small, whatever their number.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,6 +52,7 @@ pub(crate) enum Turn {
 pub(crate) struct Fill {
     pub(crate) players: u64,
     pub(crate) games: u64,
+    pub(crate) settled_games: u64,
 }
 
 impl State {
@@ -136,7 +139,7 @@ impl State {
 impl Fill {
     /// By a tenth, so that a season of any size is cut only some dozens of times.
     fn has_outgrown(self, then: Self) -> bool {
-        let settling = self.games < SETTLING_GAMES * self.players;
+        let settling = self.settled_games < SETTLING_GAMES * self.players;
         self.players >= then.players + (then.players / 10).max(5)
             || (settling && self.games >= then.games + (then.games / 10).max(25))
     }

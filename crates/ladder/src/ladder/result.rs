@@ -8,6 +8,7 @@ use evenmatch_terms::{MatchResult, PlayerResult, TeamResult, Time};
 
 use super::{Ladder, Report};
 use crate::referee::Game;
+use crate::state::SETTLED_DEVIATION;
 use crate::{ChangeKind, Edge};
 
 /// One entry for each seat of the match in hand. It is kept, so that a match allocates nothing.
@@ -118,6 +119,7 @@ impl Ladder {
         let (standing, fill) = (&self.standings[index], &mut self.state.fill);
         if was_placed {
             fill.games += 1;
+            fill.settled_games += u64::from(standing.skill.deviation() <= SETTLED_DEVIATION);
         } else if standing.placed {
             fill.players += 1;
             fill.games += u64::from(standing.record.games());

@@ -98,3 +98,10 @@ fn a_simulated_season_fills_each_tier_and_ranks_by_true_skill() {
     assert!(outcome.worst_miss() <= 0.25, "{:?}", outcome.shares);
     assert!(outcome.correlation >= 0.95, "{}", outcome.correlation);
 }
+
+#[test]
+fn the_first_cuts_wait_for_ratings_that_spread_out_slowly() {
+    let season = Season { players: 2000, team_size: 5, games: 150, seed: 7 };
+    let shares = season.play(&LadderConfig::default()).shares;
+    assert!(shares[5].0 + shares[6].0 < 0.08, "{shares:?}");
+}

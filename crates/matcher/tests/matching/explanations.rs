@@ -91,10 +91,12 @@ fn the_median_estimate_is_near_the_median_wait_both_for_short_waits_and_long() {
     for (name, rules) in benchmark_queues(|_| ()) {
         let mut pairs = estimates_and_waits(&rules, &arrivals(&rules, 2500, 3.0));
         pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for half in pairs.chunks(pairs.len().div_ceil(2)) {
-            let (mut estimates, mut waits) = half.iter().copied().unzip();
+        let (short, long) = pairs.split_at(pairs.len() / 2);
+        // Sorting by estimate gathers the overestimates in one half, and so tilts each.
+        for (part, most_off) in [(&pairs[..], 0.3), (short, 0.4), (long, 0.4)] {
+            let (mut estimates, mut waits) = part.iter().copied().unzip();
             let ratio = median(&mut estimates) / median(&mut waits);
-            assert!((0.7..1.3).contains(&ratio), "{name}: {ratio}");
+            assert!((ratio - 1.0).abs() < most_off, "{name}: {ratio}");
         }
     }
 }
