@@ -31,7 +31,7 @@ fn check(text: &str) -> Result<(), BadId> {
         Err(BadId::Empty)
     } else if text.len() > MAX_CHARS && text.chars().count() > MAX_CHARS {
         Err(BadId::TooLong)
-    } else if text.chars().any(char::is_control) {
+    } else if !text.bytes().all(|byte| byte.is_ascii_graphic()) && text.contains(char::is_control) {
         Err(BadId::ControlCharacter)
     } else {
         Ok(())

@@ -4,6 +4,7 @@ mod columns;
 mod look_alikes;
 mod order;
 mod outcome;
+mod relay;
 mod seats;
 mod shape;
 mod sides;
@@ -15,6 +16,7 @@ use evenmatch_terms::{MatchId, PlayedMatch};
 use foldhash::HashMap;
 pub use look_alikes::look_alikes;
 use order::{Watch, Way};
+use relay::Relay;
 use shape::{Draft, Shape};
 
 use crate::{ReadError, Source, Table, TableOptions};
@@ -86,7 +88,7 @@ impl History {
     ) -> Result<S, E> {
         while self.way != Way::Sorting {
             let mut state = start()?;
-            match self.stream(|played| step(&mut state, played))? {
+            match relay::run(|relay| self.stream(relay), |played| step(&mut state, played))?? {
                 Ok(()) => return Ok(state),
                 Err(way) => self.way = way,
             }
@@ -144,10 +146,7 @@ impl History {
     }
 
     /// One pass. The inner error is the way to try next.
-    fn stream<E: From<ReadError>>(
-        &mut self,
-        mut step: impl FnMut(&PlayedMatch) -> Result<(), E>,
-    ) -> Result<Result<(), Way>, E> {
+    fn stream(&mut self, relay: &mut Relay) -> Result<Result<(), Way>, ReadError> {
         self.rewind()?;
         let mut watch = Watch::new(self.way);
         let mut draft = Draft::new(MatchId::literal("none yet"), 0);
@@ -160,7 +159,9 @@ impl History {
                     if let Err(way) = is_whole.and_then(|()| watch.check(&draft.played)) {
                         return Ok(Err(way));
                     }
-                    step(&draft.played)?;
+                    if !relay.pass(&mut draft.played) {
+                        break;
+                    }
                 }
                 let Some(row) = row else { break };
                 let id = self.shape.id(row, rows_before)?;

@@ -9,6 +9,9 @@ pub(super) const LOST: u32 = 2;
 /// A finishing place, or a word for one: `2`, `2nd`, `2위`, `loss`, `패`.
 pub(super) fn rank(row: Row<'_>, column: usize) -> Result<Option<u32>, ReadError> {
     let text = row.text(column);
+    if let Ok(place) = text.parse::<u16>() {
+        return Ok(Some(place.into()));
+    }
     match row.number(column) {
         Ok(None) => return Ok(None),
         Ok(Some(place)) if place >= 0.0 && place.fract() == 0.0 => return Ok(Some(place as u32)),

@@ -4,8 +4,10 @@ mod agenda;
 mod tick;
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 
 use evenmatch_terms::{Fault, MatchId, Name, PlayerId, TicketId, Time};
+use foldhash::fast::FixedState;
 
 use agenda::Agenda;
 
@@ -37,7 +39,7 @@ pub struct Queue {
     backfills: Vec<Opening>,
     /// Tickets that have joined since the last tick, with their entries' numbers.
     joined: Vec<(Slot, u64)>,
-    leavers: VecDeque<PlayerId>,
+    leavers: VecDeque<u64>,
     last_tick: Option<Time>,
     /// Weighing everyone proved dear, and nobody has arrived since who could change the answer.
     stalled: bool,
@@ -126,7 +128,7 @@ impl Queue {
         let Entry { ticket, prospect, .. } = self.state.pool.remove(slot);
         if prospect.edition > 0 {
             self.leavers.truncate(LEAVERS_KEPT - 1);
-            self.leavers.push_front(ticket.players[0].id.clone());
+            self.leavers.push_front(fingerprint(&ticket));
         }
         Some(ticket)
     }
@@ -225,6 +227,11 @@ impl State {
             self.stored.add(&mut self.pool, entry, asynchronous.keep as usize);
         }
     }
+}
+
+/// Stands for a ticket's first player, and is quicker to compare than their id.
+fn fingerprint(ticket: &Ticket) -> u64 {
+    FixedState::default().hash_one(&ticket.players[0].id)
 }
 
 fn refuse_repeats(pool: &Pool, ticket: &Ticket) -> Result<(), Fault> {

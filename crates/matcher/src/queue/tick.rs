@@ -14,7 +14,7 @@ use std::collections::BinaryHeap;
 use evenmatch_terms::{Points, Span, Time};
 
 use super::agenda::{last_call, share_failure};
-use super::{Queue, State, Tick};
+use super::{Queue, State, Tick, fingerprint};
 use crate::Policy;
 use crate::entry::{Entry, Slot};
 use crate::search::{Ask, Effort, Proposal};
@@ -92,7 +92,7 @@ impl Queue {
         let recent = self.last_tick.unwrap_or(now) - rules.config.tick * 2;
         self.joined.retain(|(slot, number)| pool.entry(*slot).number == *number);
         for entry in self.joined.iter().map(|(slot, _)| pool.entry(*slot)) {
-            if entry.since >= recent && !self.leavers.contains(&entry.ticket.players[0].id) {
+            if entry.since >= recent && !self.leavers.contains(&fingerprint(&entry.ticket)) {
                 self.lookahead.count(rules, entry);
             }
         }
