@@ -1,4 +1,20 @@
 //! One matchmaking queue: tickets in, matches out.
+//!
+//! ```
+//! use evenmatch_matcher::{Player, Queue, QueueConfig, Rules, Ticket, WinChance};
+//! use evenmatch_terms::Time;
+//!
+//! let rules = Rules::new(&QueueConfig::default()).expect("the default is a sound 1v1 queue");
+//! let mut queue = Queue::new(rules, WinChance::default());
+//! for (id, rating) in [("ana", 1500.0), ("bo", 1520.0)] {
+//!     let ticket = Ticket::new(id.parse()?, vec![Player::rated(id.parse()?, rating)]);
+//!     queue.join(ticket, Time::ZERO)?;
+//! }
+//! let mut ticks = (0..300).map(|second| queue.tick(Time::from_millis(1000 * second)));
+//! let formed = ticks.find_map(|mut tick| tick.matches.pop()).expect("none starves");
+//! assert_eq!(formed.measures.spread, 20.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod backfill;
 mod by_name;
