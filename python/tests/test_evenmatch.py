@@ -3,6 +3,7 @@
 import _thread
 import os
 import random
+import signal
 import threading
 import typing
 from datetime import date
@@ -114,6 +115,8 @@ def test_a_simulation_is_decided_by_its_seed() -> None:
 
 
 def test_ctrl_c_stops_a_long_simulation() -> None:
+    # A shell starts a background job with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         evenmatch.simulate(queue="duel", players=20_000, days=700)
