@@ -26,6 +26,10 @@ use crate::{Error, Result};
 const PATIENCE: Duration = Duration::from_secs(30);
 const MOST_IN_FLIGHT: usize = 1000;
 
+/// A statement is planned once, often while its table is tiny, and a scan of the whole table would
+/// stay in the plan as the table grew. The cost put on such scans must not set off the compiler.
+const PLAN_BY_INDEX: &str = "SET enable_seqscan = off; SET jit = off";
+
 /// The lock is ours ("even" in ASCII) and the schema's, so stores that share a database do not meet.
 const TAKE_TURN: &str = "
     SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)
@@ -58,6 +62,7 @@ impl Postgres {
         let runtime = runtime.map_err(|error| Error::Unavailable(error.to_string()))?;
         let (client, connection) = wait(&runtime, config.connect(tls))??;
         runtime.spawn(connection);
+        wait(&runtime, client.batch_execute(PLAN_BY_INDEX))??;
         let (statements, in_flight) = Default::default();
         Ok(Self { client: Arc::new(client), statements, in_flight, runtime })
     }
