@@ -193,7 +193,7 @@ impl Opening {
         let Backfill { running, wanted, .. } = &self.backfill;
         let ratings = running.seats().map(|seat| seat.rating);
         let middle = ratings.sum::<f64>() / running.seats().count().max(1) as f64;
-        let partition = view.rules.partition_of(|rule| running.attributes.get(&rule.name));
+        let partition = view.rules.partition_of(&running.attributes);
         let origin = view.pool.above(partition, middle);
         let mut teams: Vec<usize> = wanted.iter().map(|vacancy| vacancy.team).collect();
         teams.sort_unstable();
@@ -292,19 +292,19 @@ impl Opening {
                 && mates.iter().all(|seat| !player.avoid_as_teammate.contains(&seat.id))
                 && !self.backfill.barred.contains(&player.id)
         });
-        let agrees = rules.config.attributes.iter().all(|rule| {
+        let agrees = rules.attributes.iter().all(|rule| {
             let binds = matches!(rule.rule, AttributeTest::Equal | AttributeTest::Overlap)
                 && rule.is_match_wide()
                 && rule.until.is_none_or(|until| waited < until);
             let Some(agreed) = running.attributes.get(&rule.name).filter(|_| binds) else {
                 return true;
             };
-            entry.holders().all(|player| player.value(rule).is_some_and(|own| own.includes(agreed)))
+            entry.holders().all(|player| rule.goes_with(player, agreed))
         });
         let everyone = self.playing.iter().chain([entry]).flat_map(Entry::holders);
         let teammates = self.playing.iter().filter(is_mate).chain([entry]).flat_map(Entry::holders);
         let side = &running.teams[team].side;
-        let mut team_rules = rules.config.attributes.iter().filter(|rule| !rule.is_match_wide());
+        let mut team_rules = rules.attributes.iter().filter(|rule| !rule.is_match_wide());
         content
             && agrees
             && rules.broken_rule(everyone, waited, MAX_MATCH_SIZE).is_none()

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::memory::Meetings;
 use crate::region::{Route, routes_of};
-use crate::rules::{Holder, RoleSet, Rules, Wishes, each_role};
+use crate::rules::{Held, Holder, Item, RoleSet, Rules, Wishes, each_role};
 use crate::{AttributeTest, Estimate, Player, Ticket};
 
 /// An entry's place in its queue's storage.
@@ -24,6 +24,10 @@ pub(crate) struct Entry {
     pub(crate) extra_window: Points,
     pub(crate) partition: u64,
     pub(crate) members: SmallVec<[Member; 1]>,
+    /// What each member brings to each attribute rule.
+    held: Box<[Held]>,
+    /// What was chosen for the members' last matches, such as the map.
+    pub(crate) just_played: Box<[Item]>,
     /// The regions that could ever serve every member, nearest first.
     pub(crate) routes: SmallVec<[Route; 3]>,
     /// Each member's recent matches. Empty if none has any.
@@ -72,10 +76,16 @@ pub(crate) struct Member {
 }
 
 impl Entry {
-    pub(crate) fn new(rules: &Rules, ticket: Ticket, since: Time) -> Self {
+    pub(crate) fn new(rules: &Rules, mut ticket: Ticket, since: Time) -> Self {
+        for player in &mut ticket.players {
+            player.rating = player.rating.or(rules.config.default_rating);
+        }
+        let held = rules.held_by(&ticket);
+        let holder = |place: usize| &held[place * rules.attributes.len()..];
         let (config, players) = (&rules.config, &ticket.players);
-        let members: SmallVec<[Member; 1]> =
-            (0..players.len()).map(|place| Member::new(rules, &ticket, place)).collect();
+        let members: SmallVec<[Member; 1]> = (0..players.len())
+            .map(|place| Member::new(rules, &ticket, place, holder(place)))
+            .collect();
         let mean =
             |of: fn(&Member) -> f64| members.iter().map(of).sum::<f64>() / members.len() as f64;
         let window = |player: &Player| {
@@ -96,7 +106,8 @@ impl Entry {
             rating: mean(Member::usual_rating),
             swing: mean(Member::swing),
             extra_window: players.iter().map(window).fold(0.0, f64::max),
-            partition: rules.partition(&ticket),
+            partition: rules.partition(holder(0)),
+            held,
             members,
             located: routes.is_some(),
             routes: routes.unwrap_or_default(),
@@ -133,7 +144,16 @@ impl Entry {
     }
 
     pub(crate) fn holders(&self) -> impl Iterator<Item = Holder<'_>> + Clone {
-        Holder::all_of(&self.ticket)
+        (0..self.size()).map(|member| self.holder(member))
+    }
+
+    pub(crate) fn holder(&self, member: usize) -> Holder<'_> {
+        &self.held[member * self.held.len() / self.size()..]
+    }
+
+    /// The steps that it takes to hold its attributes against the rules once.
+    pub(crate) fn attribute_steps(&self) -> u64 {
+        self.held.iter().map(|held| 1 + held.len() as u64 / 8).sum()
     }
 }
 
@@ -149,6 +169,8 @@ impl Default for Entry {
             extra_window: 0.0,
             partition: 0,
             members: SmallVec::new(),
+            held: Box::default(),
+            just_played: Box::default(),
             routes: SmallVec::new(),
             meetings: Vec::new(),
             located: false,
@@ -164,7 +186,7 @@ impl Default for Entry {
 }
 
 impl Member {
-    fn new(rules: &Rules, ticket: &Ticket, place: usize) -> Self {
+    fn new(rules: &Rules, ticket: &Ticket, place: usize, holder: Holder<'_>) -> Self {
         let (config, shape, player) = (&rules.config, &rules.shape, &ticket.players[place]);
         let caution = |player: &Player| match config.estimate {
             Estimate::Mean => 0.0,
@@ -181,7 +203,7 @@ impl Member {
             |role| player.role_ratings.get(role).map(|own| adjusted(own - caution(player)));
         let roles = shape.roles.iter().filter(|_| !player.role_ratings.is_empty());
         let wishes = Wishes::of(player, shape);
-        let eligible = eligible_roles(rules, Holder::new(ticket, place));
+        let eligible = eligible_roles(rules, holder);
         Self {
             rating,
             by_role: roles.map(|role| in_role(role).unwrap_or(rating)).collect(),
@@ -217,10 +239,10 @@ impl Member {
 }
 
 /// The roles of the sides whose requirements the player meets.
-fn eligible_roles<'a>(rules: &'a Rules, player: Holder<'a>) -> RoleSet {
+fn eligible_roles(rules: &Rules, player: Holder<'_>) -> RoleSet {
     let config = &rules.config;
     let admitting = rules.shape.sides.iter().filter(|side| {
-        let of_side = config.attributes.iter().filter(|r| r.side.is_some() && r.side == side.name);
+        let of_side = rules.attributes.iter().filter(|r| r.side.is_some() && r.side == side.name);
         let mut requirements = of_side.filter(|rule| rule.rule == AttributeTest::Range);
         requirements.all(|rule| rule.holds([player].into_iter(), [].into_iter(), config.timeout, 0))
     });

@@ -42,8 +42,8 @@ pub use by_name::ByName;
 pub use chance::{TeamSummary, WinChance};
 pub use config::{
     Asynchronous, AttributeRule, AttributeTest, Autofill, BadRuns, Bots, Costs, Estimate, Limit,
-    LimitStep, Limits, LinearLimit, Met, Minimum, MinimumStep, Policy, Pools, QueueConfig, Rematch,
-    Scope, Side, WidenBy,
+    LimitStep, Limits, LinearLimit, Met, Minimum, MinimumStep, PartyValue, Policy, Pools,
+    QueueConfig, Rematch, Scope, Side, WidenBy,
 };
 pub use forecast::{Forecast, Obstacle, Outlook};
 pub use matches::{Match, Measures, Seat, StandIn, Team};

@@ -2,11 +2,13 @@
 
 use evenmatch_terms::{PlayerId, Span, Time};
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use crate::entry::Entry;
+use crate::rules::Item;
 use crate::{Match, Rules, StandIn};
 
-/// A bad run, or safety from autofill, is forgotten after this long without a match.
+/// A bad run, safety from autofill, or the last map is forgotten after this long without a match.
 const KEPT_FOR: Span = Span::from_days(1);
 const MOST_MEETINGS: usize = 8;
 const MOST_PLAYERS: usize = 1_000_000;
@@ -28,6 +30,8 @@ struct Past {
     /// Matches in a row on the weak side of a lopsided one.
     outmatched: u32,
     autofilled: bool,
+    /// What was chosen for their last match, such as the map.
+    choices: SmallVec<[Item; 1]>,
 }
 
 #[derive(Debug, Default)]
@@ -42,6 +46,7 @@ impl Memory {
     pub(crate) fn record(&mut self, rules: &Rules, played: &Match, at: Time) -> bool {
         let config = &rules.config;
         let protects = config.autofill.as_ref().is_some_and(|autofill| autofill.protect);
+        let choices: SmallVec<[Item; 1]> = rules.choices_of(played).collect();
         let mut changed = false;
         self.matches += 1;
         for (team, side) in played.teams.iter().enumerate() {
@@ -50,7 +55,8 @@ impl Memory {
                 let live = seat.stand_in.is_none();
                 let outmatched = live && lopsided && config.bad_runs.matches > 0;
                 let autofilled = live && protects && seat.autofilled;
-                if !(outmatched || autofilled || rules.minds_rematches()) {
+                let chose = live && !choices.is_empty();
+                if !(outmatched || autofilled || chose || rules.minds_rematches()) {
                     if live && !self.players.is_empty() {
                         changed |= self.players.remove(&seat.id).is_some();
                     }
@@ -62,6 +68,7 @@ impl Memory {
                     let run = if at - past.last_match < KEPT_FOR { past.outmatched } else { 0 };
                     past.outmatched = if outmatched { run.saturating_add(1) } else { 0 };
                     past.autofilled = autofilled;
+                    past.choices.clone_from(&choices);
                 }
                 past.last_match = at;
                 if rules.minds_rematches() {
@@ -78,15 +85,17 @@ impl Memory {
 
     /// Marks an entry with what its players' pasts mean for it.
     pub(crate) fn recall(&self, rules: &Rules, entry: &mut Entry, now: Time) {
-        entry.bad_run = false;
+        (entry.bad_run, entry.just_played) = Default::default();
         if self.players.is_empty() {
             return;
         }
         let (config, size) = (&rules.config, entry.size());
+        let mut just_played = Vec::new();
         for (place, player) in entry.ticket.players.iter().enumerate() {
             let Some(past) = self.players.get(&player.id) else { continue };
             if now - past.last_match < KEPT_FOR && !entry.stored {
                 entry.bad_run |= past.outmatched >= config.bad_runs.matches.max(1);
+                just_played.extend_from_slice(&past.choices);
                 if past.autofilled {
                     entry.members[place].shield_from_autofill();
                 }
@@ -97,6 +106,7 @@ impl Memory {
                 entry.picky = true;
             }
         }
+        entry.just_played = just_played.into();
     }
 
     fn prune(&mut self, mut before: Time) {

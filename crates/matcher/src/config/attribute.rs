@@ -1,6 +1,6 @@
 //! Rules on what players bring to a match besides their ratings.
 
-use evenmatch_terms::{Name, Span};
+use evenmatch_terms::{Fault, Name, Span};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,14 @@ pub struct AttributeRule {
     /// The value of a player who gives none. Without it such a player is refused, except by `count`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub default: Option<Value>,
+    /// Gives every player of a party one value, made from theirs. By default, each is judged by
+    /// their own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub party: Option<PartyValue>,
+    /// For `overlap` and `accepted`: the words in a list that stand for every value. By default,
+    /// `any`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wildcards: Option<Vec<Name>>,
     /// For `within`: the highest value less the lowest. It may widen like any limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub distance: Option<Limit>,
@@ -73,6 +81,23 @@ pub enum AttributeTest {
     AtLeast,
 }
 
+/// How the values of a party's players become one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PartyValue {
+    /// The mean of their numbers.
+    Avg,
+    /// The lowest of their numbers.
+    Min,
+    /// The highest of their numbers.
+    Max,
+    /// The words that any of them lists.
+    Union,
+    /// The words that all of them list.
+    Intersection,
+}
+
 /// The players over whom an attribute rule holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -94,6 +119,8 @@ impl AttributeRule {
             per: Scope::Match,
             side: None,
             default: None,
+            party: None,
+            wildcards: None,
             distance: None,
             value: None,
             min: None,
@@ -101,6 +128,28 @@ impl AttributeRule {
             asked_in: None,
             until: None,
         }
+    }
+
+    /// Whether this word, in a player's list, stands for every value.
+    pub fn is_wildcard(&self, word: &str) -> bool {
+        let listed = |words: &Vec<Name>| words.iter().any(|wildcard| wildcard.as_str() == word);
+        matches!(self.rule, AttributeTest::Overlap | AttributeTest::Accepted)
+            && self.wildcards.as_ref().map_or(word == "any", listed)
+    }
+
+    /// Refuses a value of a kind that this rule cannot judge.
+    pub(crate) fn check_value(&self, value: &Value) -> Result<(), Fault> {
+        let party = self.party.map(PartyValue::needs_numbers);
+        if party == Some(false) && matches!(value, Value::Flag(_) | Value::Number(_)) {
+            return Err(Fault::new("must be a text or a list of texts"));
+        }
+        value.check(self.rule.needs_numbers() || party == Some(true))
+    }
+}
+
+impl PartyValue {
+    pub(crate) fn needs_numbers(self) -> bool {
+        matches!(self, Self::Avg | Self::Min | Self::Max)
     }
 }
 

@@ -8,6 +8,7 @@ use super::{AttributeRule, AttributeTest, Limit, Minimum, QueueConfig, Side};
 use crate::{MAX_MATCH_SIZE, MAX_ROLES};
 
 const MAX_RULES: usize = 32;
+const MAX_WILDCARDS: usize = 8;
 const MAX_STEPS: usize = 32;
 const MAX_AVOID: u32 = 1000;
 const MAX_STORED: u32 = 1_000_000;
@@ -125,6 +126,8 @@ impl QueueConfig {
         });
         faults.number("quality_scale", self.quality_scale, 1.0, MAX_MAGNITUDE);
         faults.number("min_quality", self.min_quality.unwrap_or(0.0), 0.0, 1.0);
+        let default_rating = self.default_rating.unwrap_or(0.0);
+        faults.number("default_rating", default_rating, -MAX_MAGNITUDE, MAX_MAGNITUDE);
         faults.number("uncertainty_window", self.uncertainty_window, 0.0, 10.0);
     }
 
@@ -210,7 +213,8 @@ pub(crate) fn can_total(party_sizes: &[u32], totals: RangeInclusive<usize>) -> b
 impl AttributeRule {
     fn check(&self, sides: &[Side], faults: &mut Faults) {
         use AttributeTest::{Accepted, AtLeast, Count, Overlap, Range, Within};
-        let keys: [(&str, bool, &[AttributeTest], bool); 5] = [
+        let keys: [(&str, bool, &[AttributeTest], bool); 6] = [
+            ("wildcards", self.wildcards.is_some(), &[Overlap, Accepted], false),
             ("distance", self.distance.is_some(), &[Within], true),
             ("value", self.value.is_some(), &[Count], true),
             ("asked_in", self.asked_in.is_some(), &[Accepted, AtLeast], true),
@@ -228,13 +232,17 @@ impl AttributeRule {
         if matches!(self.rule, Count | Range) && self.min.or(self.max).is_none() {
             faults.add("rule", "this rule needs a bound", "add `min`, `max` or both");
         }
+        if self.rule.needs_numbers() && self.party.is_some_and(|party| !party.needs_numbers()) {
+            faults.add("party", "this rule is about numbers", "use `avg`, `min` or `max`");
+        }
+        faults.count("wildcards", self.wildcards.as_ref().map_or(0, Vec::len), 0, MAX_WILDCARDS);
         faults.bounds(("min", self.min), ("max", self.max));
         self.distance.iter().for_each(|limit| faults.limit("distance", limit, 0.0, MAX_MAGNITUDE));
         if let Some(side) = &self.side {
             faults.known("side", "side", side, sides.iter().map(|side| &side.name));
         }
         for (key, value) in [("default", &self.default), ("value", &self.value)] {
-            let checked = value.as_ref().map(|value| value.check(self.rule.needs_numbers()));
+            let checked = value.as_ref().map(|value| self.check_value(value));
             faults.0.extend(checked.and_then(Result::err).map(|fault| fault.within(key)));
         }
     }

@@ -13,7 +13,7 @@ use evenmatch_terms::{Name, Points, Span};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use attribute::{AttributeRule, AttributeTest, Scope};
+pub use attribute::{AttributeRule, AttributeTest, PartyValue, Scope};
 pub(crate) use check::can_total;
 pub use limit::{Limit, LimitStep, LinearLimit, Minimum, MinimumStep};
 pub use measures::{Costs, Limits};
@@ -67,7 +67,12 @@ pub struct QueueConfig {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_quality: Option<f64>,
 
-    /// Which figure stands for a player's skill.
+    /// The rating of a player whose ticket gives none, and who has played no rated game.
+    /// By default, the one at which the ladder starts them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default_rating: Option<Points>,
+    /// Which figure stands for a player's skill when matches are compared. Limits always bind the
+    /// rating itself.
     pub estimate: Estimate,
     /// The limit on spread is wider by this many deviations of a match's least certain rating.
     pub uncertainty_window: f64,
@@ -152,6 +157,7 @@ impl Default for QueueConfig {
             widen_by: WidenBy::default(),
             quality_scale: 400.0,
             min_quality: None,
+            default_rating: None,
             estimate: Estimate::default(),
             uncertainty_window: 0.0,
             role_weights: BTreeMap::new(),

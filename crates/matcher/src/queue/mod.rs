@@ -154,7 +154,7 @@ impl Queue {
         pool.spots().map(|spot| (&pool.entry(spot.slot).ticket, spot.since))
     }
 
-    /// Notes a match that is going ahead, for rematches, autofill protection and bad runs.
+    /// Notes a match that is going ahead, for rematches, autofill protection, bad runs and maps.
     pub fn remember(&mut self, played: &Match, at: Time) {
         let State { rules, pool, stored, .. } = &mut self.state;
         if !self.memory.record(rules, played, at) {

@@ -3,7 +3,7 @@
 use evenmatch_terms::{Fault, MAX_MAGNITUDE, Name, START_RATING, Time, is_sane};
 use smallvec::SmallVec;
 
-use super::{Holder, Rules, assign_roles, ceiling};
+use super::{Rules, assign_roles, ceiling};
 use crate::config::can_total;
 use crate::entry::Entry;
 use crate::{AttributeTest, ByName, MAX_ROLES, Player, Scope, Ticket, Value};
@@ -43,7 +43,7 @@ impl Rules {
             }
             check_numbers(player)
                 .and_then(|()| self.check_wishes(player, ticket))
-                .and_then(|()| self.check_attributes(Holder::new(ticket, place)))
+                .and_then(|()| self.check_attributes(player, ticket))
                 .map_err(|fault| fault.within(place).within("players"))?;
         }
         Ok(())
@@ -90,17 +90,21 @@ impl Rules {
         Ok(())
     }
 
-    fn check_attributes(&self, player: Holder<'_>) -> Result<(), Fault> {
+    fn check_attributes(&self, player: &Player, ticket: &Ticket) -> Result<(), Fault> {
         for rule in &self.config.attributes {
-            let numeric = rule.rule.needs_numbers();
-            let asked = rule.asked_in.as_ref().and_then(|name| Some((name, player.given(name)?)));
-            let given = player.value(rule).map(|value| (&rule.name, value));
-            if given.is_none() && rule.rule != AttributeTest::Count {
-                let cause = format!("this queue needs the attribute `{}`", rule.name);
-                return Err(Fault::at("attributes", cause));
+            let under = |name: &Name, fault: Fault| fault.within(name).within("attributes");
+            match rule.own_value(ticket, player) {
+                Some(value) => rule.check_value(value).map_err(|fault| under(&rule.name, fault))?,
+                None if rule.rule == AttributeTest::Count => {}
+                None => {
+                    let cause = format!("this queue needs the attribute `{}`", rule.name);
+                    return Err(Fault::at("attributes", cause));
+                }
             }
-            for (name, value) in given.into_iter().chain(asked) {
-                value.check(numeric).map_err(|fault| fault.within(name).within("attributes"))?;
+            if let Some(name) = &rule.asked_in
+                && let Some(asked) = ticket.attribute(player, name)
+            {
+                asked.check(rule.rule.needs_numbers()).map_err(|fault| under(name, fault))?;
             }
         }
         Ok(())
@@ -127,16 +131,14 @@ impl Rules {
             });
         }
         let missing = self.shape.size - entry.size();
-        let broken =
-            self.broken_rule(Holder::all_of(ticket), config.timeout, missing).or_else(|| {
-                let mut rules = config.attributes.iter();
-                let (players, room) =
-                    (Holder::all_of(ticket), self.shape.largest_team - entry.size());
-                rules.find(|rule| {
-                    (rule.per, &rule.side) == (Scope::Team, &None)
-                        && !rule.holds(players.clone(), players.clone(), config.timeout, room)
-                })
-            });
+        let broken = self.broken_rule(entry.holders(), config.timeout, missing).or_else(|| {
+            let mut rules = self.attributes.iter();
+            let (players, room) = (entry.holders(), self.shape.largest_team - entry.size());
+            rules.find(|rule| {
+                (rule.per, &rule.side) == (Scope::Team, &None)
+                    && !rule.holds(players.clone(), players.clone(), config.timeout, room)
+            })
+        });
         match broken {
             Some(rule) => {
                 never(format!("no match with this ticket can meet the rule on `{}`", rule.name))

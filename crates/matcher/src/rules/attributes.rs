@@ -1,78 +1,39 @@
 //! Whether a group of players satisfies the rules on attributes.
 
 use std::hash::BuildHasher;
+use std::ops::Deref;
 
-use evenmatch_terms::{Name, Span};
+use evenmatch_terms::Span;
 use foldhash::quality::FixedState;
+use smallvec::SmallVec;
 
+use super::held::{Held, Holder, Item, Items, intersect};
 use super::{Rules, ceiling};
-use crate::{AttributeRule, AttributeTest, ByName, Player, Scope, Ticket, Value};
+use crate::{AttributeRule, AttributeTest, ByName, Scope, Ticket, Value};
 
-/// A player, with the ticket whose attributes they fall back on.
-#[derive(Clone, Copy)]
-pub(crate) struct Holder<'a> {
-    ticket: &'a Ticket,
-    player: &'a Player,
+/// An attribute rule, and where a [`Holder`] keeps its value.
+#[derive(Debug)]
+pub(crate) struct Rule {
+    config: AttributeRule,
+    pub(super) place: usize,
+    /// The items of its `value`.
+    counted: Items,
 }
 
-impl<'a> Holder<'a> {
-    pub(crate) fn new(ticket: &'a Ticket, member: usize) -> Self {
-        Self { ticket, player: &ticket.players[member] }
-    }
+impl Deref for Rule {
+    type Target = AttributeRule;
 
-    pub(crate) fn all_of(ticket: &'a Ticket) -> impl Iterator<Item = Self> + Clone {
-        ticket.players.iter().map(move |player| Self { ticket, player })
-    }
-
-    pub(super) fn given(self, name: &str) -> Option<&'a Value> {
-        self.player.attributes.get(name).or_else(|| self.ticket.attributes.get(name))
-    }
-
-    pub(crate) fn value(self, rule: &'a AttributeRule) -> Option<&'a Value> {
-        self.given(&rule.name).or(rule.default.as_ref())
+    fn deref(&self) -> &AttributeRule {
+        &self.config
     }
 }
 
-/// One item of a value. Any value is a set of these.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Item<'a> {
-    Flag(bool),
-    Number(u64),
-    Word(&'a Name),
-}
-
-fn items(value: &Value) -> impl Iterator<Item = Item<'_>> {
-    let (one, many): (_, &[Name]) = match value {
-        Value::Flag(flag) => (Some(Item::Flag(*flag)), &[]),
-        // Adding zero turns −0 into 0.
-        Value::Number(number) => (Some(Item::Number((number + 0.0).to_bits())), &[]),
-        Value::Text(word) => (Some(Item::Word(word)), &[]),
-        Value::List(words) => (None, words),
-    };
-    one.into_iter().chain(many.iter().map(Item::Word))
-}
-
-fn has(value: &Value, item: Item<'_>) -> bool {
-    items(value).any(|own| own == item)
-}
-
-impl Value {
-    pub(crate) fn includes(&self, other: &Self) -> bool {
-        items(other).all(|item| has(self, item))
+impl Rule {
+    pub(super) fn new(place: usize, config: &AttributeRule) -> Self {
+        let counted = config.value.as_ref().map(Value::items).unwrap_or_default();
+        Self { config: config.clone(), place, counted }
     }
-}
 
-/// The items that all the values have, each once, in the first one's order.
-fn shared<'a>(values: impl Iterator<Item = &'a Value> + Clone) -> impl Iterator<Item = Item<'a>> {
-    let first = values.clone().next().into_iter();
-    let distinct = first.flat_map(|first| {
-        let is_new = |(place, item): &(usize, Item)| !items(first).take(*place).any(|i| i == *item);
-        items(first).enumerate().filter(is_new).map(|(_, item)| item)
-    });
-    distinct.filter(move |item| values.clone().all(|value| has(value, *item)))
-}
-
-impl AttributeRule {
     /// Whether the rule can be judged before players have their teams.
     pub(crate) fn is_match_wide(&self) -> bool {
         self.per == Scope::Match && self.side.is_none()
@@ -81,7 +42,7 @@ impl AttributeRule {
     /// Whether the rule holds for `players`, or still could with `missing` more of them.
     /// `askers` are those whose `asked_in` they must meet.
     pub(crate) fn holds<'a>(
-        &'a self,
+        &self,
         players: impl Iterator<Item = Holder<'a>> + Clone,
         askers: impl Iterator<Item = Holder<'a>> + Clone,
         waited: Span,
@@ -90,19 +51,18 @@ impl AttributeRule {
         if self.until.is_some_and(|until| waited >= until) {
             return true;
         }
-        let mut values = players.filter_map(|player| player.value(self));
-        let mut numbers = values.clone().filter_map(Value::number);
-        let mut asked = askers.filter_map(|asker| asker.given(self.asked_in.as_ref()?));
+        let mut values = players.map(|player| &player[self.place]).filter(|held| held.is_given);
+        let mut numbers = values.clone().filter_map(|held| held.number);
+        let mut asked = askers.filter_map(|asker| asker[self.place].asked.as_deref());
         let (min, max) = (self.min.unwrap_or(f64::MIN), self.max.unwrap_or(f64::MAX));
         let Some(first) = values.clone().next() else {
             return self.rule != AttributeTest::Count || missing as f64 >= min;
         };
         match self.rule {
-            AttributeTest::Equal => values.all(|v| v.includes(first) && first.includes(v)),
-            AttributeTest::Overlap => shared(values).count() as f64 >= self.min.unwrap_or(1.0),
+            AttributeTest::Equal => values.all(|held| held.items == first.items),
+            AttributeTest::Overlap => overlap(values, self.min.unwrap_or(1.0)),
             AttributeTest::Distinct => {
-                let distinct = |value| shared(std::iter::once(value));
-                let mut all: Vec<Item> = values.flat_map(distinct).collect();
+                let mut all: Vec<Item> = values.flat_map(|held| &held.items).copied().collect();
                 all.sort_unstable();
                 all.is_sorted_by(|a, b| a != b)
             }
@@ -111,72 +71,82 @@ impl AttributeRule {
                 numbers.all(|number| number - lowest <= ceiling(&self.distance, waited))
             }
             AttributeTest::Count => {
-                let holds = |value: &&Value| self.value.iter().all(|one| value.includes(one));
+                let holds = |held: &&Held| self.counted.iter().all(|item| held.has(*item));
                 let count = values.filter(holds).count();
                 count as f64 <= max && (count + missing) as f64 >= min
             }
             AttributeTest::Range => numbers.all(|number| (min..=max).contains(&number)),
             AttributeTest::Accepted => {
-                values.all(|value| items(value).any(|i| asked.clone().all(|list| has(list, i))))
+                let mut lists = asked.filter(|list| !list.is_any);
+                let Some(first) = lists.next() else { return true };
+                let mut accepted = SmallVec::<[Item; 100]>::from_slice(&first.items);
+                lists.for_each(|list| intersect(&mut accepted, &list.items));
+                values
+                    .all(|held| held.items.iter().any(|item| accepted.binary_search(item).is_ok()))
             }
             AttributeTest::AtLeast => {
                 let mean = numbers.clone().sum::<f64>() / numbers.count() as f64;
-                missing > 0 || asked.all(|least| least.number().is_none_or(|least| mean >= least))
+                missing > 0 || asked.all(|least| least.number.is_none_or(|least| mean >= least))
             }
         }
     }
 
-    /// The value that these players play with, by the wishes of the first if they have none in common.
-    fn agreed<'a>(&'a self, players: impl Iterator<Item = Holder<'a>> + Clone) -> Option<Value> {
-        let values = players.filter_map(|player| player.value(self));
-        let first = values.clone().next()?;
-        let places = |item: &Item| -> usize {
-            values.clone().filter_map(|value| items(value).position(|own| own == *item)).sum()
-        };
-        match (self.rule, shared(values.clone()).min_by_key(places).or(items(first).next())) {
-            (AttributeTest::Overlap, Some(Item::Word(word))) => Some(Value::Text(word.clone())),
-            (AttributeTest::Overlap | AttributeTest::Equal, _) => Some(first.clone()),
-            _ => None,
-        }
+    /// Whether the player could join a match that has agreed on this value.
+    pub(crate) fn goes_with(&self, player: Holder<'_>, agreed: &Value) -> bool {
+        agreed.items().into_iter().all(|item| player[self.place].accepts(item))
+    }
+
+    fn divides_the_queue(&self) -> bool {
+        self.rule == AttributeTest::Equal && self.is_match_wide() && self.until.is_none()
     }
 }
 
+fn overlap<'a>(values: impl Iterator<Item = &'a Held>, fewest: f64) -> bool {
+    let mut lists = values.filter(|held| !held.is_any);
+    let Some(first) = lists.next() else { return true };
+    let mut shared = SmallVec::<[Item; 100]>::from_slice(&first.items);
+    shared.len() as f64 >= fewest
+        && lists.all(|list| {
+            intersect(&mut shared, &list.items);
+            shared.len() as f64 >= fewest
+        })
+}
+
 impl Rules {
+    /// What each player of the ticket brings to each rule, one player after another.
+    pub(crate) fn held_by(&self, ticket: &Ticket) -> Box<[Held]> {
+        let rules = self.attributes.len();
+        let mut all = vec![Held::default(); rules * ticket.players.len()];
+        for rule in self.attributes.iter() {
+            let places = all.iter_mut().skip(rule.place).step_by(rules);
+            places.zip(rule.held_by(ticket)).for_each(|(place, held)| *place = held);
+        }
+        all.into()
+    }
+
     /// The first match-wide rule that these players break, even with `missing` more of them.
     pub(crate) fn broken_rule<'a>(
-        &'a self,
+        &self,
         players: impl Iterator<Item = Holder<'a>> + Clone,
         waited: Span,
         missing: usize,
-    ) -> Option<&'a AttributeRule> {
-        let mut rules = self.config.attributes.iter().filter(|rule| rule.is_match_wide());
+    ) -> Option<&Rule> {
+        let mut rules = self.attributes.iter().filter(|rule| rule.is_match_wide());
         rules.find(|rule| !rule.holds(players.clone(), players.clone(), waited, missing))
     }
 
-    pub(crate) fn agreed_values<'a>(
-        &'a self,
-        players: impl Iterator<Item = Holder<'a>> + Clone,
-    ) -> ByName<Value> {
-        let rules = self.config.attributes.iter().filter(|rule| rule.is_match_wide());
-        rules.filter_map(|rule| Some((rule.name.clone(), rule.agreed(players.clone())?))).collect()
-    }
-
     /// Tickets in different partitions differ in a value that must always be equal.
-    pub(crate) fn partition(&self, ticket: &Ticket) -> u64 {
-        self.partition_of(|rule| Holder::new(ticket, 0).value(rule))
+    pub(crate) fn partition(&self, player: Holder<'_>) -> u64 {
+        self.partition_by(|rule| player[rule.place].items.clone())
     }
 
-    pub(crate) fn partition_of<'a>(
-        &'a self,
-        value: impl Fn(&'a AttributeRule) -> Option<&'a Value>,
-    ) -> u64 {
-        let divides = |rule: &&AttributeRule| {
-            rule.rule == AttributeTest::Equal && rule.is_match_wide() && rule.until.is_none()
-        };
-        self.config.attributes.iter().filter(divides).fold(0, |partition, rule| {
-            let hashes = shared(value(rule).into_iter())
-                .map(|item| FixedState::default().hash_one((partition, item)));
-            hashes.fold(partition, u64::wrapping_add)
-        })
+    /// The partition of the tickets that could join a match with these attributes.
+    pub(crate) fn partition_of(&self, agreed: &ByName<Value>) -> u64 {
+        self.partition_by(|rule| agreed.get(&rule.name).map(Value::items).unwrap_or_default())
+    }
+
+    fn partition_by(&self, items: impl Fn(&Rule) -> Items) -> u64 {
+        let dividing = self.attributes.iter().filter(|rule| rule.divides_the_queue());
+        dividing.fold(0, |partition, rule| FixedState::default().hash_one((partition, items(rule))))
     }
 }

@@ -1,7 +1,9 @@
 //! A queue's config, checked and made ready for use.
 
 mod admission;
+mod agreement;
 mod attributes;
+mod held;
 mod meeting;
 mod roles;
 mod shape;
@@ -10,7 +12,8 @@ use std::sync::Arc;
 
 use evenmatch_terms::{Fault, Points, Span};
 
-pub(crate) use attributes::Holder;
+pub(crate) use attributes::Rule;
+pub(crate) use held::{Held, Holder, Item};
 pub(crate) use meeting::Objection;
 pub(crate) use roles::{RoleCounts, RoleSet, Wishes, assign_roles, each_role};
 pub(crate) use shape::{Layout, Shape};
@@ -22,6 +25,7 @@ use crate::{Limit, QueueConfig};
 pub struct Rules {
     pub(crate) config: Arc<QueueConfig>,
     pub(crate) shape: Arc<Shape>,
+    pub(crate) attributes: Arc<[Rule]>,
 }
 
 impl Rules {
@@ -31,7 +35,12 @@ impl Rules {
         if !faults.is_empty() {
             return Err(faults);
         }
-        Ok(Self { config: Arc::new(config.clone()), shape: Arc::new(Shape::new(config)) })
+        let attributes = config.attributes.iter().enumerate();
+        Ok(Self {
+            config: Arc::new(config.clone()),
+            shape: Arc::new(Shape::new(config)),
+            attributes: attributes.map(|(place, rule)| Rule::new(place, rule)).collect(),
+        })
     }
 
     /// The config that these rules came from.

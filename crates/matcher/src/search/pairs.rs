@@ -104,6 +104,7 @@ fn propose(view: &View, pair: [Slot; 2], values: Points, steps: &mut u64) -> Opt
     {
         return None;
     }
+    *steps += one.attribute_steps() + other.attribute_steps();
     let trips = view.shared_trips(&pair, waited);
     let gain = values - trips.map(|(_, trip)| trip.cost).min_by(f64::total_cmp)?;
     let (cost, line_up) = seat(view, &pair, gain, steps)?;

@@ -253,9 +253,11 @@ impl Descent<'_> {
         };
         let mut earlier = members.clone().take(self.roster.len() - 1);
         let fussy = view.pool.any_picky() || !view.stored.is_empty();
-        let checks =
-            usize::from(fussy) + rules.config.attributes.len() + usize::from(self.lanes.merged);
+        let checks = usize::from(fussy) + usize::from(self.lanes.merged);
         self.steps += (2 + checks * self.roster.len()) as u64;
+        if !rules.attributes.is_empty() {
+            self.steps += members.clone().map(Entry::attribute_steps).sum::<u64>();
+        }
         chosen.top_rating - newest.rating <= rules.max_distance(hope, slack)
             && chosen.worst_ms <= rules.max_latency(hope)
             && (2..=newest.size).all(fits)

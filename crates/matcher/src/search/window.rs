@@ -228,6 +228,7 @@ impl Searcher {
         region: Option<RegionId>,
     ) {
         let entry = view.entry(slot);
+        self.steps += entry.attribute_steps();
         if let Some(candidate) = candidate(view, slot, region)
             && view.may_meet(anchor, entry, view.hoped_wait(anchor).min(view.hoped_wait(entry)))
             && self.window.is_contender(view, walk, entry, candidate.gain)

@@ -37,7 +37,8 @@ pub(crate) fn describe(view: &View, line_up: &LineUp) -> Match {
     let mut formed = Match {
         region,
         other_regions: regions.collect(),
-        attributes: rules.agreed_values(view.entries(&roster).flat_map(Entry::holders)),
+        attributes: rules
+            .agreed_values(&SmallVec::<[_; 12]>::from_iter(view.entries(&roster)), view.now),
         win_chance,
         quality: expected_quality(measures.team_gap, 0.0, scale),
         expected_quality: expected_quality(measures.team_gap, doubt.sqrt(), scale),

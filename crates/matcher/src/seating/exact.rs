@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
             max_gap: rules.max_team_gap(line_up.waited),
             exhaustive: guests.len() <= EXACT_PLAYERS,
             has_team_rules: view.entries(roster).any(|entry| entry.picky)
-                || config.attributes.iter().any(|rule| !rule.is_match_wide()),
+                || rules.attributes.iter().any(|rule| !rule.is_match_wide()),
             guests,
             line_up,
             ceiling,
@@ -216,9 +216,9 @@ impl<'a> Search<'a> {
     /// Whether the team could still meet its rules, now that this entry has joined it.
     fn suits(&mut self, entry: &Entry, team: usize, unseated: usize) -> bool {
         let (view, line_up) = (self.view, &self.line_up);
-        self.nodes += line_up.places.len() as u64 / 4;
+        self.nodes += line_up.places.len() as u64 * (1 + entry.attribute_steps() / 4) / 4;
         let mut mates = line_up.parties().filter(|party| usize::from(party[0].team) == team);
-        let mut rules = view.rules.config.attributes.iter().filter(|rule| !rule.is_match_wide());
+        let mut rules = view.rules.attributes.iter().filter(|rule| !rule.is_match_wide());
         let room = usize::from(self.benches[team].room).min(unseated);
         !mates.any(|party| entry.refuses_as_teammate(view.entry(party[0].slot)))
             && rules.all(|rule| {

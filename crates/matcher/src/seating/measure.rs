@@ -4,9 +4,9 @@ use evenmatch_terms::{Points, Span};
 use smallvec::{SmallVec, smallvec};
 
 use super::{LineUp, Place};
-use crate::rules::{Holder, ceiling};
+use crate::rules::{Holder, Rule, ceiling};
 use crate::view::View;
-use crate::{AttributeRule, AttributeTest, Measures, Rules, Scope, TeamSummary};
+use crate::{AttributeTest, Measures, Rules, Scope, TeamSummary};
 
 /// Too little to trade against anything, but of two splits it picks the more even.
 pub(super) const GAP_TIE_BREAK: f64 = 1e-4;
@@ -89,7 +89,7 @@ impl Place {
     }
 
     pub(super) fn holder<'a>(&self, view: &View<'a>) -> Holder<'a> {
-        Holder::new(&view.entry(self.slot).ticket, self.member.into())
+        view.entry(self.slot).holder(self.member.into())
     }
 }
 
@@ -241,7 +241,7 @@ impl LineUp {
             let entry = view.entry(party[0].slot);
             broken += mates.filter(|m| entry.refuses_as_teammate(view.entry(m[0].slot))).count();
         }
-        for rule in view.rules.config.attributes.iter().filter(|rule| !rule.is_match_wide()) {
+        for rule in view.rules.attributes.iter().filter(|rule| !rule.is_match_wide()) {
             let teams = if rule.per == Scope::Team { self.layout.teams.len() } else { 1 };
             broken += (0..teams).filter(|team| !self.holds(view, rule, *team, 0)).count();
         }
@@ -249,13 +249,7 @@ impl LineUp {
     }
 
     /// Whether a rule of a team or side holds among the places, or could with `missing` more.
-    pub(super) fn holds(
-        &self,
-        view: &View,
-        rule: &AttributeRule,
-        team: usize,
-        missing: usize,
-    ) -> bool {
+    pub(super) fn holds(&self, view: &View, rule: &Rule, team: usize, missing: usize) -> bool {
         let on_side = |team: usize| {
             rule.side.is_none() || view.rules.shape.side_of(&self.layout, team).name == rule.side
         };

@@ -150,3 +150,61 @@ fn tickets_wait_for_their_only_region_to_reopen() {
         assert_eq!(line_up(queue.match_of("A")), "A v B");
     });
 }
+
+#[test]
+fn a_rule_can_reduce_a_party_to_one_value() {
+    let numbers = "rule = 'within', distance = 0";
+    let cases = [
+        ("avg", numbers, json!([10, 30]), json!(20), json!(10)),
+        ("min", numbers, json!([10, 30]), json!(10), json!(20)),
+        ("max", numbers, json!([10, 30]), json!(30), json!(20)),
+        ("union", "rule = 'overlap'", json!([["a"], ["b"]]), json!(["b"]), json!(["c"])),
+        ("intersection", "rule = 'equal'", json!([["a", "b"], ["b", "c"]]), json!("b"), json!("a")),
+        ("union", "rule = 'distinct'", json!(["a", "a"]), json!("b"), json!("a")),
+    ];
+    for (party, rule, own, fitting, clashing) in cases {
+        let rule = format!("{{ name = 'x', {rule}, party = '{party}' }}");
+        let mut queue = Story::eager(&format!("teams = 1\nteam_size = 3\nattributes = [{rule}]"));
+        let player = |id, value| json!({"id": id, "attributes": {"x": value}});
+        queue.join(json!([player("A", &own[0]), player("B", &own[1])]));
+        queue.join(player("C", &clashing)).at(5).join(player("D", &fitting));
+        assert_eq!(queue.line_ups(), ["A B D"], "{rule}");
+    }
+}
+
+#[test]
+fn a_player_who_takes_any_map_joins_one_who_chose() {
+    let cases = [("", "any", 1), ("", "random", 0), (", wildcards = ['random']", "random", 1)];
+    for (wildcards, word, matches) in cases {
+        let rule = format!("{{ name = 'x', rule = 'overlap'{wildcards} }}");
+        Story::under_both_policies(&format!("teams = 3\nattributes = [{rule}]"), |queue| {
+            with_values(queue, &json!([[word], ["sea", word], ["ice"]])).end();
+            let maps = Vec::from_iter(queue.matches.iter().map(|(_, m)| json!(m.attributes)));
+            assert_eq!(maps, vec![json!({"x": "ice"}); matches], "{rule}, {word}");
+        });
+    }
+}
+
+/// The maps of 90 matches between players who all list the same three.
+fn maps_played(ids: impl Fn(usize) -> [String; 2]) -> Vec<String> {
+    let mut queue = Story::eager("attributes = [{ name = 'x', rule = 'overlap' }]");
+    for round in 0..90 {
+        for id in ids(round) {
+            queue.join(json!({"id": id, "attributes": {"x": ["ice", "sand", "sea"]}}));
+        }
+        queue.end();
+    }
+    queue.matches.iter().map(|(_, formed)| json!(formed.attributes)["x"].to_string()).collect()
+}
+
+#[test]
+fn equal_lists_give_each_map_its_share_and_nobody_the_same_one_twice_running() {
+    let strangers = maps_played(|round| [format!("a{round}"), format!("b{round}")]);
+    let regulars = maps_played(|_| ["a".into(), "b".into()]);
+    for maps in [&strangers, &regulars] {
+        for map in ["ice", "sand", "sea"] {
+            assert!(maps.iter().filter(|played| played.contains(map)).count() > 15, "{maps:?}");
+        }
+    }
+    assert!(regulars.windows(2).all(|pair| pair[0] != pair[1]), "{regulars:?}");
+}

@@ -75,3 +75,9 @@ fn neither_side_always_gets_the_stronger_player() {
     let first = queue.matches.iter().filter(|(_, formed)| formed.teams[0].players[0].id == "A");
     assert!((70..130).contains(&first.count()));
 }
+
+#[test]
+fn a_player_without_a_rating_gets_the_queues_default() {
+    let mut queue = Story::eager("default_rating = 1200\nlimits.spread = 0");
+    assert_eq!(queue.join(json!({"id": "A"})).solos("B:1500 C:1200").line_ups(), ["A v C"]);
+}
