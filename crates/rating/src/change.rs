@@ -69,6 +69,18 @@ pub enum Cause {
     Left,
     /// A teammate walked out.
     TeammateLeft,
+    /// A member of the player's own party walked out.
+    PartyLeft,
+    /// The player joined a match that was under way, and does not pay for its loss.
+    JoinedLate,
+    /// The match counts for less, as a repeat against the same opponent does.
+    Repeat,
+    /// The opponents were new accounts, of which this player has beaten too many.
+    NewOpponents,
+    /// Part of the change belongs to the character played, and not to the player overall.
+    Character,
+    /// The ladder has learned more about the game, and reads the player's past games by it.
+    Recalibration,
     /// The account plays far beyond its rating, and is moved up fast.
     Smurf,
     /// An opponent played far beyond their rating.
@@ -110,6 +122,15 @@ pub enum FlagKind {
     Boosting,
     /// A settled account that loses far beyond its rating.
     Throwing,
+    /// An account that gains from arranged games: against the same opponent, or throwaway accounts.
+    WinTrading,
+}
+
+impl Flag {
+    /// A suspicion whose evidence spans so many games and points.
+    pub fn new(kind: FlagKind, games: u32, points: Points, evidence: String) -> Self {
+        Self { kind, games, points, evidence }
+    }
 }
 
 impl Change {
@@ -121,6 +142,14 @@ impl Change {
     /// What one cause added to the rating.
     pub fn points_from(&self, cause: Cause) -> Points {
         self.factors.iter().filter(|factor| factor.cause == cause).map(|factor| factor.points).sum()
+    }
+
+    /// What the play itself added: the result, the margin and the stats.
+    pub(crate) fn earned(&self) -> Points {
+        use Cause::{HighRating, Margin, NewOpponents, Performance, Placement, Repeat, Result};
+        let causes = [Result, Margin, Performance, Placement, HighRating, Repeat, NewOpponents];
+        let earned = self.factors.iter().filter(|factor| causes.contains(&factor.cause));
+        earned.map(|factor| factor.points).sum()
     }
 
     pub(crate) fn add(&mut self, cause: Cause, points: Points) {
@@ -159,6 +188,12 @@ impl fmt::Display for Cause {
             Self::HighRating => "high rating",
             Self::Left => "left the match",
             Self::TeammateLeft => "a teammate left",
+            Self::PartyLeft => "a party member left",
+            Self::JoinedLate => "joined late",
+            Self::Repeat => "a repeated match",
+            Self::NewOpponents => "too many new opponents",
+            Self::Character => "the character's own rating",
+            Self::Recalibration => "recalibration",
             Self::Smurf => "far beyond the rating",
             Self::SmurfOpponent => "an underrated opponent",
             Self::ZeroSum => "zero sum",
@@ -176,6 +211,7 @@ impl fmt::Display for FlagKind {
             Self::Smurf => "smurf",
             Self::Boosting => "boosting",
             Self::Throwing => "throwing",
+            Self::WinTrading => "win trading",
         })
     }
 }

@@ -21,6 +21,9 @@ pub struct Options<'a> {
     pub placement_boost: f64,
     /// The share of their loss that a leaver's teammates are spared, from 0 to 1.
     pub leaver_relief: f64,
+    /// The share of the match that counts for each seat, from 0 to 1: of its change, and of what it
+    /// takes off the deviation. It is 1 for seats past the end.
+    pub stakes: &'a [f64],
     /// Whether a win never lowers a rating, whatever the score or stats.
     pub win_never_lowers: bool,
 }
@@ -33,12 +36,17 @@ impl Default for Options<'_> {
             placing: &[],
             placement_boost: 1.0,
             leaver_relief: 0.0,
+            stakes: &[],
             win_never_lowers: false,
         }
     }
 }
 
 impl Options<'_> {
+    pub(crate) fn stake(&self, seat: usize) -> f64 {
+        self.stakes.get(seat).map_or(1.0, |stake| stake.clamp(0.0, 1.0))
+    }
+
     pub(crate) fn is_placing(&self, seat: usize) -> bool {
         self.placing.get(seat).is_some_and(|placing| *placing)
     }

@@ -1,5 +1,6 @@
 //! How a match ended: the same shape in a history file and over HTTP.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -61,6 +62,9 @@ pub struct PlayerResult {
     /// The role that they played.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub role: Option<Name>,
+    /// The character, hero or deck that they played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub character: Option<Name>,
     /// Teammates with the same label queued together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub party: Option<Name>,
@@ -71,6 +75,9 @@ pub struct PlayerResult {
     /// Whether they walked out.
     #[serde(default, skip_serializing_if = "is_false")]
     pub left: bool,
+    /// Whether they took a seat after the match had begun. A loss then costs them no rating.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub joined: bool,
     /// Set for a bot or a stored opponent: the seat counts at this rating, and nobody is rated for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fixed_rating: Option<f64>,
@@ -95,6 +102,29 @@ impl MatchResult {
     /// Every player, team by team.
     pub fn players(&self) -> impl Iterator<Item = &PlayerResult> {
         self.teams.iter().flat_map(|team| &team.players)
+    }
+
+    /// How one of the teams did: `Greater`, a win, if it finished ahead of more teams than behind.
+    pub fn outcome(&self, team: &TeamResult) -> Ordering {
+        let lead: i32 = self.teams.iter().map(|other| other.rank.cmp(&team.rank) as i32).sum();
+        lead.cmp(&0)
+    }
+
+    /// Each team's size, with a leaver and whoever took their seat counted once.
+    ///
+    /// In a team where nobody is marked as having `joined`, a leaver is taken to have been replaced
+    /// if the team lists more players than the smallest does, and than any team ended with.
+    pub fn seat_counts(&self) -> impl Iterator<Item = usize> + Clone {
+        let listed = self.teams.iter().map(|team| team.players.len() - team.refills());
+        let stayed = self.teams.iter().map(|team| team.players.len() - team.leavers());
+        let usual = listed.min().max(stayed.max()).unwrap_or_default();
+        self.teams.iter().map(move |team| {
+            let heads = team.players.len();
+            match team.refills() {
+                0 => heads.min(usual),
+                refills => heads - refills,
+            }
+        })
     }
 
     /// Refuses an empty team, a player who is in the match twice, and any number out of range.
@@ -137,6 +167,16 @@ impl TeamResult {
         }
     }
 
+    fn leavers(&self) -> usize {
+        self.players.iter().filter(|player| player.left).count()
+    }
+
+    /// How many leavers' seats are known to have been taken.
+    fn refills(&self) -> usize {
+        let joiners = self.players.iter().filter(|player| player.joined).count();
+        joiners.min(self.leavers()).min(self.players.len().saturating_sub(1))
+    }
+
     fn check(&self) -> Result<(), Fault> {
         if self.players.is_empty() {
             return Err(Fault::at("players", "a team needs at least one player"));
@@ -154,9 +194,11 @@ impl PlayerResult {
         Self {
             id,
             role: None,
+            character: None,
             party: None,
             played: whole(),
             left: false,
+            joined: false,
             fixed_rating: None,
             stats: BTreeMap::new(),
         }
@@ -201,6 +243,27 @@ mod tests {
 
     fn fault_of(json: &str) -> String {
         serde_json::from_str::<MatchResult>(json).unwrap().check().unwrap_err().to_string()
+    }
+
+    /// Teams as `..L .J`: a dot stayed, `L` left and `J` joined.
+    fn seats_of(teams: &str) -> Vec<usize> {
+        let player = |mark| PlayerResult {
+            left: mark == 'L',
+            joined: mark == 'J',
+            ..PlayerResult::new(PlayerId::literal("p"))
+        };
+        let team = |marks: &str| TeamResult::new(1, marks.chars().map(player).collect());
+        MatchResult::new(teams.split(' ').map(team).collect()).seat_counts().collect()
+    }
+
+    #[test]
+    fn a_refilled_seat_is_one_seat() {
+        for refilled in [".L. ..", ".LJ ..", ".LJ .LJ", "LL.. ..", ".L. .L", ".LJ .L.", ".J .."] {
+            assert_eq!(seats_of(refilled), [2, 2], "{refilled}");
+        }
+        assert_eq!(seats_of("..L ..."), [3, 3]);
+        assert_eq!(seats_of("... .."), [3, 2]);
+        assert_eq!(seats_of("...L .."), [3, 2]);
     }
 
     #[test]
