@@ -1,7 +1,7 @@
 //! Copying a whole store: backup, restore, and the move from SQLite to PostgreSQL.
 //!
 //! One read transaction gives a snapshot of the source, and one write transaction fills the target,
-//! row by row. The target gets the source's format, and is migrated when it is first opened. So a
+//! in batches. The target gets the source's format, and is migrated when it is first opened. So a
 //! backup is itself a SQLite store.
 
 use std::collections::BTreeMap;
@@ -12,11 +12,13 @@ use std::path::{Path, PathBuf};
 use evenmatch_terms::Fault;
 use serde::Serialize;
 
-use crate::sql::{Db, Mode, params};
+use crate::sql::{Buffer, Db, Lock, Mode, params};
 use crate::{Error, Location, Result, schema};
 
 /// The target records its own format, and no node holds a job in it.
 const NOT_COPIED: [&str; 2] = ["format_versions", "leases"];
+/// Rows are written once this much has been read.
+const BATCH_BYTES: usize = 1 << 20;
 
 /// What was copied.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -72,8 +74,8 @@ struct Source<'a> {
 impl<'a> Source<'a> {
     fn open(location: &'a Location) -> Result<Self> {
         expect_file(location)?;
-        let mut db = Db::connect(location, Mode::Read).map_err(about(location))?;
-        db.begin(Mode::Read).map_err(about(location))?;
+        let mut db = Db::connect(location, Mode::Snapshot).map_err(about(location))?;
+        db.begin(Mode::Snapshot).map_err(about(location))?;
         if !is_store(&tables(&mut db).map_err(about(location))?) {
             return Err(refusal(location, "there is no evenmatch store in it"));
         }
@@ -83,6 +85,8 @@ impl<'a> Source<'a> {
 
     fn fill(&mut self, target: &mut Db, to: &Location, on_row: &mut dyn FnMut()) -> Result<Copied> {
         target.begin(Mode::Write).map_err(about(to))?;
+        target.lift_time_limits();
+        target.lock("schema", Lock::Exclusive)?;
         // A PostgreSQL schema may hold the tables of other programs, on either side.
         let foreign = tables(target).map_err(about(to))?;
         if is_store(&foreign) {
@@ -110,16 +114,21 @@ impl<'a> Source<'a> {
         columns: &[String],
         on_row: &mut dyn FnMut(),
     ) -> Result<u64> {
-        let places: Vec<String> = (1..=columns.len()).map(|place| format!("${place}")).collect();
-        let (columns, places) = (columns.join(", "), places.join(", "));
-        let insert = format!("INSERT INTO {table} ({columns}) VALUES ({places})");
-        let (mut rows, mut at_fault) = (0, self.location);
-        let outcome = self.db.each(&format!("SELECT {columns} FROM {table}"), params![], |row| {
+        let select = format!("SELECT {} FROM {table}", columns.join(", "));
+        let (mut rows, mut batch, mut at_fault) = (0, Buffer::default(), self.location);
+        let outcome = self.db.each(&select, params![], |row| {
             rows += 1;
             on_row();
-            target.execute(&insert, row.0).inspect_err(|_| at_fault = to)
+            batch.push(row.0);
+            if batch.size_in_bytes() < BATCH_BYTES {
+                return Ok(());
+            }
+            let full = std::mem::take(&mut batch);
+            target.insert_values(table, columns, &full.values()).inspect_err(|_| at_fault = to)
         });
-        outcome.map(|()| rows).map_err(about(at_fault))
+        outcome.map_err(about(at_fault))?;
+        target.insert_values(table, columns, &batch.values()).map_err(about(to))?;
+        Ok(rows)
     }
 }
 
@@ -192,7 +201,7 @@ fn refusal(place: &dyn Display, cause: impl Display) -> Error {
 fn about(place: &Location) -> impl FnOnce(Error) -> Error {
     move |error| match error {
         Error::Unavailable(cause) => Error::Unavailable(format!("{place}: {cause}")),
-        Error::Broken(cause) => refusal(place, cause),
+        Error::Broken(cause) | Error::Contended(cause) => refusal(place, cause),
         other => refusal(place, other),
     }
 }

@@ -30,6 +30,10 @@ pub enum Error {
     /// The database cannot be reached, or cannot be written to. Trying again is safe.
     #[error("the database is unavailable: {0}")]
     Unavailable(String),
+    /// Another transaction was in the way: a deadlock, a unique key or a lock's timeout. Nothing
+    /// took effect, and the work can run again.
+    #[error("another transaction was in the way: {0}")]
+    Contended(String),
     /// The database holds something unexpected, or refused a statement.
     #[error("the store failed: {0}")]
     Broken(String),
@@ -38,7 +42,7 @@ pub enum Error {
 impl Error {
     /// Whether the database itself failed, which spoils the transaction.
     pub(crate) fn is_failure(&self) -> bool {
-        matches!(self, Self::Unavailable(_) | Self::Broken(_))
+        matches!(self, Self::Unavailable(_) | Self::Contended(_) | Self::Broken(_))
     }
 }
 

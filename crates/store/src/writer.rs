@@ -75,7 +75,7 @@ pub(crate) fn run(
             hopefully(Tx::new(db), &mut group, waiting)
         });
         // After an unknown commit a second run could act twice, so only sure failures run again.
-        if matches!(outcome, Ok(None) | Err(Error::Broken(_))) {
+        if matches!(outcome, Ok(None) | Err(Error::Broken(_) | Error::Contended(_))) {
             outcome = connection
                 .transaction(Mode::Write, |db| carefully(Tx::new(db), &mut group).map(Some));
         }

@@ -111,7 +111,9 @@ impl From<Error> for Problem {
             }
             Error::Full(detail) => Self::unavailable(detail),
             // The jobs log the cause, once, where each request would log it thousands of times.
-            Error::Unavailable(_) => Self::unavailable("the database is unavailable: try again"),
+            Error::Unavailable(_) | Error::Contended(_) => {
+                Self::unavailable("the database is unavailable: try again")
+            }
             other => Self::internal(other),
         }
     }

@@ -3,7 +3,7 @@
 use evenmatch_terms::Fault;
 
 use crate::Result;
-use crate::sql::{Db, Mode, params};
+use crate::sql::{Db, Lock, Mode, params};
 
 /// One entry for each format version. A released entry never changes: add another.
 const MIGRATIONS: &[&[&str]] = &[&[
@@ -22,6 +22,8 @@ pub(crate) fn migrate(db: &mut Db) -> Result<()> {
 
 /// Brings the tables to a format version, in the caller's transaction.
 pub(crate) fn define_up_to(db: &mut Db, target: usize) -> Result<()> {
+    db.lift_time_limits();
+    db.lock("schema", Lock::Exclusive)?;
     db.define("CREATE TABLE IF NOT EXISTS format_versions (version BIGINT PRIMARY KEY)")?;
     for (done, scripts) in MIGRATIONS.iter().enumerate().take(target).skip(version(db)?) {
         scripts.iter().try_for_each(|script| db.define(script))?;

@@ -1,22 +1,29 @@
 //! One small, synchronous SQL interface over both engines.
 //!
 //! Statements are written once, with `$1` for parameters. Columns are `BIGINT`, `DOUBLE PRECISION`,
-//! `TEXT` or `BYTEA`. PostgreSQL needs a cast on `SUM` and `AVG`, and on a parameter whose type
-//! the statement does not show.
+//! `TEXT` or `BYTEA`. PostgreSQL needs a cast on `SUM` and `AVG`, and on a NULL parameter whose
+//! type the statement does not show. A query may end in `FOR UPDATE` or `FOR SHARE`, which SQLite,
+//! with its one writer, leaves out.
 
-mod bulk;
+mod batch;
+mod buffer;
 mod postgres;
 mod sqlite;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use std::any::Any;
 
 use evenmatch_terms::Time;
 
-pub(crate) use self::value::{Row, Value, params};
-use crate::{Location, Result};
+#[allow(unused_imports, reason = "the writer does not use all of it yet")]
+pub(crate) use self::batch::{Lock, Query};
+pub(crate) use self::buffer::Buffer;
+pub(crate) use self::value::{FromValue, Row, Value, params};
+use crate::{Error, Location, Result};
 
-/// A connection inside a transaction. Reads see one moment, and the transaction's own writes.
+/// A connection inside a transaction. A read-only one sees the store at one moment.
 pub struct Db {
     driver: Box<dyn Driver>,
     pub(crate) now: Time,
@@ -28,11 +35,29 @@ pub struct Db {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
     Read,
-    /// Only one write transaction runs at a time, across all nodes.
+    /// A read of any length, which a standby may serve.
+    Snapshot,
+    /// On PostgreSQL, other nodes write meanwhile: what is not locked may change between reads.
     Write,
 }
 
 type EachRow<'a> = &'a mut dyn FnMut(Row<'_>) -> Result<()>;
+
+/// What a statement is run on. Neither keys nor rows are ever empty.
+#[derive(Clone, Copy)]
+enum Params<'a> {
+    One(&'a [Value<'a>]),
+    /// The keys are the last parameter, which stands in `= ANY($n)`.
+    Keys {
+        fixed: &'a [Value<'a>],
+        keys: &'a [Value<'a>],
+    },
+    /// The parameters of each row, end to end.
+    Rows {
+        width: usize,
+        values: &'a [Value<'a>],
+    },
+}
 
 trait Driver: Send {
     /// Starts a transaction. Gives the database's time, where several machines may share it.
@@ -40,15 +65,26 @@ trait Driver: Send {
     /// Runs statements that take no parameters.
     fn script(&mut self, sql: &str) -> Result<()>;
     /// Runs a statement, perhaps later: its error may come from the next call that waits.
-    fn send(&mut self, sql: &str, params: &[Value<'_>]) -> Result<()>;
+    fn send(&mut self, sql: &str, params: Params<'_>) -> Result<()>;
     fn count(&mut self, sql: &str, params: &[Value<'_>]) -> Result<u64>;
     fn query(&mut self, sql: &str, params: &[Value<'_>], each: EachRow<'_>) -> Result<()>;
-    /// How many rows are best given to one `INSERT`.
-    fn rows_in_an_insert(&self) -> usize {
-        usize::MAX
+    /// Like `send`, but keeps the rows under the number that it gives.
+    fn ask(&mut self, sql: &str, params: Params<'_>) -> Result<usize>;
+    fn answer(&mut self, query: usize, each: EachRow<'_>) -> Result<()>;
+    fn wait(&mut self) -> Result<()> {
+        Ok(())
     }
-    /// Stops waiting for statements in flight, whose work is about to be undone.
-    fn abandon(&mut self) {}
+    fn lock(&mut self, _name: &str, _lock: Lock) -> Result<()> {
+        Ok(())
+    }
+    fn lift_time_limits(&mut self) {}
+    fn is_shared(&self) -> bool {
+        false
+    }
+    /// Runs a script that undoes work, whatever errors that work met.
+    fn undo(&mut self, sql: &str) -> Result<()> {
+        self.script(sql)
+    }
     /// Ends the transaction, if any. False if the connection is of no more use.
     fn roll_back(&mut self) -> bool;
     /// Rewrites table definitions for this engine.
@@ -57,11 +93,15 @@ trait Driver: Send {
     fn columns_query(&self) -> &'static str;
 }
 
+fn stale_query() -> Error {
+    Error::Broken("a query was read after its transaction".into())
+}
+
 impl Db {
     pub(crate) fn connect(location: &Location, mode: Mode) -> Result<Self> {
         let driver: Box<dyn Driver> = match location {
             Location::Sqlite(path) => Box::new(sqlite::Sqlite::open(path, mode)?),
-            Location::Postgres(url) => Box::new(postgres::Postgres::connect(url)?),
+            Location::Postgres(url) => Box::new(postgres::Postgres::connect(url, mode)?),
         };
         Ok(Self { driver, now: Time::ZERO, writes: 0, memos: Vec::new() })
     }
@@ -98,8 +138,12 @@ impl Db {
     /// Runs a script that undoes work, which may be work that failed.
     pub(crate) fn undo(&mut self, sql: &str) -> Result<()> {
         self.memos.clear();
-        self.driver.abandon();
-        self.driver.script(sql)
+        self.driver.undo(sql)
+    }
+
+    /// Lets this transaction take as long as it needs, as a migration or a copy may.
+    pub(crate) fn lift_time_limits(&mut self) {
+        self.driver.lift_time_limits();
     }
 
     pub(crate) fn script(&mut self, sql: &str) -> Result<()> {
@@ -119,7 +163,7 @@ impl Db {
     /// Changes data. On PostgreSQL it is pipelined, and costs no round trip of its own.
     pub(crate) fn execute(&mut self, sql: &str, params: &[Value<'_>]) -> Result<()> {
         self.writes += 1;
-        self.driver.send(sql, params)
+        self.driver.send(sql, Params::One(params))
     }
 
     /// Changes data, and counts the rows changed.

@@ -1,167 +1,283 @@
-//! The shared engine. Writers on all nodes take turns under one advisory lock, which puts
-//! positions in commit order and gives every command the same meaning as on SQLite.
+//! The shared engine. It keeps no state in the session, so a pooler in transaction mode works.
 
+mod clock;
+mod pipeline;
+mod statement;
 mod tls;
 
-use std::error::Error as _;
-use std::pin::pin;
-use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use bytes::BytesMut;
-use evenmatch_terms::Time;
+use evenmatch_terms::{Fault, Time};
 use foldhash::HashMap;
-use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, TryStreamExt};
 use smallvec::SmallVec;
-use tokio::runtime::Runtime;
-use tokio_postgres::error::SqlState;
-use tokio_postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
-use tokio_postgres::{Client, Statement};
+use tokio_postgres::SimpleQueryMessage;
+use tokio_postgres::config::TargetSessionAttrs;
 
-use super::{Driver, EachRow, Mode, Row, Value};
+use self::clock::Clock;
+use self::pipeline::{Pipeline, STATEMENT_TIMEOUT, Sent};
+use self::statement::Statement;
+use super::{Driver, EachRow, Lock, Mode, Params, Row, Value};
 use crate::{Error, Result};
 
-/// The server is given up on when it says nothing for this long.
-const PATIENCE: Duration = Duration::from_secs(30);
-const MOST_IN_FLIGHT: usize = 1000;
+/// A flight is waited for once it holds this much, so that a long copy's memory is bounded.
+const MAX_FLIGHT_BYTES: usize = 16 << 20;
 
-/// A statement is planned once, often while its table is tiny, and a scan of the whole table would
-/// stay in the plan as the table grew. The cost put on such scans must not set off the compiler.
-const PLAN_BY_INDEX: &str = "SET enable_seqscan = off; SET jit = off";
+/// Every statement has an index to go by. A table that grows quickly has stale statistics, with
+/// which the planner would scan it. The cost put on such plans must not set off the compiler.
+const PLAN_BY_INDEX: &str = "SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off;
+    SET LOCAL enable_mergejoin = off; SET LOCAL jit = off";
 
-/// The lock is ours ("even" in ASCII) and the schema's, so stores that share a database do not meet.
-const TAKE_TURN: &str = "
-    SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)
-    FROM pg_advisory_xact_lock(1702258030, hashtext(current_schema()))";
+/// The server ends a frozen node's transaction, and so its locks, before others give up on them.
+const TIME_LIMITS: &str =
+    "SET LOCAL idle_in_transaction_session_timeout = '5s'; SET LOCAL lock_timeout = '10s'";
+const NO_TIME_LIMITS: &str = "SET LOCAL idle_in_transaction_session_timeout = 0;
+    SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0";
 
-/// A frozen node would hold its turn for ever. Ending its connection undoes its transaction.
-/// Only a holder that has left the server waiting is ended, never one whose statement is slow.
-const END_FROZEN_TURN: &str = "
-    SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
-    WHERE locktype = 'advisory' AND granted AND classid = 1702258030
-      AND objid = hashtext(current_schema())::oid AND datname = current_database()
-      AND wait_event_type = 'Client' AND state_change < clock_timestamp() - interval '2 seconds'";
-const TRIES_FOR_A_TURN: usize = 20;
+/// A node that froze in the middle of a message is not idle, so no timeout ends its transaction.
+/// Only one that has left the server waiting is ended, never one whose statement is slow.
+const END_FROZEN_WRITERS: &str = "
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = current_user AND wait_event_type = 'Client'
+      AND application_name = current_setting('application_name')
+      AND state = 'active' AND state_change < clock_timestamp() - interval '5 seconds'
+      AND (backend_xid IS NOT NULL OR pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory'))";
 
-type Answer<T> = std::result::Result<T, tokio_postgres::Error>;
-type Failure = Box<dyn std::error::Error + Sync + Send>;
+/// The server's time, and whether it refuses writes.
+const STATUS: &str = "SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT),
+    pg_is_in_recovery() OR current_setting('default_transaction_read_only') = 'on'";
 
 pub(super) struct Postgres {
-    client: Arc<Client>,
-    statements: HashMap<String, Statement>,
-    in_flight: Vec<BoxFuture<'static, Answer<u64>>>,
-    runtime: Runtime,
+    pipeline: Pipeline<Answer>,
+    flight_bytes: usize,
+    /// The transaction's first error. The server refuses every statement after it.
+    failure: Option<Error>,
+    queries: usize,
+    rows: HashMap<usize, Vec<tokio_postgres::Row>>,
+    clock: Clock,
+    needs_primary: bool,
+}
+
+enum Answer {
+    Done,
+    Rows(usize, Vec<tokio_postgres::Row>),
+    Status(Instant, Vec<SimpleQueryMessage>),
 }
 
 impl Postgres {
-    pub(super) fn connect(url: &str) -> Result<Self> {
+    pub(super) fn connect(url: &str, mode: Mode) -> Result<Self> {
         let (mut config, tls) = tls::settings(url)?;
         config.application_name("evenmatch").connect_timeout(Duration::from_secs(5));
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let runtime = runtime.map_err(|error| Error::Unavailable(error.to_string()))?;
-        let (client, connection) = wait(&runtime, config.connect(tls))??;
-        runtime.spawn(connection);
-        wait(&runtime, client.batch_execute(PLAN_BY_INDEX))??;
-        let (statements, in_flight) = Default::default();
-        Ok(Self { client: Arc::new(client), statements, in_flight, runtime })
+        let needs_primary = mode != Mode::Snapshot;
+        if needs_primary && config.get_hosts().len() > 1 {
+            config.target_session_attrs(TargetSessionAttrs::ReadWrite);
+        }
+        let mut postgres = Self {
+            pipeline: Pipeline::connect(&config, tls)?,
+            flight_bytes: 0,
+            failure: None,
+            queries: 0,
+            rows: HashMap::default(),
+            clock: Clock::new(),
+            needs_primary,
+        };
+        postgres.send_for_status(STATUS.into());
+        postgres.query("SELECT current_setting('server_encoding')", &[], &mut |row| {
+            let encoding: &str = row.get(0)?;
+            if encoding == "UTF8" {
+                return Ok(());
+            }
+            let fault = Fault::new(format!("the database's encoding is {encoding}, not UTF-8"));
+            Err(fault
+                .help("create one with `createdb --encoding=UTF8 --template=template0`")
+                .into())
+        })?;
+        Ok(postgres)
     }
 
-    fn prepared(&mut self, sql: &str) -> Result<Statement> {
-        if let Some(statement) = self.statements.get(sql) {
-            return Ok(statement.clone());
+    fn send_script(&mut self, sql: &str) {
+        let sql = sql.to_owned();
+        self.pipeline.push(|client| {
+            async move { client.batch_execute(&sql).await.map(|()| Answer::Done) }.boxed()
+        });
+    }
+
+    /// Sends a script that ends in [`STATUS`].
+    fn send_for_status(&mut self, sql: String) {
+        let asked = Instant::now();
+        self.pipeline.push(|client| {
+            async move { Ok(Answer::Status(asked, client.simple_query(&sql).await?)) }.boxed()
+        });
+    }
+
+    fn read_status(&mut self, asked: Instant, messages: &[SimpleQueryMessage]) -> Result<()> {
+        for message in messages {
+            let SimpleQueryMessage::Row(row) = message else { continue };
+            if let Some(millis) = row.try_get(0)?.and_then(|text| text.parse().ok()) {
+                self.clock.correct(Time::from_millis(millis), asked);
+            }
+            // A standby's rows may be stale too. The next connection may find the new primary.
+            if self.needs_primary && row.try_get(1)? == Some("t") {
+                self.pipeline.give_up();
+                return Err(Error::Unavailable("the server is read-only, as a standby is".into()));
+            }
         }
-        self.settle()?;
-        let statement = wait(&self.runtime, self.client.prepare(sql))??;
-        self.statements.insert(sql.to_owned(), statement.clone());
+        Ok(())
+    }
+
+    fn statement(&mut self, sql: &str, params: Params<'_>) -> Result<Statement> {
+        if self.flight_bytes > MAX_FLIGHT_BYTES {
+            self.wait()?;
+        }
+        let statement = Statement::new(sql, params)?;
+        self.flight_bytes += statement.size_in_bytes();
         Ok(statement)
     }
 
-    /// Waits for the statements in flight.
-    fn settle(&mut self) -> Result<()> {
-        self.in_flight.drain(..).try_for_each(|sent| Ok(wait(&self.runtime, sent)?.map(drop)?))
-    }
-
-    /// The database's time once the lock is ours, or `None` after a second without it.
-    fn take_turn(&mut self) -> Result<Option<Time>> {
-        let statement = self.prepared(TAKE_TURN)?;
-        self.send("BEGIN ISOLATION LEVEL READ COMMITTED", &[])?;
-        self.send("SET LOCAL lock_timeout = '1s'", &[])?;
-        let answer = wait(&self.runtime, self.client.query_one(&statement, &[]))?;
-        self.settle()?;
-        match answer {
-            Err(error) if error.code() == Some(&SqlState::LOCK_NOT_AVAILABLE) => Ok(None),
-            answer => Ok(Some(Time::from_millis(answer?.try_get(0)?))),
-        }
+    /// Waits for a request that was started last, and for all before it.
+    fn finish<T>(&mut self, sent: Sent<T>) -> Result<T> {
+        self.wait()?;
+        self.pipeline.finish(sent).inspect_err(|error| self.failure = Some(error.clone()))
     }
 }
 
 impl Driver for Postgres {
     fn begin(&mut self, mode: Mode) -> Result<Option<Time>> {
-        if mode == Mode::Read {
-            self.send("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", &[])?;
-            return Ok(None);
+        if !self.pipeline.flush() {
+            return Err(Error::Unavailable("the connection is lost".into()));
         }
-        for _ in 0..TRIES_FOR_A_TURN {
-            if let Some(now) = self.take_turn()? {
-                return Ok(Some(now));
+        self.rows.clear();
+        self.failure = None;
+        self.pipeline.timeout = STATEMENT_TIMEOUT;
+        self.send_for_status(match mode {
+            Mode::Write => format!(
+                "BEGIN ISOLATION LEVEL READ COMMITTED; {TIME_LIMITS}; {PLAN_BY_INDEX}; {STATUS}"
+            ),
+            Mode::Read => {
+                format!(
+                    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {PLAN_BY_INDEX}; {STATUS}"
+                )
             }
-            self.script("ROLLBACK")?;
-            self.script(END_FROZEN_TURN)?;
-        }
-        Err(Error::Unavailable("another node holds the turn to write".into()))
+            Mode::Snapshot => format!(
+                "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {NO_TIME_LIMITS}; {STATUS}"
+            ),
+        });
+        Ok(Some(self.clock.now()))
     }
 
+    fn lift_time_limits(&mut self) {
+        self.pipeline.timeout = Duration::MAX;
+        self.send_script(NO_TIME_LIMITS);
+    }
+
+    fn lock(&mut self, name: &str, lock: Lock) -> Result<()> {
+        // With the schema in the name, stores that share a database do not meet.
+        let kind = if lock == Lock::Shared { "_shared" } else { "" };
+        let sql = format!(
+            "SELECT pg_advisory_xact_lock{kind}(
+                 hashtextextended(concat('evenmatch ', current_schema(), ' ', $1), 0))"
+        );
+        self.send(&sql, Params::One(&[Value::Text(name)]))
+    }
+
+    /// `COMMIT` after a failure rolls back and reports success, so the first error is what counts.
     fn script(&mut self, sql: &str) -> Result<()> {
-        // COMMIT in a failed transaction rolls back and reports success, so errors are read first.
-        self.settle()?;
-        Ok(wait(&self.runtime, self.client.batch_execute(sql))??)
+        self.send_script(sql);
+        self.wait()
     }
 
-    fn send(&mut self, sql: &str, params: &[Value<'_>]) -> Result<()> {
-        if self.in_flight.len() >= MOST_IN_FLIGHT {
-            self.settle()?;
-        }
-        let (client, statement) = (Arc::clone(&self.client), self.prepared(sql)?);
-        let params = encode(&statement, params)?;
-        let mut sent = async move { client.execute_raw(&statement, params).await }.boxed();
-        // The first poll queues the request, which keeps statements in order.
-        match (&mut sent).now_or_never() {
-            Some(answer) => drop(answer?),
-            None => self.in_flight.push(sent),
-        }
+    fn send(&mut self, sql: &str, params: Params<'_>) -> Result<()> {
+        let statement = self.statement(sql, params)?;
+        self.pipeline.push(|client| {
+            async move { statement.execute(&client).await.map(|_| Answer::Done) }.boxed()
+        });
         Ok(())
     }
 
     fn count(&mut self, sql: &str, params: &[Value<'_>]) -> Result<u64> {
-        let statement = self.prepared(sql)?;
-        let params = encode(&statement, params)?;
-        let answer = wait(&self.runtime, self.client.execute_raw(&statement, params))?;
-        self.settle()?;
-        Ok(answer?)
+        let statement = self.statement(sql, Params::One(params))?;
+        let sent =
+            self.pipeline.start(|client| async move { statement.execute(&client).await }.boxed());
+        self.finish(sent)
     }
 
     fn query(&mut self, sql: &str, params: &[Value<'_>], each: EachRow<'_>) -> Result<()> {
-        let statement = self.prepared(sql)?;
-        let params = encode(&statement, params)?;
-        let answer = wait(&self.runtime, self.client.query_raw(&statement, params))?;
-        self.settle()?;
-        let mut rows = pin!(answer?);
-        while let Some(row) = wait(&self.runtime, rows.try_next())?? {
-            let values: Answer<SmallVec<[Value<'_>; 16]>> =
-                (0..row.len()).map(|column| row.try_get(column)).collect();
-            each(Row(&values?))?;
+        let statement = self.statement(sql, Params::One(params))?;
+        let sent =
+            self.pipeline.start(|client| async move { statement.query(&client).await }.boxed());
+        let mut rows = Box::pin(self.finish(sent)?);
+        loop {
+            let row = self.pipeline.finish(rows.try_next());
+            match row.inspect_err(|error| self.failure = Some(error.clone()))? {
+                Some(row) => visit(&row, each)?,
+                None => return Ok(()),
+            }
         }
-        Ok(())
     }
 
-    fn abandon(&mut self) {
-        self.in_flight.clear();
+    fn ask(&mut self, sql: &str, params: Params<'_>) -> Result<usize> {
+        let statement = self.statement(sql, params)?;
+        self.queries += 1;
+        let number = self.queries;
+        self.pipeline.push(|client| {
+            async move {
+                let rows = statement.query(&client).await?.try_collect().await?;
+                Ok(Answer::Rows(number, rows))
+            }
+            .boxed()
+        });
+        Ok(number)
     }
 
+    fn answer(&mut self, query: usize, each: EachRow<'_>) -> Result<()> {
+        if !self.rows.contains_key(&query) {
+            self.wait()?;
+        }
+        let rows = self.rows.remove(&query).ok_or_else(super::stale_query)?;
+        rows.iter().try_for_each(|row| visit(row, each))
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        self.flight_bytes = 0;
+        while self.failure.is_none()
+            && let Some(answer) = self.pipeline.next()
+        {
+            match answer {
+                Ok(Answer::Done) => {}
+                Ok(Answer::Rows(query, rows)) => drop(self.rows.insert(query, rows)),
+                Ok(Answer::Status(asked, messages)) => {
+                    self.failure = self.read_status(asked, &messages).err();
+                }
+                Err(error) => self.failure = Some(error),
+            }
+        }
+        self.pipeline.abandon();
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn undo(&mut self, sql: &str) -> Result<()> {
+        let sql = sql.to_owned();
+        let sent =
+            self.pipeline.start(|client| async move { client.batch_execute(&sql).await }.boxed());
+        let earlier = self.wait();
+        let outcome = self.pipeline.finish(sent).map_err(|error| earlier.err().unwrap_or(error));
+        self.failure = outcome.clone().err();
+        outcome
+    }
+
+    /// It does not wait: the next transaction's statements follow it in order.
     fn roll_back(&mut self) -> bool {
-        self.abandon();
-        self.script("ROLLBACK").is_ok()
+        self.send_script("ROLLBACK");
+        if matches!(self.failure.take(), Some(Error::Contended(_))) {
+            self.send_script(END_FROZEN_WRITERS);
+        }
+        self.pipeline.abandon();
+        self.flight_bytes = 0;
+        self.pipeline.flush()
+    }
+
+    fn is_shared(&self) -> bool {
+        true
     }
 
     /// Text is ordered by its bytes on both engines, whatever the server's locale.
@@ -175,81 +291,8 @@ impl Driver for Postgres {
     }
 }
 
-fn wait<T>(runtime: &Runtime, answer: impl Future<Output = T>) -> Result<T> {
-    runtime
-        .block_on(async { tokio::time::timeout(PATIENCE, answer).await })
-        .map_err(|_| Error::Unavailable("PostgreSQL did not answer in time".into()))
-}
-
-/// A parameter in PostgreSQL's binary form. It is owned, so that its statement can stay in flight.
-#[derive(Debug)]
-struct Encoded(Option<Vec<u8>>);
-
-fn encode(statement: &Statement, params: &[Value<'_>]) -> Result<Vec<Encoded>> {
-    let encode_one = |(param, wanted): (&Value<'_>, &Type)| {
-        Ok(Encoded(Some(match (*param, wanted) {
-            (Value::Null, _) => return Ok(Encoded(None)),
-            (Value::Int(number), &Type::INT8) => number.to_be_bytes().into(),
-            (Value::Int(number), &Type::FLOAT8) => (number as f64).to_be_bytes().into(),
-            (Value::Real(number), &Type::FLOAT8) => number.to_be_bytes().into(),
-            (Value::Text(text), &Type::TEXT) => text.into(),
-            (Value::Bytes(bytes), &Type::BYTEA) => bytes.into(),
-            _ => return Err(Error::Broken(format!("a parameter is not a {wanted}: cast it"))),
-        })))
-    };
-    params.iter().zip(statement.params()).map(encode_one).collect()
-}
-
-impl ToSql for Encoded {
-    fn to_sql(&self, _: &Type, out: &mut BytesMut) -> std::result::Result<IsNull, Failure> {
-        let Some(bytes) = &self.0 else { return Ok(IsNull::Yes) };
-        out.extend_from_slice(bytes);
-        Ok(IsNull::No)
-    }
-
-    fn accepts(_: &Type) -> bool {
-        true
-    }
-
-    to_sql_checked!();
-}
-
-impl<'a> FromSql<'a> for Value<'a> {
-    fn from_sql(kind: &Type, raw: &'a [u8]) -> std::result::Result<Self, Failure> {
-        Ok(match *kind {
-            Type::INT8 => Self::Int(i64::from_sql(kind, raw)?),
-            Type::INT4 => Self::Int(i32::from_sql(kind, raw)?.into()),
-            Type::BOOL => Self::Int(bool::from_sql(kind, raw)?.into()),
-            Type::FLOAT8 => Self::Real(f64::from_sql(kind, raw)?),
-            Type::TEXT => Self::Text(str::from_utf8(raw)?),
-            Type::BYTEA => Self::Bytes(raw),
-            _ => return Err(format!("a column is a {kind}: cast it").into()),
-        })
-    }
-
-    fn from_sql_null(_: &Type) -> std::result::Result<Self, Failure> {
-        Ok(Self::Null)
-    }
-
-    fn accepts(_: &Type) -> bool {
-        true
-    }
-}
-
-impl From<tokio_postgres::Error> for Error {
-    fn from(error: tokio_postgres::Error) -> Self {
-        let Some(refusal) = error.as_db_error() else {
-            return Self::Unavailable(match error.source() {
-                Some(cause) => format!("{error}: {cause}"),
-                None => error.to_string(),
-            });
-        };
-        // The classes for connections, read-only standbys, rollbacks, resources, locks and shutdown.
-        let passing = ["08", "25006", "25P03", "40", "53", "55", "57", "58"];
-        if passing.iter().any(|class| refusal.code().code().starts_with(class)) {
-            Self::Unavailable(refusal.message().into())
-        } else {
-            Self::Broken(refusal.message().into())
-        }
-    }
+fn visit(row: &tokio_postgres::Row, each: EachRow<'_>) -> Result<()> {
+    let values: Result<SmallVec<[Value<'_>; 16]>, _> =
+        (0..row.len()).map(|column| row.try_get(column)).collect();
+    each(Row(&values.map_err(|error| Error::Broken(format!("{error:?}")))?))
 }

@@ -8,11 +8,11 @@ use std::time::Duration;
 use evenmatch_terms::Time;
 use foldhash::HashMap;
 use rusqlite::types::ValueRef;
-use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags};
+use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags, Statement, ffi};
 use smallvec::SmallVec;
 
 use self::checkpoints::Checkpoints;
-use super::{Driver, EachRow, Mode, Row, Value};
+use super::{Buffer, Driver, EachRow, Mode, Params, Row, Value};
 use crate::{Error, Result};
 
 /// `FULL` syncs the log at every commit, so that an answer survives a power cut as well as a crash.
@@ -30,14 +30,16 @@ pub(super) struct Sqlite {
     /// It is dropped first, so that the writer is the last to close the file and tidies its log.
     checkpoints: Checkpoints,
     connection: Connection,
-    /// SQLite numbers `$2` by where it first appears, and `?2` by its digits.
-    renumbered: HashMap<String, String>,
+    translated: HashMap<String, String>,
+    queries: usize,
+    /// The width and the rows of each query that has not been read.
+    answers: HashMap<usize, (usize, Buffer)>,
 }
 
 impl Sqlite {
     pub(super) fn open(path: &Path, mode: Mode) -> Result<Self> {
         let access = match mode {
-            Mode::Read => OpenFlags::SQLITE_OPEN_READ_ONLY,
+            Mode::Read | Mode::Snapshot => OpenFlags::SQLITE_OPEN_READ_ONLY,
             Mode::Write => OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE,
         };
         let connection =
@@ -47,33 +49,90 @@ impl Sqlite {
         if mode == Mode::Write {
             connection.execute_batch(WRITER_SETTINGS)?;
         }
-        Ok(Self { checkpoints: Checkpoints::new(path), connection, renumbered: HashMap::default() })
+        let (translated, queries, answers) = Default::default();
+        Ok(Self { checkpoints: Checkpoints::new(path), connection, translated, queries, answers })
     }
 
-    fn bound(&mut self, sql: &str, params: &[Value<'_>]) -> Result<CachedStatement<'_>> {
-        let mut statement = match self.renumbered.get(sql) {
-            Some(renumbered) => self.connection.prepare_cached(renumbered)?,
+    fn prepared(&mut self, sql: &str) -> Result<CachedStatement<'_>> {
+        Ok(match self.translated.get(sql) {
+            Some(translated) => self.connection.prepare_cached(translated)?,
             None => {
-                let renumbered = self.renumbered.entry(sql.to_owned());
-                self.connection.prepare_cached(renumbered.or_insert(sql.replace('$', "?")))?
+                let translated = self.translated.entry(sql.to_owned());
+                self.connection.prepare_cached(translated.or_insert(translate(sql)))?
             }
-        };
-        for (place, param) in params.iter().enumerate() {
-            let value = match *param {
-                Value::Null => ValueRef::Null,
-                Value::Int(number) => ValueRef::Integer(number),
-                Value::Real(number) => ValueRef::Real(number),
-                Value::Text(text) => ValueRef::Text(text.as_bytes()),
-                Value::Bytes(bytes) => ValueRef::Blob(bytes),
-            };
-            statement.raw_bind_parameter(place + 1, value)?;
-        }
-        Ok(statement)
+        })
     }
+
+    /// Calls `run` with the statement bound to each key or row in turn.
+    fn for_each_binding(
+        &mut self,
+        sql: &str,
+        params: Params<'_>,
+        mut run: impl FnMut(&mut Statement<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut statement = self.prepared(sql)?;
+        let (fixed, width, values) = match params {
+            Params::One(values) => {
+                bind(&mut statement, 0, values)?;
+                return run(&mut statement);
+            }
+            Params::Keys { fixed, keys } => (fixed, 1, keys),
+            Params::Rows { width, values } => (&[][..], width, values),
+        };
+        bind(&mut statement, 0, fixed)?;
+        values.chunks(width).try_for_each(|row| {
+            bind(&mut statement, fixed.len(), row)?;
+            run(&mut statement)
+        })
+    }
+}
+
+/// SQLite numbers `$2` by where it first appears, and `?2` by its digits. It takes keys one at a
+/// time, and has no row locks.
+fn translate(sql: &str) -> String {
+    let locks = ["FOR UPDATE", "FOR NO KEY UPDATE", "FOR SHARE", "FOR KEY SHARE", "SKIP LOCKED"];
+    let sql = sql.replace("= ANY($", "= ($").replace('$', "?");
+    locks.iter().fold(sql, |sql, lock| sql.replace(lock, ""))
+}
+
+fn bind(statement: &mut Statement<'_>, skipped: usize, params: &[Value<'_>]) -> Result<()> {
+    for (place, param) in params.iter().enumerate() {
+        let value = match *param {
+            Value::Null => ValueRef::Null,
+            Value::Int(number) => ValueRef::Integer(number),
+            Value::Real(number) => ValueRef::Real(number),
+            Value::Text(text) => ValueRef::Text(text.as_bytes()),
+            Value::Bytes(bytes) => ValueRef::Blob(bytes),
+        };
+        statement.raw_bind_parameter(skipped + place + 1, value)?;
+    }
+    Ok(())
+}
+
+fn read_rows(statement: &mut Statement<'_>, each: EachRow<'_>) -> Result<()> {
+    let width = statement.column_count();
+    let mut rows = statement.raw_query();
+    while let Some(row) = rows.next()? {
+        let mut values = SmallVec::<[Value<'_>; 16]>::new();
+        for column in 0..width {
+            values.push(match row.get_ref(column)? {
+                ValueRef::Null => Value::Null,
+                ValueRef::Integer(number) => Value::Int(number),
+                ValueRef::Real(number) => Value::Real(number),
+                ValueRef::Text(bytes) => Value::Text(
+                    str::from_utf8(bytes).map_err(|error| Error::Broken(error.to_string()))?,
+                ),
+                ValueRef::Blob(bytes) => Value::Bytes(bytes),
+            });
+        }
+        each(Row(&values))?;
+    }
+    Ok(())
 }
 
 impl Driver for Sqlite {
     fn begin(&mut self, mode: Mode) -> Result<Option<Time>> {
+        self.answers.clear();
         if mode == Mode::Write {
             self.checkpoints.keep_up(&self.connection);
         }
@@ -85,39 +144,39 @@ impl Driver for Sqlite {
         Ok(self.connection.execute_batch(sql)?)
     }
 
-    fn send(&mut self, sql: &str, params: &[Value<'_>]) -> Result<()> {
-        self.count(sql, params).map(drop)
+    /// Rows go one at a time: for several in a statement, SQLite would copy each page that it
+    /// touches, to be able to undo the statement.
+    fn send(&mut self, sql: &str, params: Params<'_>) -> Result<()> {
+        self.for_each_binding(sql, params, |statement| read_rows(statement, &mut |_| Ok(())))
     }
 
     fn count(&mut self, sql: &str, params: &[Value<'_>]) -> Result<u64> {
-        Ok(self.bound(sql, params)?.raw_execute()? as u64)
+        let mut statement = self.prepared(sql)?;
+        bind(&mut statement, 0, params)?;
+        Ok(statement.raw_execute()? as u64)
     }
 
     fn query(&mut self, sql: &str, params: &[Value<'_>], each: EachRow<'_>) -> Result<()> {
-        let mut statement = self.bound(sql, params)?;
-        let width = statement.column_count();
-        let mut rows = statement.raw_query();
-        while let Some(row) = rows.next()? {
-            let mut values = SmallVec::<[Value<'_>; 16]>::new();
-            for column in 0..width {
-                values.push(match row.get_ref(column)? {
-                    ValueRef::Null => Value::Null,
-                    ValueRef::Integer(number) => Value::Int(number),
-                    ValueRef::Real(number) => Value::Real(number),
-                    ValueRef::Text(bytes) => Value::Text(
-                        str::from_utf8(bytes).map_err(|error| Error::Broken(error.to_string()))?,
-                    ),
-                    ValueRef::Blob(bytes) => Value::Bytes(bytes),
-                });
-            }
-            each(Row(&values))?;
-        }
-        Ok(())
+        self.for_each_binding(sql, Params::One(params), |statement| read_rows(statement, each))
     }
 
-    /// For several, SQLite would copy each page that it touches, to be able to undo the statement.
-    fn rows_in_an_insert(&self) -> usize {
-        1
+    fn ask(&mut self, sql: &str, params: Params<'_>) -> Result<usize> {
+        let (mut width, mut rows) = (1, Buffer::default());
+        self.for_each_binding(sql, params, |statement| {
+            read_rows(statement, &mut |row| {
+                width = row.0.len();
+                rows.push(row.0);
+                Ok(())
+            })
+        })?;
+        self.queries += 1;
+        self.answers.insert(self.queries, (width, rows));
+        Ok(self.queries)
+    }
+
+    fn answer(&mut self, query: usize, each: EachRow<'_>) -> Result<()> {
+        let (width, rows) = self.answers.remove(&query).ok_or_else(super::stale_query)?;
+        rows.values().chunks(width).try_for_each(|row| each(Row(row)))
     }
 
     fn roll_back(&mut self) -> bool {
@@ -138,6 +197,10 @@ impl Driver for Sqlite {
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         use ErrorCode::*;
+        let unique = [ffi::SQLITE_CONSTRAINT_UNIQUE, ffi::SQLITE_CONSTRAINT_PRIMARYKEY];
+        if error.sqlite_error().is_some_and(|error| unique.contains(&error.extended_code.get())) {
+            return Self::Contended(error.to_string());
+        }
         match error.sqlite_error_code() {
             Some(DiskFull | SystemIoFailure | DatabaseBusy | CannotOpen | ReadOnly) => {
                 Self::Unavailable(error.to_string())

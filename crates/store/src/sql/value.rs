@@ -13,7 +13,7 @@ macro_rules! params {
 }
 pub(crate) use params;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Value<'a> {
     Null,
     Int(i64),
