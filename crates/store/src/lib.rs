@@ -20,6 +20,7 @@ pub mod retention;
 pub mod tickets;
 pub mod webhooks;
 
+mod claim;
 mod connection;
 mod error;
 mod location;

@@ -1,12 +1,12 @@
 //! Where a store is.
 
 use std::fmt;
-use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use evenmatch_terms::Fault;
 
+use crate::claim::Claim;
 use crate::{Error, Result};
 
 /// A SQLite file or a `postgres://` URL. It is always shown without its password.
@@ -20,25 +20,12 @@ pub enum Location {
 
 impl Location {
     /// Keeps other processes from writing a SQLite store for as long as the result lives.
-    pub(crate) fn claim(&self) -> Result<Option<File>> {
+    pub(crate) fn claim(&self) -> Result<Option<Claim>> {
         let Self::Sqlite(path) = self else { return Ok(None) };
         let refuse = |cause: &dyn fmt::Display| Error::from(Fault::new(format!("{self}: {cause}")));
-        let open = |path| File::options().create(true).append(true).open(path);
-        // The lock is on a file of its own, because closing any handle on the database would drop
-        // SQLite's locks. It sits beside the real file, so a link does not get round it.
-        if !path.exists() {
-            open(path.clone()).map_err(|error| refuse(&error))?;
-        }
-        let mut lock = path.canonicalize().map_err(|error| refuse(&error))?.into_os_string();
-        lock.push(".lock");
-        let lock = open(lock.into()).map_err(|error| refuse(&error))?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Some(lock)),
-            Err(TryLockError::WouldBlock) => Err(refuse(
-                &"another evenmatch process is using it (stop that one, or share a PostgreSQL store)",
-            )),
-            Err(TryLockError::Error(error)) => Err(refuse(&error)),
-        }
+        let in_use =
+            "another evenmatch process is using it (stop that one, or share a PostgreSQL store)";
+        Claim::take(path).map_err(|error| refuse(&error))?.map(Some).ok_or_else(|| refuse(&in_use))
     }
 }
 
@@ -49,6 +36,23 @@ impl FromStr for Location {
         match text.split_once("://") {
             Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(text.into())),
             Some(("sqlite", path)) if !path.is_empty() => Ok(Self::Sqlite(path.into())),
+            // Or `host=db password=…` would become a new file of that name.
+            None if [
+                "host=",
+                "hostaddr=",
+                "dbname=",
+                "user=",
+                "service=",
+                "port=",
+                "password=",
+            ]
+            .iter()
+            .any(|keyword| text.starts_with(keyword)) =>
+            {
+                Err(Fault::new(
+                    "give PostgreSQL's settings as a URL: postgres://user@host/database",
+                ))
+            }
             None if !text.is_empty() && text != ":memory:" => Ok(Self::Sqlite(text.into())),
             _ => Err(Fault::new("a database is a SQLite file or a postgres:// URL")),
         }

@@ -33,7 +33,7 @@ struct Shared {
     writes: SyncSender<Box<dyn Command>>,
     reads: SyncSender<Read>,
     _threads: Threads,
-    _claim: Option<std::fs::File>,
+    _claim: Option<crate::claim::Claim>,
     listener: Arc<Listener>,
     location: Location,
 }

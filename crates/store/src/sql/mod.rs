@@ -62,6 +62,10 @@ enum Params<'a> {
 trait Driver: Send {
     /// Starts a transaction. Gives the database's time, where several machines may share it.
     fn begin(&mut self, mode: Mode) -> Result<Option<Time>>;
+    fn commit(&mut self) -> Result<()> {
+        self.script("COMMIT")
+    }
+    fn scrub_after_commit(&mut self) {}
     /// Runs statements that take no parameters.
     fn script(&mut self, sql: &str) -> Result<()>;
     /// Runs a statement, perhaps later: its error may come from the next call that waits.
@@ -127,7 +131,13 @@ impl Db {
     }
 
     pub(crate) fn commit(&mut self) -> Result<()> {
-        self.driver.script("COMMIT")
+        self.driver.commit()
+    }
+
+    /// Leaves no text that has been deleted in SQLite's files, once this transaction commits. If a
+    /// long read is in the way, that follows soon after the read ends.
+    pub fn scrub_after_commit(&mut self) {
+        self.driver.scrub_after_commit();
     }
 
     /// False if the connection is of no more use.

@@ -4,6 +4,7 @@ mod clock;
 mod pipeline;
 mod statement;
 mod tls;
+mod url;
 
 use std::time::{Duration, Instant};
 
@@ -12,11 +13,12 @@ use foldhash::HashMap;
 use futures_util::{FutureExt, TryStreamExt};
 use smallvec::SmallVec;
 use tokio_postgres::SimpleQueryMessage;
-use tokio_postgres::config::TargetSessionAttrs;
+use tokio_postgres::config::{Host, SslMode, TargetSessionAttrs};
 
 use self::clock::Clock;
 use self::pipeline::{Pipeline, STATEMENT_TIMEOUT, Sent};
 use self::statement::Statement;
+use self::url::Parameters;
 use super::{Driver, EachRow, Lock, Mode, Params, Row, Value};
 use crate::{Error, Result};
 
@@ -66,8 +68,12 @@ enum Answer {
 
 impl Postgres {
     pub(super) fn connect(url: &str, mode: Mode) -> Result<Self> {
-        let (mut config, tls) = tls::settings(url)?;
-        config.application_name("evenmatch").connect_timeout(Duration::from_secs(5));
+        let mut parameters = Parameters::parse(url, |name| std::env::var(name).ok())?;
+        let (ssl_mode, tls) = tls::settings(&mut parameters)?;
+        let mut config = parameters.into_config()?;
+        // Like libpq, it uses no TLS on a Unix socket.
+        let is_remote = config.get_hosts().iter().any(|host| matches!(host, Host::Tcp(_)));
+        config.ssl_mode(if is_remote { ssl_mode } else { SslMode::Disable });
         let needs_primary = mode != Mode::Snapshot;
         if needs_primary && config.get_hosts().len() > 1 {
             config.target_session_attrs(TargetSessionAttrs::ReadWrite);

@@ -1,17 +1,20 @@
 //! The embedded engine.
 
 mod checkpoints;
+mod scrub;
 
 use std::path::Path;
 use std::time::Duration;
 
 use evenmatch_terms::Time;
 use foldhash::HashMap;
+use parking_lot::Mutex;
 use rusqlite::types::ValueRef;
 use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags, Statement, ffi};
 use smallvec::SmallVec;
 
 use self::checkpoints::Checkpoints;
+use self::scrub::Scrub;
 use super::{Buffer, Driver, EachRow, Mode, Params, Row, Value};
 use crate::{Error, Result};
 
@@ -21,14 +24,19 @@ const WRITER_SETTINGS: &str = "
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
     PRAGMA cache_size = -65536;
-    PRAGMA temp_store = MEMORY;
     PRAGMA wal_autocheckpoint = 32000;
     PRAGMA journal_size_limit = 134217728;
-    PRAGMA secure_delete = FAST;";
+    PRAGMA secure_delete = ON;";
+
+const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// The last connection to close moves the log into the file, and removes it. Two that closed at
+/// once would each leave that to the other.
+static CLOSING: Mutex<()> = Mutex::new(());
 
 pub(super) struct Sqlite {
-    /// It is dropped first, so that the writer is the last to close the file and tidies its log.
     checkpoints: Checkpoints,
+    scrub: Scrub,
     connection: Connection,
     translated: HashMap<String, String>,
     queries: usize,
@@ -38,19 +46,28 @@ pub(super) struct Sqlite {
 
 impl Sqlite {
     pub(super) fn open(path: &Path, mode: Mode) -> Result<Self> {
-        let access = match mode {
-            Mode::Read | Mode::Snapshot => OpenFlags::SQLITE_OPEN_READ_ONLY,
-            Mode::Write => OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE,
-        };
-        let connection =
-            Connection::open_with_flags(path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-        connection.busy_timeout(Duration::from_secs(5))?;
+        // A reader too must be able to write, in case it is the last to close.
+        let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        flags.set(OpenFlags::SQLITE_OPEN_CREATE, mode == Mode::Write);
+        let connection = Connection::open_with_flags(path, flags)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.set_prepared_statement_cache_capacity(256);
+        let mut scrub = Scrub::Done;
         if mode == Mode::Write {
             connection.execute_batch(WRITER_SETTINGS)?;
+            if let Err(error) = scrub::drop_old_free_pages(&connection) {
+                tracing::warn!(%error, "could not compact the store: the next start tries again");
+            }
+            // Only now, since compacting makes a temporary copy of the whole store.
+            connection.execute_batch("PRAGMA temp_store = MEMORY")?;
+            // The last process may have died before its scrub.
+            scrub = Scrub::Wanted;
+        } else {
+            connection.execute_batch("PRAGMA query_only = ON")?;
         }
-        let (translated, queries, answers) = Default::default();
-        Ok(Self { checkpoints: Checkpoints::new(path), connection, translated, queries, answers })
+        let (checkpoints, (translated, queries, answers)) =
+            (Checkpoints::new(path), Default::default());
+        Ok(Self { checkpoints, scrub, connection, translated, queries, answers })
     }
 
     fn prepared(&mut self, sql: &str) -> Result<CachedStatement<'_>> {
@@ -134,10 +151,21 @@ impl Driver for Sqlite {
     fn begin(&mut self, mode: Mode) -> Result<Option<Time>> {
         self.answers.clear();
         if mode == Mode::Write {
+            self.scrub.run_if_due(&self.connection);
             self.checkpoints.keep_up(&self.connection);
         }
         self.count(if mode == Mode::Write { "BEGIN IMMEDIATE" } else { "BEGIN" }, &[])?;
         Ok(None)
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        self.count("COMMIT", &[])?;
+        self.scrub.run_if_due(&self.connection);
+        Ok(())
+    }
+
+    fn scrub_after_commit(&mut self) {
+        self.scrub = Scrub::Wanted;
     }
 
     fn script(&mut self, sql: &str) -> Result<()> {
@@ -191,6 +219,21 @@ impl Driver for Sqlite {
     fn columns_query(&self) -> &'static str {
         "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
          WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%' ORDER BY t.name, c.cid"
+    }
+}
+
+impl Drop for Sqlite {
+    fn drop(&mut self) {
+        self.checkpoints.finish();
+        // Another process may have the file open, and this may not be the last connection.
+        if self.connection.pragma_query_value(None, "query_only", |row| row.get(0)) == Ok(false) {
+            self.roll_back();
+            Scrub::Wanted.run_if_due(&self.connection);
+        }
+        let _closing = CLOSING.lock();
+        if let Ok(placeholder) = Connection::open_in_memory() {
+            self.connection = placeholder;
+        }
     }
 }
 

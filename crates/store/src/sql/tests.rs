@@ -102,3 +102,32 @@ fn of_two_transactions_in_a_deadlock_one_is_told_to_run_again() {
     let expected = if outcomes[0].is_ok() { [Ok(()), contended()] } else { [contended(), Ok(())] };
     assert_eq!(format!("{outcomes:?}"), format!("{expected:?}"));
 }
+
+#[test]
+fn deleted_text_is_in_none_of_sqlites_files_after_a_scrub() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut db = Db::connect(&Location::Sqlite(folder.path().join("t.db")), Mode::Write).unwrap();
+    db.define("CREATE TABLE t (id TEXT PRIMARY KEY, body TEXT) WITHOUT ROWID").unwrap();
+    let name = |number: u64| {
+        let fate = if number.is_multiple_of(3) { "gone" } else { "kept" };
+        format!("{}{fate}", number.wrapping_mul(0x9E37_79B9_7F4A_7C15))
+    };
+    // Rows that grow move between pages, and the longest spill onto pages of their own.
+    for repeats in [2, 5, 200] {
+        db.begin(Mode::Write).unwrap();
+        for number in (0..30_000).step_by(repeats / 2) {
+            let sql = "INSERT INTO t VALUES ($1, $2) ON CONFLICT DO UPDATE SET body = $2";
+            db.execute(sql, params![name(number), name(number).repeat(repeats)]).unwrap();
+        }
+        db.commit().unwrap();
+    }
+    db.begin(Mode::Write).unwrap();
+    db.execute("DELETE FROM t WHERE id LIKE '%gone'", &[]).unwrap();
+    db.scrub_after_commit();
+    db.commit().unwrap();
+    let files = std::fs::read_dir(folder.path()).unwrap();
+    let bytes: Vec<u8> =
+        files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
+    let text = String::from_utf8_lossy(&bytes);
+    assert_eq!((text.matches("gone").count(), text.contains("kept")), (0, true));
+}

@@ -1,44 +1,29 @@
-//! The TLS options of a PostgreSQL URL, with the meanings that libpq gives them, so that the URL
-//! which works in `psql` works here.
+//! The TLS options of a PostgreSQL URL, with the meanings that libpq gives them.
 
 mod verifier;
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::sync::Arc;
 
-use evenmatch_terms::Fault;
-use percent_encoding::percent_decode_str;
 use rustls::ClientConfig;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use tokio_postgres::Config;
+use rustls::version::{TLS12, TLS13};
 use tokio_postgres::config::SslMode;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use self::verifier::{Check, Verifier};
+use super::url::{Parameters, bad_url};
 use crate::{Error, Result};
 
-/// The options that `tokio_postgres` does not know, or knows only in part.
-const OURS: [&str; 4] = ["sslmode", "sslrootcert", "sslcert", "sslkey"];
-
-pub(super) fn settings(url: &str) -> Result<(Config, MakeRustlsConnect)> {
-    let (base, query) = url.split_once('?').unwrap_or((url, ""));
-    let (mut ours, mut others) = (BTreeMap::new(), Vec::new());
-    for pair in query.split('&').filter(|pair| !pair.is_empty()) {
-        match pair.split_once('=').filter(|(key, _)| OURS.contains(key)) {
-            Some((key, value)) => {
-                ours.insert(key, percent_decode_str(value).decode_utf8_lossy());
-            }
-            None => others.push(pair),
-        }
-    }
-    let [mode, authority, certificate, key] = OURS.map(|key| ours.get(key).map(AsRef::as_ref));
+/// Takes the TLS options out of `parameters`.
+pub(super) fn settings(parameters: &mut Parameters) -> Result<(SslMode, MakeRustlsConnect)> {
+    let options = ["sslmode", "sslrootcert", "sslcert", "sslkey"].map(|name| parameters.take(name));
+    let [mode, authority, certificate, key] = options.each_ref().map(Option::as_deref);
     let (mode, check) = demands(mode, authority)?;
-    let mut config: Config = format!("{base}?{}", others.join("&"))
-        .parse()
-        .map_err(|error| bad_url(std::error::Error::source(&error).unwrap_or(&error)))?;
-    config.ssl_mode(mode);
+    let known = [("TLSv1", 0), ("TLSv1.1", 1), ("TLSv1.2", 2), ("TLSv1.3", 3)];
+    let oldest = parameters.choose("ssl_min_protocol_version", &known)?.unwrap_or(2);
+    let newest = parameters.choose("ssl_max_protocol_version", &known[oldest.max(2)..])?;
+    let versions = &[&TLS12, &TLS13][oldest.max(2) - 2..=newest.unwrap_or(3) - 2];
 
     let trusted = match authority {
         _ if check == Check::Nothing => Vec::new(),
@@ -49,18 +34,20 @@ pub(super) fn settings(url: &str) -> Result<(Config, MakeRustlsConnect)> {
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let verifier = Verifier::new(check, trusted, provider.signature_verification_algorithms);
     let tls = ClientConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()
+        .with_protocol_versions(versions)
         .map_err(|error| Error::Broken(error.to_string()))?
         .dangerous()
         .with_custom_certificate_verifier(Arc::new(verifier));
-    let tls = match (certificate, key) {
+    let mut tls = match (certificate, key) {
         (None, None) => tls.with_no_client_auth(),
         (Some(certificate), Some(key)) => tls
             .with_client_auth_cert(certificates("sslcert", certificate)?, private_key(key)?)
             .map_err(|error| bad_url(format!("sslcert and sslkey: {error}")))?,
         _ => return Err(bad_url("sslcert and sslkey go together")),
     };
-    Ok((config, MakeRustlsConnect::new(tls)))
+    tls.enable_sni = parameters.choose("sslsni", &[("0", false), ("1", true)])?.unwrap_or(true);
+    tls.alpn_protocols = vec![b"postgresql".into()];
+    Ok((mode, MakeRustlsConnect::new(tls)))
 }
 
 /// Stricter than libpq in one way: with `sslrootcert`, the default is `verify-full`.
@@ -99,8 +86,4 @@ fn private_key(path: &str) -> Result<PrivateKeyDer<'static>> {
 
 fn read(option: &str, path: &str) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(|error| bad_url(format!("{option} {path}: {error}")))
-}
-
-fn bad_url(cause: impl Display) -> Error {
-    Fault::new(format!("the database URL is wrong: {cause}")).into()
 }

@@ -38,10 +38,9 @@ impl Checkpoints {
             self.helper = thread::Builder::new().name("store-checkpoint".into()).spawn(help).ok();
         }
     }
-}
 
-impl Drop for Checkpoints {
-    fn drop(&mut self) {
+    /// Waits for the other thread, which has a connection of its own.
+    pub(super) fn finish(&mut self) {
         self.helper.take().map(JoinHandle::join);
     }
 }
