@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use evenmatch_matcher::Value;
 use evenmatch_terms::{Fault, Name, Span};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,12 @@ pub struct ServerConfig {
     pub players_see_ratings: bool,
     /// Web origins, such as "https://play.example.com", whose pages may call with a player token.
     pub allowed_origins: Vec<String>,
+    /// The regions that player tokens may name, besides those that a backend's tickets have named.
+    pub regions: Vec<Name>,
+    /// The platforms that player tokens may keep to on a ranked ladder, besides a backend's.
+    pub platforms: Vec<Name>,
+    /// For each attribute, the values that player tokens may state on a ranked ladder, besides a backend's.
+    pub attribute_values: BTreeMap<Name, Vec<Value>>,
     /// How long after a player's last dodge their cooldown starts again from the shortest.
     pub forgive_dodges_after: Span,
     /// The longest that a post stays on the looking-for-group board.
@@ -49,6 +56,9 @@ impl Default for ServerConfig {
             player_token_lifetime: Span::from_hours(1),
             players_see_ratings: false,
             allowed_origins: Vec::new(),
+            regions: Vec::new(),
+            platforms: Vec::new(),
+            attribute_values: BTreeMap::new(),
             forgive_dodges_after: Span::from_days(1),
             post_lifetime: Span::from_days(7),
             max_posts: 10_000,

@@ -8,7 +8,9 @@ use evenmatch_terms::{MatchId, MatchResult, Name, PlayerId, TicketId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{MatchRecord, QueueState, RegionTerms, TicketRecord};
+use crate::controls::{QueueState, RegionTerms};
+use crate::matches::MatchRecord;
+use crate::ticket::TicketRecord;
 
 /// An event with its place in the stream.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -34,6 +36,9 @@ pub enum Event {
     /// A ticket's match fell apart, and it is waiting again.
     #[serde(rename = "ticket.returned")]
     TicketReturned { ticket: TicketRecord },
+    /// A waiting ticket took on its players' new ratings.
+    #[serde(rename = "ticket.updated")]
+    TicketUpdated { ticket: TicketRecord },
     /// A ticket was withdrawn while it waited.
     #[serde(rename = "ticket.cancelled")]
     TicketCancelled { ticket: TicketRecord },
@@ -56,6 +61,9 @@ pub enum Event {
     /// A match can be played.
     #[serde(rename = "match.ready")]
     MatchReady { r#match: Box<MatchRecord> },
+    /// A player left a running match.
+    #[serde(rename = "match.left")]
+    MatchLeft { r#match: Box<MatchRecord>, player: PlayerId },
     /// A match's result is in.
     #[serde(rename = "match.finished")]
     MatchFinished(Box<Finished>),
@@ -73,7 +81,7 @@ pub enum Event {
     #[serde(rename = "backfill.closed")]
     BackfillClosed { match_id: MatchId, queue: Name, reason: String },
 
-    /// A player dodged a match, and may not queue for a while.
+    /// A player dodged or left a match, and may not queue for a while.
     #[serde(rename = "player.cooldown")]
     PlayerCooldown { player: PlayerId, queue: Name, until: Time },
     /// A player was erased. It does not say who.
@@ -146,6 +154,7 @@ impl Event {
         match self {
             Self::TicketQueued { .. } => "ticket.queued",
             Self::TicketReturned { .. } => "ticket.returned",
+            Self::TicketUpdated { .. } => "ticket.updated",
             Self::TicketCancelled { .. } => "ticket.cancelled",
             Self::TicketExpired { .. } => "ticket.expired",
             Self::TicketDropped { .. } => "ticket.dropped",
@@ -153,6 +162,7 @@ impl Event {
             Self::MatchAccepted { .. } => "match.accepted",
             Self::MatchAllocating { .. } => "match.allocating",
             Self::MatchReady { .. } => "match.ready",
+            Self::MatchLeft { .. } => "match.left",
             Self::MatchFinished(_) => "match.finished",
             Self::MatchAborted { .. } => "match.aborted",
             Self::BackfillOpened { .. } => "backfill.opened",
@@ -175,6 +185,7 @@ impl Event {
         match self {
             Self::TicketQueued { ticket }
             | Self::TicketReturned { ticket }
+            | Self::TicketUpdated { ticket }
             | Self::TicketCancelled { ticket }
             | Self::TicketExpired { ticket }
             | Self::TicketDropped { ticket } => Some(ticket),
@@ -189,6 +200,7 @@ impl Event {
             | Self::MatchAccepted { r#match, .. }
             | Self::MatchAllocating { r#match }
             | Self::MatchReady { r#match }
+            | Self::MatchLeft { r#match, .. }
             | Self::MatchAborted { r#match }
             | Self::BackfillOpened { r#match, .. }
             | Self::BackfillFilled { r#match, .. } => Some(r#match),
@@ -218,6 +230,7 @@ impl Event {
                 let people = finished.result.players().filter(|seat| seat.fixed_rating.is_none());
                 topics.extend(people.map(|seat| player(&seat.id)));
             }
+            Self::MatchLeft { player: id, .. } => topics.push(player(id)),
             Self::PlayerCooldown { player: id, queue: name, .. } => {
                 topics.extend([player(id), queue(name)]);
             }

@@ -1,23 +1,53 @@
-//! The loop's decisions and events, from ticket to result.
+//! The whole life of tickets and matches, with no I/O and no clock.
 //!
-//! Nothing here reads a clock or a database. The store loads a record, calls it with the time, and
-//! writes it back; the simulator joins the same matcher to the same ladder through [`QueueRules`].
+//! A [`Command`] names the records that it [`Needs`]. A host loads those into [`Records`], lets the
+//! command decide, and saves the changes with their events. The store is one such host, and
+//! [`InMemory`] is the other. A [`Pool`] follows the events, and proposes matches.
 
+pub mod commands;
 pub mod observe;
 
+mod command;
 mod controls;
 mod erasure;
 mod event;
 mod event_types;
+mod in_memory;
+mod known_values;
 mod matches;
+mod mentions;
+mod needs;
+mod player;
+mod pool;
+mod reason;
+mod records;
+mod refusal;
 mod result;
 mod rulebook;
+mod stated;
+mod step;
+mod table;
 mod ticket;
 
+pub use command::Command;
 pub use controls::{QueueState, RegionTerms};
 pub use erasure::Erasure;
 pub use event::{Event, Finished, Recorded, Topic};
+pub use in_memory::InMemory;
+pub use known_values::KnownValues;
 pub use matches::{GameServer, MatchRecord, MatchStatus};
+pub use mentions::words;
+pub use needs::{Missing, Needs};
+pub use player::PlayerRecord;
+pub use pool::{Pool, Proposals};
+pub use reason::{Reason, ReasonCode};
+pub use records::{
+    LadderRequest, MatchState, QueueLoad, Records, TicketState, match_id, match_number, ticket_id,
+};
+pub use refusal::Refusal;
 pub use result::{PlayerReport, ResultRequest, result_of};
 pub use rulebook::{QueueRules, Rulebook};
-pub use ticket::{Entry, TicketRecord, TicketRequest, TicketStatus};
+pub use stated::Stated;
+pub use step::Step;
+pub use table::{Changed, Table};
+pub use ticket::{QueueEntry, TicketRecord, TicketRequest, TicketStatus};

@@ -9,7 +9,8 @@ use evenmatch_terms::{MatchId, MatchResult, Name, PlayerId, Points, Span, Ticket
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{QueueRules, Rulebook};
+use crate::reason::{Reason, ReasonCode};
+use crate::rulebook::{QueueRules, Rulebook};
 
 /// Where a match stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -75,7 +76,7 @@ pub struct MatchRecord {
     /// Its game server, once it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub server: Option<GameServer>,
-    /// The players who have left it, as its backfills named them.
+    /// The players who have left it, by their own word or a backfill's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left: Vec<PlayerId>,
     /// How it ended.
@@ -84,11 +85,14 @@ pub struct MatchRecord {
     /// Why it was aborted, or has no game server yet.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The kind of that reason, for programs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason_code: Option<ReasonCode>,
 }
 
 impl MatchRecord {
     /// A new match, at the first stage that its queue needs.
-    pub fn new(
+    pub(crate) fn new(
         id: MatchId,
         line_up: Match,
         queue: &QueueRules,
@@ -112,6 +116,7 @@ impl MatchRecord {
             left: Vec::new(),
             result: None,
             reason: None,
+            reason_code: None,
         };
         if record.deadline.is_none() {
             record.go_ahead(book, now);
@@ -127,6 +132,11 @@ impl MatchRecord {
     /// Whether this player is in it.
     pub fn holds(&self, player: &PlayerId) -> bool {
         self.people().any(|seat| seat.id == *player)
+    }
+
+    /// Whether this player is in it, or has been.
+    pub fn has_seat_for(&self, player: &PlayerId) -> bool {
+        self.line_up.seats().any(|seat| seat.stand_in.is_none() && seat.id == *player)
     }
 
     /// Each of its tickets, once.
@@ -145,7 +155,7 @@ impl MatchRecord {
     }
 
     /// Moves on from the ready check, to a game server if it needs one.
-    pub fn go_ahead(&mut self, book: &Rulebook, now: Time) {
+    pub(crate) fn go_ahead(&mut self, book: &Rulebook, now: Time) {
         let allocator = &book.config().allocator;
         if allocator.serves(&self.queue) {
             self.status = MatchStatus::Allocating;
@@ -156,21 +166,21 @@ impl MatchRecord {
     }
 
     /// Makes it ready to be played.
-    pub fn start(&mut self, server: Option<GameServer>, book: &Rulebook, now: Time) {
+    pub(crate) fn start(&mut self, server: Option<GameServer>, book: &Rulebook, now: Time) {
         (self.status, self.server, self.attempts) = (MatchStatus::Ready, server, None);
-        self.reason = None;
+        (self.reason, self.reason_code) = (None, None);
         self.deadline = Some(now + book.queue_config(&self.queue).result_timeout);
     }
 
     /// Notes that a server is being asked for. If nothing is heard of it, it is asked for again.
-    pub fn begin_attempt(&mut self, allocator: &AllocatorConfig, now: Time) {
+    pub(crate) fn begin_attempt(&mut self, allocator: &AllocatorConfig, now: Time) {
         const TIME_TO_STORE_THE_ANSWER: Span = Span::from_secs(5);
         self.attempts = Some(self.attempts.unwrap_or(0) + 1);
         self.deadline = Some(now + allocator.timeout + TIME_TO_STORE_THE_ANSWER);
     }
 
     /// Plans another attempt, here or in the next region that is open. False if none is left.
-    pub fn retry(
+    pub(crate) fn retry(
         &mut self,
         allocator: &AllocatorConfig,
         is_open: impl Fn(&Name) -> bool,
@@ -199,7 +209,12 @@ impl MatchRecord {
 
     /// Its request for players, as the matcher takes it. Those who have left cannot come back, and
     /// the wishes in the `tickets` of those who stay still hold.
-    pub fn backfill(&self, wanted: Vec<Vacancy>, expires: Time, tickets: Vec<Ticket>) -> Backfill {
+    pub(crate) fn backfill(
+        &self,
+        wanted: Vec<Vacancy>,
+        expires: Time,
+        tickets: Vec<Ticket>,
+    ) -> Backfill {
         let mut backfill = Backfill::new(self.id.clone(), self.line_up.clone(), wanted, expires);
         (backfill.tickets, backfill.barred) = (tickets, self.left.clone());
         for team in &mut backfill.running.teams {
@@ -214,7 +229,11 @@ impl MatchRecord {
 
     /// Seats the players of a backfill, and gives the seats that are then still wanted.
     /// `None` if one of them has been in it, or their seat is not wanted: then discard the record.
-    pub fn take_in(&mut self, fill: &Fill, mut wanted: Vec<Vacancy>) -> Option<Vec<Vacancy>> {
+    pub(crate) fn take_in(
+        &mut self,
+        fill: &Fill,
+        mut wanted: Vec<Vacancy>,
+    ) -> Option<Vec<Vacancy>> {
         for filled in &fill.seats {
             let (team, seat) = (filled.team, &filled.seat);
             let place_for = |role: &Option<Name>| {
@@ -231,14 +250,14 @@ impl MatchRecord {
     }
 
     /// Ends it with a result.
-    pub fn finish(&mut self, result: MatchResult) {
+    pub(crate) fn finish(&mut self, result: MatchResult) {
         (self.status, self.deadline, self.result) = (MatchStatus::Finished, None, Some(result));
     }
 
     /// Ends it unrated.
-    pub fn abort(&mut self, reason: &str) {
+    pub(crate) fn abort(&mut self, reason: &Reason) {
         (self.status, self.deadline, self.attempts) = (MatchStatus::Aborted, None, None);
-        self.reason = Some(reason.into());
+        (self.reason, self.reason_code) = reason.fields();
     }
 }
 

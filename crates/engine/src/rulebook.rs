@@ -62,6 +62,16 @@ impl Rulebook {
         })
     }
 
+    /// The queue of this name, if there is one.
+    pub fn find_queue(&self, name: &str) -> Option<&QueueRules> {
+        self.queues.get(name)
+    }
+
+    /// Whether a ladder gives visible ranks.
+    pub fn is_ranked(&self, ladder: &str) -> bool {
+        self.config.ladder(ladder).ranked
+    }
+
     /// A queue's settings, or the defaults if it no longer exists.
     pub fn queue_config(&self, name: &str) -> &QueueConfig {
         self.queues.get(name).map_or(&self.fallback, QueueRules::config)

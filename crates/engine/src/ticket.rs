@@ -5,7 +5,8 @@ use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Span, TicketId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Rulebook;
+use crate::reason::{Reason, ReasonCode};
+use crate::rulebook::Rulebook;
 
 const MAX_QUEUES: usize = 8;
 
@@ -62,7 +63,7 @@ pub struct TicketRecord {
     pub attributes: ByName<Value>,
     /// The other queues that it waits in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub also_in: Vec<Entry>,
+    pub also_in: Vec<QueueEntry>,
     /// When its wait began. Time spent in a match that fell apart moves this on.
     pub since: Time,
     /// When it stopped waiting.
@@ -77,12 +78,15 @@ pub struct TicketRecord {
     /// Why it ended without a match, or was last sent back to wait.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The kind of that reason, for programs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason_code: Option<ReasonCode>,
 }
 
 /// A ticket's place in one queue.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "TicketEntry")]
-pub struct Entry {
+pub struct QueueEntry {
     /// The queue.
     pub queue: Name,
     /// The players, with the ratings that this queue matches them by.
@@ -90,14 +94,19 @@ pub struct Entry {
 }
 
 impl TicketRequest {
+    /// Each queue that it names.
+    pub fn queue_names(&self) -> impl Iterator<Item = &Name> {
+        self.queue.iter().chain(&self.queues)
+    }
+
     /// A new ticket, with its players as the request states them.
-    pub fn to_record(
+    pub(crate) fn to_record(
         &self,
         id: TicketId,
         book: &Rulebook,
         now: Time,
     ) -> Result<TicketRecord, Fault> {
-        let queues: Vec<&Name> = self.queue.iter().chain(&self.queues).collect();
+        let queues: Vec<&Name> = self.queue_names().collect();
         if queues.len() > MAX_QUEUES {
             return Err(Fault::at("queues", format!("a ticket names at most {MAX_QUEUES} queues")));
         }
@@ -112,10 +121,10 @@ impl TicketRequest {
             for player in players.iter_mut().filter(|_| queues.len() > 1) {
                 player.roles.retain(|role| roles.contains(role) || !book.has_role(&queues, role));
             }
-            entries.push(Entry { queue: queue.clone(), players });
+            entries.push(QueueEntry { queue: queue.clone(), players });
         }
         let mut entries = entries.into_iter();
-        let Some(Entry { queue, players }) = entries.next() else {
+        let Some(QueueEntry { queue, players }) = entries.next() else {
             let fault = Fault::at("queue", "a ticket needs a queue");
             return Err(fault.suggest("", book.queues().map(|queue| queue.name.as_str())));
         };
@@ -131,6 +140,7 @@ impl TicketRequest {
             heard_at: None,
             match_id: None,
             reason: None,
+            reason_code: None,
         })
     }
 }
@@ -195,47 +205,50 @@ impl TicketRecord {
 
     /// How long its client may be silent: the shortest that any of its queues allows.
     pub fn lapse_after(&self, book: &Rulebook) -> Option<Span> {
-        self.queues().filter_map(|queue| book.queue(queue).ok()?.config().lapse_after).min()
+        self.queues().filter_map(|queue| book.find_queue(queue)?.config().lapse_after).min()
     }
 
     /// When a waiting ticket ends unless something happens first, and why.
-    pub fn deadline(&self, book: &Rulebook) -> Option<(Time, &'static str)> {
+    pub(crate) fn deadline(&self, book: &Rulebook) -> Option<(Time, Reason)> {
+        if self.status != TicketStatus::Waiting {
+            return None;
+        }
         let timeouts =
-            self.queues().filter_map(|queue| Some(book.queue(queue).ok()?.config().timeout));
+            self.queues().filter_map(|queue| Some(book.find_queue(queue)?.config().timeout));
         let expiry = match timeouts.max() {
-            Some(timeout) => (self.since + timeout, "no match was found in time"),
-            None => (self.since, "its queue no longer exists"),
+            Some(timeout) => (self.since + timeout, Reason::TimedOut),
+            None => (self.since, Reason::QueueRemoved),
         };
-        let heard_at = self.heard_at.unwrap_or(self.since);
-        let lapse =
-            self.lapse_after(book).map(|after| (heard_at + after, "its client went silent"));
-        (self.status == TicketStatus::Waiting)
-            .then(|| lapse.map_or(expiry, |lapse| lapse.min(expiry)))
+        let lapse = self.lapse_after(book).map(|after| self.heard_at.unwrap_or(self.since) + after);
+        Some(lapse.filter(|lapse| *lapse <= expiry.0).map_or(expiry, |at| (at, Reason::Lapsed)))
     }
 
     /// Gives it a match, which stops its wait.
-    pub fn seat(&mut self, match_id: &MatchId, status: TicketStatus, now: Time) {
+    pub(crate) fn seat(&mut self, match_id: &MatchId, status: TicketStatus, now: Time) {
         self.until.get_or_insert(now);
         (self.status, self.match_id) = (status, Some(match_id.clone()));
-        self.reason.take_if(|_| status == TicketStatus::Matched);
+        if status == TicketStatus::Matched {
+            (self.reason, self.reason_code) = (None, None);
+        }
     }
 
     /// Ends it without a match.
-    pub fn end(&mut self, status: TicketStatus, reason: &str, now: Time) {
+    pub(crate) fn end(&mut self, status: TicketStatus, reason: &Reason, now: Time) {
         self.until.get_or_insert(now);
-        (self.status, self.match_id, self.reason) = (status, None, Some(reason.into()));
+        (self.status, self.match_id) = (status, None);
+        (self.reason, self.reason_code) = reason.fields();
     }
 
     /// Counts the time since it was given its match as time waited.
-    pub fn wait_on(&mut self, now: Time) {
+    pub(crate) fn wait_on(&mut self, now: Time) {
         self.until = Some(now);
     }
 
     /// Puts it back in its queues, with the time that it had waited.
-    pub fn send_back(&mut self, reason: &str, now: Time) {
+    pub(crate) fn send_back(&mut self, reason: &Reason, now: Time) {
         self.since = now - self.waited(now);
         (self.until, self.heard_at) = (None, Some(now));
         (self.status, self.match_id) = (TicketStatus::Waiting, None);
-        self.reason = Some(reason.into());
+        (self.reason, self.reason_code) = reason.fields();
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use evenmatch_config::Config;
-use evenmatch_engine::Rulebook;
+use evenmatch_engine::{Command, Rulebook};
 use evenmatch_store::leases::Lease;
 use evenmatch_store::{Db, Error, Pending, Store, Tx, configs, queues};
 use evenmatch_terms::{Fault, Name};
@@ -39,7 +39,15 @@ impl App {
         Arc::clone(&self.books.borrow())
     }
 
-    /// Runs a command under the config in force. See [`Store::write`].
+    /// Runs one of the engine's commands under the config in force. See [`Store::run`].
+    pub(crate) fn run<C>(&self, command: C) -> Pending<C::Answer>
+    where
+        C: Command<Answer: Send> + Send + 'static,
+    {
+        self.store.run(self.book(), command)
+    }
+
+    /// Runs any other write under the config in force. See [`Store::write`].
     pub(crate) fn write<T: Send + 'static>(
         &self,
         mut work: impl FnMut(&mut Tx<'_>, &Rulebook) -> Result<T, Error> + Send + 'static,

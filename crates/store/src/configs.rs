@@ -6,7 +6,7 @@ use evenmatch_terms::{Name, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::sql::{Db, Row, params};
+use crate::sql::{Db, Lock, Row, params};
 use crate::{Error, Result, Tx, ladders, leases, queues, tickets, webhooks};
 
 /// One version of the config.
@@ -31,6 +31,7 @@ impl Version {
 
 /// Puts a config in force on every node, unless it is the one in force already.
 pub fn adopt(tx: &mut Tx<'_>, config: &Config) -> Result<Rulebook> {
+    tx.lock("config", Lock::Exclusive)?;
     let newest = list(tx, 1)?.pop();
     let is_new = newest.as_ref().is_none_or(|newest| newest.source != config.text());
     let version = newest.map_or(0, |newest| newest.version) + u64::from(is_new);
@@ -52,7 +53,7 @@ pub fn adopt(tx: &mut Tx<'_>, config: &Config) -> Result<Rulebook> {
 pub fn replace(tx: &mut Tx<'_>, old: &Rulebook, config: &Config) -> Result<Rulebook> {
     let is_dropped = |queue: &&Name| !config.queues.contains_key(*queue);
     for queue in old.config().queues.keys().filter(is_dropped) {
-        let waiting = tx.add(&queues::waiting_counter(queue), 0)?;
+        let waiting = queues::waiting(tx, queue)?;
         if waiting > 0 {
             return Err(Error::Conflict(format!(
                 "the new config drops the queue `{queue}`, where {waiting} tickets wait: drain it first"
@@ -90,6 +91,7 @@ pub fn check_fit(db: &mut Db, old: &Rulebook, config: &Config) -> Result<()> {
 ///
 /// A node that starts alone is never refused, since nobody could drain a queue for it.
 pub fn on_start(tx: &mut Tx<'_>, config: &Config, is_its_own: bool) -> Result<Rulebook> {
+    tx.lock("config", Lock::Exclusive)?;
     let has_company = leases::any_held(tx)?;
     let Some(newest) = list(tx, 1)?.pop().filter(|_| has_company) else { return adopt(tx, config) };
     let theirs = Rulebook::new(newest.parse()?, newest.version)?;

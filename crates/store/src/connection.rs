@@ -1,6 +1,6 @@
 //! A connection that is opened again when it has been lost.
 
-use crate::sql::{Db, Lock, Mode};
+use crate::sql::{Db, Mode};
 use crate::store::Clock;
 use crate::{Location, Result};
 
@@ -22,9 +22,6 @@ impl Connection {
         work: impl FnOnce(&mut Db) -> Result<T>,
     ) -> Result<T> {
         let mut db = self.begin(mode)?;
-        if mode == Mode::Write {
-            db.lock("every write", Lock::Exclusive)?;
-        }
         if let Some(clock) = &self.clock {
             db.now = clock();
         }

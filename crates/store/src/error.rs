@@ -1,5 +1,8 @@
 //! Why a command was not carried out.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use evenmatch_engine::Refusal;
 use evenmatch_terms::{Fault, Span};
 
 /// The outcome of a command on the store.
@@ -43,6 +46,32 @@ impl Error {
     /// Whether the database itself failed, which spoils the transaction.
     pub(crate) fn is_failure(&self) -> bool {
         matches!(self, Self::Unavailable(_) | Self::Contended(_) | Self::Broken(_))
+    }
+}
+
+/// A bug in one command must not take the store's thread with it.
+pub(crate) fn contain_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::Broken("a command panicked".into())))
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        let text = refusal.to_string();
+        match refusal {
+            Refusal::Invalid(fault) => Self::Invalid(fault),
+            Refusal::NoTicket(_) | Refusal::NoMatch(_) => Self::NotFound(text),
+            Refusal::Suspended(_) | Refusal::NotInMatch(_) => Self::Forbidden(text),
+            Refusal::CoolingDown { remaining, .. } => Self::CoolingDown(text, remaining),
+            Refusal::QueueFull { .. } => Self::Full(text),
+            Refusal::IdTaken(_)
+            | Refusal::AlreadyQueued { .. }
+            | Refusal::Playing { .. }
+            | Refusal::Draining(_)
+            | Refusal::TooLate { .. }
+            | Refusal::WrongStatus { .. }
+            | Refusal::AnotherResult(_) => Self::Conflict(text),
+        }
     }
 }
 

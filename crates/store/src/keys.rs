@@ -4,9 +4,10 @@ use evenmatch_terms::{Name, Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::sql::{Db, params};
+use crate::sql::{Db, Lock, params};
 use crate::{Error, Result, Tx};
 
+const LOCK: &str = "keys";
 const MAX_KEYS: usize = 1000;
 
 /// What a key may do. Each scope includes those before it.
@@ -43,6 +44,7 @@ pub struct Key {
 
 /// Adds a key.
 pub fn create(tx: &mut Tx<'_>, name: &Name, scope: Scope, digest: &[u8]) -> Result<Key> {
+    tx.lock(LOCK, Lock::Exclusive)?;
     let now = tx.now();
     let (expired, live): (Vec<_>, Vec<_>) =
         all(tx)?.into_iter().partition(|(key, _)| key.expires_at.is_some_and(|at| at <= now));
@@ -58,6 +60,7 @@ pub fn create(tx: &mut Tx<'_>, name: &Name, scope: Scope, digest: &[u8]) -> Resu
 
 /// Adds a key like this one. The old one works on for `grace`, while callers change over.
 pub fn rotate(tx: &mut Tx<'_>, id: &Name, grace: Span, digest: &[u8]) -> Result<Key> {
+    tx.lock(LOCK, Lock::Exclusive)?;
     let found =
         tx.one("SELECT body FROM api_keys WHERE id = $1", params![id], |row| row.json(0))?;
     let mut old: Key = found.ok_or_else(|| no_such_key(id))?;

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use evenmatch_terms::{Span, Time};
 
-use crate::sql::{Db, params};
+use crate::sql::{Db, Lock, Query, Row, Value, params};
 use crate::{Error, Result, Tx};
 
 /// How long a lease lasts without being renewed.
@@ -26,17 +26,33 @@ pub struct Lease {
 impl Lease {
     /// A conflict if the job has changed hands. Call it first in each write that the job makes.
     pub fn check(&self, tx: &mut Tx<'_>) -> Result<()> {
-        let sql = "SELECT fence FROM leases WHERE job = $1";
-        if tx.one(sql, params![self.job], |row| row.get(0))? == Some(self.fence) {
+        let sql = "SELECT job, fence FROM leases WHERE job = $1 FOR SHARE";
+        if tx.one(sql, params![self.job], read)?.as_ref() == Some(self) {
             return Ok(());
         }
-        Err(Error::Conflict(format!("the job `{}` has passed to another node", self.job)))
+        Err(self.lost())
     }
+
+    pub(crate) fn lost(&self) -> Error {
+        Error::Conflict(format!("the job `{}` has passed to another node", self.job))
+    }
+}
+
+/// Asks who now holds these leases' jobs, in rows for [`read`]. It locks nothing, so that a busy
+/// queue never holds up a renewal: the locks on its tickets are what keep two owners apart.
+pub(crate) fn ask_held<'a>(db: &mut Db, leases: impl Iterator<Item = &'a Lease>) -> Result<Query> {
+    let sql = "SELECT job, fence FROM leases WHERE job = ANY($1)";
+    db.ask_keys(sql, params![], leases.map(|lease| Value::of(&lease.job)))
+}
+
+pub(crate) fn read(row: Row<'_>) -> Result<Lease> {
+    Ok(Lease { job: row.get(0)?, fence: row.get(1)? })
 }
 
 /// Renews a node's leases, and takes free jobs or gives up some until it has its fair share.
 pub fn renew(tx: &mut Tx<'_>, node: &str, jobs: &[String]) -> Result<Vec<Lease>> {
     let (now, presence) = (tx.now(), [PRESENCE, node].concat());
+    tx.lock("leases", Lock::Exclusive)?;
     tx.execute("DELETE FROM leases WHERE until < $1 AND node <> $2", params![now, node])?;
     let held = holders(tx)?;
     let is_another_node = |job: &&String| job.starts_with(PRESENCE) && **job != presence;
@@ -50,17 +66,24 @@ pub fn renew(tx: &mut Tx<'_>, node: &str, jobs: &[String]) -> Result<Vec<Lease>>
         leases.push(Lease { job: job.clone(), fence });
     }
 
-    release(tx, node)?;
-    let until: Time = now + TERM;
-    for lease in leases.iter().chain([&Lease { job: presence, fence: 0 }]) {
-        let sql = "INSERT INTO leases (job, node, fence, until) VALUES ($1, $2, $3, $4)";
-        tx.execute(sql, params![lease.job, node, lease.fence, until])?;
-    }
+    // Rows that stay are updated in place, so that a check that waits for this commit finds them.
+    let (until, presence): (Time, _) = (now + TERM, Lease { job: presence, fence: 0 });
+    let kept = || leases.iter().chain([&presence]);
+    let given_up = (held.iter())
+        .filter(|(job, (holder, _))| holder == node && kept().all(|lease| lease.job != **job));
+    let sql = "DELETE FROM leases WHERE job = ANY($1)";
+    tx.execute_keys(sql, params![], given_up.map(|(job, _)| Value::of(job)))?;
+    tx.execute_rows(
+        "INSERT INTO leases (job, node, fence, until) VALUES ($1, $2, $3, $4)
+         ON CONFLICT (job) DO UPDATE SET until = excluded.until",
+        kept().map(|lease| *params![lease.job, *node, lease.fence, until]),
+    )?;
     Ok(leases)
 }
 
 /// Gives up all of a node's jobs, so that others need not wait for them.
 pub fn release(tx: &mut Tx<'_>, node: &str) -> Result<()> {
+    tx.lock("leases", Lock::Exclusive)?;
     tx.execute("DELETE FROM leases WHERE node = $1", params![node])
 }
 

@@ -1,7 +1,7 @@
-//! Atomic commands on SQLite and PostgreSQL.
+//! Loading and saving, on SQLite and PostgreSQL.
 //!
-//! A command is a function on a [`Tx`], run by [`Store::write`]. It loads records, lets the rules
-//! decide, and writes the changes with their events. A query is a function on a [`Db`].
+//! [`Store::run`] takes the engine's commands, and runs those that wait together as one batch. Any
+//! other write is a function on a [`Tx`], run by [`Store::write`]. A query is a function on a [`Db`].
 
 pub mod board;
 pub mod configs;
@@ -12,6 +12,7 @@ pub mod keys;
 pub mod ladders;
 pub mod leases;
 pub mod matches;
+pub mod mentions;
 pub mod notes;
 pub mod players;
 pub mod privacy;
@@ -20,10 +21,12 @@ pub mod retention;
 pub mod tickets;
 pub mod webhooks;
 
+mod batch;
 mod claim;
 mod connection;
 mod error;
 mod location;
+mod numbers;
 mod schema;
 mod sql;
 mod store;

@@ -1,29 +1,37 @@
-//! A player's id, the key that ladders know them by, and what they are doing now.
+//! Stored players: their ids, the keys that ladders know them by, and what they are doing now.
 
-use evenmatch_engine::{Event, MatchRecord, Rulebook, TicketRecord};
+use evenmatch_engine::{Changed, MatchRecord, PlayerRecord, TicketRecord};
 use evenmatch_terms::{PlayerId, Time};
+use foldhash::HashMap;
 
-use crate::sql::{Db, params};
-use crate::{Result, Tx, ladders, matches, tickets};
+use crate::numbers::Sequence;
+use crate::sql::{Db, Row, Value, params};
+use crate::{Result, Tx, matches, tickets};
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, key, ticket, is_queued, matches, unlisted_matches, dodges, dodged_at,
+                    cooldown_until FROM players ",
+            $rest
+        )
+    };
+}
+
+pub(crate) const LOCK: &str = select!("WHERE id = ANY($1) ORDER BY id FOR UPDATE");
+
+/// Players' keys, by id.
+pub type Keys = HashMap<PlayerId, u64>;
 
 /// What a player is doing now.
 #[derive(Default)]
 pub struct Presence {
     /// Their newest ticket, if it is still kept.
     pub ticket: Option<TicketRecord>,
-    /// The match that they are in, if it has not ended.
+    /// The newest of the matches that they are in and that have not ended.
     pub live_match: Option<MatchRecord>,
     /// When they may queue again, if not now.
     pub cooldown_until: Option<Time>,
-}
-
-pub(crate) struct Known {
-    pub(crate) key: u64,
-    pub(crate) newest_ticket: Option<u64>,
-    pub(crate) newest_match: Option<u64>,
-    pub(crate) cooldown_until: Option<Time>,
-    pub(crate) dodges: usize,
-    pub(crate) dodged_at: Option<Time>,
 }
 
 /// The key of a player whom the store has seen.
@@ -31,86 +39,118 @@ pub fn key(db: &mut Db, id: &str) -> Result<Option<u64>> {
     db.one("SELECT key FROM players WHERE id = $1", params![id], |row| row.get(0))
 }
 
-/// A player's key, which is made at first sight. Keys count up from 1 and are never used again.
-pub fn enrol(tx: &mut Tx<'_>, id: &PlayerId) -> Result<u64> {
-    key(tx, id)?.map_or_else(|| add(tx, id, None), Ok)
-}
-
 /// The id behind a key, unless that player has been erased.
 pub fn id(db: &mut Db, key: u64) -> Result<Option<PlayerId>> {
     db.one("SELECT id FROM players WHERE key = $1", params![key], |row| row.get(0))
 }
 
+/// A player's key, which is made at first sight. Keys count up from 1 and are never used again.
+pub fn enrol(tx: &mut Tx<'_>, id: &PlayerId) -> Result<u64> {
+    let mut keys = Keys::from_iter(key(tx, id)?.map(|key| (id.clone(), key)));
+    add_missing(tx, [id], &mut keys)?;
+    Ok(keys[id])
+}
+
+/// Stores those of these players who have no key yet, and makes their keys in this order.
+pub(crate) fn add_missing<'a>(
+    tx: &mut Tx<'_>,
+    ids: impl IntoIterator<Item = &'a PlayerId>,
+    keys: &mut Keys,
+) -> Result<()> {
+    let mut new = Vec::new();
+    for id in ids {
+        if !keys.contains_key(id) {
+            keys.insert(id.clone(), 0);
+            new.push(id);
+        }
+    }
+    let reserved = tx.reserve(Sequence::Players, new.len())?;
+    let mut rows: Vec<(&PlayerId, u64)> = new.into_iter().zip(tx.numbers(reserved)?).collect();
+    keys.extend(rows.iter().map(|(id, key)| ((*id).clone(), *key)));
+    rows.sort_unstable();
+    let sql = "INSERT INTO players (id, key) VALUES ($1, $2)";
+    tx.execute_rows(sql, rows.iter().map(|(id, key)| *params![*id, *key]))
+}
+
+/// Locks those of these players who are stored, so that none of them queues until the commit.
+pub(crate) fn lock<'a>(
+    db: &mut Db,
+    ids: impl IntoIterator<Item = &'a PlayerId>,
+) -> Result<HashMap<PlayerId, (u64, PlayerRecord)>> {
+    let query = db.ask_keys(LOCK, params![], ids.into_iter().map(Value::of))?;
+    let rows = db.collect(query, read)?;
+    Ok(rows.into_iter().map(|(id, key, record)| (id, (key, record))).collect())
+}
+
 /// What a player is doing now. One who was never seen is doing nothing.
 pub fn presence(db: &mut Db, id: &PlayerId) -> Result<Presence> {
-    let Some(known) = find(db, id)? else { return Ok(Presence::default()) };
+    let Some(player) = find(db, id)? else { return Ok(Presence::default()) };
+    let ticket = player.ticket.map(|ticket| tickets::find(db, &ticket)).transpose()?;
     Ok(Presence {
-        ticket: tickets::by_number(db, known.newest_ticket)?,
-        live_match: matches::live_for(db, id, &known)?,
-        cooldown_until: known.cooldown_until.filter(|until| *until > db.now()),
+        // After retention, somebody else's ticket may have the same id.
+        ticket: ticket.flatten().filter(|ticket| ticket.holds(id)),
+        live_match: player.matches.last().map(|id| matches::find(db, id)).transpose()?.flatten(),
+        cooldown_until: player.cooldown_until.filter(|until| *until > db.now()),
     })
 }
 
-/// Ends a player's cooldown, and forgets their dodges.
-pub fn forgive(tx: &mut Tx<'_>, id: &PlayerId) -> Result<()> {
-    tx.execute(
-        "UPDATE players SET dodges = 0, dodged_at = NULL, cooldown_until = NULL WHERE id = $1",
-        params![id],
-    )
+pub(crate) fn find(db: &mut Db, id: &PlayerId) -> Result<Option<PlayerRecord>> {
+    db.one(select!("WHERE id = $1"), params![id], |row| read(row).map(|(_, _, record)| record))
 }
 
-pub(crate) fn find(db: &mut Db, id: &PlayerId) -> Result<Option<Known>> {
-    db.one(
-        "SELECT key, newest_ticket, newest_match, cooldown_until, dodges, dodged_at
-         FROM players WHERE id = $1",
-        params![id],
-        |row| {
-            Ok(Known {
-                key: row.get(0)?,
-                newest_ticket: row.get(1)?,
-                newest_match: row.get(2)?,
-                cooldown_until: row.get(3)?,
-                dodges: row.get(4)?,
-                dodged_at: row.get(5)?,
-            })
-        },
-    )
+/// Reads a row of [`LOCK`]: a player's id, key and record.
+pub(crate) fn read(row: Row<'_>) -> Result<(PlayerId, u64, PlayerRecord)> {
+    let record = PlayerRecord {
+        ticket: row.get(2)?,
+        is_queued: row.get(3)?,
+        matches: row.json::<Option<_>>(4)?.unwrap_or_default(),
+        unlisted_matches: row.get(5)?,
+        dodges: row.get(6)?,
+        dodged_at: row.get(7)?,
+        cooldown_until: row.get(8)?,
+    };
+    Ok((row.get(0)?, row.get(1)?, record))
 }
 
-pub(crate) fn add(tx: &mut Tx<'_>, id: &PlayerId, ticket: Option<u64>) -> Result<u64> {
-    let key = tx.next("players")?;
-    let sql = "INSERT INTO players (id, key, newest_ticket) VALUES ($1, $2, $3)";
-    tx.execute(sql, params![id, key, ticket]).map(|()| key)
-}
-
-pub(crate) fn give_ticket(tx: &mut Tx<'_>, id: &PlayerId, number: u64) -> Result<()> {
-    tx.execute("UPDATE players SET newest_ticket = $2 WHERE id = $1", params![id, number])
-}
-
-pub(crate) fn give_match(tx: &mut Tx<'_>, id: &PlayerId, number: u64) -> Result<()> {
-    tx.execute("UPDATE players SET newest_match = $2 WHERE id = $1", params![id, number])
-}
-
-/// Gives a player who dodged this match the next of its queue's cooldowns, and the ladder's penalty.
-pub(crate) fn punish(
-    tx: &mut Tx<'_>,
-    book: &Rulebook,
-    dodged: &MatchRecord,
-    id: &PlayerId,
+pub(crate) fn save(
+    db: &mut Db,
+    players: &[Changed<'_, PlayerId, PlayerRecord>],
+    keys: &Keys,
 ) -> Result<()> {
-    let (Some(known), now) = (find(tx, id)?, tx.now()) else { return Ok(()) };
-    let memory = book.config().server.forgive_dodges_after;
-    let earlier =
-        if known.dodged_at.is_some_and(|at| now < at + memory) { known.dodges } else { 0 };
-    let cooldowns = &book.queue_config(&dodged.queue).cooldowns;
-    let until = cooldowns.get(earlier).or(cooldowns.last()).map(|cooldown| now + *cooldown);
-    tx.execute(
-        "UPDATE players SET dodges = $2, dodged_at = $3, cooldown_until = $4 WHERE id = $1",
-        params![id, earlier + 1, now, until.max(known.cooldown_until)],
-    )?;
-    if let Some(until) = until {
-        tickets::turn_out(tx, book, id, None)?;
-        tx.emit(Event::PlayerCooldown { player: id.clone(), queue: dodged.queue.clone(), until })?;
+    let mut rows = Vec::with_capacity(players.len());
+    for player in players {
+        let matches = Some(&player.value.matches).filter(|matches| !matches.is_empty());
+        rows.push((player, matches.map(serde_json::to_string).transpose()?));
     }
-    ladders::dodge(tx, &dodged.ladder, id)
+    fn columns<'a>(
+        (player, matches): &'a (&Changed<'_, PlayerId, PlayerRecord>, Option<String>),
+    ) -> [Value<'a>; 8] {
+        let record = player.value;
+        *params![
+            player.key,
+            record.ticket,
+            record.is_queued,
+            *matches,
+            record.unlisted_matches,
+            record.dodges,
+            record.dodged_at,
+            record.cooldown_until
+        ]
+    }
+    db.execute_rows(
+        "UPDATE players SET ticket = $2, is_queued = $3, matches = $4, unlisted_matches = $5,
+             dodges = $6, dodged_at = $7, cooldown_until = $8 WHERE id = $1",
+        rows.iter().filter(|(player, _)| !player.is_new).map(columns),
+    )?;
+    // If another node has just stored the same player, the unique key has the batch run again.
+    db.execute_rows(
+        "INSERT INTO players
+             (id, ticket, is_queued, matches, unlisted_matches, dodges, dodged_at, cooldown_until, key)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+        rows.iter().filter(|(player, _)| player.is_new).map(|row| {
+            let mut values = [Value::of(&keys[&row.0.key]); 9];
+            values[..8].copy_from_slice(&columns(row));
+            values
+        }),
+    )
 }

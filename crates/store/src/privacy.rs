@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use evenmatch_board::Group;
+use evenmatch_engine::commands::Cancel;
 use evenmatch_engine::{Erasure, Event, MatchRecord, Recorded, Rulebook, TicketRecord, Topic};
 use evenmatch_terms::{PlayerId, Time};
 use schemars::JsonSchema;
@@ -10,12 +11,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::sql::{Db, params};
-use crate::{Error, Result, Store, Tx, board, ladders, players, tickets};
+use crate::{Error, Result, Store, Tx, board, ladders, players};
 
 /// The tables whose JSON may name a player, each with its key.
 const TICKETS: Table = ("tickets", "number");
 const MATCHES: Table = ("matches", "number");
-const BACKFILLS: Table = ("backfills", "match_number");
 const EVENTS: Table = ("events", "position");
 const ROWS_IN_A_WRITE: usize = 50;
 
@@ -96,7 +96,7 @@ pub async fn erase(store: &Store, book: Arc<Rulebook>, id: PlayerId) -> Result<(
     let alias = store.write(move |tx| unlink(tx, &book, &player)).await?;
     let search = store.read(move |db| {
         let (mut erasure, mut rows) = (Erasure::new(id.clone(), alias), Vec::new());
-        for table in [EVENTS, MATCHES, BACKFILLS, TICKETS] {
+        for table in [EVENTS, MATCHES, TICKETS] {
             each_mention(db, table, &id, |key, body| {
                 erasure.learn(&body);
                 rows.push((table, key));
@@ -121,7 +121,7 @@ fn unlink(tx: &mut Tx<'_>, book: &Rulebook, id: &PlayerId) -> Result<PlayerId> {
         return Err(Error::Conflict(cause));
     }
     if let Some(ticket) = presence.ticket.filter(TicketRecord::is_active) {
-        tickets::cancel(tx, book, &ticket.id)?;
+        tx.run(book, Cancel(ticket.id))?;
     }
     ladders::erase(tx, id)?;
     board::erase(tx, id)?;

@@ -6,14 +6,13 @@ use evenmatch_engine::{Event, QueueState, RegionTerms};
 use evenmatch_matcher::Forecast;
 use evenmatch_terms::{Fault, Name};
 
-use crate::sql::{Db, params};
+use crate::sql::{Db, Lock, Row, params};
 use crate::{Error, Result, Tx};
 
 const MAX_REGIONS: usize = 256;
 const MAX_REGION_COST: f64 = 100_000.0;
 
-/// The states that a transaction has read. Every ticket and match needs one.
-type States = BTreeMap<Name, QueueState>;
+pub(crate) const REGIONS: &str = "SELECT name, cost, closed FROM regions";
 
 /// How a queue is doing.
 #[derive(Clone, Default)]
@@ -35,26 +34,25 @@ pub fn status(db: &mut Db, queue: &Name) -> Result<Status> {
         })?;
     Ok(Status {
         state: state(db, queue)?,
-        waiting: db.counter(&waiting_counter(queue))?.unsigned_abs(),
+        waiting: waiting(db, queue)?,
         forecast: forecast.unwrap_or_default(),
     })
 }
 
+/// How many tickets wait in a queue.
+pub fn waiting(db: &mut Db, queue: &Name) -> Result<u64> {
+    db.counter(&waiting_counter(queue)).map(i64::unsigned_abs)
+}
+
 /// Whether a queue takes tickets and forms matches.
 pub fn state(db: &mut Db, queue: &Name) -> Result<QueueState> {
-    if let Some(state) = db.memo::<States>().get(queue) {
-        return Ok(*state);
-    }
     let sql = "SELECT state FROM queues WHERE name = $1";
     let stored: Option<Option<QueueState>> = db.one(sql, params![queue], |row| row.json(0))?;
-    let state = stored.flatten().unwrap_or_default();
-    db.memo::<States>().insert(queue.clone(), state);
-    Ok(state)
+    Ok(stored.flatten().unwrap_or_default())
 }
 
 /// Pauses, drains or opens a queue.
 pub fn set_state(tx: &mut Tx<'_>, queue: &Name, state: QueueState) -> Result<()> {
-    tx.memo::<States>().remove(queue);
     tx.execute(
         "INSERT INTO queues (name, state) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET state = $2",
         params![queue, serde_json::to_string(&state)?],
@@ -73,10 +71,12 @@ pub fn set_forecast(tx: &mut Tx<'_>, queue: &Name, forecast: &Forecast) -> Resul
 
 /// The regions that have a cost, or are closed.
 pub fn regions(db: &mut Db) -> Result<BTreeMap<Name, RegionTerms>> {
-    let rows = db.all("SELECT name, cost, closed FROM regions", params![], |row| {
-        Ok((row.get(0)?, RegionTerms { cost: row.get(1)?, closed: row.get(2)? }))
-    })?;
-    Ok(rows.into_iter().collect())
+    Ok(db.all(REGIONS, params![], read_region)?.into_iter().collect())
+}
+
+/// Reads a row of [`REGIONS`].
+pub(crate) fn read_region(row: Row<'_>) -> Result<(Name, RegionTerms)> {
+    Ok((row.get(0)?, RegionTerms { cost: row.get(1)?, closed: row.get(2)? }))
 }
 
 /// Gives a region a cost, closes it, or with the default terms opens it again.
@@ -84,6 +84,7 @@ pub fn set_region(tx: &mut Tx<'_>, region: &Name, terms: RegionTerms) -> Result<
     if !(0.0..=MAX_REGION_COST).contains(&terms.cost) {
         return Err(Fault::at("cost", format!("must be from 0 to {MAX_REGION_COST}")).into());
     }
+    tx.lock("regions", Lock::Exclusive)?;
     let known = regions(tx)?;
     if known.len() >= MAX_REGIONS && !known.contains_key(region) {
         return Err(Error::Conflict(format!("at most {MAX_REGIONS} regions may have terms")));

@@ -1,27 +1,34 @@
-//! The handle on a store: one writing thread, and a few that read.
+//! The handle on a store: the threads that write, and a few that read.
 
 use std::pin::Pin;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
-use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll};
 use std::thread::{self, JoinHandle};
 
-use evenmatch_engine::Recorded;
+use evenmatch_engine::{Command, Recorded, Rulebook};
 use evenmatch_terms::Time;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
+use crate::batch::Asked;
 use crate::connection::Connection;
+use crate::error::contain_panic;
+use crate::ladders::{OutsideResult, Settled};
+use crate::leases::Lease;
 use crate::sql::{Db, Mode};
-use crate::writer::{self, Command, Write, contain_panic};
+use crate::writer::backlog::{Backlog, Lane};
+use crate::writer::jobs::{ReportJob, Run, Write};
+use crate::writer::{Listener, Writer};
 use crate::{Error, Location, Result, Tx, schema};
 
 const READERS: usize = 4;
-/// Commands that may wait for a thread. One more is refused.
+/// On PostgreSQL, a slow write holds up neither the engine's batches nor the renewal of leases.
+const POSTGRES_LANES: [Lane; 4] = [Lane::Batches, Lane::Writes, Lane::Writes, Lane::Writes];
+/// Reads that may wait for a thread. One more is refused.
 const BACKLOG: usize = 50_000;
 
 pub(crate) type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
-pub(crate) type Listener = OnceLock<Box<dyn Fn(Vec<Arc<Recorded>>) + Send + Sync>>;
 type Read = Box<dyn FnOnce(&mut Connection) + Send>;
 
 /// An open store. Clones share it, and the last to go closes it.
@@ -30,13 +37,15 @@ pub struct Store(Arc<Shared>);
 
 /// Fields drop in order: closing the channels is what ends the threads.
 struct Shared {
-    writes: SyncSender<Box<dyn Command>>,
+    writes: OpenBacklog,
     reads: SyncSender<Read>,
     _threads: Threads,
     _claim: Option<crate::claim::Claim>,
     listener: Arc<Listener>,
     location: Location,
 }
+
+struct OpenBacklog(Arc<Backlog>);
 
 struct Threads(Vec<JoinHandle<()>>);
 
@@ -64,7 +73,7 @@ impl Store {
         schema::migrate(&mut db)?;
 
         let connection = |db| Connection::new(location.clone(), clock.clone(), db);
-        let (writes, waiting_writes) = mpsc::sync_channel(BACKLOG);
+        let writes = OpenBacklog(Arc::default());
         let (reads, waiting_reads) = mpsc::sync_channel(BACKLOG);
         let waiting_reads = Arc::new(Mutex::new(waiting_reads));
         let listener = Arc::new(Listener::new());
@@ -73,9 +82,13 @@ impl Store {
             let (connection, waiting) = (connection(None), Arc::clone(&waiting_reads));
             threads.push(spawn("store-reader", move || run_reads(connection, &waiting))?);
         }
-        let (connection, told) = (connection(Some(db)), Arc::clone(&listener));
-        let write = move || writer::run(connection, &waiting_writes, &told);
-        threads.push(spawn("store-writer", write)?);
+        let lanes = if db.is_shared() { &POSTGRES_LANES[..] } else { &[Lane::All] };
+        let mut db = Some(db);
+        for &lane in lanes {
+            let writer = Writer { connection: connection(db.take()), listener: listener.clone() };
+            let backlog = Arc::clone(&writes.0);
+            threads.push(spawn("store-writer", move || writer.run(&backlog, lane))?);
+        }
         let (_threads, location) = (Threads(threads), location.clone());
         Ok(Self(Arc::new(Shared { writes, reads, _threads, _claim: claim, listener, location })))
     }
@@ -85,16 +98,46 @@ impl Store {
         &self.0.location
     }
 
+    /// Runs one of the engine's commands, and answers once it is durable.
+    pub fn run<C>(&self, book: Arc<Rulebook>, command: C) -> Pending<C::Answer>
+    where
+        C: Command<Answer: Send> + Send + 'static,
+    {
+        self.run_under(None, book, command)
+    }
+
+    /// Like [`Store::run`], but refused if this lease has passed to another node.
+    pub fn run_under<C>(
+        &self,
+        lease: Option<Lease>,
+        book: Arc<Rulebook>,
+        command: C,
+    ) -> Pending<C::Answer>
+    where
+        C: Command<Answer: Send> + Send + 'static,
+    {
+        let (reply, answer) = oneshot::channel();
+        let job = Run { asked: Asked { command, answer: None }, book, lease, reply };
+        Pending(self.0.writes.0.add_command(Box::new(job)).map(|()| answer))
+    }
+
+    /// Rates the result of a match that was made elsewhere, together with others that wait.
+    pub fn report(&self, report: OutsideResult) -> Pending<Settled> {
+        let (reply, answer) = oneshot::channel();
+        let job = ReportJob { report, outcome: None, reply };
+        Pending(self.0.writes.0.add_report(job).map(|()| answer))
+    }
+
     /// Runs `work` atomically, and answers once it is durable. An error undoes all that it did.
     ///
-    /// Every other write waits for it, so it must be short. It may be undone and run again.
+    /// On SQLite every other write waits for it, so it must be short. It may be undone and run again.
     pub fn write<T: Send + 'static>(
         &self,
         work: impl FnMut(&mut Tx<'_>) -> Result<T> + Send + 'static,
     ) -> Pending<T> {
         let (reply, answer) = oneshot::channel();
-        let sent = self.0.writes.try_send(Box::new(Write { work, outcome: None, reply }));
-        Pending(sent.map(|()| answer).map_err(not_sent))
+        let job = Write { work, outcome: None, reply };
+        Pending(self.0.writes.0.add_write(Box::new(job)).map(|()| answer))
     }
 
     /// Runs `work` on a snapshot that holds every write answered so far.
@@ -136,6 +179,12 @@ fn not_sent<T>(error: TrySendError<T>) -> Error {
 
 fn closed() -> Error {
     Error::Unavailable("the store has closed".into())
+}
+
+impl Drop for OpenBacklog {
+    fn drop(&mut self) {
+        self.0.close();
+    }
 }
 
 impl Drop for Threads {

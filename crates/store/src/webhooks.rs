@@ -70,7 +70,7 @@ pub enum Outcome {
 
 /// Starts each new webhook of a config at the present. One that was there before carries on.
 pub(crate) fn adopt(tx: &mut Tx<'_>, config: &Config) -> Result<()> {
-    let head = tx.add(events::POSITION, 0)?;
+    let head = events::head(tx)?;
     config.webhooks.keys().try_for_each(|webhook| {
         tx.execute(
             "INSERT INTO webhook_cursors (webhook, position, missed) VALUES ($1, $2, 0)

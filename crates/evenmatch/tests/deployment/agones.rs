@@ -89,7 +89,7 @@ fn an_empty_fleet_is_reported_as_busy() {
         cluster(|_| Answer::Body(429, json!({"code": 8, "details": []}).to_string()));
     assert_eq!(
         reason_for_no_server(&node),
-        "no game server could be had: every game server is busy"
+        "could not allocate a game server: every game server is busy"
     );
 }
 
@@ -104,7 +104,7 @@ fn no_match_is_sent_unless_each_side_trusts_the_other() {
         let agones = Endpoint::start_mutual_tls(&server, &ours.identity(), allocate);
         let node = node_calling(&agones, &ours.identity(), &client);
         let reason = reason_for_no_server(&node);
-        assert_eq!(reason, "no game server could be had: the allocator could not be reached");
+        assert_eq!(reason, "could not allocate a game server: the allocator could not be reached");
         assert!(node.log().contains(cause) && agones.requests().is_empty());
     }
 }

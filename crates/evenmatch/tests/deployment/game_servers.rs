@@ -61,7 +61,7 @@ fn an_allocator_that_always_fails_sends_the_tickets_back_and_they_are_told_why()
     });
     assert_eq!(
         aborted["reason"],
-        "no game server could be had: the allocator did not answer in time"
+        "could not allocate a game server: the allocator did not answer in time"
     );
     assert_eq!(events(&node, "ticket.returned")[0]["ticket"]["reason"], aborted["reason"]);
     assert_eq!(node.get("/v1/players/ana").expect(200)["cooldown_until"], Value::Null);

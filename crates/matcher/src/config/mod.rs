@@ -133,8 +133,10 @@ pub struct QueueConfig {
     pub lapse_after: Option<Span>,
     /// A match that has reported no result after this long is closed unrated.
     pub result_timeout: Span,
-    /// Refuses a ticket from a player whose match is still running.
-    pub block_while_playing: bool,
+    /// Refuses a ticket from a player whose match is still running. By default, it refuses such a
+    /// ticket from a player token on a ranked ladder, and no other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub block_while_playing: Option<bool>,
     /// The most tickets that may wait at once.
     pub max_tickets: usize,
 }
@@ -181,7 +183,7 @@ impl Default for QueueConfig {
             cooldowns: [60, 300, 900, 3600].map(Span::from_secs).to_vec(),
             lapse_after: None,
             result_timeout: Span::from_hours(2),
-            block_while_playing: false,
+            block_while_playing: None,
             max_tickets: 200_000,
         }
     }

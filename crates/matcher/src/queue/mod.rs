@@ -168,6 +168,12 @@ impl Queue {
         }
     }
 
+    /// Takes over what another queue remembers of its players' last matches, as when this one
+    /// replaces it under new rules. Call it before any ticket joins.
+    pub fn take_memory(&mut self, other: &mut Self) {
+        self.memory = std::mem::take(&mut other.memory);
+    }
+
     /// Opens a region, gives it a cost, or closes it.
     pub fn set_region(&mut self, region: Name, state: RegionState) {
         self.state.regions.set(region, state);

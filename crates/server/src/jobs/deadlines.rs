@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use evenmatch_engine::commands::{WakeMatch, WakeTicket};
 use evenmatch_store::leases::Lease;
 use evenmatch_store::{Error, board, matches, retention, tickets, wall_clock, webhooks};
 use evenmatch_terms::{Span, Time};
@@ -36,23 +37,33 @@ impl Uptime {
 pub(super) fn start(jobs: &mut Jobs) {
     let uptime = Arc::new(Mutex::new(Uptime { since: wall_clock(), last_sweep: wall_clock() }));
     jobs.every("deadlines", Duration::from_millis(100), move |app| sweep(app, Arc::clone(&uptime)));
+    jobs.owned("rerating", Duration::from_millis(100), rerate);
     jobs.owned("retention", Duration::from_secs(1), prune);
 }
 
 async fn sweep(app: Arc<App>, uptime: Arc<Mutex<Uptime>>) -> Result<Pace, Error> {
     let before = *uptime.lock();
-    let is_due =
-        app.read(|db, book| Ok(tickets::any_due(db)? || matches::any_due(db, book)?)).await?;
-    if is_due {
-        app.write(move |tx, book| {
-            let up_since = before.at(wall_clock()).since;
-            tickets::expire(tx, book, up_since, BATCH)?;
-            matches::sweep(tx, book, up_since, BATCH / 10)
-        })
-        .await?;
+    let due =
+        app.read(|db, book| Ok((tickets::due(db, BATCH * 5)?, matches::due(db, book, BATCH)?)));
+    let ((tickets, matches), up_since) = (due.await?, before.at(wall_clock()).since);
+    let tickets = tickets.into_iter().map(|ticket| app.run(WakeTicket { ticket, up_since }));
+    let matches = matches.into_iter().map(|match_id| app.run(WakeMatch { match_id, up_since }));
+    let woken: Vec<_> = tickets.chain(matches).collect();
+    let is_due = !woken.is_empty();
+    for outcome in woken {
+        outcome.await?;
     }
     *uptime.lock() = before.at(wall_clock());
     Ok(Pace::again_if(is_due))
+}
+
+/// Brings waiting tickets in line with their players' new standings.
+async fn rerate(app: Arc<App>, _: Lease) -> Result<Pace, Error> {
+    let has_work = app.store.read(tickets::any_to_rerate).await?;
+    if has_work {
+        app.write(|tx, book| tickets::rerate(tx, book, BATCH * 2)).await?;
+    }
+    Ok(Pace::again_if(has_work))
 }
 
 async fn prune(app: Arc<App>, _: Lease) -> Result<Pace, Error> {

@@ -1,16 +1,21 @@
 //! A match, from its ready check to its result.
 
 use evenmatch_config::AllocatorKind;
-use evenmatch_engine::{Event, GameServer, MatchRecord, MatchStatus, ResultRequest, Rulebook};
+use evenmatch_engine::commands::{
+    Abort, AbortRequest, Accept, BackfillRequest, Decline, Finish, Leave, OpenBackfill, Reported,
+    Sender, WithdrawBackfill,
+};
+use evenmatch_engine::{Command, Event, GameServer, MatchRecord, MatchStatus, ResultRequest};
 use evenmatch_ladder::Change;
 use evenmatch_matcher::{Backfill, Vacancy};
-use evenmatch_store::matches::{self, Abort, BackfillRequest, Filter};
-use evenmatch_store::{Error, Tx};
+use evenmatch_store::matches::{self, Filter};
+use evenmatch_store::{Error, ladders};
 use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::paging::Limit;
+use super::tickets::sender;
 use super::visible::MatchView;
 use super::wait::{Deadline, WaitQuery};
 use crate::access::Access;
@@ -32,6 +37,7 @@ pub(super) fn register(api: &mut Api) {
         "Decline a proposed match",
         decline,
     );
+    api.route("POST /v1/matches/{id}/leave", backend.or_player(), "Leave a match", leave);
     api.route("POST /v1/matches/{id}/result", backend, "Report how a match ended", finish);
     api.route("POST /v1/matches/{id}/abort", backend, "End a match unrated", abort);
     api.route(
@@ -90,7 +96,7 @@ async fn get(Call { app, caller, path, .. }: Call<MatchPath>) -> Answer<Json<Mat
     Ok(Json(MatchView::new(record, &caller, &app.book().config().server)))
 }
 
-/// Who answers a ready check.
+/// Who answers a ready check, or leaves.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 struct AnswerRequest {
@@ -98,32 +104,29 @@ struct AnswerRequest {
     players: Vec<PlayerId>,
 }
 
-type Reply = fn(&mut Tx<'_>, &Rulebook, &MatchId, &[PlayerId]) -> Result<MatchRecord, Error>;
-
 async fn accept(call: Call<MatchPath, (), AnswerRequest>) -> Answer<Json<MatchView>> {
-    answer(call, matches::accept).await
+    answer(call, |match_id, players, sender| Accept { match_id, players, sender }).await
 }
 
 async fn decline(call: Call<MatchPath, (), AnswerRequest>) -> Answer<Json<MatchView>> {
-    answer(call, matches::decline).await
+    answer(call, |match_id, players, sender| Decline { match_id, players, sender }).await
 }
 
-async fn answer(call: Call<MatchPath, (), AnswerRequest>, reply: Reply) -> Answer<Json<MatchView>> {
+async fn leave(call: Call<MatchPath, (), AnswerRequest>) -> Answer<Json<MatchView>> {
+    answer(call, |match_id, players, sender| Leave { match_id, players, sender }).await
+}
+
+async fn answer<C: Command<Answer = MatchRecord> + Send + 'static>(
+    call: Call<MatchPath, (), AnswerRequest>,
+    command: fn(MatchId, Vec<PlayerId>, Sender) -> C,
+) -> Answer<Json<MatchView>> {
     let Call { app, caller, path, body: AnswerRequest { mut players }, .. } = call;
     players.iter().try_for_each(|player| caller.must_be(player))?;
-    let own = caller.player().cloned();
-    players.extend(own.clone());
+    players.extend(caller.player().cloned());
     if players.is_empty() {
         return Err(Fault::at("players", "name the players who answer").into());
     }
-    let answered = app.write(move |tx, book| {
-        if let Some(player) = &own
-            && !matches::get(tx, &path.id)?.holds(player)
-        {
-            return Err(Error::Forbidden(format!("`{player}` is not in this match")));
-        }
-        reply(tx, book, &path.id, &players)
-    });
+    let answered = app.run(command(path.id, players, sender(&caller)));
     Ok(Json(MatchView::new(answered.await?, &caller, &app.book().config().server)))
 }
 
@@ -141,24 +144,34 @@ struct Settled {
 async fn finish(
     Call { app, path, body, .. }: Call<MatchPath, (), ResultRequest>,
 ) -> Answer<Json<Settled>> {
-    let (record, changes) = app.store.write(move |tx| matches::finish(tx, &path.id, &body)).await?;
-    Ok(Json(Settled { match_id: record.id, ladder: record.ladder, changes }))
+    let match_id = path.id;
+    let finish = app.run(Finish { match_id: match_id.clone(), result: body });
+    let Reported { ladder, changes, .. } = finish.await?;
+    let changes = match changes {
+        Some(changes) => changes,
+        None => {
+            let (ladder, id) = (ladder.clone(), match_id.clone());
+            app.store.read(move |db| ladders::changes_of(db, &ladder, &id)).await?
+        }
+    };
+    Ok(Json(Settled { match_id, ladder, changes }))
 }
 
 async fn abort(
-    Call { app, path, body, .. }: Call<MatchPath, (), Abort>,
+    Call { app, path, body, .. }: Call<MatchPath, (), AbortRequest>,
 ) -> Answer<Json<MatchRecord>> {
-    Ok(Json(app.write(move |tx, book| matches::abort(tx, book, &path.id, &body)).await?))
+    Ok(Json(app.run(Abort { match_id: path.id, request: body }).await?))
 }
 
 /// The seats that a running match still wants.
 #[derive(Serialize, JsonSchema)]
-struct OpenBackfill {
+#[schemars(rename = "OpenBackfill")]
+struct WantedSeats {
     wanted: Vec<Vacancy>,
     expires: Time,
 }
 
-impl From<Backfill> for OpenBackfill {
+impl From<Backfill> for WantedSeats {
     fn from(backfill: Backfill) -> Self {
         Self { wanted: backfill.wanted, expires: backfill.expires }
     }
@@ -166,20 +179,18 @@ impl From<Backfill> for OpenBackfill {
 
 async fn ask(
     Call { app, path, body, .. }: Call<MatchPath, (), BackfillRequest>,
-) -> Answer<Json<OpenBackfill>> {
-    Ok(Json(
-        app.write(move |tx, book| matches::open_backfill(tx, book, &path.id, &body)).await?.into(),
-    ))
+) -> Answer<Json<WantedSeats>> {
+    Ok(Json(app.run(OpenBackfill { match_id: path.id, request: body }).await?.into()))
 }
 
-async fn wanted(Call { app, path, .. }: Call<MatchPath>) -> Answer<Json<OpenBackfill>> {
+async fn wanted(Call { app, path, .. }: Call<MatchPath>) -> Answer<Json<WantedSeats>> {
     let none = Problem::not_found(format!("the match `{}` is not asking for players", path.id));
-    let open = app.store.read(move |db| matches::backfill_of(db, &path.id)).await?;
+    let open = app.store.read(move |db| matches::backfills_of(db, [&path.id])).await?.pop();
     Ok(Json(open.ok_or(none)?.into()))
 }
 
 async fn withdraw(Call { app, path, .. }: Call<MatchPath>) -> Answer<NoContent> {
-    app.store.write(move |tx| matches::withdraw_backfill(tx, &path.id)).await?;
+    app.run(WithdrawBackfill(path.id)).await?;
     Ok(NoContent)
 }
 

@@ -1,5 +1,6 @@
 //! What one player is doing, and their right to see and to erase what is kept of them.
 
+use evenmatch_engine::commands::Forgive;
 use evenmatch_store::{players, privacy};
 use evenmatch_terms::{PlayerId, Time};
 use schemars::JsonSchema;
@@ -70,7 +71,7 @@ async fn get(Call { app, caller, path, .. }: Call<PlayerPath>) -> Answer<Json<Pr
 }
 
 async fn forgive(Call { app, path, .. }: Call<PlayerPath>) -> Answer<NoContent> {
-    app.store.write(move |tx| players::forgive(tx, &path.id)).await?;
+    app.run(Forgive(path.id)).await?;
     Ok(NoContent)
 }
 

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
+use evenmatch_engine::commands::{Cancel, Heartbeat, Sender, Submit, Submitted};
 use evenmatch_engine::{
-    MatchRecord, MatchStatus, TicketRecord, TicketRequest, TicketStatus, Topic,
+    Command, MatchRecord, MatchStatus, ReasonCode, TicketRecord, TicketRequest, TicketStatus, Topic,
 };
 use evenmatch_matcher::{Obstacle, Player};
 use evenmatch_store::{Db, Error, matches, tickets, wall_clock};
-use evenmatch_terms::{Name, Span, TicketId, Time};
+use evenmatch_terms::{Fault, Name, PlayerId, Span, TicketId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::visible::MatchView;
 use super::wait::{Deadline, WaitQuery};
@@ -56,6 +58,9 @@ pub(crate) struct TicketView {
     /// Why it ended without a match, or was last sent back to wait.
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    /// The kind of that reason, for programs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason_code: Option<ReasonCode>,
     /// Its match.
     r#match: Option<MatchView>,
 }
@@ -108,6 +113,7 @@ impl TicketView {
             held_back_by,
             detail,
             reason: ticket.reason,
+            reason_code: ticket.reason_code,
             r#match: record.map(|record| MatchView::new(record, caller, &book.config().server)),
         }
     }
@@ -115,25 +121,54 @@ impl TicketView {
 
 /// A ticket's match, if it has one that is still kept.
 pub(super) fn match_of(db: &mut Db, ticket: &TicketRecord) -> Result<Option<MatchRecord>, Error> {
-    match ticket.match_id.as_ref().map(|id| matches::get(db, id)) {
-        Some(Err(Error::NotFound(_))) => Ok(None),
-        found => found.transpose(),
+    Ok(ticket.match_id.as_ref().map(|id| matches::find(db, id)).transpose()?.flatten())
+}
+
+/// The same, with no visit to the store for a ticket that has none.
+async fn read_match(app: &App, ticket: &TicketRecord) -> Result<Option<MatchRecord>, Error> {
+    match ticket.match_id.clone() {
+        Some(id) => app.store.read(move |db| matches::find(db, &id)).await,
+        None => Ok(None),
     }
 }
 
 async fn submit(
-    Call { app, caller, body, .. }: Call<(), (), TicketRequest>,
+    Call { app, caller, mut body, .. }: Call<(), (), TicketRequest>,
 ) -> Answer<Made<TicketView>> {
-    if caller.player().is_some() {
+    if let Some(own) = caller.player() {
         body.players.iter().try_for_each(|player| check_own_words(&caller, player))?;
+        body.id = body.id.map(|chosen| id_for_token(own, &chosen)).transpose()?;
     }
-    let submit = app.write(move |tx, book| {
-        let submitted = tickets::submit(tx, book, &body)?;
-        Ok((match_of(tx, &submitted.ticket)?, submitted))
-    });
-    let (record, tickets::Submitted { ticket, is_new }) = submit.await?;
-    // Nothing has held a new ticket back yet, and working out what might is dear.
+    let Submitted { ticket, is_new } = app.run(Submit::new(body, sender(&caller))?).await?;
+    let record = read_match(&app, &ticket).await?;
+    // Nothing has held a new ticket back yet, and working out what might is costly.
     Ok(Made { is_new, value: TicketView::with_outlook(&app, &caller, ticket, record, false) })
+}
+
+/// Whether the engine may trust this caller.
+pub(super) fn sender(caller: &Caller) -> Sender {
+    if caller.player().is_some() { Sender::Token } else { Sender::Backend }
+}
+
+/// The id of a ticket for which a token chose one. It is the player's own, so that no token can
+/// take an id that a backend or another player is about to use.
+fn id_for_token(player: &PlayerId, chosen: &TicketId) -> Result<TicketId, Fault> {
+    let digest = Sha256::digest(format!("{} {player} {chosen}", player.len()));
+    let number = digest.iter().take(12).fold(0, |number, byte| number << 8 | u128::from(*byte));
+    TicketId::new(&format!("player-{number:024x}")).map_err(|bad| Fault::at("id", bad.to_string()))
+}
+
+/// The ticket that a path names. A token may name its own by the id that it chose.
+async fn resolve(app: &App, caller: &Caller, id: TicketId) -> Answer<TicketId> {
+    let Some(player) = caller.player() else { return Ok(id) };
+    let own = id_for_token(player, &id)?;
+    let read = app.store.read(move |db| match tickets::find(db, &own)? {
+        Some(ticket) => Ok(ticket),
+        None => tickets::get(db, &id),
+    });
+    let ticket = read.await?;
+    caller.must_pass(|player| ticket.holds(player))?;
+    Ok(ticket.id)
 }
 
 /// A player may say what they want, but nothing about how good they are.
@@ -155,10 +190,11 @@ async fn get(
     Call { app, caller, path, query, .. }: Call<TicketPath, WaitQuery>,
 ) -> Answer<Json<TicketView>> {
     let deadline = Deadline::after(query.wait)?;
+    let id = resolve(&app, &caller, path.id).await?;
     // Watching starts before the first read, so that nothing falls between them.
-    let mut news = app.feed.watch(Topic::Ticket(path.id.clone()));
+    let mut news = app.feed.watch(Topic::Ticket(id.clone()));
     loop {
-        let (ticket, record) = load(&app, &caller, &path.id).await?;
+        let (ticket, record) = load(&app, &caller, &id).await?;
         let is_client = Access::BACKEND.or_player().admit(&caller).is_ok();
         let beat = if is_client { keep_alive(&app, &ticket).await? } else { None };
         if !deadline.is_ahead(&app) || needs_its_client(&ticket, record.as_ref(), &caller) {
@@ -200,37 +236,25 @@ async fn keep_alive(app: &App, ticket: &TicketRecord) -> Answer<Option<Duration>
         return Ok(None);
     };
     if wall_clock() >= ticket.heard_at.unwrap_or(ticket.since) + beat {
-        let id = ticket.id.clone();
-        app.write(move |tx, book| tickets::hear(tx, book, &id)).await?;
+        app.run(Heartbeat(ticket.id.clone())).await?;
     }
     Ok(Some((beat * 3).into()))
 }
 
 async fn cancel(call: Call<TicketPath>) -> Answer<Json<TicketView>> {
-    change(call, tickets::cancel).await
+    change(call, Cancel).await
 }
 
 async fn heartbeat(call: Call<TicketPath>) -> Answer<Json<TicketView>> {
-    change(call, tickets::hear).await
+    change(call, Heartbeat).await
 }
 
-type Command = fn(
-    &mut evenmatch_store::Tx<'_>,
-    &evenmatch_engine::Rulebook,
-    &TicketId,
-) -> Result<TicketRecord, Error>;
-
-async fn change(
+async fn change<C: Command<Answer = TicketRecord> + Send + 'static>(
     Call { app, caller, path, .. }: Call<TicketPath>,
-    command: Command,
+    command: fn(TicketId) -> C,
 ) -> Answer<Json<TicketView>> {
-    if caller.player().is_some() {
-        load(&app, &caller, &path.id).await?;
-    }
-    let change = app.write(move |tx, book| {
-        let ticket = command(tx, book, &path.id)?;
-        match_of(tx, &ticket).map(|record| (ticket, record))
-    });
-    let (ticket, record) = change.await?;
+    let id = resolve(&app, &caller, path.id).await?;
+    let ticket = app.run(command(id)).await?;
+    let record = read_match(&app, &ticket).await?;
     Ok(Json(TicketView::new(&app, &caller, ticket, record)))
 }

@@ -1,7 +1,7 @@
 //! What a player's own device is shown. Fields are listed in, so a new one stays hidden by default.
 
 use evenmatch_config::ServerConfig;
-use evenmatch_engine::{Event, GameServer, MatchRecord, MatchStatus, Recorded};
+use evenmatch_engine::{Event, GameServer, MatchRecord, MatchStatus, ReasonCode, Recorded};
 use evenmatch_matcher::{ByName, StandIn, Team, Value};
 use evenmatch_terms::{MatchId, Name, PlayerId, Time};
 use schemars::JsonSchema;
@@ -38,6 +38,8 @@ pub(crate) struct VisibleMatch {
     server: Option<GameServer>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason_code: Option<ReasonCode>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -82,6 +84,7 @@ impl MatchView {
             accepted: record.accepted,
             server: record.server,
             reason: record.reason,
+            reason_code: record.reason_code,
         }))
     }
 }
@@ -102,6 +105,7 @@ pub(super) fn event_for(
             "queue": ticket.queue,
             "since": ticket.since,
             "reason": ticket.reason,
+            "reason_code": ticket.reason_code,
         });
         return Some(shown);
     }
@@ -109,7 +113,9 @@ pub(super) fn event_for(
         shown["match"] =
             json!(MatchView::new(record.clone(), &Caller::Player(player.clone()), server));
         match event {
-            Event::MatchAccepted { player, .. } => shown["player"] = json!(player),
+            Event::MatchAccepted { player, .. } | Event::MatchLeft { player, .. } => {
+                shown["player"] = json!(player);
+            }
             Event::BackfillFilled { joined, .. } => shown["joined"] = json!(joined),
             _ => {}
         }

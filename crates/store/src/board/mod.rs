@@ -7,6 +7,7 @@ mod upkeep;
 
 use evenmatch_board::{Action, Actor, Conditions, Context, Group, Post, Refusal, Standing, limits};
 use evenmatch_engine::Rulebook;
+use evenmatch_engine::commands::Cancel;
 use evenmatch_terms::{Fault, GroupId, Name, PlayerId};
 use sha2::{Digest, Sha256};
 
@@ -15,7 +16,7 @@ pub use self::queueing::{GroupTicket, queue};
 use self::rows::Stored;
 pub use self::upkeep::{due, erase, prune, settle};
 use crate::sql::{Db, params};
-use crate::{Error, Result, Tx, ladders, players, tickets};
+use crate::{Error, Result, Tx, ladders, players};
 
 /// A group, and whether this request made it.
 pub struct Posted {
@@ -27,6 +28,7 @@ pub struct Posted {
 
 /// Puts a post on the board. The same request again, with an id, changes nothing.
 pub fn post(tx: &mut Tx<'_>, book: &Rulebook, post: &Post) -> Result<Posted> {
+    rows::lock(tx)?;
     let digest = Sha256::digest(serde_json::to_vec(post)?)[..16].to_vec();
     if let Some(id) = &post.id {
         let sql = "SELECT digest, body FROM posts WHERE id = $1";
@@ -91,7 +93,7 @@ pub fn act(
         check_commitments(tx, player)?;
     }
     if let Some(ticket) = ticket.filter(|_| group.ticket_id.is_none()) {
-        tickets::cancel(tx, book, &ticket)?;
+        tx.run(book, Cancel(ticket))?;
     }
     if events.is_empty() { Ok(stored.group) } else { stored.save(tx, events) }
 }

@@ -1,6 +1,7 @@
 //! A group becomes a ticket, so that the matcher fills its empty seats and finds it opponents.
 
 use evenmatch_board::{Action, Actor, Group, GroupStatus, Member};
+use evenmatch_engine::commands::{Sender, Submit};
 use evenmatch_engine::{Rulebook, TicketRequest};
 use evenmatch_matcher::{ByName, Player, Value};
 use evenmatch_terms::{Fault, GroupId, Name, TicketId};
@@ -8,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::rows::Stored;
-use crate::{Result, Tx, tickets};
+use crate::{Result, Tx};
 
 /// Where a group is to wait.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -41,7 +42,8 @@ pub fn queue(
     let trial = group.ticket_id.clone().unwrap_or(TicketId::literal("new"));
     group.clone().act(actor, Action::Queue(trial), &context)?;
     if matches!(group.status, GroupStatus::Open | GroupStatus::Full) {
-        let ticket = tickets::submit(tx, book, &request(book, group, wish)?)?.ticket;
+        let sender = if *actor == Actor::Backend { Sender::Backend } else { Sender::Token };
+        let ticket = tx.run(book, Submit::new(request(book, group, wish)?, sender)?)?.ticket;
         events.extend(group.act(actor, Action::Queue(ticket.id), &context)?);
     }
     stored.save(tx, events)

@@ -6,7 +6,7 @@ use evenmatch_board::{Group, GroupEvent, GroupStatus, Tie};
 use evenmatch_engine::Event;
 use evenmatch_terms::{GroupId, PlayerId};
 
-use crate::sql::{Db, Row, params};
+use crate::sql::{Db, Lock, Row, params};
 use crate::{Error, Result, Tx};
 
 /// The counter of groups that have not ended.
@@ -22,6 +22,11 @@ pub(super) struct Stored {
     was_live: bool,
 }
 
+/// In a write, makes every other write to the board wait for the commit. Its limits span groups.
+pub(super) fn lock(db: &mut Db) -> Result<()> {
+    if db.is_writing() { db.lock("board", Lock::Exclusive) } else { Ok(()) }
+}
+
 impl Stored {
     /// From a row of `number, body`.
     pub(super) fn read(row: Row<'_>) -> Result<Self> {
@@ -30,6 +35,7 @@ impl Stored {
     }
 
     pub(super) fn load(db: &mut Db, id: &GroupId) -> Result<Self> {
+        lock(db)?;
         db.one("SELECT number, body FROM posts WHERE id = $1", params![id], Self::read)?
             .ok_or_else(|| Error::NotFound(format!("there is no group `{id}`")))
     }

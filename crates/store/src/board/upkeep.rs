@@ -20,7 +20,7 @@ pub fn due(db: &mut Db, most: usize) -> Result<Vec<GroupId>> {
         |row| Ok((row.get(0)?, row.get(1)?)),
     )?;
     for (group, ticket) in no_longer_waiting {
-        if due.len() < most && tickets::find(db, &ticket)?.is_none_or(|it| !it.ticket.is_active()) {
+        if due.len() < most && tickets::find(db, &ticket)?.is_none_or(|it| !it.is_active()) {
             due.push(group);
         }
     }
@@ -43,7 +43,7 @@ pub(super) fn catch_up(db: &mut Db, group: &mut Group) -> Result<Vec<GroupEvent>
     let mut events = match group.ticket_id.as_ref().filter(|_| group.status == GroupStatus::Queued)
     {
         None => Vec::new(),
-        Some(ticket) => match tickets::find(db, ticket)?.map(|stored| stored.ticket.status) {
+        Some(ticket) => match tickets::find(db, ticket)?.map(|ticket| ticket.status) {
             Some(TicketStatus::Waiting | TicketStatus::Proposed) => Vec::new(),
             Some(TicketStatus::Matched) => group.matched(),
             _ => group.reopen(),
@@ -63,6 +63,7 @@ pub fn prune(tx: &mut Tx<'_>, cutoff: Time, most: usize) -> Result<bool> {
 
 /// Takes a player, and all that they wrote, out of every group.
 pub fn erase(tx: &mut Tx<'_>, player: &PlayerId) -> Result<()> {
+    super::rows::lock(tx)?;
     for mut stored in tx.all(NAMING_A_PLAYER, params![player], Stored::read)? {
         let events = stored.group.forget(player);
         stored.save(tx, events)?;

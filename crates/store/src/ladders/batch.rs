@@ -14,7 +14,7 @@ use super::keys::{self, Keys, alias, key_of};
 use super::rows::{self, Replacement, Rows};
 use super::{flags, privacy};
 use crate::sql::params;
-use crate::{Result, Tx};
+use crate::{Result, Tx, tickets};
 
 /// The standings that one step of a sweep takes: a few milliseconds' work.
 const SWEPT_AT_ONCE: usize = 128;
@@ -43,6 +43,7 @@ pub(super) struct Batch<'a> {
 /// What entries leave behind, gathered to be written together.
 #[derive(Default)]
 struct Trail {
+    journal: Vec<journal::Line>,
     /// The player, number, time and text of each change.
     changes: Vec<(u64, u64, Time, String)>,
     news: Vec<(Option<u64>, News)>,
@@ -81,7 +82,7 @@ impl<'a> Batch<'a> {
         entry: &Entry,
         label: Option<Label<'_>>,
     ) -> Result<&[Change]> {
-        journal::write(tx, self.fold, entry, label)?;
+        self.trail.journal.push(journal::Line::new(self.fold, entry, label)?);
         self.apply(tx, entry)
     }
 
@@ -105,7 +106,7 @@ impl<'a> Batch<'a> {
 
     /// The same, with no need to look up the ids of these players.
     pub(super) fn close_knowing(self, tx: &mut Tx<'_>, known: &Keys) -> Result<()> {
-        let Self { fold, ladder, players, stored, trail, .. } = self;
+        let Self { fold, ladder, voice, players, stored, trail } = self;
         let (now, seat_floor) = (tx.now(), fold.rules.seats().map(|(_, floor)| floor));
         let mut moved = Vec::new();
         for player in players {
@@ -118,6 +119,10 @@ impl<'a> Batch<'a> {
             }
         }
         rows::replace(tx, fold.board(), &moved)?;
+        if voice != Voice::Rebuild {
+            tickets::mark_for_rerating(tx, moved.iter().map(|row| row.player))?;
+        }
+        journal::write(tx, fold.ladder, &trail.journal)?;
         let season = fold.state.season();
         tx.insert_rows(
             "INSERT INTO ladder_changes (generation, player, number, at, season, body)",
@@ -142,7 +147,7 @@ pub(super) fn enact_at(tx: &mut Tx<'_>, fold: &mut Fold, entry: &Entry) -> Resul
     let position = fold.position;
     if entry.act.is_ladder_wide() {
         fold.must_be_settled()?;
-        journal::write(tx, fold, entry, None)?;
+        journal::write(tx, fold.ladder, &[journal::Line::new(fold, entry, None)?])?;
         apply_to_all(tx, fold, entry, Voice::Live)?;
     } else {
         let mut batch = Batch::open(tx, fold, players_of(entry)?, Voice::Live)?;
@@ -181,6 +186,7 @@ pub(super) fn apply_to_all(
     fold.position += 1;
     fold.wake_by(Some(Time::ZERO));
     if voice == Voice::Live {
+        tickets::mark_all_for_rerating(tx)?;
         announce(tx, fold, news, &Keys::default())?;
     }
     sweep(tx, fold, voice)

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::sql::{Db, params};
+use crate::sql::{Db, Lock, params};
 use crate::{Error, Result, Tx};
 
 pub(super) const LIVE: &str = "live";
@@ -37,6 +37,10 @@ pub(super) struct Fold {
 /// The live folds that a transaction has read, by name. Every ticket and result needs one.
 type LiveFolds = HashMap<Name, Fold>;
 
+/// The ladders that a transaction has locked.
+#[derive(Default)]
+struct Locked(Vec<Name>);
+
 /// A walk through every standing, after an entry that touches them all. A standing that is needed
 /// before the walk reaches it catches up on the spot, so nothing waits but the next such entry.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -51,18 +55,30 @@ pub(super) struct Sweep {
 }
 
 impl Fold {
-    /// The standings that are served.
+    /// The standings that are served. A write locks the ladder by reading this.
     pub(super) fn live(db: &mut Db, name: &Name) -> Result<Self> {
+        lock(db, name)?;
+        Self::unlocked(db, name)
+    }
+
+    /// The same, for one who will not change the ladder.
+    pub(super) fn unlocked(db: &mut Db, name: &Name) -> Result<Self> {
         if let Some(fold) = db.memo::<LiveFolds>().get(name) {
             return Ok(fold.clone());
         }
         let missing = || Error::NotFound(format!("there is no ladder `{name}`"));
-        let fold = Self::find(db, name, LIVE)?.ok_or_else(missing)?;
+        let fold = Self::read(db, name, LIVE)?.ok_or_else(missing)?;
         db.memo::<LiveFolds>().insert(name.clone(), fold.clone());
         Ok(fold)
     }
 
+    /// A ladder's generation in this stage. A write locks the ladder by reading this.
     pub(super) fn find(db: &mut Db, name: &Name, stage: &str) -> Result<Option<Self>> {
+        lock(db, name)?;
+        Self::read(db, name, stage)
+    }
+
+    pub(super) fn read(db: &mut Db, name: &Name, stage: &str) -> Result<Option<Self>> {
         let found = db.one(
             "SELECT generation, ladder, position, settings, wake, sweep, state
              FROM ladder_folds WHERE name = $1 AND stage = $2",
@@ -131,6 +147,7 @@ impl Fold {
     /// Makes this generation the one that is served, in place of `live`.
     pub(super) fn take_over(&self, tx: &mut Tx<'_>, live: &Self) -> Result<()> {
         tx.memo::<LiveFolds>().remove(&self.name);
+        crate::tickets::mark_all_for_rerating(tx)?;
         let sql = "UPDATE ladder_folds SET stage = $2, wake = $3 WHERE generation = $1";
         tx.execute(sql, params![live.generation, "old", Time::ZERO])?;
         tx.execute(sql, params![self.generation, LIVE, Time::ZERO])
@@ -166,6 +183,16 @@ impl Fold {
         };
         self.sweep.map_or(Ok(()), |_| Err(Error::Conflict(cause())))
     }
+}
+
+/// In a write, makes every other write to this ladder wait for the commit.
+pub(super) fn lock(db: &mut Db, name: &Name) -> Result<()> {
+    if db.is_writing() && !db.memo::<Locked>().0.contains(name) {
+        db.lock(&format!("ladder {name}"), Lock::Exclusive)?;
+        db.memo::<Locked>().0.push(name.clone());
+        db.memo::<LiveFolds>().remove(name);
+    }
+    Ok(())
 }
 
 pub(super) fn board(generation: u64, season: u32) -> u64 {

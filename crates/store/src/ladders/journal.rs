@@ -8,19 +8,31 @@ use crate::sql::{Db, params};
 use crate::{Error, Result, Tx};
 
 /// The id that a result is filed under, and whether one of our queues made its match.
-pub(super) type Label<'a> = (&'a MatchId, bool);
+pub type Label<'a> = (&'a MatchId, bool);
 
-/// Adds an entry at the live fold's position. The caller applies it, and moves the position on.
-pub(super) fn write(
-    tx: &mut Tx<'_>,
-    fold: &Fold,
-    entry: &Entry,
-    label: Option<Label<'_>>,
-) -> Result<()> {
-    let (id, queued) = (label.map(|label| label.0), label.is_some_and(|label| label.1));
-    tx.execute(
-        "INSERT INTO ladder_journal (ladder, position, match_id, queued, body) VALUES ($1, $2, $3, $4, $5)",
-        params![fold.ladder, fold.position, id, queued, serde_json::to_string(entry)?],
+/// An entry, ready to be written.
+pub(super) struct Line {
+    position: u64,
+    match_id: Option<MatchId>,
+    queued: bool,
+    body: String,
+}
+
+impl Line {
+    /// An entry at the live fold's position. The caller applies it, and moves the position on.
+    pub(super) fn new(fold: &Fold, entry: &Entry, label: Option<Label<'_>>) -> Result<Self> {
+        let (match_id, queued) = (label.map(|(id, _)| id.clone()), label.is_some_and(|it| it.1));
+        Ok(Self { position: fold.position, match_id, queued, body: serde_json::to_string(entry)? })
+    }
+}
+
+pub(super) fn write(tx: &mut Tx<'_>, ladder: u64, lines: &[Line]) -> Result<()> {
+    tx.execute_rows(
+        "INSERT INTO ladder_journal (ladder, position, match_id, queued, body)
+         VALUES ($1, $2, $3, $4, $5)",
+        lines
+            .iter()
+            .map(|line| *params![ladder, line.position, line.match_id, line.queued, line.body]),
     )
 }
 

@@ -3,10 +3,9 @@
 use evenmatch_terms::{MatchResult, Name, PlayerId};
 use foldhash::HashMap;
 
+pub(super) use crate::players::Keys;
 use crate::sql::{Db, Value};
 use crate::{Error, Result, Tx, players};
-
-pub(super) type Keys = HashMap<PlayerId, u64>;
 
 /// The id that stands for a key inside a journal.
 pub(super) fn alias(key: u64) -> PlayerId {
@@ -36,11 +35,7 @@ pub(super) fn find<'a>(db: &mut Db, ids: impl IntoIterator<Item = &'a PlayerId>)
 /// The keys of these players, made in this order for those who have none.
 pub(super) fn enrol(tx: &mut Tx<'_>, ids: &[&PlayerId]) -> Result<Keys> {
     let mut keys = find(tx, ids.iter().copied())?;
-    for &id in ids {
-        if !keys.contains_key(id) {
-            keys.insert(id.clone(), players::add(tx, id, None)?);
-        }
-    }
+    players::add_missing(tx, ids.iter().copied(), &mut keys)?;
     Ok(keys)
 }
 

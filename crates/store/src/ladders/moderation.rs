@@ -4,6 +4,7 @@
 //! if `rebuild` is set, and can otherwise be left until all the amendments are in.
 
 use evenmatch_engine::Rulebook;
+use evenmatch_engine::commands::Rerate;
 use evenmatch_ladder::{Act, Amendment};
 use evenmatch_terms::{Fault, MatchResult, Name, PlayerId, Time};
 
@@ -12,7 +13,7 @@ use super::keys::{self, alias};
 use super::settings::Plan;
 use super::{Deed, ResultRef, Signature, acts, batch, journal, rebuild};
 use crate::sql::{Db, params};
-use crate::{Error, Result, Tx, players, tickets};
+use crate::{Error, Result, Tx, players};
 
 /// The most points that one adjustment gives or takes.
 pub const MOST_ADJUSTED: i32 = 100_000;
@@ -27,6 +28,7 @@ pub fn suspend(
     until: Option<Time>,
     signature: &Signature,
 ) -> Result<()> {
+    let player = players::lock(tx, [id])?.remove(id);
     let mut fold = Fold::live(tx, ladder)?;
     if until.is_some_and(|until| until <= tx.now()) {
         return Err(Fault::at("until", "a suspension cannot end in the past").into());
@@ -34,13 +36,8 @@ pub fn suspend(
     let key = players::enrol(tx, id)?;
     let position = batch::enact(tx, &mut fold, Act::Suspend { player: alias(key), until })?;
     acts::record(tx, &fold, position, Some(key), &Deed::Suspend { until }, signature)?;
-    let is_barred = |queue: &Name| book.queue(queue).is_ok_and(|queue| queue.ladder == *ladder);
-    match players::presence(tx, id)?.ticket {
-        Some(ticket) if ticket.match_id.is_none() && ticket.queues().any(is_barred) => {
-            tickets::cancel(tx, book, &ticket.id).map(drop)
-        }
-        _ => Ok(()),
-    }
+    let ticket = player.and_then(|(_, player)| player.active_ticket().cloned());
+    tx.run_all(book, ticket.map(Rerate)).map(drop)
 }
 
 /// Lifts a player's suspension.

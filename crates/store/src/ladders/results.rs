@@ -1,5 +1,7 @@
 //! Recording results, and finding them again.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use evenmatch_engine::{Event, Finished};
 use evenmatch_ladder::{Act, Change, Edge, Entry};
 use evenmatch_terms::{Fault, MatchId, MatchResult, Name, PlayerId, Span, Time};
@@ -11,8 +13,8 @@ use super::fold::Fold;
 use super::journal::{self, Label};
 use super::keys::{self, Keys, alias, key_of};
 use super::standings;
-use crate::sql::{Db, params};
-use crate::{Error, Result, Tx};
+use crate::sql::{Db, Value, params};
+use crate::{Error, Result, Tx, players};
 
 /// How far ahead of ours a caller's clock may be.
 const CLOCK_SKEW: Span = Span::from_hours(1);
@@ -87,19 +89,38 @@ impl ResultRef {
     }
 }
 
-/// Rates the result of a match that one of our queues made. Each match is recorded once.
-pub fn record(
-    tx: &mut Tx<'_>,
-    ladder: &Name,
-    id: &MatchId,
-    result: &MatchResult,
-    edge: &Edge,
-) -> Result<Vec<Change>> {
-    let (mut fold, now) = (Fold::live(tx, ladder)?, tx.now());
-    settle(tx, &mut fold, (id, true), result, edge, now)
+/// The result of a match that was made elsewhere. With an id, a repeat changes nothing.
+#[derive(Clone, Debug)]
+pub struct OutsideResult {
+    /// The ladder that is to rate it.
+    pub ladder: Name,
+    /// The match.
+    pub id: Option<MatchId>,
+    /// How it ended.
+    pub result: MatchResult,
+    /// When it was played, if not now.
+    pub time: Option<Time>,
 }
 
-/// Rates the result of a match that was made elsewhere. With an id, a repeat changes nothing.
+/// A result to be rated.
+pub struct Played<'a> {
+    /// Its match's id, and whether one of our queues made the match.
+    pub label: Label<'a>,
+    /// How it ended.
+    pub result: &'a MatchResult,
+    /// What its match was matched with.
+    pub edge: &'a Edge,
+    /// When it was played.
+    pub at: Time,
+}
+
+/// What a match's end asks of its ladder.
+pub enum Settlement<'a> {
+    Result(Played<'a>),
+    Dodge(&'a PlayerId),
+}
+
+/// Rates the result of a match that was made elsewhere.
 pub fn report(
     tx: &mut Tx<'_>,
     ladder: &Name,
@@ -107,39 +128,123 @@ pub fn report(
     result: &MatchResult,
     time: Option<Time>,
 ) -> Result<Settled> {
-    let (mut fold, now) = (Fold::live(tx, ladder)?, tx.now());
-    result.check()?;
-    if time.is_some_and(|time| time > now + CLOCK_SKEW) {
-        return Err(Fault::at("time", "a result cannot be from the future").into());
+    let (ladder, id, result) = (ladder.clone(), id.cloned(), result.clone());
+    report_all(tx, &[&OutsideResult { ladder, id, result, time }])?.remove(0)
+}
+
+/// Rates outside results together, and gives each one's outcome.
+pub(crate) fn report_all(
+    tx: &mut Tx<'_>,
+    reports: &[&OutsideResult],
+) -> Result<Vec<Result<Settled>>> {
+    let locked = players::lock(tx, reports.iter().flat_map(|report| keys::people(&report.result)))?;
+    let mut keys: Keys = locked.into_iter().map(|(id, (key, _))| (id, key)).collect();
+    let mut by_ladder = BTreeMap::<&Name, Vec<usize>>::new();
+    for (place, report) in reports.iter().enumerate() {
+        by_ladder.entry(&report.ladder).or_default().push(place);
     }
-    let rated = fold.config().counts(result);
-    let id = match id {
-        Some(id) => id.clone(),
-        None => unused_id(tx, &fold)?,
-    };
-    if let Some(position) = position_of(tx, &fold, (&id, false))? {
-        let keys = keys::find(tx, keys::people(result))?;
-        let earlier = journal::get(tx, fold.ladder, position)?;
-        must_repeat(tx, &earlier, &id, result, &keys)?;
-        return Ok(Settled {
-            id,
-            rated,
-            repeated: true,
-            changes: stored(tx, &fold, position)?.changes,
+    let mut outcomes = BTreeMap::new();
+    for (ladder, places) in by_ladder {
+        let own: Vec<&OutsideResult> = places.iter().map(|place| reports[*place]).collect();
+        let settled = match Fold::live(tx, ladder) {
+            Err(error @ Error::NotFound(_)) => vec![Err(error); own.len()],
+            fold => report_to(tx, &fold?, &own, &mut keys)?,
+        };
+        outcomes.extend(places.into_iter().zip(settled));
+    }
+    Ok(outcomes.into_values().collect())
+}
+
+fn report_to(
+    tx: &mut Tx<'_>,
+    fold: &Fold,
+    reports: &[&OutsideResult],
+    keys: &mut Keys,
+) -> Result<Vec<Result<Settled>>> {
+    let (now, ids) = (tx.now(), ids_of(tx, fold, reports)?);
+    let (mut seen, edge) = (taken_ids(tx, fold, &ids)?, Edge::default());
+    let checked: Vec<Result<bool>> = (reports.iter().zip(&ids))
+        .map(|(report, id)| {
+            report.result.check()?;
+            if report.time.is_some_and(|time| time > now + CLOCK_SKEW) {
+                return Err(Fault::at("time", "a result cannot be from the future").into());
+            }
+            Ok(seen.insert(id.clone()))
+        })
+        .collect();
+    let new =
+        reports.iter().zip(&ids).zip(&checked).filter(|(_, is_new)| matches!(is_new, Ok(true)));
+    let played = new.map(|((report, id), _)| {
+        let (result, at) = (&report.result, report.time.unwrap_or(now));
+        Settlement::Result(Played { label: (id, false), result, edge: &edge, at })
+    });
+    let mut changes = settle(tx, &fold.name, &played.collect::<Vec<_>>(), keys)?.into_iter();
+
+    let mut outcomes = Vec::with_capacity(reports.len());
+    for ((report, id), is_new) in reports.iter().zip(ids).zip(checked) {
+        let rated = fold.config().counts(&report.result);
+        let outcome = is_new.and_then(|is_new| {
+            if !is_new {
+                let changes = changes_of_repeat(tx, fold, &id, &report.result, keys)?;
+                return Ok(Settled { id, rated, repeated: true, changes });
+            }
+            let changes = changes.next().unwrap_or_default();
+            tx.emit(Event::MatchFinished(Box::new(Finished {
+                match_id: id.clone(),
+                queue: None,
+                ladder: fold.name.clone(),
+                region: None,
+                tickets: Vec::new(),
+                result: report.result.clone(),
+                changes: changes.clone(),
+            })))?;
+            Ok(Settled { id, rated, repeated: false, changes })
         });
+        match outcome {
+            Err(error) if error.is_failure() => return Err(error),
+            outcome => outcomes.push(outcome),
+        }
     }
-    let changes =
-        settle(tx, &mut fold, (&id, false), result, &Edge::default(), time.unwrap_or(now))?;
-    tx.emit(Event::MatchFinished(Box::new(Finished {
-        match_id: id.clone(),
-        queue: None,
-        ladder: ladder.clone(),
-        region: None,
-        tickets: Vec::new(),
-        result: result.clone(),
-        changes: changes.clone(),
-    })))?;
-    Ok(Settled { id, rated, repeated: false, changes })
+    Ok(outcomes)
+}
+
+/// Each report's own id, or else one that the ladder does not have.
+fn ids_of(db: &mut Db, fold: &Fold, reports: &[&OutsideResult]) -> Result<Vec<MatchId>> {
+    let wanted = reports.iter().filter(|report| report.id.is_none()).count();
+    let (mut unused, mut numbers) = (Vec::new(), fold.position..);
+    while unused.len() < wanted {
+        let more = numbers.by_ref().take(wanted).map(|number| MatchId::numbered("result-", number));
+        let mut more: Vec<MatchId> = more.collect();
+        let taken = taken_ids(db, fold, &more)?;
+        more.retain(|id| {
+            !taken.contains(id) && reports.iter().all(|it| it.id.as_ref() != Some(id))
+        });
+        unused.append(&mut more);
+    }
+    let mut unused = unused.into_iter();
+    Ok(reports.iter().filter_map(|report| report.id.clone().or_else(|| unused.next())).collect())
+}
+
+fn taken_ids(db: &mut Db, fold: &Fold, ids: &[MatchId]) -> Result<BTreeSet<MatchId>> {
+    let query = db.ask_keys(
+        "SELECT match_id FROM ladder_journal WHERE ladder = $1 AND queued = 0 AND match_id = ANY($2)",
+        params![fold.ladder],
+        ids.iter().map(Value::of),
+    )?;
+    Ok(db.collect(query, |row| row.get(0))?.into_iter().collect())
+}
+
+fn changes_of_repeat(
+    db: &mut Db,
+    fold: &Fold,
+    id: &MatchId,
+    result: &MatchResult,
+    keys: &Keys,
+) -> Result<Vec<Change>> {
+    let position = ResultRef::new(id.clone(), Some(false)).locate(db, fold)?;
+    let earlier = journal::get(db, fold.ladder, position)?;
+    must_repeat(db, &earlier, id, result, keys)?;
+    Ok(stored(db, fold, position)?.changes)
 }
 
 /// What the result of one of our own matches did.
@@ -154,27 +259,50 @@ pub fn result(db: &mut Db, ladder: &Name, which: &ResultRef) -> Result<StoredRes
     stored(db, &fold, position)
 }
 
-fn settle(
+/// Locks a ladder, applies results and dodges in order, and gives the changes of each result.
+/// `keys` must hold those of their players who are stored, and gains the others.
+pub fn settle(
     tx: &mut Tx<'_>,
-    fold: &mut Fold,
-    label: Label<'_>,
-    result: &MatchResult,
-    edge: &Edge,
-    at: Time,
-) -> Result<Vec<Change>> {
-    let people: Vec<&PlayerId> = keys::people(result).collect();
-    let keys = keys::enrol(tx, &people)?;
-    let act =
-        Act::Result { result: keys::anonymous(result, &keys), edge: edge.clone(), undated: false };
-    let mut batch = Batch::open(tx, fold, keys.values().copied(), Voice::Live)?;
-    let changes = append(tx, &mut batch, &Entry::new(at, act), label)?;
-    let games = changes.iter().filter(|change| change.is_game()).cloned();
-    let named = |(mut change, id): (Change, &PlayerId)| {
-        change.id = id.clone();
-        change
-    };
-    let changes = games.zip(people).map(named).collect();
-    batch.close_knowing(tx, &keys).map(|()| changes)
+    ladder: &Name,
+    settlements: &[Settlement<'_>],
+    keys: &mut Keys,
+) -> Result<Vec<Vec<Change>>> {
+    let mut people: Vec<&PlayerId> = Vec::new();
+    for settlement in settlements {
+        match settlement {
+            Settlement::Result(played) => people.extend(keys::people(played.result)),
+            Settlement::Dodge(player) => people.push(player),
+        }
+    }
+    players::add_missing(tx, people.iter().copied(), keys)?;
+    let (mut fold, now) = (Fold::live(tx, ladder)?, tx.now());
+    let punishes_dodges = fold.config().ranked && fold.config().leavers.dodge_penalty > 0;
+    let mut batch = Batch::open(tx, &mut fold, people.iter().map(|id| keys[*id]), Voice::Live)?;
+    let mut all_changes = Vec::with_capacity(settlements.len());
+    for settlement in settlements {
+        all_changes.push(match settlement {
+            Settlement::Result(Played { label, result, edge, at }) => {
+                let (anonymous, edge) = (keys::anonymous(result, keys), Edge::clone(edge));
+                let entry =
+                    Entry::new(*at, Act::Result { result: anonymous, edge, undated: false });
+                let changes = append(tx, &mut batch, &entry, *label)?;
+                let games = changes.iter().filter(|change| change.is_game()).cloned();
+                let named = |(mut change, id): (Change, &PlayerId)| {
+                    change.id = id.clone();
+                    change
+                };
+                games.zip(keys::people(result)).map(named).collect()
+            }
+            Settlement::Dodge(player) => {
+                if punishes_dodges {
+                    let act = Act::Dodge { player: alias(keys[*player]) };
+                    batch.append(tx, &Entry::new(now, act), None)?;
+                }
+                Vec::new()
+            }
+        });
+    }
+    batch.close_knowing(tx, keys).map(|()| all_changes)
 }
 
 /// Appends a result, after the first ratings that its newcomers borrow from another ladder.
@@ -225,17 +353,6 @@ pub(super) fn must_repeat(
         }
     }
     Err(Error::Conflict(format!("the ladder already has a match `{id}`, with another result")))
-}
-
-fn unused_id(db: &mut Db, fold: &Fold) -> Result<MatchId> {
-    let mut number = fold.position;
-    loop {
-        let id = MatchId::numbered("result-", number);
-        if position_of(db, fold, (&id, false))?.is_none() {
-            return Ok(id);
-        }
-        number += 1;
-    }
 }
 
 fn position_of(db: &mut Db, fold: &Fold, (id, queued): Label<'_>) -> Result<Option<u64>> {

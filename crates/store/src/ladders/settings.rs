@@ -78,6 +78,7 @@ impl Plan {
 
     /// Changes a ladder's plan.
     pub(super) fn edit(tx: &mut Tx<'_>, name: &Name, change: impl FnOnce(&mut Self)) -> Result<()> {
+        super::fold::lock(tx, name)?;
         let mut plan = Self::load(tx, name)?;
         change(&mut plan);
         plan.save(tx, name)
@@ -140,7 +141,8 @@ pub fn create(tx: &mut Tx<'_>, name: &Name, config: &LadderConfig) -> Result<boo
     let now = tx.now();
     let fold = Fold::insert(tx, name, None, &Ladder::new(config, now))?;
     let first = Entry::new(now, Act::Settings(Box::new(config.clone())));
-    journal::write(tx, &Fold { position: 0, ..fold.clone() }, &first, None)?;
+    let line = journal::Line::new(&Fold { position: 0, ..fold.clone() }, &first, None)?;
+    journal::write(tx, fold.ladder, &[line])?;
     Plan { adopted: (fold.settings, config.model), ..Plan::default() }.save(tx, name).map(|()| true)
 }
 

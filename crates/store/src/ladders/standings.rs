@@ -1,18 +1,17 @@
 //! One player's standing: for the matcher, for conditions on rank, and to be shown.
 
-use evenmatch_ladder::{Act, Matchable, Order, Rank, View};
+use evenmatch_ladder::{Matchable, Order, Rank, View};
 use evenmatch_terms::{Name, PlayerId};
 
 use super::fold::{Fold, LIVE};
-use super::keys::alias;
 use super::rows::{self, Rows};
-use super::{batch, counts, seasons};
+use super::{counts, seasons};
 use crate::sql::Db;
-use crate::{Error, Result, Tx, players};
+use crate::{Error, Result, players};
 
 /// The players with these keys as the matcher needs them. One without a key is new to the store.
 pub fn matchable(db: &mut Db, ladder: &Name, keys: &[Option<u64>]) -> Result<Vec<Matchable>> {
-    let (fold, now) = (Fold::live(db, ladder)?, db.now());
+    let (fold, now) = (Fold::unlocked(db, ladder)?, db.now());
     let mut known: Vec<u64> = keys.iter().copied().flatten().collect();
     let own = rows::current(db, &fold, &known)?;
     known.retain(|key| !own.get(key).is_some_and(|row| row.is_rated()));
@@ -27,7 +26,7 @@ pub fn matchable(db: &mut Db, ladder: &Name, keys: &[Option<u64>]) -> Result<Vec
 /// These newcomers' standings on the ladder that this one borrows first ratings from.
 pub(super) fn lenders(db: &mut Db, fold: &Fold, newcomers: &[u64]) -> Result<Rows> {
     let name = fold.config().borrow_from.as_ref().filter(|_| !newcomers.is_empty());
-    let Some(other) = name.map(|name| Fold::find(db, name, LIVE)).transpose()?.flatten() else {
+    let Some(other) = name.map(|name| Fold::read(db, name, LIVE)).transpose()?.flatten() else {
         return Ok(Rows::new());
     };
     let mut rows = rows::current(db, &other, newcomers)?;
@@ -64,14 +63,4 @@ pub(super) fn find_view(
         view.locate(ahead, ranked);
     }
     Ok(Some(view))
-}
-
-/// Takes the ladder's penalty from a player who dodged a match.
-pub fn dodge(tx: &mut Tx<'_>, ladder: &Name, id: &PlayerId) -> Result<()> {
-    let mut fold = Fold::live(tx, ladder)?;
-    if fold.config().ranked && fold.config().leavers.dodge_penalty > 0 {
-        let player = alias(players::enrol(tx, id)?);
-        batch::enact(tx, &mut fold, Act::Dodge { player })?;
-    }
-    Ok(())
 }

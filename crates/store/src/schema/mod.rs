@@ -1,22 +1,36 @@
 //! The tables, and the migrations that bring an older store up to date.
 
+mod v2_service;
+
 use evenmatch_terms::Fault;
 
-use crate::Result;
+use self::Step::{Code, Sql};
 use crate::sql::{Db, Lock, Mode, params};
+use crate::{Result, numbers};
+
+/// One part of a migration.
+enum Step {
+    Sql(&'static str),
+    /// For what must be worked out from stored JSON.
+    Code(fn(&mut Db) -> Result<()>),
+}
 
 /// One entry for each format version. A released entry never changes: add another.
-const MIGRATIONS: &[&[&str]] = &[&[
-    include_str!("v1_service.sql"),
-    include_str!("v1_board.sql"),
-    include_str!("v1_webhooks.sql"),
-    include_str!("v1_ladders.sql"),
-]];
+const MIGRATIONS: &[&[Step]] = &[
+    &[
+        Sql(include_str!("v1_service.sql")),
+        Sql(include_str!("v1_board.sql")),
+        Sql(include_str!("v1_webhooks.sql")),
+        Sql(include_str!("v1_ladders.sql")),
+    ],
+    &[Sql(include_str!("v2_service.sql")), Code(v2_service::fill_in)],
+];
 
 /// Creates or updates the tables, all or nothing.
 pub(crate) fn migrate(db: &mut Db) -> Result<()> {
     db.begin(Mode::Write)?;
     define_up_to(db, latest())?;
+    numbers::catch_up(db)?;
     db.commit()
 }
 
@@ -25,8 +39,11 @@ pub(crate) fn define_up_to(db: &mut Db, target: usize) -> Result<()> {
     db.lift_time_limits();
     db.lock("schema", Lock::Exclusive)?;
     db.define("CREATE TABLE IF NOT EXISTS format_versions (version BIGINT PRIMARY KEY)")?;
-    for (done, scripts) in MIGRATIONS.iter().enumerate().take(target).skip(version(db)?) {
-        scripts.iter().try_for_each(|script| db.define(script))?;
+    for (done, steps) in MIGRATIONS.iter().enumerate().take(target).skip(version(db)?) {
+        steps.iter().try_for_each(|step| match step {
+            Sql(script) => db.define(script),
+            Code(run) => run(db),
+        })?;
         db.execute("INSERT INTO format_versions (version) VALUES ($1)", params![done + 1])?;
     }
     Ok(())

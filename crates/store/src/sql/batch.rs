@@ -35,7 +35,6 @@ impl Db {
         if rows.is_empty() {
             return Ok(());
         }
-        self.writes += 1;
         self.driver.send(sql, Params::Rows { width: WIDTH, values: rows.as_flattened() })
     }
 
@@ -50,7 +49,6 @@ impl Db {
         if keys.is_empty() {
             return Ok(());
         }
-        self.writes += 1;
         self.driver.send(sql, Params::Keys { fixed, keys: &keys })
     }
 
@@ -90,7 +88,6 @@ impl Db {
     }
 
     fn queue(&mut self, sql: &str, params: Params<'_>) -> Result<Query> {
-        self.writes += u64::from(!sql.trim_start().starts_with("SELECT"));
         Ok(Query(Some(self.driver.ask(sql, params)?)))
     }
 
@@ -174,7 +171,6 @@ impl Db {
         }
         let (width, columns) = (columns.len(), columns.join(", "));
         let sql = format!("INSERT INTO {table} ({columns}) VALUES ({})", places(width));
-        self.writes += 1;
         self.driver.send(&sql, Params::Rows { width, values })
     }
 }

@@ -17,7 +17,6 @@ use std::any::Any;
 
 use evenmatch_terms::Time;
 
-#[allow(unused_imports, reason = "the writer does not use all of it yet")]
 pub(crate) use self::batch::{Lock, Query};
 pub(crate) use self::buffer::Buffer;
 pub(crate) use self::value::{FromValue, Row, Value, params};
@@ -27,8 +26,7 @@ use crate::{Error, Location, Result};
 pub struct Db {
     driver: Box<dyn Driver>,
     pub(crate) now: Time,
-    /// How many statements have changed data, so that a refusal can tell if it must be undone.
-    pub(crate) writes: u64,
+    mode: Mode,
     memos: Vec<Box<dyn Any + Send>>,
 }
 
@@ -107,12 +105,17 @@ impl Db {
             Location::Sqlite(path) => Box::new(sqlite::Sqlite::open(path, mode)?),
             Location::Postgres(url) => Box::new(postgres::Postgres::connect(url, mode)?),
         };
-        Ok(Self { driver, now: Time::ZERO, writes: 0, memos: Vec::new() })
+        Ok(Self { driver, now: Time::ZERO, mode, memos: Vec::new() })
     }
 
     /// When this transaction began.
     pub fn now(&self) -> Time {
         self.now
+    }
+
+    /// Whether this transaction may change the store, and so must lock what it reads to change.
+    pub(crate) fn is_writing(&self) -> bool {
+        self.mode == Mode::Write
     }
 
     /// What this transaction has read and will want again: one value of each type. It is forgotten
@@ -126,6 +129,7 @@ impl Db {
 
     pub(crate) fn begin(&mut self, mode: Mode) -> Result<()> {
         self.memos.clear();
+        self.mode = mode;
         self.now = self.driver.begin(mode)?.unwrap_or_else(crate::wall_clock);
         Ok(())
     }
@@ -172,13 +176,11 @@ impl Db {
 
     /// Changes data. On PostgreSQL it is pipelined, and costs no round trip of its own.
     pub(crate) fn execute(&mut self, sql: &str, params: &[Value<'_>]) -> Result<()> {
-        self.writes += 1;
         self.driver.send(sql, Params::One(params))
     }
 
     /// Changes data, and counts the rows changed.
     pub(crate) fn changed(&mut self, sql: &str, params: &[Value<'_>]) -> Result<u64> {
-        self.writes += 1;
         self.driver.count(sql, params)
     }
 

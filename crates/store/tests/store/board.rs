@@ -4,7 +4,7 @@ use std::thread;
 use evenmatch_board::{Action, Actor, Group, GroupStatus, Profile, Search, limits};
 use evenmatch_engine::TicketStatus;
 use evenmatch_store::board::{self, GroupTicket};
-use evenmatch_store::{Error, Location, Result, Store, players, tickets};
+use evenmatch_store::{Error, Location, Result, Store, players};
 use evenmatch_terms::{PlayerId, Span};
 use serde_json::{Value, from_value, json};
 
@@ -135,7 +135,7 @@ fn a_group_whose_ticket_is_cancelled_is_back_on_the_board() {
         settle(&world);
         assert_eq!(get(&world, "g").unwrap().status, GroupStatus::Queued);
 
-        world.write(move |tx, book| tickets::cancel(tx, book, &ticket)).unwrap();
+        world.run(evenmatch_engine::commands::Cancel(ticket)).unwrap();
         settle(&world);
         assert_eq!(get(&world, "g").unwrap().status, GroupStatus::Open);
         assert_eq!(queue(&world, "g").unwrap().status, GroupStatus::Queued);

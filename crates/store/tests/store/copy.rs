@@ -1,6 +1,7 @@
 use std::fs;
 use std::path::Path;
 
+use evenmatch_engine::commands::{Sender, Submit};
 use evenmatch_store::{Location, Store, board, copy, events, queues, tickets};
 use serde_json::{from_value, json};
 
@@ -11,7 +12,7 @@ const CONFIG: &str = "[queues.duel]\nteams = 2\nteam_size = 1\n";
 fn submit(world: &World, player: &str) {
     let request =
         from_value(json!({"id": player, "queue": "duel", "players": [{"id": player}]})).unwrap();
-    world.write(move |tx, book| tickets::submit(tx, book, &request).map(drop)).unwrap();
+    world.run(Submit::new(request, Sender::Backend).unwrap()).unwrap();
 }
 
 fn file(folder: &Path, name: &str) -> Location {

@@ -1,9 +1,11 @@
 //! Matches, from the ready check to their end.
 
+use evenmatch_engine::commands::{
+    Allocated, AllocationFailed, BeginAllocation, FillSeats, OpenBackfill, Outcome,
+};
 use evenmatch_engine::{GameServer, MatchRecord, MatchStatus, RegionTerms, TicketStatus::*};
 use evenmatch_matcher::Fill;
-use evenmatch_store::matches::{self, Outcome};
-use evenmatch_store::{Error, Result, queues, retention};
+use evenmatch_store::{Error, Result, matches, queues, retention};
 use evenmatch_terms::{MatchId, Span};
 use serde_json::{Value, json};
 
@@ -227,18 +229,18 @@ fn a_result_is_stored_whole_and_a_bad_one_names_its_fault() {
 /// Lets the backoff pass, and takes the one attempt that is then due.
 fn attempt(world: &World) -> MatchRecord {
     world.pass("5s");
-    let mut taken = world.write(|tx, book| matches::take_attempts(tx, book, 10)).unwrap();
+    let mut taken = world.read(|db| matches::to_allocate(db, 10)).unwrap();
     assert_eq!(taken.len(), 1);
-    taken.remove(0)
+    world.run(BeginAllocation(taken.remove(0))).unwrap().unwrap()
 }
 
 fn fail(world: &World, asked: MatchRecord) {
-    world.write(move |tx, book| matches::allocation_failed(tx, book, &asked, "all busy")).unwrap();
+    world.run(AllocationFailed { asked, cause: "all busy".into() }).unwrap();
 }
 
 fn succeed(world: &World, asked: MatchRecord, address: &str) -> Result<MatchRecord> {
     let server = GameServer { address: id(address), name: None };
-    world.write(move |tx, book| matches::allocated(tx, book, &asked, server.clone()))
+    world.run(Allocated { asked, server })
 }
 
 #[test]
@@ -272,7 +274,7 @@ fn with_no_server_in_any_open_region_the_tickets_wait_again_and_are_told_why() {
         let ana = world.ticket("ana").unwrap();
         assert_eq!(
             (ana.status, ana.reason.unwrap().as_str()),
-            (Waiting, "no game server could be had: all busy")
+            (Waiting, "could not allocate a game server in `tokyo`: all busy")
         );
         assert_eq!(world.cooldown("ana"), None);
     });
@@ -288,11 +290,11 @@ fn failures_to_get_a_server_end_at_the_tickets_timeout_and_their_cause_is_kept()
         world.pass("280s");
         formed(world.propose("hosted", &[&["ana"], &["bo"]]));
         let reason = || world.ticket("ana").unwrap().reason.unwrap();
-        assert_eq!(reason(), "no game server could be had: all busy");
+        assert_eq!(reason(), "could not allocate a game server: all busy");
         (0..3).for_each(|_| fail(&world, attempt(&world)));
         assert_eq!(
             (world.status("ana"), &*reason()),
-            (Expired, "no game server could be had: all busy")
+            (Expired, "could not allocate a game server: all busy")
         );
     });
 }
@@ -357,7 +359,7 @@ fn retention_keeps_the_tickets_of_a_live_match() {
 
 fn ask_for_a_player(world: &World, game: &MatchId, request: Value) {
     let (game, request) = (game.clone(), serde_json::from_value(request).unwrap());
-    world.write(move |tx, book| matches::open_backfill(tx, book, &game, &request)).unwrap();
+    world.run(OpenBackfill { match_id: game, request }).unwrap();
 }
 
 fn fill(world: &World, game: &MatchId, ticket: &str) -> Outcome {
@@ -365,7 +367,7 @@ fn fill(world: &World, game: &MatchId, ticket: &str) -> Outcome {
     let fill: Fill =
         serde_json::from_value(json!({ "match_id": game, "seats": [seat], "still_wanted": [] }))
             .unwrap();
-    world.write(move |tx, book| matches::fill(tx, book, &id("duel"), &fill)).unwrap()
+    world.run(FillSeats { queue: id("duel"), fill }).unwrap()
 }
 
 #[test]

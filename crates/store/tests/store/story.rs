@@ -1,9 +1,12 @@
 //! The words in which the tests of tickets and matches are told.
 
+use evenmatch_engine::commands::{
+    Abort, Accept, Cancel, Decline, Finish, Form, Outcome, Sender, Submit, Submitted, WakeMatch,
+    WakeTicket,
+};
 use evenmatch_engine::{MatchRecord, ResultRequest, TicketRecord, TicketRequest, TicketStatus};
 use evenmatch_matcher::{Match, Seat, Team};
-use evenmatch_store::matches::{self, Outcome};
-use evenmatch_store::{Result, players, tickets};
+use evenmatch_store::{Result, ladders, matches, players, tickets};
 use evenmatch_terms::{MatchId, Name, PlayerId, Span, Time};
 use serde_json::{Value, json};
 
@@ -19,9 +22,9 @@ fn owner(ticket: &str) -> &str {
 }
 
 impl World {
-    pub(crate) fn submit(&self, request: Value) -> Result<tickets::Submitted> {
+    pub(crate) fn submit(&self, request: Value) -> Result<Submitted> {
         let request: TicketRequest = serde_json::from_value(request).unwrap();
-        self.write(move |tx, book| tickets::submit(tx, book, &request))
+        self.run(Submit::new(request, Sender::Backend)?)
     }
 
     pub(crate) fn join(&self, queue: &str, ticket: &str) -> Result<TicketRecord> {
@@ -43,8 +46,7 @@ impl World {
     }
 
     pub(crate) fn cancel(&self, ticket: &str) -> Result<TicketRecord> {
-        let ticket = id(ticket);
-        self.write(move |tx, book| tickets::cancel(tx, book, &ticket))
+        self.run(Cancel(id(ticket)))
     }
 
     /// Offers the store a match of these solo tickets, as a matcher would.
@@ -64,7 +66,7 @@ impl World {
         line_up.region = regions.first().map(|region| id(region));
         line_up.other_regions = regions.iter().skip(1).map(|region| id(region)).collect();
         let queue: Name = id(queue);
-        self.write(move |tx, book| matches::form(tx, book, &queue, &line_up)).unwrap()
+        self.run(Form { queue, line_up }).unwrap()
     }
 
     /// Queues two tickets, and matches them.
@@ -80,25 +82,26 @@ impl World {
     }
 
     pub(crate) fn accept(&self, game: &MatchId, player: &str) -> Result<MatchRecord> {
-        let (game, players) = (game.clone(), [id(player)]);
-        self.write(move |tx, book| matches::accept(tx, book, &game, &players))
+        let (match_id, players) = (game.clone(), vec![id(player)]);
+        self.run(Accept { match_id, players, sender: Sender::Backend })
     }
 
     pub(crate) fn decline(&self, game: &MatchId, player: &str) -> Result<MatchRecord> {
-        let (game, players) = (game.clone(), [id(player)]);
-        self.write(move |tx, book| matches::decline(tx, book, &game, &players))
+        let (match_id, players) = (game.clone(), vec![id(player)]);
+        self.run(Decline { match_id, players, sender: Sender::Backend })
     }
 
     pub(crate) fn abort(&self, game: &MatchId, why: Value) -> Result<MatchRecord> {
-        let (game, why) = (game.clone(), serde_json::from_value(why).unwrap());
-        self.write(move |tx, book| matches::abort(tx, book, &game, &why))
+        self.run(Abort { match_id: game.clone(), request: serde_json::from_value(why).unwrap() })
     }
 
     /// Reports a result, and gives each player's new rating.
     pub(crate) fn report(&self, game: &MatchId, result: Value) -> Result<Vec<f64>> {
         let (game, result): (_, ResultRequest) =
             (game.clone(), serde_json::from_value(result).unwrap());
-        let (_, changes) = self.write(move |tx, _| matches::finish(tx, &game, &result))?;
+        let reported = self.run(Finish { match_id: game.clone(), result })?;
+        let stored = self.read(move |db| ladders::changes_of(db, &reported.ladder, &game))?;
+        let changes = reported.changes.unwrap_or(stored);
         Ok(changes.iter().map(|change| change.rating.after).collect())
     }
 
@@ -120,11 +123,13 @@ impl World {
 
     /// Deals with every deadline, as a node would that has been up since this time.
     pub(crate) fn sweep(&self, up_since: Time) {
-        let sweep = self.write(move |tx, book| {
-            tickets::expire(tx, book, up_since, 100)?;
-            matches::sweep(tx, book, up_since, 100)
-        });
-        sweep.unwrap();
+        let book = self.book.clone();
+        for ticket in self.read(|db| tickets::due(db, 100)).unwrap() {
+            self.run(WakeTicket { ticket, up_since }).unwrap();
+        }
+        for match_id in self.read(move |db| matches::due(db, &book, 100)).unwrap() {
+            self.run(WakeMatch { match_id, up_since }).unwrap();
+        }
     }
 
     pub(crate) fn event_names(&self) -> Vec<&'static str> {

@@ -1,7 +1,8 @@
 //! Taking, finding and ending tickets.
 
-use evenmatch_engine::{QueueState, TicketStatus::*};
-use evenmatch_store::{Error, queues, retention, tickets};
+use evenmatch_engine::commands::{GiveUp, Heartbeat};
+use evenmatch_engine::{QueueState, Reason, TicketStatus::*};
+use evenmatch_store::{Error, queues, retention};
 use evenmatch_terms::Span;
 use serde_json::json;
 
@@ -120,7 +121,7 @@ fn a_ticket_in_two_queues_expires_with_the_more_patient_one() {
             .submit(json!({ "id": "a", "queues": ["duel", "pairs"], "players": [{ "id": "a" }] }))
             .unwrap();
         world.elapse("301s");
-        world.write(|tx, book| tickets::give_up(tx, book, &id("a"), "too long")).unwrap();
+        world.run(GiveUp { ticket: id("a"), reason: Reason::TimedOut }).unwrap();
         assert_eq!(world.status("a"), Waiting);
         world.elapse("300s");
         assert_eq!(world.status("a"), Expired);
@@ -143,7 +144,7 @@ fn a_silent_clients_ticket_lapses_and_is_removed_after_retention() {
         world.join("watched", "silent").unwrap();
         world.join("watched", "chatty").unwrap();
         world.elapse("20s");
-        world.write(|tx, book| tickets::hear(tx, book, &id("chatty"))).unwrap();
+        world.run(Heartbeat(id("chatty"))).unwrap();
         world.elapse("20s");
         assert_eq!([world.status("silent"), world.status("chatty")], [Expired, Waiting]);
         assert_eq!(world.ticket("silent").unwrap().reason.unwrap(), "its client went silent");
@@ -158,10 +159,14 @@ fn a_silent_clients_ticket_lapses_and_is_removed_after_retention() {
         world.pass("10s");
         prune(15);
         assert_eq!(world.status("silent"), Expired);
-        assert_eq!(world.events().len(), 1);
         prune(5);
         assert_eq!(refusal(world.ticket("silent")), "there is no ticket `silent`");
-        assert_eq!((world.status("chatty"), world.events().len()), (Waiting, 0));
+        // Erasure finds a ticket through its events, so they stay for as long as it does.
+        assert_eq!((world.status("chatty"), world.events().len()), (Waiting, 4));
+        world.cancel("chatty").unwrap();
+        world.pass("10s");
+        prune(5);
+        assert_eq!(world.events().len(), 0);
         world.join("duel", "silent").unwrap();
     });
 }

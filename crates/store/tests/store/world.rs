@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use evenmatch_config::Config;
-use evenmatch_engine::{Event, Rulebook};
+use evenmatch_engine::{Command, Event, Rulebook};
 use evenmatch_store::{Db, Location, Result, Store, Tx, configs, events};
 use evenmatch_terms::{Span, Time};
 
@@ -52,6 +52,13 @@ impl World {
     /// Moves the clock on by a span such as `"90s"`.
     pub(crate) fn pass(&self, span: &str) {
         self.clock.fetch_add(span.parse::<Span>().unwrap().millis(), Ordering::SeqCst);
+    }
+
+    pub(crate) fn run<C>(&self, command: C) -> Result<C::Answer>
+    where
+        C: Command<Answer: Send> + Send + 'static,
+    {
+        self.store.run(Arc::clone(&self.book), command).wait()
     }
 
     pub(crate) fn write<T: Send + 'static>(

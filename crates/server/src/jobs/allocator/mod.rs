@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use evenmatch_config::Config;
 use evenmatch_engine::MatchRecord;
+use evenmatch_engine::commands::{Allocated, AllocationFailed, BeginAllocation};
 use evenmatch_store::{Error, matches};
 use evenmatch_terms::Fault;
 use prometheus_client::encoding::EncodeLabelSet;
@@ -79,12 +80,15 @@ impl Allocator {
 
     /// False if none was due.
     async fn begin_attempts(&mut self) -> Result<bool, Error> {
-        if !self.app.store.read(matches::any_to_allocate).await? {
+        let room = MOST_AT_ONCE - self.under_way.len();
+        let due = self.app.store.read(move |db| matches::to_allocate(db, room)).await?;
+        if due.is_empty() {
             return Ok(false);
         }
-        let (fleet, room) = (self.fleet(), MOST_AT_ONCE - self.under_way.len());
-        for record in self.app.write(move |tx, book| matches::take_attempts(tx, book, room)).await?
+        let fleet = self.fleet();
+        for begun in due.into_iter().map(|id| self.app.run(BeginAllocation(id))).collect::<Vec<_>>()
         {
+            let Some(record) = begun.await? else { continue };
             let (app, attempts) = (Arc::clone(&self.app), self.attempts.clone());
             self.under_way.spawn(attempt(app, fleet.clone(), record, attempts));
         }
@@ -125,15 +129,14 @@ async fn attempt(
     let outcome = if answer.is_ok() { "allocated" } else { "failed" };
     attempts.get_or_create(&Attempted { outcome }).inc();
 
-    let told = Arc::new((record, answer));
-    let tell = || {
-        let told = Arc::clone(&told);
-        app.write(move |tx, book| match &*told {
-            (record, Ok(server)) => matches::allocated(tx, book, record, server.clone()).map(drop),
-            (record, Err(failure)) => {
-                matches::allocation_failed(tx, book, record, &failure.for_players)
-            }
-        })
+    let tell = async || match &answer {
+        Ok(server) => {
+            app.run(Allocated { asked: record.clone(), server: server.clone() }).await.map(drop)
+        }
+        Err(failure) => {
+            let cause = failure.for_players.to_string();
+            app.run(AllocationFailed { asked: record.clone(), cause }).await
+        }
     };
     let mut stored = tell().await;
     for _ in 1..TRIES_TO_STORE {
@@ -143,7 +146,7 @@ async fn attempt(
         tokio::time::sleep(BETWEEN_TRIES).await;
         stored = tell().await;
     }
-    if let (Err(error), Ok(server)) = (stored, &told.1) {
+    if let (Err(error), Ok(server)) = (stored, &answer) {
         tracing::warn!(%id, server = %server.address, %error, "a game server may be left unused");
     }
 }

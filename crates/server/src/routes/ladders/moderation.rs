@@ -2,7 +2,6 @@
 
 use evenmatch_ladder::View;
 use evenmatch_store::ladders::{self, ActRecord, FlagRecord, FlagStatus};
-use evenmatch_store::tickets;
 use evenmatch_terms::{Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -165,7 +164,6 @@ async fn suspend(
     let signature = sign(&caller, body.reason);
     let write = app.write(move |tx, book| {
         ladders::suspend(tx, book, &path.ladder, &path.id, body.until, &signature)?;
-        tickets::turn_out(tx, book, &path.id, Some(&path.ladder))?;
         ladders::view(tx, &path.ladder, &path.id, None)
     });
     Ok(Json(write.await?))

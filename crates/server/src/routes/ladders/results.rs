@@ -75,10 +75,15 @@ async fn report(
 ) -> Answer<Json<Settled>> {
     let result = MatchResult::new(body.teams);
     result.check()?;
-    let write = app.write(move |tx, _| {
-        open_if(tx, &path.ladder, body.create)?;
-        ladders::report(tx, &path.ladder, body.id.as_ref(), &result, body.time)
-    });
+    let (ladder, id, time) = (path.ladder, body.id, body.time);
+    let write = if body.create {
+        app.store.write(move |tx| {
+            open_if(tx, &ladder, true)?;
+            ladders::report(tx, &ladder, id.as_ref(), &result, time)
+        })
+    } else {
+        app.store.report(ladders::OutsideResult { ladder, id, result, time })
+    };
     Ok(Json(write.await?))
 }
 

@@ -11,6 +11,7 @@ use evenmatch_engine::Event;
 use evenmatch_ladder::{Imported, LadderEvent, Order, View};
 use evenmatch_store::Result;
 use evenmatch_store::ladders::{self, Leaderboard, Listing, Settled, Signature, Summary};
+use evenmatch_store::players::{self, Keys};
 use evenmatch_terms::{MatchResult, Name, PlayerId, PlayerResult, TeamResult};
 
 use crate::world::World;
@@ -55,9 +56,17 @@ fn by(order: Order, most: usize) -> Listing {
 }
 
 impl World {
+    fn dodge(&self, player: PlayerId) {
+        let dodge = self.write(move |tx, _| {
+            let mut keys = Keys::from_iter([(player.clone(), players::enrol(tx, &player)?)]);
+            ladders::settle(tx, &CLUB, &[ladders::Settlement::Dodge(&player)], &mut keys)
+        });
+        dodge.unwrap();
+    }
+
     fn settle(&self, match_id: &str, result: MatchResult) -> Result<Settled> {
-        let match_id = match_id.parse().unwrap();
-        self.write(move |tx, _| ladders::report(tx, &CLUB, Some(&match_id), &result, None))
+        let id = Some(match_id.parse().unwrap());
+        self.store.report(ladders::OutsideResult { ladder: CLUB, id, result, time: None }).wait()
     }
 
     fn beats(&self, winner: &str, loser: &str) -> Settled {

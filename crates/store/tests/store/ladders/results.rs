@@ -84,12 +84,18 @@ fn an_outside_match_may_share_its_id_with_one_of_ours() {
     on_both_engines(PLAIN, |world| {
         world.settle("m1", finish(&["ana", "bo"])).unwrap();
         let ours = |tx: &mut evenmatch_store::Tx<'_>, _: &_| {
-            ladders::record(
+            let (id, result) = ("m1".parse().unwrap(), &finish(&["cy", "di"]));
+            let played = ladders::Played {
+                label: (&id, true),
+                result,
+                edge: &Edge::default(),
+                at: tx.now(),
+            };
+            ladders::settle(
                 tx,
                 &CLUB,
-                &"m1".parse().unwrap(),
-                &finish(&["cy", "di"]),
-                &Edge::default(),
+                &[ladders::Settlement::Result(played)],
+                &mut Default::default(),
             )
         };
         world.write(ours).unwrap();
@@ -153,7 +159,7 @@ fn a_history_pages_back_through_every_change() {
     on_both_engines(PLAIN, |world| {
         world.seed([("ana", 1500.0)]);
         world.settle("g1", finish(&["ana", "bo"])).unwrap();
-        world.write(|tx, _| ladders::dodge(tx, &CLUB, &id("ana"))).unwrap();
+        world.dodge(id("ana"));
         let page = |before| {
             world.read(move |db| ladders::history(db, &CLUB, &id("ana"), before, 2)).unwrap()
         };

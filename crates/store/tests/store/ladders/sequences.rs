@@ -48,7 +48,7 @@ fn do_something(world: &World, dice: &mut ChaCha8Rng) {
         2 | 3 => {
             world.write(move |tx, _| ladders::adjust(tx, &CLUB, &player, points, &admin())).unwrap()
         }
-        4 | 5 => world.write(move |tx, _| ladders::dodge(tx, &CLUB, &player)).unwrap(),
+        4 | 5 => world.dodge(player),
         6..10 => world.pass("2d"),
         10..14 => drop(ladders::upkeep(&world.store).unwrap()),
         _ => {

@@ -1,0 +1,186 @@
+//! Stored matches, and their backfills.
+
+use evenmatch_config::AllocatorKind;
+use evenmatch_engine::commands::Allocated;
+use evenmatch_engine::{
+    Changed, GameServer, MatchRecord, MatchState, MatchStatus, Rulebook, match_id, match_number,
+};
+use evenmatch_matcher::Backfill;
+use evenmatch_terms::{MatchId, Name, Time};
+
+use crate::sql::{Db, Lock, Row, Value, params};
+use crate::{Error, Result, Tx};
+
+pub(crate) const LOCK: &str =
+    "SELECT number, body, backfill FROM matches WHERE number = ANY($1) ORDER BY number FOR UPDATE";
+
+/// Which matches to list.
+#[derive(Clone, Default)]
+pub struct Filter {
+    /// Only this queue's.
+    pub queue: Option<Name>,
+    /// Only those in this status.
+    pub status: Option<MatchStatus>,
+    /// Only those older than this one.
+    pub before: Option<MatchId>,
+}
+
+/// The match with this id.
+pub fn get(db: &mut Db, id: &MatchId) -> Result<MatchRecord> {
+    find(db, id)?.ok_or_else(|| Error::NotFound(format!("there is no match `{id}`")))
+}
+
+/// The match with this id, if it is still kept.
+pub fn find(db: &mut Db, id: &MatchId) -> Result<Option<MatchRecord>> {
+    let Some(number) = match_number(id) else { return Ok(None) };
+    db.one("SELECT body FROM matches WHERE number = $1", params![number], read)
+}
+
+/// Whether an id has the form that the service gives its own matches.
+pub fn is_own_id(id: &MatchId) -> bool {
+    match_number(id).is_some()
+}
+
+/// Up to `most` matches, newest first.
+pub fn list(db: &mut Db, filter: &Filter, most: usize) -> Result<Vec<MatchRecord>> {
+    let before = filter.before.as_ref().and_then(match_number).unwrap_or(u64::MAX);
+    let status = filter.status.map_or("", MatchStatus::as_str);
+    let in_queue = if filter.queue.is_some() { "queue = $4" } else { "$4 = ''" };
+    let sql = format!(
+        "SELECT body FROM matches WHERE number < $1 AND ($2 = '' OR status = $2) AND {in_queue}
+         ORDER BY number DESC LIMIT $3"
+    );
+    db.all(&sql, params![before, status, most, filter.queue.as_deref().unwrap_or("")], read)
+}
+
+/// Visits, oldest first, the matches that went ahead among a queue's newest `most`, but for those
+/// that ended before `since`.
+pub fn each_recent(
+    db: &mut Db,
+    queue: &Name,
+    since: Time,
+    most: usize,
+    mut visit: impl FnMut(MatchRecord),
+) -> Result<()> {
+    let sql = "SELECT number FROM matches WHERE queue = $1 ORDER BY number DESC LIMIT 1 OFFSET $2";
+    let after: Option<u64> = db.one(sql, params![queue, most], |row| row.get(0))?;
+    db.each(
+        "SELECT body FROM matches WHERE queue = $1 AND number > $2 AND changed_at >= $3
+         AND status IN ('ready', 'finished') ORDER BY number",
+        params![queue, after.unwrap_or(0), since],
+        |row| read(row).map(&mut visit),
+    )
+}
+
+/// Up to `most` matches whose time is up, less those that are the allocator's to try again.
+pub fn due(db: &mut Db, book: &Rulebook, most: usize) -> Result<Vec<MatchId>> {
+    let calls_out =
+        matches!(book.config().allocator.kind, AllocatorKind::Webhook | AllocatorKind::Agones);
+    db.all(
+        "SELECT number FROM matches WHERE due <= $1 AND status <> $2 ORDER BY due LIMIT $3",
+        params![db.now(), if calls_out { MatchStatus::Allocating.as_str() } else { "" }, most],
+        |row| row.get(0).map(match_id),
+    )
+}
+
+/// Up to `most` matches for which a game server is due to be asked for.
+pub fn to_allocate(db: &mut Db, most: usize) -> Result<Vec<MatchId>> {
+    db.all(
+        "SELECT number FROM matches WHERE status = 'allocating' AND due <= $1
+         ORDER BY number LIMIT $2",
+        params![db.now(), most],
+        |row| row.get(0).map(match_id),
+    )
+}
+
+/// Gives a game server that asks for work the oldest match that waits for one, of these queues if
+/// any are named. A match without a region suits any server, and a server without one any match.
+pub fn claim(
+    tx: &mut Tx<'_>,
+    book: &Rulebook,
+    queues: &[Name],
+    region: Option<&Name>,
+    server: &GameServer,
+) -> Result<Option<MatchRecord>> {
+    const PAGE: usize = 64;
+    let suits = |record: &MatchRecord| {
+        (queues.is_empty() || queues.contains(&record.queue))
+            && region.zip(record.line_up.region.as_ref()).is_none_or(|(here, there)| here == there)
+    };
+    // Servers that ask at once would all pick the same match.
+    tx.lock("claims", Lock::Exclusive)?;
+    let mut after = Some(0);
+    while after.is_some() {
+        let page = tx.all(
+            "SELECT body FROM matches WHERE status = 'allocating' AND number > $1
+             ORDER BY number LIMIT $2",
+            params![after, PAGE],
+            read,
+        )?;
+        after = page.get(PAGE - 1).and_then(|last| match_number(&last.id));
+        for asked in page.into_iter().filter(suits) {
+            let command = Allocated { asked, server: server.clone() };
+            if let Some(Ok(record)) = tx.run_all(book, [command])?.pop() {
+                return Ok(Some(record));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// The open backfills of these matches.
+pub fn backfills_of<'a>(
+    db: &mut Db,
+    ids: impl IntoIterator<Item = &'a MatchId>,
+) -> Result<Vec<Backfill>> {
+    let numbers = ids.into_iter().filter_map(match_number).map(|n| Value::Int(n.cast_signed()));
+    let sql = "SELECT backfill FROM matches WHERE number = ANY($1) AND backfill IS NOT NULL";
+    let query = db.ask_keys(sql, params![], numbers)?;
+    db.collect(query, |row| row.json(0))
+}
+
+/// A queue's open backfills.
+pub fn open_backfills(db: &mut Db, queue: &Name) -> Result<Vec<Backfill>> {
+    let sql =
+        "SELECT backfill FROM matches WHERE queue = $1 AND backfill IS NOT NULL ORDER BY number";
+    db.all(sql, params![queue], |row| row.json(0))
+}
+
+/// Those of these matches that have yet to end.
+pub(crate) fn live_among<'a>(
+    db: &mut Db,
+    ids: impl IntoIterator<Item = &'a MatchId>,
+) -> Result<Vec<MatchId>> {
+    let numbers = ids.into_iter().filter_map(match_number).map(|n| Value::Int(n.cast_signed()));
+    let sql = "SELECT number FROM matches WHERE number = ANY($1) AND due IS NOT NULL";
+    let query = db.ask_keys(sql, params![], numbers)?;
+    db.collect(query, |row| row.get(0).map(match_id))
+}
+
+fn read(row: Row<'_>) -> Result<MatchRecord> {
+    row.json(0)
+}
+
+/// Reads a row of [`LOCK`].
+pub(crate) fn read_state(row: Row<'_>) -> Result<MatchState> {
+    Ok(MatchState { record: row.json(1)?, backfill: row.json(2)? })
+}
+
+pub(crate) fn save(db: &mut Db, matches: &[Changed<'_, MatchId, MatchState>]) -> Result<()> {
+    let (now, mut rows) = (db.now(), Vec::with_capacity(matches.len()));
+    for Changed { key, value: state, .. } in matches {
+        let backfill = state.backfill.as_ref().map(serde_json::to_string).transpose()?;
+        let body = serde_json::to_string(&state.record)?;
+        let (status, queue) = (state.record.status.as_str(), &state.record.queue);
+        rows.push((match_number(key), queue, status, state.due(), body, backfill));
+    }
+    db.execute_rows(
+        "INSERT INTO matches (number, queue, status, changed_at, due, body, backfill)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)
+         ON CONFLICT (number) DO UPDATE SET status = excluded.status, due = excluded.due,
+             changed_at = excluded.changed_at, body = excluded.body, backfill = excluded.backfill",
+        rows.iter().map(|(number, queue, status, due, body, backfill)| {
+            *params![*number, *queue, *status, now, *due, *body, *backfill]
+        }),
+    )
+}

@@ -1,0 +1,156 @@
+//! The writes that wait for a writer, and which of them go first.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+
+use super::jobs::{EngineJob, ReportJob, WriteJob};
+use crate::{Error, Result};
+
+/// Jobs of one kind that may wait. One more is refused.
+const MAX_WAITING: usize = 50_000;
+/// New tickets are refused while the oldest that waits to be stored has waited this long.
+const MAX_DELAY: Duration = Duration::from_secs(2);
+/// The weights of one batch. It is some tens of milliseconds' work.
+const URGENT_IN_A_BATCH: usize = 2048;
+const NEW_LOAD_IN_A_BATCH: usize = 512;
+/// While urgent commands are left waiting, new load only trickles in.
+const NEW_LOAD_WHEN_BEHIND: usize = 64;
+const REPORTS_IN_A_BATCH: usize = 128;
+/// On SQLite, the writes that share one transaction, and so one sync.
+const WRITES_IN_A_GROUP: usize = 64;
+
+/// What one writer takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lane {
+    /// SQLite's only writer.
+    All,
+    /// On PostgreSQL, the engine's commands and outside results.
+    Batches,
+    /// On PostgreSQL, the other writes, each in a transaction of its own.
+    Writes,
+}
+
+#[derive(Default)]
+pub(crate) struct Backlog {
+    waiting: Mutex<Waiting>,
+    arrived: Condvar,
+}
+
+#[derive(Default)]
+struct Waiting {
+    /// Commands that finish work already taken on: matches, results, cancels.
+    urgent: VecDeque<Box<dyn EngineJob>>,
+    new_load: VecDeque<(Instant, Box<dyn EngineJob>)>,
+    reports: VecDeque<ReportJob>,
+    writes: VecDeque<Box<dyn WriteJob>>,
+    is_closed: bool,
+}
+
+/// One turn of a writer. Each list is a transaction.
+#[derive(Default)]
+pub(super) struct Turn {
+    pub(super) commands: Vec<Box<dyn EngineJob>>,
+    pub(super) reports: Vec<ReportJob>,
+    pub(super) writes: Vec<Box<dyn WriteJob>>,
+}
+
+impl Backlog {
+    pub(crate) fn add_command(&self, job: Box<dyn EngineJob>) -> Result<()> {
+        self.add(|waiting| {
+            if !job.is_new_load() {
+                return push(&mut waiting.urgent, job);
+            }
+            if waiting.new_load.front().is_some_and(|(since, _)| since.elapsed() > MAX_DELAY) {
+                return Err(Error::Full("the service is overloaded: try again shortly".into()));
+            }
+            push(&mut waiting.new_load, (Instant::now(), job))
+        })
+    }
+
+    pub(crate) fn add_report(&self, job: ReportJob) -> Result<()> {
+        self.add(|waiting| push(&mut waiting.reports, job))
+    }
+
+    pub(crate) fn add_write(&self, job: Box<dyn WriteJob>) -> Result<()> {
+        self.add(|waiting| push(&mut waiting.writes, job))
+    }
+
+    fn add(&self, push: impl FnOnce(&mut Waiting) -> Result<()>) -> Result<()> {
+        push(&mut self.waiting.lock())?;
+        self.arrived.notify_all();
+        Ok(())
+    }
+
+    /// Lets the writers end, once they have run what waits.
+    pub(crate) fn close(&self) {
+        self.waiting.lock().is_closed = true;
+        self.arrived.notify_all();
+    }
+
+    /// Waits for work. `None` once the store has closed.
+    pub(super) fn next_turn(&self, lane: Lane) -> Option<Turn> {
+        let mut waiting = self.waiting.lock();
+        loop {
+            let turn = waiting.take_turn(lane);
+            if !turn.is_empty() {
+                return Some(turn);
+            }
+            if waiting.is_closed {
+                return None;
+            }
+            self.arrived.wait(&mut waiting);
+        }
+    }
+
+    /// The next work, if any waits.
+    pub(super) fn try_turn(&self, lane: Lane) -> Option<Turn> {
+        Some(self.waiting.lock().take_turn(lane)).filter(|turn| !turn.is_empty())
+    }
+}
+
+impl Waiting {
+    fn take_turn(&mut self, lane: Lane) -> Turn {
+        let mut turn = Turn::default();
+        if lane != Lane::Writes {
+            turn.commands = take(&mut self.urgent, URGENT_IN_A_BATCH, |job| job.weight());
+            let room =
+                if self.urgent.is_empty() { NEW_LOAD_IN_A_BATCH } else { NEW_LOAD_WHEN_BEHIND };
+            let new_load = take(&mut self.new_load, room, |(_, job)| job.weight());
+            turn.commands.extend(new_load.into_iter().map(|(_, job)| job));
+            turn.reports = take(&mut self.reports, REPORTS_IN_A_BATCH, |_| 1);
+        }
+        if lane != Lane::Batches {
+            let room = if lane == Lane::All { WRITES_IN_A_GROUP } else { 1 };
+            turn.writes = take(&mut self.writes, room, |_| 1);
+        }
+        turn
+    }
+}
+
+impl Turn {
+    fn is_empty(&self) -> bool {
+        self.commands.is_empty() && self.reports.is_empty() && self.writes.is_empty()
+    }
+}
+
+fn push<T>(jobs: &mut VecDeque<T>, job: T) -> Result<()> {
+    if jobs.len() >= MAX_WAITING {
+        return Err(Error::Full("too many requests are waiting for the store".into()));
+    }
+    jobs.push_back(job);
+    Ok(())
+}
+
+/// Takes jobs from the front until their weights fill the room.
+fn take<T>(jobs: &mut VecDeque<T>, mut room: usize, weight: impl Fn(&T) -> usize) -> Vec<T> {
+    let mut taken = Vec::new();
+    while room > 0
+        && let Some(job) = jobs.pop_front()
+    {
+        room = room.saturating_sub(weight(&job).max(1));
+        taken.push(job);
+    }
+    taken
+}
