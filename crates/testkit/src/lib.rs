@@ -1,13 +1,19 @@
-//! What tests need from outside the repository: shared data, a throwaway PostgreSQL, and a
-//! running server.
+//! What tests need from outside the repository: shared data, a throwaway PostgreSQL with a
+//! network and a pooler before it, and a running server. Also the checker that judges fault tests.
 //!
 //! A test that lacks one of them says so and passes, unless `EVENMATCH_NO_SKIP` is set.
 
 #![allow(clippy::unwrap_used, reason = "a test that cannot be set up should fail")]
 
+pub mod checker;
+pub mod history;
+
 mod client;
+mod daemon;
 mod node;
+mod pgbouncer;
 mod postgres;
+mod relay;
 mod run;
 
 use std::io::Write;
@@ -15,13 +21,22 @@ use std::path::{Path, PathBuf};
 
 pub use client::{Client, Reply};
 pub use node::Node;
-pub use postgres::{Postgres, postgres_url};
+pub use pgbouncer::PgBouncer;
+pub use postgres::{Postgres, postgres_url, psql};
+pub use relay::Relay;
 pub use run::{Folder, Run};
 
 /// A file or folder in `../shared`, beside the repository. `None` means: skip this test.
 pub fn shared(path: &str) -> Option<PathBuf> {
     let full = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path);
     if full.exists() { Some(full) } else { skip(&format!("../shared/{path}")) }
+}
+
+/// What a `.gz` file holds.
+pub fn gunzip(path: &Path) -> Vec<u8> {
+    let output = std::process::Command::new("gzip").arg("-dc").arg(path).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
 }
 
 /// Asks until there is an answer. It gives up after about a minute, so that a hang fails.

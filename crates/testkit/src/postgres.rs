@@ -1,31 +1,20 @@
 //! A PostgreSQL server of a test's own.
 
 use std::fs;
-use std::net::TcpListener;
-use std::os::unix::fs::{MetadataExt, chown};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-/// PostgreSQL refuses to run as root, so root runs it as `nobody`.
-const NOBODY: u32 = 65534;
-
-/// Runs the server until its standard input closes, which it does however the test ends.
-const KEEPER: &str = r#"
-    "$1/postgres" -D "$2/data" -p "$3" >>"$2/log" 2>&1 &
-    read -r word
-    while kill -QUIT $! 2>/dev/null; do sleep 0.05; done
-    [ "$word" = keep ] || rm -rf "$2""#;
+use crate::daemon::{Daemon, free_port, give_to_server};
+use crate::{Run, eventually};
 
 /// A throwaway server on the loopback address. It stops, and its files go, when it is dropped.
 pub struct Postgres {
     programs: PathBuf,
-    folder: PathBuf,
+    daemon: Daemon,
     port: u16,
-    keeper: Option<Child>,
     databases: AtomicU32,
 }
 
@@ -34,6 +23,14 @@ pub fn postgres_url() -> Option<String> {
     static SHARED: OnceLock<Postgres> = OnceLock::new();
     let programs = programs()?;
     Some(SHARED.get_or_init(|| Postgres::create(programs, |_| String::new())).new_database())
+}
+
+/// Runs a script in the database at `url`, and gives the values that it printed.
+#[track_caller]
+pub fn psql(url: &str, script: &str) -> String {
+    let mut psql = Command::new(programs().unwrap().join("psql"));
+    let run = Run::fed(psql.arg(url), "-X -A -t -q -v ON_ERROR_STOP=1", script);
+    run.done().out.trim().into()
 }
 
 impl Postgres {
@@ -48,17 +45,10 @@ impl Postgres {
     }
 
     fn create(programs: PathBuf, prepare: impl FnOnce(&Path) -> String) -> Self {
-        let folder =
-            tempfile::Builder::new().prefix("evenmatch-postgres-").tempdir().unwrap().keep();
-        give_to_server(&folder);
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let mut server =
-            Self { programs, folder, port, keeper: None, databases: AtomicU32::new(0) };
-        let data = server.folder.join("data");
-        let mut initdb = server.command(server.programs.join("initdb"));
-        run(initdb
-            .args(["-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"])
-            .arg(&data));
+        let mut server = Self::without_data(programs);
+        let data = server.daemon.folder().join("data");
+        let options = ["-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"];
+        run(server.daemon.command(&server.programs.join("initdb")).args(options).arg(&data));
         let basics =
             "listen_addresses = '127.0.0.1'\nunix_socket_directories = ''\nmax_connections = 300\n";
         fs::write(data.join("postgresql.auto.conf"), basics.to_owned() + &prepare(&data)).unwrap();
@@ -67,76 +57,76 @@ impl Postgres {
         server
     }
 
+    fn without_data(programs: PathBuf) -> Self {
+        let daemon = Daemon::new("postgres", "QUIT");
+        Self { programs, daemon, port: free_port(), databases: AtomicU32::new(0) }
+    }
+
     /// The URL of a new, empty database.
     pub fn new_database(&self) -> String {
         let name = format!("test{}", self.databases.fetch_add(1, Ordering::Relaxed));
-        run(self.client("createdb").arg(&name));
+        psql(&self.url(), &format!("CREATE DATABASE {name}"));
         format!("postgres://test@127.0.0.1:{}/{name}", self.port)
+    }
+
+    /// The URL of the database that every server has, `postgres`.
+    pub fn url(&self) -> String {
+        format!("postgres://test@127.0.0.1:{}/postgres", self.port)
+    }
+
+    /// Starts a read-only copy that follows this server. Commits do not wait for it.
+    pub fn start_standby(&self) -> Self {
+        let mut standby = Self::without_data(self.programs.clone());
+        let mut copy = standby.daemon.command(&self.programs.join("pg_basebackup"));
+        copy.args(["--checkpoint=fast", "--no-sync", "--no-manifest", "--write-recovery-conf"]);
+        run(copy.args(["-D", "data", "-d", &self.url()]));
+        standby.resume();
+        standby
+    }
+
+    /// From now on, a commit is acknowledged only once a standby has it.
+    pub fn wait_for_standby_at_commit(&self) {
+        let url = self.url();
+        psql(&url, "ALTER SYSTEM SET synchronous_standby_names = '*'; SELECT pg_reload_conf()");
+        eventually("the standby to be synchronous", || {
+            (psql(&url, "SELECT sync_state FROM pg_stat_replication") == "sync").then_some(())
+        });
+        // The checkpointer is what puts the setting in force. The commit carries all before it.
+        psql(&url, "CHECKPOINT; COMMENT ON DATABASE postgres IS 'it has a standby'");
+    }
+
+    /// Makes a standby take writes.
+    pub fn promote(&self) {
+        assert_eq!(psql(&self.url(), "SELECT pg_promote()"), "t");
     }
 
     /// Stops the server at once and without a checkpoint, as a crash would.
     pub fn crash(&mut self) {
-        self.stop("keep\n");
+        self.daemon.stop();
     }
 
     /// Starts the server again, and waits until it takes connections.
     pub fn resume(&mut self) {
-        let mut keeper = self.command("sh".into());
-        keeper
-            .args(["-c", KEEPER, "keeper"])
-            .args([&self.programs, &self.folder])
-            .arg(self.port.to_string());
-        self.keeper = Some(keeper.stdin(Stdio::piped()).process_group(0).spawn().unwrap());
+        let port = self.port.to_string();
+        self.daemon.start(&self.programs.join("postgres"), &["-D", "data", "-p", &port]);
         for _ in 0..1200 {
-            if self.client("pg_isready").args(["-d", "postgres"]).output().unwrap().status.success()
-            {
+            let mut probe = Command::new(self.programs.join("pg_isready"));
+            if probe.args(["-d", &self.url()]).output().unwrap().status.success() {
                 return;
             }
             std::thread::sleep(Duration::from_millis(50));
         }
-        panic!(
-            "PostgreSQL did not start:\n{}",
-            fs::read_to_string(self.folder.join("log")).unwrap()
-        );
-    }
-
-    fn stop(&mut self, word: &str) {
-        if let Some(mut keeper) = self.keeper.take() {
-            let _ = keeper
-                .stdin
-                .take()
-                .map(|mut input| std::io::Write::write_all(&mut input, word.as_bytes()));
-            let _ = keeper.wait();
-        }
-    }
-
-    fn client(&self, program: &str) -> Command {
-        let mut command = Command::new(self.programs.join(program));
-        command.args(["-h", "127.0.0.1", "-U", "test", "-p", &self.port.to_string()]);
-        command
-    }
-
-    fn command(&self, program: PathBuf) -> Command {
-        let mut command = Command::new(program);
-        command.current_dir(&self.folder).stdout(Stdio::null()).stderr(Stdio::null());
-        if self.folder.metadata().unwrap().uid() == NOBODY {
-            command.uid(NOBODY).gid(NOBODY);
-        }
-        command
+        panic!("PostgreSQL did not start:\n{}", self.daemon.log());
     }
 }
 
-impl Drop for Postgres {
-    fn drop(&mut self) {
-        self.stop("");
-        let _ = fs::remove_dir_all(&self.folder);
-    }
+/// The host and port in one of these servers' URLs.
+pub(crate) fn address_in(url: &str) -> &str {
+    url.split_once('@').and_then(|(_, rest)| rest.split('/').next()).unwrap()
 }
 
-fn give_to_server(path: &Path) {
-    if path.metadata().unwrap().uid() == 0 {
-        chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
-    }
+pub(crate) fn with_port(url: &str, port: u16) -> String {
+    url.replacen(address_in(url), &format!("127.0.0.1:{port}"), 1)
 }
 
 fn run(command: &mut Command) {

@@ -14,6 +14,8 @@ use serde::Deserialize;
 
 use crate::wire::Connection;
 
+const MATCHES: &str = "/v1/events?types=match.ready";
+
 pub(crate) struct Game {
     queue: String,
     state: Mutex<State>,
@@ -34,9 +36,21 @@ struct State {
 #[derive(Default)]
 pub(crate) struct Tally {
     /// How long each ticket took to be acknowledged.
-    pub(crate) tickets: Vec<Duration>,
-    pub(crate) players_matched: usize,
+    pub(crate) queued: Vec<Duration>,
+    /// The tickets that have been announced in a match.
+    pub(crate) matched: usize,
     pub(crate) results: usize,
+    /// Requests that got 503.
+    pub(crate) refused: usize,
+}
+
+impl Tally {
+    pub(crate) fn add(&mut self, later: Self) {
+        self.queued.extend(later.queued);
+        self.matched += later.matched;
+        self.results += later.results;
+        self.refused += later.refused;
+    }
 }
 
 #[derive(Deserialize)]
@@ -62,20 +76,39 @@ struct Seat {
 
 impl Game {
     /// Follows the server's matches from now on.
-    pub(crate) fn start(server: &Client, queue: &str, population: usize) -> Arc<Self> {
+    pub(crate) fn start(
+        server: &Client,
+        queue: &str,
+        population: usize,
+        reports_results: bool,
+    ) -> Arc<Self> {
         let (skills, free, to_report, tally) = Default::default();
         let dice = ChaCha8Rng::seed_from_u64(1);
         let state = Mutex::new(State { skills, population, free, to_report, dice, tally });
         let game = Arc::new(Self { queue: queue.into(), state });
-        let (lines, hearing) =
-            (server.lines("/v1/events?types=match.ready").unwrap(), game.clone());
+        let (listener, mut server) = (Arc::clone(&game), server.clone());
+        let mut stream = server.lines(MATCHES);
+        // A stream that ends is resumed, until the server is gone.
         std::thread::spawn(move || {
-            for line in lines.lines().map_while(Result::ok) {
-                let Some(data) = line.strip_prefix("data: ") else { continue };
-                let Ready { r#match } = serde_json::from_str(data).unwrap();
-                let mut state = hearing.state.lock();
-                state.tally.players_matched += r#match.teams.iter().flat_map(Team::numbers).count();
-                state.to_report.push_back(r#match);
+            while let Ok(lines) = stream {
+                let mut last_id = None;
+                for line in lines.lines().map_while(Result::ok) {
+                    match line.split_once(": ") {
+                        Some(("id", _)) => last_id = Some(line),
+                        Some(("data", data)) => {
+                            let Ready { r#match } = serde_json::from_str(data).unwrap();
+                            let mut state = listener.state.lock();
+                            state.tally.matched +=
+                                r#match.teams.iter().flat_map(Team::numbers).count();
+                            state.to_report.extend(reports_results.then_some(r#match));
+                        }
+                        _ => {}
+                    }
+                }
+                if let Some(line) = last_id {
+                    server = server.with_header("last-event-id", &line["id: ".len()..]);
+                }
+                stream = server.lines(MATCHES);
             }
         });
         game
@@ -87,18 +120,25 @@ impl Game {
         let Some(finished) = finished else { return self.queue_one(connection).await };
         let ranks = if self.state.lock().first_team_wins(&finished) { "[1,2]" } else { "[2,1]" };
         let line = format!("POST /v1/matches/{}/result", finished.id);
-        connection.call(&line, &format!(r#"{{"ranks":{ranks}}}"#), 200).await;
+        while connection.call(&line, &format!(r#"{{"ranks":{ranks}}}"#), 200).await.is_none() {
+            self.state.lock().tally.refused += 1;
+        }
         let mut state = self.state.lock();
         state.free.extend(finished.teams.iter().flat_map(Team::numbers));
         state.tally.results += 1;
     }
 
     /// Queues a player by id alone, so that their stored rating is looked up.
-    pub(crate) async fn queue_one(&self, connection: &mut Connection) {
+    async fn queue_one(&self, connection: &mut Connection) {
         let (queue, player) = (&self.queue, self.state.lock().next_player());
         let ticket = format!(r#"{{"queue":"{queue}","players":[{{"id":"p{player}"}}]}}"#);
         let took = connection.call("POST /v1/tickets", &ticket, 201).await;
-        self.state.lock().tally.tickets.push(took);
+        let mut state = self.state.lock();
+        state.tally.queued.extend(took);
+        if took.is_none() {
+            state.tally.refused += 1;
+            state.free.push_front(player);
+        }
     }
 
     /// What has happened since this was last called.

@@ -7,6 +7,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 pub(crate) const KEY: &str = "the-key-of-the-load-benchmark";
+const PAUSE_WHEN_REFUSED: Duration = Duration::from_millis(100);
 
 pub(crate) struct Connection {
     stream: TcpStream,
@@ -21,7 +22,9 @@ impl Connection {
     }
 
     /// Sends a request such as `GET /healthz`, and says how long the whole answer took.
-    pub(crate) async fn call(&mut self, line: &str, body: &str, expected: u16) -> Duration {
+    ///
+    /// `None`, after a pause, if the server was too busy.
+    pub(crate) async fn call(&mut self, line: &str, body: &str, expected: u16) -> Option<Duration> {
         let (started, length) = (Instant::now(), body.len());
         self.buffer.clear();
         write!(
@@ -36,8 +39,12 @@ impl Connection {
             let read = self.stream.read_buf(&mut self.buffer).await.unwrap();
             assert!(read > 0, "the server closed the connection");
             if let Some(status) = whole_answer(&self.buffer) {
+                if status == 503 {
+                    tokio::time::sleep(PAUSE_WHEN_REFUSED).await;
+                    return None;
+                }
                 assert_eq!(status, expected, "{}", String::from_utf8_lossy(&self.buffer));
-                return started.elapsed();
+                return Some(started.elapsed());
             }
         }
     }

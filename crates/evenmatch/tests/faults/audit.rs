@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::clients::LONGEST_WAIT;
-use crate::history::{Event, History, Match, Request};
 use crate::wire::Wire;
+use evenmatch_testkit::history::{Event, History, Match, Request};
 
 /// Waits for the tickets and matches that no client is tending to run out. The checker names any
 /// that do not.

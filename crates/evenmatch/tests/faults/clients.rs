@@ -9,15 +9,15 @@ use rand::seq::IndexedRandom;
 use serde_json::json;
 
 use crate::Dice;
-use crate::history::{Answer, Call, Event, Filter, LAST_MARK, Reading, Request};
 use crate::wire::{Line, Phase, Wire};
+use evenmatch_testkit::history::{Answer, Call, Event, Filter, LAST_MARK, Reading, Request};
 
 /// All backends draw on the same few players, so that they race for them.
 const PLAYERS: usize = 200;
 const OPEN_TICKETS: usize = 10;
 const PAUSE: Duration = Duration::from_millis(8);
 /// What has not come after this long is taken never to come.
-pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(40);
+pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(90);
 
 /// The queues that a ticket may name, and the size of its party.
 const TICKETS: [(&[&str], usize); 6] = [

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 
-use evenmatch_testkit::{Node, Postgres, eventually};
+use evenmatch_testkit::{Node, eventually};
 use tempfile::TempDir;
 
+use crate::database::Database;
 use crate::wire::Wire;
 
 const CONFIG: &str = include_str!("evenmatch.toml");
@@ -18,7 +19,7 @@ const LARGEST_DISK: u64 = 512 << 20;
 
 pub(crate) struct Cluster {
     pub(crate) nodes: Vec<Node>,
-    pub(crate) postgres: Option<Postgres>,
+    database: Option<Database>,
     /// A folder on a small disk of its own, which can really be filled.
     small_disk: Option<TempDir>,
     wire: Arc<Wire>,
@@ -26,9 +27,9 @@ pub(crate) struct Cluster {
 }
 
 impl Cluster {
-    pub(crate) fn on_postgres(postgres: Postgres, nodes: usize) -> Self {
-        let database = postgres.new_database();
-        Self { postgres: Some(postgres), ..Self::start(&database, nodes) }
+    pub(crate) fn on_postgres(database: Database, nodes: usize) -> Self {
+        let cluster = Self::start(database.url(), nodes);
+        Self { database: Some(database), ..cluster }
     }
 
     pub(crate) fn on_sqlite() -> Self {
@@ -50,7 +51,7 @@ impl Cluster {
         nodes.iter().enumerate().for_each(|(place, node)| wire.set_url(place, Some(node.url())));
         Self {
             nodes,
-            postgres: None,
+            database: None,
             small_disk: None,
             wire: Arc::new(wire),
             complaints: Vec::new(),
@@ -59,6 +60,10 @@ impl Cluster {
 
     pub(crate) fn wire(&self) -> Arc<Wire> {
         Arc::clone(&self.wire)
+    }
+
+    pub(crate) fn database(&mut self) -> &mut Database {
+        self.database.as_mut().unwrap()
     }
 
     pub(crate) fn kill(&mut self, node: usize) {

@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::Dice;
 use crate::clients::Backend;
 use crate::cluster::Cluster;
-use crate::history::Takeover;
+use evenmatch_testkit::history::Takeover;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Fault {
@@ -27,6 +27,8 @@ pub(crate) enum Fault {
     Restart,
     /// PostgreSQL stops without a checkpoint, perhaps while a node is frozen, and recovers.
     CrashDatabase,
+    /// PostgreSQL is lost for good. Nodes reach its synchronous standby before that is promoted.
+    Failover,
     /// The disk fills, and room is made while the node runs on.
     FillDisk,
     /// The disk fills, and the node is killed before room is made.
@@ -59,13 +61,22 @@ impl Fault {
                 cluster.resume(anyone);
             }
             Self::CrashDatabase => {
-                let frozen = dice.random_bool(0.5).then_some(&cluster.nodes[anyone]);
-                let postgres = cluster.postgres.as_mut().unwrap();
-                frozen.inspect(|node| node.signal("STOP"));
-                postgres.crash();
+                if dice.random_bool(0.5) {
+                    cluster.nodes[anyone].signal("STOP");
+                }
+                cluster.database().primary.crash();
                 pause(dice, 0..1000);
-                postgres.resume();
-                frozen.inspect(|node| node.signal("CONT"));
+                cluster.database().primary.resume();
+                cluster.nodes[anyone].signal("CONT");
+            }
+            Self::Failover => {
+                let database = cluster.database();
+                let standby = database.primary.start_standby();
+                database.primary.wait_for_standby_at_commit();
+                pause(dice, 200..1000);
+                database.replace_primary(standby);
+                pause(dice, 0..1500);
+                database.primary.promote();
             }
             Self::FillDisk => {
                 fill_disk(cluster, dice);

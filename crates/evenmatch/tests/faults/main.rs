@@ -5,12 +5,10 @@
 #![allow(clippy::unwrap_used, reason = "a test that cannot be set up should fail")]
 
 mod audit;
-mod checker;
 mod clients;
 mod cluster;
-mod doctored;
+mod database;
 mod faults;
-mod history;
 mod wire;
 
 use std::io::Write;
@@ -18,25 +16,33 @@ use std::str::FromStr;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use evenmatch_testkit::Postgres;
+use evenmatch_testkit::checker::{self, Breach};
+use evenmatch_testkit::history::{Filter, History};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng as Dice;
 
-use crate::checker::Breach;
 use crate::clients::Backend;
 use crate::cluster::Cluster;
+use crate::database::Database;
 use crate::faults::Fault::{self, *};
-use crate::history::{Filter, History};
 use crate::wire::Phase;
 
 const BACKENDS: u64 = 8;
 
+const ON_POSTGRES: [Fault; 7] =
+    [KillOwner, FreezeOwner, CrashDatabase, Failover, KillAll, Stutter, Restart];
+
 #[test]
-fn three_nodes_on_postgres_lose_nothing() {
-    let Some(postgres) = Postgres::start() else { return };
-    let faults = [KillOwner, FreezeOwner, CrashDatabase, KillAll, Stutter, Restart];
-    run("postgres", Cluster::on_postgres(postgres, 3), &faults);
+fn three_nodes_on_a_distant_postgres_lose_nothing() {
+    let Some(database) = Database::start(Duration::from_millis(2)) else { return };
+    run("postgres", Cluster::on_postgres(database, 3), &ON_POSTGRES);
+}
+
+#[test]
+fn three_nodes_behind_pgbouncer_lose_nothing() {
+    let Some(database) = Database::start(Duration::ZERO).and_then(Database::pooled) else { return };
+    run("pgbouncer", Cluster::on_postgres(database, 3), &ON_POSTGRES);
 }
 
 #[test]
@@ -50,13 +56,29 @@ fn one_node_on_sqlite_loses_nothing() {
 
 /// The control: the whole test, and not only its checker, can fail.
 #[test]
-#[ignore = "slow: clients wait in vain for what the database has forgotten"]
-fn a_database_that_acknowledges_before_it_writes_is_caught() {
-    let careless = |_: &_| "synchronous_commit = off\nwal_writer_delay = 10s\n".into();
-    let Some(postgres) = Postgres::start_with(careless) else { return };
-    let history = record(Cluster::on_postgres(postgres, 3), &[CrashDatabase; 3], 1, Duration::ZERO);
-    let lost = checker::check(&history).into_iter().filter(|found| found.0 == Breach::LostWrite);
-    assert_ne!(lost.count(), 0);
+fn a_failover_to_a_standby_that_had_fallen_behind_is_caught() {
+    let Some(database) = Database::start(Duration::ZERO) else { return };
+    let mut cluster = Cluster::on_postgres(database, 1);
+    let wire = cluster.wire();
+    let mut prober = Backend::new(&wire, 0, Dice::seed_from_u64(1));
+    let lost_writes = |prober: &Backend| {
+        let mut history = History { calls: prober.calls.clone(), ..History::default() };
+        audit::read_store(&wire, &mut history);
+        checker::check(&history).into_iter().filter(|found| found.0 == Breach::LostWrite).count()
+    };
+
+    let mut standby = cluster.database().primary.start_standby();
+    standby.crash();
+    prober.probe();
+    assert_eq!(lost_writes(&prober), 0);
+
+    cluster.kill(0);
+    cluster.database().primary.crash();
+    standby.resume();
+    cluster.database().replace_primary(standby);
+    cluster.database().primary.promote();
+    cluster.resume(0);
+    assert_ne!(lost_writes(&prober), 0);
 }
 
 fn run(name: &str, cluster: Cluster, faults: &[Fault]) {

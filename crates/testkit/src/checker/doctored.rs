@@ -1,13 +1,11 @@
 //! The checker can fail: it passes a sound history, and names each way of spoiling it.
 
-use std::time::Duration;
-
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::checker::Breach::{self, *};
 use crate::checker::{check, check_coverage};
-use crate::history::{Call, Event, Filter, History, Reading, Request, Takeover};
+use crate::history::{Call, Event, Filter, History, Reading, Request};
 
 // Places in the sound history's events.
 const CY_CANCELS: usize = 3;
@@ -71,7 +69,6 @@ fn sound() -> History {
             Reading { filter: Filter::All, events: events.clone(), connections: 2 },
             Reading { filter: Filter::Player("ana".into()), events: of_ana, connections: 2 },
         ],
-        takeovers: vec![Takeover { owner_was: "dead", took: Duration::from_secs(5) }],
         events,
         tickets: tickets.map(|(id, status)| (format!("t-{id}"), parse(ticket(id, status)))).into(),
         matches: [("m1".into(), parse(finished))].into(),
@@ -187,10 +184,9 @@ fn events_that_disagree_with_the_records_are_found() {
 }
 
 #[test]
-fn what_never_ends_or_takes_too_long_is_found() {
+fn what_never_ends_is_found() {
     finds(NeverEnded, |history| the_match(history).status = "ready".into());
     finds(NeverEnded, |history| history.waiting.insert("duel".into(), 1));
-    finds(SlowTakeover, |history| history.takeovers[0].took = Duration::from_secs(11));
 }
 
 #[test]

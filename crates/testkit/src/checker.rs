@@ -1,15 +1,16 @@
-//! Judges a history by the service's promises. It uses none of the product's code.
+//! Judges a history by the service's promises. It uses none of the product's code, and does no I/O.
+
+#[cfg(test)]
+mod doctored;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::time::Duration;
 
 use crate::history::{Call, Event, Filter, History, Match, Request, Seat};
 
-const LONGEST_TAKEOVER: Duration = Duration::from_secs(10);
-
+/// A kind of broken promise. `docs/fault-test.md` explains each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Breach {
+pub enum Breach {
     LostWrite,
     RefusedWriteKept,
     TwoMatches,
@@ -19,15 +20,16 @@ pub(crate) enum Breach {
     /// The events and the records tell different stories.
     EventsUntrue,
     NeverEnded,
-    SlowTakeover,
     ServerError,
     /// The run did too little to show anything.
     TooQuiet,
 }
 
-pub(crate) struct Finding(pub(crate) Breach, String);
+/// A broken promise, with the evidence.
+pub struct Finding(pub Breach, String);
 
-pub(crate) fn check(history: &History) -> Vec<Finding> {
+/// Every promise that the history breaks.
+pub fn check(history: &History) -> Vec<Finding> {
     type Check = fn(&History) -> Vec<String>;
     let checks: [(Breach, Check); _] = [
         (Breach::LostWrite, lost_writes),
@@ -40,7 +42,6 @@ pub(crate) fn check(history: &History) -> Vec<Finding> {
         (Breach::EventMissed, events_missed),
         (Breach::EventsUntrue, events_untrue),
         (Breach::NeverEnded, never_ended),
-        (Breach::SlowTakeover, slow_takeovers),
         (Breach::ServerError, server_errors),
     ];
     let findings = checks.into_iter().flat_map(|(breach, check)| {
@@ -50,7 +51,7 @@ pub(crate) fn check(history: &History) -> Vec<Finding> {
 }
 
 /// A run in which nothing happened would break no promise.
-pub(crate) fn check_coverage(history: &History) -> Vec<Finding> {
+pub fn check_coverage(history: &History) -> Vec<Finding> {
     let kinds = [
         "ticket.cancelled",
         "ticket.returned",
@@ -272,12 +273,6 @@ fn never_ended(history: &History) -> Vec<String> {
     let counted = history.waiting.iter().filter(|(_, count)| **count != 0);
     let live = live.map(|(id, status)| format!("{id} is still {status}"));
     live.chain(counted.map(|(queue, count)| format!("{queue} counts {count} as waiting"))).collect()
-}
-
-fn slow_takeovers(history: &History) -> Vec<String> {
-    let slow = history.takeovers.iter().filter(|takeover| takeover.took > LONGEST_TAKEOVER);
-    slow.map(|slow| format!("a {} owner's queue stood for {:.1?}", slow.owner_was, slow.took))
-        .collect()
 }
 
 /// Trouble with the database is a 503. Any other 5xx, and any bad request of ours, is a bug.

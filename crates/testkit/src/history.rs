@@ -7,37 +7,37 @@ use std::time::Duration;
 use serde::Deserialize;
 
 #[derive(Clone, Default)]
-pub(crate) struct History {
+pub struct History {
     /// What clients asked during the run, and what they were told.
-    pub(crate) calls: Vec<Call>,
+    pub calls: Vec<Call>,
     /// What each reader of the stream got, over all its connections.
-    pub(crate) readings: Vec<Reading>,
-    pub(crate) takeovers: Vec<Takeover>,
-    pub(crate) faults: usize,
+    pub readings: Vec<Reading>,
+    pub takeovers: Vec<Takeover>,
+    pub faults: usize,
     /// Panics and errors in the nodes' logs.
-    pub(crate) complaints: Vec<String>,
+    pub complaints: Vec<String>,
 
     // What the store holds once all is at rest.
-    pub(crate) events: Vec<Event>,
-    pub(crate) tickets: BTreeMap<String, Ticket>,
-    pub(crate) matches: BTreeMap<String, Match>,
+    pub events: Vec<Event>,
+    pub tickets: BTreeMap<String, Ticket>,
+    pub matches: BTreeMap<String, Match>,
     /// Games played, by ladder and player.
-    pub(crate) games: BTreeMap<(String, String), usize>,
+    pub games: BTreeMap<(String, String), usize>,
     /// The count of waiting tickets, by queue.
-    pub(crate) waiting: BTreeMap<String, u64>,
+    pub waiting: BTreeMap<String, u64>,
 }
 
 /// One attempt at one request.
 #[derive(Clone, Debug)]
-pub(crate) struct Call {
-    pub(crate) request: Request,
+pub struct Call {
+    pub request: Request,
     /// `None` if no answer came. Then, as after a 503, it may or may not have happened.
-    pub(crate) status: Option<u16>,
-    pub(crate) answer: Answer,
+    pub status: Option<u16>,
+    pub answer: Answer,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Request {
+pub enum Request {
     Queue { ticket: String, queues: Vec<&'static str>, players: Vec<String> },
     Look { ticket: String },
     Cancel { ticket: String },
@@ -49,81 +49,81 @@ pub(crate) enum Request {
 /// The parts of any successful answer that the checker has a use for.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Answer {
-    pub(crate) status: String,
-    pub(crate) r#match: Option<Match>,
-    pub(crate) changes: Vec<Change>,
+pub struct Answer {
+    pub status: String,
+    pub r#match: Option<Match>,
+    pub changes: Vec<Change>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub(crate) struct Ticket {
-    pub(crate) id: String,
-    pub(crate) status: String,
-    pub(crate) players: Vec<Seat>,
-    pub(crate) r#match: Option<Match>,
+pub struct Ticket {
+    pub id: String,
+    pub status: String,
+    pub players: Vec<Seat>,
+    pub r#match: Option<Match>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub(crate) struct Match {
-    pub(crate) id: String,
-    pub(crate) status: String,
-    pub(crate) ladder: String,
-    pub(crate) teams: Vec<Team>,
+pub struct Match {
+    pub id: String,
+    pub status: String,
+    pub ladder: String,
+    pub teams: Vec<Team>,
     #[serde(default)]
-    pub(crate) accepted: Vec<String>,
-    pub(crate) result: Option<Outcome>,
+    pub accepted: Vec<String>,
+    pub result: Option<Outcome>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub(crate) struct Outcome {
-    pub(crate) teams: Vec<Team>,
+pub struct Outcome {
+    pub teams: Vec<Team>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub(crate) struct Team {
-    pub(crate) players: Vec<Seat>,
-    pub(crate) rank: Option<u32>,
+pub struct Team {
+    pub players: Vec<Seat>,
+    pub rank: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub(crate) struct Seat {
-    pub(crate) id: String,
-    pub(crate) ticket: Option<String>,
+pub struct Seat {
+    pub id: String,
+    pub ticket: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub(crate) struct Change {
-    pub(crate) id: String,
-    pub(crate) rating: Movement,
+pub struct Change {
+    pub id: String,
+    pub rating: Movement,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub(crate) struct Movement {
-    pub(crate) before: f64,
-    pub(crate) after: f64,
+pub struct Movement {
+    pub before: f64,
+    pub after: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub(crate) struct Event {
-    pub(crate) position: u64,
-    pub(crate) at: String,
-    pub(crate) r#type: String,
-    pub(crate) ticket: Option<Ticket>,
-    pub(crate) r#match: Option<Match>,
-    pub(crate) match_id: Option<String>,
+pub struct Event {
+    pub position: u64,
+    pub at: String,
+    pub r#type: String,
+    pub ticket: Option<Ticket>,
+    pub r#match: Option<Match>,
+    pub match_id: Option<String>,
     #[serde(default)]
-    pub(crate) changes: Vec<Change>,
+    pub changes: Vec<Change>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Reading {
-    pub(crate) filter: Filter,
-    pub(crate) events: Vec<Event>,
-    pub(crate) connections: usize,
+pub struct Reading {
+    pub filter: Filter,
+    pub events: Vec<Event>,
+    pub connections: usize,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Filter {
+pub enum Filter {
     All,
     /// The events of this player's tickets and matches.
     Player(String),
@@ -131,40 +131,40 @@ pub(crate) enum Filter {
 
 /// The time from the loss of a queue's owner to that queue's next match.
 #[derive(Clone)]
-pub(crate) struct Takeover {
-    pub(crate) owner_was: &'static str,
-    pub(crate) took: Duration,
+pub struct Takeover {
+    pub owner_was: &'static str,
+    pub took: Duration,
 }
 
 /// The ticket whose cancelling is the last event that readers wait for.
-pub(crate) const LAST_MARK: &str = "last";
+pub const LAST_MARK: &str = "last";
 
 impl Call {
-    pub(crate) fn is_acknowledged(&self) -> bool {
+    pub fn is_acknowledged(&self) -> bool {
         matches!(self.status, Some(200..300))
     }
 
-    pub(crate) fn is_refused(&self) -> bool {
+    pub fn is_refused(&self) -> bool {
         matches!(self.status, Some(400..500))
     }
 
-    pub(crate) fn is_in_doubt(&self) -> bool {
+    pub fn is_in_doubt(&self) -> bool {
         !self.is_acknowledged() && !self.is_refused()
     }
 }
 
 impl Match {
-    pub(crate) fn seats(&self) -> impl Iterator<Item = &Seat> {
+    pub fn seats(&self) -> impl Iterator<Item = &Seat> {
         self.teams.iter().flat_map(|team| &team.players)
     }
 
-    pub(crate) fn ranks(&self) -> Vec<u32> {
+    pub fn ranks(&self) -> Vec<u32> {
         self.result.iter().flat_map(|result| &result.teams).filter_map(|team| team.rank).collect()
     }
 }
 
 impl Event {
-    pub(crate) fn is_last_mark(&self) -> bool {
+    pub fn is_last_mark(&self) -> bool {
         self.r#type == "ticket.cancelled"
             && self.ticket.as_ref().is_some_and(|ticket| ticket.id == LAST_MARK)
     }
