@@ -127,7 +127,7 @@ fn players_in_two_places(history: &History) -> Vec<String> {
             }));
         };
         match (event.r#type.as_str(), &event.ticket, &event.r#match) {
-            ("ticket.queued" | "ticket.returned", Some(ticket), _) => {
+            ("ticket.queued" | "ticket.returned" | "ticket.updated", Some(ticket), _) => {
                 ticket.players.iter().for_each(|seat| claim(&mut tickets, seat, &ticket.id));
             }
             (_, Some(ended), _) => tickets.retain(|_, ticket| *ticket != ended.id),

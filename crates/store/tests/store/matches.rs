@@ -18,8 +18,6 @@ const CONFIG: &str = r#"
     [queues.checked]
     ready_check = "20s"
     cooldowns = ["1m", "5m"]
-    [queues.exclusive]
-    block_while_playing = true
     [queues.pairs]
     team_size = 2
     ladder = "fours"
@@ -49,21 +47,6 @@ fn a_match_goes_ahead_when_the_last_player_accepts() {
         world.accept(&game, "bo").unwrap();
         assert_eq!([world.status("ana"), world.status("bo")], [Matched, Matched]);
         assert_eq!(world.event_names()[2..], ["match.proposed", "match.accepted", "match.ready"]);
-    });
-}
-
-#[test]
-fn a_player_who_accepted_keeps_their_place() {
-    on_both_engines(CONFIG, |world| {
-        world.join("checked", "ana").unwrap();
-        world.pass("200s");
-        world.join("checked", "bo").unwrap();
-        let game = formed(world.propose("checked", &[&["ana"], &["bo"]]));
-        world.accept(&game, "ana").unwrap();
-        world.pass("15s");
-        world.decline(&game, "bo").unwrap();
-        assert_eq!((world.status("ana"), world.waited("ana")), (Waiting, Span::from_secs(200)));
-        assert_eq!(world.status("bo"), Cancelled);
     });
 }
 
@@ -137,20 +120,6 @@ fn an_abort_punishes_the_culprit_and_sends_back_those_who_have_not_moved_on() {
         assert!(
             refusal(world.report(&game, json!({ "ranks": [1, 2] }))).ends_with("never connected")
         );
-    });
-}
-
-#[test]
-fn a_live_match_blocks_new_tickets_only_where_the_queue_says_so() {
-    on_both_engines(CONFIG, |world| {
-        let game = world.duel("duel", "ana", "bo");
-        assert_eq!(
-            refusal(world.join("exclusive", "ana-2")),
-            format!("`ana` is playing the match `{game}`")
-        );
-        world.join("duel", "bo-2").unwrap();
-        world.report(&game, json!({ "ranks": [1, 2] })).unwrap();
-        world.join("exclusive", "ana-2").unwrap();
     });
 }
 

@@ -1,7 +1,7 @@
 //! Taking, finding and ending tickets.
 
-use evenmatch_engine::commands::{GiveUp, Heartbeat};
-use evenmatch_engine::{QueueState, Reason, TicketStatus::*};
+use evenmatch_engine::commands::Heartbeat;
+use evenmatch_engine::{QueueState, TicketStatus::*};
 use evenmatch_store::{Error, queues, retention};
 use evenmatch_terms::Span;
 use serde_json::json;
@@ -28,15 +28,6 @@ fn waiting(world: &World, queue: &str) -> u64 {
 
 fn set_state(world: &World, state: QueueState) {
     world.write(move |tx, _| queues::set_state(tx, &id("duel"), state)).unwrap();
-}
-
-#[test]
-fn a_double_tap_is_refused_and_names_the_first_ticket() {
-    on_both_engines(CONFIG, |world| {
-        world.join("duel", "ana").unwrap();
-        assert_eq!(refusal(world.join("duel", "ana-2")), "`ana` already has the ticket `ana`");
-        assert_eq!(world.event_names(), ["ticket.queued"]);
-    });
 }
 
 #[test]
@@ -111,20 +102,6 @@ fn a_ticket_in_two_queues_gets_one_match_and_the_others_keep_waiting() {
             ["b", "c", "d"]
         );
         assert_eq!([waiting(&world, "duel"), waiting(&world, "pairs")], [0, 3]);
-    });
-}
-
-#[test]
-fn a_ticket_in_two_queues_expires_with_the_more_patient_one() {
-    on_both_engines(CONFIG, |world| {
-        world
-            .submit(json!({ "id": "a", "queues": ["duel", "pairs"], "players": [{ "id": "a" }] }))
-            .unwrap();
-        world.elapse("301s");
-        world.run(GiveUp { ticket: id("a"), reason: Reason::TimedOut }).unwrap();
-        assert_eq!(world.status("a"), Waiting);
-        world.elapse("300s");
-        assert_eq!(world.status("a"), Expired);
     });
 }
 

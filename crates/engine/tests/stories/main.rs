@@ -1,0 +1,10 @@
+//! The life of tickets and matches, told with no database, on a clock that the test owns.
+
+#![allow(clippy::unwrap_used, reason = "a test should fail on what it does not expect")]
+
+mod crashes;
+mod leaving;
+mod ready_checks;
+mod tickets;
+mod tokens;
+mod world;
