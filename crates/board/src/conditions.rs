@@ -7,7 +7,7 @@ use evenmatch_terms::{Fault, Name, Points};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::limits::{self, check_list, check_number};
+use crate::limits::{self, check_bytes, check_list, check_number};
 use crate::{Context, Profile};
 
 /// What an applicant must meet. The leader and those whom they invite are exempt.
@@ -51,6 +51,7 @@ impl Conditions {
     pub(crate) fn check(&self, context: &Context) -> Result<(), Fault> {
         check_list("stats", self.stats.len())?;
         check_list("languages", self.languages.len())?;
+        check_bytes(self.stats.keys().chain(&self.languages).map(Name::as_str))?;
         if let Some(rating) = &self.rating {
             rating.check().map_err(|fault| fault.within("rating"))?;
         }

@@ -1,8 +1,8 @@
 //! A group's life apart from who is in it: posting, editing, its ticket, and its end.
 
-use evenmatch_terms::{Fault, GroupId, PlayerId, Span, Time};
+use evenmatch_terms::{Fault, GroupId, Name, PlayerId, Span, Time};
 
-use crate::limits::{self, check_list, check_text};
+use crate::limits::{self, check_bytes, check_list, check_text};
 use crate::{Context, Edit, Group, GroupEvent, GroupNews, GroupStatus, Member, Post, Profile, Tie};
 
 /// How long a post stays after its start, unless it says otherwise.
@@ -138,6 +138,7 @@ impl Group {
     fn lay_out(&mut self) -> Result<(), Fault> {
         check_text("title", &self.title)?;
         check_list("roles", self.roles.len())?;
+        check_bytes(self.roles.keys().map(Name::as_str)).map_err(|fault| fault.within("roles"))?;
         if !(2..=limits::SEATS).contains(&self.size) {
             let fault = Fault::at("size", format!("must be from 2 to {}", limits::SEATS));
             return Err(fault.help("give `size`, or `roles` that add up to it"));

@@ -12,6 +12,8 @@ pub const TURNED_AWAY: usize = 200;
 pub const LIST: usize = 32;
 /// Characters in a title or a note.
 pub const TEXT: usize = 200;
+/// Bytes of text in a profile, and likewise in a group's roles and in its conditions.
+pub const BYTES: usize = 2048;
 /// Groups that one player may lead and still post another.
 pub const POSTS_OF_A_PLAYER: usize = 5;
 /// Groups that one player may be in or have applied to.
@@ -32,6 +34,13 @@ pub(crate) fn check_text(key: &str, text: &str) -> Result<(), Fault> {
         return Err(Fault::at(key, "cannot hold control characters, such as a line break"));
     }
     Ok(())
+}
+
+pub(crate) fn check_bytes<'a>(texts: impl Iterator<Item = &'a str>) -> Result<(), Fault> {
+    match texts.map(str::len).sum() {
+        0..=BYTES => Ok(()),
+        bytes => Err(Fault::new(format!("holds {bytes} bytes of text, and at most {BYTES} fit"))),
+    }
 }
 
 pub(crate) fn check_number(key: &str, number: f64) -> Result<(), Fault> {

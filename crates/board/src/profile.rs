@@ -6,7 +6,7 @@ use evenmatch_terms::{Fault, Name, PlayerId, Points};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::limits::{self, check_list, check_number, check_text};
+use crate::limits::{self, check_bytes, check_list, check_number, check_text};
 
 /// A player, as they present themselves to a group.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -61,6 +61,8 @@ impl Profile {
         check_list("roles", self.roles.len())?;
         check_list("languages", self.languages.len())?;
         check_text("note", &self.note)?;
+        let names = self.roles.iter().chain(&self.languages).chain(self.stats.keys());
+        check_bytes(names.chain(self.latency.keys()).map(Name::as_str).chain([&*self.note]))?;
         self.rating.map_or(Ok(()), |rating| check_number("rating", rating))?;
         for (key, numbers) in [("stats", &self.stats), ("latency", &self.latency)] {
             check_list(key, numbers.len())?;

@@ -17,11 +17,12 @@ use serde::{Deserialize, Serialize};
 pub struct ServerConfig {
     /// The largest request body, in bytes. A larger one gets 413.
     pub max_body_bytes: u32,
-    /// Open connections on one node. One more gets 503.
+    /// Open connections on one node. One more closes an idle one, or else gets 503.
     pub max_connections: u32,
     /// Requests a second from one key, on one node. More get 429.
     pub key_requests_per_second: u32,
-    /// Requests a second from one player's tokens, on one node. More get 429.
+    /// Requests a second from one player's tokens, on one node. More get 429. The bytes that they
+    /// may read and write grow with it.
     pub player_requests_per_second: u32,
     /// How long ended tickets, matches, posts and events are kept. Results are kept for ever.
     pub retention: Span,
@@ -237,6 +238,9 @@ impl AllocatorConfig {
                 let known = queues.clone().map(Name::as_str);
                 faults.push(Some(fault.suggest(queue, known).within("queues")));
             }
+        }
+        if self.kind == AllocatorKind::Agones {
+            faults.extend(self.check_labels(queues, self.region_urls.keys()).into_iter().map(Some));
         }
         faults.into_iter().flatten().collect()
     }

@@ -1,26 +1,26 @@
 //! Who is calling, what they may do, and how often.
 
+mod quota;
 mod session;
+mod token;
 
-use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use evenmatch_config::ServerConfig;
 use evenmatch_store::keys::{self, Key, Scope};
-use evenmatch_store::{Error, Store, Tx, notes, wall_clock};
+use evenmatch_store::{Error, Store, tokens, wall_clock};
 use evenmatch_terms::{Name, PlayerId, Time};
 use foldhash::HashMap;
-use governor::{DefaultKeyedRateLimiter, Quota};
-use hmac::{Hmac, KeyInit, Mac};
 use parking_lot::RwLock;
 use sha2::{Digest, Sha256};
 
+pub(crate) use self::quota::{PLAYER_BODY_BYTES, Permit, Quotas, Usage};
+use self::token::{Signer, Tokens};
 use crate::http::Problem;
 
 const KEY_PREFIX: &str = "emk_";
-const TOKEN_PREFIX: &str = "emp_";
 const ROOT: Name = Name::literal("root");
 
 /// Who is calling.
@@ -103,23 +103,19 @@ pub(crate) struct Gate {
     root_digests: Vec<Vec<u8>>,
     keys: RwLock<HashMap<Vec<u8>, Key>>,
     loading: tokio::sync::Mutex<()>,
-    token_secret: String,
-    rates: RwLock<Arc<Rates>>,
-}
-
-struct Rates {
-    keys: DefaultKeyedRateLimiter<Name>,
-    players: DefaultKeyedRateLimiter<PlayerId>,
+    tokens: RwLock<Tokens>,
+    pub(crate) quotas: Arc<Quotas>,
 }
 
 impl Gate {
-    pub(crate) fn new(root_keys: &[String], token_secret: String, server: &ServerConfig) -> Self {
+    /// It knows no stored key, and no token, until [`Gate::load_keys`].
+    pub(crate) fn new(root_keys: &[String]) -> Self {
         Self {
             root_digests: root_keys.iter().map(|key| digest(key)).collect(),
             keys: RwLock::default(),
             loading: Default::default(),
-            token_secret,
-            rates: RwLock::new(Rates::new(server)),
+            tokens: RwLock::default(),
+            quotas: Arc::default(),
         }
     }
 
@@ -140,8 +136,8 @@ impl Gate {
         if self.root_digests.contains(&digest) {
             return Ok(root);
         }
-        if let Some(token) = secret.strip_prefix(TOKEN_PREFIX) {
-            return self.read_token(token).map(Caller::Player);
+        if let Some(token) = secret.strip_prefix(token::PREFIX) {
+            return self.tokens.read().read(token).map(Caller::Player);
         }
         match self.keys.read().get(&digest) {
             Some(key) if key.expires_at.is_none_or(|at| wall_clock() < at) => {
@@ -152,72 +148,50 @@ impl Gate {
         }
     }
 
-    /// Counts a request against its caller's rate.
-    pub(crate) fn count(&self, caller: &Caller) -> Result<(), Problem> {
-        let rates = self.rates.read();
-        let is_within = match caller {
-            Caller::Anonymous => true,
-            Caller::Key(id, _) => rates.keys.check_key(id).is_ok(),
-            Caller::Player(player) => rates.players.check_key(player).is_ok(),
-        };
-        if is_within { Ok(()) } else { Err(Problem::too_many_requests()) }
-    }
-
     /// A token that acts for one player until a time.
-    pub(crate) fn issue_token(&self, player: &PlayerId, expires: Time) -> Result<String, Problem> {
-        let claim = BASE64.encode(format!("{}.{player}", expires.millis()));
-        let signature = BASE64.encode(self.signer(&claim)?.finalize().into_bytes());
-        Ok(format!("{TOKEN_PREFIX}{claim}.{signature}"))
-    }
-
-    fn read_token(&self, token: &str) -> Result<PlayerId, Problem> {
-        let read = || {
-            let (claim, signature) = token.split_once('.')?;
-            self.signer(claim).ok()?.verify_slice(&BASE64.decode(signature).ok()?).ok()?;
-            let claim = String::from_utf8(BASE64.decode(claim).ok()?).ok()?;
-            let (expires, player) = claim.split_once('.')?;
-            Some((Time::from_millis(expires.parse().ok()?), player.parse().ok()?))
-        };
-        match read() {
-            Some((expires, player)) if wall_clock() < expires => Ok(player),
-            Some(_) => Err(Problem::unauthorized("the player token has expired")),
-            None => Err(Problem::unauthorized("the player token is not valid")),
+    pub(crate) async fn issue_token(
+        &self,
+        store: &Store,
+        player: &PlayerId,
+        expires: Time,
+    ) -> Result<String, Error> {
+        // A token that missed another node's revocation or rotation would be dead on arrival.
+        let signing = store.read(tokens::signing).await?;
+        if self.tokens.read().signing != Some(signing) {
+            self.load_keys(store).await?;
         }
+        Ok(self.tokens.read().issue(player, expires))
     }
 
-    fn signer(&self, claim: &str) -> Result<Hmac<Sha256>, Problem> {
-        let signer = Hmac::<Sha256>::new_from_slice(self.token_secret.as_bytes());
-        Ok(signer.map_err(Problem::internal)?.chain_update(claim))
-    }
-
-    /// Reads the keys from the store. Loads take turns, so an older list never replaces a newer.
+    /// Reads the keys, the signing secret and the revocations from the store. Loads take turns, so
+    /// an older one never replaces a newer.
     pub(crate) async fn load_keys(&self, store: &Store) -> Result<(), Error> {
         let _turn = self.loading.lock().await;
-        let keys = store.read(keys::all).await?;
+        let known = self.tokens.read().signing.clone();
+        let read = store.read(move |db| {
+            let signing = Some(tokens::signing(db)?).filter(|new| Some(new) != known.as_ref());
+            let revoked = signing.as_ref().map(|_| tokens::revoked(db)).transpose()?;
+            Ok((keys::all(db)?, signing.zip(revoked)))
+        });
+        let (keys, changed) = read.await?;
         *self.keys.write() = keys.into_iter().map(|(key, digest)| (digest, key)).collect();
+        if let Some((signing, revoked)) = changed {
+            let signer = Signer::new(&signing.secret, &self.root_digests);
+            *self.tokens.write() = Tokens { signing: Some(signing), signer, revoked };
+        }
         Ok(())
     }
 
-    pub(crate) fn set_rates(&self, server: &ServerConfig) {
-        *self.rates.write() = Rates::new(server);
+    /// Counts bytes that were read on a player's behalf, beyond those that they are sent.
+    pub(crate) fn charge_read(&self, caller: &Caller, bytes: usize, server: &ServerConfig) {
+        if let Some(player) = caller.player() {
+            self.quotas.charge_read(player, bytes, server.player_requests_per_second.into());
+        }
     }
 
     /// Forgets the callers who have gone quiet.
     pub(crate) fn tidy(&self) {
-        let rates = Arc::clone(&self.rates.read());
-        rates.keys.retain_recent();
-        rates.players.retain_recent();
-        rates.players.shrink_to_fit();
-    }
-}
-
-impl Rates {
-    fn new(server: &ServerConfig) -> Arc<Self> {
-        let quota = |rate| Quota::per_second(NonZeroU32::new(rate).unwrap_or(NonZeroU32::MIN));
-        Arc::new(Self {
-            keys: DefaultKeyedRateLimiter::keyed(quota(server.key_requests_per_second)),
-            players: DefaultKeyedRateLimiter::keyed(quota(server.player_requests_per_second)),
-        })
+        self.quotas.tidy();
     }
 }
 
@@ -228,16 +202,6 @@ pub(crate) fn digest(secret: &str) -> Vec<u8> {
 
 pub(crate) fn new_key_secret() -> Result<String, Error> {
     Ok([KEY_PREFIX, &random_text(32)?].concat())
-}
-
-/// The secret with which every node signs player tokens. The first node makes it.
-pub(crate) fn token_secret(tx: &mut Tx<'_>) -> Result<String, Error> {
-    const NOTE: &str = "token secret";
-    if let Some(secret) = notes::get(tx, NOTE)? {
-        return Ok(secret);
-    }
-    let secret = random_text(32)?;
-    notes::put(tx, NOTE, &secret).map(|()| secret)
 }
 
 pub(crate) fn random_text(bytes: usize) -> Result<String, Error> {

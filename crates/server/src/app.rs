@@ -98,7 +98,6 @@ impl App {
             let is_later = book.version() > current.version();
             if is_later {
                 tracing::info!(version = book.version(), "a new config is in force");
-                self.gate.set_rates(&book.config().server);
                 *current = Arc::new(book);
             }
             is_later

@@ -84,6 +84,11 @@ impl Metrics {
         self.registry.lock().register(name, help, metric.clone());
     }
 
+    /// Shows a job's failures as 0, since an alert on an increase misses a counter's first value.
+    pub(crate) fn expect_job(&self, job_name: &'static str) {
+        self.job_failures.get_or_create(&OfJob { job_name }).inc_by(0);
+    }
+
     /// All of them, in the OpenMetrics text format.
     pub(crate) fn encode(&self) -> Result<String, std::fmt::Error> {
         let mut out = String::new();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use evenmatch_config::Config;
-use evenmatch_store::{Location, Store, configs, leases};
+use evenmatch_store::{Location, Store, clock, configs, leases, tokens};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 
@@ -24,7 +24,7 @@ const TIME_TO_HAND_OVER: Duration = Duration::from_secs(2);
 pub struct Options {
     /// Where to listen.
     pub listen: SocketAddr,
-    /// The config to put in force. Without a `config_file`, that of live nodes comes first.
+    /// The config to put in force. Without a `config_file`, the store's own comes first.
     pub config: Config,
     /// The file that a reload reads.
     pub config_file: Option<PathBuf>,
@@ -80,17 +80,19 @@ impl Server {
         let is_only_node = matches!(store.location(), Location::Sqlite(_));
         let has_own_config = config_file.is_some();
         let start = store.write(move |tx| {
+            clock::resume(tx)?;
             if is_only_node {
                 leases::clear(tx)?;
             }
-            Ok((configs::on_start(tx, &config, has_own_config)?, access::token_secret(tx)?))
+            tokens::prepare(tx)?;
+            configs::on_start(tx, &config, has_own_config)
         });
-        let (book, token_secret) = start.await?;
+        let book = start.await?;
         jobs::check(book.config())?;
         let app = Arc::new(App {
             feed: Feed::start(store.clone(), is_only_node).await?,
             store,
-            gate: Gate::new(&root_keys, token_secret, &book.config().server),
+            gate: Gate::new(&root_keys),
             metrics: Metrics::new(),
             health: Default::default(),
             node: access::random_text(6)?,

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::sql::{Db, Lock, Row, params};
-use crate::{Error, Result, Tx, ladders, leases, queues, tickets, webhooks};
+use crate::{Error, Result, Tx, ladders, leases, queues, tickets, tokens, webhooks};
 
 /// One version of the config.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -32,14 +32,19 @@ impl Version {
 /// Puts a config in force on every node, unless it is the one in force already.
 pub fn adopt(tx: &mut Tx<'_>, config: &Config) -> Result<Rulebook> {
     tx.lock("config", Lock::Exclusive)?;
+    for (ladder, settings) in &config.ladders {
+        ladders::adopt(tx, ladder, settings)?;
+    }
+    add_version(tx, config)
+}
+
+fn add_version(tx: &mut Tx<'_>, config: &Config) -> Result<Rulebook> {
     let newest = list(tx, 1)?.pop();
     let is_new = newest.as_ref().is_none_or(|newest| newest.source != config.text());
     let version = newest.map_or(0, |newest| newest.version) + u64::from(is_new);
     let book = Rulebook::new(config.clone(), version)?;
-    for (ladder, settings) in &config.ladders {
-        ladders::adopt(tx, ladder, settings)?;
-    }
     webhooks::adopt(tx, config)?;
+    tokens::adopt(tx, config)?;
     if is_new {
         let sql = "INSERT INTO configs (version, at, source) VALUES ($1, $2, $3)";
         let now = tx.now();
@@ -86,16 +91,27 @@ pub fn check_fit(db: &mut Db, old: &Rulebook, config: &Config) -> Result<()> {
     })
 }
 
-/// The config for a node that starts. Among live nodes, one without a config of its own follows
-/// theirs, and one with its own may not strand their tickets.
+/// The config for a node that starts.
 ///
-/// A node that starts alone is never refused, since nobody could drain a queue for it.
+/// Without a config of its own, a node changes nothing that the store has: it runs the stored
+/// config, and `config` only where there is none. With its own, it may not strand the tickets of
+/// live nodes. One that starts alone is never refused, since nobody could drain a queue for it.
 pub fn on_start(tx: &mut Tx<'_>, config: &Config, is_its_own: bool) -> Result<Rulebook> {
     tx.lock("config", Lock::Exclusive)?;
-    let has_company = leases::any_held(tx)?;
-    let Some(newest) = list(tx, 1)?.pop().filter(|_| has_company) else { return adopt(tx, config) };
-    let theirs = Rulebook::new(newest.parse()?, newest.version)?;
-    if is_its_own { replace(tx, &theirs, config) } else { Ok(theirs) }
+    match (list(tx, 1)?.pop(), is_its_own) {
+        (Some(stored), true) if leases::any_held(tx)? => {
+            replace(tx, &Rulebook::new(stored.parse()?, stored.version)?, config)
+        }
+        (_, true) => adopt(tx, config),
+        (Some(stored), false) => add_version(tx, &stored.parse()?),
+        (None, false) => {
+            // An import may have made a ladder of the same name, with settings of its own.
+            for (ladder, settings) in &config.ladders {
+                ladders::create(tx, ladder, settings)?;
+            }
+            add_version(tx, config)
+        }
+    }
 }
 
 /// The version with this number.

@@ -15,8 +15,8 @@ use serde::Serialize;
 use crate::sql::{Buffer, Db, Lock, Mode, params};
 use crate::{Error, Location, Result, schema};
 
-/// The target records its own format, and no node holds a job in it.
-const NOT_COPIED: [&str; 2] = ["format_versions", "leases"];
+/// The target records its own format, no node holds a job in it, and it signs its own tokens.
+const NOT_COPIED: [&str; 3] = ["format_versions", "leases", "token_secret"];
 /// Rows are written once this much has been read.
 const BATCH_BYTES: usize = 1 << 20;
 

@@ -4,6 +4,7 @@
 //! other write is a function on a [`Tx`], run by [`Store::write`]. A query is a function on a [`Db`].
 
 pub mod board;
+pub mod clock;
 pub mod configs;
 pub mod copy;
 pub mod custom_games;
@@ -19,6 +20,7 @@ pub mod privacy;
 pub mod queues;
 pub mod retention;
 pub mod tickets;
+pub mod tokens;
 pub mod webhooks;
 
 mod batch;
@@ -33,18 +35,9 @@ mod store;
 mod tx;
 mod writer;
 
-use std::time::SystemTime;
-
-use evenmatch_terms::Time;
-
+pub use clock::wall_clock;
 pub use error::{Error, Result};
 pub use location::Location;
 pub use sql::Db;
 pub use store::{Pending, Store};
 pub use tx::Tx;
-
-/// This machine's time.
-pub fn wall_clock() -> Time {
-    let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    Time::from_millis(i64::try_from(since_1970.as_millis()).unwrap_or(i64::MAX))
-}

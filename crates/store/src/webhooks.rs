@@ -32,6 +32,8 @@ pub struct Status {
     pub failed: u64,
     /// Events of any type that retention removed before their first attempt.
     pub missed: u64,
+    /// Whether it answered 410. It is then sent nothing until a resend, or a new `url`.
+    pub disabled: bool,
 }
 
 /// An event that has not been delivered.
@@ -71,13 +73,30 @@ pub enum Outcome {
 /// Starts each new webhook of a config at the present. One that was there before carries on.
 pub(crate) fn adopt(tx: &mut Tx<'_>, config: &Config) -> Result<()> {
     let head = events::head(tx)?;
-    config.webhooks.keys().try_for_each(|webhook| {
+    config.webhooks.iter().try_for_each(|(webhook, settings)| {
         tx.execute(
             "INSERT INTO webhook_cursors (webhook, position, missed) VALUES ($1, $2, 0)
              ON CONFLICT (webhook) DO NOTHING",
             params![webhook, head],
-        )
+        )?;
+        let sql =
+            "UPDATE webhook_cursors SET gone_from = NULL WHERE webhook = $1 AND gone_from <> $2";
+        tx.execute(sql, params![webhook, settings.url])
     })
+}
+
+/// Stops a webhook that has answered 410 at this address. Its events wait in the stream.
+pub fn disable(tx: &mut Tx<'_>, webhook: &Name, url: &str) -> Result<()> {
+    tx.execute(
+        "UPDATE webhook_cursors SET gone_from = $2 WHERE webhook = $1",
+        params![webhook, url],
+    )
+}
+
+/// Whether a webhook has been stopped by [`disable`].
+pub fn is_disabled(db: &mut Db, webhook: &Name) -> Result<bool> {
+    let sql = "SELECT webhook FROM webhook_cursors WHERE webhook = $1 AND gone_from IS NOT NULL";
+    Ok(db.one(sql, params![webhook], |_| Ok(()))?.is_some())
 }
 
 /// The position after which a webhook's events have yet to have their first attempt.
@@ -98,7 +117,8 @@ pub fn status(db: &mut Db, webhook: &Name) -> Result<Status> {
     let counts = db.one(sql, params![webhook], |row| Ok((row.get::<u64>(0)?, row.get(1)?)))?;
     let (undelivered, retrying) = counts.unwrap_or_default();
     let (name, behind) = (webhook.clone(), events::head(db)?.saturating_sub(position));
-    Ok(Status { name, position, behind, retrying, failed: undelivered - retrying, missed })
+    let (failed, disabled) = (undelivered - retrying, is_disabled(db, webhook)?);
+    Ok(Status { name, position, behind, retrying, failed, missed, disabled })
 }
 
 /// Notes what came of some attempts, by position, and moves the cursor on.
@@ -168,9 +188,10 @@ fn read(row: Row<'_>) -> Result<Failure> {
 }
 
 /// Makes the undelivered events from one position to another due now, with all their retries
-/// before them again. Gives how many there were.
+/// before them again, and enables the webhook. Gives how many there were.
 pub fn resend(tx: &mut Tx<'_>, webhook: &Name, from: u64, to: u64) -> Result<u64> {
     cursor(tx, webhook)?;
+    tx.execute("UPDATE webhook_cursors SET gone_from = NULL WHERE webhook = $1", params![webhook])?;
     let now = tx.now();
     tx.changed(
         "UPDATE webhook_retries SET attempts = 0, due = $4

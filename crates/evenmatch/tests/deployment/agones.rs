@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use evenmatch_testkit::Node;
+use evenmatch_testkit::{Folder, Node, eventually};
 use serde_json::{Value, json};
 
 use crate::certificates::{Authority, Identity};
 use crate::endpoint::{Answer, Endpoint, Request};
-use crate::service::{DUEL, duel, events, join, join_from, match_of, start};
+use crate::service::{BINARY, DUEL, duel, events, join, join_from, match_of, start};
 
 fn allocate(_: &Request) -> Answer {
     let answer = json!({
@@ -81,6 +81,52 @@ fn an_allocator_with_a_self_signed_certificate_serves_a_match_without_a_region()
     duel(&node_calling(&agones, &own, &clients.issue("evenmatch")), ["ana", "bo"]);
     let selectors = agones.requests()[0].json()["gameServerSelectors"].take();
     assert_eq!(selectors, json!([{"matchLabels": {"agones.dev/fleet": "duel"}}]));
+}
+
+/// A node with the manual's label, and an allocator without TLS.
+fn fleet_by_queue_and_region(agones: &Endpoint, keys: &str) -> Node {
+    let labels = "labels = { 'agones.dev/fleet' = '{queue}-{region}' }";
+    start(&format!("[allocator]\nkind = 'agones'\nurl = '{}'\n{labels}\n{keys}", agones.url), &[])
+}
+
+#[test]
+fn a_match_without_a_region_takes_only_a_server_of_its_own_queue() {
+    let agones = Endpoint::start(allocate);
+    let node = fleet_by_queue_and_region(&agones, "");
+    ["ana", "bo"].iter().for_each(|player| join(&node, player));
+    eventually("the cause", || node.log().contains("the match has none").then_some(()));
+    assert!(agones.requests().is_empty());
+
+    let urls = format!("region_urls = {{ seoul = '{0}', tokyo = '{0}' }}", agones.url);
+    duel(&fleet_by_queue_and_region(&agones, &urls), ["ana", "bo"]);
+    let fleets =
+        ["duel-seoul", "duel-tokyo"].map(|name| json!({"matchLabels": {"agones.dev/fleet": name}}));
+    assert_eq!(agones.requests()[0].json()["gameServerSelectors"], json!(fleets));
+}
+
+#[test]
+fn check_refuses_a_label_that_kubernetes_would() {
+    for (queue, label, cause) in [
+        ("랭크", "fleet = '{queue}-{region}'", "cannot be a Kubernetes label"),
+        ("duel", "fleet = '{mode}'", "`{mode}` cannot be"),
+        ("duel", "'my fleet' = 'a'", "a label's key"),
+    ] {
+        let config = format!(
+            "[queues.'{queue}']\n[allocator]\nkind = 'agones'\nurl = 'http://127.0.0.1'\nlabels = {{ {label} }}"
+        );
+        let run = Folder::new(BINARY, &[("a.toml", &config)]).run("check --config a.toml");
+        assert!(run.status == 1 && [run.out, run.err].concat().contains(cause), "{label}");
+    }
+}
+
+#[test]
+fn the_allocators_own_reason_is_logged_and_kept_from_players() {
+    let refusal = json!({"code": 3, "message": "namespace games-7 is not watched"}).to_string();
+    let agones = Endpoint::start(move |_| Answer::Body(400, refusal.clone()));
+    let node = fleet_by_queue_and_region(&agones, "attempts = 1");
+    ["ana", "bo"].iter().for_each(|player| join_from(&node, player, json!({"seoul": 10})));
+    assert!(!events(&node, "ticket.returned")[0].to_string().contains("games-7"));
+    assert!(node.log().contains("namespace games-7 is not watched"));
 }
 
 #[test]

@@ -81,10 +81,11 @@ fn a_copied_store_shows_the_same_and_carries_on() {
         for ((route, before), after) in routes.iter().zip(&shown).zip(look(&new)) {
             assert_eq!(*before, after, "{route}");
         }
-        for secret in &secrets {
-            let ticket = new.with_key(secret.as_str().unwrap()).get("/v1/tickets/waiting");
-            assert_eq!(ticket.expect(200)["since"], since);
-        }
+        let [with_key, with_token] = secrets
+            .each_ref()
+            .map(|secret| new.with_key(secret.as_str().unwrap()).get("/v1/tickets/waiting"));
+        assert_eq!(with_key.expect(200)["since"], since);
+        with_token.expect(401);
         new.put("/v1/queues/duel/state", json!({"state": "open"})).expect(200);
         assert_eq!(match_of(&new, "waiting")["id"], match_of(&new, "di")["id"]);
         assert_eq!(duel(&new, ["flo", "gus"])["id"], "em-3");

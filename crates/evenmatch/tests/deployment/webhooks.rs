@@ -97,8 +97,8 @@ fn a_failed_event_is_retried_then_listed_and_can_be_sent_again() {
 
 #[test]
 fn failures_are_paged_and_can_be_dismissed_by_position() {
-    let receiver = answering(410);
-    let node = start(&webhook("backend", &receiver.url, ""), &[]);
+    let receiver = answering(500);
+    let node = start(&webhook("backend", &receiver.url, "retry_after = []"), &[]);
     join_many(&node, 0..3);
     let all = failures(&node, 3);
 
@@ -109,6 +109,33 @@ fn failures_are_paged_and_can_be_dismissed_by_position() {
     assert_eq!(dismissed.expect(200)["events"], 2);
     assert_eq!(failures(&node, 1), all[2..]);
     node.post("/v1/webhooks/nobody/resend", json!({})).expect(404);
+}
+
+#[test]
+fn a_webhook_that_answers_410_is_disabled_until_a_resend_or_a_new_address() {
+    let (receiver, moved) = (answering(410), answering(200));
+    let mut node = start(&webhook("backend", &receiver.url, ""), &[]);
+    let disable = |node: &Client, player| {
+        receiver.switch_to(|_| Answer::Status(410));
+        join(node, player);
+        let status = || node.get("/v1/webhooks").expect(200)["webhooks"][0].take();
+        eventually("it to be disabled", || (status()["disabled"] == true).then_some(()));
+    };
+    disable(&node, "first");
+    node.stop();
+    node.resume();
+    duel(&node, ["ana", "bo"]);
+    assert_eq!(receiver.requests().len(), 1);
+
+    receiver.switch_to(|_| Answer::Status(200));
+    node.post("/v1/webhooks/backend/resend", json!({})).expect(200);
+    wait_for_tickets(&receiver, 3);
+
+    disable(&node, "second");
+    join(&node, "cy");
+    node.write_config(&format!("{DUEL}{}", webhook("backend", &moved.url, "")));
+    node.post("/v1/reload", json!({})).expect(200);
+    assert_eq!(moved.wait_for(1)[0].json()["data"]["ticket"]["id"], "cy");
 }
 
 #[test]

@@ -4,9 +4,11 @@
 
 mod access;
 mod board;
+mod data_loss;
 mod events;
 mod limits;
 mod main_loop;
 mod operations;
 mod privacy;
 mod story;
+mod tokens;

@@ -3,7 +3,6 @@
 use base64::Engine;
 use evenmatch_store::wall_clock;
 use evenmatch_terms::Time;
-use hmac::Mac;
 
 use super::{BASE64, Caller, Gate, digest};
 use crate::http::Problem;
@@ -14,25 +13,25 @@ impl Gate {
         let Caller::Key(..) = self.identify(Some(secret))? else {
             return Err(Problem::forbidden("a player token cannot open the console"));
         };
-        let signer = self.signer(&claim(expires, &digest(secret)))?;
-        Ok(format!("{}.{}", expires.millis(), BASE64.encode(signer.finalize().into_bytes())))
+        let signature = self.tokens.read().signer.sign(&claim(expires, &digest(secret)));
+        Ok(format!("{}.{signature}", expires.millis()))
     }
 
     /// Whether a session is still open, and the key that opened it still works.
     pub(crate) fn knows_session(&self, session: &str) -> bool {
         let read = || {
             let (expires, signature) = session.split_once('.')?;
-            Some((Time::from_millis(expires.parse().ok()?), BASE64.decode(signature).ok()?))
+            Some((Time::from_millis(expires.parse().ok()?), signature))
         };
         let (now, keys) = (wall_clock(), self.keys.read());
         let Some((expires, signature)) = read().filter(|(expires, _)| now < *expires) else {
             return false;
         };
         let working = keys.iter().filter(|(_, key)| key.expires_at.is_none_or(|at| now < at));
-        self.root_digests.iter().chain(working.map(|(digest, _)| digest)).any(|digest| {
-            let signer = self.signer(&claim(expires, digest));
-            signer.is_ok_and(|signer| signer.verify_slice(&signature).is_ok())
-        })
+        self.root_digests
+            .iter()
+            .chain(working.map(|(digest, _)| digest))
+            .any(|digest| self.tokens.read().signer.has_signed(&claim(expires, digest), signature))
     }
 }
 

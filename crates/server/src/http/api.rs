@@ -7,18 +7,20 @@ use std::time::{Duration, Instant};
 use axum::Router;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{FromRequestParts, RawPathParams, Request};
-use axum::http::{HeaderMap, Method, StatusCode};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
+use evenmatch_store::keys::Scope;
 use evenmatch_terms::Fault;
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, StreamExt};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use super::connections::{Connection, InUse, User};
 use super::openapi::{Document, Operation};
-use super::{Answer, Call, Problem, RawCall, Reply, asset, bearer, guard};
-use crate::access::{Access, Caller};
+use super::{Answer, Call, Problem, RawCall, Reply, asset, bearer, guard, listener};
+use crate::access::{Access, Caller, PLAYER_BODY_BYTES, Permit, Usage};
 use crate::app::App;
 use crate::metrics::Answered;
 
@@ -130,7 +132,10 @@ impl Route {
     async fn serve(&self, app: &Arc<App>, request: Request) -> Response {
         let started = Instant::now();
         let origin = guard::allowed_origin(app, request.headers());
-        let mut response = self.answer(app, request).await.into_response();
+        let mut response = match self.identify(app, request.headers()) {
+            Ok(caller) => self.serve_caller(app, caller, request).await,
+            Err(problem) => problem.into_response(),
+        };
         if let Some(origin) = origin {
             guard::share_with(origin, &mut response);
         }
@@ -149,32 +154,93 @@ impl Route {
         response
     }
 
-    async fn answer(&self, app: &Arc<App>, request: Request) -> Answer<Response> {
-        let (mut parts, body) = request.into_parts();
-        guard::check_host(app, &parts.headers)?;
+    fn identify(&self, app: &App, headers: &HeaderMap) -> Answer<Caller> {
+        guard::check_host(app, headers)?;
         let caller = match self.access.scope {
-            Some(_) => app.gate.identify(bearer(&parts.headers))?,
+            Some(_) => app.gate.identify(bearer(headers))?,
             None => Caller::Anonymous,
         };
-        guard::check_origin(app, &parts.headers, &caller)?;
-        self.access.admit(&caller)?;
-        app.gate.count(&caller)?;
+        guard::check_origin(app, headers, &caller)?;
+        self.access.admit(&caller).map(|()| caller)
+    }
 
+    /// Answers within the caller's quota, and counts the connection as theirs.
+    async fn serve_caller(&self, app: &Arc<App>, caller: Caller, mut request: Request) -> Response {
+        let connection = request.extensions_mut().remove::<Connection>();
+        let (book, quotas) = (app.book(), &app.gate.quotas);
+        let server = &book.config().server;
+        let (admitted, user) = match &caller {
+            Caller::Anonymous => {
+                return self.answer(app, caller, request, None).await.into_response();
+            }
+            Caller::Key(id, _) => (quotas.admit_key(id, server).map(|()| None), User::Key),
+            Caller::Player(player) => {
+                connection.iter().for_each(|connection| connection.set_user(User::Player(None)));
+                let permit =
+                    quotas.admit_player(player, self.usage(), server, listener::capacity(server));
+                (permit.map(Some), User::Player(quotas.count_connection(player)))
+            }
+        };
+        let is_one_too_many = matches!(user, User::Player(None));
+        if let Some(connection) = &connection {
+            connection.set_user(user);
+        }
+        let mut response = match admitted {
+            Ok(permit) => {
+                let in_use = InUse::new(connection, permit);
+                let answer = self.answer(app, caller, request, in_use.permit.as_ref()).await;
+                answer.into_response().map(|body| in_use.until_sent(body))
+            }
+            Err(problem) => problem.into_response(),
+        };
+        if is_one_too_many {
+            response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+        }
+        response
+    }
+
+    /// What a player does to a ticket or a match is bounded by the tickets that they could make.
+    fn usage(&self) -> Usage {
+        let acts_on = |subject| self.path.starts_with(subject);
+        if self.access.scope == Some(Scope::ReadOnly) {
+            Usage::Read
+        } else if self.method == "DELETE" || acts_on("/v1/tickets/") || acts_on("/v1/matches/") {
+            Usage::Answer
+        } else {
+            Usage::Write
+        }
+    }
+
+    async fn answer(
+        &self,
+        app: &Arc<App>,
+        caller: Caller,
+        request: Request,
+        permit: Option<&Permit>,
+    ) -> Answer<Response> {
+        let (mut parts, body) = request.into_parts();
         let params = RawPathParams::from_request_parts(&mut parts, &()).await;
         let params =
             params.map_err(|refusal| Problem::malformed(Fault::new(refusal.body_text())))?;
         let params = params.iter().map(|(name, value)| (name.into(), value.into())).collect();
-        let body = if body.is_end_stream() { Bytes::new() } else { read_body(app, body).await? };
+        let body =
+            if body.is_end_stream() { Bytes::new() } else { read_body(app, &caller, body).await? };
+        permit.map_or(Ok(()), |permit| permit.receive(body.len()))?;
         let (app, headers, uri) = (Arc::clone(app), parts.headers, parts.uri);
         (self.handler)(RawCall { app, caller, headers, uri, params, body }).await
     }
 }
 
-async fn read_body(app: &App, body: Body) -> Answer<Bytes> {
+async fn read_body(app: &App, caller: &Caller, body: Body) -> Answer<Bytes> {
     // A client that is still sending when the connection closes sees a reset, not our answer.
     // So a body that is too large is read and dropped, up to this many times the limit.
     const MOST_DRAINED: usize = 32;
-    let limit = app.book().config().server.max_body_bytes as usize;
+    let (limit, rule) = match app.book().config().server.max_body_bytes as usize {
+        limit if limit > PLAYER_BODY_BYTES && caller.player().is_some() => {
+            (PLAYER_BODY_BYTES, "the most for a player token")
+        }
+        limit => (limit, "server.max_body_bytes"),
+    };
     let read = async {
         let (mut chunks, mut kept, mut size) = (body.into_data_stream(), Vec::new(), 0);
         while size <= limit * MOST_DRAINED
@@ -188,7 +254,7 @@ async fn read_body(app: &App, body: Body) -> Answer<Bytes> {
             }
         }
         if size > limit {
-            let detail = format!("the body is over {limit} bytes (server.max_body_bytes)");
+            let detail = format!("the body is over {limit} bytes ({rule})");
             return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail));
         }
         Ok(kept.into())

@@ -2,6 +2,7 @@
 
 mod api;
 mod call;
+mod connections;
 mod guard;
 mod listener;
 mod openapi;

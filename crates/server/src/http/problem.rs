@@ -61,8 +61,8 @@ impl Problem {
         Self::new(StatusCode::NOT_FOUND, detail)
     }
 
-    pub(crate) fn too_many_requests() -> Self {
-        Self::new(StatusCode::TOO_MANY_REQUESTS, "too many requests a second").retry_after(A_MOMENT)
+    pub(crate) fn too_many_requests(detail: impl Display, wait: Span) -> Self {
+        Self::new(StatusCode::TOO_MANY_REQUESTS, detail).retry_after(wait)
     }
 
     pub(crate) fn unavailable(detail: impl Display) -> Self {

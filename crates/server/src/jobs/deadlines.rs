@@ -68,7 +68,7 @@ async fn rerate(app: Arc<App>, _: Lease) -> Result<Pace, Error> {
 
 async fn prune(app: Arc<App>, _: Lease) -> Result<Pace, Error> {
     let has_more = app.write(|tx, book| {
-        let cutoff = tx.now() - book.config().server.retention;
+        let cutoff = tx.confirmed_now() - book.config().server.retention;
         let undelivered_after = webhooks::keep_after(tx, book, cutoff)?;
         let has_more = retention::prune(tx, cutoff, undelivered_after, BATCH)?;
         webhooks::prune(tx, book)?;

@@ -1,6 +1,7 @@
 //! What the service does without being asked.
 
 mod allocator;
+mod clock;
 mod cluster;
 mod deadlines;
 mod queue;
@@ -44,6 +45,8 @@ impl Pace {
 
 pub(crate) fn start(app: &Arc<App>) -> Jobs {
     let mut jobs = Jobs { app: Arc::clone(app), running: JoinSet::new(), owned: Vec::new() };
+    ["queue", "allocator"].into_iter().for_each(|job| app.metrics.expect_job(job));
+    clock::start(&mut jobs);
     deadlines::start(&mut jobs);
     allocator::start(&mut jobs);
     webhooks::start(&mut jobs);
@@ -74,6 +77,7 @@ impl Jobs {
         F: Future<Output = Result<Pace, Error>> + Send,
     {
         let app = Arc::clone(&self.app);
+        app.metrics.expect_job(name);
         self.spawn(async move {
             let mut failures = Failures::new(name);
             loop {

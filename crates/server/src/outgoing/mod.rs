@@ -18,6 +18,9 @@ pub(crate) use self::signature::Signer;
 pub(crate) use self::tls::Trust;
 
 const MOST_ANSWER_BYTES: usize = 1 << 20;
+/// How much of a refusal's body is kept for the log, and how long any unneeded body is waited for.
+const MOST_REASON_CHARS: usize = 500;
+const TIME_FOR_A_BODY: Duration = Duration::from_millis(100);
 
 /// Posts JSON, and keeps its connections open between requests.
 #[derive(Clone)]
@@ -31,13 +34,20 @@ pub(crate) struct Client {
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Miss {
     #[error("it answered {status}")]
-    Status { status: StatusCode, retry_after: Option<Span> },
+    Status { status: StatusCode, retry_after: Option<Span>, body: String },
     #[error("it did not answer within {0}")]
     Timeout(Span),
     #[error("it could not be reached: {0}")]
     Unreachable(String),
     #[error("its answer cannot be used: {0}")]
     Unusable(String),
+}
+
+impl Miss {
+    /// Whether the receiver said that it wants no more requests.
+    pub(crate) fn is_gone(&self) -> bool {
+        matches!(self, Self::Status { status: StatusCode::GONE, .. })
+    }
 }
 
 impl Client {
@@ -78,7 +88,7 @@ impl Client {
     ) -> Result<(), Miss> {
         let answer = self.post(url, id, body).await?;
         // Only a connection whose answer has been read can be used again.
-        let _ = tokio::time::timeout(Duration::from_millis(100), self.read(answer)).await;
+        let _ = tokio::time::timeout(TIME_FOR_A_BODY, self.read(answer)).await;
         Ok(())
     }
 
@@ -105,7 +115,11 @@ impl Client {
         let retry_after = answer.headers().get(RETRY_AFTER).and_then(|value| {
             Some(Span::from_secs(value.to_str().ok()?.parse::<u32>().ok()?.into()))
         });
-        Err(Miss::Status { status: answer.status(), retry_after })
+        let status = answer.status();
+        let body = tokio::time::timeout(TIME_FOR_A_BODY, self.read(answer)).await;
+        let body = body.ok().and_then(Result::ok).unwrap_or_default();
+        let body = String::from_utf8_lossy(&body).trim().chars().take(MOST_REASON_CHARS).collect();
+        Err(Miss::Status { status, retry_after, body })
     }
 
     async fn read(&self, mut answer: reqwest::Response) -> Result<Vec<u8>, Miss> {

@@ -1,7 +1,7 @@
 //! API keys and player tokens.
 
 use evenmatch_store::keys::{self, Key, Scope};
-use evenmatch_store::{Error, Tx, wall_clock};
+use evenmatch_store::{Error, Tx, tokens, wall_clock};
 use evenmatch_terms::{Fault, Name, PlayerId, Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,18 @@ pub(super) fn register(api: &mut Api) {
         Access::BACKEND,
         "Make a short-lived token for one player",
         issue_token,
+    );
+    api.route(
+        "DELETE /v1/players/{id}/tokens",
+        Access::BACKEND,
+        "Revoke every token that a player has",
+        revoke_tokens,
+    );
+    api.route(
+        "POST /v1/tokens/rotate",
+        admin,
+        "Replace the signing secret, which ends every token",
+        rotate_secret,
     );
     api.route("GET /v1/keys", admin, "List the API keys", list);
     api.route("POST /v1/keys", admin, "Make an API key", create);
@@ -54,7 +66,21 @@ async fn issue_token(
         return Err(Fault::at("lifetime", format!("at most {longest}")).into());
     }
     let expires_at = wall_clock() + lifetime;
-    Ok(Created(PlayerToken { token: app.gate.issue_token(&body.player, expires_at)?, expires_at }))
+    let token = app.gate.issue_token(&app.store, &body.player, expires_at).await?;
+    Ok(Created(PlayerToken { token, expires_at }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct PlayerPath {
+    id: PlayerId,
+}
+
+async fn revoke_tokens(Call { app, path, .. }: Call<PlayerPath>) -> Answer<NoContent> {
+    change(&app, move |tx| tokens::revoke(tx, &path.id)).await.map(|()| NoContent)
+}
+
+async fn rotate_secret(Call { app, .. }: Call) -> Answer<NoContent> {
+    change(&app, tokens::rotate).await.map(|()| NoContent)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -119,7 +145,7 @@ async fn add_key(
     Ok(Created(NewKey { key: change(app, move |tx| add(tx, &digest)).await?, secret }))
 }
 
-/// Changes the keys. This node knows of it at once, and the others within a second.
+/// Changes the keys or tokens. This node knows of it at once, and the others within a second.
 async fn change<T: Send + 'static>(
     app: &App,
     work: impl FnMut(&mut Tx<'_>) -> Result<T, Error> + Send + 'static,

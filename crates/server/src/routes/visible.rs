@@ -124,8 +124,11 @@ pub(super) fn event_for(
     match event {
         Event::MatchFinished(finished) => {
             let own = finished.changes.iter().filter(|change| change.id == *player).map(|change| {
-                let mut shown =
-                    json!({ "id": change.id, "kind": change.kind, "rank": change.rank });
+                let mut rank = change.rank.clone();
+                if !server.players_see_ratings {
+                    rank.hide_pull();
+                }
+                let mut shown = json!({ "id": change.id, "kind": change.kind, "rank": rank });
                 if server.players_see_ratings {
                     shown["rating"] =
                         json!({ "before": change.rating.before, "after": change.rating.after });

@@ -14,7 +14,12 @@ pub(super) fn register(api: &mut Api) {
     let admin = Access::ADMIN;
     api.route("GET /v1/webhooks", admin, "See how far each webhook has got", list);
     api.route("GET /v1/webhooks/{name}/failures", admin, "List undelivered events", failures);
-    api.route("POST /v1/webhooks/{name}/resend", admin, "Send undelivered events again", resend);
+    api.route(
+        "POST /v1/webhooks/{name}/resend",
+        admin,
+        "Send undelivered events again, and enable the webhook",
+        resend,
+    );
     api.route(
         "DELETE /v1/webhooks/{name}/failures",
         admin,

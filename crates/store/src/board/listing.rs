@@ -10,9 +10,10 @@ use evenmatch_terms::PlayerId;
 use crate::Result;
 use crate::sql::{Db, Row, params};
 
-/// One search reads so many posts at most, and then gives what it has found.
+/// One page reads so many posts, or about so many bytes, and then gives what it has found.
 const MOST_READ: usize = 2000;
-const READ_AT_ONCE: usize = 100;
+const MOST_BYTES_READ: usize = 512 << 10;
+const READ_AT_ONCE: usize = 25;
 
 /// Some groups, newest first.
 #[derive(Default)]
@@ -21,7 +22,12 @@ pub struct Page {
     pub groups: Vec<Group>,
     /// What to pass as `before` for the next page, if there may be one.
     pub next: Option<u64>,
+    /// The bytes of the posts that were read to find them.
+    pub bytes_read: usize,
 }
+
+/// A post's number and its JSON.
+type Unread = (u64, String);
 
 /// Up to `most` groups that a search finds. A page may be short although it is not the last.
 pub fn search(
@@ -31,22 +37,37 @@ pub fn search(
     before: Option<u64>,
     most: usize,
 ) -> Result<Page> {
-    let mut page = Page { groups: Vec::new(), next: before };
     let mut contexts = BTreeMap::new();
+    let is_found = |db: &mut Db, group: &Group| {
+        let context = match contexts.entry(group.conditions.ladder.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                place.insert(super::context(db, book, &group.conditions, search.open_to.as_ref())?)
+            }
+        };
+        Ok(search.finds(group, context))
+    };
+    page(db, before, most, |db, before| live_posts(db, search, before), is_found)
+}
+
+fn page(
+    db: &mut Db,
+    before: Option<u64>,
+    most: usize,
+    posts_before: impl Fn(&mut Db, u64) -> Result<Vec<Unread>>,
+    mut is_found: impl FnMut(&mut Db, &Group) -> Result<bool>,
+) -> Result<Page> {
+    let mut page = Page { next: before, ..Page::default() };
     for _ in 0..MOST_READ / READ_AT_ONCE {
-        let posts = live_posts(db, search, page.next)?;
+        let posts = posts_before(db, page.next.unwrap_or(u64::MAX))?;
         let are_the_last = posts.len() < READ_AT_ONCE;
-        for (number, group) in posts {
-            let context = match contexts.entry(group.conditions.ladder.clone()) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(place) => place.insert(super::context(
-                    db,
-                    book,
-                    &group.conditions,
-                    search.open_to.as_ref(),
-                )?),
-            };
-            if search.finds(&group, context) {
+        for (number, body) in posts {
+            if page.bytes_read >= MOST_BYTES_READ {
+                return Ok(page);
+            }
+            page.bytes_read += body.len();
+            let group = serde_json::from_str(&body)?;
+            if is_found(db, &group)? {
                 if page.groups.len() == most {
                     return Ok(page);
                 }
@@ -62,37 +83,36 @@ pub fn search(
     Ok(page)
 }
 
-fn live_posts(db: &mut Db, search: &Search, before: Option<u64>) -> Result<Vec<(u64, Group)>> {
-    let before = before.unwrap_or(u64::MAX);
+fn live_posts(db: &mut Db, search: &Search, before: u64) -> Result<Vec<Unread>> {
     match &search.activity {
         Some(activity) => db.all(
             "SELECT number, body FROM posts WHERE ended_at IS NULL AND number < $1 AND activity = $3
              ORDER BY number DESC LIMIT $2",
             params![before, READ_AT_ONCE, activity],
-            numbered,
+            unread,
         ),
         None => db.all(
             "SELECT number, body FROM posts WHERE ended_at IS NULL AND number < $1
              ORDER BY number DESC LIMIT $2",
             params![before, READ_AT_ONCE],
-            numbered,
+            unread,
         ),
     }
 }
 
 /// Up to `most` live groups that a player is in, has applied to or is invited to.
 pub fn of_player(db: &mut Db, player: &PlayerId, before: Option<u64>, most: usize) -> Result<Page> {
-    let mut posts = db.all(
-        "SELECT number, body FROM post_players JOIN posts ON number = post
-         WHERE player = $1 AND tie IN ('leader', 'member', 'applicant', 'invited') AND post < $2
-         ORDER BY post DESC LIMIT $3",
-        params![player, before.unwrap_or(u64::MAX), most + 1],
-        numbered,
-    )?;
-    let has_more = posts.len() > most;
-    posts.truncate(most);
-    let next = posts.last().filter(|_| has_more).map(|(number, _)| *number);
-    Ok(Page { groups: posts.into_iter().map(|(_, group)| group).collect(), next })
+    let theirs = |db: &mut Db, before: u64| {
+        db.all(
+            "SELECT number, body FROM posts WHERE number IN (SELECT post FROM post_players
+                 WHERE player = $1 AND tie IN ('leader', 'member', 'applicant', 'invited') AND post < $2
+                 ORDER BY post DESC LIMIT $3)
+             ORDER BY number DESC",
+            params![player, before, READ_AT_ONCE],
+            unread,
+        )
+    };
+    page(db, before, most, theirs, |_, _| Ok(true))
 }
 
 /// Every stored group that names a player, with only what that player may see of the others.
@@ -111,6 +131,6 @@ pub(super) const NAMING_A_PLAYER: &str = "
     SELECT number, body FROM post_players JOIN posts ON number = post
     WHERE player = $1 ORDER BY post DESC";
 
-fn numbered(row: Row<'_>) -> Result<(u64, Group)> {
-    Ok((row.get(0)?, row.json(1)?))
+fn unread(row: Row<'_>) -> Result<Unread> {
+    Ok((row.get(0)?, row.get(1)?))
 }

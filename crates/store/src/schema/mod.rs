@@ -23,7 +23,11 @@ const MIGRATIONS: &[&[Step]] = &[
         Sql(include_str!("v1_webhooks.sql")),
         Sql(include_str!("v1_ladders.sql")),
     ],
-    &[Sql(include_str!("v2_service.sql")), Code(v2_service::fill_in)],
+    &[
+        Sql(include_str!("v2_service.sql")),
+        Sql(include_str!("v2_safety.sql")),
+        Code(v2_service::fill_in),
+    ],
 ];
 
 /// Creates or updates the tables, all or nothing.

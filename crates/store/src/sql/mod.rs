@@ -130,7 +130,8 @@ impl Db {
     pub(crate) fn begin(&mut self, mode: Mode) -> Result<()> {
         self.memos.clear();
         self.mode = mode;
-        self.now = self.driver.begin(mode)?.unwrap_or_else(crate::wall_clock);
+        self.now =
+            self.driver.begin(mode)?.map_or_else(crate::wall_clock, crate::clock::of_database);
         Ok(())
     }
 

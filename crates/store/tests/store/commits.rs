@@ -106,7 +106,7 @@ fn nodes_share_the_jobs_and_a_frozen_one_is_fenced_off() {
 }
 
 #[test]
-fn a_node_that_starts_follows_or_spares_the_live_ones_and_alone_does_as_it_likes() {
+fn a_node_that_starts_keeps_the_stored_config_unless_it_has_its_own_and_spares_the_live_ones() {
     on_both_engines(CONFIG, |world| {
         let start = |is_its_own| {
             let config = Config::parse("[queues.other]", "new.toml").unwrap();
@@ -119,7 +119,7 @@ fn a_node_that_starts_follows_or_spares_the_live_ones_and_alone_does_as_it_likes
         assert_eq!(start(false).unwrap(), 1);
         assert!(refusal(start(true)).ends_with("drain it first"));
         world.pass("5s");
-        assert_eq!(start(false).unwrap(), 2);
+        assert_eq!([false, true].map(|is_its_own| start(is_its_own).unwrap()), [1, 2]);
     });
 }
 

@@ -23,6 +23,7 @@ Examples:
 
 EVENMATCH_API_KEY is the admin key. Without it, only this machine may call.
 EVENMATCH_OLD_API_KEY works beside it while callers change over.
+Without --config, a store that has a config keeps it.
 SIGHUP reloads the config. SIGTERM and Ctrl-C stop gracefully.";
 
 #[derive(Args)]

@@ -1,11 +1,10 @@
 //! The REST form of Agones' `AllocationService`, as its `allocation.proto` defines it.
 
-use std::collections::BTreeMap;
 use std::net::Ipv6Addr;
 
 use evenmatch_config::AllocatorConfig;
 use evenmatch_engine::{GameServer, MatchRecord};
-use evenmatch_terms::Name;
+use evenmatch_terms::{Fault, Name};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -15,28 +14,20 @@ pub(super) const PATH: &str = "gameserverallocation";
 const MOST_MATCH_BYTES: usize = 128 << 10;
 
 /// An `AllocationRequest`. Its annotations tell the game server which match it has.
-pub(super) fn request(config: &AllocatorConfig, record: &MatchRecord) -> Value {
-    let region = record.line_up.region.as_deref();
-    // A match without a region can be played anywhere.
-    let labels: BTreeMap<_, _> = config
-        .labels
-        .iter()
-        .filter(|(_, value)| region.is_some() || !value.contains("{region}"))
-        .map(|(label, value)| {
-            let value = value.replace("{queue}", &record.queue);
-            (label, value.replace("{region}", region.unwrap_or_default()))
-        })
-        .collect();
+pub(super) fn request(config: &AllocatorConfig, record: &MatchRecord) -> Result<Value, Fault> {
+    let region = record.line_up.region.as_ref();
+    let selectors = config.selectors(&record.queue, region, config.region_urls.keys())?;
+    let selectors: Vec<_> = selectors.iter().map(|labels| json!({"matchLabels": labels})).collect();
     let mut annotations = json!({"evenmatch/match-id": record.id, "evenmatch/queue": record.queue});
     let whole = json!(record).to_string();
     if whole.len() <= MOST_MATCH_BYTES {
         annotations["evenmatch/match"] = whole.into();
     }
-    json!({
+    Ok(json!({
         "namespace": config.namespace,
-        "gameServerSelectors": [{"matchLabels": labels}],
+        "gameServerSelectors": selectors,
         "metadata": {"annotations": annotations},
-    })
+    }))
 }
 
 #[derive(Deserialize)]

@@ -66,13 +66,9 @@ impl Fleet {
         let regions_left = record.line_up.other_regions.len();
         let id = format!("alloc_{}_{}_{regions_left}", record.id, record.at.millis());
         let server = if self.config.kind == AllocatorKind::Agones {
-            match self.client.ask(url, &id, &agones::request(&self.config, record)).await {
-                // This is how Agones' gateway writes gRPC's RESOURCE_EXHAUSTED.
-                Err(Miss::Status { status: StatusCode::TOO_MANY_REQUESTS, .. }) => {
-                    return Err(NoServer::plainly("every game server is busy"));
-                }
-                answer => agones::server(&answer?),
-            }
+            let request =
+                agones::request(&self.config, record).map_err(|fault| fault.within("allocator"))?;
+            agones::server(&self.client.ask(url, &id, &request).await?)
         } else {
             let answer = self.client.ask(url, &id, record).await?;
             serde_json::from_slice(&answer).map_err(|error| error.to_string())
@@ -90,12 +86,20 @@ impl NoServer {
 impl From<Miss> for NoServer {
     fn from(miss: Miss) -> Self {
         let for_players = match &miss {
+            // This is how Agones' gateway writes gRPC's RESOURCE_EXHAUSTED.
+            Miss::Status { status: StatusCode::TOO_MANY_REQUESTS, .. } => {
+                "every game server is busy".into()
+            }
             Miss::Status { status, .. } => format!("the allocator answered {status}"),
             Miss::Timeout(_) => "the allocator did not answer in time".into(),
             Miss::Unreachable(_) => "the allocator could not be reached".into(),
             Miss::Unusable(_) => "the allocator's answer held no address".into(),
         };
-        Self { for_players, for_the_log: miss.to_string() }
+        let for_the_log = match &miss {
+            Miss::Status { body, .. } if !body.is_empty() => format!("{miss}: {body}"),
+            _ => miss.to_string(),
+        };
+        Self { for_players, for_the_log }
     }
 }
 

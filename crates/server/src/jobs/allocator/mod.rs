@@ -50,6 +50,9 @@ struct Allocator {
 pub(super) fn start(jobs: &mut Jobs) {
     let (app, attempts) = (Arc::clone(&jobs.app), Attempts::default());
     app.metrics.add("allocation_attempts", "Attempts to get a game server", &attempts);
+    for outcome in ["allocated", "failed"] {
+        attempts.get_or_create(&Attempted { outcome }).inc_by(0);
+    }
     jobs.spawn(Allocator { app, attempts, under_way: JoinSet::new(), fleet: None }.run());
 }
 

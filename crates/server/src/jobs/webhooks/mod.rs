@@ -26,6 +26,7 @@ use crate::app::App;
 use crate::outgoing::{self, Client, Signer, Trust};
 
 const JOB: &str = "webhooks";
+const OUTCOMES: [&str; 3] = ["delivered", "failed", "given_up"];
 const REST_AFTER_A_FAILURE: Duration = Duration::from_secs(1);
 
 type Attempts = Family<Attempted, Counter>;
@@ -63,6 +64,7 @@ async fn supervise(app: Arc<App>, lease: Lease, attempts: Attempts) -> Result<Pa
     let mut senders = JoinSet::new();
     for (name, config) in &book.config().webhooks {
         let webhook = Arc::new(Webhook::new(name, config)?);
+        OUTCOMES.iter().for_each(|outcome| drop(webhook.counter(&attempts, outcome)));
         senders.spawn(keep_sending(Arc::clone(&app), lease.clone(), webhook, attempts.clone()));
     }
     let (mut leases, mut books) = (app.leases.subscribe(), app.books.subscribe());
@@ -78,7 +80,7 @@ async fn keep_sending(app: Arc<App>, lease: Lease, webhook: Arc<Webhook>, attemp
     let mut failures = Failures::new(JOB);
     loop {
         let resumed = Sender::resume(&app, &lease, &webhook, &attempts).await;
-        if let Some(sender) = failures.note(&app, resumed) {
+        if let Some(sender) = failures.note(&app, resumed).flatten() {
             sender.run(&mut failures).await;
         }
         tokio::time::sleep(REST_AFTER_A_FAILURE).await;
@@ -103,7 +105,7 @@ impl Webhook {
         prepare().map_err(|fault: Fault| fault.within(name).within("webhooks"))
     }
 
-    fn count(&self, attempts: &Attempts, outcome: &'static str) {
-        attempts.get_or_create(&Attempted { webhook: self.name.to_string(), outcome }).inc();
+    fn counter(&self, attempts: &Attempts, outcome: &'static str) -> Counter {
+        attempts.get_or_create(&Attempted { webhook: self.name.to_string(), outcome }).clone()
     }
 }

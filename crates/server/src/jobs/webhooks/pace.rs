@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use evenmatch_config::WebhookConfig;
 use evenmatch_terms::Span;
-use reqwest::StatusCode;
 use tokio::time::Instant;
 
 use crate::outgoing::Miss;
@@ -55,9 +54,9 @@ impl Pace {
         chance: f64,
         now: Instant,
     ) -> Option<Span> {
-        let (is_gone, asked) = match miss {
-            Miss::Status { status, retry_after } => (*status == StatusCode::GONE, *retry_after),
-            _ => (false, None),
+        let asked = match miss {
+            Miss::Status { retry_after, .. } => *retry_after,
+            _ => None,
         };
         let asked = asked.unwrap_or_default().min(LONGEST_RETRY_AFTER);
         self.failures_in_a_row = self.failures_in_a_row.saturating_add(1);
@@ -66,18 +65,21 @@ impl Pace {
         let rest = slowed.min(slowest).max(asked.min(SLOWEST));
         self.not_before = self.not_before.max(now + Duration::from(rest));
 
-        let pause = self.pauses.get(attempts.checked_sub(1)? as usize).filter(|_| !is_gone)?;
+        let pause =
+            self.pauses.get(attempts.checked_sub(1)? as usize).filter(|_| !miss.is_gone())?;
         Some(Span::from_secs_f64(pause.secs_f64() * (1.0 + chance / 10.0)).max(asked))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use reqwest::StatusCode;
+
     use super::*;
 
     fn answered(status: u16, retry_after: Option<i64>) -> Miss {
         let status = StatusCode::from_u16(status).unwrap();
-        Miss::Status { status, retry_after: retry_after.map(Span::from_secs) }
+        Miss::Status { status, retry_after: retry_after.map(Span::from_secs), body: String::new() }
     }
 
     fn fresh() -> (Pace, Instant) {

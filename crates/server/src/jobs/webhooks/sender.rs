@@ -46,6 +46,8 @@ pub(super) struct Sender<'a> {
     unstored: Vec<(u64, Outcome)>,
     stored_cursor: u64,
     warned_at: Option<Instant>,
+    /// It has answered 410. What is under way ends, and then it is disabled.
+    is_gone: bool,
 }
 
 #[derive(Default)]
@@ -70,15 +72,19 @@ struct Payload<'a> {
 }
 
 impl<'a> Sender<'a> {
+    /// `None` while the webhook is disabled.
     pub(super) async fn resume(
         app: &'a App,
         lease: &'a Lease,
         webhook: &'a Arc<Webhook>,
         attempts: &'a Attempts,
-    ) -> Result<Self, Error> {
+    ) -> Result<Option<Self>, Error> {
         let name = webhook.name.clone();
-        let stored_cursor = app.store.read(move |db| webhooks::cursor(db, &name)).await?;
-        Ok(Self {
+        let read = app
+            .store
+            .read(move |db| Ok((webhooks::cursor(db, &name)?, webhooks::is_disabled(db, &name)?)));
+        let (stored_cursor, is_disabled) = read.await?;
+        Ok((!is_disabled).then(|| Self {
             app,
             lease,
             webhook,
@@ -92,10 +98,11 @@ impl<'a> Sender<'a> {
             unstored: Vec::new(),
             stored_cursor,
             warned_at: None,
-        })
+            is_gone: false,
+        }))
     }
 
-    /// Sends until its place in the stream, or its lease, is lost.
+    /// Sends until its place in the stream, or its lease, is lost, or the webhook is gone.
     pub(super) async fn run(mut self, failures: &mut Failures) {
         let mut ticks = tokio::time::interval(STORE_EVERY);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -104,7 +111,10 @@ impl<'a> Sender<'a> {
             tokio::select! {
                 biased;
                 _ = ticks.tick() => {
-                    let outcome = self.meet_the_store().await;
+                    let outcome = self.store_progress().await;
+                    if outcome.is_ok() && self.has_ended() {
+                        return tracing::warn!(webhook = %self.webhook.name, "a webhook answered 410, and is disabled");
+                    }
                     // While the store is away, what has been sent is remembered here.
                     let carries_on = matches!(outcome, Ok(()) | Err(Error::Unavailable(_) | Error::Full(_)));
                     failures.note(self.app, outcome);
@@ -127,6 +137,10 @@ impl<'a> Sender<'a> {
         }
     }
 
+    fn has_ended(&self) -> bool {
+        self.is_gone && self.under_way.is_empty()
+    }
+
     fn take_in(&mut self, events: Vec<Arc<Recorded>>) {
         let wanted = &self.webhook.config.events;
         for event in events {
@@ -137,7 +151,7 @@ impl<'a> Sender<'a> {
     }
 
     fn launch(&mut self) {
-        let width = self.pace.width(Instant::now());
+        let width = if self.is_gone { 0 } else { self.pace.width(Instant::now()) };
         while self.under_way.len() < width && self.unstored.len() < MOST_UNSTORED {
             let mut lanes = [&mut self.firsts, &mut self.retries];
             lanes.rotate_left(self.is_a_retry_next.into());
@@ -160,8 +174,10 @@ impl<'a> Sender<'a> {
         let Err(miss) = outcome else {
             self.pace.delivered(Instant::now());
             self.unstored.extend(delivery.failed.map(|_| (position, Outcome::Delivered)));
-            return self.webhook.count(self.attempts, "delivered");
+            self.webhook.counter(self.attempts, "delivered").inc();
+            return;
         };
+        self.is_gone |= miss.is_gone();
         let attempts = delivery.failed.unwrap_or(0) + 1;
         let chance = f64::from(getrandom::u32().unwrap_or(0)) / f64::from(u32::MAX);
         let pause = self.pace.failed(&miss, attempts, chance, Instant::now());
@@ -169,19 +185,23 @@ impl<'a> Sender<'a> {
             tracing::warn!(%webhook, position, attempts, cause = %miss, "an event was not delivered");
             self.warned_at = Some(Instant::now());
         }
-        self.webhook.count(self.attempts, if pause.is_some() { "failed" } else { "given_up" });
+        self.webhook
+            .counter(self.attempts, if pause.is_some() { "failed" } else { "given_up" })
+            .inc();
         self.unstored
             .push((position, Outcome::Failed { attempts, cause: miss.to_string(), pause }));
     }
 
     /// Stores progress, and only then fetches retries, so that none that has ended comes back.
-    async fn meet_the_store(&mut self) -> Result<(), Error> {
+    async fn store_progress(&mut self) -> Result<(), Error> {
         let cursor = self.firsts.open.first().map_or(self.follower.cursor(), |oldest| oldest - 1);
-        if cursor > self.stored_cursor || !self.unstored.is_empty() {
+        if cursor > self.stored_cursor || !self.unstored.is_empty() || self.has_ended() {
             let (name, lease) = (self.webhook.name.clone(), self.lease.clone());
             let outcomes = self.unstored.clone();
+            let gone_from = self.has_ended().then(|| self.webhook.config.url.clone());
             let record = self.app.store.write(move |tx| {
                 lease.check(tx)?;
+                gone_from.iter().try_for_each(|url| webhooks::disable(tx, &name, url))?;
                 webhooks::record(tx, &name, cursor, &outcomes)
             });
             record.await?;

@@ -104,6 +104,12 @@ async fn friends(call: Call<OfLadder, Which, FriendsRequest>) -> Answer<Json<Lea
     if call.body.players.len() > MOST_IN_A_PAGE {
         return Err(Fault::at("players", format!("at most {MOST_IN_A_PAGE} players")).into());
     }
+    // Each is looked up, whether or not they are on the leaderboard.
+    call.app.gate.charge_read(
+        &call.caller,
+        call.body.players.len() * 128,
+        &call.app.book().config().server,
+    );
     let listing = call.query.listing(Window::Among(call.body.players), MOST_IN_A_PAGE);
     Ok(Json(read(&call.app, call.caller, call.path.ladder, listing).await?))
 }

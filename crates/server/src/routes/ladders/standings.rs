@@ -89,6 +89,10 @@ async fn history(
         for change in changes.iter_mut().filter(|_| caller.player().is_some()) {
             change.rating =
                 change.rating.take().filter(|_| shown).map(evenmatch_ladder::without_suspicion);
+            if !shown {
+                change.rank.hide_pull();
+                change.explanation = change.rank.to_string();
+            }
         }
         Ok(changes)
     });
