@@ -1,6 +1,6 @@
 //! Why a file cannot be read, and where.
 
-use std::fmt;
+use std::{fmt, io};
 
 use evenmatch_terms::Fault;
 
@@ -79,6 +79,20 @@ impl fmt::Display for ReadError {
 }
 
 impl std::error::Error for ReadError {}
+
+pub(crate) fn too_large(limit: u64) -> String {
+    format!("the content is over the limit of {limit} bytes")
+}
+
+pub(crate) fn unreadable(name: &str, error: io::Error) -> ReadError {
+    use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
+    match error.kind() {
+        InvalidData | InvalidInput | UnexpectedEof => {
+            ReadError::new(name, format!("the gzip data is damaged or cut short: {error}"))
+        }
+        _ => ReadError::new(name, error),
+    }
+}
 
 /// A file's own text for a message: in backticks, cut short, and harmless in a terminal.
 pub(crate) fn quoted(text: &str) -> String {

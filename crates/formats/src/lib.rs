@@ -5,6 +5,7 @@
 
 mod error;
 pub mod flexmatch;
+mod grid;
 mod history;
 pub mod roster;
 mod source;

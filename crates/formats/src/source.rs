@@ -3,14 +3,14 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use flate2::read::MultiGzDecoder;
 
-use crate::ReadError;
-use crate::table::Grid;
-use crate::text::Lines;
+use crate::error::{ReadError, too_large, unreadable};
+use crate::grid::Grid;
+use crate::text::{self, Bytes, Decoded, Lines, MAX_LINE_BYTES};
 
 /// The most bytes that a file may unpack to, unless [`Source::with_limit`] says otherwise.
 pub const MAX_UNPACKED_BYTES: u64 = 64 << 30;
@@ -35,6 +35,7 @@ pub struct Source {
     content: Content,
     limit: u64,
     encoding: Option<&'static Encoding>,
+    detected: Arc<OnceLock<&'static Encoding>>,
 }
 
 #[derive(Clone, Debug)]
@@ -102,17 +103,36 @@ impl Source {
 
     /// The text line by line, unpacked and decoded as it is read.
     pub fn lines(&self) -> Result<Lines, ReadError> {
-        Ok(Lines::new(self.name.clone(), self.unpacked()?, self.limit, self.encoding))
+        Ok(Lines::new(self.decoded()?, MAX_LINE_BYTES))
     }
 
     /// The whole text, unpacked and decoded, with `\n` between its lines.
     pub fn text(&self) -> Result<String, ReadError> {
-        self.clone().with_limit(self.held_limit()).lines()?.into_text()
+        let held = self.clone().with_limit(self.held_limit());
+        Lines::new(held.decoded()?, MAX_HELD_BYTES as usize).into_text()
     }
 
     /// Whether it is a spreadsheet program's own file, and so has no text.
     pub fn is_workbook(&self) -> Result<bool, ReadError> {
         Ok(self.grid().is_none() && self.first_bytes(4, self.unpacked()?)? == b"PK\x03\x04")
+    }
+
+    pub(crate) fn decoded(&self) -> Result<Decoded, ReadError> {
+        let encoding = match self.encoding.or(self.detected.get().copied()) {
+            Some(known) => known,
+            None => {
+                let found =
+                    text::detect(self.unpacked()?).map_err(|e| unreadable(&self.name, e))?;
+                self.detected.get_or_init(|| found)
+            }
+        };
+        Ok(Decoded::new(self.name.clone(), self.unpacked()?, encoding))
+    }
+
+    /// The encoding's name, once it has been guessed, unless the file itself left no doubt.
+    pub fn guessed_encoding(&self) -> Option<&'static str> {
+        let guess = *self.detected.get().filter(|_| self.encoding.is_none())?;
+        (![UTF_8, UTF_16LE, UTF_16BE].contains(&guess)).then(|| text::usual_name(guess))
     }
 
     pub(crate) fn grid(&self) -> Option<&Grid> {
@@ -135,15 +155,16 @@ impl Source {
     }
 
     fn new(name: &str, content: Content) -> Self {
-        Self { name: name.into(), content, limit: MAX_UNPACKED_BYTES, encoding: None }
+        let (limit, detected) = (MAX_UNPACKED_BYTES, Arc::default());
+        Self { name: name.into(), content, limit, encoding: None, detected }
     }
 
     fn drain(name: &str, pipe: impl Read) -> Result<Self, ReadError> {
         Ok(Self::bytes(name, read_within(name, pipe, MAX_HELD_BYTES)?))
     }
 
-    fn unpacked(&self) -> Result<Box<dyn Read + Send>, ReadError> {
-        let mut stored: Box<dyn Read + Send> = match &self.content {
+    fn unpacked(&self) -> Result<Bytes, ReadError> {
+        let mut stored: Bytes = match &self.content {
             Content::File(path) => Box::new(File::open(path).map_err(|error| self.error(error))?),
             Content::Bytes(bytes) => Box::new(Cursor::new(bytes.clone())),
             Content::Rows(_) => return Err(self.error("expected text, not rows")),
@@ -151,7 +172,10 @@ impl Source {
         let magic = self.first_bytes(2, &mut stored)?;
         let is_gzip = magic == GZIP_MAGIC;
         let whole = Cursor::new(magic).chain(stored);
-        Ok(if is_gzip { Box::new(MultiGzDecoder::new(whole)) } else { Box::new(whole) })
+        Ok(match is_gzip {
+            true => Box::new(Limited::new(MultiGzDecoder::new(whole), self.limit)),
+            false => Box::new(Limited::new(whole, self.limit)),
+        })
     }
 
     fn first_bytes(&self, count: u64, input: impl Read) -> Result<Vec<u8>, ReadError> {
@@ -163,20 +187,29 @@ impl Source {
 
 fn read_within(name: &str, input: impl Read, limit: u64) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::new();
-    input.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, error))?;
-    if bytes.len() as u64 > limit { Err(too_large(name, limit)) } else { Ok(bytes) }
+    Limited::new(input, limit).read_to_end(&mut bytes).map_err(|error| unreadable(name, error))?;
+    Ok(bytes)
 }
 
-pub(crate) fn too_large(name: &str, limit: u64) -> ReadError {
-    ReadError::new(name, format!("the content is over the limit of {limit} bytes"))
+/// Fails past its limit, where [`io::Take`] would end as if that were all.
+struct Limited<R> {
+    input: io::Take<R>,
+    limit: u64,
 }
 
-pub(crate) fn unreadable(name: &str, error: io::Error) -> ReadError {
-    use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
-    match error.kind() {
-        InvalidData | InvalidInput | UnexpectedEof => {
-            ReadError::new(name, format!("the gzip data is damaged or cut short: {error}"))
+impl<R: Read> Limited<R> {
+    fn new(input: R, limit: u64) -> Self {
+        Self { input: input.take(limit.saturating_add(1)), limit }
+    }
+}
+
+impl<R: Read> Read for Limited<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.input.read(buffer)?;
+        if self.input.limit() == 0 {
+            Err(io::Error::other(too_large(self.limit)))
+        } else {
+            Ok(count)
         }
-        _ => ReadError::new(name, error),
     }
 }

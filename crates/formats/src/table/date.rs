@@ -3,28 +3,70 @@
 use std::str::FromStr;
 
 use evenmatch_terms::Time;
-use jiff::civil::Date;
+use jiff::civil::{self, Date, DateTime};
+use jiff::fmt::strtime;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
 use unicode_normalization::UnicodeNormalization;
+
+use super::number::{self, DecimalMark};
+use DateStyle::{DayFirst, MonthFirst, YearFirst};
 
 const DAY_MS: f64 = 86_400_000.0;
 /// 1970-01-01, as spreadsheets count days.
 const SERIAL_OF_1970: f64 = 25_569.0;
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
+/// Stands in for a year that is not given. It has a 29th of February.
+const SOME_YEAR: i16 = 2000;
+
+/// The formats of a date, with `/` for whatever stands between its parts, and the order that each
+/// takes for granted.
+const DATES: [(&str, Option<DateStyle>); 21] = [
+    ("%Y/%m/%d", None),
+    ("%d/%m/%Y", Some(DayFirst)),
+    ("%m/%d/%Y", Some(MonthFirst)),
+    ("%d/%m/%y", Some(DayFirst)),
+    ("%m/%d/%y", Some(MonthFirst)),
+    ("%y/%m/%d", Some(YearFirst)),
+    ("%d/%m", Some(DayFirst)),
+    ("%m/%d", Some(MonthFirst)),
+    ("%d/%b/%Y", None),
+    ("%d/%b/%y", None),
+    ("%b/%d/%Y", None),
+    ("%b/%d/%y", None),
+    ("%Y/%b/%d", None),
+    ("%d/%b", None),
+    ("%b/%d", None),
+    ("%Y년/%m월/%d일", None),
+    ("%y년/%m월/%d일", None),
+    ("%m월/%d일", None),
+    ("%Y年/%m月/%d日", None),
+    ("%m月/%d日", None),
+    ("%Y%m%d%H%M%S", None),
 ];
-const WEEKDAYS: [&str; 7] =
-    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+const CLOCKS: [&str; 6] =
+    ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S%.f %p", "%I:%M %p", "%p %I:%M:%S%.f", "%p %I:%M"];
+const ZONES: [&str; 5] = ["", " %:z", " %z", " %:::z", " z"];
+/// Words that jiff does not know, as it would have them.
+const WORDS: [(&str, &str); 8] = [
+    ("오전", "am"),
+    ("오후", "pm"),
+    ("a.m.", "am"),
+    ("p.m.", "pm"),
+    ("kst", "+09:00"),
+    ("jst", "+09:00"),
+    ("utc", ""),
+    ("gmt", ""),
+];
+/// Words that add nothing to a date.
+const FILLERS: [&str; 14] =
+    ["at", "of", "t", "월", "화", "수", "목", "금", "토", "일", "tues", "thur", "thurs", "weds"];
+
+/// A time that a cell may stand for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Moment {
+    pub(crate) time: Time,
+    pub(crate) has_year: bool,
+}
 
 /// How to read dates whose spelling does not say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +103,7 @@ impl FromStr for DateStyle {
 }
 
 /// A count as a time. With no style, its size must show its unit.
-pub(super) fn from_count(count: f64, style: Option<DateStyle>) -> Option<Time> {
+fn from_count(count: f64, style: Option<DateStyle>) -> Option<Time> {
     const LATEST_MS: f64 = 253e12;
     let serial = (count - SERIAL_OF_1970) * DAY_MS;
     let millis = match (style, count) {
@@ -76,150 +118,111 @@ pub(super) fn from_count(count: f64, style: Option<DateStyle>) -> Option<Time> {
     (millis.abs() < LATEST_MS).then(|| Time::from_millis(millis.round() as i64))
 }
 
-/// A date taken apart, before the order of its numbers is known.
-#[derive(Default)]
-pub(super) struct Spelling {
-    /// Each with its count of digits.
-    numbers: Vec<(u32, usize)>,
-    named_month: Option<u32>,
-    says_year_first: bool,
-    clock_ms: Option<i64>,
-    afternoon: Option<bool>,
-    offset_ms: i64,
+/// What a date, and perhaps a time of day from another cell, stand for in each of [`ORDERS`].
+pub(super) fn readings(date: &str, clock: &str, unit: Option<DateStyle>) -> [Option<Moment>; 3] {
+    let certain = |time| [Some(Moment { time, has_year: true }); 3];
+    if !clock.is_empty() {
+        // A workbook's date cell comes with a time of day, even when it shows none.
+        let date = date.trim_end_matches("00:00:00.000").trim_end();
+        return readings(&format!("{date} {clock}"), "", unit);
+    }
+    if !date.contains(['-', '/', ':']) {
+        let count =
+            number::parse(date, DecimalMark::Point).or(number::parse(date, DecimalMark::Comma));
+        if let Some(time) = count.and_then(|count| from_count(count, unit)) {
+            return certain(time);
+        }
+    }
+    match Pieces::parse(date) {
+        Ok(iso) => {
+            certain(time_of(iso.date(), iso.time().unwrap_or_default(), iso.to_numeric_offset()))
+        }
+        Err(_) => in_formats(date).unwrap_or_default(),
+    }
 }
 
-impl Spelling {
-    pub(super) fn of(text: &str) -> Option<Self> {
-        let mut text = if text.is_ascii() { text.to_owned() } else { text.nfkc().collect() };
-        text.make_ascii_lowercase();
-        let mut spelling = Self::default();
-        let mut rest = text.as_str();
-        while let Some(next) = rest.chars().next() {
-            if next.is_ascii_digit() {
-                spelling.take_digits(&mut rest)?;
-            } else if next.is_alphabetic() {
-                spelling.take_word(take_while(&mut rest, char::is_alphabetic))?;
-            } else if spelling.clock_ms.is_some() && matches!(next, '+' | '-') {
-                spelling.take_offset(&mut rest)?;
-            } else if next == '[' && spelling.clock_ms.is_some() {
-                break;
-            } else {
-                rest = rest.strip_prefix([' ', '-', '/', '.', ',', '(', ')', '\''])?;
-            }
-        }
-        Some(spelling)
+fn in_formats(text: &str) -> Option<[Option<Moment>; 3]> {
+    const LONGEST: usize = 100;
+    let mut text = Some(text).filter(|text| text.len() <= LONGEST)?.to_lowercase();
+    if !text.is_ascii() {
+        text = text.nfkc().collect();
     }
-
-    /// The time, if the date is a real one when its numbers are in this order.
-    pub(super) fn read_as(&self, order: DateStyle) -> Option<Time> {
-        use DateStyle::{DayFirst, MonthFirst, YearFirst};
-        let (year, month, day) = match (&self.numbers[..], self.named_month, order) {
-            (&[year @ (_, 4), day], Some(month), _) | (&[day, year], Some(month), _) => {
-                (year, month, day.0)
-            }
-            (_, Some(_), _) => return None,
-            (&[year @ (_, 4), month, day], ..) => (year, month.0, day.0),
-            (&[year, month, day], ..) if self.says_year_first => (year, month.0, day.0),
-            (&[year, month, day], _, YearFirst) => (year, month.0, day.0),
-            (&[day, month, year], _, DayFirst) | (&[month, day, year], _, MonthFirst) => {
-                (year, month.0, day.0)
-            }
-            _ => return None,
+    for (word, known) in WORDS {
+        if text.contains(word) {
+            text = text.replace(word, known);
+        }
+    }
+    let (date, clock) = text.split_at(text.find(':').map_or(text.len(), |colon| {
+        let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
+        date.strip_suffix("am").or(date.strip_suffix("pm")).unwrap_or(date).len()
+    }));
+    let (clock, offset) = clock_and_offset(clock)?;
+    let date = parts(date).join("/");
+    let mut found = [None; 3];
+    let slashes = |text: &str| text.bytes().filter(|byte| *byte == b'/').count();
+    for (format, order) in DATES.into_iter().filter(|(format, _)| slashes(format) == slashes(&date))
+    {
+        let Ok(mut parsed) = strtime::parse(format, &date) else { continue };
+        let has_year = parsed.year().is_some();
+        // `%Y` takes fewer than four digits too.
+        let year = Some(parsed.year().unwrap_or(SOME_YEAR)).filter(|year| *year >= 1000);
+        let Some(Ok(day)) =
+            year.and_then(|_| parsed.set_year(year).ok()).map(|()| parsed.to_date())
+        else {
+            continue;
         };
-        let year = match year {
-            (year, 4) => year,
-            // The turn of the century is where POSIX puts it.
-            (year @ ..69, 2) => 2000 + year,
-            (year, 2) => 1900 + year,
-            _ => return None,
-        };
-        let date = Date::new(year as i16, month.try_into().ok()?, day.try_into().ok()?).ok()?;
-        let midnight = date.duration_since(Date::constant(1970, 1, 1)).as_secs() * 1000;
-        Some(Time::from_millis(midnight + self.time_of_day()? - self.offset_ms))
-    }
-
-    fn time_of_day(&self) -> Option<i64> {
-        const HOUR_MS: i64 = 3_600_000;
-        let clock = self.clock_ms.unwrap_or(0);
-        match self.afternoon {
-            None => Some(clock),
-            Some(_) if clock >= 13 * HOUR_MS => None,
-            Some(afternoon) => Some(clock % (12 * HOUR_MS) + i64::from(afternoon) * 12 * HOUR_MS),
+        let clock = parsed.hour().and(parsed.to_time().ok()).unwrap_or(clock);
+        let time = time_of(day, clock, offset);
+        let moment = Some(Moment { time, has_year });
+        match ORDERS.iter().position(|known| Some(*known) == order) {
+            Some(at) => found[at] = moment,
+            None => return Some([moment; 3]),
         }
     }
-
-    fn take_digits(&mut self, rest: &mut &str) -> Option<()> {
-        let digits = take_digits(rest);
-        let part = |from: usize, to: usize| digits.get(from..to)?.parse::<u32>().ok();
-        if rest.starts_with(':') {
-            let [minute, second] =
-                [(); 2].map(|()| take_after(rest, ":").map_or(Some(0), two_digits));
-            let fraction = take_after(rest, ".").or_else(|| take_after(rest, ","));
-            let millis = format!("{:0<3.3}", fraction.unwrap_or_default()).parse().ok()?;
-            return self.set_clock(two_digits(digits)?, minute?, second?, millis);
-        }
-        match (digits.len(), self.numbers.len()) {
-            (8 | 14, 0) => {
-                self.numbers = vec![(part(0, 4)?, 4), (part(4, 6)?, 2), (part(6, 8)?, 2)];
-                if digits.len() == 14 {
-                    self.set_clock(part(8, 10)?, part(10, 12)?, part(12, 14)?, 0)?;
-                }
-            }
-            (6, 3) => self.set_clock(part(0, 2)?, part(2, 4)?, part(4, 6)?, 0)?,
-            (..=4, ..3) => self.numbers.push((digits.parse().ok()?, digits.len())),
-            _ => return None,
-        }
-        Some(())
-    }
-
-    fn set_clock(&mut self, hour: u32, minute: u32, second: u32, millis: u32) -> Option<()> {
-        let is_real = self.clock_ms.is_none() && hour <= 24 && minute < 60 && second <= 60;
-        self.clock_ms = Some(i64::from(((hour * 60 + minute) * 60 + second) * 1000 + millis));
-        is_real.then_some(())
-    }
-
-    fn take_word(&mut self, word: &str) -> Option<()> {
-        let abbreviates = |name: &&str| word.len() >= 3 && name.starts_with(word);
-        match word {
-            "t" | "z" | "utc" | "gmt" | "at" | "of" | "st" | "nd" | "rd" | "th" => {}
-            "월" | "화" | "수" | "목" | "금" | "토" | "일" | "月" | "日" => {}
-            "년" | "年" => self.says_year_first = true,
-            "kst" | "jst" => self.offset_ms = 9 * 3_600_000,
-            "am" | "오전" => self.afternoon = Some(false),
-            "pm" | "오후" => self.afternoon = Some(true),
-            _ if word.ends_with("요일") || WEEKDAYS.iter().any(abbreviates) => {}
-            _ => self.named_month = Some(MONTHS.iter().position(abbreviates)? as u32 + 1),
-        }
-        Some(())
-    }
-
-    fn take_offset(&mut self, rest: &mut &str) -> Option<()> {
-        let sign = if rest.starts_with('-') { -1 } else { 1 };
-        *rest = &rest[1..];
-        let (hours, minutes) = match take_digits(rest) {
-            digits if digits.len() == 4 => digits.split_at(2),
-            hours => (hours, take_after(rest, ":").unwrap_or("0")),
-        };
-        self.offset_ms = sign * i64::from(two_digits(hours)? * 60 + two_digits(minutes)?) * 60_000;
-        Some(())
-    }
+    Some(found)
 }
 
-fn two_digits(digits: &str) -> Option<u32> {
-    digits.parse().ok().filter(|_| digits.len() <= 2)
+/// A date's day, month and year, without its weekday, and with a month's name cut short.
+fn parts(date: &str) -> Vec<&str> {
+    let is = |format: &str, word: &str| {
+        word.starts_with(char::is_alphabetic) && strtime::parse(format, word).is_ok()
+    };
+    let words = date.split_inclusive(['년', '월', '일', '年', '月', '日']);
+    let words = words.flat_map(|run| run.split([' ', '-', '/', '.', ',', '(', ')', '\'', '_']));
+    let kept = words.filter(|word| {
+        !word.is_empty()
+            && !FILLERS.contains(word)
+            && !word.ends_with("요일")
+            && !is("%a", word)
+            && !is("%A", word)
+    });
+    kept.map(|word| match word {
+        _ if word == "sept" || is("%B", word) => &word[..3],
+        _ if word.starts_with(char::is_numeric) => ["st", "nd", "rd", "th", "t"]
+            .iter()
+            .find_map(|end| word.strip_suffix(end))
+            .unwrap_or(word),
+        _ => word,
+    })
+    .collect()
 }
 
-fn take_after<'a>(rest: &mut &'a str, mark: &str) -> Option<&'a str> {
-    *rest = rest.strip_prefix(mark)?;
-    Some(take_digits(rest))
+fn clock_and_offset(text: &str) -> Option<(civil::Time, Option<Offset>)> {
+    // JavaScript prints the zone's name in brackets, after its offset.
+    let text = text.split('(').next().unwrap_or(text).trim();
+    if text.is_empty() {
+        return Some(Default::default());
+    }
+    CLOCKS.into_iter().find_map(|format| {
+        let (clock, length) = strtime::BrokenDownTime::parse_prefix(format, text).ok()?;
+        let zone =
+            ZONES.into_iter().find_map(|zone| strtime::parse(zone, text.get(length..)?).ok())?;
+        Some((clock.to_time().ok()?, zone.offset()))
+    })
 }
 
-fn take_digits<'a>(rest: &mut &'a str) -> &'a str {
-    take_while(rest, |letter| letter.is_ascii_digit())
-}
-
-fn take_while<'a>(rest: &mut &'a str, wanted: fn(char) -> bool) -> &'a str {
-    let (taken, left) = rest.split_at(rest.find(|letter| !wanted(letter)).unwrap_or(rest.len()));
-    *rest = left;
-    taken
+fn time_of(date: Date, clock: civil::Time, offset: Option<Offset>) -> Time {
+    let local = date.to_datetime(clock).duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0));
+    let ahead = offset.map_or(0, |offset| i64::from(offset.seconds()));
+    Time::from_millis(local.as_millis() as i64 - ahead * 1000)
 }

@@ -1,68 +1,46 @@
-//! JSON objects as rows: one a line, or all in one list. Their keys are the headings.
+//! JSON objects as rows: one a line, or in a list anywhere near the top of a document.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
+use serde::de::IgnoredAny;
+use serde_json::{Deserializer, Map, Value};
 
-use super::MAX_COLUMNS;
-use super::grid::{Grid, GridRow};
-use super::record::Record;
+use super::objects::{Keys, Object};
+use crate::error::quoted;
+use crate::grid::{Grid, GridRow};
 use crate::{Lines, ReadError, Source};
 
-pub(super) struct JsonLines {
-    pub(super) lines: Lines,
-    pub(super) headings: Vec<String>,
-}
+/// How deep the rows are looked for, and how deep a row's own values get columns.
+const DEEPEST: usize = 4;
+/// Keys are cut to this length, since each is repeated for all that it holds.
+const LONGEST_KEY: usize = 100;
 
-impl JsonLines {
-    /// Every key of the file, sorted. It takes a pass, since any line may bring a new one.
-    pub(super) fn headings(source: &Source) -> Result<Vec<String>, ReadError> {
-        let mut lines = source.lines()?;
-        let mut headings = BTreeSet::new();
-        while let Some(cells) = next_object(&mut lines)? {
-            headings.extend(cells.into_iter().map(|(key, _)| key));
-            if headings.len() > MAX_COLUMNS {
-                break;
-            }
-        }
-        Ok(headings.into_iter().collect())
-    }
-
-    pub(super) fn read(&mut self, record: &mut Record) -> Result<bool, ReadError> {
-        let Some(cells) = next_object(&mut self.lines)? else { return Ok(false) };
-        record.start(self.lines.number());
-        in_columns(cells, &self.headings).iter().for_each(|(at, cell)| record.place(*at, cell));
-        Ok(true)
-    }
-}
-
-/// A list of objects, under a row of their keys. An object's place in the list stands for its line.
-pub(super) fn list(source: &Source) -> Result<Grid, ReadError> {
-    let objects: Vec<Map<String, Value>> = serde_json::from_str(&source.text()?)
-        .map_err(|error| source.error(format!("this is not a list of JSON objects: {error}")))?;
-    let objects: Vec<_> = objects.into_iter().map(cells).collect();
-    let keys: BTreeSet<&String> = objects.iter().flatten().map(|(key, _)| key).collect();
-    let headings: Vec<String> = keys.into_iter().cloned().collect();
-    let header = GridRow { line: 0, cells: headings.iter().cloned().enumerate().collect() };
-    let rows = (1..)
-        .zip(objects)
-        .map(|(line, cells)| GridRow { line, cells: in_columns(cells, &headings) });
-    Ok(Grid::new([header].into_iter().chain(rows).collect()))
-}
+type Members = Map<String, Value>;
 
 /// Whether a trimmed line is empty, a comment, or the fence of a block copied from a chat.
 pub(super) fn holds_no_data(line: &str) -> bool {
     line.is_empty() || ["```", "//", "#"].iter().any(|mark| line.starts_with(mark))
 }
 
-fn next_object(lines: &mut Lines) -> Result<Option<Vec<(String, String)>>, ReadError> {
+pub(super) fn is_whole_object(line: &str) -> bool {
+    line.starts_with('{') && serde_json::from_str::<IgnoredAny>(line).is_ok()
+}
+
+/// A title such as `[March] results` starts with a bracket too.
+pub(super) fn starts_document(line: &str) -> bool {
+    let listed = line.strip_prefix('[').map(str::trim_start);
+    line.starts_with('{')
+        || listed.is_some_and(|rest| rest.is_empty() || rest.starts_with(['{', ']']))
+}
+
+pub(super) fn next_object(lines: &mut Lines) -> Result<Option<Object>, ReadError> {
     while let Some(line) = lines.next_line()? {
-        let line = line.trim().trim_start_matches('\u{FEFF}');
-        if holds_no_data(line) {
+        if holds_no_data(line.trim()) {
             continue;
         }
-        return match serde_json::from_str(line) {
-            Ok(object) => Ok(Some(cells(object))),
+        return match serde_json::from_str(line.trim()) {
+            Ok(members) => Ok(Some(flat(&members, lines.number()))),
             Err(error) => {
                 let cause = error.to_string().replace("line 1 column", "character");
                 Err(lines.error(format!("this is not one JSON object: {cause}")))
@@ -72,34 +50,112 @@ fn next_object(lines: &mut Lines) -> Result<Option<Vec<(String, String)>>, ReadE
     Ok(None)
 }
 
-/// `{"stats": {"kills": 3}}` gives the cell `stats_kills`.
-fn cells(object: Map<String, Value>) -> Vec<(String, String)> {
-    let mut flat = Vec::with_capacity(object.len());
-    for (key, value) in object {
-        match value {
-            Value::Object(inner) => {
-                flat.extend(
-                    inner.into_iter().map(|(sub, value)| (format!("{key}_{sub}"), text(value))),
-                );
+/// The document's list of objects with the most `known` keys, and a note if it had to be chosen.
+/// An object's place in the list stands for its line.
+pub(super) fn document(
+    source: &Source,
+    known: &dyn Fn(&str) -> bool,
+) -> Result<(Grid, Keys, Option<String>), ReadError> {
+    let text = source.text()?;
+    let lines = text.lines().map(|line| if holds_no_data(line.trim()) { "" } else { line });
+    let values: Result<Vec<Value>, _> =
+        Deserializer::from_str(&lines.collect::<Vec<_>>().join("\n")).into_iter().collect();
+    let values = values.map_err(|error| source.error(format!("this is not JSON: {error}")))?;
+    let mut lists = BTreeMap::new();
+    values.iter().for_each(|value| gather(value, String::new(), 0, &mut lists));
+    // An object that wraps a list has the list's keys too, under longer names.
+    let is_wrapper = |objects: &[&Members]| objects.len() == 1 && values[0].is_object();
+    let fit = |path: &str, objects: &[&Members]| {
+        let mut keys = Keys::default();
+        objects.iter().take(20).for_each(|members| keys.add(&flat(members, 0)));
+        let count = keys.all.iter().filter(|key| known(key)).count();
+        let is_list = !(path.is_empty() && is_wrapper(objects));
+        (count > 1 && is_list, count, objects.len())
+    };
+    let best = lists.iter().min_by_key(|(path, objects)| Reverse(fit(path, objects)));
+    let (path, objects) = best.ok_or_else(|| source.error("the JSON holds no list of objects"))?;
+    let objects: Vec<Object> =
+        (1..).zip(objects).map(|(line, members)| flat(members, line)).collect();
+    let mut keys = Keys::default();
+    objects.iter().for_each(|object| keys.add(object));
+    let headings: Vec<String> = keys.all.iter().cloned().collect();
+    let row = |object: Object| GridRow { line: object.line, cells: object.in_columns(&headings) };
+    let note = (!path.is_empty()).then(|| format!("of the JSON, only {} is read", quoted(path)));
+    Ok((Grid::new(objects.into_iter().map(row).collect()), keys, note))
+}
+
+/// Files each object under its path. Those of one list share a path, as do those under ids.
+fn gather<'a>(
+    value: &'a Value,
+    path: String,
+    depth: usize,
+    lists: &mut BTreeMap<String, Vec<&'a Members>>,
+) {
+    match value {
+        Value::Array(items) => {
+            items.iter().for_each(|item| gather(item, path.clone(), depth, lists))
+        }
+        Value::Object(members) => {
+            let inner = || members.values().map(Value::as_object);
+            let first = inner().next().flatten().and_then(|first| first.keys().next());
+            let are_alike = members.len() > 1
+                && first.is_some_and(|key| {
+                    inner().all(|own| own.is_some_and(|own| own.contains_key(key)))
+                });
+            for (key, value) in members.iter().filter(|_| depth < DEEPEST) {
+                if value.is_object() || value.is_array() {
+                    gather(
+                        value,
+                        joined(&path, '.', if are_alike { "*" } else { key }),
+                        depth + 1,
+                        lists,
+                    );
+                }
             }
-            value => flat.push((key, text(value))),
+            lists.entry(path).or_default().push(members);
+        }
+        _ => {}
+    }
+}
+
+/// `{"stats": {"kills": 3}}` gives the cell `stats_kills`, and `{"teams": [{"score": 3}]}` gives
+/// `teams_1_score`.
+fn flat(members: &Members, line: u64) -> Object {
+    let mut object = Object { line, ..Object::default() };
+    members.iter().for_each(|(key, value)| flatten(key.clone(), value, 0, &mut object));
+    object
+}
+
+fn flatten(key: String, value: &Value, depth: usize, object: &mut Object) {
+    let is_nested = |item: &Value| item.is_object() || item.is_array();
+    match value {
+        Value::Object(inner) if depth < DEEPEST => {
+            inner
+                .iter()
+                .for_each(|(sub, value)| flatten(joined(&key, '_', sub), value, depth + 1, object));
+        }
+        Value::Array(items) if depth < DEEPEST && items.iter().any(is_nested) => {
+            for (place, item) in (1..).zip(items) {
+                flatten(joined(&key, '_', &format!("{place}")), item, depth + 1, object);
+            }
+        }
+        _ => {
+            object.lists.extend(value.is_array().then(|| key.clone()));
+            object.cells.push((key, text(value)));
         }
     }
-    flat
 }
 
-fn text(value: Value) -> String {
+fn joined(outer: &str, mark: char, inner: &str) -> String {
+    let mark = (!outer.is_empty()).then_some(mark);
+    outer.chars().take(LONGEST_KEY).chain(mark).chain(inner.chars().take(LONGEST_KEY)).collect()
+}
+
+fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        Value::String(text) => text,
-        Value::Array(items) => items.into_iter().map(text).collect::<Vec<_>>().join("|"),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join("|"),
         other => other.to_string(),
     }
-}
-
-fn in_columns(cells: Vec<(String, String)>, headings: &[String]) -> Vec<(usize, String)> {
-    let placed = |(key, cell)| Some((headings.binary_search(&key).ok()?, cell));
-    let mut cells: Vec<_> = cells.into_iter().filter_map(placed).collect();
-    cells.sort_by_key(|(column, _)| *column);
-    cells
 }

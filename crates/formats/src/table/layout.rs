@@ -1,15 +1,20 @@
-//! Finding the table in a file: its format, its sheet, its separator and its header.
+//! Finding the table in a file: its format, its sheet and its header.
 
-use super::grid::Grid;
-use super::json::{self, JsonLines};
+use std::collections::BTreeSet;
+use std::io::Read;
+
+use super::objects::{Keys, Next, Objects};
 use super::record::Record;
-use super::separated::{self, SEPARATORS, Separated};
-use super::{TableOptions, heading_key, workbook};
-use crate::error::{listed, quoted};
+use super::separated::{Dialect, Separated};
+use super::{MAX_COLUMNS, TableOptions, heading_key, json, pgn, workbook};
+use crate::error::{listed, quoted, unreadable};
+use crate::grid::Grid;
 use crate::{ReadError, Source};
 
 /// The header is looked for in this many rows.
 const OPENING_ROWS: usize = 50;
+/// The format is told from this many bytes.
+const OPENING_BYTES: u64 = 32 << 10;
 
 type Known<'a> = &'a dyn Fn(&str) -> bool;
 
@@ -17,28 +22,31 @@ type Known<'a> = &'a dyn Fn(&str) -> bool;
 pub(super) struct Layout {
     pub(super) format: Format,
     pub(super) header: Header,
+    /// The headings under which JSON has lists.
+    pub(super) lists: BTreeSet<String>,
     pub(super) notes: Vec<String>,
 }
 
 pub(super) enum Format {
-    Separated(u8),
-    JsonLines,
+    Separated(Dialect),
+    Objects(Next),
     Grid(Grid),
 }
 
 #[derive(Default)]
 pub(super) struct Header {
     pub(super) headings: Vec<String>,
-    pub(super) line: u64,
+    line: u64,
     /// How many headings the caller knows, and then how many there are.
     fit: (usize, usize),
-    rows_before: usize,
+    /// The rows down to the header, itself included. Keys of objects take none.
+    pub(super) rows: usize,
     filled_rows_before: usize,
 }
 
 pub(super) enum Rows {
-    Separated(Separated),
-    JsonLines(JsonLines),
+    Separated(Box<Separated>),
+    Objects(Box<Objects>),
     Grid(Grid, usize),
 }
 
@@ -54,41 +62,54 @@ impl Layout {
             None => Self::of_text(source, known)?,
         };
         if layout.header.filled_rows_before > 0 {
-            let line = layout.header.line;
-            layout
-                .notes
-                .push(format!("the header is on line {line}; what is above it is not read"));
+            layout.notes.push(layout.header.note());
         }
         Ok(layout)
     }
 
     /// The rows below the header.
     pub(super) fn rows(&self, source: &Source) -> Result<Rows, ReadError> {
-        let skipped = self.header.rows_before + 1;
-        Ok(match &self.format {
-            Format::Grid(grid) => Rows::Grid(grid.clone(), skipped),
-            Format::JsonLines => {
+        let mut rows = match &self.format {
+            Format::Grid(grid) => Rows::Grid(grid.clone(), 0),
+            Format::Separated(dialect) => Rows::separated(source, *dialect)?,
+            Format::Objects(next) => {
                 let headings = self.header.headings.clone();
-                Rows::JsonLines(JsonLines { lines: source.lines()?, headings })
+                Rows::Objects(Box::new(Objects { lines: source.lines()?, next: *next, headings }))
             }
-            Format::Separated(separator) => {
-                let mut rows = Separated { lines: source.lines()?, separator: *separator };
-                for _ in 0..self.header.rows_before {
-                    rows.lines.next_line()?;
-                }
-                rows.read(&mut Record::default())?;
-                Rows::Separated(rows)
-            }
-        })
+        };
+        for _ in 0..self.header.rows {
+            rows.read(&mut Record::default())?;
+        }
+        Ok(rows)
+    }
+
+    /// Makes the header a row like any other, and numbers the columns.
+    pub(super) fn drop_header(&mut self, source: &Source) -> Result<(), ReadError> {
+        if self.header.rows == 0 {
+            return Ok(());
+        }
+        let header = std::mem::take(&mut self.header);
+        self.notes.retain(|note| *note != header.note());
+        let (mut rows, mut record, mut width) = (self.rows(source)?, Record::default(), 1);
+        while rows.read(&mut record) == Ok(true) {
+            width = record.len().clamp(width, MAX_COLUMNS);
+        }
+        self.header.headings = (1..=width).map(|number| number.to_string()).collect();
+        Ok(())
     }
 
     fn new(format: Format, header: Header) -> Self {
-        Self { format, header, notes: Vec::new() }
+        Self { format, header, lists: BTreeSet::new(), notes: Vec::new() }
     }
 
     fn of_grid(grid: Grid, known: Known<'_>) -> Self {
-        let header = Header::best(known, |index, record| grid.read(index, record));
+        let (header, _) = Header::best(known, Rows::Grid(grid.clone(), 0));
         Self::new(Format::Grid(grid), header)
+    }
+
+    fn of_keys(format: Format, keys: Keys) -> Self {
+        let header = Header { headings: keys.all.into_iter().collect(), ..Header::default() };
+        Self { lists: keys.lists, ..Self::new(format, header) }
     }
 
     fn of_workbook(
@@ -122,60 +143,57 @@ impl Layout {
     }
 
     fn of_text(source: &Source, known: Known<'_>) -> Result<Self, ReadError> {
-        let opening = opening_lines(source)?;
-        let mut filled = opening.iter().map(|line| line.trim());
-        let first = filled.find(|line| !json::holds_no_data(line)).unwrap_or_default();
-        if first.starts_with('{') {
-            let headings = JsonLines::headings(source)?;
-            return Ok(Self::new(Format::JsonLines, Header { headings, ..Header::default() }));
+        let mut opening = Vec::new();
+        let read = source.decoded()?.input.take(OPENING_BYTES).read_to_end(&mut opening);
+        read.map_err(|error| unreadable(source.name(), error))?;
+        let opening = String::from_utf8_lossy(&opening);
+        if opening.bytes().take(16).filter(|byte| *byte == 0).count() > 2 {
+            let help = "save it as xlsx or UTF-8 CSV; if it is UTF-16, pass --encoding utf-16le";
+            return Err(source.error("this is not text: it has zero bytes").help(help));
         }
-        // A title such as `[March] results` starts with a bracket too.
-        let listed = first.strip_prefix('[').map(str::trim_start);
-        if listed.is_some_and(|rest| rest.is_empty() || rest.starts_with(['{', ']'])) {
-            return Ok(Self::of_grid(json::list(source)?, known));
+        let mut filled = opening.lines().map(str::trim).filter(|line| !json::holds_no_data(line));
+        let first = filled.next().unwrap_or_default();
+        let in_lines = |next| Ok(Self::of_keys(Format::Objects(next), Keys::of(source, next)?));
+        if pgn::starts_with_tag(first) {
+            return in_lines(pgn::next_game);
         }
-        let layouts = SEPARATORS.map(|separator| {
-            let header = Header::best(known, |index, record| {
-                record.start(index as u64 + 1);
-                let line = opening.get(index);
-                line.map(|line| separated::split(line, separator, None, record)).is_some()
-            });
-            Self::new(Format::Separated(separator), header)
-        });
-        let [first, rest @ ..] = layouts;
-        let better =
-            |best: Self, next: Self| if next.header.fit > best.header.fit { next } else { best };
-        Ok(rest.into_iter().fold(first, better))
+        if json::is_whole_object(first) && filled.next().is_some() {
+            return in_lines(json::next_object);
+        }
+        if json::starts_document(first) {
+            let (grid, keys, note) = json::document(source, &|key| known(&heading_key(key)))?;
+            let notes = Vec::from_iter(note);
+            return Ok(Self { notes, ..Self::of_keys(Format::Grid(grid), keys) });
+        }
+        let mut best: Option<(Self, Option<ReadError>)> = None;
+        for dialect in Dialect::candidates(&opening) {
+            let (header, error) = Header::best(known, Rows::separated(source, dialect)?);
+            if best.as_ref().is_none_or(|(best, _)| header.fit > best.header.fit) {
+                best = Some((Self::new(Format::Separated(dialect), header), error));
+            }
+        }
+        match best {
+            // The header may lie beyond what could be read.
+            Some((layout, Some(error))) if layout.header.fit.0 == 0 => Err(error),
+            best => best.map(|(layout, _)| layout).ok_or_else(|| source.error("the file is empty")),
+        }
     }
-}
-
-fn opening_lines(source: &Source) -> Result<Vec<String>, ReadError> {
-    let mut lines = source.lines()?;
-    let mut opening = Vec::new();
-    while opening.len() < OPENING_ROWS {
-        let Some(line) = lines.next_line()? else { break };
-        opening.push(line.to_owned());
-    }
-    Ok(opening)
 }
 
 impl Header {
-    /// The first of the opening rows with the most known headings, or else the fullest.
-    fn best(known: Known<'_>, mut read: impl FnMut(usize, &mut Record) -> bool) -> Self {
+    /// The first of the opening rows with the most known headings, or else the fullest, and any
+    /// error that cut the search short.
+    fn best(known: Known<'_>, mut rows: Rows) -> (Self, Option<ReadError>) {
         let (mut best, mut record, mut filled_rows) = (Self::default(), Record::default(), 0);
         for index in 0..OPENING_ROWS {
-            if !read(index, &mut record) {
-                break;
-            }
-            if record.is_blank() {
-                continue;
+            match rows.read(&mut record) {
+                Ok(true) if record.is_blank() => continue,
+                Ok(true) => {}
+                end => return (best, end.err()),
             }
             let filled = || record.iter().filter(|cell| !cell.is_empty());
-            let mut keys: Vec<String> =
-                filled().map(heading_key).filter(|key| known(key)).collect();
-            keys.sort_unstable();
-            keys.dedup();
-            let fit = (keys.len(), filled().count());
+            let keys = filled().take(MAX_COLUMNS).map(heading_key).filter(|key| known(key));
+            let fit = (keys.collect::<BTreeSet<_>>().len(), filled().count());
             // Only a wider row displaces a header with the same fit, and only a title's lone cell.
             if fit.0 > best.fit.0 || (fit.0 == best.fit.0 && best.fit.1 <= 1 && fit.1 > best.fit.1)
             {
@@ -183,34 +201,33 @@ impl Header {
                     headings: record.iter().map(String::from).collect(),
                     line: record.line,
                     fit,
-                    rows_before: index,
+                    rows: index + 1,
                     filled_rows_before: filled_rows,
                 };
             }
             filled_rows += 1;
         }
-        best
+        (best, None)
+    }
+
+    fn note(&self) -> String {
+        format!("the header is on line {}; what is above it is not read", self.line)
     }
 }
 
 impl Rows {
+    fn separated(source: &Source, dialect: Dialect) -> Result<Self, ReadError> {
+        Ok(Self::Separated(Box::new(Separated::new(source.decoded()?, dialect))))
+    }
+
     pub(super) fn read(&mut self, record: &mut Record) -> Result<bool, ReadError> {
         match self {
             Self::Separated(rows) => rows.read(record),
-            Self::JsonLines(rows) => rows.read(record),
+            Self::Objects(rows) => rows.read(record),
             Self::Grid(grid, next) => {
                 *next += 1;
-                Ok(grid.read(*next - 1, record))
+                Ok(grid.row(*next - 1).map(|row| record.fill(row.line, &row.cells)).is_some())
             }
-        }
-    }
-
-    pub(super) fn guessed_encoding(&self) -> Option<&'static str> {
-        match self {
-            Self::Separated(Separated { lines, .. }) | Self::JsonLines(JsonLines { lines, .. }) => {
-                lines.guessed_encoding()
-            }
-            Self::Grid(..) => None,
         }
     }
 }

@@ -1,10 +1,11 @@
-//! The one reader of tables: separated text, xlsx, JSON and rows in memory.
+//! The one reader of tables: separated text, xlsx, JSON, PGN and rows in memory.
 
 mod date;
-mod grid;
 mod json;
 mod layout;
 mod number;
+mod objects;
+mod pgn;
 mod record;
 mod row;
 mod separated;
@@ -15,7 +16,6 @@ use std::fmt::Display;
 
 pub use date::DateStyle;
 use evenmatch_terms::Fault;
-pub(crate) use grid::Grid;
 use layout::{Layout, Rows};
 pub use number::DecimalMark;
 use record::Record;
@@ -90,6 +90,22 @@ impl Table {
         })
     }
 
+    /// Reads the same table again as one with no header: every row is data, and the columns are
+    /// headed `1`, `2` and so on. JSON and PGN always have headings, and stay as they are.
+    pub fn without_header(mut self) -> Result<Self, ReadError> {
+        self.layout.drop_header(&self.source)?;
+        self.keys = self.headings().iter().map(|heading| heading_key(heading)).collect();
+        self.date_orders = vec![OnceCell::new(); self.keys.len()];
+        self.decimal_marks.take();
+        self.rewind()?;
+        Ok(self)
+    }
+
+    /// Whether the column's cells are JSON lists, which a cell shows with `|` between the items.
+    pub fn holds_lists(&self, column: usize) -> bool {
+        self.headings().get(column).is_some_and(|heading| self.layout.lists.contains(heading))
+    }
+
     /// The headings, as the file spells them.
     pub fn headings(&self) -> &[String] {
         &self.layout.header.headings
@@ -140,7 +156,7 @@ impl Table {
 
     /// What was guessed or passed over so far. Show these to the user.
     pub fn notes(&self) -> Vec<String> {
-        let encoding = self.rows.guessed_encoding();
+        let encoding = self.source.guessed_encoding();
         let guess = encoding.map(|name| format!("read as {name}; --encoding names another"));
         self.layout.notes.iter().cloned().chain(guess).collect()
     }
@@ -158,16 +174,16 @@ impl Table {
     /// Files that were joined end to end have it more than once.
     fn repeats_the_header(&self) -> bool {
         let mut cells = self.headings().iter().enumerate();
-        self.keys.len() > 1 && cells.all(|(column, heading)| self.record.get(column) == heading)
+        self.layout.header.rows > 0
+            && self.keys.len() > 1
+            && cells.all(|(column, heading)| self.record.get(column) == heading)
     }
 
-    /// Shows every row to `look`, up to any error. That is left for the real pass to report.
-    fn survey(&self, mut look: impl FnMut(&Record)) {
+    /// Shows rows to `look` while it wants more, up to any error. That is left for the real pass.
+    fn survey(&self, mut look: impl FnMut(&Record) -> bool) {
         let Ok(mut rows) = self.layout.rows(&self.source) else { return };
         let mut record = Record::default();
-        while rows.read(&mut record) == Ok(true) {
-            look(&record);
-        }
+        while rows.read(&mut record) == Ok(true) && look(&record) {}
     }
 }
 

@@ -1,61 +1,44 @@
 //! One row's cells, in buffers that the next row reuses.
 
-use std::ops::Range;
-
+use csv::StringRecord;
 use unicode_normalization::UnicodeNormalization;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Record {
     pub(super) line: u64,
-    text: String,
-    cells: Vec<Range<usize>>,
+    pub(super) cells: StringRecord,
 }
 
 impl Record {
     pub(super) fn start(&mut self, line: u64) {
         self.line = line;
-        self.text.clear();
         self.cells.clear();
     }
 
     /// Adds a cell, without its padding, and with its accents and Hangul composed.
     pub(super) fn push(&mut self, cell: &str) {
         let cell = without_guard(cell.trim_matches(is_padding));
-        let start = self.text.len();
-        if cell.is_ascii() {
-            self.text.push_str(cell);
+        if cell.is_ascii() || unicode_normalization::is_nfc(cell) {
+            self.cells.push_field(cell);
         } else {
-            self.text.extend(cell.nfc());
+            self.cells.push_field(&cell.nfc().collect::<String>());
         }
-        self.cells.push(start..self.text.len());
     }
 
-    /// Takes a whole line at once, if nothing in it needs more than cutting. Most lines don't.
-    pub(super) fn take_plain(&mut self, line: &str, separator: u8) -> bool {
-        let mut start = 0;
-        for (at, byte) in line.bytes().enumerate() {
-            if byte == separator {
-                self.cells.push(start..at);
-                start = at + 1;
-            } else if !(b'('..=b'~').contains(&byte) {
-                self.cells.clear();
-                return false;
+    /// Takes a row's filled cells, which come in the order of their columns.
+    pub(super) fn fill(&mut self, line: u64, cells: &[(usize, String)]) {
+        self.start(line);
+        for (column, cell) in cells {
+            if *column >= self.len() {
+                (self.len()..*column).for_each(|_| self.cells.push_field(""));
+                self.push(cell);
             }
         }
-        self.cells.push(start..line.len());
-        self.text.push_str(line);
-        true
-    }
-
-    /// Adds a cell at `column`, after as many empty ones as that takes.
-    pub(super) fn place(&mut self, column: usize, cell: &str) {
-        self.cells.resize(column, 0..0);
-        self.push(cell);
     }
 
     #[inline]
     pub(super) fn get(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", |range| &self.text[range.clone()])
+        self.cells.get(column).unwrap_or_default()
     }
 
     pub(super) fn len(&self) -> usize {
@@ -63,12 +46,14 @@ impl Record {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
-        (0..self.len()).map(|column| self.get(column))
+        self.cells.iter()
     }
 
-    /// Whether it holds nothing, or only the fence of a block copied from a chat.
+    /// Whether it holds nothing, or only Markdown: a block's fence, or the rule under a header.
     pub(super) fn is_blank(&self) -> bool {
-        self.cells.iter().all(Range::is_empty) || (self.len() == 1 && self.text.starts_with("```"))
+        let text = self.cells.as_slice();
+        text.bytes().all(|byte| matches!(byte, b'-' | b':'))
+            || (self.len() == 1 && text.starts_with("```"))
     }
 }
 

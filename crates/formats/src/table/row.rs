@@ -5,9 +5,10 @@ use std::str::FromStr;
 
 use evenmatch_terms::{MAX_MAGNITUDE, Time, is_sane};
 
-use super::date::{self, DateStyle, ORDERS, Spelling};
+use super::date::{self, DateStyle, Moment, ORDERS};
 use super::layout::Format;
 use super::number::{self, DecimalMark};
+use super::separated::Dialect;
 use super::{Table, heading_key};
 use crate::ReadError;
 use crate::error::quoted;
@@ -70,32 +71,29 @@ impl<'a> Row<'a> {
     ///
     /// Whether `01/02/2024` is in January is settled by the column's other dates.
     pub fn time(self, column: usize, clock: Option<usize>) -> Result<Option<Time>, ReadError> {
+        match self.moment(column, clock)? {
+            Some(Moment { has_year: false, .. }) => Err(self.not_a(column, "a date with a year")),
+            moment => Ok(moment.map(|moment| moment.time)),
+        }
+    }
+
+    /// As [`Row::time`], but the date may lack its year.
+    pub(crate) fn moment(
+        self,
+        column: usize,
+        clock: Option<usize>,
+    ) -> Result<Option<Moment>, ReadError> {
         let (date, clock) = (self.text(column), clock.map_or("", |clock| self.text(clock)));
         if says_nothing(date) {
             return Ok(None);
         }
-        let style = self.0.options.dates;
-        let unit = style.filter(|style| !ORDERS.contains(style));
-        let count =
-            || number::parse(date, DecimalMark::Point).or(number::parse(date, DecimalMark::Comma));
-        let may_count = clock.is_empty() && !date.contains(['-', '/']);
-        if let Some(time) = may_count.then(count).flatten().and_then(|n| date::from_count(n, unit))
-        {
-            return Ok(Some(time));
-        }
-        // A workbook's date cell comes with a time of day, even when it shows none.
-        let spelling = match clock {
-            "" => Spelling::of(date),
-            _ => Spelling::of(&format!("{} {clock}", date.trim_end_matches("00:00:00.000"))),
-        };
-        let readings =
-            spelling.map_or([None; 3], |spelling| ORDERS.map(|order| spelling.read_as(order)));
-        match readings {
+        let unit = self.0.options.dates.filter(|style| !ORDERS.contains(style));
+        match date::readings(date, if says_nothing(clock) { "" } else { clock }, unit) {
             [None, None, None] => Err(self
                 .not_a(column, "a date")
                 .help("write it as 2026-03-01 or 2026-03-01 18:00; for a count, pass --dates seconds or --dates days")),
             [a, b, c] if a == b && b == c => Ok(a),
-            _ => self.in_the_columns_order(column, readings).map(Some),
+            readings => self.in_the_columns_order(column, readings).map(Some),
         }
     }
 
@@ -115,8 +113,8 @@ impl<'a> Row<'a> {
     fn in_the_columns_order(
         self,
         column: usize,
-        readings: [Option<Time>; 3],
-    ) -> Result<Time, ReadError> {
+        readings: [Option<Moment>; 3],
+    ) -> Result<Moment, ReadError> {
         let orders = self.0.date_orders(column);
         let mut times = (0..3).filter(|at| orders[*at]).filter_map(|at| readings[at]);
         let fix = "say which with --dates dmy, mdy or ymd";
@@ -154,7 +152,8 @@ impl<'a> Row<'a> {
 
     fn decimal_mark(self, column: usize, a: f64, b: f64) -> Result<DecimalMark, ReadError> {
         // Semicolons are what spreadsheets write where the comma is decimal, but not only there.
-        let usual = !matches!(self.0.layout.format, Format::Separated(b';'));
+        let usual =
+            !matches!(self.0.layout.format, Format::Separated(Dialect { separator: b';', .. }));
         self.0.proven_mark(column).or(usual.then_some(DecimalMark::Point)).ok_or_else(|| {
             self.error(column, format!("{} could be {a} or {b}", quoted(self.text(column))))
                 .help("say which with --decimal point or --decimal comma")
@@ -164,7 +163,7 @@ impl<'a> Row<'a> {
 
 impl Table {
     fn may_use_decimal_commas(&self) -> bool {
-        matches!(self.layout.format, Format::Separated(b';' | b'\t'))
+        matches!(self.layout.format, Format::Separated(Dialect { separator: b';' | b'\t', .. }))
     }
 
     /// The decimal mark that this column's numbers prove, or else that another column's do.
@@ -175,6 +174,7 @@ impl Table {
                 for (mark, cell) in marks.iter_mut().zip(record.iter()) {
                     *mark = mark.or_else(|| number::proven_mark(cell));
                 }
+                true
             });
             marks
         });
@@ -189,19 +189,20 @@ impl Table {
         *self.date_orders[column].get_or_init(|| {
             let mut allowed = [true; 3];
             self.survey(|record| {
-                let Some(spelling) = Spelling::of(record.get(column)) else { return };
-                let left =
-                    [0, 1, 2].map(|at| allowed[at] && spelling.read_as(ORDERS[at]).is_some());
+                let readings = date::readings(record.get(column), "", None);
+                let left = [0, 1, 2].map(|at| allowed[at] && readings[at].is_some());
                 // A date that fits no order left is reported when its row is read.
                 if left.contains(&true) {
                     allowed = left;
                 }
+                allowed.iter().filter(|is_allowed| **is_allowed).count() > 1
             });
             allowed
         })
     }
 }
 
-fn says_nothing(text: &str) -> bool {
+/// Whether a cell is empty, or holds a word for that.
+pub(crate) fn says_nothing(text: &str) -> bool {
     NOTHING.iter().any(|word| word.eq_ignore_ascii_case(text))
 }

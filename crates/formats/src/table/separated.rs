@@ -1,73 +1,121 @@
-//! Cells between commas, semicolons or tabs.
-//!
-//! The csv crate is not used here: it lets an unclosed quote swallow the rest of a file without an
-//! error, keeps quotes that follow a space, and miscounts lines after an empty one.
+//! Cells between commas, semicolons, tabs or bars, as the csv crate cuts them.
+
+use std::io::{Chain, Read, Take};
+
+use csv::{ErrorKind, ReaderBuilder, StringRecord, Terminator};
+use encoding_rs_io::DecodeReaderBytes;
 
 use super::record::Record;
-use crate::{Lines, MAX_LINE_BYTES, ReadError};
+use crate::ReadError;
+use crate::error::unreadable;
+use crate::text::{Bytes, Decoded, MAX_LINE_BYTES, Origin};
 
-pub(super) const SEPARATORS: [u8; 3] = *b",;\t";
+/// Follows every file, as a blank row. The crate takes an unclosed quote to run to the end, and
+/// this is then found in its cell.
+const END: &str = "\n\u{1A}\n";
+
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    pub(super) separator: u8,
+    /// False if rows end in a lone `\r`, as Excel for Mac can save them.
+    has_line_feeds: bool,
+}
+
+type Input = Take<Chain<DecodeReaderBytes<Bytes, Vec<u8>>, &'static [u8]>>;
 
 pub(super) struct Separated {
-    pub(super) lines: Lines,
-    pub(super) separator: u8,
+    reader: csv::Reader<Input>,
+    dialect: Dialect,
+    origin: Origin,
+    raw: StringRecord,
+}
+
+impl Dialect {
+    /// Those that a file with this opening may be in. Its header decides between them.
+    pub(super) fn candidates(opening: &str) -> impl Iterator<Item = Self> {
+        let has_line_feeds = opening.contains('\n') || !opening.contains('\r');
+        let used =
+            b",;\t|".iter().filter(|mark| **mark == b',' || opening.contains(**mark as char));
+        used.map(move |separator| Self { separator: *separator, has_line_feeds })
+    }
 }
 
 impl Separated {
+    pub(super) fn new(Decoded { input, origin }: Decoded, dialect: Dialect) -> Self {
+        let reader = ReaderBuilder::new()
+            .delimiter(dialect.separator)
+            .terminator(if dialect.has_line_feeds {
+                Terminator::Any(b'\n')
+            } else {
+                Terminator::CRLF
+            })
+            .has_headers(false)
+            .flexible(true)
+            .buffer_capacity(32 << 10)
+            .from_reader(input.chain(END.as_bytes()).take(0));
+        Self { reader, dialect, origin, raw: StringRecord::new() }
+    }
+
     pub(super) fn read(&mut self, record: &mut Record) -> Result<bool, ReadError> {
-        record.start(self.lines.number() + 1);
-        let Some(line) = self.lines.next_line()? else { return Ok(false) };
-        if record.take_plain(line, self.separator) {
+        let line_before = self.reader.position().line();
+        self.reader.get_mut().set_limit(MAX_LINE_BYTES as u64);
+        let read = self.reader.read_record(&mut record.cells);
+        if self.reader.get_ref().limit() == 0 {
+            return Err(self
+                .origin
+                .too_long(line_before)
+                .help("look for a quote that never closes"));
+        }
+        // A record's own position is that of any empty lines before it, so count back from its end.
+        let end = self.reader.position();
+        record.line = if self.dialect.has_line_feeds { end.line() - 1 } else { end.record() };
+        match read.map_err(csv::Error::into_kind) {
+            Ok(true) => {}
+            Ok(false) => return Ok(false),
+            Err(ErrorKind::Io(error)) => return Err(unreadable(&self.origin.name, error)),
+            Err(_) => return Err(self.origin.damage(record.line)),
+        }
+        let text = record.cells.as_slice();
+        if text.bytes().fold(true, |is_plain, byte| is_plain & (b'('..=b'~').contains(&byte)) {
             return Ok(true);
         }
-        let mut open = split(line, self.separator, None, record);
-        while let Some(cell) = open {
-            let line = self.lines.next_line()?.filter(|_| cell.len() < MAX_LINE_BYTES);
-            let Some(line) = line else {
-                let error = self.lines.error("a quote opens here and never closes");
-                return Err(error.at_line(record.line));
-            };
-            open = split(line, self.separator, Some(cell + "\n"), record);
+        let is_unclosed = text.ends_with(END);
+        if self.dialect.has_line_feeds {
+            let breaks = text.bytes().filter(|byte| *byte == b'\n').count() as u64;
+            record.line = record.line + u64::from(is_unclosed) - breaks;
         }
+        if is_unclosed {
+            return Err(self.origin.error(record.line, "a quote opens here and never closes"));
+        }
+        if self.origin.was_damaged(text) {
+            return Err(self.origin.damage(record.line));
+        }
+        std::mem::swap(&mut self.raw, &mut record.cells);
+        self.tidy(record);
         Ok(true)
     }
-}
 
-/// Adds a line's cells to `record`. `open` and the result are a quoted cell that a line ends in.
-pub(super) fn split(
-    mut rest: &str,
-    separator: u8,
-    mut open: Option<String>,
-    record: &mut Record,
-) -> Option<String> {
-    loop {
-        if let (None, Some(inside)) = (&open, rest.trim_start_matches(' ').strip_prefix('"')) {
-            (open, rest) = (Some(String::new()), inside);
-        }
-        if let Some(cell) = &mut open {
-            match unquote(rest, cell) {
-                Some(after) => rest = after,
-                None => return open,
+    /// Trims the cells. To the crate, a quote after a space is text, so such a cell is unquoted here.
+    fn tidy(&self, record: &mut Record) {
+        record.cells.clear();
+        let mut cells = self.raw.iter();
+        while let Some(cell) = cells.next() {
+            let opened =
+                cell.strip_prefix(' ').and_then(|rest| rest.trim_start().strip_prefix('"'));
+            let Some(inside) = opened else {
+                record.push(cell);
+                continue;
+            };
+            let mut whole = inside.to_owned();
+            let mut is_open = inside.matches('"').count() % 2 == 0;
+            while is_open && let Some(more) = cells.next() {
+                whole.extend([self.dialect.separator as char].into_iter().chain(more.chars()));
+                is_open = more.matches('"').count() % 2 == 0;
+            }
+            match whole.trim_end().strip_suffix('"') {
+                Some(text) => record.push(&text.replace("\"\"", "\"")),
+                None => record.push(&format!("\"{whole}")),
             }
         }
-        let end = rest.bytes().position(|byte| byte == separator);
-        let bare = &rest[..end.unwrap_or(rest.len())];
-        match open.take() {
-            Some(cell) => record.push(&(cell + bare)),
-            None => record.push(bare),
-        }
-        rest = &rest[end? + 1..];
     }
-}
-
-/// Moves quoted text into `cell`, and gives what follows the closing quote if there is one.
-fn unquote<'a>(mut rest: &'a str, cell: &mut String) -> Option<&'a str> {
-    while let Some((text, after)) = rest.split_once('"') {
-        cell.push_str(text);
-        let Some(after_pair) = after.strip_prefix('"') else { return Some(after) };
-        cell.push('"');
-        rest = after_pair;
-    }
-    cell.push_str(rest);
-    None
 }

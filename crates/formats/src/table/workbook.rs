@@ -5,8 +5,8 @@ use std::io::{self, Cursor, Read};
 use calamine::{DataRef, Reader, Xlsx, XlsxError};
 
 use super::MAX_COLUMNS;
-use super::grid::{Grid, GridRow};
-use crate::source::too_large;
+use crate::error::too_large;
+use crate::grid::{Grid, GridRow};
 use crate::{ReadError, Source};
 
 /// Every worksheet that holds something, with its name.
@@ -34,7 +34,7 @@ fn check_unpacked_size(source: &Source, bytes: &[u8]) -> Result<(), ReadError> {
         let entry = zip.by_index(index).map_err(|error| not_xlsx(source, error))?;
         let size = io::copy(&mut entry.take(room + 1), &mut io::sink());
         let left = room.checked_sub(size.map_err(|error| not_xlsx(source, error))?);
-        room = left.ok_or_else(|| too_large(source.name(), source.held_limit()))?;
+        room = left.ok_or_else(|| source.error(too_large(source.held_limit())))?;
     }
     Ok(())
 }

@@ -22,8 +22,6 @@ fn every_usual_encoding_gives_the_clean_result() {
         CLEAN.nfd().collect::<String>().into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(CLEAN, u16::to_le_bytes),
-        utf16(CLEAN, u16::to_be_bytes),
         EUC_KR.encode(CLEAN).0.into(),
         gzip(&EUC_KR.encode(CLEAN).0),
         CLEAN.replace('\n', "\r\n").into_bytes(),
@@ -32,6 +30,10 @@ fn every_usual_encoding_gives_the_clean_result() {
     for (case, bytes) in saved.into_iter().enumerate() {
         assert_eq!(read(bytes), read(CLEAN), "case {case}");
     }
+    let unmarked = utf16(CLEAN, u16::to_le_bytes);
+    assert!(refusal(unmarked.clone()).contains("--encoding utf-16le"));
+    let named = source(unmarked).with_encoding("utf-16le").unwrap();
+    assert_eq!(read_with(&named, &Default::default()).unwrap(), read(CLEAN));
 }
 
 #[test]
@@ -46,13 +48,13 @@ fn accents_saved_by_a_western_excel_are_not_taken_for_korean() {
 }
 
 #[test]
-fn another_script_is_refused_until_its_encoding_is_named() {
+fn another_script_is_found_or_can_be_named() {
     for (encoding, label, text) in [
         (SHIFT_JIS, "cp932", "winner,loser\nたなか,すずき\n"),
         (GBK, "gbk", "winner,loser\n张伟,王秀英\n"),
     ] {
         let saved = encoding.encode(text).0;
-        assert!(refusal(saved.clone()).starts_with("h.csv, line 2: this is not UTF-8"));
+        assert_eq!(read(saved.clone()), read(text));
         let named = source(saved).with_encoding(label).unwrap();
         assert_eq!(read_with(&named, &Default::default()).unwrap(), read(text));
     }
@@ -74,7 +76,7 @@ fn a_character_or_line_end_may_fall_across_two_reads() {
 
 #[test]
 fn damage_is_named_by_its_line() {
-    let damaged = [CLEAN.as_bytes(), b"3,2026-03-15,1,\xff,1,0\n"].concat();
+    let damaged = ["\u{FEFF}".as_bytes(), CLEAN.as_bytes(), b"3,2026-03-15,1,\xff,1,0\n"].concat();
     assert!(refusal(damaged).starts_with("h.csv, line 6: this is not UTF-8 text"));
 }
 

@@ -97,3 +97,39 @@ fn json_lines_may_have_comments() {
     let commented = "// exported on Friday\n{\"winner\": \"a\", \"loser\": \"b\"}\n# the end";
     assert_eq!(read(commented), read("winner,loser\na,b"));
 }
+
+#[test]
+fn quotes_may_follow_a_space() {
+    let text = "winner, loser\n \"Kim, J\", \"O\"\"Neil\" \n";
+    assert_eq!(told(&read(text)[0]), "1:Kim, J 2:O\"Neil");
+}
+
+#[test]
+fn lines_are_counted_across_empty_ones_and_quoted_breaks() {
+    for end in ["\n", "\r\n"] {
+        let text = "winner,loser,note\n\n\na,b,\"x\ny\"\n\nc,d,\"x\ny\",z".replace('\n', end);
+        assert!(refusal(text).starts_with("h.csv, line 7: the cell `z`"));
+    }
+}
+
+#[test]
+fn json_may_wrap_its_list() {
+    let games = r#"[{"winner": "a", "loser": "b"}, {"winner": "b", "loser": "c"}]"#;
+    for text in [
+        format!(r#"{{"games": {games}}}"#),
+        format!("{{\n\"players\": [{{\"name\": \"a\"}}],\n\"data\": {{\"games\": {games}}}\n}}"),
+        r#"{"k1": {"winner": "a", "loser": "b"}, "k2": {"winner": "b", "loser": "c"}}"#.into(),
+        r#"{"rounds": [{"games": [{"winner": "a", "loser": "b"}]}, {"games": [{"winner": "b", "loser": "c"}]}]}"#.into(),
+    ] {
+        assert_eq!(read(text.clone()), read(games), "{text}");
+    }
+}
+
+#[test]
+fn a_table_may_have_no_header() {
+    let table =
+        evenmatch_formats::Table::open(&source("a;1\nb;2;x"), &Default::default(), |_| false);
+    let mut table = table.unwrap().without_header().unwrap();
+    assert_eq!(table.headings(), ["1", "2", "3"]);
+    assert_eq!(table.next_row().unwrap().unwrap().text(0), "a");
+}

@@ -61,10 +61,11 @@ impl RawCall {
     }
 
     fn json<B: DeserializeOwned + 'static>(&self) -> Answer<B> {
-        let text: &[u8] = match self.body.trim_ascii() {
+        let mark = encoding_rs::Encoding::for_bom(&self.body).map_or(0, |(_, length)| length);
+        let text: &[u8] = match self.body[mark..].trim_ascii() {
             _ if is_unit::<B>() => b"null",
             [] => b"{}",
-            [0xEF, 0xBB, 0xBF, text @ ..] | text @ [b'{', ..] => text,
+            text @ [b'{', ..] => text,
             _ => return Err(Problem::malformed(Fault::new("the body must be a JSON object"))),
         };
         // Tracking the place costs time, so only a body that has failed is read with it.

@@ -36,8 +36,6 @@ pub(super) fn read(source: &Source, rulebook: &Rulebook) -> Result<Vec<(Name, Re
     let (mut lines, mut number) = (source.lines()?, 0);
     while let Some(text) = lines.next_line()? {
         number += 1;
-        // Files that were joined end to end keep a byte order mark at each seam.
-        let text = text.trim_start_matches('\u{feff}');
         if !text.trim().is_empty() && !is_remark(text) {
             parse(text)
                 .and_then(|line| add(&mut parts, rulebook, line, number))

@@ -2,20 +2,18 @@
 
 use std::sync::Arc;
 
-use super::record::Record;
-
 /// Only cells that hold something are kept, since a sheet may have one in its far corner.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid(Arc<[GridRow]>);
 
 #[derive(Debug)]
-pub(super) struct GridRow {
-    pub(super) line: u64,
-    pub(super) cells: Vec<(usize, String)>,
+pub(crate) struct GridRow {
+    pub(crate) line: u64,
+    pub(crate) cells: Vec<(usize, String)>,
 }
 
 impl Grid {
-    pub(super) fn new(rows: Vec<GridRow>) -> Self {
+    pub(crate) fn new(rows: Vec<GridRow>) -> Self {
         Self(rows.into())
     }
 
@@ -27,10 +25,7 @@ impl Grid {
         Self(numbered.collect())
     }
 
-    pub(super) fn read(&self, index: usize, record: &mut Record) -> bool {
-        let Some(row) = self.0.get(index) else { return false };
-        record.start(row.line);
-        row.cells.iter().for_each(|(column, cell)| record.place(*column, cell));
-        true
+    pub(crate) fn row(&self, index: usize) -> Option<&GridRow> {
+        self.0.get(index)
     }
 }
