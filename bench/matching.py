@@ -3,6 +3,9 @@
 
     cargo build --release && python3 bench/matching.py
     python3 bench/matching.py costs --seed 7 --loads 0.5 2 --queues duel moba
+    python3 bench/matching.py fit --rounds 20
+
+`fit` prints new values for crates/matcher/src/weights.rs, fitted on the training seeds alone.
 
 Exits 1 if the referee finds a foul, or if 2% of the players of a trace go unmatched.
 """
@@ -19,6 +22,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 import referee
+import uncertain
 from referee import Json
 
 HERE = Path(__file__).parent
@@ -34,6 +38,27 @@ TUNED_WINDOW = {
     "moba": {0.2: 282.39, 1.0: 164.34, 5.0: 104.51},
     "royale": {0.2: 525.86, 1.0: 259.17, 5.0: 136.82},
 }
+
+# On the same seed at load 1: the true cost and the mean wait when ratings are taken for the truth.
+DEVIATIONS_IGNORED = {
+    "duel": {"mature": (130.88, 3.77), "launch": (257.80, 3.33)},
+    "squads": {"mature": (433.17, 16.02), "launch": (788.94, 13.86)},
+    "dungeon": {"mature": (293.79, 18.13), "launch": (510.65, 15.85)},
+    "moba": {"mature": (499.58, 13.45), "launch": (865.31, 11.75)},
+    "royale": {"mature": (700.27, 32.37), "launch": (979.61, 27.72)},
+}
+
+# The traces that the weights are fitted on, for each queue: ratings, load and seed.
+TRAINING = [
+    ("exact", 0.2, 1),
+    ("exact", 0.2, 2),
+    ("exact", 0.2, 3),
+    ("exact", 0.5, 4),
+    ("exact", 1.0, 5),
+    ("mature", 0.3, 6),
+    ("mature", 1.0, 7),
+    ("launch", 0.5, 8),
+]
 
 
 @dataclass(frozen=True)
@@ -55,7 +80,7 @@ class Bench:
 
     def replay(self, queue: str, tickets: list[Json], *flags: str) -> Run:
         trace, output = self.folder / "tickets.jsonl", self.folder / "matches.jsonl"
-        trace.write_text("".join(json.dumps(t, separators=(",", ":")) + "\n" for t in tickets))
+        write_trace(trace, tickets)
         replay = [self.options.binary, "replay", "--config", self.folder / "queues.toml", trace]
         # Started from a small process, whose memory it does not inherit.
         timed = [sys.executable, "-c", TIMER, output, *replay, *flags]
@@ -87,6 +112,22 @@ class Bench:
         yield ["all", f"{mean}at most {unmatched:.1%} unmatched", *[""] * (len(loads) - 1)]
         if unmatched >= MOST_UNMATCHED:
             self.failures.append(f"{unmatched:.1%} of a trace's players went unmatched")
+
+    def uncertainty(self) -> Iterator[list[str]]:
+        changes: list[tuple[float, float]] = []
+        yield ["queue", "ratings", "true cost", "mean wait"]
+        for queue in self.options.queues:
+            for age, (cost, wait) in DEVIATIONS_IGNORED[queue].items():
+                tickets = uncertain.trace(queue, age, self.options.seed)
+                verdict = uncertain.judge(queue, tickets, self.replay(queue, tickets).matches)
+                row = [queue, age, f"{verdict['true_cost']:.2f}", f"{verdict['wait']:.2f} s"]
+                if self.options.seed == BASELINE_SEED:
+                    changes.append((verdict["true_cost"] / cost - 1, verdict["wait"] / wait - 1))
+                    row[2] += f" / {cost:.2f} ({changes[-1][0]:+.1%})"
+                    row[3] += f" / {wait:.2f} s ({changes[-1][1]:+.0%})"
+                yield row
+        if changes:
+            yield ["all", "", *(f"{fmean(column):+.1%}" for column in zip(*changes, strict=True))]
 
     def waits(self) -> Iterator[list[str]]:
         yield ["queue", "median estimate", "median wait", "median of estimate / wait"]
@@ -133,6 +174,23 @@ print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1024 if sys.platform =
 """
 
 
+def write_trace(path: Path, tickets: list[Json]) -> None:
+    path.write_text("".join(json.dumps(t, separators=(",", ":")) + "\n" for t in tickets))
+
+
+def fit(queues: list[str], rounds: int, folder: Path) -> None:
+    paths = []
+    for queue in queues:
+        for ratings, load, seed in TRAINING:
+            paths.append(folder / f"{queue}-{seed}.jsonl")
+            if ratings == "exact":
+                write_trace(paths[-1], referee.trace(queue, seed, load))
+            else:
+                write_trace(paths[-1], uncertain.trace(queue, ratings, seed, load))
+    fitter = ["cargo", "bench", "-p", "evenmatch-matcher", "--bench", "lookahead", "--"]
+    subprocess.run([*fitter, "fit", str(rounds), *map(str, paths)], cwd=HERE.parent, check=True)
+
+
 def with_all(tickets: list[Json], **fields: object) -> list[Json]:
     return [t | {"players": [player | fields for player in t["players"]]} for t in tickets]
 
@@ -150,7 +208,10 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     built = HERE.parent / "target/release/evenmatch"
-    parser.add_argument("table", nargs="?", choices=["costs", "waits", "bursts"])
+    parser.add_argument(
+        "table", nargs="?", choices=["costs", "uncertainty", "waits", "bursts", "fit"]
+    )
+    parser.add_argument("--rounds", type=int, default=20, help="passes over the training traces")
     parser.add_argument("--binary", default=os.environ.get("EVENMATCH_BIN", built))
     parser.add_argument("--policy", choices=["lookahead", "eager"], default="lookahead")
     parser.add_argument("--seed", type=int, default=BASELINE_SEED)
@@ -158,8 +219,11 @@ def main() -> None:
     parser.add_argument("--queues", nargs="+", choices=TUNED_WINDOW, default=list(TUNED_WINDOW))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
+        if options.table == "fit":
+            fit(options.queues, options.rounds, Path(folder))
+            return
         bench = Bench(options, Path(folder))
-        for table in [bench.costs, bench.waits, bench.bursts]:
+        for table in [bench.costs, bench.uncertainty, bench.waits, bench.bursts]:
             if options.table in (None, table.__name__):
                 print_table(table())
     if bench.failures:

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::entry::{Entry, Slot};
-use crate::pool::Direction;
+use crate::pool::{Direction, Kind};
 use crate::region::RegionId;
-use crate::rules::{RoleCounts, assign_roles, ceiling};
+use crate::rules::{ROUNDING, RoleCounts, assign_roles};
 use crate::seating::{range, seat_of};
 use crate::view::View;
 use crate::{AttributeTest, MAX_MATCH_SIZE, Match, Rules, Seat, Ticket, WidenBy};
@@ -200,7 +200,8 @@ impl Opening {
         teams.dedup();
         let mut best: Option<Offer> = None;
         for way in [Direction::Down, Direction::Up].into_iter().filter(|_| !teams.is_empty()) {
-            let near = view.pool.walk(origin, way).take_while(|spot| spot.partition == partition);
+            let near = view.pool.walk_among(Kind::Waiting, origin, way);
+            let near = near.take_while(|spot| spot.partition == partition);
             let offers = near.take(MOST_EXAMINED).filter_map(|spot| {
                 *steps += (4 + teams.len() * running.seats().count()) as u64;
                 let offers = teams.iter().filter_map(|team| self.offer(view, spot.slot, *team));
@@ -234,7 +235,8 @@ impl Opening {
         let spread = self.spread(Some(joining / entry.size() as f64));
         let gap = self.team_gap(team, joining, entry.size());
         // A match that is already over a limit may still take a player who makes it no worse.
-        let max_spread = ceiling(&config.limits.spread, waited) + entry.extra_window;
+        let max_spread =
+            view.rules.max_spread(waited, entry.extra_window) + entry.uncertainty_window + ROUNDING;
         if spread > max_spread.max(spread_before)
             || gap > view.rules.max_team_gap(waited).max(gap_before)
         {

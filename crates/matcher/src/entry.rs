@@ -3,10 +3,11 @@
 use evenmatch_terms::{Points, START_RATING, Span, TicketId, Time};
 use smallvec::SmallVec;
 
+use crate::blur::Blur;
 use crate::memory::Meetings;
 use crate::region::{Route, routes_of};
 use crate::rules::{Held, Holder, Item, RoleSet, Rules, Wishes, each_role};
-use crate::{AttributeTest, Estimate, Player, Ticket};
+use crate::{AttributeTest, Player, Ticket};
 
 /// An entry's place in its queue's storage.
 pub(crate) type Slot = u32;
@@ -17,11 +18,19 @@ pub(crate) struct Entry {
     pub(crate) since: Time,
     /// Counts the queue's entries, which tells this one from a later one in the same slot.
     pub(crate) number: u64,
-    /// The members' mean in their first-choice roles.
+    /// Its place in the pool: the mean of the members' estimates in their first-choice roles.
     pub(crate) rating: Points,
     /// How far other roles could move that mean.
     pub(crate) swing: Points,
     pub(crate) extra_window: Points,
+    /// What `uncertainty_window` adds to the limit on spread.
+    pub(crate) uncertainty_window: Points,
+    /// How much further from another it may stand in the pool than the limit on spread allows.
+    pub(crate) leeway: Points,
+    /// Its share in the blur of a match's spread.
+    pub(crate) blur: Blur,
+    /// The players that it could meet, as far as they were counted when it or they arrived.
+    pub(crate) company: usize,
     pub(crate) partition: u64,
     pub(crate) members: SmallVec<[Member; 1]>,
     /// What each member brings to each attribute rule.
@@ -50,7 +59,9 @@ pub(crate) struct Entry {
 pub(crate) struct Prospect {
     /// The cost of spread that is usual for tickets like it.
     pub(crate) scale: f64,
-    /// The same when it joined, against which its wait is compared.
+    /// What a point of such a spread costs, as a share of what it would without blur.
+    pub(crate) sharpness: f64,
+    /// The scale when it joined, against which its wait is compared.
     pub(crate) first_scale: f64,
     /// The cost that it can expect from waiting on, by the arrivals alone.
     pub(crate) worth: f64,
@@ -68,6 +79,8 @@ pub(crate) struct Member {
     /// Empty unless they have a rating of their own in some role.
     by_role: Box<[Points]>,
     pub(crate) variance: f64,
+    /// How far the queue's `estimate` lies below their rating.
+    pub(crate) caution: Points,
     pub(crate) wishes: Wishes,
     /// The roles open to them at once.
     open: RoleSet,
@@ -88,10 +101,11 @@ impl Entry {
             .collect();
         let mean =
             |of: fn(&Member) -> f64| members.iter().map(of).sum::<f64>() / members.len() as f64;
-        let window = |player: &Player| {
-            let for_doubt = config.uncertainty_window * player.deviation.unwrap_or(0.0);
-            for_doubt + player.extra_window.unwrap_or(0.0)
-        };
+        let most =
+            |of: fn(&Player) -> Option<f64>| players.iter().filter_map(of).fold(0.0, f64::max);
+        let uncertainty_window = config.uncertainty_window * most(|player| player.deviation);
+        let (swing, caution) = (mean(Member::swing), mean(|member| member.caution));
+        let deviation = (mean(|member| member.variance) / members.len() as f64).sqrt();
         let is_new = |p: &Player| p.games.is_some_and(|games| games < config.pools.newcomer_games);
         let newcomer = config.pools.newcomers_until.is_some() && players.iter().all(is_new);
         let smurf =
@@ -103,9 +117,12 @@ impl Entry {
         let routes = routes_of(players, rules.max_latency(config.timeout));
         Self {
             since,
-            rating: mean(Member::usual_rating),
-            swing: mean(Member::swing),
-            extra_window: players.iter().map(window).fold(0.0, f64::max),
+            rating: mean(Member::usual_rating) - caution,
+            swing,
+            extra_window: most(|player| player.extra_window),
+            uncertainty_window,
+            leeway: swing + caution + uncertainty_window,
+            blur: Blur::new(rules.weights.blur * deviation, rules.shape.size),
             partition: rules.partition(holder(0)),
             held,
             members,
@@ -167,6 +184,10 @@ impl Default for Entry {
             rating: 0.0,
             swing: 0.0,
             extra_window: 0.0,
+            uncertainty_window: 0.0,
+            leeway: 0.0,
+            blur: Blur::default(),
+            company: 0,
             partition: 0,
             members: SmallVec::new(),
             held: Box::default(),
@@ -188,26 +209,23 @@ impl Default for Entry {
 impl Member {
     fn new(rules: &Rules, ticket: &Ticket, place: usize, holder: Holder<'_>) -> Self {
         let (config, shape, player) = (&rules.config, &rules.shape, &ticket.players[place]);
-        let caution = |player: &Player| match config.estimate {
-            Estimate::Mean => 0.0,
-            Estimate::Conservative => 2.0 * player.deviation.unwrap_or(0.0),
-        };
-        let skill = |player: &Player| player.rating.unwrap_or(START_RATING) - caution(player);
+        let deviation = player.deviation.unwrap_or(0.0);
+        let skill = |player: &Player| player.rating.unwrap_or(START_RATING);
         let mates =
             ticket.players.iter().filter(|mate| config.party_pull > 0.0 && mate.id != player.id);
         let best_mate = mates.map(skill).fold(f64::MIN, f64::max);
         let bonus = config.bonus(ticket.players.len());
         let adjusted = |own: f64| own + config.party_pull * (best_mate - own).max(0.0) + bonus;
         let rating = adjusted(skill(player));
-        let in_role =
-            |role| player.role_ratings.get(role).map(|own| adjusted(own - caution(player)));
+        let in_role = |role| player.role_ratings.get(role).map(|own| adjusted(*own));
         let roles = shape.roles.iter().filter(|_| !player.role_ratings.is_empty());
         let wishes = Wishes::of(player, shape);
         let eligible = eligible_roles(rules, holder);
         Self {
             rating,
             by_role: roles.map(|role| in_role(role).unwrap_or(rating)).collect(),
-            variance: player.deviation.map_or(0.0, |deviation| deviation * deviation),
+            variance: deviation * deviation,
+            caution: if rules.is_conservative() { 2.0 * deviation } else { 0.0 },
             wishes,
             open: wishes.accepted & eligible,
             widest: if config.autofill.is_some() { eligible } else { wishes.accepted & eligible },

@@ -17,6 +17,7 @@
 //! ```
 
 mod backfill;
+mod blur;
 mod by_name;
 mod chance;
 mod config;
@@ -36,6 +37,7 @@ mod stored;
 mod ticket;
 mod value;
 mod view;
+mod weights;
 
 pub use backfill::{Backfill, Fill, FilledSeat, Vacancy};
 pub use by_name::ByName;
@@ -53,6 +55,7 @@ pub use replay::{Replay, ReplayStep};
 pub use rules::Rules;
 pub use ticket::{Player, RatingRange, Ticket};
 pub use value::Value;
+pub use weights::Weights;
 
 /// The most players in a match that a queue forms.
 pub const MAX_MATCH_SIZE: usize = 200;

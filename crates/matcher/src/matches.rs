@@ -28,7 +28,8 @@ pub struct Match {
     /// The first team's `win_chance`. Absent with only one team.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub win_chance: Option<f64>,
-    /// From 0 to 1: one less the team gap as a share of the queue's `quality_scale`.
+    /// From 0 to 1: one less the team gap as a share of the queue's `quality_scale`. With more than
+    /// two teams, it is the mean of that over every pair of them.
     pub quality: f64,
     /// The quality to expect, given that each rating may be off by its deviation.
     pub expected_quality: f64,

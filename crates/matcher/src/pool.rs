@@ -15,14 +15,15 @@ use crate::rules::{RoleCounts, RoleSet, each_role};
 pub(crate) struct Pool {
     /// Waiting tickets and stored opponents, by slot.
     pub(crate) entries: Vec<Entry>,
-    waiting: Vec<bool>,
+    statuses: Vec<Status>,
+    dormant: usize,
     free: Vec<Slot>,
     /// Slots that are empty, but that `order` may still point at.
     vacated: Vec<Slot>,
     order: Vec<Spot>,
     sorted: usize,
     /// By direction, kind and position: how many more spots a walk is known to pass from there.
-    skips: [[OnceCell<Vec<Cell<u32>>>; MAX_ROLES + 2]; 2],
+    skips: [[OnceCell<Vec<Cell<u32>>>; MAX_ROLES + 3]; 2],
     by_ticket: HashMap<TicketId, Slot>,
     by_player: HashMap<PlayerId, Slot>,
     /// How many waiting players could take each role.
@@ -30,10 +31,10 @@ pub(crate) struct Pool {
     located: usize,
     picky: usize,
     entries_made: u64,
-    /// No waiting ticket is older than this, none has a wider window, and none a larger swing.
+    /// No waiting ticket is older than this, none has a wider window, and none more leeway.
     oldest: Option<Time>,
     pub(crate) extra_window: Points,
-    pub(crate) swing: Points,
+    pub(crate) leeway: Points,
 }
 
 /// What a scan needs to know of an entry, kept small so that a scan stays in the cache.
@@ -46,12 +47,23 @@ pub(crate) struct Spot {
     pub(crate) roles: RoleSet,
     pub(crate) size: u8,
     extra_window: f32,
-    swing: f32,
+    leeway: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    /// The slot is empty, or holds a stored opponent.
+    Absent,
+    Active,
+    /// It waits, but could meet too few of the others for searches to look at it.
+    Dormant,
 }
 
 /// Which tickets a walk stops at.
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
+    /// Dormant ones too.
+    Waiting,
     Any,
     Single,
     Able(usize),
@@ -93,8 +105,28 @@ impl Pool {
         &self.entries[slot as usize]
     }
 
-    pub(crate) fn is_waiting(&self, slot: Slot) -> bool {
-        self.waiting[slot as usize]
+    /// Whether the ticket waits, and is not dormant.
+    pub(crate) fn is_active(&self, slot: Slot) -> bool {
+        self.statuses[slot as usize] == Status::Active
+    }
+
+    fn is_waiting(&self, slot: Slot) -> bool {
+        self.statuses[slot as usize] != Status::Absent
+    }
+
+    pub(crate) fn active(&self) -> usize {
+        self.len() - self.dormant
+    }
+
+    pub(crate) fn make_dormant(&mut self, slot: Slot) {
+        self.statuses[slot as usize] = Status::Dormant;
+        self.dormant += 1;
+    }
+
+    pub(crate) fn wake(&mut self, slot: Slot) {
+        self.statuses[slot as usize] = Status::Active;
+        self.dormant -= 1;
+        self.skips = Default::default();
     }
 
     /// At least as long as any ticket has waited.
@@ -123,7 +155,7 @@ impl Pool {
             return slot;
         }
         self.entries.push(entry);
-        self.waiting.push(false);
+        self.statuses.push(Status::Absent);
         (self.entries.len() - 1) as Slot
     }
 
@@ -140,7 +172,7 @@ impl Pool {
         let slot = self.shelve(entry);
         self.tally(slot, usize::wrapping_add);
         let entry = &self.entries[slot as usize];
-        self.waiting[slot as usize] = true;
+        self.statuses[slot as usize] = Status::Active;
         self.by_ticket.insert(entry.ticket.id.clone(), slot);
         for player in &entry.ticket.players {
             self.by_player.insert(player.id.clone(), slot);
@@ -153,7 +185,7 @@ impl Pool {
             roles: entry.roles(),
             size: entry.size() as u8,
             extra_window: rounded_up(entry.extra_window),
-            swing: rounded_up(entry.swing),
+            leeway: rounded_up(entry.leeway),
         });
         slot
     }
@@ -161,7 +193,8 @@ impl Pool {
     pub(crate) fn remove(&mut self, slot: Slot) -> Entry {
         self.tally(slot, usize::wrapping_sub);
         let entry = self.unshelve(slot);
-        self.waiting[slot as usize] = false;
+        let status = std::mem::replace(&mut self.statuses[slot as usize], Status::Absent);
+        self.dormant -= usize::from(status == Status::Dormant);
         self.by_ticket.remove(&entry.ticket.id);
         for player in &entry.ticket.players {
             self.by_player.remove(&player.id);
@@ -192,13 +225,13 @@ impl Pool {
         if !grown && self.vacated.is_empty() {
             return;
         }
-        let (mut oldest, mut extra_window, mut swing) = (Time::from_millis(i64::MAX), 0f32, 0f32);
+        let (mut oldest, mut extra_window, mut leeway) = (Time::from_millis(i64::MAX), 0f32, 0f32);
         self.order.retain(|spot| {
-            let stays = self.waiting[spot.slot as usize];
+            let stays = self.statuses[spot.slot as usize] != Status::Absent;
             if stays {
                 oldest = oldest.min(spot.since);
                 extra_window = extra_window.max(spot.extra_window);
-                swing = swing.max(spot.swing);
+                leeway = leeway.max(spot.leeway);
             }
             stays
         });
@@ -209,7 +242,7 @@ impl Pool {
         self.skips = Default::default();
         self.sorted = self.order.len();
         self.oldest = (!self.order.is_empty()).then_some(oldest);
-        (self.extra_window, self.swing) = (extra_window.into(), swing.into());
+        (self.extra_window, self.leeway) = (extra_window.into(), leeway.into());
     }
 
     /// Every spot as of the last tidying, and after them any that are newer.
@@ -217,7 +250,12 @@ impl Pool {
         &self.order
     }
 
+    /// The spots of the active tickets.
     pub(crate) fn spots(&self) -> impl Iterator<Item = &Spot> {
+        self.order.iter().filter(|spot| self.is_active(spot.slot))
+    }
+
+    pub(crate) fn waiting_spots(&self) -> impl Iterator<Item = &Spot> {
         self.order.iter().filter(|spot| self.is_waiting(spot.slot))
     }
 
@@ -248,11 +286,20 @@ impl Pool {
         self.above(partition, rating + distance).saturating_sub(self.above(partition, lowest))
     }
 
-    /// The waiting tickets below `position`, or from it upward, nearest first.
-    pub(crate) fn walk(&self, mut position: usize, way: Direction) -> impl Iterator<Item = &Spot> {
+    /// The active tickets below `position`, or from it upward, nearest first.
+    pub(crate) fn walk(&self, position: usize, way: Direction) -> impl Iterator<Item = &Spot> {
+        self.walk_among(Kind::Any, position, way)
+    }
+
+    pub(crate) fn walk_among(
+        &self,
+        kind: Kind,
+        mut position: usize,
+        way: Direction,
+    ) -> impl Iterator<Item = &Spot> {
         std::iter::from_fn(move || {
             let spot;
-            (spot, position) = self.step(position, way, Kind::Any)?;
+            (spot, position) = self.step(position, way, kind)?;
             Some(spot)
         })
     }
@@ -264,12 +311,19 @@ impl Pool {
             Direction::Down => at.wrapping_sub(by),
             Direction::Up => at + by,
         };
-        let (table, is_wanted): (_, &dyn Fn(&Spot) -> bool) = match kind {
-            Kind::Any => (0, &|_| true),
-            Kind::Single => (1, &|spot| spot.size == 1),
-            Kind::Able(role) => (2 + role, &move |spot| spot.roles >> role & 1 == 1),
+        let table = match kind {
+            Kind::Waiting => 0,
+            Kind::Any => 1,
+            Kind::Single => 2,
+            Kind::Able(role) => 3 + role,
         };
-        let passes = |at| order.get(at).is_some_and(|s| !(is_wanted(s) && self.is_waiting(s.slot)));
+        let is_wanted = |spot: &Spot| match kind {
+            Kind::Waiting => self.is_waiting(spot.slot),
+            Kind::Any => self.is_active(spot.slot),
+            Kind::Single => spot.size == 1 && self.is_active(spot.slot),
+            Kind::Able(role) => spot.roles >> role & 1 == 1 && self.is_active(spot.slot),
+        };
+        let passes = |at| order.get(at).is_some_and(|spot| !is_wanted(spot));
         let mut at = ahead(from, usize::from(way == Direction::Down));
         // Each gap that is crossed learns the skip of the next, so long gaps soon cost little.
         while passes(at) {

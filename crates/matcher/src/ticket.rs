@@ -42,7 +42,8 @@ pub struct Player {
     /// How many games they have played in each role. These stand in for `roles` when it is empty.
     #[serde(default, skip_serializing_if = "ByName::is_empty")]
     pub role_games: ByName<u32>,
-    /// Points by which the limit on spread is wider in their match, as during placement.
+    /// Points by which the limit on spread is wider in their match, as during placement. It never
+    /// passes the most that the limit widens to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extra_window: Option<Points>,
     /// Whether they are suspected of playing far below their skill.

@@ -16,6 +16,9 @@ pub(crate) struct View<'a> {
     pub(crate) regions: &'a Regions,
     pub(crate) chance: &'a WinChance,
     pub(crate) now: Time,
+    /// Whether line-ups are measured by the queue's `estimate`, as for their cost, or else by the
+    /// ratings themselves, as for their limits.
+    pub(crate) by_estimate: bool,
 }
 
 /// What playing in one region means for a ticket or a match.
@@ -37,6 +40,15 @@ impl<'a> View<'a> {
     ) -> impl Iterator<Item = &'a Entry> + Clone + use<'a, 's> {
         let pool = self.pool;
         roster.iter().map(move |slot| pool.entry(*slot))
+    }
+
+    pub(crate) fn by_rating(&self) -> Self {
+        Self { by_estimate: false, ..*self }
+    }
+
+    /// The farthest apart that any two tickets of a match may stand in the pool.
+    pub(crate) fn max_distance(&self, waited: Span) -> Points {
+        self.rules.max_distance(waited, self.pool.extra_window, 2.0 * self.pool.leeway)
     }
 
     /// The wait that widens the limits of a match of these tickets.

@@ -1,6 +1,6 @@
 //! The review of one queue.
 
-use evenmatch_matcher::{Limit, Policy, QueueConfig};
+use evenmatch_matcher::{AttributeTest, Limit, Policy, QueueConfig, Value};
 use evenmatch_rating::ModelKind;
 use evenmatch_terms::{Name, closest};
 
@@ -9,6 +9,10 @@ use crate::Level::{self, Advice, Warning};
 
 /// Up to this many teams, a match is a contest of sides and not a crowd.
 const FEW_TEAMS: usize = 4;
+/// A party this large is a team of its own, which solo players cannot match.
+const LARGE_PARTY: usize = 4;
+/// Words that players are likely to mean as "I don't mind".
+const INDIFFERENT: [&str; 4] = ["any", "random", "all", "*"];
 
 pub(super) fn review(review: &mut Review<'_>, name: &Name, queue: &QueueConfig) {
     let ladder = review.config.ladder(queue.ladder.as_ref().unwrap_or(name));
@@ -18,7 +22,12 @@ pub(super) fn review(review: &mut Review<'_>, name: &Name, queue: &QueueConfig) 
         review_model(review, queue, ladder.model);
         review_fairness(review, queue, stakes);
         review_parties(review, queue, stakes);
+        if ladder.ranked {
+            review_ranked_parties(review, queue);
+        }
     }
+    review_short_matches(review, queue);
+    review_lists(review, queue);
     review_widening(review, queue);
     review_costs(review, queue);
     review_ladder_name(review, queue);
@@ -65,6 +74,15 @@ fn review_fairness(review: &mut Review<'_>, queue: &QueueConfig, stakes: Level) 
         let cause = "there is no limit on spread, so a beginner can meet the very best";
         review.say(stakes, "limits.spread", cause, "add `spread = 400`");
     }
+    if let Some(spread) = limits.spread.as_ref().filter(|_| queue.uncertainty_window > 0.0) {
+        let cause = format!(
+            "a newcomer's match may pass the limit on spread of {}, by {} of their deviations",
+            spread.at(queue.timeout) as f32,
+            queue.uncertainty_window
+        );
+        let fix = "remove it: uncertain ratings already wait less for a close match";
+        review.say(stakes, "uncertainty_window", cause, fix);
+    }
 }
 
 fn review_parties(review: &mut Review<'_>, queue: &QueueConfig, stakes: Level) {
@@ -87,6 +105,66 @@ fn review_parties(review: &mut Review<'_>, queue: &QueueConfig, stakes: Level) {
         let cause =
             format!("a party of {} gets less of a bonus than a party of {}", pair[1], pair[0]);
         review.say(Warning, "party_bonus", cause, "list every size: one that is left out gets 0");
+    }
+}
+
+fn review_ranked_parties(review: &mut Review<'_>, queue: &QueueConfig) {
+    let listed = queue.party_sizes.iter().max().map(|size| *size as usize);
+    let largest = listed.unwrap_or(queue.largest_team());
+    if largest > 1 && queue.max_party_gap.is_none() && queue.party_pull < 1.0 {
+        let cause = "a party counts as its mean, so a duo of 2400 and 600 meets players of 1500";
+        review.say(Warning, "max_party_gap", cause, "add `max_party_gap = 500`");
+    }
+    let takes_solos = queue.party_sizes.is_empty() || queue.party_sizes.contains(&1);
+    let mismatch = queue.limits.party_mismatch.as_ref().map(|limit| limit.at(queue.timeout));
+    if largest >= LARGE_PARTY
+        && takes_solos
+        && queue.sides.is_empty()
+        && queue.team_count() <= FEW_TEAMS
+        && mismatch.is_none_or(|most| most >= (largest - 1) as f64)
+    {
+        let cause = format!("a party of {largest} can meet a team of solo players");
+        let fix = format!("set `party_mismatch = {}` under `limits`", largest - 2);
+        review.say(Warning, "limits.party_mismatch", cause, fix);
+    }
+}
+
+fn review_short_matches(review: &mut Review<'_>, queue: &QueueConfig) {
+    let sides = queue.shape();
+    let short_teams = sides.iter().any(|side| side.min_team_size.is_some());
+    let may_be_short = short_teams || sides.iter().any(|side| side.min_teams.is_some());
+    if !(may_be_short || queue.bots.is_some()) || queue.match_size() <= 2 {
+        return;
+    }
+    let cause = "one long wait starts a match with empty seats, however fast it is filling";
+    if queue.policy == Policy::Eager {
+        let fix = "use `policy = \"lookahead\"`, which weighs empty seats against the wait";
+        review.say(Advice, "policy", cause, fix);
+    } else if queue.costs.empty_seats == 0.0 {
+        review.say(Warning, "costs.empty_seats", cause, "start from `empty_seats = 6`");
+    }
+}
+
+fn review_lists(review: &mut Review<'_>, queue: &QueueConfig) {
+    for (place, rule) in queue.attributes.iter().enumerate() {
+        let words = match &rule.default {
+            Some(Value::Text(word)) => std::slice::from_ref(word),
+            Some(Value::List(words)) => words,
+            _ => continue,
+        };
+        let is_misread = |word: &&Name| {
+            INDIFFERENT.contains(&word.to_lowercase().as_str()) && !rule.is_wildcard(word)
+        };
+        let Some(word) = words.iter().find(is_misread) else { continue };
+        let fix = match rule.rule {
+            AttributeTest::Overlap => format!("add `wildcards = [\"{word}\"]`"),
+            AttributeTest::Equal => format!("use `rule = \"overlap\", wildcards = [\"{word}\"]`"),
+            _ => continue,
+        };
+        let cause = format!(
+            "`{word}` is a value like any other here, so those who have it never join one who chose"
+        );
+        review.say(Warning, &format!("attributes.{place}.default"), cause, fix);
     }
 }
 

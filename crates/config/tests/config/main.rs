@@ -4,5 +4,7 @@
 
 mod faults;
 mod notes;
+mod population;
+mod presets;
 mod reference;
 mod review;

@@ -4,6 +4,7 @@ const SOUND: &str = r#"
     [queues.q]
     team_size = 2
     party_bonus = { 2 = 60 }
+    max_party_gap = 500
     limits = { spread = 400, team_gap = 25 }
     [ladders.q]
     season = { length = "12w" }
@@ -47,6 +48,24 @@ fn each_unwise_choice_is_named_alone() {
         ("party_bonus = { 2 = 60 }", "", "warning queues.q.party_bonus"),
         ("team_size = 2", "team_size = 3", "warning queues.q.party_bonus"),
         ("team_size = 2", "team_size = 2\ncosts.wait = 0", "warning queues.q.costs.wait"),
+        ("max_party_gap = 500", "", "warning queues.q.max_party_gap"),
+        (
+            "team_size = 2\n    party_bonus = { 2 = 60 }",
+            "team_size = 5\nparty_sizes = [1, 5]\nparty_bonus = { 5 = 175 }",
+            "warning queues.q.limits.party_mismatch",
+        ),
+        ("= 500", "= 500\nuncertainty_window = 1", "warning queues.q.uncertainty_window"),
+        (
+            "= 500",
+            "= 500\nmin_team_size = 1\ncosts.empty_seats = 0",
+            "warning queues.q.costs.empty_seats",
+        ),
+        ("= 500", "= 500\nmin_team_size = 1\npolicy = 'eager'", "advice queues.q.policy"),
+        (
+            "= 500",
+            "= 500\nattributes = [{ name = 'maps', rule = 'overlap', default = ['random'] }]",
+            "warning queues.q.attributes.0.default",
+        ),
         ("season = { length = \"12w\" }", "", "advice ladders.q.season"),
         ("\"12w\"", "'12w', reset = 'hard'", "warning ladders.q.season.reset"),
         ("\"12w\"", "'1w'", "warning ladders.q.placement.games"),

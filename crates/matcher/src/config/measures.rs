@@ -10,7 +10,7 @@ use super::Limit;
 #[serde(deny_unknown_fields, default)]
 #[non_exhaustive]
 pub struct Limits {
-    /// The highest ticket's rating less the lowest's. A party counts as its mean.
+    /// The highest ticket's rating less the lowest's. A party counts as its mean, and bots count too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread: Option<Limit>,
     /// The highest team mean less the lowest.
@@ -45,7 +45,8 @@ pub struct Limits {
     pub size_gap: Option<Limit>,
 }
 
-/// What players mind, in rating points for each player. A measure that is not listed is free.
+/// What players mind, in rating points for each player. A measure that is not listed is free,
+/// except `wait` and `empty_seats`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 #[non_exhaustive]
@@ -85,6 +86,9 @@ pub struct Costs {
     /// For each player of size gap.
     #[serde(skip_serializing_if = "is_free")]
     pub size_gap: f64,
+    /// For each percentage point of a match's seats that are empty or hold bots. Under `lookahead`,
+    /// a match that may start short waits on while players come fast enough to be worth it.
+    pub empty_seats: f64,
 }
 
 impl Limits {
@@ -122,6 +126,7 @@ impl Default for Costs {
             party_mismatch: 0.0,
             rematch: 0.0,
             size_gap: 0.0,
+            empty_seats: 6.0,
         }
     }
 }
@@ -147,6 +152,7 @@ impl Costs {
             ("party_mismatch", self.party_mismatch),
             ("rematch", self.rematch),
             ("size_gap", self.size_gap),
+            ("empty_seats", self.empty_seats),
         ]
         .into_iter()
     }

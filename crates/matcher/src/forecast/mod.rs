@@ -82,7 +82,7 @@ pub enum Obstacle {
 impl Forecast {
     pub(crate) fn new(view: &View, waits: &Waits, scales: Vec<(Points, Points)>) -> Self {
         let mut searcher = Searcher::new(&view.rules.shape);
-        let spots = view.pool.spots().step_by(view.pool.len().div_ceil(SAMPLE).max(1));
+        let spots = view.pool.waiting_spots().step_by(view.pool.len().div_ceil(SAMPLE).max(1));
         let sample = spots.map(|spot| {
             let (entry, floor) = (view.entry(spot.slot), f64::NEG_INFINITY);
             let ask = Ask { anchor: spot.slot, floor, effort: Effort::Quick, make_do: false };
@@ -152,10 +152,7 @@ impl Forecast {
             let both = me.holders().chain(other.holders());
             rules.broken_rule(both, pair_wait(other), rules.shape.size).is_none()
         };
-        let is_near = |other: &Entry| {
-            let slack = me.extra_window.max(other.extra_window) + me.swing + other.swing;
-            (other.rating - me.rating).abs() <= rules.max_distance(pair_wait(other), slack)
-        };
+        let is_near = |other: &Entry| rules.are_near(me, other, pair_wait(other));
         type Test<'a> = &'a dyn Fn(&Entry) -> bool;
         let tests: [(Obstacle, &str, Test); 6] = [
             (Obstacle::TooFewPlayers, "are waiting", &|_| true),

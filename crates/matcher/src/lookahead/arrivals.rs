@@ -8,18 +8,12 @@ use std::ops::Range;
 
 use evenmatch_terms::{Points, START_RATING, Span};
 
+use crate::Weights;
+use crate::blur::Blur;
 use crate::pool::Direction;
 
-const SHORT_MEMORY_SECS: f64 = 60.0;
-const LONG_MEMORY_SECS: f64 = 500.0;
-/// The short memory is compared with the long one this far to each side.
-const TREND_REACH: Points = 400.0;
-/// So many players are added to both, so that a few arrivals make no trend.
-const TREND_DOUBT: f64 = 3.0;
-/// Density is read this many spreads to each side.
-const REACH_OF_SPREAD: f64 = 0.7;
-/// So many are assumed beyond the furthest that has been seen.
-const UNSEEN_PLAYERS: f64 = 2.0;
+/// The blur at a rating is the mean of that this far to each side.
+const BLUR_REACH: Points = 200.0;
 
 pub(super) const BINS: usize = 1024;
 /// The width of a bin near 1500. Far from it they grow, so that every rating has one.
@@ -30,6 +24,8 @@ const HALF_RANGE: Points = BIN_POINTS * (BINS / 2) as f64;
 pub(super) struct Arrivals {
     long: Fading,
     short: Fading,
+    /// The long memory's players, each counted by their blur.
+    blurs: Fading,
     used: Range<usize>,
 }
 
@@ -46,23 +42,25 @@ struct Fading {
 impl Default for Arrivals {
     fn default() -> Self {
         let empty = || Fading { bins: vec![0.0; BINS], before: vec![0.0; BINS + 1], exposure: 0.0 };
-        Self { long: empty(), short: empty(), used: 0..0 }
+        Self { long: empty(), short: empty(), blurs: empty(), used: 0..0 }
     }
 }
 
 impl Arrivals {
-    pub(super) fn count(&mut self, rating: Points, players: usize) {
+    pub(super) fn count(&mut self, rating: Points, players: usize, blur: Blur) {
         let bin = bin_of(rating);
         let used = if self.used.is_empty() { bin..bin } else { self.used.clone() };
         self.used = used.start.min(bin)..used.end.max(bin + 1);
         self.long.bins[bin] += players as f64;
         self.short.bins[bin] += players as f64;
+        self.blurs.bins[bin] += players as f64 * blur.0;
     }
 
     /// Lets time pass, and returns the share of the long memory that is left.
-    pub(super) fn fade(&mut self, elapsed: Span) -> f64 {
-        self.short.fade(elapsed, SHORT_MEMORY_SECS, self.used.clone());
-        self.long.fade(elapsed, LONG_MEMORY_SECS, self.used.clone())
+    pub(super) fn fade(&mut self, weights: &Weights, elapsed: Span) -> f64 {
+        self.blurs.fade(elapsed, weights.long_memory_secs, self.used.clone());
+        self.short.fade(elapsed, weights.short_memory_secs, self.used.clone());
+        self.long.fade(elapsed, weights.long_memory_secs, self.used.clone())
     }
 
     pub(super) fn watched_secs(&self) -> f64 {
@@ -84,38 +82,53 @@ impl Arrivals {
         middle_of((self.used.start + below).min(BINS - 1))
     }
 
+    pub(super) fn blur_near(&self, rating: Points) -> Blur {
+        let near = |memory| self.between(memory, rating - BLUR_REACH, rating + BLUR_REACH);
+        Blur((near(&self.blurs) / (near(&self.long) + 1e-3)).max(0.0))
+    }
+
     /// The spread at which waiting for one more player nearby no longer pays.
     ///
     /// That is the width `s` with `s × (players a second within s) = demand`, which in an even
-    /// crowd is `sqrt(demand / density)`.
-    pub(super) fn natural_spread(&self, rating: Points, demand: f64) -> Points {
-        let (from, to) = (rating - TREND_REACH, rating + TREND_REACH);
+    /// crowd is `sqrt(demand / density)`. Under blur, a point of that width counts for less.
+    pub(super) fn natural_spread(
+        &self,
+        weights: &Weights,
+        rating: Points,
+        demand: f64,
+        blur: Blur,
+    ) -> Points {
+        let (from, to) = (rating - weights.trend_reach, rating + weights.trend_reach);
         let expected =
             self.between(&self.long, from, to) * self.short.exposure / self.long.exposure;
-        let trend = (self.between(&self.short, from, to) + TREND_DOUBT) / (expected + TREND_DOUBT);
-        let needed = demand * self.long.exposure / trend * 2.0 * REACH_OF_SPREAD;
+        let trend = (self.between(&self.short, from, to) + weights.trend_doubt)
+            / (expected + weights.trend_doubt);
+        let needed = demand * self.long.exposure / libm::pow(trend, weights.trend_power)
+            * 2.0
+            * weights.reach_of_spread;
         let (mut spread, mut factor): (f64, f64) = (32.0, 32.0);
         for _ in 0..10 {
             let near = self.between(
                 &self.long,
-                rating - REACH_OF_SPREAD * spread,
-                rating + REACH_OF_SPREAD * spread,
+                rating - weights.reach_of_spread * spread,
+                rating + weights.reach_of_spread * spread,
             );
-            spread = if spread * near < needed { spread * factor } else { spread / factor };
+            let slope = blur.slope(weights.blurred_spread * spread);
+            spread = if slope * spread * near < needed { spread * factor } else { spread / factor };
             factor = factor.sqrt();
         }
         spread
     }
 
     /// Players a second who are rated clearly further out than this.
-    pub(super) fn rate_beyond(&self, rating: Points, outward: Direction) -> f64 {
+    pub(super) fn rate_beyond(&self, weights: &Weights, rating: Points, outward: Direction) -> f64 {
         let below = |rating| self.below(&self.long, rating);
         let beyond = match outward {
             Direction::Down => below(rating - BIN_POINTS),
             Direction::Up => self.players() - below(rating + BIN_POINTS),
         };
         let lately = self.short.before[self.used.end] / self.short.exposure;
-        lately * (beyond + UNSEEN_PLAYERS) / (self.players() + 1.0)
+        lately * (beyond + weights.unseen_players) / (self.players() + 1.0)
     }
 
     fn between(&self, memory: &Fading, from: Points, to: Points) -> f64 {

@@ -15,21 +15,12 @@ use crate::Rules;
 use crate::entry::Slot;
 use crate::pool::{Direction, Pool, Spot};
 
-/// The fringe is this many matches deep.
-const DEPTH: f64 = 3.0;
-/// The need for rescue fades by 1/e with this share of a match's players arriving in a timeout.
-const NEED_FADES_BY: f64 = 0.34;
-const TICKETS_PER_PLAYER: f64 = 0.7;
-const AGE_WEIGHT: f64 = 1.25;
-/// The share of its scale that the outermost ticket gains for being on the edge.
-const EDGE_WORTH: f64 = 0.135;
-
 /// Adds to the nudge of each ticket in the fringe.
 pub(super) fn nudge(rules: &Rules, arrivals: &Arrivals, pool: &mut Pool, now: Time) {
     let median = arrivals.median();
     let mut nudges = Vec::new();
     for partition in pool.order().chunk_by(|a, b| a.partition == b.partition) {
-        let waiting = partition.iter().filter(|spot| pool.is_waiting(spot.slot));
+        let waiting = partition.iter().filter(|spot| pool.is_active(spot.slot));
         let side = |outward| Side { rules, arrivals, pool, now, median, outward };
         side(Direction::Down).walk_inward(waiting.clone(), &mut nudges);
         side(Direction::Up).walk_inward(waiting.rev(), &mut nudges);
@@ -64,39 +55,52 @@ impl Side<'_> {
         nudges: &mut Vec<(Slot, Points)>,
     ) {
         let (seats, timeout) = (self.rules.shape.size as f64, self.rules.config.timeout.secs_f64());
+        let weights = &*self.rules.weights;
         let gaps = self.gaps(spots);
         // Only a match that takes the outermost ticket spares the next one every gap.
         let mut at_once: Points = gaps.iter().map(|gap| gap.saving).sum();
         let mut with_age: Points = gaps.iter().map(|gap| gap.saving_with_age).sum();
-        let mut oldest_outside = 0.0;
+        let (mut oldest_outside, outermost) = (0.0, nudges.len());
         for Gap { spot, players_outside, saving_with_age, .. } in gaps {
             let age = (self.now - spot.since).secs_f64().max(0.0) / timeout;
             let age = age * age.sqrt();
-            let for_the_stretch = at_once + AGE_WEIGHT * with_age * (age - oldest_outside).max(0.0);
+            let for_the_stretch = weights.stretch_worth * at_once
+                + weights.age_worth * with_age * (age - oldest_outside).max(0.0);
             // The edge has company on one side only, and so waits longer than its density says.
             let edginess = (1.0 - 2.0 / seats) * (1.0 - players_outside / seats).max(0.0);
-            let for_the_edge = EDGE_WORTH * edginess * self.pool.entry(spot.slot).prospect.scale;
+            let for_the_edge =
+                weights.edge_worth * edginess * self.pool.entry(spot.slot).prospect.scale;
             nudges.push((spot.slot, for_the_stretch + f64::from(spot.size) * for_the_edge));
             (at_once, with_age) = (0.0, with_age - saving_with_age);
             oldest_outside = age.max(oldest_outside);
+            // The outermost will need these as company, and gives back what they forgo.
+            let share = weights.stranding + weights.stranding_with_age * oldest_outside;
+            let scale = self.pool.entry(spot.slot).prospect.scale;
+            let forgone = share * edginess * f64::from(spot.size) * scale;
+            nudges.push((spot.slot, -forgone));
+            nudges[outermost].1 += forgone;
         }
     }
 
     fn gaps<'s>(&self, spots: impl Iterator<Item = &'s Spot>) -> Vec<Gap<'s>> {
         let (seats, timeout) = (self.rules.shape.size as f64, self.rules.config.timeout.secs_f64());
+        let weights = &*self.rules.weights;
         let per_point = self.rules.distance_cost() * (seats - 2.0);
         let (mut gaps, mut players_outside) = (Vec::new(), 0.0);
         let mut spots = spots.peekable();
         while let Some(spot) = spots.next()
-            && players_outside < DEPTH * seats
+            && players_outside < weights.fringe_depth * seats
             && (spot.rating > self.median) == (self.outward == Direction::Up)
         {
             let width = spots.peek().map_or(0.0, |inner| (inner.rating - spot.rating).abs());
-            let players = self.arrivals.rate_beyond(spot.rating, self.outward) * timeout;
+            let players = self.arrivals.rate_beyond(weights, spot.rating, self.outward) * timeout;
             // Where a match's worth of players come within a timeout, none needs rescuing.
-            let need = libm::exp(-players / (NEED_FADES_BY * seats));
-            let later = TICKETS_PER_PLAYER * players;
-            let saving = need * per_point * width / (1.0 + later);
+            let need = libm::exp(-players / (weights.need_fades_by * seats));
+            let later = weights.tickets_per_player * players;
+            let prospect = &self.pool.entry(spot.slot).prospect;
+            let spread = prospect.scale / prospect.sharpness / self.rules.distance_cost().max(0.05);
+            let slope = self.arrivals.blur_near(spot.rating).slope(spread + width);
+            let saving = need * per_point * slope * width / (1.0 + later);
             gaps.push(Gap { spot, players_outside, saving, saving_with_age: later * saving });
             players_outside += f64::from(spot.size);
         }

@@ -2,8 +2,7 @@
 //!
 //! A match is worth forming when it costs less than its tickets' values together.
 //!
-//! The weights in this module have no units: each multiplies a figure that the queue measures. They
-//! were fitted together, over matches of 2 to 60 players and thin to busy queues.
+//! Every fitted number is in [`crate::weights`].
 
 mod arrivals;
 mod company;
@@ -24,14 +23,6 @@ use crate::{Policy, Rules};
 const RENEW_EVERY: Span = Span::from_secs(5);
 /// Gives a match that costs nothing a surplus, even where nothing else has a value.
 const LEAST_VALUE: Points = 0.05;
-/// The share of its scale that a new ticket can expect to cost.
-const FRESH_WORTH: f64 = 0.51;
-/// The share of its wait's cost that a ticket adds to its claim, and the size of match that halves
-/// it. In a large match, a ticket's [`company`] says more than its own wait does.
-const IMPATIENCE: f64 = 0.19;
-const PATIENT_SEATS: f64 = 35.0;
-/// The scales that a ticket adds by its timeout.
-const URGENCY: f64 = 2.7;
 /// More than any role's price, so that larger parties, which fit fewer places, go first.
 const PRIORITY_OF_SIZE: Points = 1000.0;
 
@@ -46,8 +37,10 @@ pub(crate) fn value(rules: &Rules, entry: &Entry, now: Time) -> Points {
         return size * (LEAST_VALUE + config.costs.wait * waited);
     }
     let (seats, lateness) = (rules.shape.size as f64, waited / config.timeout.secs_f64());
-    let urgency = URGENCY * prospect.scale * lateness.powi(4);
-    let impatience = IMPATIENCE / (1.0 + seats / PATIENT_SEATS) * config.costs.wait * waited;
+    let weights = &*rules.weights;
+    let urgency = weights.urgency * prospect.scale * (lateness * lateness) * (lateness * lateness);
+    let impatience =
+        weights.impatience / (1.0 + seats / weights.patient_seats) * config.costs.wait * waited;
     size * (LEAST_VALUE + prospect.worth + impatience) + prospect.nudge + urgency
 }
 
@@ -59,21 +52,29 @@ pub(crate) struct Lookahead {
     renewed: Option<Time>,
     counted_since: usize,
     edition: u64,
-    /// By rating bin: the usual cost of spread, and the edition that it was worked out for.
-    scales: Vec<(u64, Points)>,
+    /// By rating bin: the scale, and the edition that it was worked out for.
+    scales: Vec<(u64, Scale)>,
+}
+
+/// What spread usually costs each player at some rating, when traded well against waiting.
+#[derive(Clone, Copy, Debug, Default)]
+struct Scale {
+    cost: Points,
+    /// That cost, as a share of what the same spread would cost without blur.
+    sharpness: f64,
 }
 
 impl Default for Lookahead {
     fn default() -> Self {
         let (arrivals, scarcity) = Default::default();
-        let scales = vec![(0, 0.0); BINS];
+        let scales = vec![(0, Scale::default()); BINS];
         Self { arrivals, scarcity, renewed: None, counted_since: 0, edition: 0, scales }
     }
 }
 
 impl Lookahead {
     pub(crate) fn count(&mut self, rules: &Rules, entry: &Entry) {
-        self.arrivals.count(entry.rating, entry.size());
+        self.arrivals.count(entry.rating, entry.size(), entry.blur);
         self.scarcity.count(rules, entry);
         self.counted_since += entry.size();
     }
@@ -84,34 +85,42 @@ impl Lookahead {
         if self.renewed.is_some() && elapsed < RENEW_EVERY && !surge {
             return;
         }
-        self.scarcity.fade(self.arrivals.fade(elapsed.max(Span::ZERO)));
+        self.scarcity.fade(self.arrivals.fade(&rules.weights, elapsed.max(Span::ZERO)));
         (self.renewed, self.counted_since) = (Some(now), 0);
         self.edition += 1;
         if rules.shape.role_count() > 1 {
             let usual = self.scale(rules, arrivals::bin_of(self.arrivals.median()));
-            self.scarcity.reprice(rules, usual, if surge { 40 } else { 4 });
+            self.scarcity.reprice(rules, usual.cost, if surge { 40 } else { 4 });
         }
     }
 
-    /// What spread usually costs each player at this rating, when traded well against waiting.
-    fn scale(&mut self, rules: &Rules, bin: usize) -> Points {
+    fn scale(&mut self, rules: &Rules, bin: usize) -> Scale {
         if self.scales[bin].0 != self.edition {
             self.scales[bin] = (self.edition, self.fresh_scale(rules, bin));
         }
         self.scales[bin].1
     }
 
-    fn fresh_scale(&self, rules: &Rules, bin: usize) -> Points {
-        let (costs, shape) = (&rules.config.costs, &rules.shape);
+    fn fresh_scale(&self, rules: &Rules, bin: usize) -> Scale {
+        let (costs, shape, weights) = (&rules.config.costs, &rules.shape, &*rules.weights);
         // A team's mean strays less than its players do.
         let of_teams = costs.team_gap + costs.team_distance / 2.0 + costs.win_chance / 7.0;
-        let of_teams = of_teams / (shape.largest_team * shape.largest_team) as f64;
+        let share = if shape.spread_is_gap { 1.0 } else { weights.team_share };
+        let of_teams = share * of_teams / (shape.largest_team * shape.largest_team) as f64;
         let per_point =
             (costs.spread + of_teams + (costs.role_gap + costs.variance_gap) / 4.0).max(0.05);
         let demand = costs.wait * shape.size as f64 / per_point;
-        let spread = self.arrivals.natural_spread(arrivals::middle_of(bin), demand);
+        let rating = arrivals::middle_of(bin);
+        let blur = self.arrivals.blur_near(rating);
+        let spread = self.arrivals.natural_spread(weights, rating, demand, blur);
+        let middle = self.arrivals.natural_spread(weights, self.arrivals.median(), demand, blur);
+        let spread = middle * libm::pow(spread / middle, weights.tail_power);
+        let typical = weights.blurred_spread * spread;
+        let sharpness = (blur.expected(typical) / typical).max(1e-6);
+        let worth = sharpness + (1.0 - sharpness) * weights.blurred_worth;
+        let cost = per_point * spread * sharpness * worth;
         // A queue that has only just opened cannot know yet that it is thin.
-        (per_point * spread).min(2.0 * costs.wait * self.arrivals.watched_secs())
+        Scale { cost: cost.min(2.0 * costs.wait * self.arrivals.watched_secs()), sharpness }
     }
 
     /// The scale across the ratings that have been seen, in ascending order.
@@ -119,7 +128,7 @@ impl Lookahead {
         let bins = self.arrivals.used_bins().filter(|_| self.edition > 0);
         let step = self.arrivals.used_bins().len() / 48 + 1;
         bins.step_by(step)
-            .map(|bin| (arrivals::middle_of(bin), self.fresh_scale(rules, bin)))
+            .map(|bin| (arrivals::middle_of(bin), self.fresh_scale(rules, bin).cost))
             .collect()
     }
 
@@ -129,14 +138,14 @@ impl Lookahead {
         if entry.prospect.edition == self.edition {
             return;
         }
-        let usual = self.scale(rules, arrivals::bin_of(entry.rating));
+        let Scale { cost: usual, sharpness } = self.scale(rules, arrivals::bin_of(entry.rating));
         let scale = usual / self.scarcity.partition_share(entry.partition).sqrt();
         let roles = entry.members.iter().map(|m| self.scarcity.role_worth(rules, m.wishes, scale));
         let size = entry.size() as f64;
         let for_roles = roles.sum::<f64>() / size;
         // A player on a bad run gets a head start.
         let head_start = if entry.bad_run { scale / 2.0 } else { 0.0 };
-        let worth = FRESH_WORTH * scale
+        let worth = rules.weights.fresh_worth * scale
             + for_roles
             + self.scarcity.region_worth(rules, regions, entry, scale)
             + head_start;
@@ -145,6 +154,7 @@ impl Lookahead {
         if prospect.edition == 0 {
             prospect.first_scale = usual;
         }
+        prospect.sharpness = sharpness;
         (prospect.scale, prospect.worth, prospect.edition) = (scale, worth, self.edition);
     }
 
@@ -157,7 +167,7 @@ impl Lookahead {
     ) {
         for position in 0..pool.order().len() {
             let slot = pool.order()[position].slot;
-            if pool.is_waiting(slot) {
+            if pool.is_active(slot) {
                 self.appraise(rules, regions, &mut pool.entries[slot as usize]);
             }
         }

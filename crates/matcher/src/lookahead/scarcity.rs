@@ -12,14 +12,6 @@ const MOST_KINDS: usize = 128;
 /// Latency above a player's best is counted in this many steps of this many milliseconds.
 const DETOUR_STEPS: usize = 16;
 const DETOUR_STEP_MS: f64 = 10.0;
-/// Players are taken to accept a detour that costs up to this share of their scale.
-const DETOUR_TOLERANCE: f64 = 0.8;
-/// What a thin region adds to the scale, for each root of a match's size.
-const LONELINESS: f64 = 0.2;
-/// A surplus role's queue outlasts the arrivals that set its price, so the price counts for more.
-const PRICE_WEIGHT: f64 = 1.55;
-const SOFTNESS_BY_SCALE: f64 = 0.175;
-const SOFTNESS_BY_OFF_ROLE: f64 = 0.18;
 
 #[derive(Debug, Default)]
 pub(super) struct Scarcity {
@@ -112,7 +104,8 @@ impl Scarcity {
             return 0.0;
         }
         let cost = |role: usize| {
-            wishes.cost(role, rules.config.costs.off_role) + PRICE_WEIGHT * self.prices[role]
+            wishes.cost(role, rules.config.costs.off_role)
+                + rules.weights.role_price * self.prices[role]
         };
         let cheapest = each_role(wishes.accepted).map(cost).fold(f64::MAX, f64::min);
         let appeal = |role: usize| {
@@ -137,7 +130,8 @@ impl Scarcity {
     ) -> Points {
         let per_ms = rules.config.costs.latency;
         // Players go to a region as long as the detour costs less than a thin crowd would.
-        let willingness_lost = per_ms * DETOUR_STEP_MS / (DETOUR_TOLERANCE * scale + 1e-3);
+        let willingness_lost =
+            per_ms * DETOUR_STEP_MS / (rules.weights.detour_tolerance * scale + 1e-3);
         let worth = entry.routes.iter().filter_map(|route| {
             let steps = self.regions.iter().find(|(known, _)| *known == route.region);
             let steps = steps.into_iter().flat_map(|(_, steps)| steps.iter().zip(0..));
@@ -148,7 +142,7 @@ impl Scarcity {
             Some(
                 latency
                     + regions.surcharge(route.region)?
-                    + LONELINESS
+                    + rules.weights.loneliness
                         * (rules.shape.size as f64).sqrt()
                         * scale
                         * (share.sqrt().recip() - 1.0),
@@ -160,5 +154,7 @@ impl Scarcity {
 
 /// How much a price must differ before players clearly prefer the cheaper role.
 fn softness(rules: &Rules, scale: Points) -> Points {
-    SOFTNESS_BY_SCALE * scale + SOFTNESS_BY_OFF_ROLE * rules.config.costs.off_role + 0.1
+    rules.weights.softness_by_scale * scale
+        + rules.weights.softness_by_off_role * rules.config.costs.off_role
+        + 0.1
 }

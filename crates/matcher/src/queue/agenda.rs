@@ -69,7 +69,7 @@ impl Agenda {
         let turns = self.turns.as_mut()?;
         while turns.peek()?.0.due <= now {
             let Reverse(turn) = turns.pop()?;
-            if pool.entry(turn.slot).number == turn.number {
+            if pool.entry(turn.slot).number == turn.number && pool.is_active(turn.slot) {
                 return Some(turn.slot);
             }
         }

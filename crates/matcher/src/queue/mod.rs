@@ -1,6 +1,8 @@
 //! One queue: tickets join and leave, and each tick forms the matches that are due.
 
 mod agenda;
+mod dormancy;
+mod short;
 mod tick;
 
 use std::collections::VecDeque;
@@ -10,6 +12,7 @@ use evenmatch_terms::{Fault, MatchId, Name, PlayerId, TicketId, Time};
 use foldhash::fast::FixedState;
 
 use agenda::Agenda;
+use dormancy::Dormancy;
 
 use crate::backfill::Opening;
 use crate::entry::{Entry, Slot};
@@ -34,6 +37,7 @@ pub struct Queue {
     lookahead: Lookahead,
     searcher: Searcher,
     agenda: Agenda,
+    dormancy: Dormancy,
     memory: Memory,
     waits: Waits,
     backfills: Vec<Opening>,
@@ -59,7 +63,7 @@ struct State {
 impl State {
     fn at(&self, now: Time) -> View<'_> {
         let Self { rules, chance, pool, stored, regions } = self;
-        View { rules, pool, stored, regions, chance, now }
+        View { rules, pool, stored, regions, chance, now, by_estimate: true }
     }
 }
 
@@ -84,6 +88,7 @@ impl Queue {
             state: State { rules, chance, pool, stored, regions },
             lookahead: Lookahead::default(),
             agenda: Agenda::default(),
+            dormancy: Dormancy::default(),
             memory: Memory::default(),
             waits: Waits::default(),
             backfills: Vec::new(),
@@ -151,7 +156,7 @@ impl Queue {
     /// Every waiting ticket, and when its wait began.
     pub fn tickets(&self) -> impl Iterator<Item = (&Ticket, Time)> {
         let pool = &self.state.pool;
-        pool.spots().map(|spot| (&pool.entry(spot.slot).ticket, spot.since))
+        pool.waiting_spots().map(|spot| (&pool.entry(spot.slot).ticket, spot.since))
     }
 
     /// Notes a match that is going ahead, for rematches, autofill protection, bad runs and maps.

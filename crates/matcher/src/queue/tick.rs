@@ -1,10 +1,12 @@
 //! One tick, in order:
 //!
-//! 1. Tickets past their timeout expire, and new ones teach the queue about its arrivals.
+//! 1. Tickets past their timeout expire, and new ones teach the queue about its arrivals. Those
+//!    that could meet too few of the others lie dormant.
 //! 2. Running matches get the players that they asked for.
 //! 3. A ticket that is about to expire gets its best legal match, whatever that costs.
 //! 4. Every match that costs less than its tickets' values forms, the largest surplus first.
-//! 5. A ticket that has waited long enough starts short, or plays bots or stored opponents.
+//! 5. A ticket that has waited long enough starts short, or plays bots or stored opponents, unless
+//!    its match is filling fast enough to be worth the wait.
 //!
 //! A crowded pool skips the comparison in step 4: tickets take turns, and each takes the first
 //! match with any surplus. The eager policy takes turns too, and accepts any legal match.
@@ -14,6 +16,8 @@ use std::collections::BinaryHeap;
 use evenmatch_terms::{Points, Span, Time};
 
 use super::agenda::{last_call, share_failure};
+use super::dormancy::Joiner;
+use super::short::is_worth_filling;
 use super::{Queue, State, Tick, fingerprint};
 use crate::Policy;
 use crate::entry::{Entry, Slot};
@@ -77,7 +81,7 @@ impl Queue {
     /// The tickets that have waited at least this long. Those on a bad run come first.
     fn oldest_first(&self, now: Time, waited: Span) -> Vec<Slot> {
         let pool = &self.state.pool;
-        let old = pool.spots().filter(|spot| (now - spot.since).max(Span::ZERO) >= waited);
+        let old = pool.waiting_spots().filter(|spot| (now - spot.since).max(Span::ZERO) >= waited);
         let keys = old.map(|spot| (pool.entry(spot.slot), spot.slot));
         let mut keys: Vec<_> = keys
             .map(|(e, slot)| (!e.bad_run, e.since, e.prospect.plenty, e.number, slot))
@@ -87,19 +91,25 @@ impl Queue {
     }
 
     fn welcome(&mut self, now: Time) {
-        let State { rules, pool, regions, .. } = &mut self.state;
+        let State { rules, pool, .. } = &self.state;
         // A ticket from well before the last tick is coming back, not arriving.
         let recent = self.last_tick.unwrap_or(now) - rules.config.tick * 2;
-        self.joined.retain(|(slot, number)| pool.entry(*slot).number == *number);
-        for entry in self.joined.iter().map(|(slot, _)| pool.entry(*slot)) {
-            if entry.since >= recent && !self.leavers.contains(&fingerprint(&entry.ticket)) {
-                self.lookahead.count(rules, entry);
-            }
+        let joined = self.joined.drain(..).filter_map(|(slot, number)| {
+            let entry = Some(pool.entry(slot)).filter(|entry| entry.number == number)?;
+            let is_back =
+                entry.since < recent || self.leavers.contains(&fingerprint(&entry.ticket));
+            Some(Joiner { slot, number, is_arrival: !is_back })
+        });
+        let joined: Vec<Joiner> = joined.collect();
+        let (passed, woken) = self.dormancy.screen(&mut self.state, &joined, now);
+        let State { rules, pool, regions, .. } = &mut self.state;
+        for joiner in passed.iter().chain(&woken).filter(|joiner| joiner.is_arrival) {
+            self.lookahead.count(rules, pool.entry(joiner.slot));
         }
         if pool.len() > 0 {
             self.lookahead.renew(rules, now);
         }
-        for (slot, _) in self.joined.drain(..) {
+        for Joiner { slot, .. } in joined.into_iter().chain(woken) {
             self.lookahead.appraise(rules, regions, &mut pool.entries[slot as usize]);
             self.agenda.welcome(pool, slot);
         }
@@ -124,7 +134,7 @@ impl Queue {
     }
 
     fn form_matches(&mut self, round: &mut Round) {
-        let may_weigh = self.len() <= CROWD && !self.stalled;
+        let may_weigh = self.state.pool.active() <= CROWD && !self.stalled;
         if !self.has_enough(round.now) || (may_weigh && self.weigh_everyone(round)) {
             self.agenda.forget();
         } else {
@@ -165,7 +175,7 @@ impl Queue {
         for slot in self.oldest_first(round.now, waited) {
             if self.searcher.steps >= round.last_step {
                 return false;
-            } else if self.state.pool.is_waiting(slot) && self.has_enough(round.now) {
+            } else if self.state.pool.is_active(slot) && self.has_enough(round.now) {
                 self.serve(round, slot, Effort::Careful);
             }
         }
@@ -209,6 +219,9 @@ impl Queue {
         let effort = if is_last_call { Effort::Utmost } else { effort };
         let before = self.searcher.steps;
         let found = self.searcher.around(&view, Ask { anchor, floor, effort, make_do });
+        let may_wait = !is_last_call && view.rules.config.policy == Policy::Lookahead;
+        let is_early = |found: &Proposal| is_worth_filling(&view, &found.line_up.roster());
+        let found = found.filter(|found| !(make_do && may_wait && is_early(found)));
         if found.is_some() {
             round.last_step += self.searcher.steps - before;
         }
@@ -240,8 +253,8 @@ impl Queue {
         while let Some((_, number)) = heap.pop() {
             let pool = &self.state.pool;
             let is_intact =
-                |p: &Proposal| p.line_up.roster().iter().all(|slot| pool.is_waiting(*slot));
-            if !pool.is_waiting(leads[number].slot) {
+                |p: &Proposal| p.line_up.roster().iter().all(|slot| pool.is_active(*slot));
+            if !pool.is_active(leads[number].slot) {
                 continue;
             } else if let Some(proposal) = found[number].take().filter(is_intact) {
                 self.commit(round, proposal);

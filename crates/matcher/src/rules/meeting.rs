@@ -1,6 +1,6 @@
 //! Whether two tickets may be in one match, as far as their own wishes and the pools go.
 
-use evenmatch_terms::{START_RATING, Span, Time};
+use evenmatch_terms::{Points, START_RATING, Span, Time};
 
 use super::{Rules, ceiling};
 use crate::entry::Entry;
@@ -17,6 +17,25 @@ pub(crate) enum Objection {
 }
 
 impl Rules {
+    /// Whether their ratings could be within the limits of one match after this wait.
+    pub(crate) fn are_near(&self, one: &Entry, other: &Entry, waited: Span) -> bool {
+        let (window, leeway) =
+            (one.extra_window.max(other.extra_window), one.leeway + other.leeway);
+        (one.rating - other.rating).abs() <= self.max_distance(waited, window, leeway)
+    }
+
+    /// The lowest and the highest rating that all of a ticket's players will meet now.
+    pub(crate) fn range_asked(&self, entry: &Entry, now: Time) -> (Points, Points) {
+        let insists = self.config.rating_range_until.is_none_or(|until| entry.waited(now) < until);
+        let asking = entry.ticket.players.iter().filter(|_| insists);
+        asking.fold((f64::MIN, f64::MAX), |(low, high), player| {
+            let own = player.rating.unwrap_or(START_RATING);
+            let range = player.rating_range.unwrap_or_default();
+            let low = range.below.map_or(low, |below| low.max(own - below));
+            (low, range.above.map_or(high, |above| high.min(own + above)))
+        })
+    }
+
     /// `waited` is the wait that widens their match's limits.
     pub(crate) fn objection(
         &self,

@@ -18,7 +18,7 @@ pub(crate) use meeting::Objection;
 pub(crate) use roles::{RoleCounts, RoleSet, Wishes, assign_roles, each_role};
 pub(crate) use shape::{Layout, Shape};
 
-use crate::{Limit, QueueConfig};
+use crate::{Estimate, Limit, QueueConfig, Weights};
 
 /// What a queue allows. Cheap to clone, and needs no [`Queue`](crate::Queue) to check a ticket.
 #[derive(Clone, Debug)]
@@ -26,6 +26,7 @@ pub struct Rules {
     pub(crate) config: Arc<QueueConfig>,
     pub(crate) shape: Arc<Shape>,
     pub(crate) attributes: Arc<[Rule]>,
+    pub(crate) weights: Arc<Weights>,
 }
 
 impl Rules {
@@ -40,7 +41,15 @@ impl Rules {
             config: Arc::new(config.clone()),
             shape: Arc::new(Shape::new(config)),
             attributes: attributes.map(|(place, rule)| Rule::new(place, rule)).collect(),
+            weights: Arc::default(),
         })
+    }
+
+    /// The same rules under other weights, for the lookahead's fitter.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_weights(self, weights: Weights) -> Self {
+        Self { weights: Arc::new(weights), ..self }
     }
 
     /// The config that these rules came from.
@@ -48,8 +57,14 @@ impl Rules {
         &self.config
     }
 
-    pub(crate) fn max_spread(&self, waited: Span) -> Points {
-        ceiling(&self.config.limits.spread, waited)
+    /// A player's `extra_window` brings the widening forward, and never takes it past its cap.
+    pub(crate) fn max_spread(&self, waited: Span, extra_window: Points) -> Points {
+        let Some(limit) = &self.config.limits.spread else { return f64::INFINITY };
+        let usual = limit.at(waited);
+        if extra_window == 0.0 {
+            return usual;
+        }
+        (usual + extra_window).min(limit.at(self.config.timeout)).max(usual)
     }
 
     pub(crate) fn max_latency(&self, waited: Span) -> f64 {
@@ -57,18 +72,29 @@ impl Rules {
     }
 
     pub(crate) fn max_team_gap(&self, waited: Span) -> Points {
-        let floor = self.config.min_quality.filter(|quality| *quality > 0.0);
+        // With more teams, quality is a mean over their pairs, and bounds no one gap.
+        let floor = self.config.min_quality.filter(|q| *q > 0.0 && self.shape.teams == 2);
         let by_quality = floor.map_or(f64::INFINITY, |q| (1.0 - q) * self.config.quality_scale);
         ceiling(&self.config.limits.team_gap, waited).min(by_quality + ROUNDING)
     }
 
-    /// The farthest apart that two tickets of a match may be rated.
-    pub(crate) fn max_distance(&self, waited: Span, extra_window: Points) -> Points {
-        let spread = self.max_spread(waited) + extra_window;
-        if self.shape.spread_is_gap { spread.min(self.max_team_gap(waited)) } else { spread }
+    /// The farthest apart that two tickets of a match may stand in the pool, with so much leeway.
+    pub(crate) fn max_distance(
+        &self,
+        waited: Span,
+        extra_window: Points,
+        leeway: Points,
+    ) -> Points {
+        let spread = self.max_spread(waited, extra_window) + ROUNDING;
+        let gap = if self.shape.spread_is_gap { self.max_team_gap(waited) } else { spread };
+        spread.min(gap) + leeway
     }
 
-    /// What each player certainly pays for a point between the lowest and the highest ticket.
+    pub(crate) fn is_conservative(&self) -> bool {
+        self.config.estimate == Estimate::Conservative
+    }
+
+    /// What each player certainly pays for a true point between the lowest and the highest ticket.
     pub(crate) fn distance_cost(&self) -> f64 {
         let costs = &self.config.costs;
         if self.shape.spread_is_gap { costs.spread + costs.team_gap } else { costs.spread }
@@ -80,7 +106,7 @@ impl Rules {
 }
 
 /// A mean that is exactly at its limit must not fail on its last binary digit.
-const ROUNDING: f64 = 1e-9;
+pub(crate) const ROUNDING: f64 = 1e-9;
 
 /// The most that a measure may be after this wait.
 pub(crate) fn ceiling(limit: &Option<Limit>, waited: Span) -> f64 {

@@ -19,6 +19,7 @@ pub(crate) struct Shape {
     /// The seats of a full match, by role.
     pub(crate) seats: RoleCounts,
     pub(crate) size: usize,
+    pub(crate) teams: usize,
     pub(crate) largest_team: usize,
     /// With several teams of one player, the spread and the team gap are the same number.
     pub(crate) spread_is_gap: bool,
@@ -85,6 +86,7 @@ impl Shape {
             any_role: sides.iter().fold(0, |all, side| all | side.roles),
             seats: std::array::from_fn(in_role),
             size: config.match_size(),
+            teams: config.team_count(),
             largest_team: config.largest_team(),
             spread_is_gap: config.largest_team() == 1 && config.team_count() > 1,
             full: Layout::of(sides.iter().map(|side| (side.teams, side.size))),

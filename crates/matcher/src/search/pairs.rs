@@ -5,8 +5,8 @@
 
 use evenmatch_terms::Points;
 
-use super::roster::point_cost;
 use super::{Proposal, Searcher};
+use crate::blur::Blur;
 use crate::entry::Slot;
 use crate::lookahead::value;
 use crate::seating::seat;
@@ -25,6 +25,7 @@ struct Hopeful {
     slot: Slot,
     partition: u64,
     rating: Points,
+    blur: Blur,
     value: Points,
     /// The value less the cost of the nearest region, and the most of that up to here.
     gain: Points,
@@ -45,7 +46,8 @@ impl Searcher {
     ) -> bool {
         let hopefuls = &mut self.pairing.hopefuls;
         hopefuls.clear();
-        let (point_cost, mut passed_over) = (point_cost(view), false);
+        let point_cost = 2.0 * view.rules.distance_cost();
+        let (mut passed_over, mut most_blur) = (false, Blur::default());
         let latency_cost = view.rules.config.costs.latency;
         for spot in view.pool.spots() {
             let entry = view.entry(spot.slot);
@@ -56,14 +58,18 @@ impl Searcher {
                 hopefuls.last().map_or((0.0, gain), |h| (h.total, h.best_gain));
             let (mut pair, mut partners) = (None, 0);
             for (place, other) in hopefuls.iter().enumerate().rev() {
-                let apart = point_cost * (spot.rating - other.rating);
-                let hopeless = apart >= gain + other.best_gain || other.partition != spot.partition;
+                let apart = |blur: Blur| {
+                    let blur = Blur(blur.0.midpoint(entry.blur.0));
+                    point_cost * blur.expected(spot.rating - other.rating)
+                };
+                let hopeless =
+                    apart(most_blur) >= gain + other.best_gain || other.partition != spot.partition;
                 if hopeless || partners == MOST_PARTNERS || self.steps >= last_step {
                     break;
                 }
                 self.steps += 1;
                 let before = place.checked_sub(1).map_or(0.0, |place| hopefuls[place].total);
-                let at_most = gain + other.gain - apart;
+                let at_most = gain + other.gain - apart(other.blur);
                 if at_most <= 0.0 {
                     continue;
                 } else if before + at_most <= total {
@@ -82,8 +88,19 @@ impl Searcher {
                 }
             }
             let (slot, partition, rating) = (spot.slot, spot.partition, spot.rating);
-            let best_gain = best_gain.max(gain);
-            hopefuls.push(Hopeful { slot, partition, rating, value, gain, best_gain, total, pair });
+            let (best_gain, blur) = (best_gain.max(gain), entry.blur);
+            most_blur = Blur(most_blur.0.max(blur.0));
+            hopefuls.push(Hopeful {
+                slot,
+                partition,
+                rating,
+                blur,
+                value,
+                gain,
+                best_gain,
+                total,
+                pair,
+            });
         }
         while let Some(top) = hopefuls.pop() {
             if let Some((bottom, proposal)) = top.pair {
@@ -98,8 +115,7 @@ impl Searcher {
 fn propose(view: &View, pair: [Slot; 2], values: Points, steps: &mut u64) -> Option<Proposal> {
     let waited = view.widening_wait(&pair);
     let (one, other) = (view.entry(pair[0]), view.entry(pair[1]));
-    let slack = one.extra_window.max(other.extra_window) + one.swing + other.swing;
-    if other.rating - one.rating > view.rules.max_distance(waited, slack)
+    if !view.rules.are_near(one, other, waited)
         || view.rules.objection(one, other, view.now, waited).is_some()
     {
         return None;

@@ -7,6 +7,7 @@ use super::lanes::{IMPOSSIBLE, Lanes, carry, clear};
 use super::window::{Candidate, Window};
 use super::{Ask, Effort, Proposal, Searcher};
 use crate::WidenBy;
+use crate::blur::Tangent;
 use crate::entry::Entry;
 use crate::rules::assign_roles;
 use crate::seating::{Roster, seat};
@@ -67,7 +68,7 @@ impl Searcher {
         };
         let last_step = self.steps + to_find + 100 * players as u64;
         let longest = self.window.candidates.last().map_or(hope, |c| c.longest_wait.min(hope));
-        let farthest = rules.max_distance(longest, view.pool.extra_window + 2.0 * view.pool.swing);
+        let farthest = view.max_distance(longest);
         let lowest_for = |window: &Window, top: usize| {
             let top = window.candidates[top].rating;
             window.candidates.partition_point(|candidate| top - candidate.rating > farthest)
@@ -105,7 +106,7 @@ impl Searcher {
     /// Row `i` of the table scores the choices among candidates `from..i`, at the rating of `i`.
     fn tabulate(&mut self, view: &View, from: usize) {
         let (states, candidates) = (self.lanes.states, &self.window.candidates);
-        let point_cost = point_cost(view);
+        let (tangent, point_cost) = (self.window.tangent, point_cost(view, self.window.tangent));
         self.table.resize(self.table.len().max((candidates.len() + 1) * states), IMPOSSIBLE);
         let (taken, rows) = self.table.split_at_mut(states);
         clear(&mut rows[from * states..][..states]);
@@ -115,7 +116,12 @@ impl Searcher {
                 true => taken.fill(IMPOSSIBLE),
                 false => taken.copy_from_slice(row),
             }
-            self.lanes.take(row, self.window.moves_of(&pair[0]), pair[0].gain as f32, taken);
+            self.lanes.take(
+                row,
+                self.window.moves_of(&pair[0]),
+                pair[0].gain_under(tangent),
+                taken,
+            );
             carry(taken, (point_cost * (pair[1].rating - pair[0].rating)) as f32, next);
         }
         self.steps += ((candidates.len() - from) * (1 + states / 24)) as u64;
@@ -128,7 +134,7 @@ impl Searcher {
             window: &self.window,
             table: &self.table[self.lanes.states..],
             from,
-            point_cost: point_cost(view),
+            point_cost: point_cost(view, self.window.tangent),
             roster: Roster::new(),
             floor,
             best: None,
@@ -140,8 +146,8 @@ impl Searcher {
 }
 
 /// What a full match pays for each point between its lowest and highest ticket.
-pub(super) fn point_cost(view: &View) -> f64 {
-    view.rules.distance_cost() * view.rules.shape.size as f64
+pub(super) fn point_cost(view: &View, tangent: Tangent) -> f64 {
+    tangent.per_point * view.rules.shape.size as f64
 }
 
 impl Descent<'_> {
@@ -166,8 +172,8 @@ impl Descent<'_> {
     /// The ways that are left once the candidate at `place` plays.
     fn take(&self, place: usize, ways: &Ways) -> Ways {
         let candidate = &self.window.candidates[place];
-        let mut ways: Ways =
-            ways.iter().map(|(s, score)| (*s, score + candidate.gain as f32)).collect();
+        let gain = candidate.gain_under(self.window.tangent);
+        let mut ways: Ways = ways.iter().map(|(state, score)| (*state, score + gain)).collect();
         for moves in self.window.moves_of(candidate) {
             for (state, score) in std::mem::take(&mut ways) {
                 for (origin, cost) in self.lanes.origins(state, moves) {
@@ -245,7 +251,6 @@ impl Descent<'_> {
             (WidenBy::Newest, waited) => waited.unwrap_or(rules.config.timeout),
             (WidenBy::Oldest, waited) => newest.longest_wait.max(waited.unwrap_or_default()),
         };
-        let slack = view.pool.extra_window + 2.0 * view.pool.swing;
         let (entry, members) = (view.entry(newest.slot), view.entries(&self.roster));
         let fits = |size: usize| {
             members.clone().map(|entry| entry.size() / size).sum::<usize>()
@@ -258,7 +263,7 @@ impl Descent<'_> {
         if !rules.attributes.is_empty() {
             self.steps += members.clone().map(Entry::attribute_steps).sum::<u64>();
         }
-        chosen.top_rating - newest.rating <= rules.max_distance(hope, slack)
+        chosen.top_rating - newest.rating <= view.max_distance(hope)
             && chosen.worst_ms <= rules.max_latency(hope)
             && (2..=newest.size).all(fits)
             && (!fussy

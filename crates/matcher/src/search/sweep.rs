@@ -7,6 +7,7 @@ use super::lanes::{IMPOSSIBLE, Moves, carry, clear};
 use super::roster::point_cost;
 use super::window::candidate;
 use super::{MOST_REGIONS, Searcher};
+use crate::blur::Tangent;
 use crate::entry::Slot;
 use crate::lookahead::value;
 use crate::region::RegionId;
@@ -28,8 +29,11 @@ impl Searcher {
     /// `None` if the pool has too many regions to sweep.
     pub(crate) fn sweep(&mut self, view: &View) -> Option<Vec<Lead>> {
         let mut regions: SmallVec<[(Option<RegionId>, usize); 4]> = SmallVec::new();
-        let mut anywhere = 0;
+        let (mut anywhere, mut slopes) = (0, 0.0);
         for entry in view.pool.spots().map(|spot| view.entry(spot.slot)) {
+            // The hyperbola's slope, from that of its chord.
+            let sharpness = entry.prospect.sharpness;
+            slopes += 2.0 * sharpness / (1.0 + sharpness * sharpness);
             anywhere += if entry.located { 0 } else { entry.size() };
             for region in entry.routes.iter().map(|route| Some(route.region)) {
                 match regions.iter().position(|(known, _)| *known == region) {
@@ -40,24 +44,31 @@ impl Searcher {
             }
         }
         regions.push((None, 0));
-        let mut leads = Vec::new();
+        let slope = slopes / view.pool.active().max(1) as f64;
+        let (tangent, mut leads) = (Tangent::new(view.rules.distance_cost(), slope), Vec::new());
         for (region, players) in regions {
             if players + anywhere >= view.rules.shape.size {
-                self.sweep_region(view, region, &mut leads);
+                self.sweep_region(view, region, tangent, &mut leads);
             }
         }
         Some(leads)
     }
 
-    fn sweep_region(&mut self, view: &View, region: Option<RegionId>, leads: &mut Vec<Lead>) {
-        let (states, point_cost) = (self.lanes.states, point_cost(view));
+    fn sweep_region(
+        &mut self,
+        view: &View,
+        region: Option<RegionId>,
+        tangent: Tangent,
+        leads: &mut Vec<Lead>,
+    ) {
+        let (states, point_cost) = (self.lanes.states, point_cost(view, tangent));
         let off_role = view.rules.config.costs.off_role;
         self.table.resize(self.table.len().max(2 * states), IMPOSSIBLE);
         let (row, taken) = self.table[..2 * states].split_at_mut(states);
         let mut last = None;
         let mut party: Vec<Moves> = Vec::new();
         let spots = view.pool.order().iter().enumerate();
-        for (position, spot) in spots.filter(|(_, spot)| view.pool.is_waiting(spot.slot)) {
+        for (position, spot) in spots.filter(|(_, spot)| view.pool.is_active(spot.slot)) {
             let Some(candidate) = candidate(view, spot.slot, region) else { continue };
             match last.replace((spot.partition, spot.rating)) {
                 Some((partition, rating)) if partition == spot.partition => {
@@ -70,10 +81,10 @@ impl Searcher {
             party.clear();
             let choices = view.entry(spot.slot).choices(view.rules, view.now);
             choices.for_each(|(wishes, open)| party.push(self.lanes.moves(wishes, open, off_role)));
-            self.lanes.take(row, &party, candidate.gain as f32, taken);
+            self.lanes.take(row, &party, candidate.gain_under(tangent), taken);
             let bound = f64::from(taken[states - 1]);
             if bound > 0.0 {
-                let reach = reach(view, position);
+                let reach = reach(view, position, tangent);
                 leads.push(Lead { bound, slot: spot.slot, position, region, reach });
             }
         }
@@ -81,10 +92,10 @@ impl Searcher {
 }
 
 /// How far below this position a match could start, if every player had the best value between.
-fn reach(view: &View, position: usize) -> Points {
-    let (order, cost) = (view.pool.order(), view.rules.distance_cost());
+fn reach(view: &View, position: usize, tangent: Tangent) -> Points {
+    let (order, cost) = (view.pool.order(), tangent.per_point);
     let (mut best_value, mut reach) = (f64::MIN, 0.0);
-    let below = order[..=position].iter().rev().filter(|spot| view.pool.is_waiting(spot.slot));
+    let below = order[..=position].iter().rev().filter(|spot| view.pool.is_active(spot.slot));
     for (passed, spot) in below.enumerate() {
         if passed > 8 * view.rules.shape.size {
             return if order[position].rating - spot.rating > 2.0 * reach {
@@ -95,7 +106,8 @@ fn reach(view: &View, position: usize) -> Points {
         }
         let distance = order[position].rating - spot.rating;
         let entry = view.entry(spot.slot);
-        best_value = best_value.max(value(view.rules, entry, view.now) / entry.size() as f64);
+        let value = value(view.rules, entry, view.now) / entry.size() as f64;
+        best_value = best_value.max(value + tangent.per_blur * entry.blur.0);
         if cost * distance <= best_value {
             reach = distance;
         }

@@ -8,6 +8,7 @@ use evenmatch_terms::{Points, Span};
 use super::lanes::Moves;
 use super::{Ask, Effort, Searcher};
 use crate::MAX_ROLES;
+use crate::blur::{Blur, Tangent};
 use crate::entry::{Entry, Slot};
 use crate::lookahead::value;
 use crate::pool::{Direction, Kind, Pool, Spot};
@@ -26,6 +27,8 @@ pub(super) struct Candidate {
     pub(super) rating: Points,
     /// Its value, less the cost of its latency.
     pub(super) gain: Points,
+    /// The sum of its players' blurs.
+    blur: Points,
     pub(super) worst_ms: f64,
     pub(super) waited: Span,
     /// The longest wait of this candidate and those before it.
@@ -39,6 +42,7 @@ pub(super) struct Candidate {
 pub(super) struct Window {
     pub(super) candidates: Vec<Candidate>,
     pub(super) anchor: usize,
+    pub(super) tangent: Tangent,
     moves: Vec<Moves>,
     /// By role and party size: the best gains for a player so far, in descending order.
     rivals: Vec<Vec<f32>>,
@@ -68,7 +72,25 @@ impl Walk {
     }
 }
 
+impl Candidate {
+    /// Its gain in a bound that charges spread by this tangent.
+    pub(super) fn gain_under(&self, tangent: Tangent) -> f32 {
+        (self.gain + tangent.per_blur * self.blur) as f32
+    }
+}
+
 impl Window {
+    /// The tangent at the widest spread that the candidates would pay for.
+    fn closest_tangent(&self, cost: f64) -> Tangent {
+        let sum = |of: fn(&Candidate) -> f64| -> f64 {
+            self.candidates.iter().filter(|candidate| candidate.gain > 0.0).map(of).sum()
+        };
+        let players = sum(|candidate| candidate.size as f64).max(1.0);
+        let blur = Blur(sum(|candidate| candidate.blur) / players);
+        let widest = blur.gap_adding(sum(|candidate| candidate.gain) / players / cost.max(1e-6));
+        Tangent::new(cost, blur.slope(widest))
+    }
+
     pub(super) fn players(&self) -> usize {
         self.candidates.iter().map(|candidate| candidate.size).sum()
     }
@@ -91,8 +113,7 @@ impl Window {
             Effort::Utmost => (4, 8 * shape.size + 64, 64),
         };
         let quota = shape.seats.map(|seats| usize::from(seats) * (1 + usize::from(fussy)) + spare);
-        let teams: usize = shape.sides.iter().map(|side| side.teams).sum();
-        let singles_lacking = shape.size.min(2 * teams);
+        let singles_lacking = shape.size.min(2 * shape.teams);
         Walk {
             quota,
             found: [0; MAX_ROLES],
@@ -147,8 +168,7 @@ impl Searcher {
         self.window.moves.clear();
         let Some(anchor) = candidate(view, ask.anchor, region) else { return false };
         let entry = view.entry(ask.anchor);
-        let slack = view.pool.extra_window + 2.0 * view.pool.swing;
-        let farthest = view.rules.max_distance(view.hoped_wait(entry), slack);
+        let farthest = view.max_distance(view.hoped_wait(entry));
         self.walk(
             view,
             ask,
@@ -171,6 +191,7 @@ impl Searcher {
             longest = longest.max(candidate.waited);
             candidate.longest_wait = longest;
         }
+        self.window.tangent = self.window.closest_tangent(view.rules.distance_cost());
         true
     }
 
@@ -254,6 +275,7 @@ pub(super) fn candidate(view: &View, slot: Slot, region: Option<RegionId>) -> Op
             slot,
             rating: entry.rating,
             gain: value(view.rules, entry, view.now) - trip.cost,
+            blur: entry.blur.0 * entry.size() as f64,
             worst_ms: trip.worst_ms,
             waited: entry.waited(view.now),
             longest_wait: Span::ZERO,

@@ -1,20 +1,18 @@
 //! Turns a line-up into the match that the caller sees.
 
-use std::f64::consts::TAU;
-
-use evenmatch_terms::{Name, PlayerId, Points};
+use evenmatch_terms::{Name, PlayerId};
 use smallvec::SmallVec;
 
 use super::LineUp;
-use super::measure::{Tally, chance_of_favourite, chance_of_team, extremes};
-use crate::chance::normal_cdf;
+use super::measure::{Tally, chance_of_favourite, chance_of_team};
+use super::quality::{expected_quality, quality};
 use crate::entry::Entry;
 use crate::region::RegionId;
 use crate::view::View;
 use crate::{Match, Measures, Seat, StandIn, Team};
 
 pub(crate) fn describe(view: &View, line_up: &LineUp) -> Match {
-    let rules = view.rules;
+    let (view, rules) = (&view.by_rating(), view.rules);
     let mut roster = line_up.roster();
     roster.sort_by_key(|slot| (view.entry(*slot).stored, view.entry(*slot).since));
     let mut regions = ranked_regions(view, line_up, &roster);
@@ -33,15 +31,14 @@ pub(crate) fn describe(view: &View, line_up: &LineUp) -> Match {
         ..line_up.measures(view, &tallies, true)
     };
     let scale = rules.config.quality_scale;
-    let doubt = extremes(&tallies).map_or(0.0, |(a, b)| a.summary().doubt() + b.summary().doubt());
     let mut formed = Match {
         region,
         other_regions: regions.collect(),
         attributes: rules
             .agreed_values(&SmallVec::<[_; 12]>::from_iter(view.entries(&roster)), view.now),
         win_chance,
-        quality: expected_quality(measures.team_gap, 0.0, scale),
-        expected_quality: expected_quality(measures.team_gap, doubt.sqrt(), scale),
+        quality: quality(&tallies, scale),
+        expected_quality: expected_quality(&tallies, scale),
         measures,
         teams,
     };
@@ -137,20 +134,4 @@ pub(crate) fn seat_of(
         off_role: !member.wishes.is_first(role),
         autofilled: !member.wishes.accepts(role),
     }
-}
-
-/// The mean of max(0, 1 − |gap| / scale) when the true gap is normal around the measured one.
-fn expected_quality(gap: Points, deviation: Points, scale: Points) -> f64 {
-    if deviation < 1e-6 {
-        return (1.0 - gap / scale).max(0.0);
-    }
-    // The triangle is a sum of three ramps, and a ramp's mean has a closed form.
-    let ramp = |start: f64| {
-        let z = (gap - start) / deviation;
-        if z.abs() > 6.0 {
-            return (gap - start).max(0.0);
-        }
-        deviation * (z * normal_cdf(z) + libm::exp(-z * z / 2.0) / TAU.sqrt())
-    };
-    ((ramp(-scale) - 2.0 * ramp(0.0) + ramp(scale)) / scale).clamp(0.0, 1.0)
 }

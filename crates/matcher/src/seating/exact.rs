@@ -1,12 +1,13 @@
 //! Branch and bound over each player's team and role.
 //!
-//! Large parties are placed first. A player tries first the role that the cheapest assignment for
+//! Tickets are placed in the order of [`super::order`]. A player tries first the role that the cheapest assignment for
 //! the whole match gives them, and the emptiest team, so the first seating found is already fair.
 
 use evenmatch_terms::Points;
 use smallvec::SmallVec;
 
 use super::measure::{GAP_TIE_BREAK, Verdict, range};
+use super::order::seating_order;
 use super::{LineUp, Place};
 use crate::entry::{Entry, Slot};
 use crate::rules::{RoleCounts, RoleSet, Wishes, assign_roles, each_role};
@@ -21,7 +22,7 @@ const SAME_COST: f64 = 1e-7;
 
 /// A player who needs a seat.
 #[derive(Clone, Copy)]
-struct Guest<'a> {
+struct Player<'a> {
     entry: &'a Entry,
     slot: Slot,
     member: u8,
@@ -31,7 +32,7 @@ struct Guest<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Bench {
+struct TeamSlots {
     side: u8,
     free: RoleCounts,
     room: u8,
@@ -43,8 +44,8 @@ struct Bench {
 
 struct Search<'a> {
     view: &'a View<'a>,
-    guests: SmallVec<[Guest<'a>; EXACT_PLAYERS]>,
-    benches: SmallVec<[Bench; 2]>,
+    players: SmallVec<[Player<'a>; EXACT_PLAYERS]>,
+    teams: SmallVec<[TeamSlots; 2]>,
     line_up: LineUp,
     /// By role: unseated players with only this first choice, less the free seats.
     demand: [i16; MAX_ROLES],
@@ -53,12 +54,13 @@ struct Search<'a> {
     /// What every seating pays for spread, and at least pays for roles.
     spread_cost: Points,
     least_role_cost: Points,
-    gap_cost: f64,
+    /// The limit on the gap between the sums that are kept here, which are of estimates.
     max_gap: Points,
     exhaustive: bool,
     has_team_rules: bool,
     ceiling: Points,
     nodes: u64,
+    steps_to_order: u64,
     best: Option<(Verdict, SmallVec<[Place; 10]>)>,
 }
 
@@ -71,7 +73,7 @@ pub(super) fn search(
     steps: &mut u64,
 ) -> Option<(Verdict, LineUp)> {
     let mut search = Search::new(view, roster, empty, ceiling);
-    *steps += 4 * search.guests.len() as u64;
+    *steps += search.steps_to_order + 4 * search.players.len() as u64;
     search.suggest_roles()?;
     search.place(0, 0.0, 0);
     *steps += search.nodes;
@@ -83,40 +85,48 @@ pub(super) fn search(
 impl<'a> Search<'a> {
     fn new(view: &'a View<'a>, roster: &[Slot], line_up: LineUp, ceiling: Points) -> Self {
         let (rules, config) = (view.rules, &view.rules.config);
-        let mut tickets: SmallVec<[(&Entry, Slot); EXACT_PLAYERS]> =
-            view.entries(roster).zip(roster.iter().copied()).collect();
-        tickets
-            .sort_by(|(a, _), (b, _)| b.size().cmp(&a.size()).then(b.rating.total_cmp(&a.rating)));
-        let mut guests = SmallVec::new();
-        for (entry, slot) in tickets {
+        let (mut players, mut nodes) = (SmallVec::new(), 0);
+        for slot in seating_order(view, roster, &line_up, &mut nodes) {
+            let entry = view.entry(slot);
             for ((wishes, open), member) in entry.choices(rules, view.now).zip(0..) {
-                guests.push(Guest { entry, slot, member, wishes, open, suggested: 0 });
+                players.push(Player { entry, slot, member, wishes, open, suggested: 0 });
             }
         }
-        let benches = line_up.layout.teams.iter().map(|plan| {
+        let teams = line_up.layout.teams.iter().map(|plan| {
             let side = &rules.shape.sides[usize::from(plan.side)];
             let (free, room, fewest) = (side.seats, side.size as u8, plan.fewest);
-            Bench { side: plan.side, free, room, seated: 0, fewest, weight: 0.0, weighted_sum: 0.0 }
+            TeamSlots {
+                side: plan.side,
+                free,
+                room,
+                seated: 0,
+                fewest,
+                weight: 0.0,
+                weighted_sum: 0.0,
+            }
         });
-        let players = guests.len() as f64;
+        let heads = players.len() as f64;
         let swing = view.entries(roster).map(|entry| entry.swing).fold(0.0, f64::max);
         let spread = (range(view.entries(roster).map(|entry| entry.rating)) - 2.0 * swing).max(0.0);
         Self {
             view,
-            benches: benches.collect(),
+            teams: teams.collect(),
             demand: [0; MAX_ROLES],
             shortfall: line_up.layout.teams.iter().map(|plan| usize::from(plan.fewest)).sum(),
-            spread_cost: players * config.costs.spread * spread,
+            spread_cost: heads * config.costs.spread * line_up.blurs.spread.expected(spread),
             least_role_cost: 0.0,
-            gap_cost: players * (config.costs.team_gap + GAP_TIE_BREAK),
-            max_gap: rules.max_team_gap(line_up.waited),
-            exhaustive: guests.len() <= EXACT_PLAYERS,
+            max_gap: match rules.is_conservative() {
+                true => f64::INFINITY,
+                false => rules.max_team_gap(line_up.waited),
+            },
+            exhaustive: players.len() <= EXACT_PLAYERS,
             has_team_rules: view.entries(roster).any(|entry| entry.picky)
                 || rules.attributes.iter().any(|rule| !rule.is_match_wide()),
-            guests,
+            players,
             line_up,
             ceiling,
             nodes: 0,
+            steps_to_order: nodes,
             best: None,
         }
     }
@@ -127,14 +137,15 @@ impl<'a> Search<'a> {
             return Some(());
         }
         let off_role = self.view.rules.config.costs.off_role;
-        let seats = std::array::from_fn(|role| self.benches.iter().map(|b| b.free[role]).sum());
+        let seats = std::array::from_fn(|role| self.teams.iter().map(|b| b.free[role]).sum());
         let choices: SmallVec<[_; EXACT_PLAYERS]> =
-            self.guests.iter().map(|guest| (guest.wishes, guest.open)).collect();
+            self.players.iter().map(|player| (player.wishes, player.open)).collect();
         self.demand = seats.map(|seats: u8| -i16::from(seats));
-        for (guest, role) in self.guests.iter_mut().zip(assign_roles(&choices, seats, off_role)?) {
-            guest.suggested = role;
-            self.least_role_cost += guest.wishes.cost(role.into(), off_role);
-            only_choice(guest).into_iter().for_each(|role| self.demand[role] += 1);
+        for (player, role) in self.players.iter_mut().zip(assign_roles(&choices, seats, off_role)?)
+        {
+            player.suggested = role;
+            self.least_role_cost += player.wishes.cost(role.into(), off_role);
+            only_choice(player).into_iter().for_each(|role| self.demand[role] += 1);
         }
         Some(())
     }
@@ -143,18 +154,18 @@ impl<'a> Search<'a> {
         self.nodes >= MOST_NODES || (!self.exhaustive && self.best.is_some())
     }
 
-    /// Seats the guests from `next` on. `team` is where the one before sat.
+    /// Seats the players from `next` on. `team` is where the one before sat.
     fn place(&mut self, next: usize, role_cost: Points, team: usize) {
-        let Some(&guest) = self.guests.get(next) else { return self.judge(role_cost) };
+        let Some(&player) = self.players.get(next) else { return self.judge(role_cost) };
         self.nodes += 1;
         let off_role = self.view.rules.config.costs.off_role;
-        let wanted = only_choice(&guest);
+        let wanted = only_choice(&player);
         wanted.into_iter().for_each(|role| self.demand[role] -= 1);
         let teams =
-            if guest.member == 0 { self.teams_for(&guest) } else { [team as u8][..].into() };
-        let others = each_role(guest.open & !(1 << guest.suggested));
-        for role in [guest.suggested.into()].into_iter().chain(others) {
-            let role_cost = role_cost + guest.wishes.cost(role, off_role);
+            if player.member == 0 { self.teams_for(&player) } else { [team as u8][..].into() };
+        let others = each_role(player.open & !(1 << player.suggested));
+        for role in [player.suggested.into()].into_iter().chain(others) {
+            let role_cost = role_cost + player.wishes.cost(role, off_role);
             self.demand[role] += 1;
             let displaced: i16 = self.demand.iter().map(|demand| (*demand).max(0)).sum();
             let at_least = (role_cost + off_role * f64::from(displaced)).max(self.least_role_cost);
@@ -162,7 +173,7 @@ impl<'a> Search<'a> {
                 if self.is_done() || self.spread_cost + at_least >= self.ceiling {
                     break;
                 }
-                if self.benches[team].free[role] > 0 {
+                if self.teams[team].free[role] > 0 {
                     self.try_seat(next, team, role, role_cost);
                 }
             }
@@ -172,44 +183,45 @@ impl<'a> Search<'a> {
     }
 
     fn try_seat(&mut self, next: usize, team: usize, role: usize, role_cost: Points) {
-        let Guest { entry, slot, member, .. } = self.guests[next];
-        let (before, shortfall) = (self.benches[team], self.shortfall);
-        let (bench, weight) = (&mut self.benches[team], self.view.rules.shape.weights[role]);
-        self.shortfall -= usize::from(bench.seated < bench.fewest);
-        bench.free[role] -= 1;
-        bench.room -= 1;
-        bench.seated += 1;
-        bench.weight += weight;
-        bench.weighted_sum += weight * entry.members[usize::from(member)].rating_in(role);
-        self.line_up.places.push(Place { slot, member, team: team as u8, role: role as u8 });
-        let unseated = self.guests.len() - next - 1;
+        let Player { entry, slot, member, .. } = self.players[next];
+        let (before, shortfall) = (self.teams[team], self.shortfall);
+        let (slots, weight) = (&mut self.teams[team], self.view.rules.shape.weights[role]);
+        self.shortfall -= usize::from(slots.seated < slots.fewest);
+        slots.free[role] -= 1;
+        slots.room -= 1;
+        slots.seated += 1;
+        slots.weight += weight;
+        let place = Place { slot, member, team: team as u8, role: role as u8 };
+        slots.weighted_sum += weight * place.rating(self.view);
+        self.line_up.places.push(place);
+        let unseated = self.players.len() - next - 1;
         if self.shortfall <= unseated && (!self.has_team_rules || self.suits(entry, team, unseated))
         {
             self.place(next + 1, role_cost, team);
         }
         self.line_up.places.pop();
-        (self.benches[team], self.shortfall) = (before, shortfall);
+        (self.teams[team], self.shortfall) = (before, shortfall);
     }
 
-    /// The teams with room for the guest's party, emptiest and then weakest first.
+    /// The teams with room for the player's party, emptiest and then weakest first.
     /// Of a side's teams that are still empty, one stands for all.
-    fn teams_for(&mut self, guest: &Guest) -> SmallVec<[u8; 16]> {
-        let benches = &self.benches[..];
+    fn teams_for(&mut self, player: &Player) -> SmallVec<[u8; 16]> {
+        let all = &self.teams[..];
         let mut teams: SmallVec<[u8; 16]> = SmallVec::new();
-        for (team, bench) in benches.iter().enumerate() {
-            let is_twin = |earlier: &Bench| earlier.seated == 0 && earlier.side == bench.side;
-            if usize::from(bench.room) >= guest.entry.size()
-                && !benches[..team].last().is_some_and(is_twin)
+        for (team, slots) in all.iter().enumerate() {
+            let is_twin = |earlier: &TeamSlots| earlier.seated == 0 && earlier.side == slots.side;
+            if usize::from(slots.room) >= player.entry.size()
+                && !all[..team].last().is_some_and(is_twin)
             {
                 teams.push(team as u8);
             }
         }
         let fill = |team: &u8| {
-            let bench = &benches[usize::from(*team)];
-            (bench.seated >= bench.fewest, bench.seated, bench.weighted_sum)
+            let slots = &all[usize::from(*team)];
+            (slots.seated >= slots.fewest, slots.seated, slots.weighted_sum)
         };
         teams.sort_by(|a, b| fill(a).partial_cmp(&fill(b)).unwrap_or(a.cmp(b)));
-        self.nodes += benches.len() as u64 / 8;
+        self.nodes += all.len() as u64 / 8;
         teams
     }
 
@@ -219,7 +231,7 @@ impl<'a> Search<'a> {
         self.nodes += line_up.places.len() as u64 * (1 + entry.attribute_steps() / 4) / 4;
         let mut mates = line_up.parties().filter(|party| usize::from(party[0].team) == team);
         let mut rules = view.rules.attributes.iter().filter(|rule| !rule.is_match_wide());
-        let room = usize::from(self.benches[team].room).min(unseated);
+        let room = usize::from(self.teams[team].room).min(unseated);
         !mates.any(|party| entry.refuses_as_teammate(view.entry(party[0].slot)))
             && rules.all(|rule| {
                 line_up.holds(
@@ -234,13 +246,15 @@ impl<'a> Search<'a> {
     fn judge(&mut self, role_cost: Points) {
         self.nodes += 1;
         if self.exhaustive && !self.line_up.layout.bots {
-            let gap = range(self.benches.iter().map(|bench| bench.weighted_sum / bench.weight));
-            let at_least = self.spread_cost + role_cost + self.gap_cost * gap;
+            let gap = range(self.teams.iter().map(|slots| slots.weighted_sum / slots.weight));
+            let expected = self.line_up.blurs.team_gap.expected(gap);
+            let gap_cost = self.view.rules.config.costs.team_gap * expected + GAP_TIE_BREAK * gap;
+            let at_least = self.spread_cost + role_cost + self.players.len() as f64 * gap_cost;
             if gap > self.max_gap || at_least >= self.ceiling {
                 return;
             }
         }
-        self.nodes += self.guests.len() as u64;
+        self.nodes += self.players.len() as u64;
         let verdict = Verdict::of(self.view, &self.line_up);
         if !self.exhaustive || (verdict.is_legal() && verdict.cost < self.ceiling) {
             self.ceiling = verdict.cost - SAME_COST;
@@ -249,6 +263,6 @@ impl<'a> Search<'a> {
     }
 }
 
-fn only_choice(guest: &Guest) -> Option<usize> {
-    guest.wishes.first.is_power_of_two().then(|| guest.wishes.first.trailing_zeros() as usize)
+fn only_choice(player: &Player) -> Option<usize> {
+    player.wishes.first.is_power_of_two().then(|| player.wishes.first.trailing_zeros() as usize)
 }

@@ -1,10 +1,12 @@
 //! Measures a line-up, and holds it against the queue's limits and costs.
 
-use evenmatch_terms::{Points, Span};
+use evenmatch_terms::Points;
 use smallvec::{SmallVec, smallvec};
 
+use super::quality::quality;
 use super::{LineUp, Place};
-use crate::rules::{Holder, Rule, ceiling};
+use crate::entry::Entry;
+use crate::rules::{Holder, ROUNDING, Rule, ceiling};
 use crate::view::View;
 use crate::{AttributeTest, Measures, Rules, Scope, TeamSummary};
 
@@ -22,7 +24,7 @@ pub(super) struct Tally {
     pub(super) weight: f64,
     pub(super) weighted_sum: f64,
     variance: f64,
-    largest_party: usize,
+    pub(super) largest_party: usize,
     bad_run: bool,
 }
 
@@ -49,32 +51,19 @@ impl Verdict {
     pub(super) fn of(view: &View, line_up: &LineUp) -> Self {
         let tallies = line_up.tallies(view);
         let measures = line_up.measures(view, &tallies, false);
-        let broken_rules =
-            line_up.broken_team_rules(view) + line_up.prolongs_a_bad_run(view, &tallies);
-        let windows = line_up.parties().map(|party| view.entry(party[0].slot).extra_window);
-        let over = excess(view.rules, &measures, line_up.waited, windows.fold(0.0, f64::max));
-        Self { excess: over + broken_rules as f64, cost: line_up.cost(view, &measures, &tallies) }
+        let cost = line_up.cost(view, &measures, &tallies);
+        if !view.rules.is_conservative() {
+            return Self { excess: line_up.excess(view, &measures, &tallies), cost };
+        }
+        let view = &view.by_rating();
+        let tallies = line_up.tallies(view);
+        let measures = line_up.measures(view, &tallies, false);
+        Self { excess: line_up.excess(view, &measures, &tallies), cost }
     }
 
     pub(super) fn is_legal(&self) -> bool {
         self.excess == 0.0
     }
-}
-
-/// The sum of the amounts by which measures are over their limits.
-fn excess(rules: &Rules, measures: &Measures, waited: Span, extra_window: Points) -> f64 {
-    let limits = &rules.config.limits;
-    let over = |measure: f64, limit| (measure - ceiling(limit, waited)).max(0.0);
-    over(measures.spread - extra_window, &limits.spread)
-        + (measures.team_gap - rules.max_team_gap(waited)).max(0.0)
-        + over(measures.team_distance, &limits.team_distance)
-        + over(measures.win_chance, &limits.win_chance)
-        + over(measures.variance_gap, &limits.variance_gap)
-        + over(measures.role_gap, &limits.role_gap)
-        + over(measures.off_role.into(), &limits.off_role)
-        + over(measures.party_mismatch.into(), &limits.party_mismatch)
-        + over(measures.rematch.into(), &limits.rematch)
-        + over(measures.size_gap.into(), &limits.size_gap)
 }
 
 pub(super) fn split_has_a_price(rules: &Rules) -> bool {
@@ -85,7 +74,8 @@ pub(super) fn split_has_a_price(rules: &Rules) -> bool {
 
 impl Place {
     pub(super) fn rating(&self, view: &View) -> Points {
-        view.entry(self.slot).members[usize::from(self.member)].rating_in(self.role.into())
+        let member = &view.entry(self.slot).members[usize::from(self.member)];
+        member.rating_in(self.role.into()) - if view.by_estimate { member.caution } else { 0.0 }
     }
 
     pub(super) fn holder<'a>(&self, view: &View<'a>) -> Holder<'a> {
@@ -94,16 +84,40 @@ impl Place {
 }
 
 impl LineUp {
+    /// The sum of the amounts by which measures are over their limits, and 1 for each broken rule.
+    fn excess(&self, view: &View, measures: &Measures, tallies: &[Tally]) -> f64 {
+        let (config, limits) = (&view.rules.config, &view.rules.config.limits);
+        let over = |measure: f64, limit| (measure - ceiling(limit, self.waited)).max(0.0);
+        let lacking =
+            |least: f64| (least - quality(tallies, config.quality_scale) - ROUNDING).max(0.0);
+        let broken_rules = self.broken_team_rules(view)
+            + self.prolongs_a_bad_run(view, tallies)
+            + self.unwanted_bots(view, tallies);
+        (measures.spread - self.max_spread(view) - ROUNDING).max(0.0)
+            + (measures.team_gap - view.rules.max_team_gap(self.waited)).max(0.0)
+            + config.min_quality.map_or(0.0, lacking)
+            + over(measures.team_distance, &limits.team_distance)
+            + over(measures.win_chance, &limits.win_chance)
+            + over(measures.variance_gap, &limits.variance_gap)
+            + over(measures.role_gap, &limits.role_gap)
+            + over(measures.off_role.into(), &limits.off_role)
+            + over(measures.party_mismatch.into(), &limits.party_mismatch)
+            + over(measures.rematch.into(), &limits.rematch)
+            + over(measures.size_gap.into(), &limits.size_gap)
+            + broken_rules as f64
+    }
+
     /// What its players would mind about this line-up, in rating points.
     fn cost(&self, view: &View, measures: &Measures, tallies: &[Tally]) -> Points {
         let costs = &view.rules.config.costs;
         let for_bad_runs = if tallies.iter().any(|t| t.bad_run) { BAD_RUN_GAP_COST } else { 0.0 };
-        let shared = costs.spread * measures.spread
-            + (costs.team_gap + for_bad_runs + GAP_TIE_BREAK) * measures.team_gap
+        let shared = costs.spread * self.blurs.spread.expected(measures.spread)
+            + costs.team_gap * self.blurs.team_gap.expected(measures.team_gap)
+            + (for_bad_runs + GAP_TIE_BREAK) * measures.team_gap
             + costs.team_distance * measures.team_distance
             + costs.win_chance * 100.0 * (measures.win_chance - 0.5)
             + costs.variance_gap * measures.variance_gap
-            + costs.role_gap * measures.role_gap
+            + costs.role_gap * self.blurs.role_gap.expected(measures.role_gap)
             + costs.party_mismatch * f64::from(measures.party_mismatch)
             + costs.size_gap * f64::from(measures.size_gap);
         let role_cost = |place: &Place| {
@@ -129,39 +143,31 @@ impl LineUp {
                 entry.bad_run && entry.waited(view.now) < view.rules.config.bad_runs.until;
         }
         if self.layout.bots {
-            self.add_bots(view.rules, &mut tallies);
+            self.add_bots(view, &mut tallies);
         }
         tallies
     }
 
-    /// Rates the bots so that their teams come level with the teams that have none.
-    fn add_bots(&self, rules: &Rules, tallies: &mut [Tally]) {
-        let side = |team| rules.shape.side_of(&self.layout, team);
-        let full = tallies.iter().enumerate().filter(|(team, t)| t.players == side(*team).size);
-        let level = mean_of(full.map(|(_, tally)| tally)).or(mean_of(tallies.iter()));
-        let level = level.unwrap_or_default();
-        let bots = rules.config.bots.clone().unwrap_or_default();
-        for (team, tally) in tallies.iter_mut().enumerate() {
-            let side = side(team);
-            tally.bots = side.size - tally.players;
-            if tally.bots > 0 {
-                let weight = side.weight - tally.weight;
-                let wanted = (level * side.weight - tally.weighted_sum) / weight;
-                let at_least = wanted.max(bots.min_rating.unwrap_or(f64::MIN));
-                tally.bot_rating = at_least.min(bots.max_rating.unwrap_or(f64::MAX));
-                tally.weight = side.weight;
-                tally.weighted_sum += weight * tally.bot_rating;
-                tally.largest_party = tally.largest_party.max(1);
-            }
-        }
+    pub(super) fn entries<'a>(&self, view: &View<'a>) -> impl Iterator<Item = &'a Entry> {
+        self.parties().map(|party| view.entry(party[0].slot))
+    }
+
+    pub(super) fn party_ratings(&self, view: &View) -> impl Iterator<Item = Points> {
+        let sum = |party: &[Place]| party.iter().map(|place| place.rating(view)).sum::<f64>();
+        self.parties().map(move |party| sum(party) / party.len() as f64)
+    }
+
+    pub(super) fn max_spread(&self, view: &View) -> Points {
+        let (extra, uncertainty) = self.entries(view).fold((0.0, 0.0), |most, entry| {
+            (entry.extra_window.max(most.0), entry.uncertainty_window.max(most.1))
+        });
+        view.rules.max_spread(self.waited, extra) + uncertainty
     }
 
     /// All but wait and latency. Unless `all` are wanted, a dear one that nobody minds is skipped.
     pub(super) fn measures(&self, view: &View, tallies: &[Tally], all: bool) -> Measures {
         let (limits, costs) = (&view.rules.config.limits, &view.rules.config.costs);
-        let party_mean = |party: &[Place]| {
-            party.iter().map(|place| place.rating(view)).sum::<f64>() / party.len() as f64
-        };
+        let bots = tallies.iter().filter(|tally| tally.bots > 0).map(|tally| tally.bot_rating);
         let is_off_role = |place: &&Place| {
             let member = &view.entry(place.slot).members[usize::from(place.member)];
             !member.wishes.is_first(place.role.into())
@@ -170,7 +176,7 @@ impl LineUp {
             (view.rules.shape.side_of(&self.layout, team).size - tally.players - tally.bots) as f64
         });
         let mut measures = Measures {
-            spread: range(self.parties().map(party_mean)),
+            spread: range(self.party_ratings(view).chain(bots)),
             team_gap: range(tallies.iter().map(Tally::mean)),
             win_chance: 0.5,
             off_role: self.places.iter().filter(is_off_role).count() as u32,
@@ -199,11 +205,12 @@ impl LineUp {
     }
 
     fn variance_gap(&self, view: &View, tallies: &[Tally]) -> Points {
-        let of_bots = |t: &Tally| t.bots as f64 * (t.bot_rating - t.mean()).powi(2);
+        let square = |points: Points| points * points;
+        let of_bots = |t: &Tally| t.bots as f64 * square(t.bot_rating - t.mean());
         let mut squares: SmallVec<[f64; 8]> = tallies.iter().map(of_bots).collect();
         for place in &self.places {
             let team = usize::from(place.team);
-            squares[team] += (place.rating(view) - tallies[team].mean()).powi(2);
+            squares[team] += square(place.rating(view) - tallies[team].mean());
         }
         let deviation = |(sum, t): (&f64, &Tally)| (sum / (t.players + t.bots) as f64).sqrt();
         range(squares.iter().zip(tallies).map(deviation))
@@ -271,7 +278,7 @@ impl LineUp {
     }
 }
 
-pub(super) fn extremes(tallies: &[Tally]) -> Option<(&Tally, &Tally)> {
+fn extremes(tallies: &[Tally]) -> Option<(&Tally, &Tally)> {
     let by_mean = |a: &&Tally, b: &&Tally| a.mean().total_cmp(&b.mean());
     tallies.iter().max_by(by_mean).zip(tallies.iter().min_by(by_mean)).filter(|_| tallies.len() > 1)
 }
@@ -289,7 +296,7 @@ pub(super) fn chance_of_team(view: &View, tallies: &[Tally], team: usize) -> Opt
     (tallies.len() > 1).then(|| chances.sum::<f64>() / (tallies.len() - 1) as f64)
 }
 
-fn mean_of<'a>(tallies: impl Iterator<Item = &'a Tally>) -> Option<Points> {
+pub(super) fn mean_of<'a>(tallies: impl Iterator<Item = &'a Tally>) -> Option<Points> {
     let (sum, weight) = tallies.fold((0.0, 0.0), |(s, w), t| (s + t.weighted_sum, w + t.weight));
     (weight > 0.0).then(|| sum / weight)
 }

@@ -3,9 +3,12 @@
 //! A small match is solved exactly by [`exact`]. A large one takes the first seating that fits,
 //! and [`swaps`] improves it.
 
+mod bots;
 mod describe;
 mod exact;
 mod measure;
+mod order;
+mod quality;
 mod swaps;
 
 use evenmatch_terms::{Points, Span};
@@ -15,6 +18,7 @@ pub(crate) use describe::{describe, seat_of};
 use measure::Verdict;
 pub(crate) use measure::range;
 
+use crate::blur::Blur;
 use crate::entry::{Entry, Slot};
 use crate::rules::Layout;
 use crate::view::View;
@@ -40,8 +44,36 @@ pub(crate) struct LineUp {
     waited: Span,
     /// Pairs of players who met recently.
     reunions: u32,
+    blurs: Blurs,
     /// Whether no better seating is left to find.
     settled: bool,
+}
+
+/// The blur of each measure that is priced by what it is expected to be. No seating changes them.
+#[derive(Clone, Copy, Debug, Default)]
+struct Blurs {
+    spread: Blur,
+    team_gap: Blur,
+    role_gap: Blur,
+}
+
+impl Blurs {
+    fn new(view: &View, roster: &[Slot], teams: usize) -> Self {
+        let (mut players, mut blur, mut variance) = (0.0, 0.0, 0.0);
+        for entry in view.entries(roster) {
+            players += entry.size() as f64;
+            blur += entry.size() as f64 * entry.blur.0;
+            variance += entry.members.iter().map(|member| member.variance).sum::<f64>();
+        }
+        let spread = Blur(blur / players);
+        let variance = variance * view.rules.weights.blur * view.rules.weights.blur;
+        let of_teams = Blur::new((variance * teams as f64).sqrt() / players, teams);
+        Self {
+            spread,
+            team_gap: if view.rules.shape.spread_is_gap { spread } else { of_teams },
+            role_gap: Blur::new((variance / players).sqrt(), teams),
+        }
+    }
 }
 
 impl LineUp {
@@ -69,7 +101,8 @@ pub(crate) fn seat(
     let players = view.entries(roster).map(Entry::size).sum();
     let reunions = count_reunions(view, roster);
     rules.layouts(players, waited).into_iter().find_map(|layout| {
-        let empty = LineUp { layout, waited, reunions, ..LineUp::default() };
+        let blurs = Blurs::new(view, roster, layout.teams.len());
+        let empty = LineUp { layout, waited, reunions, blurs, ..LineUp::default() };
         let (mut verdict, mut line_up) = exact::search(view, roster, empty, ceiling, steps)?;
         if !line_up.settled && (!verdict.is_legal() || measure::split_has_a_price(rules)) {
             verdict = swaps::improve(view, &mut line_up, verdict, steps);

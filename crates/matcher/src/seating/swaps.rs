@@ -70,6 +70,7 @@ impl<'a> Climb<'a> {
             .all(|limit| limit.is_none())
             && costs.variance_gap + costs.role_gap + costs.party_mismatch == 0.0
             && !line_up.layout.bots
+            && !view.rules.is_conservative()
             && view.rules.attributes.iter().all(|rule| rule.is_match_wide())
             && !line_up.places.iter().any(|place| has_terms(view.entry(place.slot)));
         let strengths =

@@ -93,9 +93,11 @@ impl Checker<'_> {
             self.check_seat(a, team, region, waited)?;
             let mut others = everyone.iter().filter(|b| b.ticket["id"] != a.ticket["id"]);
             others.try_for_each(|b| self.check_pair(a, b))?;
+            let mut bots = teams.iter().flat_map(|team| &team.bots);
+            bots.try_for_each(|(_, rating)| self.check_range(a, *rating))?;
         }
-        let measures = self.measures(teams, &everyone);
-        let quality = 1.0 - measures["team_gap"] / 400.0;
+        let mut measures = self.measures(teams, &everyone);
+        let quality = measures.remove("quality").unwrap();
         let floor = self.config["min_quality"].as_f64();
         require(floor.is_none_or(|floor| quality + SLACK >= floor), "quality")?;
         measures.into_iter().try_for_each(|(name, measure)| {
@@ -177,25 +179,26 @@ impl Checker<'_> {
         let is_smurf = |guest| party(guest).iter().any(|player| player["suspected_smurf"] == true);
         require(!(pooled("newcomers_until") && is_new(me) && !is_new(other)), "newcomers")?;
         require(!(pooled("smurfs_until") && is_smurf(me) && !is_smurf(other)), "smurfs")?;
+        self.check_range(me, number(&other.player["rating"]))?;
         let (me, other) = (me.player, other.player);
         require(!list(&me["avoid"]).contains(&other["id"]), "an avoided player")?;
         let opts_out = me["crossplay"] == false && insists("crossplay_opt_out_until");
-        require(!opts_out || me["platform"] == other["platform"], "crossplay")?;
-        let (range, above) =
-            (&me["rating_range"], number(&other["rating"]) - number(&me["rating"]));
+        require(!opts_out || me["platform"] == other["platform"], "crossplay")
+    }
+
+    fn check_range(&self, me: &Guest, rating: f64) -> Verdict {
+        let insists = secs(&self.config["rating_range_until"]).is_none_or(|t| self.wait(me) < t);
+        let (range, above) = (&me.player["rating_range"], rating - number(&me.player["rating"]));
         let within = (-number(&range["below"])..=number(&range["above"])).contains(&above);
-        require(range.is_null() || within || !insists("rating_range_until"), "a rating range")
+        require(range.is_null() || within || !insists, "a rating range")
     }
 
     fn rating(&self, guest: &Guest) -> f64 {
-        let deviations = if self.config["estimate"] == "conservative" { 2.0 } else { 0.0 };
-        let skill =
-            |player: &Value, rating| number(rating) - deviations * number(&player["deviation"]);
         let in_role = guest.role.and_then(|role| guest.player["role_ratings"].get(role));
-        let own = skill(guest.player, in_role.unwrap_or(&guest.player["rating"]));
+        let own = number(in_role.unwrap_or(&guest.player["rating"]));
         let party = list(&guest.ticket["players"]);
         let mates = party.iter().filter(|mate| mate["id"] != guest.player["id"]);
-        let best = highest(mates.map(|mate| skill(mate, &mate["rating"]))).max(own);
+        let best = highest(mates.map(|mate| number(&mate["rating"]))).max(own);
         own + number(&self.config["party_pull"]) * (best - own)
             + number(&self.config["party_bonus"][party.len().to_string()])
     }
@@ -218,6 +221,11 @@ impl Checker<'_> {
             let party = everyone.iter().filter(|mate| mate.ticket["id"] == guest.ticket["id"]);
             mean(party.map(|mate| (self.rating(mate), 1.0)))
         });
+        let bots = teams.iter().flat_map(|team| team.bots.iter().map(|bot| bot.1));
+        let pairs = means.clone().enumerate().flat_map(|(place, own)| {
+            let others = means.clone().take(place);
+            others.map(move |other| ((1.0 - (own - other).abs() / 400.0).max(0.0), 1.0))
+        });
         let doubt = highest(everyone.iter().map(|guest| number(&guest.player["deviation"])));
         let off_role = everyone.iter().filter(|guest| {
             list(&guest.player["roles"]).first().is_some_and(|first| first.as_str() != guest.role)
@@ -226,7 +234,11 @@ impl Checker<'_> {
             highest(team.guests.iter().map(|g| list(&g.ticket["players"]).len() as f64)).max(1.0)
         });
         BTreeMap::from([
-            ("spread", width(party_means) - doubt * number(&self.config["uncertainty_window"])),
+            ("quality", if teams.len() > 1 { mean(pairs) } else { 1.0 }),
+            (
+                "spread",
+                width(party_means.chain(bots)) - doubt * number(&self.config["uncertainty_window"]),
+            ),
             ("team_gap", width(means.clone())),
             ("team_distance", highest(means.clone().map(|own| (own - middle).abs()))),
             ("win_chance", (0.5 + width(means) / 1000.0).min(1.0)),

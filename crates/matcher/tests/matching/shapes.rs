@@ -105,3 +105,34 @@ fn earlier_tickets_become_opponents_but_not_of_themselves() {
     assert!(queue.queue.forget_opponent(&PlayerId::literal("B")));
     assert_eq!(queue.join("A:1500").line_ups().len(), 1);
 }
+
+#[test]
+fn a_match_that_may_start_short_waits_while_it_is_filling_fast() {
+    let cases = [("", 38, 20), ("costs.empty_seats = 0", 20, 11), ("policy = 'eager'", 20, 11)];
+    for (setting, starts_at, players) in cases {
+        let shape = "teams = 20\nmin_teams = 10\nstart_short_after = '20s'";
+        let mut queue = Story::new(&format!("{shape}\n{setting}"));
+        for number in 0..20 {
+            queue.at(2 * number).join(format!("p{number}:1500"));
+        }
+        assert_eq!((queue.times()[0], queue.match_of("p0").teams.len()), (starts_at, players));
+    }
+}
+
+#[test]
+fn a_match_that_has_stopped_filling_starts_short() {
+    let mut queue = Story::new("teams = 20\nmin_teams = 10\nstart_short_after = '20s'");
+    for number in 0..12 {
+        queue.at(2 * number).join(format!("p{number}:1500"));
+    }
+    assert!((23..80).contains(&queue.times()[0]), "{:?}", queue.times());
+}
+
+#[test]
+fn the_quality_of_many_teams_is_the_mean_over_their_pairs() {
+    for (floor, matches) in [(0.5, 1), (0.51, 0)] {
+        let mut queue = Story::eager(&format!("teams = 4\nmin_quality = {floor}"));
+        queue.solos("A:1300 B:1500 C:1500 D:1700").end();
+        assert_eq!(Vec::from_iter(queue.matches.iter().map(|m| m.1.quality)), vec![0.5; matches]);
+    }
+}
