@@ -244,7 +244,7 @@ impl MatchRecord {
                 return None;
             }
             wanted.remove(place);
-            self.line_up.teams.get_mut(team)?.players.push(seat.clone());
+            filled.add_to(&mut self.line_up).then_some(())?;
         }
         Some(wanted)
     }

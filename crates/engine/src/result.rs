@@ -14,6 +14,7 @@ use crate::MatchRecord;
 #[serde(deny_unknown_fields, default)]
 pub struct ResultRequest {
     /// Each team's place. Lower is better, and equal ranks are a draw. By default, by the scores.
+    /// A match of one team needs neither.
     pub ranks: Option<Vec<u32>>,
     /// Each team's goals, rounds or points.
     pub scores: Option<Vec<f64>>,
@@ -50,7 +51,7 @@ impl ResultRequest {
         if self.home.is_some_and(|home| home >= teams) {
             return Err(Fault::at("home", format!("the match's {teams} teams are counted from 0")));
         }
-        let mut result = result_of(&record.line_up, &self.ranks()?);
+        let mut result = result_of(&record.line_up, &self.ranks(teams)?);
         for (place, team) in result.teams.iter_mut().enumerate() {
             team.score = self.scores.as_ref().map(|scores| scores[place]);
             team.home = self.home == Some(place);
@@ -71,7 +72,7 @@ impl ResultRequest {
         result.check().map(|()| result)
     }
 
-    fn ranks(&self) -> Result<Vec<u32>, Fault> {
+    fn ranks(&self, teams: usize) -> Result<Vec<u32>, Fault> {
         match (&self.ranks, &self.scores) {
             (Some(ranks), _) => Ok(ranks.clone()),
             (None, Some(scores)) => {
@@ -79,6 +80,7 @@ impl ResultRequest {
                     |own: &f64| 1 + scores.iter().filter(|score| *score > own).count() as u32;
                 Ok(scores.iter().map(rank).collect())
             }
+            (None, None) if teams == 1 => Ok(vec![1]),
             (None, None) => Err(Fault::at("ranks", "a result needs ranks or scores")
                 .help("[1, 2] says that the first of two teams won")),
         }

@@ -1,5 +1,6 @@
 //! The moves that commands are made of. They keep tickets, players and queues in agreement.
 
+use evenmatch_matcher::{Backfill, Vacancy};
 use evenmatch_terms::{Fault, MatchId, PlayerId, TicketId, Time};
 
 use crate::event::Event;
@@ -7,7 +8,7 @@ use crate::matches::{MatchRecord, MatchStatus};
 use crate::reason::Reason;
 use crate::records::{LadderRequest, MatchState, Records};
 use crate::refusal::Refusal;
-use crate::rulebook::Rulebook;
+use crate::rulebook::{QueueRules, Rulebook};
 use crate::stated::Stated;
 use crate::ticket::{TicketRecord, TicketStatus};
 
@@ -183,6 +184,44 @@ impl<'a> Step<'a> {
         }
         self.save(record.clone());
         self.announce(record);
+        self.backfill_if_short(&record.id);
+    }
+
+    /// Asks for the seats that a match lacks, if it has just become ready and its queue says so.
+    pub(crate) fn backfill_if_short(&mut self, id: &MatchId) {
+        if let Ok(record) = self.r#match(id)
+            && record.status == MatchStatus::Ready
+            && let Some(queue) = self.book.find_queue(&record.queue)
+            && let Some(open_for) = queue.config().auto_backfill
+        {
+            let wanted = queue.rules.vacancies(&record.line_up);
+            if !wanted.is_empty() {
+                let backfill = self.describe_backfill(queue, record, wanted, self.now + open_for);
+                self.open_backfill(record.clone(), backfill);
+            }
+        }
+    }
+
+    /// A match's request for players, as the matcher takes it.
+    pub(crate) fn describe_backfill(
+        &self,
+        queue: &QueueRules,
+        record: &MatchRecord,
+        wanted: Vec<Vacancy>,
+        expires: Time,
+    ) -> Backfill {
+        let tickets =
+            self.seated_tickets(record).filter_map(|ticket| ticket.for_queue(&record.queue));
+        // A reload may have changed the rules under a running match.
+        let tickets = tickets.filter(|ticket| queue.rules.check(ticket).is_ok());
+        record.backfill(wanted, expires, tickets.collect())
+    }
+
+    /// Keeps a match with its request for players, and announces the request.
+    pub(crate) fn open_backfill(&mut self, record: MatchRecord, backfill: Backfill) {
+        let (wanted, expires) = (backfill.wanted.clone(), backfill.expires);
+        self.save(record.clone()).backfill = Some(backfill);
+        self.emit(Event::BackfillOpened { r#match: Box::new(record), wanted, expires });
     }
 
     /// Frees the players of a match that has ended, and closes its backfill.

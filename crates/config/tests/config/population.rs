@@ -9,7 +9,7 @@ use rand_distr::{Distribution, Exp, Normal};
 
 /// Each size, and its share of the tickets.
 const PARTIES: [(usize, u32); 5] = [(1, 66), (2, 20), (3, 7), (4, 2), (5, 5)];
-const MAPS: [Name; 3] = [Name::literal("ice"), Name::literal("sand"), Name::literal("sea")];
+static MAPS: [Name; 3] = [Name::literal("ice"), Name::literal("sand"), Name::literal("sea")];
 
 pub(crate) struct Population<'a> {
     queue: &'a QueueConfig,

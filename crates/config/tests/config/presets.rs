@@ -190,3 +190,12 @@ fn players_who_take_any_dungeon_or_track_join_those_who_chose() {
         }
     }
 }
+
+#[test]
+fn a_preset_that_minds_latency_lists_regions_for_player_tokens() {
+    for genre in Genre::ALL {
+        let config = Config::parse(genre.text, "f").unwrap();
+        let minds_latency = config.queues.values().any(|queue| queue.costs.latency > 0.0);
+        assert_eq!(!config.server.regions.is_empty(), minds_latency, "{}", genre.name);
+    }
+}

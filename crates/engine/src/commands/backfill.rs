@@ -1,17 +1,16 @@
 //! Running matches that ask for more players.
 
 use evenmatch_matcher::{Backfill, Fill, Vacancy};
-use evenmatch_terms::{Fault, MAX_PLAYERS, MatchId, Name, PlayerId, Span, Time};
+use evenmatch_terms::{Fault, MAX_PLAYERS, MatchId, Name, PlayerId, Span};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::forming::{Outcome, all_wait, stale};
 use crate::command::Command;
 use crate::event::Event;
-use crate::matches::{MatchRecord, MatchStatus};
+use crate::matches::MatchStatus;
 use crate::needs::Needs;
 use crate::refusal::Refusal;
-use crate::rulebook::QueueRules;
 use crate::step::{Step, check_seated};
 
 /// The seats that a running match wants filled. It replaces any earlier request of that match.
@@ -62,13 +61,11 @@ impl Command for OpenBackfill {
         let expires = step.now + timeout.unwrap_or(queue.config().timeout);
         let mut without_leavers = record.clone();
         without_leavers.left.extend(left.iter().filter(|id| record.holds(id)).cloned());
-        let backfill = describe(step, queue, &without_leavers, wanted.clone(), expires);
+        let backfill = step.describe_backfill(queue, &without_leavers, wanted.clone(), expires);
         queue.rules.check_backfill(&backfill)?;
 
         left.iter().for_each(|leaver| step.mark_left(&mut record, leaver));
-        step.save(record.clone()).backfill = Some(backfill.clone());
-        let (r#match, wanted) = (Box::new(record), wanted.clone());
-        step.emit(Event::BackfillOpened { r#match, wanted, expires });
+        step.open_backfill(record, backfill.clone());
         Ok(backfill)
     }
 }
@@ -129,25 +126,11 @@ impl Command for FillSeats {
             return Ok(stale(step, &self.queue, fill.tickets()));
         };
         step.seat(&record, fill.tickets());
-        let rest =
-            (!wanted.is_empty()).then(|| describe(step, queue, &record, wanted.clone(), expires));
+        let rest = (!wanted.is_empty())
+            .then(|| step.describe_backfill(queue, &record, wanted.clone(), expires));
         step.save(record.clone()).backfill = rest;
         let joined = fill.seats.iter().map(|filled| filled.seat.id.clone()).collect();
         step.emit(Event::BackfillFilled { r#match: Box::new(record), joined, wanted });
         Ok(Outcome::Done(fill.match_id.clone()))
     }
-}
-
-/// A match's request for players, as the matcher takes it.
-fn describe(
-    step: &Step<'_>,
-    queue: &QueueRules,
-    record: &MatchRecord,
-    wanted: Vec<Vacancy>,
-    expires: Time,
-) -> Backfill {
-    let tickets = step.seated_tickets(record).filter_map(|ticket| ticket.for_queue(&record.queue));
-    // A reload may have changed the rules under a running match.
-    let tickets = tickets.filter(|ticket| queue.rules.check(ticket).is_ok());
-    record.backfill(wanted, expires, tickets.collect())
 }

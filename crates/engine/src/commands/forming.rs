@@ -56,6 +56,7 @@ impl Command for Form {
         step.seat(&record, tickets());
         step.announce(&record);
         step.records.matches.insert(id.clone(), MatchState { record, backfill: None });
+        step.backfill_if_short(&id);
         Ok(Outcome::Done(id))
     }
 

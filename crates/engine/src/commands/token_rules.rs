@@ -116,7 +116,8 @@ fn check_attributes(
         let refuse = |cause: String| Err(Fault::at(name, cause).within("attributes"));
         let listed = step.book.config().server.attribute_values.get(name).into_iter().flatten();
         let is_known = |word: &String| {
-            listed.clone().chain(&rule.default).flat_map(words).any(|known| known == *word)
+            rule.is_wildcard(word)
+                || listed.clone().chain(&rule.default).flat_map(words).any(|known| known == *word)
                 || backend_named(step, &kind_of(rule), word)
         };
         let is_bounded = |other: &AttributeRule| {

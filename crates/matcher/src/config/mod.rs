@@ -41,6 +41,10 @@ pub struct QueueConfig {
     /// By default 30 s, or half the timeout if that is less.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_short_after: Option<Span>,
+    /// A match that starts short asks for its missing players and teams for this long, from when it
+    /// is ready. By default, only its game server asks for a backfill.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub auto_backfill: Option<Span>,
     /// The seats of each team, by role. They add up to `team_size`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub roles: BTreeMap<Name, u32>,
@@ -149,6 +153,7 @@ impl Default for QueueConfig {
             min_teams: None,
             min_team_size: None,
             start_short_after: None,
+            auto_backfill: None,
             roles: BTreeMap::new(),
             sides: Vec::new(),
             policy: Policy::default(),

@@ -129,7 +129,7 @@ impl Layout {
 
 impl Rules {
     /// The fewest teams of a side, and players in each, after this wait.
-    pub(super) fn minimum(&self, side: &SideShape, waited: Span) -> (usize, usize) {
+    pub(crate) fn minimum(&self, side: &SideShape, waited: Span) -> (usize, usize) {
         let at = |minimum: &Option<Minimum>, full: usize| {
             let reached =
                 minimum.as_ref().and_then(|min| min.at(waited, self.config.short_after()));

@@ -86,3 +86,40 @@ fn a_request_for_a_seat_that_does_not_exist_is_refused() {
         assert_eq!(queue.queue.open_backfill(request).unwrap_err().path[..2], ["wanted", "0"]);
     }
 }
+
+/// A request for every seat that this player's match lacks.
+fn completing(queue: &mut Story, player: &str) -> Backfill {
+    let running = queue.match_of(player).clone();
+    let wanted = queue.queue.rules().vacancies(&running);
+    Backfill::new(MatchId::new(player).unwrap(), running, wanted, second(200))
+}
+
+#[test]
+fn a_short_match_lacks_seats_in_its_teams_and_then_whole_teams() {
+    let mut queue = Story::eager("teams = 3\nmin_teams = 2\nteam_size = 2\nmin_team_size = 1");
+    let request = completing(queue.join("A:1500 B:1500").join("C:1500"), "A");
+    let short = request.running.teams.iter().position(|team| team.players.len() == 1).unwrap();
+    assert_eq!(Vec::from_iter(request.wanted.iter().map(|seat| seat.team)), [short, 2, 2]);
+
+    let mut request = completing(Story::eager("teams = 4\nmin_teams = 2").solos("A:1 B:1"), "A");
+    request.wanted.remove(0);
+    let fault = crate::story::rules("teams = 4").check_backfill(&request).unwrap_err();
+    assert_eq!(fault.message, "teams join in order, so ask for team 2 too");
+}
+
+#[test]
+fn a_team_joins_a_running_match_only_at_full_strength() {
+    let mut queue = Story::eager("teams = 5\nmin_teams = 2\nteam_size = 2\nlimits.spread = 200");
+    let request = completing(queue.solos("A:1500 B:1500 C:1500 D:1500"), "A");
+    let mut running = request.running.clone();
+    queue.queue.open_backfill(request).unwrap();
+    assert!(queue.solos("E:1500 far:1800").at(40).fills.is_empty());
+    queue.join("F:1600 G:1600").at(50).join("H:1540").at(60);
+    for filled in queue.fills.iter().flat_map(|fill| &fill.seats) {
+        assert!(filled.add_to(&mut running));
+    }
+    let ratings =
+        Vec::from_iter(running.teams.iter().map(|team| (team.players.len(), team.rating)));
+    assert_eq!(ratings, [(2, 1500.0), (2, 1500.0), (2, 1600.0), (2, 1520.0)]);
+    assert_eq!(queue.fills[1].still_wanted, vec![Vacancy { team: 4, role: None }; 2]);
+}

@@ -22,6 +22,18 @@ const CONFIG: &str = r#"
     team_size = 2
     ladder = "fours"
     [queues.hosted]
+    [queues.race]
+    teams = 3
+    min_teams = 2
+    auto_backfill = "30s"
+    [queues.checked-race]
+    teams = 3
+    min_teams = 2
+    auto_backfill = "30s"
+    ready_check = "20s"
+    [queues.raid]
+    teams = 1
+    team_size = 2
 
     [ladders.elo]
     model = "elo"
@@ -323,6 +335,50 @@ fn retention_keeps_the_tickets_of_a_live_match() {
         world.write(|tx, _| retention::prune(tx, tx.now(), u64::MAX, 100)).unwrap();
         world.abort(&live, json!({})).unwrap();
         assert_eq!((world.status("ana"), world.ticket("cy").is_err()), (Waiting, true));
+    });
+}
+
+#[test]
+fn a_match_of_one_team_needs_no_ranks() {
+    on_both_engines(CONFIG, |world| {
+        world.join("raid", "ana").unwrap();
+        world.join("raid", "bo").unwrap();
+        let raid = formed(world.propose("raid", &[&["ana", "bo"]]));
+        world.report(&raid, json!({})).unwrap();
+        assert_eq!(world.record(&raid).status, MatchStatus::Finished);
+        let duel = world.duel("duel", "cy", "di");
+        assert!(refusal(world.report(&duel, json!({}))).contains("needs ranks or scores"));
+    });
+}
+
+#[test]
+fn a_match_that_starts_short_asks_for_its_own_backfill_once_it_is_ready() {
+    on_both_engines(CONFIG, |world| {
+        let wanted = |queue: &'static str| {
+            let open = world.read(move |db| matches::open_backfills(db, &id(queue))).unwrap();
+            Vec::from_iter(open.iter().flat_map(|open| &open.wanted).map(|seat| seat.team))
+        };
+        let checked = world.duel("checked-race", "a", "b");
+        world.accept(&checked, "a").unwrap();
+        assert!(wanted("checked-race").is_empty());
+        world.accept(&checked, "b").unwrap();
+        assert_eq!(wanted("checked-race"), [2]);
+
+        let race = world.duel("race", "c", "d");
+        assert!(world.event_names().ends_with(&["match.ready", "backfill.opened"]));
+        world.join("race", "e").unwrap();
+        let seat = json!({ "team": 2, "seat": { "id": "e", "ticket": "e" } });
+        let fill = json!({ "match_id": race, "seats": [seat], "still_wanted": [] });
+        let fill = serde_json::from_value(fill).unwrap();
+        formed(world.run(FillSeats { queue: id("race"), fill }).unwrap());
+        assert_eq!(world.report(&race, json!({ "ranks": [3, 2, 1] })).unwrap().len(), 3);
+
+        for player in ["f", "g", "h"] {
+            world.join("race", player).unwrap();
+        }
+        formed(world.propose("race", &[&["f"], &["g"], &["h"]]));
+        world.elapse("31s");
+        assert!(wanted("race").is_empty() && wanted("checked-race").is_empty());
     });
 }
 

@@ -1,130 +1,20 @@
 //! Finds players for the empty seats of a match that is already running.
 
-use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Points, Span, TicketId, Time};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use evenmatch_terms::{MatchId, Name, Points, Span, Time};
 use smallvec::SmallVec;
 
+use super::request::{Backfill, Fill, FilledSeat};
 use crate::entry::{Entry, Slot};
 use crate::pool::{Direction, Kind};
 use crate::region::RegionId;
 use crate::rules::{ROUNDING, RoleCounts, assign_roles};
 use crate::seating::{range, seat_of};
 use crate::view::View;
-use crate::{AttributeTest, MAX_MATCH_SIZE, Match, Rules, Seat, Ticket, WidenBy};
+use crate::{AttributeTest, MAX_MATCH_SIZE, Rules, Seat, Ticket, WidenBy};
 
 /// The most tickets on each side of a team's ideal rating that are examined, and then compared.
 const MOST_EXAMINED: usize = 512;
 const MOST_COMPARED: usize = 16;
-
-/// A running match's request for players.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Backfill {
-    /// The match that asks.
-    pub match_id: MatchId,
-    /// Its region, its agreed attributes, and the seats that are still taken.
-    pub running: Match,
-    /// The seats to fill.
-    pub wanted: Vec<Vacancy>,
-    /// When the request lapses.
-    pub expires: Time,
-    /// The tickets of those still playing. If given, their own wishes and attributes hold too.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub tickets: Vec<Ticket>,
-    /// Players who may not join, such as those who have left.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub barred: Vec<PlayerId>,
-}
-
-/// One empty seat.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Vacancy {
-    /// The team's place in the match, from 0.
-    pub team: usize,
-    /// The role. Left out, it is any that the team lacks.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub role: Option<Name>,
-}
-
-/// Players who join a running match.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Fill {
-    /// The match that asked.
-    pub match_id: MatchId,
-    /// Who joins, and where.
-    pub seats: Vec<FilledSeat>,
-    /// The seats that are still open.
-    pub still_wanted: Vec<Vacancy>,
-}
-
-/// A seat that a backfill has filled.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct FilledSeat {
-    /// The team's place in the match, from 0.
-    pub team: usize,
-    /// Who takes it.
-    pub seat: Seat,
-}
-
-impl Backfill {
-    /// A request for these seats.
-    pub fn new(match_id: MatchId, running: Match, wanted: Vec<Vacancy>, expires: Time) -> Self {
-        Self { match_id, running, wanted, expires, tickets: Vec::new(), barred: Vec::new() }
-    }
-}
-
-impl Fill {
-    /// Each ticket that joins, once.
-    pub fn tickets(&self) -> impl Iterator<Item = &TicketId> {
-        let parties = self.seats.chunk_by(|a, b| a.seat.ticket == b.seat.ticket);
-        parties.filter_map(|party| party[0].seat.ticket.as_ref())
-    }
-}
-
-impl Rules {
-    /// Refuses a request for a team or a role that does not exist, or for more seats than fit.
-    pub fn check_backfill(&self, backfill: &Backfill) -> Result<(), Fault> {
-        let teams = &backfill.running.teams;
-        if backfill.wanted.is_empty() {
-            return Err(Fault::at("wanted", "a backfill needs at least one seat"));
-        }
-        let sizes = [backfill.wanted.len(), teams.len(), backfill.tickets.len()];
-        if sizes.into_iter().chain([backfill.running.seats().count()]).any(|n| n > MAX_MATCH_SIZE) {
-            return Err(Fault::new(format!("a match holds at most {MAX_MATCH_SIZE} players")));
-        }
-        for (place, vacancy) in backfill.wanted.iter().enumerate() {
-            self.check_vacancy(backfill, vacancy).map_err(|f| f.within(place).within("wanted"))?;
-        }
-        backfill.tickets.iter().enumerate().try_for_each(|(place, ticket)| {
-            self.check_players(ticket).map_err(|fault| fault.within(place).within("tickets"))
-        })
-    }
-
-    fn check_vacancy(&self, backfill: &Backfill, vacancy: &Vacancy) -> Result<(), Fault> {
-        let Some(team) = backfill.running.teams.get(vacancy.team) else {
-            let cause =
-                format!("the match has {} teams, counted from 0", backfill.running.teams.len());
-            return Err(Fault::at("team", cause));
-        };
-        let side = self.shape.side_named(team.side.as_ref());
-        let wanted = backfill.wanted.iter().filter(|other| other.team == vacancy.team);
-        if team.players.len() + wanted.count() > side.size {
-            let cause = format!("team {} would have more than {} players", vacancy.team, side.size);
-            return Err(Fault::at("team", cause));
-        }
-        match &vacancy.role {
-            Some(name) if self.shape.role(name).is_none_or(|role| side.seats[role] == 0) => {
-                let fault = Fault::at("role", format!("the team has no role `{name}`"));
-                Err(fault.suggest(name, self.shape.roles.iter().map(Name::as_str)))
-            }
-            _ => Ok(()),
-        }
-    }
-}
 
 /// A backfill in a queue, which keeps track of who has joined.
 #[derive(Debug)]
@@ -132,6 +22,13 @@ pub(crate) struct Opening {
     backfill: Backfill,
     playing: Vec<Entry>,
     opened: Option<Time>,
+}
+
+/// The tickets that join a match, and their seats.
+#[derive(Default)]
+struct Taken {
+    slots: Vec<Slot>,
+    seats: Vec<FilledSeat>,
 }
 
 /// One way to place one ticket.
@@ -170,39 +67,91 @@ impl Opening {
             self.opened = Some(view.now);
             self.playing.iter_mut().for_each(|entry| entry.since += view.now - Time::ZERO);
         }
-        let (mut slots, mut seats) = (Vec::new(), Vec::new());
-        while let Some(Offer { slot, team, roles, .. }) = self.best_offer(view, steps) {
+        let mut taken = Taken::default();
+        self.fill_teams(view, 0, 1, &mut taken, steps);
+        while self.add_team(view, &mut taken, steps) {}
+        let Taken { slots, seats } = taken;
+        let still_wanted = (!seats.is_empty()).then(|| self.backfill.wanted.clone())?;
+        Some((slots, Fill { match_id: self.backfill.match_id.clone(), seats, still_wanted }))
+    }
+
+    /// Adds the next team that the match lacks, if there are players enough to start one.
+    fn add_team(&mut self, view: &View, taken: &mut Taken, steps: &mut u64) -> bool {
+        let (rules, place) = (view.rules, self.backfill.running.teams.len());
+        let Some(team) = rules.missing_teams(&self.backfill.running).into_iter().next() else {
+            return false;
+        };
+        let (_, fewest) =
+            rules.minimum(rules.shape.side_named(team.side.as_ref()), rules.config.timeout);
+        let (wanted, playing) = (self.backfill.wanted.clone(), self.playing.len());
+        // The cheapest tickets may be too few for a team, where one party would be enough.
+        for least_party in [1, fewest] {
+            let mut trial = Taken::default();
+            self.backfill.running.teams.push(team.clone());
+            self.fill_teams(view, place, least_party, &mut trial, steps);
+            if trial.seats.len() >= fewest.max(1) {
+                taken.slots.extend(trial.slots);
+                taken.seats.extend(trial.seats);
+                return true;
+            }
+            self.backfill.running.teams.pop();
+            self.backfill.wanted.clone_from(&wanted);
+            self.playing.truncate(playing);
+        }
+        false
+    }
+
+    /// Seats parties of at least `least_party` in the teams from `first_team` on.
+    fn fill_teams(
+        &mut self,
+        view: &View,
+        first_team: usize,
+        least_party: usize,
+        taken: &mut Taken,
+        steps: &mut u64,
+    ) {
+        while let Some(Offer { slot, team, roles, .. }) =
+            self.best_offer(view, first_team, least_party, steps)
+        {
             let (entry, Backfill { running, wanted, .. }) = (view.entry(slot), &mut self.backfill);
             for (member, role) in roles.into_iter().enumerate() {
                 let seat = seat_of(view, entry, member, role.into(), running.region.as_ref());
                 let find = |role: &Option<Name>| {
                     wanted.iter().position(|v| v.team == team && v.role == *role)
                 };
-                wanted.remove(find(&seat.role).or_else(|| find(&None))?);
+                let vacancy = find(&seat.role).or_else(|| find(&None));
+                wanted.remove(vacancy.expect("an offer's roles are those of open seats"));
                 running.teams[team].players.push(seat.clone());
-                seats.push(FilledSeat { team, seat });
+                taken.seats.push(FilledSeat { team, side: running.teams[team].side.clone(), seat });
             }
             self.playing.push(entry.clone());
-            slots.push(slot);
+            taken.slots.push(slot);
         }
-        let still_wanted = (!seats.is_empty()).then(|| self.backfill.wanted.clone())?;
-        Some((slots, Fill { match_id: self.backfill.match_id.clone(), seats, still_wanted }))
     }
 
-    fn best_offer(&self, view: &View, steps: &mut u64) -> Option<Offer> {
+    fn best_offer(
+        &self,
+        view: &View,
+        first_team: usize,
+        least_party: usize,
+        steps: &mut u64,
+    ) -> Option<Offer> {
         let Backfill { running, wanted, .. } = &self.backfill;
         let ratings = running.seats().map(|seat| seat.rating);
         let middle = ratings.sum::<f64>() / running.seats().count().max(1) as f64;
         let partition = view.rules.partition_of(&running.attributes);
         let origin = view.pool.above(partition, middle);
         let mut teams: Vec<usize> = wanted.iter().map(|vacancy| vacancy.team).collect();
+        teams.retain(|team| (first_team..running.teams.len()).contains(team));
         teams.sort_unstable();
         teams.dedup();
         let mut best: Option<Offer> = None;
         for way in [Direction::Down, Direction::Up].into_iter().filter(|_| !teams.is_empty()) {
             let near = view.pool.walk_among(Kind::Waiting, origin, way);
             let near = near.take_while(|spot| spot.partition == partition);
-            let offers = near.take(MOST_EXAMINED).filter_map(|spot| {
+            let offers =
+                near.take(MOST_EXAMINED).filter(|spot| usize::from(spot.size) >= least_party);
+            let offers = offers.filter_map(|spot| {
                 *steps += (4 + teams.len() * running.seats().count()) as u64;
                 let offers = teams.iter().filter_map(|team| self.offer(view, spot.slot, *team));
                 offers.min_by(|a, b| a.cost.total_cmp(&b.cost))

@@ -1,0 +1,7 @@
+//! Players for matches that are already running.
+
+mod opening;
+mod request;
+
+pub(crate) use opening::Opening;
+pub use request::{Backfill, Fill, FilledSeat, Vacancy};
