@@ -132,7 +132,8 @@ impl QueueRules {
         let skill = &known.skill;
         let played_here = || skill.roles().filter(|(role, ..)| self.roles.contains(role));
         if player.rating.is_none() {
-            player.rating = Some(skill.rating());
+            let unrated = self.config().default_rating.filter(|_| skill.games() == 0);
+            player.rating = Some(unrated.unwrap_or(skill.rating()));
             player.deviation.get_or_insert(skill.deviation());
             player.games.get_or_insert(skill.games());
             player.extra_window = player.extra_window.or(known.window);

@@ -1,9 +1,8 @@
 //! JSON as rule sets are written: with comments, and sometimes with a key twice.
 
-use std::fmt;
-
 use evenmatch_terms::{Fault, is_sane};
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use jsonc_parser::errors::ParseError;
+use jsonc_parser::{ast, parse_to_ast};
 
 use crate::error::quoted;
 
@@ -17,8 +16,12 @@ pub(super) enum Json {
 }
 
 impl Json {
-    pub(super) fn parse(text: &str) -> serde_json::Result<Self> {
-        serde_json::from_slice(&without_comments(text))
+    pub(super) fn parse(text: &str) -> Result<Self, ParseError> {
+        // A block that is copied from a chat keeps its fences.
+        let lines = text.lines().map(|line| if line.trim().starts_with("```") { "" } else { line });
+        let text = lines.collect::<Vec<_>>().join("\n");
+        let parsed = parse_to_ast(&text, &Default::default(), &Default::default())?;
+        Ok(parsed.value.map_or(Self::Null, Self::from))
     }
 
     pub(super) fn entries(&self) -> &[(String, Json)] {
@@ -84,90 +87,24 @@ pub(super) fn required<T>(key: &str, value: Result<Option<T>, Fault>) -> Result<
     value?.ok_or_else(|| Fault::new(format!("`{key}` is missing")))
 }
 
-/// Blanks comments, Markdown fences and trailing commas, so that all else keeps its line and column.
-fn without_comments(text: &str) -> Vec<u8> {
-    let mut bytes = text.as_bytes().to_vec();
-    let (mut at, mut last_comma) = (0, None);
-    while let Some(rest) = text.get(at..).filter(|rest| !rest.is_empty()) {
-        let comment = match rest.as_bytes() {
-            [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => rest.find('\n').unwrap_or(rest.len()),
-            [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
-            _ => 0,
-        };
-        bytes[at..at + comment]
-            .iter_mut()
-            .filter(|byte| **byte != b'\n')
-            .for_each(|byte| *byte = b' ');
-        let first = rest.chars().next().unwrap_or_default();
-        if comment == 0 && !first.is_whitespace() {
-            if let (Some(comma), '}' | ']') = (last_comma, first) {
-                bytes[comma] = b' ';
+impl From<ast::Value<'_>> for Json {
+    fn from(value: ast::Value<'_>) -> Self {
+        match value {
+            ast::Value::NullKeyword(_) => Self::Null,
+            ast::Value::BooleanLit(flag) => Self::Text(flag.value.to_string()),
+            ast::Value::NumberLit(number) => {
+                number.value.parse().map_or_else(|_| Self::Text(number.value.into()), Self::Number)
             }
-            last_comma = (first == ',').then_some(at);
+            ast::Value::StringLit(text) => Self::Text(text.value.into()),
+            ast::Value::Array(list) => {
+                Self::List(list.elements.into_iter().map(Self::from).collect())
+            }
+            ast::Value::Object(object) => {
+                let entries = object.properties.into_iter();
+                Self::Object(
+                    entries.map(|own| (own.name.into_string(), own.value.into())).collect(),
+                )
+            }
         }
-        at += if first == '"' { string_length(rest) } else { comment.max(first.len_utf8()) };
-    }
-    bytes
-}
-
-fn string_length(text: &str) -> usize {
-    let mut escaped = true;
-    let closes = |byte: u8| {
-        let was_escaped = escaped;
-        escaped = !was_escaped && byte == b'\\';
-        !was_escaped && byte == b'"'
-    };
-    text.bytes().position(closes).map_or(text.len(), |end| end + 1)
-}
-
-impl<'de> Deserialize<'de> for Json {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_any(JsonVisitor)
-    }
-}
-
-struct JsonVisitor;
-
-impl<'de> Visitor<'de> for JsonVisitor {
-    type Value = Json;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("JSON")
-    }
-
-    fn visit_unit<E>(self) -> Result<Json, E> {
-        Ok(Json::Null)
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Json, E> {
-        Ok(Json::Text(flag.to_string()))
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Json, E> {
-        Ok(Json::Number(number as f64))
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Json, E> {
-        Ok(Json::Number(number as f64))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Json, E> {
-        Ok(Json::Number(number))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Json, E> {
-        Ok(Json::Text(text.into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Json, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose())
-            .collect::<Result<_, _>>()
-            .map(Json::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Json, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose())
-            .collect::<Result<_, _>>()
-            .map(Json::Object)
     }
 }

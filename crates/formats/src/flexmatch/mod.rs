@@ -21,9 +21,10 @@ mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use evenmatch_matcher::{QueueConfig, WidenBy};
+use evenmatch_matcher::{QueueConfig, Value, WidenBy};
 use evenmatch_terms::{Fault, Name, Span};
 use json::Json;
+use jsonc_parser::errors::ParseError;
 use queue::{Draft, Phases};
 use remarks::Remarks;
 pub use remarks::{Fate, Remark};
@@ -81,7 +82,7 @@ pub fn convert(source: &Source, options: &Options) -> Result<Conversion, ReadErr
 }
 
 /// The AWS command line prints a rule set as a string inside its answer.
-fn unwrapped(json: Json) -> serde_json::Result<Json> {
+fn unwrapped(json: Json) -> Result<Json, ParseError> {
     let described = if let [only] = json.list("RuleSets") {
         only
     } else {
@@ -108,9 +109,9 @@ fn convert_json(json: &Json, options: &Options) -> Result<Conversion, Fault> {
     let name = options.queue.clone().unwrap_or_else(|| queue_name(&set.name));
     let queues = converter.queues(&name)?;
     converter.remark_on_tickets(skill, &queues);
-    let mut conversion = Conversion { config: String::new(), remarks: converter.remarks.0, queues };
-    conversion.config = write::config(&conversion, &name);
-    Ok(conversion)
+    let remarks = converter.remarks.0;
+    let named = queues.iter().map(|(name, queue)| (name.as_str(), queue));
+    Ok(Conversion { config: write::config(&remarks, named, &name), remarks, queues })
 }
 
 struct Converter<'a> {
@@ -130,6 +131,7 @@ impl Converter<'_> {
         }
         let mut blank = Draft::new(self.set, rules.values(), &mut self.remarks);
         (blank.queue.widen_by, blank.queue.timeout) = (widen_by, self.timeout());
+        blank.queue.default_rating = self.default_rating();
         blank.queue.ladder = (alternatives.len() > 1).then(|| name.clone());
         if let Some(fault) = blank.queue.check().into_iter().next() {
             return Err(Fault::at("teams", format!("they cannot be a queue: {fault}")));
@@ -248,6 +250,15 @@ impl Converter<'_> {
         Ok(if age == Some("oldest") { WidenBy::Oldest } else { WidenBy::Newest })
     }
 
+    /// The skill's `default`. Once skill is scaled, the ratings are on another scale than it is.
+    fn default_rating(&self) -> Option<f64> {
+        let (name, _) = self.skill.filter(|(_, points)| *points == 1.0)?;
+        match self.set.attribute(name).ok()?.default {
+            Some(Value::Number(skill)) => Some(skill),
+            _ => None,
+        }
+    }
+
     /// A rule set has none, so it is our default, or twice the last expansion's wait.
     fn timeout(&self) -> Span {
         let of_rules = self.set.rules.iter().flat_map(|rule| rule.steps.iter().map(|step| step.0));
@@ -270,10 +281,10 @@ impl Converter<'_> {
                 _ => format!("one unit is {points} rating points: leave `rating` out to use the stored one, or send {points} times this"),
             };
             self.remarks.note(&subject, detail);
-            if skill.is_some_and(|skill| skill.default.is_some()) {
+            if points != 1.0 && skill.is_some_and(|skill| skill.default.is_some()) {
                 self.remarks.changed(
                     format!("{subject}.default"),
-                    "a player without a `rating` has their stored one, or else 1500",
+                    "a player without a `rating` has their stored one, or else the one at which the ladder starts them",
                 );
             }
         }

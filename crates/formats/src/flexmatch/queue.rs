@@ -6,8 +6,8 @@ use evenmatch_matcher::{
 };
 use evenmatch_terms::{Name, Span};
 
-use super::Remarks;
 use super::demand::{Demand, Measure};
+use super::remarks::Remarks;
 use super::rule_set::{RuleSet, Team};
 
 /// What a rule demands from each wait on, beginning at none. Each phase is looser than the last.

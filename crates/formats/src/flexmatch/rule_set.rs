@@ -3,8 +3,8 @@
 use evenmatch_matcher::{MAX_MATCH_SIZE, Value};
 use evenmatch_terms::{Fault, Name, Span};
 
-use super::Remarks;
 use super::json::{Json, required};
+use super::remarks::Remarks;
 use crate::error::quoted;
 
 /// The most attributes, rules, expansions, or steps of one expansion.

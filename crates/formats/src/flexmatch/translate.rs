@@ -3,14 +3,14 @@
 use evenmatch_matcher::AttributeTest::{
     self, Accepted, AtLeast, Distinct, Equal, Overlap, Range, Within,
 };
-use evenmatch_matcher::{AttributeRule, Limit, Scope, Value};
+use evenmatch_matcher::{AttributeRule, Limit, PartyValue, Scope, Value};
 use evenmatch_terms::{Fault, Name};
 
-use super::Remarks;
 use super::demand::{Bounds, Demand, Measure};
 use super::expression::Function::{Avg, Count, Flatten, Max, Min, SetIntersection};
 use super::expression::{Expression, Leaf, Reference};
 use super::json::{Json, required};
+use super::remarks::Remarks;
 use super::rule_set::RuleSet;
 
 /// `None` is a rule for which we have no counterpart.
@@ -296,6 +296,11 @@ impl Translator<'_> {
             (Leaf::Attribute(list), [Flatten], Leaf::Id, None, Some(0.0)) => {
                 self.remarks
                     .note(&self.subject, format!("send each player's `{list}` as their `avoid`"));
+                if self.party() == Some("intersection") {
+                    let subject = format!("{}.partyAggregation", self.subject);
+                    self.remarks
+                        .dropped(subject, "a party avoids whoever any of its players avoids");
+                }
                 Some(Vec::new())
             }
             (_, [SetIntersection, Flatten], Leaf::Attribute(name), Some(1.0), None) => self
@@ -315,8 +320,8 @@ impl Translator<'_> {
         let (_, points) =
             self.skill.filter(|(skill, _)| measured.leaf == Leaf::Attribute((*skill).clone()))?;
         if let Some(way @ ("min" | "max")) = self.party() {
-            self.remarks.changed(
-                &self.subject,
+            self.remarks.dropped(
+                format!("{}.partyAggregation", self.subject),
                 format!("a party counts as its mean rating, not its {way}"),
             );
         }
@@ -325,7 +330,12 @@ impl Translator<'_> {
 
     fn spread(&mut self, measured: &Expression, most: f64) -> Demands {
         let is_all = measured.teams.len() == self.set.teams.len();
-        let by_rating = is_all.then(|| self.of_skill(measured, Measure::Spread, most)).flatten();
+        // A limit takes a party's mean. A rule on the attribute can take its best or its worst.
+        let is_own_scale = self.skill.is_some_and(|(_, points)| points == 1.0);
+        let needs_rule = is_own_scale && matches!(self.party(), Some("min" | "max"));
+        let by_rating = (is_all && !needs_rule)
+            .then(|| self.of_skill(measured, Measure::Spread, most))
+            .flatten();
         by_rating.or_else(|| {
             self.each(
                 &measured.with(&[Flatten]),
@@ -367,6 +377,9 @@ impl Translator<'_> {
         rule.per =
             if measured.functions.is_empty() && test != Range { Scope::Team } else { Scope::Match };
         rule.default.clone_from(&attribute.default);
+        rule.party = self.party_value(attribute.is_number);
+        // To FlexMatch, `any` is a word like the others.
+        rule.wildcards = matches!(test, Overlap | Accepted).then(Vec::new);
         (rule.min, rule.max, rule.value, rule.asked_in) =
             (bounds.min, bounds.max, bounds.value, bounds.asked_in);
         rule.distance = bounds.distance.map(Limit::Constant);
@@ -376,6 +389,19 @@ impl Translator<'_> {
     fn value(&self, measured: &Expression, literal: &Json) -> Option<Value> {
         let Leaf::Attribute(name) = &measured.leaf else { return None };
         self.set.attribute(name).ok()?.value(literal)
+    }
+
+    /// How the rule makes one value of a party's. A text has no mean, so each player keeps theirs.
+    fn party_value(&self, is_number: bool) -> Option<PartyValue> {
+        let is_collection = self.rule.get("type").and_then(Json::as_text) == Some("collection");
+        match (is_collection, is_number, self.party()) {
+            (true, false, Some("intersection")) => Some(PartyValue::Intersection),
+            (true, false, _) => Some(PartyValue::Union),
+            (false, true, Some("min")) => Some(PartyValue::Min),
+            (false, true, Some("max")) => Some(PartyValue::Max),
+            (false, true, _) => Some(PartyValue::Avg),
+            _ => None,
+        }
     }
 
     fn party(&self) -> Option<&str> {

@@ -1,6 +1,8 @@
 //! Judges a match by a rule set itself, as the FlexMatch guide defines it. It shares no code with
 //! the converter.
 
+use std::collections::BTreeSet;
+
 use evenmatch_matcher::Player;
 use serde_json::{Value, json};
 
@@ -65,6 +67,9 @@ impl Judge {
 
     fn holds(&self, rule: &Value, teams: &Teams<'_>, waited: f64) -> bool {
         let rule = self.expanded("rules", rule, waited);
+        let reduced = self.with_parties_reduced(&rule, teams);
+        let teams: &Teams<'_> =
+            &reduced.iter().map(|team| team.iter().collect()).collect::<Vec<_>>();
         let measured = || self.evaluate(text(&items(&rule["measurements"])[0]), teams);
         let reference = match rule["referenceValue"].as_str() {
             Some(expression) if expression.contains("teams[") => self.evaluate(expression, teams),
@@ -119,6 +124,46 @@ impl Judge {
         }
     }
 
+    /// The teams, with each player holding their party's value of the attribute that a rule measures.
+    fn with_parties_reduced(&self, rule: &Value, teams: &Teams<'_>) -> Vec<Vec<Player>> {
+        let measured = items(&rule["measurements"]).first().map(text).unwrap_or_default();
+        let name = measured.split_once("attributes[").and_then(|(_, rest)| rest.split(']').next());
+        let name = name.or(rule["batchAttribute"].as_str()).unwrap_or_default();
+        let is_collection = rule["type"] == "collection";
+        let way = rule["partyAggregation"].as_str().unwrap_or(if is_collection {
+            "union"
+        } else {
+            "avg"
+        });
+        let reduce = |player: &Player, team: &[&Player]| {
+            let party = team.iter().filter(|mate| party_of(mate) == party_of(player));
+            let values: Vec<Value> = party.map(|mate| self.attribute(mate, name)).collect();
+            let mut player = json!(player);
+            player["attributes"][name] = match way {
+                _ if values.len() == 1 => return serde_json::from_value(player).expect("a player"),
+                "union" => {
+                    let words: BTreeSet<&str> = values.iter().flat_map(items).map(text).collect();
+                    words.into_iter().collect()
+                }
+                "intersection" => apply("set_intersection", &values.into()),
+                _ if values[0].is_number() => apply(way, &values.into()),
+                _ => return serde_json::from_value(player).expect("a player"),
+            };
+            serde_json::from_value(player).expect("a player")
+        };
+        teams.iter().map(|team| team.iter().map(|player| reduce(player, team)).collect()).collect()
+    }
+
+    fn attribute(&self, player: &Player, name: &str) -> Value {
+        match player.attributes.get(name) {
+            Some(value) => json!(value),
+            None => items(&self.0["playerAttributes"])
+                .iter()
+                .find(|attribute| attribute["name"] == name)
+                .map_or(Value::Null, |attribute| attribute["default"].clone()),
+        }
+    }
+
     fn statement<'a>(
         &self,
         words: &mut impl Iterator<Item = &'a str>,
@@ -144,13 +189,7 @@ impl Judge {
         }
         let parts: Vec<&str> = expression.split(['[', ']']).collect();
         let of_player = |player: &&Player| match parts[2] {
-            ".players.attributes" => match player.attributes.get(parts[3]) {
-                Some(value) => json!(value),
-                None => items(&self.0["playerAttributes"])
-                    .iter()
-                    .find(|a| a["name"] == parts[3])
-                    .map_or(Value::Null, |a| a["default"].clone()),
-            },
+            ".players.attributes" => self.attribute(player, parts[3]),
             _ => json!(player.id),
         };
         let defined = self.teams(0.0);
@@ -162,6 +201,11 @@ impl Judge {
             chosen.map(|(_, players)| players.iter().map(of_player).collect()).collect();
         if parts[1] == "*" { lists.into() } else { lists.remove(0) }
     }
+}
+
+/// The ticket that a player is on. A line-up keeps it among their attributes.
+pub(super) fn party_of(player: &Player) -> Value {
+    json!(player.attributes.get("ticket"))
 }
 
 fn counts(operation: &str, lists: &[Value], reference: &Value) -> Vec<usize> {

@@ -163,6 +163,43 @@ fn tickets(parties: &[&[Value]]) -> Vec<Ticket> {
 }
 
 #[test]
+fn a_party_counts_as_its_rule_says() {
+    let numbers = [
+        json!({ "type": "batchDistance", "batchAttribute": "level", "maxDistance": 5 }),
+        json!({ "type": "batchDistance", "batchAttribute": "skill", "maxDistance": 5 }),
+        comparison("ALL[level]", ">", 12),
+    ];
+    let lists = [
+        collection("flatten(ALL[maps])", "intersection", Value::Null, "minCount", 2),
+        collection("ALL[maps]", "contains", "a", "minCount", 1),
+    ];
+    let cases = [(&numbers[..], &["avg", "min", "max"][..]), (&lists, &["union", "intersection"])];
+    for (rules, ways) in cases {
+        for (rule, way) in rules.iter().flat_map(|rule| ways.iter().map(move |way| (rule, way))) {
+            let mut rule = rule.clone();
+            rule["partyAggregation"] = (*way).into();
+            assert_eq!(dropped(&one_rule(rule.clone(), None)), [""; 0], "{rule}");
+            assert_agrees(&rule.to_string(), &one_rule(rule, None), 100);
+        }
+    }
+    let mut by_best = distance("avg(RED[skill])", "avg(BLUE[skill])", 5);
+    by_best["partyAggregation"] = "max".into();
+    assert_eq!(dropped(&one_rule(by_best, None)), ["rules[r].partyAggregation"]);
+}
+
+#[test]
+fn a_player_with_no_skill_has_its_default() {
+    let text = one_rule(distance("avg(RED[skill])", "avg(BLUE[skill])", 5), None)
+        .replace(r#""name":"skill""#, r#""name":"skill","default":10"#);
+    let (_, config) = converted(&text, &Options::default()).unwrap();
+    let meets = |rating: u32| {
+        let pair = tickets(&[&[json!({})], &[json!({ "rating": rating })]]);
+        trial::matches(&config, &pair, 0.0).len()
+    };
+    assert_eq!([meets(15), meets(1500)], [1, 0]);
+}
+
+#[test]
 fn skill_can_be_scaled_to_rating_points() {
     let mut options = Options::default();
     options.points_per_skill = 20.0;
@@ -216,7 +253,7 @@ fn comments_and_the_command_lines_wrapping_are_read_through() {
 #[test]
 fn a_rule_set_that_flexmatch_would_refuse_is_refused() {
     let cases = [
-        ("{\n// c\n]".into(), "this is not JSON: key must be a string at line 3"),
+        ("{\n// c\n]".into(), "this is not JSON: Unexpected token in object on line 3"),
         ("\n".into(), "the file is empty"),
         ("{}".into(), "it has no `teams`"),
         (

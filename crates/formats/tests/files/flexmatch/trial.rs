@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-use super::judge::{Judge, items, number, text};
+use super::judge::{Judge, items, number, party_of, text};
 
 const WAITS: [f64; 10] = [0.0, 4.0, 5.0, 10.0, 14.0, 15.0, 25.0, 35.0, 65.0, 125.0];
 
@@ -25,8 +25,8 @@ pub(super) fn agree(name: &str, rule_set: &str, config: &Config, trials: u64) ->
         let dealt = deal(&judge, waited, &mut dice);
         let players = dealt.concat();
         let tickets = (1..)
-            .zip(&players)
-            .map(|(n, player)| Ticket::new(TicketId::numbered("t", n), vec![player.clone()]));
+            .zip(players.chunk_by(|a, b| party_of(a) == party_of(b)))
+            .map(|(n, party)| Ticket::new(TicketId::numbered("t", n), party.to_vec()));
         let formed = matches(config, &tickets.collect::<Vec<_>>(), waited);
         for one in &formed {
             let seated = |team: &evenmatch_matcher::Team| {
@@ -66,20 +66,25 @@ pub(super) fn matches(config: &Config, tickets: &[Ticket], waited: f64) -> Vec<M
     each.collect()
 }
 
-/// Teams near their bounds in size, of players who are more or less alike.
+/// Teams near their bounds in size, of players who are more or less alike. In half of the line-ups,
+/// some are in parties, whose players share a latency, as the guide's mean does not carry over.
 fn deal(judge: &Judge, waited: f64, dice: &mut ChaCha8Rng) -> Vec<Vec<Player>> {
     let attributes = items(&judge.0["playerAttributes"]);
     let moods: Vec<Mood> = attributes.iter().map(|_| Mood::new(judge, dice)).collect();
     let (slowest, share, wobble) =
         (*pick(&[40, 40, 90, 130, 210], dice), dice.random_range(-0.1..1.2), dice.random_bool(0.3));
-    let mut count = 0;
+    let (mut count, joining) = (0, *pick(&[0.0, 0.5], dice));
+    let (mut ticket, mut latency) = (0, 0);
     let team = |(place, team): (usize, &Value)| {
         let (min, max) = (number(&team["minPlayers"]), number(&team["maxPlayers"]));
         let size = (min + share * (max - min)).floor().min(max)
             - f64::from(wobble && dice.random_bool(0.4));
-        let player = |_| {
+        let player = |seat| {
             count += 1;
-            let mut player = json!({ "id": format!("p{count}"), "latency": { "seoul": dice.random_range(10..=slowest) }, "attributes": {} });
+            if seat == 0 || !dice.random_bool(joining) {
+                (ticket, latency) = (count, dice.random_range(10..=slowest));
+            }
+            let mut player = json!({ "id": format!("p{count}"), "latency": { "seoul": latency }, "attributes": { "ticket": ticket } });
             for (attribute, mood) in attributes.iter().zip(&moods) {
                 let (name, value) =
                     (text(&attribute["name"]), mood.value(attribute, place, count, dice));
@@ -114,7 +119,7 @@ impl Mood {
             .flat_map(|rule| items(&rule["referenceValue"]))
             .filter_map(Value::as_str);
         let words: BTreeSet<_> =
-            named.filter(|word| !word.contains('[')).chain(["a", "b"]).collect();
+            named.filter(|word| !word.contains('[')).chain(["a", "any", "b"]).collect();
         Self {
             words: words
                 .into_iter()
