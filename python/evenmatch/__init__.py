@@ -100,7 +100,7 @@ def split(
         raise InputError("stored ratings need a server: put the ratings in the roster")
     reading = reading or Reading()
     named = {"teams": teams, "roles": roles, "together": together, "apart": apart, "seed": seed}
-    given = {"columns": reading.columns, "skip_bad": reading.skip_bad, **named, **options}
+    given = {"columns": dict(reading.columns), "skip_bad": reading.skip_bad, **named, **options}
     answer = _native.split(from_table(roster), reading, json.dumps(given))
     return cast(results.Split, _result(answer))
 

@@ -31,18 +31,31 @@ Table = File | Frame | Rows | Mapping[str, Iterable[object]]
 class Reading:
     """How to read a table that leaves something open. Each field is a flag of the command."""
 
-    columns: dict[str, str] = field(default_factory=dict)
-    """The heading of a field's column, as in `{"match": "game_id"}`."""
+    columns: Mapping[str, str | list[str]] = field(default_factory=dict)
+    """The heading of a field's column, as in `{"match": "game_id"}`. Partners take a list."""
     sheet: str | None = None
     encoding: str | None = None
     decimal: Literal["point", "comma"] | None = None
     dates: Literal["dmy", "mdy", "ymd", "seconds", "days"] | None = None
     lower_wins: bool = False
-    """Where scores decide the ranks, the lowest wins."""
+    """The lowest score wins."""
     teammates_by: str | None = None
-    """With one row for each match, what stands between teammates in a cell."""
+    """What stands between teammates in a cell. If it is empty, a cell is always one player."""
+    merge_alike: bool = False
+    """Take names that differ only in case, spacing or punctuation for one player."""
+    year: int | None = None
+    """The year of the first match, for dates that have none."""
     skip_bad: bool = False
     """Leave out what cannot be read, with a warning."""
+
+    @property
+    def column_pairs(self) -> list[tuple[str, str]]:
+        """Each field with each of its headings."""
+        return [
+            (name, heading)
+            for name, headings in self.columns.items()
+            for heading in ([headings] if isinstance(headings, str) else headings)
+        ]
 
 
 def from_file(file: File) -> Input:

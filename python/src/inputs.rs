@@ -32,13 +32,15 @@ pub(crate) enum Input {
 /// Python's `Reading`.
 #[derive(FromPyObject)]
 pub(crate) struct Reading {
-    columns: BTreeMap<String, String>,
+    column_pairs: Vec<(String, String)>,
     sheet: Option<String>,
     encoding: Option<String>,
     decimal: Option<String>,
     dates: Option<String>,
     lower_wins: bool,
     teammates_by: Option<String>,
+    merge_alike: bool,
+    year: Option<i16>,
     skip_bad: bool,
 }
 
@@ -76,7 +78,8 @@ impl Reading {
         let source = self.source(input)?;
         let mut options = HistoryOptions::default();
         options.table = self.table()?;
-        (options.columns, options.teammates_by) = (self.columns, self.teammates_by);
+        (options.columns, options.teammates_by) = (self.column_pairs, self.teammates_by);
+        (options.merge_alike, options.year) = (self.merge_alike, self.year);
         (options.lower_wins, options.skip_bad) = (self.lower_wins, self.skip_bad);
         Ok(History::open(&source, &options)?)
     }

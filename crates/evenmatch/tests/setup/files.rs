@@ -39,3 +39,22 @@ fn an_option_that_cannot_be_meant_is_a_wrong_call() {
     folder.run("rate h.csv --encoding klingon").fails(2, "`klingon` is not an encoding");
     folder.run("rate h.csv --column winner").fails(2, "FIELD=HEADING");
 }
+
+#[test]
+fn the_flag_that_a_note_names_merges_two_spellings() {
+    let folder =
+        folder(&[("h.csv", "date,winner,loser\n2026-03-16,Ash,birch\n2026-03-17,ash,birch\n")]);
+    assert!(folder.run("rate h.csv").done().err.contains("(--merge-alike makes them one)"));
+    let players = &folder.run("rate h.csv --merge-alike --json").json()["players"];
+    assert!(players[0]["id"] == "Ash" && players[0]["games"] == 2, "{players}");
+}
+
+#[test]
+fn a_side_may_be_given_twice_and_the_reading_is_shown() {
+    let folder = folder(&[("h.csv", "G1,G2,V1,V2\nann,bo,cy,di\n")]);
+    let run = folder.run(
+        "rate h.csv --json --column winner=G1 --column winner=G2 --column loser=V1 --column loser=V2",
+    );
+    assert!(run.err.starts_with("note: each row is a match: `G1` + `G2` beat `V1` + `V2`"));
+    assert_eq!(run.json()["players"].as_array().map(Vec::len), Some(4));
+}

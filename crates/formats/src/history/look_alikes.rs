@@ -13,7 +13,7 @@ use crate::error::listed;
 ///
 /// ```
 /// let note = evenmatch_formats::look_alikes(["ana", "bo", "Ana"].into_iter());
-/// assert_eq!(note.unwrap(), "these names look alike, but count as different players: `Ana`, `ana`");
+/// assert!(note.unwrap().contains("count as different players: `Ana`, `ana`"));
 /// ```
 pub fn look_alikes<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
     const MOST_NAMED: usize = 5;
@@ -33,7 +33,10 @@ pub fn look_alikes<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<S
         Some(groups.count()).filter(|more| *more > 0).map(|more| format!("and {more} more")),
     );
     (!named.is_empty()).then(|| {
-        format!("these names look alike, but count as different players: {}", named.join("; "))
+        let named = named.join("; ");
+        format!(
+            "these names look alike, but count as different players: {named} (--merge-alike makes them one)"
+        )
     })
 }
 
@@ -41,7 +44,8 @@ fn is_plain(name: &str) -> bool {
     name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'))
 }
 
-fn plain(name: &str) -> String {
+/// What names that look alike have in common.
+pub(super) fn plain(name: &str) -> String {
     let letters = name.nfkc().flat_map(char::to_lowercase).filter_map(|letter| match letter {
         '‐'..='―' => Some('-'),
         ' ' | '.' | '*' | '\'' | '"' | '`' | '‘'..='‟' => None,

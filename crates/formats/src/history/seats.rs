@@ -3,27 +3,30 @@
 use evenmatch_terms::{MAX_PLAYERS, MatchResult, Name, PlayerId, PlayerResult, TeamResult};
 use unicode_normalization::UnicodeNormalization;
 
-use super::columns::Columns;
-use super::outcome;
-use super::shape::{optional, required};
+use super::columns::{Columns, is_name_of};
+use super::draft::{Draft, Skip, optional, required};
+use super::look_alikes::plain;
+use super::names::Names;
+use super::outcome::{self, LOST, UNRANKED, WON};
 use crate::error::quoted;
-use crate::{ReadError, Row};
+use crate::table::{flag, says_nothing};
+use crate::{ReadError, Row, heading_key};
 
 /// Spellings of roles beyond this many are taken as they are.
 const MOST_ROLES_FOLDED: usize = 64;
 
 pub(super) struct Seats {
-    player: usize,
-    team: Option<usize>,
-    rank: Option<usize>,
-    /// Whether `rank` is a column of wins and losses, and not of places.
-    says_who_won: bool,
+    pub(super) player: usize,
+    pub(super) team: Option<usize>,
+    pub(super) rank: Option<(usize, RankForm)>,
     score: Option<usize>,
     home: Option<usize>,
     role: Option<usize>,
+    character: Option<usize>,
     party: Option<usize>,
     played: Option<usize>,
     left: Option<usize>,
+    joined: Option<usize>,
     fixed_rating: Option<usize>,
     stats: Vec<(Name, usize)>,
     /// Each spelling of a role, and the first spelling of that role.
@@ -32,24 +35,39 @@ pub(super) struct Seats {
     spare: Vec<Vec<PlayerResult>>,
 }
 
+/// How a column says where a team finished.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum RankForm {
+    Place,
+    /// Won, lost or drew.
+    Result,
+    /// Winners are marked, and the others' cells are empty.
+    Mark,
+    /// Each row of a match names the player or team that won it.
+    Winner,
+}
+
 impl Seats {
+    /// `key` holds the columns that tell one match from another.
     pub(super) fn new(
         columns: &mut Columns<'_>,
+        player: usize,
+        key: &[usize],
         notes: &mut Vec<String>,
     ) -> Result<Self, ReadError> {
-        // Beside `result`, a column named `position` is a role and not a place.
-        let says_who_won = columns.has("result") && !columns.has_besides("rank", "position");
         let seats = Self {
-            player: columns.require("player")?,
+            player,
             team: columns.take("team")?,
-            rank: columns.take(if says_who_won { "result" } else { "rank" })?,
-            says_who_won,
+            rank: Self::rank_column(columns, key)?,
             score: columns.take("score")?,
             home: columns.take("home")?,
             role: columns.take("role")?,
+            character: columns.take("character")?,
             party: columns.take("party")?,
             played: columns.take("played")?,
             left: columns.take("left")?,
+            // A column of this name may as well hold the day when the player joined the club.
+            joined: columns.take_if("joined", |cell| flag(cell).is_some())?,
             fixed_rating: columns.take("fixed_rating")?,
             stats: columns.take_stats()?,
             roles_seen: Vec::new(),
@@ -65,8 +83,34 @@ impl Seats {
         Ok(seats)
     }
 
-    pub(super) fn ranks_by_score(&self) -> bool {
-        self.rank.is_none()
+    fn rank_column(
+        columns: &mut Columns<'_>,
+        key: &[usize],
+    ) -> Result<Option<(usize, RankForm)>, ReadError> {
+        let fields = ["rank", "result", "winner"];
+        // Beside a result, a column named `position` is a role and not a place.
+        let is_there = |field: &&'static str| columns.has_besides(field, "position");
+        let chosen = fields.into_iter().find(|field| columns.is_mapped(field));
+        let field = chosen.or(fields.into_iter().find(is_there)).unwrap_or("rank");
+        let Some(column) = columns.take(field)? else { return Ok(None) };
+        let (sample, heading) = (columns.sample, columns.heading(column));
+        let all = |test: fn(&str) -> bool| sample.cells(column).all(test);
+        let says_who_won = is_name_of("result", heading) || is_name_of("winner", heading);
+        let is_shared = || {
+            let mut runs = sample.runs(key);
+            runs.all(|rows| rows.iter().all(|row| row.get(column) == rows[0].get(column)))
+        };
+        let has_blanks = sample.rows().iter().any(|row| says_nothing(row.get(column)));
+        let form = match field {
+            "rank" if !(says_who_won && all(|cell| flag(cell).is_some())) => RankForm::Place,
+            "winner" if is_shared() => RankForm::Winner,
+            _ if has_blanks && !is_shared() && all(is_winners_mark) => RankForm::Mark,
+            _ => RankForm::Result,
+        };
+        if field == "rank" && form != RankForm::Place {
+            columns.read_as(column, "result (1 is a win)");
+        }
+        Ok(Some((column, form)))
     }
 
     pub(super) fn empty(&mut self, result: &mut MatchResult) {
@@ -76,43 +120,54 @@ impl Seats {
         }
     }
 
-    /// Seats the row's player in their team.
-    pub(super) fn add(&mut self, row: Row<'_>, result: &mut MatchResult) -> Result<(), ReadError> {
-        let player = self.player(row)?;
-        if result.players().any(|other| other.id == player.id) {
-            let cause = format!("{} is in this match twice", quoted(&player.id));
-            return Err(row.error(self.player, cause));
+    /// Seats the row's player, or the teammates in its cell, in their team.
+    pub(super) fn add(
+        &mut self,
+        row: Row<'_>,
+        names: &mut Names,
+        draft: &mut Draft,
+    ) -> Result<(), ReadError> {
+        if outcome::is_bye(row.text(self.player)) {
+            draft.skip = Some(Skip::Bye);
+            return Ok(());
         }
-        let team = self.team(row, &player.id)?;
-        let same = |other: &&mut TeamResult| match (&other.name, &team.name) {
-            (Some(a), Some(b)) => self.team.is_some() && a.eq_ignore_ascii_case(b),
-            _ => false,
-        };
-        match result.teams.iter_mut().rfind(same) {
-            Some(known) => {
-                self.merge(row, known, &team)?;
-                known.players.push(player);
-            }
+        let mut said = self.team(row, draft)?;
+        let (result, mut own) = (&mut draft.played.result, None);
+        if let Some(name) = &said.name {
+            let is_same = |other: &Name| other.eq_ignore_ascii_case(name);
+            own = result.teams.iter().rposition(|team| team.name.as_ref().is_some_and(is_same));
+        }
+        let own = match own {
+            Some(own) => self.merge(row, &mut result.teams[own], &said).map(|()| own)?,
             None => {
-                let mut team = team;
-                team.players = self.spare.pop().unwrap_or_default();
-                team.players.push(player);
-                result.teams.push(team);
+                said.name = said.name.or_else(|| Name::new(row.text(self.player)).ok());
+                said.players = self.spare.pop().unwrap_or_default();
+                result.teams.push(said);
+                result.teams.len() - 1
             }
-        }
-        if result.teams.iter().map(|team| team.players.len()).sum::<usize>() > MAX_PLAYERS {
-            return Err(
-                row.error(self.player, format!("a match holds at most {MAX_PLAYERS} players"))
-            );
-        }
-        Ok(())
+        };
+        names.each(row, self.player, |id| {
+            if result.players().any(|other| other.id == id) {
+                return Err(
+                    row.error(self.player, format!("{} is in this match twice", quoted(&id)))
+                );
+            }
+            result.teams[own].players.push(self.player(row, id)?);
+            if result.teams.iter().map(|team| team.players.len()).sum::<usize>() > MAX_PLAYERS {
+                let cause = format!("a match holds at most {MAX_PLAYERS} players");
+                return Err(row.error(self.player, cause));
+            }
+            Ok(())
+        })
     }
 
-    fn player(&mut self, row: Row<'_>) -> Result<PlayerResult, ReadError> {
-        let mut player = PlayerResult::new(required(row, self.player, Row::parse)?);
+    fn player(&mut self, row: Row<'_>, id: PlayerId) -> Result<PlayerResult, ReadError> {
+        let mut player = PlayerResult::new(id);
         player.role = optional(row, self.role, Row::parse)?.map(|role| self.as_first_spelled(role));
         player.party = optional(row, self.party, Row::parse)?.map(tidy);
         player.left = optional(row, self.left, Row::flag)?.unwrap_or(false);
+        player.joined = optional(row, self.joined, Row::flag)?.unwrap_or(false);
+        player.character = optional(row, self.character, Row::parse)?;
         player.fixed_rating = optional(row, self.fixed_rating, Row::number)?;
         if let Some(column) = self.played {
             player.played = row.number(column)?.unwrap_or(1.0);
@@ -130,19 +185,48 @@ impl Seats {
     }
 
     /// What this row says of its team.
-    fn team(&self, row: Row<'_>, player: &PlayerId) -> Result<TeamResult, ReadError> {
-        let mut team = TeamResult::new(0, Vec::new());
-        team.name = match self.team {
-            Some(column) => Some(tidy(required(row, column, Row::parse)?)),
-            None => Name::new(player).ok(),
-        };
+    fn team(&self, row: Row<'_>, draft: &mut Draft) -> Result<TeamResult, ReadError> {
+        let mut team = TeamResult::new(UNRANKED, Vec::new());
+        if let Some(column) = self.team {
+            team.name = Some(tidy(required(row, column, Row::parse)?));
+        }
         team.score = optional(row, self.score, Row::number)?;
         team.home = optional(row, self.home, outcome::is_home)?.unwrap_or(false);
-        if let Some(column) = self.rank {
-            let read = if self.says_who_won { outcome::won } else { outcome::rank };
-            team.rank = required(row, column, read)?;
+        let Some((column, form)) = self.rank else { return Ok(team) };
+        let text = row.text(column);
+        let rank = match form {
+            RankForm::Place => outcome::rank(row, column),
+            RankForm::Mark if text.eq_ignore_ascii_case("x") => Ok(Some(WON)),
+            RankForm::Result | RankForm::Mark => outcome::won(row, column),
+            RankForm::Winner if says_nothing(text) => Ok(None),
+            RankForm::Winner => {
+                let mut own = [Some(self.player), self.team].into_iter().flatten();
+                let is_named = own.any(|at| plain(row.text(at)) == plain(text));
+                Ok((is_named || outcome::is_draw(&heading_key(text))).then_some(WON))
+            }
+        };
+        match rank {
+            Ok(Some(rank)) => team.rank = rank,
+            Ok(None) if form == RankForm::Winner && !says_nothing(text) => {
+                let cause = || format!("{} is nobody in this match", quoted(text));
+                draft.lack.get_or_insert_with(|| row.error(column, cause()));
+            }
+            Ok(None) => draft.lacks_value(row, column),
+            Err(_) if outcome::is_bye(text) => draft.skip = Some(Skip::Bye),
+            Err(_) if outcome::is_unplayed(text) => draft.lacks_value(row, column),
+            Err(error) => return Err(error),
         }
+        draft.names_winner |= form == RankForm::Winner && !says_nothing(text);
         Ok(team)
+    }
+
+    /// Where only the winners are marked or named, the other teams lost.
+    pub(super) fn rank_losers(&self, result: &mut MatchResult) {
+        if matches!(self.rank, Some((_, RankForm::Mark | RankForm::Winner)))
+            && result.teams.iter().any(|team| team.rank == WON)
+        {
+            result.teams.iter_mut().for_each(|team| team.rank = team.rank.min(LOST));
+        }
     }
 
     fn merge(
@@ -153,7 +237,8 @@ impl Seats {
     ) -> Result<(), ReadError> {
         let differs =
             |column, what| row.error(column, format!("a teammate's row has another {what}"));
-        if let Some(column) = self.rank.filter(|_| known.rank != said.rank) {
+        let both_say = known.rank != UNRANKED && said.rank != UNRANKED;
+        if let Some((column, _)) = self.rank.filter(|_| both_say && known.rank != said.rank) {
             return Err(differs(column, "rank").help("a rank is the whole team's"));
         }
         if let (Some(column), Some(a), Some(b)) = (self.score, known.score, said.score)
@@ -168,6 +253,7 @@ impl Seats {
         {
             return Err(differs(column, "ground"));
         }
+        known.rank = known.rank.min(said.rank);
         known.score = known.score.or(said.score);
         known.home |= said.home;
         Ok(())
@@ -196,4 +282,8 @@ fn tidy(label: Name) -> Name {
         return label;
     }
     Name::new(label.nfkc().collect::<String>().trim_end_matches('.')).unwrap_or(label)
+}
+
+fn is_winners_mark(cell: &str) -> bool {
+    cell.eq_ignore_ascii_case("x") || outcome::of_result(cell) == Some(WON)
 }

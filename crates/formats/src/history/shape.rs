@@ -1,39 +1,40 @@
 //! Rows into matches, whichever shape the table has.
 
-use evenmatch_terms::{Fault, MatchId, MatchResult, PlayedMatch, Time};
+use evenmatch_terms::{MatchId, MatchResult};
 
-use super::HistoryOptions;
 use super::columns::Columns;
+use super::draft::{Draft, Skip, optional, required};
+use super::heading::Family;
+use super::key::Key;
+use super::leftovers;
+use super::line_up::Parts;
+use super::names::Names;
+use super::options::HistoryOptions;
+use super::outcome::{self, UNRANKED};
+use super::sample::Sample;
 use super::seats::Seats;
-use super::sides::{SHAPES, Sides};
-use crate::error::quoted;
+use super::sides::Sides;
+use super::tally::Tally;
+use super::when::When;
+use crate::error::{listed, quoted};
+use crate::table::flag;
 use crate::{ReadError, Row, Table};
 
 pub(super) struct Shape {
-    id: Option<usize>,
-    when: When,
+    pub(super) key: Key,
+    pub(super) when: When,
     body: Body,
+    names: Names,
+    status: Option<usize>,
+    cancelled: Option<usize>,
     lower_wins: bool,
+    /// One line that says how the table is read.
+    pub(super) reading: String,
 }
 
 enum Body {
     Seats(Box<Seats>),
-    Sides(Sides),
-}
-
-/// The columns of a match's time, and the last time read, since the next row mostly repeats it.
-#[derive(Default)]
-struct When {
-    date: Option<usize>,
-    time: Option<usize>,
-    last_cells: [String; 2],
-    last: Option<Time>,
-}
-
-/// A match whose rows are being gathered.
-pub(super) struct Draft {
-    pub(super) played: PlayedMatch,
-    pub(super) line: u64,
+    Sides(Box<Sides>),
 }
 
 impl Shape {
@@ -42,54 +43,78 @@ impl Shape {
         options: &HistoryOptions,
         notes: &mut Vec<String>,
     ) -> Result<Self, ReadError> {
-        let mut columns = Columns::new(table, &options.columns)?;
-        let sides = SHAPES.into_iter().find(|[a, b, ..]| columns.has(a) && columns.has(b));
-        let half = SHAPES.into_iter().find(|[a, b, ..]| columns.has(a) || columns.has(b));
-        let sides = sides.or(half.filter(|_| !columns.has("player") && !columns.has("team")));
-        let (id, body) = match sides.filter(|_| !columns.is_mapped("player")) {
-            Some(fields) => {
-                let sides = Sides::new(&mut columns, fields, options.teammates_by.clone())?;
-                (columns.take("match")?, Body::Sides(sides))
-            }
-            None => {
-                let seats = Seats::new(&mut columns, notes)?;
-                (Some(columns.require("match")?), Body::Seats(Box::new(seats)))
-            }
-        };
-        let date = if columns.is_mapped("time") && !columns.is_mapped("date") {
-            None
+        let sample = Sample::of(table);
+        let mut columns = Columns::new(table, &sample, &options.columns)?;
+        let when = When::new(&mut columns)?;
+        let cancelled = columns.take_if("cancelled", |cell| flag(cell).is_some())?;
+        let parts = Parts::of(&columns);
+        let (key, body, names, mut reading);
+        if let Some(family) = parts.family().filter(|family| !lists_players(&columns, *family)) {
+            let found = parts.take(family, &mut columns)?;
+            let mut sides = Sides::new(&mut columns, found, options.lower_wins)?;
+            key = Key::of_matches(&mut columns)?;
+            names = Names::new(&columns, &sides.player_columns(), options, notes);
+            leftovers::of_sides(&columns, &sides, &names)?;
+            sides.find_mirrored(&columns, &when.columns());
+            reading = format!("each row is a match: {}", sides.told(&columns));
+            body = Body::Sides(Box::new(sides));
         } else {
-            columns.take("date")?
-        };
-        let when = When { date, time: columns.take("time")?, ..When::default() };
+            if let Some(field) =
+                parts.missing_side().filter(|_| !columns.has("player") && !columns.has("team"))
+            {
+                return Err(columns.missing(field));
+            }
+            let player = columns.require("player")?;
+            key = Key::of_players(&mut columns, &when.columns())?;
+            let seats = Seats::new(&mut columns, player, key.columns(), notes)?;
+            names = Names::new(&columns, &[player], options, notes);
+            leftovers::of_seats(&columns, &seats, key.columns())?;
+            reading = "each row is a player".to_owned();
+            if let Key::Cells(cells) = &key {
+                let cells = listed(cells.iter().map(|at| columns.heading(*at)));
+                reading += &format!(", and rows with the same {cells} are a match");
+            }
+            body = Body::Seats(Box::new(seats));
+        }
+        // In a player's row, a status is their own, such as that they abandoned the race.
+        let is_of_match = matches!(body, Body::Sides(_)) || columns.is_mapped("status");
+        let status = if is_of_match { columns.take("status")? } else { None };
+        columns.check_choices()?;
         notes.extend(columns.unread());
-        Ok(Self { id, when, body, lower_wins: options.lower_wins })
-    }
-
-    pub(super) fn has_ids(&self) -> bool {
-        self.id.is_some()
-    }
-
-    pub(super) fn has_times(&self) -> bool {
-        self.when.date.or(self.when.time).is_some()
+        let fields = columns.fields();
+        if !fields.is_empty() {
+            reading += &format!("; with {fields}");
+        }
+        let lower_wins = options.lower_wins;
+        Ok(Self { key, when, body, names, status, cancelled, lower_wins, reading })
     }
 
     /// Whether `row` has the id of the match that is being gathered.
     pub(super) fn continues(&self, row: Row<'_>, draft: &Draft) -> bool {
-        self.id.is_some_and(|column| row.text(column) == draft.played.id.as_str())
+        matches!(self.key, Key::Id(column) if row.text(column) == draft.played.id.as_str())
     }
 
     /// The id of the row's match. Without ids, the matches are counted.
-    pub(super) fn id(&self, row: Row<'_>, rows_before: u64) -> Result<MatchId, ReadError> {
-        match self.id {
-            Some(column) => required(row, column, Row::parse),
-            None => Ok(MatchId::numbered("", rows_before + 1)),
+    pub(super) fn id(&self, row: Row<'_>, matches_before: u64) -> Result<MatchId, ReadError> {
+        match self.key {
+            Key::Id(column) => required(row, column, Row::parse),
+            _ => Ok(MatchId::numbered("", matches_before + 1)),
         }
+    }
+
+    /// Whether the row's player is in the match already.
+    pub(super) fn is_seated(&mut self, row: Row<'_>, draft: &Draft) -> bool {
+        let (Body::Seats(seats), mut is_seated) = (&self.body, false) else { return false };
+        let read = self.names.each(row, seats.player, |id| {
+            is_seated |= draft.played.result.players().any(|player| player.id == id);
+            Ok(())
+        });
+        read.is_ok() && is_seated
     }
 
     /// Makes `draft` an empty match, keeping its memory.
     pub(super) fn reuse(&mut self, draft: &mut Draft, id: MatchId, line: u64) {
-        (draft.played.id, draft.played.time, draft.line) = (id, None, line);
+        draft.restart(id, line);
         match &mut self.body {
             Body::Seats(seats) => seats.empty(&mut draft.played.result),
             Body::Sides(_) => draft.played.result.teams.clear(),
@@ -97,102 +122,103 @@ impl Shape {
     }
 
     pub(super) fn add(&mut self, row: Row<'_>, draft: &mut Draft) -> Result<(), ReadError> {
-        let Draft { played, line } = draft;
-        let again = |what: &str| {
-            let cause = format!("match {} is also on line {line}{what}", quoted(&played.id));
-            row.error(self.id.unwrap_or_default(), cause)
+        let again = |draft: &Draft, what: &str| {
+            let (id, line) = (quoted(&draft.played.id), draft.line);
+            let column = self.key.columns().first().copied().unwrap_or_default();
+            row.error(column, format!("match {id} is also on line {line}{what}"))
         };
-        match (played.time, self.when.read(row)?) {
-            (Some(known), Some(said)) if known != said => {
-                return Err(again(", at another time")
-                    .help("give each match one time and an id of its own"));
+        if matches!(self.body, Body::Sides(_)) && draft.line != row.line() {
+            if draft.skip.is_none() && draft.is_decided() {
+                return Err(
+                    again(draft, "").help("remove one, or pass --column match= to number the rows")
+                );
             }
-            (known, said) => played.time = known.or(said),
+            // A fixture that was put off may be listed again.
+            draft.restart(draft.played.id.clone(), row.line());
+            draft.played.result.teams.clear();
+        }
+        if self
+            .status
+            .is_some_and(|at| row.text(at).len() > 1 && outcome::is_unplayed(row.text(at)))
+            || optional(row, self.cancelled, Row::flag)? == Some(true)
+        {
+            draft.skip = Some(Skip::Unplayed);
+            return Ok(());
+        }
+        match (draft.played.time, self.when.read(row)) {
+            (Some(known), Ok(Some(said))) if known != said => {
+                let help = "give each match one time and an id of its own, or repeat --column match=HEADING for each column that tells matches apart";
+                return Err(again(draft, ", at another time").help(help));
+            }
+            (known, Ok(said)) => draft.played.time = known.or(said),
+            // A fixture may have no date yet.
+            (_, Err(_))
+                if self.when.columns().iter().any(|at| outcome::is_unplayed(row.text(*at))) => {}
+            (_, Err(error)) => return Err(error),
         }
         match &mut self.body {
-            Body::Seats(seats) => seats.add(row, &mut played.result),
-            Body::Sides(sides) if played.result.teams.is_empty() => {
-                sides.read(row, &mut played.result)
-            }
-            Body::Sides(_) => {
-                Err(again("").help("remove one, or pass --column match= to number the rows"))
-            }
+            Body::Seats(seats) => seats.add(row, &mut self.names, draft),
+            Body::Sides(sides) => sides.read(row, &mut self.names, draft),
         }
     }
 
     /// Checks a match whose rows are all in, and ranks its teams if their scores decide.
-    pub(super) fn finish(&self, played: &mut PlayedMatch) -> Result<(), Fault> {
-        let fault = |cause: &str| Fault::new(format!("match {} {cause}", quoted(&played.id)));
-        if played.result.teams.len() < 2 {
+    /// False if it is passed over.
+    pub(super) fn finish(
+        &self,
+        draft: &mut Draft,
+        table: &Table,
+        tally: &mut Tally,
+    ) -> Result<bool, ReadError> {
+        if let Some(why) = draft.skip.or((!draft.is_decided()).then_some(Skip::Unplayed)) {
+            tally.skip(why, draft.line);
+            return Ok(false);
+        }
+        let Draft { played, line, lack, .. } = draft;
+        let id = &played.id;
+        let fault =
+            |cause: &str| table.error(format!("match {} {cause}", quoted(id))).at_line(*line);
+        let result = &mut played.result;
+        if result.teams.len() < 2 {
             return Err(fault("has only one team"));
         }
-        if self.has_times() && played.time.is_none() {
+        if self.when.is_given() && played.time.is_none() {
             return Err(fault("has no time"));
         }
-        let ranks_by_score = match &self.body {
-            Body::Seats(seats) => seats.ranks_by_score(),
-            Body::Sides(sides) => sides.ranks_by_score(),
-        };
-        if ranks_by_score {
-            rank_by_score(&mut played.result, self.lower_wins)
-                .ok_or_else(|| fault("has a team with neither a rank nor a score"))?;
+        if let Body::Seats(seats) = &self.body {
+            seats.rank_losers(result);
         }
-        played.result.check().map_err(|wrong| fault(&format!("is not sound: {}", wrong.message)))
-    }
-}
-
-impl Draft {
-    pub(super) fn new(id: MatchId, line: u64) -> Self {
-        Self { played: PlayedMatch::new(id, None, MatchResult::default()), line }
-    }
-}
-
-impl When {
-    fn read(&mut self, row: Row<'_>) -> Result<Option<Time>, ReadError> {
-        let cells = [self.date, self.time].map(|column| column.map_or("", |at| row.text(at)));
-        if self.last_cells != cells {
-            self.last = match (self.date, self.time) {
-                (Some(date), Some(time)) => row.time(date, Some(time)).or_else(|error| {
-                    // The second column may hold the whole time, and not just the time of day.
-                    row.time(time, None).map_err(|_| error)
-                })?,
-                (Some(only), None) | (None, Some(only)) => row.time(only, None)?,
-                (None, None) => None,
-            };
-            self.last_cells.iter_mut().zip(cells).for_each(|(last, cell)| cell.clone_into(last));
+        let unranked = result.teams.iter().filter(|team| team.rank == UNRANKED).count();
+        let goes_by_score = unranked == result.teams.len() && !draft.names_winner;
+        if unranked > 0 && !(goes_by_score && rank_by_score(result, self.lower_wins)) {
+            return Err(lack
+                .take()
+                .unwrap_or_else(|| fault("has a team with neither a rank nor a score")));
         }
-        Ok(self.last)
+        result.check().map_err(|wrong| fault(&format!("is not sound: {}", wrong.message)))?;
+        if goes_by_score {
+            tally.add_scored();
+        } else {
+            tally.add_ranked(result, self.lower_wins, *line);
+        }
+        Ok(true)
     }
 }
 
-fn rank_by_score(result: &mut MatchResult, lower_wins: bool) -> Option<()> {
+/// Whether each row is a player, though it also names the sides of their match.
+fn lists_players(columns: &Columns<'_>, family: Family) -> bool {
+    let is_repeated = matches!(columns.find("match"), Ok(Some(at)) if columns.sample.repeats(at) && !Key::is_vague(columns, at));
+    let is_chosen = columns.is_mapped("player") && family != Family::Opposed;
+    is_chosen || (columns.has("player") && is_repeated)
+}
+
+/// False if a team has no score.
+fn rank_by_score(result: &mut MatchResult, lower_wins: bool) -> bool {
     for place in 0..result.teams.len() {
-        let own = result.teams[place].score?;
+        let Some(own) = result.teams[place].score else { return false };
         let beats = |score: &f64| if lower_wins { *score < own } else { *score > own };
         let ahead = result.teams.iter().filter_map(|team| team.score).filter(beats).count();
         result.teams[place].rank = ahead as u32 + 1;
     }
-    Some(())
-}
-
-type Cell<T> = Result<Option<T>, ReadError>;
-
-/// Reads a cell of a column that the table may lack.
-#[inline]
-pub(super) fn optional<'a, T>(
-    row: Row<'a>,
-    column: Option<usize>,
-    read: impl Fn(Row<'a>, usize) -> Cell<T>,
-) -> Cell<T> {
-    column.map_or(Ok(None), |column| read(row, column))
-}
-
-/// Reads a cell that must hold something.
-#[inline]
-pub(super) fn required<'a, T>(
-    row: Row<'a>,
-    column: usize,
-    read: impl Fn(Row<'a>, usize) -> Cell<T>,
-) -> Result<T, ReadError> {
-    read(row, column)?.ok_or_else(|| row.error(column, "the cell has no value"))
+    true
 }

@@ -1,139 +1,399 @@
-//! The shapes with one row for each match: `winner,loser`, `home,away` and `player_a,player_b`.
+//! The shapes with one row for each match.
 
-use evenmatch_terms::{MatchResult, Name, PlayerId, PlayerResult, TeamResult};
+use evenmatch_terms::{MAX_PLAYERS, Name, PlayerResult, TeamResult};
+use foldhash::{HashMap, HashSet};
 
 use super::columns::Columns;
-use super::outcome::{self, LOST, WON};
-use super::shape::{optional, required};
+use super::draft::{Draft, Skip, no_value, optional};
+use super::heading::Family;
+use super::line_up::{SideColumns, unknown_teams};
+use super::names::Names;
+use super::outcome::{self, LOST, UNRANKED, WON};
+use super::score;
+use super::verdict::{Numbers, Verdict, VerdictColumn};
 use crate::error::quoted;
-use crate::{ReadError, Row, heading_key};
-
-const TEAM_NAMES: [Name; 2] = [Name::literal("1"), Name::literal("2")];
-
-/// The fields of one such shape: its two sides, then their scores.
-pub(super) type Fields = [&'static str; 4];
-
-pub(super) const SHAPES: [Fields; 3] = [
-    ["home", "away", "home_score", "away_score"],
-    ["player_a", "player_b", "score_a", "score_b"],
-    ["winner", "loser", "winner_score", "loser_score"],
-];
+use crate::table::{flag, says_nothing};
+use crate::{ReadError, Row};
 
 pub(super) struct Sides {
-    sides: [usize; 2],
-    scores: [Option<usize>; 2],
-    verdict: Verdict,
-    first_is_home: bool,
+    pub(super) sides: Vec<SideColumns>,
+    /// The `winner` and `result` columns. The first that speaks decides, and none may oppose it.
+    verdicts: Vec<VerdictColumn>,
+    score_cell: Option<ScoreCell>,
+    draw: Option<usize>,
+    /// Whether the sides stand in the order of finishing.
+    pub(super) is_in_order: bool,
     neutral: Option<usize>,
     role: Option<usize>,
-    teammates_by: Option<String>,
+    lower_wins: bool,
+    /// The lines that give an earlier row's match again.
+    mirrored: HashSet<u64>,
+    team_names: Vec<Option<Name>>,
 }
 
-/// What says who won.
+/// A column with both sides' scores.
 #[derive(Clone, Copy)]
-enum Verdict {
-    FirstSide {
-        unless_draw: Option<usize>,
-    },
-    Scores,
-    /// Under `winner`, a bare 1 could be either side, so only `result` takes one.
-    Column {
-        column: usize,
-        names_winner: bool,
-    },
+struct ScoreCell {
+    at: usize,
+    /// Whether they are in the sides' order. If not, the better one is the winner's.
+    is_by_side: bool,
 }
 
 impl Sides {
     pub(super) fn new(
         columns: &mut Columns<'_>,
-        [first, second, first_score, second_score]: Fields,
-        teammates_by: Option<String>,
+        sides: Vec<SideColumns>,
+        lower_wins: bool,
     ) -> Result<Self, ReadError> {
-        let sides = [columns.require(first)?, columns.require(second)?];
-        let scores = [columns.take(first_score)?, columns.take(second_score)?];
-        let verdict = if first == "winner" {
-            Verdict::FirstSide { unless_draw: columns.take("draw")? }
-        } else if columns.has("winner") {
-            Verdict::Column { column: columns.require("winner")?, names_winner: true }
-        } else if columns.has("result") {
-            Verdict::Column { column: columns.require("result")?, names_winner: false }
-        } else {
-            scores[0].ok_or_else(|| columns.missing(first_score))?;
-            scores[1].ok_or_else(|| columns.missing(second_score))?;
-            Verdict::Scores
+        let (family, sample) = (sides[0].side.0, columns.sample);
+        let is_pair = |cell: &str| score::pair(cell).is_some() || outcome::is_unplayed(cell);
+        let mut score_cell = None;
+        if sides[0].score.is_none() {
+            score_cell = columns.take_if("score", is_pair)?.filter(|at| !sample.is_empty(*at));
+        }
+        let mut verdicts = Vec::new();
+        for field in ["winner", "result"] {
+            let is_a_side =
+                field == "winner" && (family == Family::Outcome || !columns.has_unread(field));
+            let Some(at) = columns.find(field)?.filter(|_| !is_a_side) else { continue };
+            let column = VerdictColumn::new(columns, at, field == "result", &sides)?;
+            let is_scored = sides[0].score.or(score_cell).is_some();
+            if column.numbers == Numbers::Ambiguous && is_scored && !columns.is_mapped(field) {
+                continue;
+            }
+            // A result such as `3-1` is a score too, but `1-0` in a chess club's file is not.
+            let has_margin = |cell| score::pair(cell).is_some_and(|own| !score::is_one_point(own));
+            if !is_scored && sample.cells(at).any(has_margin) {
+                score_cell = Some(at);
+            }
+            columns.read_as(at, &format!("{field}{}", column.convention(columns)));
+            verdicts.push(column);
+        }
+        let has_result = !verdicts.is_empty()
+            || score_cell.is_some()
+            || sides.iter().any(|side| side.score.or(side.rank).or(side.won).is_some());
+        let is_in_order =
+            family == Family::Outcome || (family == Family::Placed && verdicts.is_empty());
+        let labelled = sides.iter().filter(|side| side.team.is_some()).count();
+        if sides.len() > 2 && (score_cell.is_some() || (1..sides.len()).contains(&labelled)) {
+            return Err(unknown_teams(&sides, columns));
+        }
+        if !has_result && !is_in_order {
+            let help = "name it with --column winner=HEADING, result=HEADING, or score_a=HEADING and score_b=HEADING";
+            return Err(columns.missing("result").help(help));
+        }
+        let is_by_side = |at: usize| {
+            let mut pairs = sample.cells(at).filter_map(score::pair);
+            let is_decided_apart = verdicts.iter().any(|column| column.at != at);
+            !is_in_order
+                && (!is_decided_apart || pairs.any(|[a, b]| if lower_wins { a > b } else { a < b }))
         };
-        let first_is_home = first == "home";
-        let neutral = if first_is_home { columns.take("neutral")? } else { None };
-        let role = columns.take("role")?;
-        Ok(Self { sides, scores, verdict, first_is_home, neutral, role, teammates_by })
+        Ok(Self {
+            score_cell: score_cell.map(|at| ScoreCell { at, is_by_side: is_by_side(at) }),
+            draw: columns
+                .take_if("draw", |cell| family == Family::Outcome || flag(cell).is_some())?,
+            neutral: if family == Family::Ground { columns.take("neutral")? } else { None },
+            role: columns.take("role")?,
+            team_names: (1..=sides.len()).map(|n| Name::new(&n.to_string()).ok()).collect(),
+            mirrored: HashSet::default(),
+            sides,
+            verdicts,
+            is_in_order,
+            lower_wins,
+        })
     }
 
-    pub(super) fn ranks_by_score(&self) -> bool {
-        matches!(self.verdict, Verdict::Scores)
+    pub(super) fn player_columns(&self) -> Vec<usize> {
+        self.sides.iter().flat_map(|side| &side.players).map(|(at, _)| *at).collect()
     }
 
-    pub(super) fn read(&self, row: Row<'_>, result: &mut MatchResult) -> Result<(), ReadError> {
+    /// The sides, as in: `Winner 1` + `Winner 2` beat `Loser 1` + `Loser 2`.
+    pub(super) fn told(&self, columns: &Columns<'_>) -> String {
+        let heading = |at| quoted(columns.heading(at));
+        let side = |side: &SideColumns| {
+            let players = side.players.iter().map(|(at, character)| match character {
+                Some(character) => format!("{} as {}", heading(*at), heading(*character)),
+                None => heading(*at),
+            });
+            let own = [("score", side.score), ("rank", side.rank), ("result", side.won)];
+            let own = own
+                .into_iter()
+                .filter_map(|(field, at)| Some(format!(" ({field} {})", heading(at?))));
+            players.collect::<Vec<_>>().join(" + ") + &own.collect::<String>()
+        };
+        let sides: Vec<String> = self.sides.iter().map(side).collect();
+        sides.join(if self.is_in_order { " beat " } else { " against " })
+    }
+
+    /// A table of `player` and `opponent` may have each match from both points of view. It does if
+    /// nearly every row pairs off with one of the same time that has the sides the other way round.
+    pub(super) fn find_mirrored(&mut self, columns: &Columns<'_>, when: &[usize]) {
+        if self.sides[0].side.0 != Family::Opposed || when.is_empty() {
+            return;
+        }
+        let (mut open, mut rows) = (HashMap::<_, u32>::default(), 0);
+        columns.table.survey(|row| {
+            let [own, other] = [0, 1].map(|side| row.get(self.sides[side].players[0].0).to_owned());
+            let time: String = when.iter().map(|at| row.get(*at)).collect();
+            let result =
+                self.verdicts.first().and_then(|column| outcome::of_result(row.get(column.at)));
+            let lost = result == Some(LOST);
+            let is_level = result.is_none() || outcome::is_level(row.get(self.verdicts[0].at));
+            match open.get_mut(&(time.clone(), other.clone(), own.clone(), !lost && !is_level)) {
+                Some(count @ 1..) => {
+                    *count -= 1;
+                    self.mirrored.insert(row.line);
+                }
+                _ => *open.entry((time, own, other, lost)).or_default() += 1,
+            }
+            rows += 1;
+            true
+        });
+        if self.mirrored.len() * 2 * 10 < rows * 9 {
+            self.mirrored.clear();
+        }
+    }
+
+    pub(super) fn read(
+        &self,
+        row: Row<'_>,
+        names: &mut Names,
+        draft: &mut Draft,
+    ) -> Result<(), ReadError> {
+        draft.skip = self.skip(row)?;
+        if draft.skip.is_some() {
+            return Ok(());
+        }
         let role = optional(row, self.role, Row::parse::<Name>)?;
-        for (side, name) in TEAM_NAMES.into_iter().enumerate() {
-            let mut team = TeamResult::new(0, self.players(row, self.sides[side])?);
-            team.players.iter_mut().for_each(|player| player.role.clone_from(&role));
-            team.name = Some(name);
-            team.score = match self.scores[side] {
-                Some(column) if self.ranks_by_score() => Some(required(row, column, Row::number)?),
-                column => optional(row, column, Row::number)?,
-            };
-            result.teams.push(team);
+        let mut seats = 0;
+        for (side, name) in self.sides.iter().zip(&self.team_names) {
+            let mut team = TeamResult::new(UNRANKED, Vec::new());
+            for (at, character) in side.players.iter().filter(|(at, _)| !is_vacant(row.text(*at))) {
+                names.each(row, *at, |id| {
+                    seats += 1;
+                    if seats > MAX_PLAYERS {
+                        return Err(
+                            row.error(*at, format!("a match holds at most {MAX_PLAYERS} players"))
+                        );
+                    }
+                    let mut player = PlayerResult::new(id);
+                    player.role.clone_from(&role);
+                    player.character = optional(row, *character, Row::parse)?;
+                    team.players.push(player);
+                    Ok(())
+                })?;
+            }
+            team.name.clone_from(name);
+            team.score = optional(row, side.score, number_if_played)?;
+            if team.players.is_empty() && team.score.is_some_and(|score| score != 0.0) {
+                return Err(no_value(row, side.players[0].0));
+            }
+            draft.played.result.teams.push(team);
         }
         let is_neutral = optional(row, self.neutral, Row::flag)?.unwrap_or(false);
-        result.teams[0].home = self.first_is_home && !is_neutral;
-        [result.teams[0].rank, result.teams[1].rank] = match self.verdict {
-            Verdict::Column { column, names_winner } => self.ranks_in(row, column, names_winner)?,
-            Verdict::FirstSide { unless_draw } => match optional(row, unless_draw, Row::flag)? {
-                Some(true) => [WON, WON],
-                _ => [WON, LOST],
-            },
-            Verdict::Scores => [0, 0],
-        };
+        draft.played.result.teams[0].home = self.sides[0].side.0 == Family::Ground && !is_neutral;
+        self.rank(row, names, draft)?;
+        self.check_teams(row)?;
+        draft.played.result.teams.retain(|team| !team.players.is_empty());
         Ok(())
     }
 
-    fn players(&self, row: Row<'_>, column: usize) -> Result<Vec<PlayerResult>, ReadError> {
-        let Some(mark) = self.teammates_by.as_deref() else {
-            return Ok(vec![PlayerResult::new(required(row, column, Row::parse)?)]);
+    /// Why the row is no match, as far as its names show.
+    fn skip(&self, row: Row<'_>) -> Result<Option<Skip>, ReadError> {
+        let cells = |side: &SideColumns, test: fn(&str) -> bool| {
+            side.players.iter().any(|(at, _)| test(row.text(*at)))
         };
-        let player = |name: &str| PlayerId::new(name.trim()).map(PlayerResult::new);
-        let players: Result<_, _> = row.text(column).split(mark).map(player).collect();
-        players.map_err(|cause| row.error(column, cause))
-    }
-
-    /// The cell names the winner, or gives the first side's result.
-    fn ranks_in(
-        &self,
-        row: Row<'_>,
-        column: usize,
-        names_winner: bool,
-    ) -> Result<[u32; 2], ReadError> {
-        let text = row.text(column);
-        let word = heading_key(text);
-        let names = |side: usize| word == heading_key(row.heading(self.sides[side]));
-        match (text, word.as_str()) {
-            _ if text == row.text(self.sides[0]) => Ok([WON, LOST]),
-            _ if text == row.text(self.sides[1]) => Ok([LOST, WON]),
-            ("1/2-1/2" | "½-½" | "0.5" | "0,5" | "0.5-0.5", _) => Ok([WON, WON]),
-            _ if outcome::is_draw(&word) => Ok([WON, WON]),
-            (_, "h") if self.first_is_home => Ok([WON, LOST]),
-            (_, "a") if self.first_is_home => Ok([LOST, WON]),
-            ("1-0", _) => Ok([WON, LOST]),
-            ("0-1", _) => Ok([LOST, WON]),
-            _ if names(0) => Ok([WON, LOST]),
-            _ if names(1) => Ok([LOST, WON]),
-            _ => match outcome::won(row, column) {
-                Ok(Some(WON)) if !names_winner => Ok([WON, LOST]),
-                Ok(Some(_)) if !names_winner => Ok([LOST, WON]),
-                _ => Err(row
-                    .error(column, format!("{} does not say who won", quoted(text)))
-                    .help("write the winner's name, 1-0, 0-1 or draw")),
-            },
+        let is_there = |side: &&SideColumns| cells(side, |cell| !is_vacant(cell));
+        let is_open =
+            |cell: &str| ["tbd", "tba"].iter().any(|word| word.eq_ignore_ascii_case(cell));
+        if self.mirrored.contains(&row.line()) {
+            return Ok(Some(Skip::Mirrored));
+        }
+        if self.sides.iter().any(|side| cells(side, is_open)) {
+            return Ok(Some(Skip::Unplayed));
+        }
+        match (
+            self.sides.iter().filter(is_there).count(),
+            self.sides.iter().find(|side| !is_there(side)),
+        ) {
+            (0, _) => Ok(Some(Skip::Unplayed)),
+            (1, Some(absent)) => {
+                // An empty cell in a list of pairings is a bye. Beside a winner or a score, it is a slip.
+                let is_said =
+                    row.cells().any(outcome::is_bye) || cells(absent, |cell| !cell.is_empty());
+                let has_scored = absent
+                    .score
+                    .is_some_and(|at| matches!(row.number(at), Ok(Some(n)) if n != 0.0));
+                if is_said || !(self.is_in_order || has_scored) {
+                    Ok(Some(Skip::Bye))
+                } else {
+                    Err(no_value(row, absent.players[0].0))
+                }
+            }
+            _ => Ok(None),
         }
     }
+
+    /// Gives the teams their ranks, or leaves them all without, for the scores to decide.
+    fn rank(&self, row: Row<'_>, names: &Names, draft: &mut Draft) -> Result<(), ReadError> {
+        let mut verdict = self.verdict(row, names)?;
+        let mut pair = self.score_cell.and_then(|cell| score::pair(row.text(cell.at)));
+        if let Verdict::Scores(scores) = verdict {
+            pair = pair.or(Some(scores).filter(|_| self.sides[0].score.is_none()));
+            verdict = self.by_scores(scores);
+        }
+        if verdict == Verdict::Unplayed {
+            draft.skip = Some(Skip::Unplayed);
+            return Ok(());
+        }
+        if self.is_in_order && verdict == Verdict::Winner(1) {
+            verdict = Verdict::Empty;
+        }
+        for (place, side) in self.sides.iter().enumerate() {
+            let rank = match (optional(row, side.rank, outcome::rank)?, verdict) {
+                (Some(rank), _) => Some(rank),
+                (_, Verdict::Draw) => Some(WON),
+                (_, Verdict::Winner(winner)) if !self.is_in_order => {
+                    Some(if place == winner { WON } else { LOST })
+                }
+                _ if self.is_in_order => Some(place as u32 + 1),
+                _ => self.flagged_rank(row, place)?,
+            };
+            let team = &mut draft.played.result.teams[place];
+            team.rank = rank.unwrap_or(UNRANKED);
+            let is_lacking = rank.is_none() && team.score.is_none() && !team.players.is_empty();
+            if let Some(at) = side.rank.or(side.won).or(side.score).filter(|_| is_lacking) {
+                draft.lacks_value(row, at);
+            }
+        }
+        let teams = &mut draft.played.result.teams;
+        if let Verdict::Winner(winner) = verdict {
+            let best = teams.iter().map(|team| team.rank).min();
+            if teams[winner].players.is_empty() || Some(teams[winner].rank) != best {
+                return Err(
+                    row.error(self.verdicts[0].at, "this winner is not the side in first place")
+                );
+            }
+            rank_the_rest(teams, self.sides[0].rank.is_none(), self.lower_wins);
+        }
+        match (pair, self.score_cell) {
+            (Some(mut scores), Some(cell)) => {
+                let leads = self.by_scores(scores) == Verdict::Winner(0);
+                if !cell.is_by_side
+                    && leads != (teams[0].rank < teams[1].rank)
+                    && teams[0].rank != teams[1].rank
+                {
+                    scores.reverse();
+                }
+                [teams[0].score, teams[1].score] = scores.map(Some);
+            }
+            (None, Some(ScoreCell { at, .. })) if teams[0].rank == UNRANKED => {
+                let text = row.text(at);
+                if !says_nothing(text) && !outcome::is_unplayed(text) {
+                    return Err(row
+                        .error(at, format!("{} is not a score", quoted(text)))
+                        .help("write it as 3-1"));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// What the `draw`, `winner` and `result` cells say together.
+    fn verdict(&self, row: Row<'_>, names: &Names) -> Result<Verdict, ReadError> {
+        if optional(row, self.draw, Row::flag)? == Some(true) {
+            return Ok(Verdict::Draw);
+        }
+        let (mut found, mut unknown) = (Verdict::Empty, None);
+        for column in &self.verdicts {
+            let said = column.read(|at| row.text(at), &self.sides, names);
+            match (found, said) {
+                (Verdict::Winner(a), Verdict::Winner(b)) if a != b => {
+                    return Err(row.error(column.at, "this result opposes the row's winner"));
+                }
+                // Beside a winner, a result may only say how they won.
+                (Verdict::Empty, Verdict::Unknown) if !self.is_in_order => {
+                    unknown = unknown.or(Some(column))
+                }
+                (Verdict::Empty, Verdict::Unknown) => {}
+                (Verdict::Empty, _) => found = said,
+                _ => {}
+            }
+        }
+        let is_settled = matches!(found, Verdict::Draw | Verdict::Unplayed);
+        let Some(column) = unknown.filter(|_| !is_settled) else { return Ok(found) };
+        let help = match column.numbers {
+            Numbers::Ambiguous => {
+                "if 1 is a win for the first side, pass --column player_a_won=HEADING, and if for the second, player_b_won=HEADING"
+            }
+            _ => "write the winner's name, a score such as 1-0, or draw",
+        };
+        Err(row
+            .error(column.at, format!("{} does not say who won", quoted(row.text(column.at))))
+            .help(help))
+    }
+
+    fn by_scores(&self, [first, second]: [f64; 2]) -> Verdict {
+        if first == second {
+            return Verdict::Draw;
+        }
+        Verdict::Winner(usize::from((first < second) != self.lower_wins))
+    }
+
+    /// A side's rank by its own `won` column, or else by that of its one opponent.
+    fn flagged_rank(&self, row: Row<'_>, place: usize) -> Result<Option<u32>, ReadError> {
+        let own = optional(row, self.sides[place].won, outcome::won)?;
+        let other = (self.sides.len() == 2).then(|| self.sides[1 - place].won).flatten();
+        let Some(at) = other.filter(|_| own.is_none()) else { return Ok(own) };
+        let opposite =
+            |rank| if rank == WON && !outcome::is_level(row.text(at)) { LOST } else { WON };
+        Ok(outcome::won(row, at)?.map(opposite))
+    }
+
+    /// Refuses several players who are rated as opponents, though the row puts them in one team.
+    fn check_teams(&self, row: Row<'_>) -> Result<(), ReadError> {
+        let mut seen = HashSet::default();
+        let mut teams =
+            self.sides.iter().filter_map(|side| side.team).filter(|_| self.sides.len() > 2);
+        match teams.find(|at| !row.text(*at).is_empty() && !seen.insert(row.text(*at))) {
+            Some(at) => Err(row
+                .error(at, format!("two players are in team {}", quoted(row.text(at))))
+                .help("give each team's players columns of its own, as in team1_player2")),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Among several sides with one named winner, the scores place the others.
+fn rank_the_rest(teams: &mut [TeamResult], is_open: bool, lower_wins: bool) {
+    let rest = teams.iter().filter(|team| team.rank == LOST && !team.players.is_empty());
+    let is_open = is_open && teams.len() > 2;
+    let Some(scores) =
+        is_open.then(|| rest.map(|team| team.score).collect::<Option<Vec<f64>>>()).flatten()
+    else {
+        return;
+    };
+    for team in teams.iter_mut().filter(|team| team.rank == LOST) {
+        let beats = |other: &&f64| {
+            team.score.is_some_and(|own| if lower_wins { **other < own } else { **other > own })
+        };
+        team.rank += scores.iter().filter(beats).count() as u32;
+    }
+}
+
+/// Whether a player's cell holds nobody. `None` and `NA` may be names, so they count as such.
+fn is_vacant(cell: &str) -> bool {
+    matches!(cell, "" | "-" | "–" | "—" | "N/A" | "n/a" | "null" | "NULL") || outcome::is_bye(cell)
+}
+
+fn number_if_played(row: Row<'_>, column: usize) -> Result<Option<f64>, ReadError> {
+    row.number(column).or_else(|error| {
+        let fix = "to read no scores, pass --column score=";
+        match error.fault().help {
+            _ if outcome::is_unplayed(row.text(column)) => Ok(None),
+            Some(_) => Err(error),
+            None => Err(error.help(fix)),
+        }
+    })
 }

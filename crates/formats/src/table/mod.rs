@@ -18,8 +18,9 @@ pub use date::DateStyle;
 use evenmatch_terms::Fault;
 use layout::{Layout, Rows};
 pub use number::DecimalMark;
-use record::Record;
+pub(crate) use record::Record;
 pub use row::Row;
+pub(crate) use row::{flag, says_nothing};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::quoted;
@@ -133,7 +134,7 @@ impl Table {
     /// The next row that holds something, other than the header again.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, ReadError> {
         while self.rows.read(&mut self.record)? {
-            if self.record.is_blank() || self.repeats_the_header() {
+            if self.holds_no_data(&self.record) {
                 continue;
             }
             let mut extra = (self.keys.len()..self.record.len()).map(|at| self.record.get(at));
@@ -171,19 +172,26 @@ impl Table {
         ReadError::from_fault(self.source.name(), fault)
     }
 
-    /// Files that were joined end to end have it more than once.
-    fn repeats_the_header(&self) -> bool {
+    /// The row that [`Table::next_row`] last gave.
+    pub(crate) fn row(&self) -> Row<'_> {
+        Row(self)
+    }
+
+    /// Whether a row is blank, or is the header again, as in files that were joined end to end.
+    fn holds_no_data(&self, record: &Record) -> bool {
         let mut cells = self.headings().iter().enumerate();
-        self.layout.header.rows > 0
-            && self.keys.len() > 1
-            && cells.all(|(column, heading)| self.record.get(column) == heading)
+        record.is_blank()
+            || (self.layout.header.rows > 0
+                && self.keys.len() > 1
+                && cells.all(|(column, heading)| record.get(column) == heading))
     }
 
     /// Shows rows to `look` while it wants more, up to any error. That is left for the real pass.
-    fn survey(&self, mut look: impl FnMut(&Record) -> bool) {
+    pub(crate) fn survey(&self, mut look: impl FnMut(&Record) -> bool) {
         let Ok(mut rows) = self.layout.rows(&self.source) else { return };
         let mut record = Record::default();
-        while rows.read(&mut record) == Ok(true) && look(&record) {}
+        while rows.read(&mut record) == Ok(true) && (self.holds_no_data(&record) || look(&record)) {
+        }
     }
 }
 

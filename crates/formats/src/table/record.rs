@@ -4,8 +4,8 @@ use csv::StringRecord;
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Default)]
-pub(super) struct Record {
-    pub(super) line: u64,
+pub(crate) struct Record {
+    pub(crate) line: u64,
     pub(super) cells: StringRecord,
 }
 
@@ -37,7 +37,7 @@ impl Record {
     }
 
     #[inline]
-    pub(super) fn get(&self, column: usize) -> &str {
+    pub(crate) fn get(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default()
     }
 
@@ -45,7 +45,7 @@ impl Record {
         self.cells.len()
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
         self.cells.iter()
     }
 

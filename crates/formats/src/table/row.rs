@@ -56,14 +56,10 @@ impl<'a> Row<'a> {
     /// A cell as yes or no, in English or Korean. `None` if it is empty.
     pub fn flag(self, column: usize) -> Result<Option<bool>, ReadError> {
         match self.text(column) {
-            "1" | "1.0" | "1,0" => Ok(Some(true)),
-            "0" | "0.0" | "0,0" => Ok(Some(false)),
             text if says_nothing(text) => Ok(None),
-            text => match heading_key(text).as_str() {
-                word if YES.contains(&word) => Ok(Some(true)),
-                word if NO.contains(&word) => Ok(Some(false)),
-                _ => Err(self.not_a(column, "yes or no").help("write 1 or 0")),
-            },
+            text => flag(text)
+                .map(Some)
+                .ok_or_else(|| self.not_a(column, "yes or no").help("write 1 or 0")),
         }
     }
 
@@ -100,6 +96,10 @@ impl<'a> Row<'a> {
     /// An error of one of its cells.
     pub fn error(self, column: usize, cause: impl Display) -> ReadError {
         self.0.error(cause).at_line(self.line()).in_column(self.heading(column))
+    }
+
+    pub(crate) fn cells(self) -> impl Iterator<Item = &'a str> {
+        self.0.record.iter()
     }
 
     pub(crate) fn heading(self, column: usize) -> &'a str {
@@ -205,4 +205,18 @@ impl Table {
 /// Whether a cell is empty, or holds a word for that.
 pub(crate) fn says_nothing(text: &str) -> bool {
     NOTHING.iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
+/// A text as yes or no.
+#[inline]
+pub(crate) fn flag(text: &str) -> Option<bool> {
+    match text {
+        "1" | "1.0" | "1,0" | "✓" | "✔" | "✅" => Some(true),
+        "0" | "0.0" | "0,0" => Some(false),
+        _ => {
+            let word = heading_key(text);
+            let is_among = |words: &[&str]| words.contains(&word.as_str());
+            is_among(&YES).then_some(true).or(is_among(&NO).then_some(false))
+        }
+    }
 }

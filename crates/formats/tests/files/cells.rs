@@ -129,7 +129,7 @@ fn another_number_settles_whether_a_mark_is_decimal() {
     assert_eq!(first_score(&read(scored(';', ["1.234", "0,5"]))), Some(1234.0));
     assert_eq!(first_score(&read(scored(';', ["1.234", "0.5"]))), Some(1.234));
     assert_eq!(first_score(&read(scored(',', ["1,234", "7"]))), Some(1234.0));
-    let open = scored(';', ["1,234", "7"]);
+    let open = scored(';', ["1,234", "1"]);
     assert!(refusal(open.clone()).contains("`1,234` could be 1234 or 1.234"));
     let mut options = HistoryOptions::default();
     options.table.decimal = Some(DecimalMark::Comma);

@@ -3,8 +3,10 @@
 mod cells;
 mod encodings;
 mod flexmatch;
+mod kinds;
 mod layouts;
 mod order;
+mod reported;
 mod shapes;
 mod workbooks;
 

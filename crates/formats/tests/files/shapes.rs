@@ -71,7 +71,7 @@ fn options_map_other_columns_and_conventions() {
     (options.lower_wins, options.teammates_by) = (true, Some("+".into()));
     let golf = source("us,them,ours,theirs\na + b,c+d,70,72");
     assert_eq!(told(&read_with(&golf, &options).unwrap()[0]), "1:a+b 2:c+d");
-    options.columns.insert("tiem".into(), "us".into());
+    options.columns.push(("tiem".into(), "us".into()));
     assert!(
         read_with(&golf, &options)
             .unwrap_err()
@@ -141,5 +141,5 @@ fn names_that_look_alike_are_pointed_out() {
     let note = |names: &[&'static str]| evenmatch_formats::look_alikes(names.iter().copied());
     assert_eq!(note(&["p1-2", "p12", "Ana", "Ana", "감자"]), None);
     let note = note(&["O'Neil", "bo", "O’Neil", "ｂｏ", "cy"]).unwrap();
-    assert!(note.ends_with("players: `bo`, `ｂｏ`; `O'Neil`, `O’Neil`"), "{note}");
+    assert!(note.contains("players: `bo`, `ｂｏ`; `O'Neil`, `O’Neil` (--merge-alike"), "{note}");
 }

@@ -45,18 +45,25 @@ impl TableArgs {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Reading the file")]
 pub(crate) struct HistoryArgs {
-    /// Read a field from another column, as in match=game_id or stat_kills=K. Repeat for more
+    /// Read a field from another column, as in match=game_id or stat_kills=K. Repeat a side for
+    /// each partner, as in winner=A and winner=B. ignore=HEADING leaves a column out
     #[arg(long = "column", value_name = "FIELD=HEADING", value_parser = field_and_heading)]
     columns: Vec<(String, String)>,
     /// How dates are written: dmy, mdy, ymd, seconds or days [default: as the dates show]
     #[arg(long, value_name = "STYLE")]
     dates: Option<DateStyle>,
-    /// Where scores decide the ranks, the lowest wins
+    /// The year of the first match, for dates that have none
+    #[arg(long, value_parser = clap::value_parser!(i16).range(1000..=9000))]
+    year: Option<i16>,
+    /// The lowest score wins
     #[arg(long)]
     lower_wins: bool,
-    /// With one row a match, what stands between teammates in a cell, such as +
-    #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    /// What stands between teammates in a cell, such as +, or '' for nothing [default: as the names show]
+    #[arg(long, value_name = "TEXT")]
     teammates_by: Option<String>,
+    /// Take names that differ only in case, spacing or punctuation for one player
+    #[arg(long)]
+    merge_alike: bool,
     /// Leave out the matches that cannot be read, and name them
     #[arg(long)]
     skip_bad: bool,
@@ -65,16 +72,20 @@ pub(crate) struct HistoryArgs {
 }
 
 impl HistoryArgs {
-    /// The history at `path`, or on standard input for `-`. Once it is read, [`tell`] its notes.
+    /// The history at `path`, or on standard input for `-`. This says how it will be read.
+    /// Once it is read, [`tell`] its notes.
     pub(crate) fn open(&self, path: &Path) -> Outcome<History> {
         let mut options = HistoryOptions::default();
-        options.columns = self.columns.iter().cloned().collect();
+        options.columns.clone_from(&self.columns);
+        (options.year, options.merge_alike) = (self.year, self.merge_alike);
         options.lower_wins = self.lower_wins;
         options.teammates_by.clone_from(&self.teammates_by);
         options.skip_bad = self.skip_bad;
         options.table = self.table.options();
         options.table.dates = self.dates;
-        Ok(History::open(&self.table.source(path)?, &options)?)
+        let history = History::open(&self.table.source(path)?, &options)?;
+        tell([history.reading().to_owned()]);
+        Ok(history)
     }
 }
 

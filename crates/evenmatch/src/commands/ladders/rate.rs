@@ -24,7 +24,8 @@ Examples:
   evenmatch rate history.csv --config evenmatch.toml --ladder ranked --order points
 
 A history has a row for each player of each match: match,team,player,rank, and optionally time,
-score, role, party, home and any stat_*. One row a match, as in winner,loser, is read too.";
+score, role, character, party, home and any stat_*. One row a match, as in winner,loser, is read
+too, and so is PGN.";
 
 /// Drawing progress reads the clock, which costs as much as rating a match.
 const MATCHES_A_TICK: u64 = 4096;

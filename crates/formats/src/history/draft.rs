@@ -1,0 +1,77 @@
+//! A match whose rows are being gathered, and the reading of its cells.
+
+use evenmatch_terms::{MatchId, MatchResult, PlayedMatch};
+
+use super::outcome::UNRANKED;
+use crate::{ReadError, Row};
+
+const NO_VALUE: &str = "the cell has no value";
+
+pub(super) struct Draft {
+    pub(super) played: PlayedMatch,
+    pub(super) line: u64,
+    pub(super) skip: Option<Skip>,
+    /// The first cell that gave a team no result. That is a fault only if another team has one.
+    pub(super) lack: Option<ReadError>,
+    /// Whether a cell names a winner, so that the match was played even if nobody has that name.
+    pub(super) names_winner: bool,
+}
+
+/// Why sound rows are no match to rate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Skip {
+    Bye,
+    Unplayed,
+    /// The same match again, as the opponent saw it.
+    Mirrored,
+}
+
+impl Draft {
+    pub(super) fn new(id: MatchId, line: u64) -> Self {
+        let played = PlayedMatch::new(id, None, MatchResult::default());
+        Self { played, line, skip: None, lack: None, names_winner: false }
+    }
+
+    /// Begins another match. The teams are the caller's to clear, since it may reuse their memory.
+    pub(super) fn restart(&mut self, id: MatchId, line: u64) {
+        (self.played.id, self.played.time, self.line) = (id, None, line);
+        (self.skip, self.lack, self.names_winner) = (None, None, false);
+    }
+
+    /// Whether anything speaks of a result.
+    #[inline]
+    pub(super) fn is_decided(&self) -> bool {
+        let mut teams = self.played.result.teams.iter();
+        teams.any(|team| team.rank != UNRANKED || team.score.is_some()) || self.names_winner
+    }
+
+    pub(super) fn lacks_value(&mut self, row: Row<'_>, column: usize) {
+        self.lack.get_or_insert_with(|| no_value(row, column));
+    }
+}
+
+type Cell<T> = Result<Option<T>, ReadError>;
+
+/// Reads a cell of a column that the table may lack.
+#[inline]
+pub(super) fn optional<'a, T>(
+    row: Row<'a>,
+    column: Option<usize>,
+    read: impl Fn(Row<'a>, usize) -> Cell<T>,
+) -> Cell<T> {
+    column.map_or(Ok(None), |column| read(row, column))
+}
+
+/// Reads a cell that must hold something.
+#[inline]
+pub(super) fn required<'a, T>(
+    row: Row<'a>,
+    column: usize,
+    read: impl Fn(Row<'a>, usize) -> Cell<T>,
+) -> Result<T, ReadError> {
+    read(row, column)?.ok_or_else(|| no_value(row, column))
+}
+
+pub(super) fn no_value(row: Row<'_>, column: usize) -> ReadError {
+    row.error(column, NO_VALUE)
+}

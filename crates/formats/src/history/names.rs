@@ -1,0 +1,120 @@
+//! Cells into players' ids: teammates who share a cell, and names that are merged.
+
+use evenmatch_terms::PlayerId;
+use foldhash::{HashMap, HashSet};
+
+use super::columns::Columns;
+use super::draft::no_value;
+use super::look_alikes::plain;
+use super::options::HistoryOptions;
+use crate::error::quoted;
+use crate::{ReadError, Row};
+
+/// What people put between teammates. The last two are as usual within one name.
+const MARKS: [&str; 7] = ["&", "+", "/", "|", ";", " and ", ","];
+/// What stands between the items of a JSON list in its cell.
+const LIST_MARK: &str = "|";
+
+pub(super) struct Names {
+    mark: Option<String>,
+    /// The first spelling of each name, by what its spellings have in common.
+    merged: Option<HashMap<String, PlayerId>>,
+}
+
+impl Names {
+    /// Finds whether the cells of these columns hold teammates.
+    pub(super) fn new(
+        columns: &Columns<'_>,
+        of_players: &[usize],
+        options: &HistoryOptions,
+        notes: &mut Vec<String>,
+    ) -> Self {
+        let mark = match &options.teammates_by {
+            Some(mark) => Some(mark.clone()).filter(|mark| !mark.is_empty()),
+            None if of_players.iter().any(|at| columns.table.holds_lists(*at)) => {
+                Some(LIST_MARK.into())
+            }
+            None => find_mark(columns, of_players, notes).map(String::from),
+        };
+        Self { mark, merged: options.merge_alike.then(HashMap::default) }
+    }
+
+    /// The names in a cell.
+    pub(super) fn split<'a>(&'a self, cell: &'a str) -> impl Iterator<Item = &'a str> {
+        let (count, mark) = self.mark.as_deref().map_or((1, "\0"), |mark| (usize::MAX, mark));
+        cell.splitn(count, mark).map(str::trim)
+    }
+
+    /// Gives `seat` each player in a cell, which must hold one.
+    #[inline]
+    pub(super) fn each(
+        &mut self,
+        row: Row<'_>,
+        column: usize,
+        mut seat: impl FnMut(PlayerId) -> Result<(), ReadError>,
+    ) -> Result<(), ReadError> {
+        let Self { mark, merged } = self;
+        let mut one = |name: &str| {
+            let id = PlayerId::new(name).map_err(|cause| row.error(column, cause))?;
+            seat(match merged {
+                Some(first) => first.entry(plain(name)).or_insert(id).clone(),
+                None => id,
+            })
+        };
+        match (row.text(column), mark) {
+            ("", _) => Err(no_value(row, column)),
+            (cell, None) => one(cell),
+            (cell, Some(mark)) => cell.split(mark.as_str()).map(str::trim).try_for_each(one),
+        }
+    }
+}
+
+/// `Trinidad & Tobago` is one name, so a mark counts only if it is in many cells, and someone is
+/// seen with different partners. Anything less gets a note.
+fn find_mark(
+    columns: &Columns<'_>,
+    of_players: &[usize],
+    notes: &mut Vec<String>,
+) -> Option<&'static str> {
+    let mut seen = HashSet::default();
+    let cells = of_players.iter().flat_map(|column| columns.sample.cells(*column));
+    let cells: Vec<&str> = cells.filter(|cell| seen.insert(*cell)).collect();
+    let mut doubt = None;
+    for mark in MARKS {
+        let parts = |cell| str::split(cell, mark).map(str::trim);
+        let shared = cells.iter().copied().filter(|cell| cell.contains(mark));
+        let shared: Vec<&str> =
+            shared.filter(|cell| parts(cell).all(|part| !part.is_empty())).collect();
+        let Some(example) = shared.first().map(|cell| quoted(cell)) else { continue };
+        let mut count: HashMap<&str, usize> = HashMap::default();
+        cells
+            .iter()
+            .flat_map(|cell| parts(cell))
+            .for_each(|part| *count.entry(part).or_default() += 1);
+        let mixed = shared.iter().filter(|cell| parts(cell).all(|part| count[part] > 1)).count();
+        let is_certain = shared.len() * 4 >= cells.len()
+            && mixed * 2 >= shared.len()
+            && (mark != "," || has_plural_headings(columns, of_players));
+        if is_certain {
+            notes.push(format!(
+                "a cell such as {example} is read as teammates (--teammates-by '' keeps it one name)"
+            ));
+            return Some(mark);
+        }
+        // `Ash, Pat` is the usual way to write one name.
+        if mark != "," || mixed > 0 || has_plural_headings(columns, of_players) {
+            doubt = doubt.or(Some(format!(
+                "{example} is read as one player (for teammates, pass --teammates-by '{mark}')"
+            )));
+        }
+    }
+    notes.extend(doubt);
+    None
+}
+
+fn has_plural_headings(columns: &Columns<'_>, of_players: &[usize]) -> bool {
+    of_players.iter().all(|column| {
+        let heading = columns.heading(*column).to_lowercase();
+        ["team", "ers", "팀"].iter().any(|word| heading.contains(word))
+    })
+}

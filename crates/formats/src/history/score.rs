@@ -1,0 +1,43 @@
+//! Two sides' scores in one cell: `3-1`, `3:1`, `½-½`, or sets, as in `6-4 3-6 7-6(5)`.
+
+const BETWEEN: [char; 7] = ['-', '–', '—', '−', ':', '|', '대'];
+
+/// The two scores. For several sets, they are the sets that each side won.
+pub(super) fn pair(cell: &str) -> Option<[f64; 2]> {
+    let (mut rest, mut sets) = (cell.trim(), Vec::new());
+    while !rest.is_empty() {
+        let first = number(&mut rest)?;
+        rest = rest.trim_start().strip_prefix(BETWEEN)?.trim_start();
+        sets.push([first, number(&mut rest)?]);
+        // Brackets hold a tie-break's points, or the score at half time.
+        if let Some(inside) = rest.trim_start().strip_prefix('(') {
+            let (aside, after) = inside.split_once(')')?;
+            rest = (!aside.contains(char::is_alphabetic)).then_some(after)?;
+        }
+        rest = rest.trim_start_matches([' ', ',', ';', '/']);
+    }
+    let won_by = |side: usize| sets.iter().filter(|set| set[side] > set[1 - side]).count() as f64;
+    match sets[..] {
+        [] => None,
+        [only] => Some(only),
+        _ => Some([won_by(0), won_by(1)]),
+    }
+}
+
+/// Whether the scores only share out one point, as in chess, and so say nothing of the margin.
+pub(super) fn is_one_point([first, second]: [f64; 2]) -> bool {
+    first + second == 1.0
+}
+
+fn number(rest: &mut &str) -> Option<f64> {
+    const MOST_DIGITS: usize = 9;
+    if let Some(after) = ["1/2", "½"].iter().find_map(|half| rest.strip_prefix(half)) {
+        *rest = after;
+        return Some(0.5);
+    }
+    let after = rest.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let digits = Some(&rest[..rest.len() - after.len()]).filter(|text| text.len() <= MOST_DIGITS);
+    let whole: f64 = digits?.parse().ok()?;
+    *rest = after.strip_prefix('½').unwrap_or(after);
+    Some(if after.starts_with('½') { whole + 0.5 } else { whole })
+}
