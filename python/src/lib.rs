@@ -45,7 +45,7 @@ fn rate(
             rater.play(played);
             Ok(())
         })?;
-        let players = rater.leaderboard(ladder.leaderboard, None);
+        let players = rater.players();
         let result = json!({
             "model": ladder.model,
             "players": players,

@@ -53,6 +53,12 @@ pub enum ChangeKind {
     Recut,
     /// The player took or lost a seat in the top tier.
     Seat,
+    /// One of the player's results was voided.
+    Void,
+    /// One of the player's results was corrected.
+    Correction,
+    /// Another id was merged into this one.
+    Merge,
 }
 
 /// What happened to a visible rank.
@@ -104,6 +110,20 @@ pub enum Cause {
     Result,
     /// The rank is pulled toward the rating.
     Pull,
+    /// The finishing place, among more than two teams or by the ladder's formula.
+    Place,
+    /// Kills or other stats, by the ladder's formula.
+    Stats,
+    /// The tier's entry cost, by the ladder's formula.
+    Entry,
+    /// The game proved little: a repeat, or one against new or far weaker opponents.
+    Uncontested,
+    /// The rank is as far over the rating as it can be.
+    Ceiling,
+    /// The player joined a match that was under way.
+    JoinedLate,
+    /// A result was voided or corrected.
+    Refund,
     /// A teammate walked out.
     TeammateLeft,
     /// The player walked out, or dodged.
@@ -212,6 +232,13 @@ impl fmt::Display for Cause {
         out.pad(match self {
             Self::Result => "result",
             Self::Pull => "pull toward the rating",
+            Self::Place => "place",
+            Self::Stats => "stats",
+            Self::Entry => "entry cost",
+            Self::Uncontested => "an easy or repeated opponent",
+            Self::Ceiling => "the rank is far over the rating",
+            Self::JoinedLate => "joined late",
+            Self::Refund => "a result was voided or corrected",
             Self::TeammateLeft => "a teammate left",
             Self::Penalty => "penalty",
             Self::Protection => "demotion protection",

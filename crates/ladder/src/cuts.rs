@@ -28,8 +28,7 @@ impl Population {
         config.cuts.active_within.map(|within| now - within)
     }
 
-    pub(crate) fn of(standings: &[Standing], config: &LadderConfig, now: Time) -> Self {
-        let since = Self::active_since(config, now);
+    pub(crate) fn of(standings: &[Standing], since: Option<Time>) -> Self {
         let is_active = |row: &&Standing| {
             let is_recent = since.is_none_or(|since| row.last_active >= since);
             row.total.is_some() && row.suspension.is_none() && is_recent

@@ -66,6 +66,9 @@ pub enum News {
         peak: Rank,
         /// The games played in it.
         games: u32,
+        /// The final position. Players with equal points share one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        position: Option<u64>,
     },
     /// A season opened, and the one before it ended.
     #[serde(rename = "ladder.season_opened")]
@@ -73,7 +76,7 @@ pub enum News {
         /// The new season.
         season: u32,
     },
-    /// The rating model suspects an account. Players never see this.
+    /// An account is suspected. Players never see this.
     #[serde(rename = "ladder.flagged")]
     Flagged {
         /// The suspicion and its evidence.

@@ -7,9 +7,9 @@ use evenmatch_terms::{Fault, MatchResult, Name, PlayerId, Points, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::LadderConfig;
 use crate::config::outside;
 use crate::standing::is_default;
+use crate::{LadderConfig, Revision};
 
 /// One entry of a journal. The same entries always give the same standings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,6 +110,15 @@ pub enum Act {
     Erase {
         /// The player.
         player: PlayerId,
+    },
+    /// A result was voided or corrected for its own players.
+    Revise(Revision),
+    /// Two ids were found to be one player.
+    Merge {
+        /// The id that loses its standing.
+        from: PlayerId,
+        /// The id that goes on.
+        into: PlayerId,
     },
     /// Earlier entries were amended. Only a rebuild acts on it.
     Amend(Amendment),
@@ -234,6 +243,8 @@ impl Act {
             | Self::Reinstate { player }
             | Self::Review { player, .. }
             | Self::Erase { player } => vec![player],
+            Self::Revise(revision) => revision.refunds.iter().map(|own| &own.player).collect(),
+            Self::Merge { from, into } => vec![from, into],
             Self::Lapse { players } => players.iter().collect(),
             Self::Seats { taken, lost } => taken.iter().chain(lost).collect(),
             Self::Settings(_)

@@ -11,14 +11,17 @@ mod change;
 mod config;
 mod cuts;
 mod event;
+mod farming;
 mod journal;
 mod ladder;
 mod normal;
 mod rank;
 mod rater;
 mod referee;
+mod revision;
 mod rules;
 mod scale;
+mod schedule;
 mod standing;
 mod state;
 mod view;
@@ -27,15 +30,17 @@ pub use census::{Census, TierCount};
 pub use change::{Cause, Change, ChangeKind, RankChange, Reason, without_suspicion};
 pub use config::{
     Border, CutsConfig, DecayConfig, Decays, LadderConfig, LeaverConfig, Order, PlacementConfig,
-    PromotionConfig, Reset, SeasonConfig, Shape, Style, TierConfig,
+    PromotionConfig, Reset, ScoringConfig, SeasonConfig, Shape, StatPoints, Style, TierConfig,
 };
 pub use cuts::Population;
 pub use event::{LadderEvent, News};
 pub use journal::{Act, Amendment, Amendments, Edge, Entry, Imported};
-pub use ladder::{Ladder, Report, reseat};
+pub use ladder::{Ladder, Report};
 pub use rank::{Placement, Rank, Series};
 pub use rater::Rater;
+pub use revision::{PastResult, Refund, Revision};
 pub use rules::{Matchable, Rules};
+pub use schedule::{Players, Schedule};
 pub use standing::{Record, Standing, Suspension};
 pub use state::State;
 pub use view::{Estimate, NextTier, RoleRating, View};

@@ -1,8 +1,9 @@
 //! Rating a history, one match at a time.
 
-use evenmatch_terms::{Fault, PlayedMatch, Time};
+use evenmatch_rating::{Flag, FlagKind};
+use evenmatch_terms::{Fault, PlayedMatch, PlayerId, Time};
 
-use crate::{Edge, Ladder, LadderConfig, Order, View};
+use crate::{Edge, Ladder, LadderConfig, Order, Standing, View};
 
 /// Plays a history into a ladder, on the history's own clock. It keeps players, and no matches.
 #[derive(Clone, Debug)]
@@ -11,6 +12,7 @@ pub struct Rater {
     now: Time,
     matches: u64,
     unrated: u64,
+    flags: Vec<(PlayerId, Flag)>,
 }
 
 impl Rater {
@@ -21,6 +23,7 @@ impl Rater {
             now: Time::ZERO,
             matches: 0,
             unrated: 0,
+            flags: Vec::new(),
         }
     }
 
@@ -57,6 +60,15 @@ impl Rater {
         self.matches += 1;
         self.unrated += u64::from(!self.ladder.rules.config.counts(&next.result));
         self.ladder.settle(&next.result, self.now, next.time, &Edge::default());
+        let flags = next.result.players().zip(&mut self.ladder.table.changes);
+        let raised =
+            flags.filter_map(|(seat, change)| Some((seat.id.clone(), *change.flag.take()?)));
+        self.flags.extend(raised.filter(|(_, flag)| flag.kind == FlagKind::WinTrading));
+    }
+
+    /// The players whose games look arranged, with the evidence, in the order in which it came.
+    pub fn flags(&self) -> &[(PlayerId, Flag)] {
+        &self.flags
     }
 
     /// How many matches it has seen.
@@ -79,6 +91,18 @@ impl Rater {
     pub fn leaderboard(&mut self, order: Order, role: Option<&str>) -> Vec<View> {
         let now = self.now;
         self.ladder().leaderboard(order, role, now)
+    }
+
+    /// Everyone as of the last match, by rating: the placed first, then any of them who have been
+    /// idle long enough to decay, then those in placement.
+    pub fn players(&mut self) -> Vec<View> {
+        let (now, ladder) = (self.now, self.ladder());
+        let idle_since = ladder.rules.config.decay.as_ref().map(|decay| now - decay.after);
+        let group = |row: &Standing| {
+            let is_idle = idle_since.is_some_and(|since| row.last_active <= since);
+            u8::from(row.placed) * if is_idle { 1 } else { 2 }
+        };
+        ladder.list(|row| Some((group(row), row.score(Order::Rating)?)), now)
     }
 
     fn advance(&mut self, next: &PlayedMatch) {

@@ -12,6 +12,8 @@ pub struct Rules {
     pub(crate) config: LadderConfig,
     pub(crate) model: Model,
     pub(crate) scale: Scale,
+    /// The most points that placement ends with.
+    pub(crate) placement_cap: i32,
 }
 
 /// A player as the matcher needs them.
@@ -29,9 +31,11 @@ pub struct Matchable {
 impl Rules {
     /// Rules from settings that [`LadderConfig::check`] accepts.
     pub fn new(config: &LadderConfig) -> Self {
+        let scale = Scale::new(&config.tiers);
         Self {
             model: Model::new(config.model, &config.rating),
-            scale: Scale::new(&config.tiers),
+            placement_cap: scale.near_top_of(config.highest_placement()),
+            scale,
             config: config.clone(),
         }
     }

@@ -68,6 +68,14 @@ impl Scale {
         self.tiers[tier.min(self.top_tier())].floor
     }
 
+    /// The middle of a tier's highest division. The top tier has no end.
+    pub(crate) fn near_top_of(&self, tier: usize) -> i32 {
+        match self.tiers.get(tier + 1) {
+            Some(next) => next.floor - (self.tiers[tier].division_points + 1) / 2,
+            None => i32::MAX,
+        }
+    }
+
     pub(crate) fn clamp(&self, total: i32) -> i32 {
         let top = &self.tiers[self.top_tier()];
         total.clamp(0, top.floor + top.width() + HEADROOM)

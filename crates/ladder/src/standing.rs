@@ -5,7 +5,11 @@ use evenmatch_terms::{Name, Points, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::farming::Opponents;
 use crate::{ChangeKind, Order, Series};
+
+/// Puts every player in placement under every placed one, in [`Order::Rank`].
+const UNPLACED: f64 = 1e10;
 
 /// One player's row on one ladder, in one season. [`crate::Rules::view`] puts it into words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +32,15 @@ pub struct Standing {
     /// Before placement, the penalties still to be paid.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) offset: i32,
+    /// The part of the rating that the rank ignores: what came from games that prove little, and
+    /// what dodging may have saved. Contested games wear it away.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) unproven: f32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) opponents: Opponents,
+    /// Games that the rating model has not counted, less those of its own that are void.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) extra_games: i32,
     /// Losses survived at the bottom of this division.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) reprieves: u32,
@@ -100,11 +113,29 @@ impl Standing {
     /// What a leaderboard in this order lists the player by, if it lists them. Higher is better.
     pub fn score(&self, order: Order) -> Option<f64> {
         let score = match order {
+            Order::Rank if !self.placed => Some(self.skill.rating() - UNPLACED),
+            Order::Rank => Some(self.total.map_or(self.skill.rating(), f64::from)),
             Order::Rating => Some(self.skill.rating()),
             Order::Conservative => Some(self.skill.conservative()),
             Order::Points => self.total.map(f64::from),
         };
         score.filter(|_| self.rated && self.suspension.is_none())
+    }
+
+    /// What the player's position goes by: their points, or on a casual ladder their rating in
+    /// whole points. Those in placement and the suspended have no position.
+    pub fn level(&self) -> Option<i32> {
+        self.score(Order::Rank).filter(|_| self.placed).map(|score| score.floor() as i32)
+    }
+
+    /// Rated games in all seasons, less those that are void.
+    pub fn games(&self) -> u32 {
+        self.skill.games().saturating_add_signed(self.extra_games)
+    }
+
+    /// The rating that the rank follows.
+    pub(crate) fn proven_rating(&self) -> Points {
+        self.skill.rating() - f64::from(self.unproven)
     }
 
     /// What each role's leaderboard lists the player by.
@@ -156,13 +187,24 @@ impl Record {
     }
 
     pub(crate) fn count(&mut self, game: ChangeKind) {
-        let (tally, streak) = match game {
-            ChangeKind::Win => (&mut self.wins, self.streak.max(0).saturating_add(1)),
-            ChangeKind::Draw => (&mut self.draws, 0),
-            _ => (&mut self.losses, self.streak.min(0).saturating_sub(1)),
+        self.add(game, 1);
+        self.streak = match game {
+            ChangeKind::Win => self.streak.max(0).saturating_add(1),
+            ChangeKind::Draw => 0,
+            _ => self.streak.min(0).saturating_sub(1),
         };
-        *tally = tally.saturating_add(1);
-        self.streak = streak;
+    }
+
+    /// Adds games of one kind, or takes them away.
+    pub(crate) fn add(&mut self, kind: ChangeKind, games: i32) {
+        let tally = match kind {
+            ChangeKind::Win => &mut self.wins,
+            ChangeKind::Draw => &mut self.draws,
+            _ => &mut self.losses,
+        };
+        *tally = tally.saturating_add_signed(games);
+        let longest = |tally: u32| i32::try_from(tally).unwrap_or(i32::MAX);
+        self.streak = self.streak.clamp(-longest(self.losses), longest(self.wins));
     }
 }
 

@@ -18,7 +18,7 @@ pub struct View {
     /// The hidden rating. Players see it only on a ladder that shows it.
     #[serde(flatten)]
     pub estimate: Option<Estimate>,
-    /// Rated games, in all seasons.
+    /// Rated games in all seasons, less those that are void.
     pub games: u32,
     /// The tier. Null before placement ends, and on a casual ladder.
     pub tier: Option<Name>,
@@ -28,8 +28,8 @@ pub struct View {
     pub points: Option<i32>,
     /// Points from the very bottom of the ladder.
     pub total: Option<i32>,
-    /// The place from the top: on a leaderboard in its order, and otherwise by points. Players
-    /// with equal points share a place.
+    /// The place from the top by visible rank, whatever a leaderboard's order. Players with equal
+    /// points share one. On a casual ladder it goes by rating. Null before placement ends.
     pub position: Option<u64>,
     /// The percentage of ranked players at this position or better, as in "top 12%".
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -120,7 +120,7 @@ impl Rules {
                 peak_rating: standing.peak_rating,
                 roles: roles.collect(),
             }),
-            games: skill.games(),
+            games: standing.games(),
             division: rank.as_ref().and_then(|rank| rank.division),
             points: rank.as_ref().map(|rank| rank.points),
             total: standing.total,
@@ -216,6 +216,14 @@ impl View {
         self.top_percent = Some(hundredths as f64 / 100.0);
     }
 
+    /// Drops the rating, and on a casual ladder the position that would give it away.
+    pub fn hide_rating(&mut self) {
+        self.estimate = None;
+        if self.total.is_none() {
+            (self.position, self.top_percent) = (None, None);
+        }
+    }
+
     /// The rank in words: `Gold 2`, `placement 3 of 5`, or nothing on a casual ladder.
     pub fn rank_label(&self) -> String {
         match (&self.tier, self.division, self.placement) {
@@ -232,11 +240,11 @@ impl Ladder {
     pub fn view(&self, id: &PlayerId, now: Time) -> Option<View> {
         let standing = self.standing(id)?;
         let mut view = self.rules.view(id, standing, now);
-        if let Some(own) = standing.score(Order::Points) {
-            let scores = || self.standings.iter().filter_map(|row| row.score(Order::Points));
+        if let Some(own) = standing.level() {
+            let levels = || self.standings.iter().filter_map(Standing::level);
             view.locate(
-                scores().filter(|score| *score > own).count() as u64,
-                scores().count() as u64,
+                levels().filter(|level| *level > own).count() as u64,
+                levels().count() as u64,
             );
         }
         Some(view)
@@ -249,17 +257,38 @@ impl Ladder {
             Some(role) => row.role_scores().find(|(own, _)| *own == &role).map(|(_, score)| score),
             None => row.score(order),
         };
+        self.list(|row| Some((0, score(row)?)), now)
+    }
+
+    /// Those whom `key` lists, by their groups and then their scores, highest first.
+    pub(crate) fn list(
+        &self,
+        key: impl Fn(&Standing) -> Option<(u8, f64)>,
+        now: Time,
+    ) -> Vec<View> {
         let mut rows: Vec<_> =
-            self.standings().filter_map(|(id, row)| Some((score(row)?, id, row))).collect();
-        rows.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(b.1)));
-        let shares_places = order == Order::Points && role.is_none();
-        let show = |(place, (score, id, row)): (usize, &(f64, &PlayerId, &Standing))| {
-            let ahead =
-                if shares_places { rows.partition_point(|other| other.0 > *score) } else { place };
+            self.standings().filter_map(|(id, row)| Some((key(row)?, id, row))).collect();
+        rows.sort_unstable_by(|(a, first, _), (b, second, _)| {
+            b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)).then_with(|| first.cmp(second))
+        });
+        let levels = self.levels();
+        let show = |(_, id, row): (_, &PlayerId, &Standing)| {
             let mut view = self.rules.view(id, row, now);
-            view.position = Some(ahead as u64 + 1);
+            if let Some(own) = row.level() {
+                view.locate(
+                    levels.partition_point(|level| *level > own) as u64,
+                    levels.len() as u64,
+                );
+            }
             view
         };
-        rows.iter().enumerate().map(show).collect()
+        rows.into_iter().map(show).collect()
+    }
+
+    /// The level of everyone who has a position, highest first.
+    pub(crate) fn levels(&self) -> Vec<i32> {
+        let mut levels: Vec<i32> = self.standings.iter().filter_map(Standing::level).collect();
+        levels.sort_unstable_by(|a, b| b.cmp(a));
+        levels
     }
 }

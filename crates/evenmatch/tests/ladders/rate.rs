@@ -41,7 +41,7 @@ fn a_config_gives_the_model_and_the_tiers() {
 fn a_name_is_never_a_formula_in_csv() {
     let csv =
         folder(&[("games.csv", GAMES)]).run("rate games.csv --config club.toml --csv").done().out;
-    assert!(csv.lines().nth(2).unwrap().starts_with("2,'=cy,,,,1484.7,"), "{csv}");
+    assert!(csv.lines().nth(2).unwrap().starts_with(",'=cy,,,,1484.7,"), "{csv}");
 }
 
 #[test]

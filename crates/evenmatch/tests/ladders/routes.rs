@@ -161,7 +161,11 @@ fn the_past_is_amended_after_a_preview_and_no_reward_is_sent_again() {
     assert_eq!([&preview["changed"], &node.standing("ana")["games"]], [3, 2]);
 
     assert_eq!(node.post(&club("/players/cheat/void"), json!({})).expect(200)["results"], 1);
-    node.put(&club("/results/g2"), json!({ "teams": teams("ana", "bo") })).expect(200);
+    let refund = &node.get(&club("/players/ana/history")).expect(200)["changes"][0];
+    assert_eq!([&refund["kind"], &refund["match_id"]], ["void", "g1"]);
+    let corrected = json!({ "teams": teams("ana", "bo"), "rebuild": false });
+    node.put(&club("/results/g2"), corrected).expect(200);
+    node.post(&club("/rebuild"), json!({})).expect(200);
     eventually("the rebuild", || node.get(&club("")).json()["rebuild"].is_null().then_some(()));
     assert_eq!(node.standing("ana")["rating"], 1516.0);
     assert_eq!(node.get(&club("/results/g1")).expect(200)["void"], true);
@@ -184,4 +188,16 @@ fn matches_can_be_imported_into_a_new_ladder() {
         [1, 0]
     );
     assert_eq!(node.get("/v1/ladders").expect(200)["ladders"][1]["name"], "old");
+}
+
+#[test]
+fn an_admin_can_merge_two_ids() {
+    let node = node("");
+    node.beats("g1", "Ash", "bo").expect(200);
+    node.beats("g2", "ash", "cy").expect(200);
+    let merge = |client: &Client| client.post("/v1/players/Ash/merge", json!({ "into": "ash" }));
+    merge(&as_player(&node, "Ash")).expect(403);
+    assert_eq!(merge(&node).expect(200)["ladders"], json!(["club"]));
+    assert_eq!(node.standing("ash")["wins"], 2);
+    node.get(&club("/players/Ash")).expect(404);
 }

@@ -57,11 +57,7 @@ impl Default for DecayConfig {
 
 impl DecayConfig {
     pub(super) fn check(&self, ladder: &LadderConfig) -> Vec<Fault> {
-        let unknown = |name: &Name| {
-            let known = ladder.tiers.iter().map(|tier| tier.name.as_str());
-            let fault = || Fault::new(format!("no tier is named `{name}`")).suggest(name, known);
-            ladder.tier_index(name).is_none().then(fault)
-        };
+        let unknown = |name: &Name| ladder.unknown_tier(name);
         let spans = Span::from_secs(1)..=Span::from_days(3650);
         let needs_ranks = self.of == Decays::Rank || !self.tiers.is_empty();
         let mut faults = found([

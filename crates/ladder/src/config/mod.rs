@@ -2,6 +2,7 @@
 
 mod decay;
 mod promotion;
+mod scoring;
 mod season;
 mod shape;
 mod tiers;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use decay::{DecayConfig, Decays};
 pub use promotion::{Border, LeaverConfig, PlacementConfig, PromotionConfig, Style};
+pub use scoring::{ScoringConfig, StatPoints};
 pub use season::{Reset, SeasonConfig};
 pub use shape::Shape;
 pub use tiers::{CutsConfig, TierConfig};
@@ -49,6 +51,9 @@ pub struct LadderConfig {
     pub cuts: CutsConfig,
     /// How a rank moves.
     pub promotion: PromotionConfig,
+    /// A formula for the points of a match. Left out: they follow the result, or the place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scoring: Option<ScoringConfig>,
     /// What leaving or dodging a match costs.
     pub leavers: LeaverConfig,
     /// What idleness costs. Left out: nothing.
@@ -63,8 +68,10 @@ pub struct LadderConfig {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Order {
-    /// The rating. It lists every player, placed or not.
+    /// The placed first, by visible rank, and then the others by rating.
     #[default]
+    Rank,
+    /// The rating. It lists every player, placed or not.
     Rating,
     /// The rating less three deviations, which a few lucky games cannot lift.
     Conservative,
@@ -86,6 +93,7 @@ impl Default for LadderConfig {
             tiers: tiers::defaults(),
             cuts: CutsConfig::default(),
             promotion: PromotionConfig::default(),
+            scoring: None,
             leavers: LeaverConfig::default(),
             decay: None,
             season: SeasonConfig::default(),
@@ -97,12 +105,14 @@ impl LadderConfig {
     /// Everything that is wrong with these settings.
     pub fn check(&self) -> Vec<Fault> {
         let decay = self.decay.as_ref().map(|decay| decay.check(self)).unwrap_or_default();
+        let scoring = self.scoring.as_ref().map(|own| own.check(self)).unwrap_or_default();
         let tables = [
             ("rating", self.rating.check()),
-            ("placement", self.placement.check()),
+            ("placement", self.placement.check(self)),
             ("tiers", tiers::check(&self.tiers)),
             ("cuts", self.cuts.check(self.has_fixed_cuts())),
             ("promotion", self.promotion.check()),
+            ("scoring", scoring),
             ("leavers", self.leavers.check()),
             ("decay", decay),
             ("season", self.season.check()),
@@ -113,14 +123,14 @@ impl LadderConfig {
             .collect();
         if !self.ranked && self.leaderboard == Order::Points {
             let fault = Fault::at("leaderboard", "a casual ladder has no points");
-            faults.push(fault.help("use \"rating\" or \"conservative\""));
+            faults.push(fault.help("use \"rank\", \"rating\" or \"conservative\""));
         }
         faults
     }
 
-    /// Whether a result has a shape that counts on this ladder.
+    /// Whether a result has a shape that counts on this ladder. A refilled seat is one seat.
     pub fn counts(&self, result: &MatchResult) -> bool {
-        let fits = |shape: &Shape| shape.fits(result.teams.iter().map(|team| team.players.len()));
+        let fits = |shape: &Shape| shape.fits(result.seat_counts());
         result.teams.len() > 1 && (self.shapes.is_empty() || self.shapes.iter().any(fits))
     }
 
@@ -132,6 +142,26 @@ impl LadderConfig {
     /// The place of the tier with this name, from 0 for the lowest. Letter case is ignored.
     pub fn tier_index(&self, name: &str) -> Option<usize> {
         self.tiers.iter().position(|tier| tier.name.eq_ignore_ascii_case(name))
+    }
+
+    /// A fault, unless a tier has this name.
+    fn unknown_tier(&self, name: &Name) -> Option<Fault> {
+        let known = self.tiers.iter().map(|tier| tier.name.as_str());
+        let fault = || Fault::new(format!("no tier is named `{name}`")).suggest(name, known);
+        self.tier_index(name).is_none().then(fault)
+    }
+
+    /// The place of the highest tier that placement can end in.
+    pub(crate) fn highest_placement(&self) -> usize {
+        /// The best fifth of players, with room for rounding.
+        const TOP_SHARE: f64 = 0.2001;
+        let by_shares = || {
+            let shares = self.target_shares();
+            let is_open = |tier: &usize| shares[*tier..].iter().sum::<f64>() > TOP_SHARE;
+            (0..shares.len().saturating_sub(1)).rfind(is_open).unwrap_or(0)
+        };
+        let named = self.placement.highest.as_ref().and_then(|name| self.tier_index(name));
+        named.unwrap_or_else(by_shares)
     }
 
     /// The share of players, from 0 to 1, that each tier is meant to hold.

@@ -1,10 +1,10 @@
 //! How a player gets a rank, and how it moves.
 
-use evenmatch_terms::{Fault, Points};
+use evenmatch_terms::{Fault, Name, Points};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{found, outside};
+use super::{LadderConfig, found, outside};
 
 const MOST_PLACEMENT_GAMES: u32 = 100;
 
@@ -26,6 +26,10 @@ pub struct PlacementConfig {
     pub boost: f64,
     /// How many rating points under their estimate players are placed, so that they then climb.
     pub below: Points,
+    /// The highest tier that it can end in. Left out: the highest that is neither the top tier nor
+    /// wholly within the best fifth of players.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub highest: Option<Name>,
 }
 
 /// How a rank moves.
@@ -37,12 +41,14 @@ pub struct PromotionConfig {
     pub style: Style,
     /// The points that an even match is worth to a player whose rank suits their rating.
     pub points: u32,
-    /// The least that a win earns or a loss costs.
+    /// The least that a win earns or a loss costs, in a match of two teams.
     pub min_points: u32,
     /// The most that a win earns or a loss costs.
     pub max_points: u32,
     /// The share of the distance from rank to rating that each game closes.
     pub pull: f64,
+    /// How many points a rank can rise over what its rating is worth.
+    pub max_lead: u32,
     /// The length of a promotion series: best of 3 or 5.
     pub best_of: u32,
     /// Which promotions take a series.
@@ -89,13 +95,20 @@ pub struct LeaverConfig {
     /// The points that declining or ignoring a ready check costs.
     pub dodge_penalty: u32,
     /// The share of their loss, in points and in rating, that a leaver's teammates are spared.
-    /// Those in the leaver's party are spared no points.
+    /// Those in the leaver's party are spared nothing.
     pub relief: f64,
 }
 
 impl Default for PlacementConfig {
     fn default() -> Self {
-        Self { games: None, deviation: None, window: 400.0, boost: 1.0, below: 100.0 }
+        Self {
+            games: None,
+            deviation: None,
+            window: 400.0,
+            boost: 1.0,
+            below: 100.0,
+            highest: None,
+        }
     }
 }
 
@@ -107,6 +120,7 @@ impl Default for PromotionConfig {
             min_points: 5,
             max_points: 60,
             pull: 0.15,
+            max_lead: 150,
             best_of: 3,
             series_between: Border::Divisions,
             protection: 3,
@@ -127,8 +141,10 @@ impl PlacementConfig {
         self.games.unwrap_or(if self.deviation.is_some() { MOST_PLACEMENT_GAMES } else { 5 })
     }
 
-    pub(super) fn check(&self) -> Vec<Fault> {
+    pub(super) fn check(&self, ladder: &LadderConfig) -> Vec<Fault> {
+        let unknown = self.highest.as_ref().and_then(|tier| ladder.unknown_tier(tier));
         found([
+            unknown.map(|fault| fault.within("highest")),
             outside("games", self.most_games(), 0..=MOST_PLACEMENT_GAMES),
             self.deviation.and_then(|deviation| outside("deviation", deviation, 1.0..=1000.0)),
             outside("window", self.window, 0.0..=10_000.0),
@@ -147,6 +163,7 @@ impl PromotionConfig {
             outside("max_points", self.max_points, self.points.min(5000)..=5000)
                 .map(|fault| fault.help("it cannot be under `points`")),
             outside("pull", self.pull, 0.0..=1.0),
+            outside("max_lead", self.max_lead, 0..=100_000),
             (![3, 5, 7].contains(&self.best_of)).then(|| Fault::at("best_of", "must be 3, 5 or 7")),
             outside("protection", self.protection, 0..=100),
         ])

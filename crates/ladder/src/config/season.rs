@@ -100,6 +100,15 @@ impl SeasonConfig {
         }
     }
 
+    /// The share of a difference in rating that a reset keeps.
+    pub(crate) fn kept(&self) -> f64 {
+        match self.reset {
+            Reset::Soft => self.keep,
+            Reset::Hard => 0.0,
+            Reset::None => 1.0,
+        }
+    }
+
     pub(super) fn check(&self) -> Vec<Fault> {
         let lengths = Span::from_secs(1)..=Span::from_days(3650);
         found([

@@ -6,9 +6,10 @@ use evenmatch_rating::Skill;
 use evenmatch_terms::{PlayerId, Time};
 
 use super::Ladder;
+use crate::referee::AT_THE_RATING;
 use crate::state::{Fill, Turn};
 use crate::{
-    Cause, ChangeKind, Imported, LadderConfig, News, Rules, Style, Suspension, TierConfig,
+    Cause, ChangeKind, Imported, LadderConfig, News, Revision, Rules, Style, Suspension, TierConfig,
 };
 
 impl Ladder {
@@ -45,9 +46,10 @@ impl Ladder {
             let games = imported.games.unwrap_or(0);
             row.skill = referee.rules.model.imported(imported.rating, imported.deviation, games);
             (row.rated, row.last_active, row.decays_at, row.series) = (true, at, None, None);
+            (row.unproven, row.extra_games) = (0.0, 0);
             if row.placed || imported.games.is_none() || referee.rules.ends_placement(row, games) {
                 let before = row.total;
-                referee.place(row, 0.0, change);
+                referee.place(row, AT_THE_RATING, change);
                 change.placed = !was_placed;
                 change.add(Cause::Rating, before.zip(row.total).map_or(0, |(old, new)| new - old));
             }
@@ -76,6 +78,46 @@ impl Ladder {
             self.lapse(index, at);
             self.alter(index, kind, at, None, |referee, row, change| {
                 referee.grant(row, cause, points, change)
+            });
+        }
+    }
+
+    /// The pull would soon give a penalty back, so the rank also ignores some of the rating: more
+    /// than a player saves on average by dodging the matches that look worst.
+    pub(super) fn punish_dodge(&mut self, player: &PlayerId, at: Time) {
+        let penalty = self.rules.config.leavers.dodge_penalty;
+        self.grant(player, (ChangeKind::Dodge, Cause::Penalty), -penalty.cast_signed(), at);
+        if let Some(index) =
+            self.find(player).filter(|index| self.standings[*index].total.is_some())
+        {
+            self.standings[index].unproven += 2.0 * penalty as f32;
+        }
+    }
+
+    pub(super) fn revise(&mut self, revision: &Revision, at: Time) {
+        let kind = if revision.void { ChangeKind::Void } else { ChangeKind::Correction };
+        for refund in &revision.refunds {
+            let index = match refund.becomes {
+                Some(_) => Some(self.enrol(&refund.player, at)),
+                None => self.find(&refund.player),
+            };
+            if let Some(index) = index {
+                self.alter(index, kind, at, None, |referee, row, change| {
+                    referee.refund(row, refund, change)
+                });
+            }
+        }
+    }
+
+    pub(super) fn merge(&mut self, from: &PlayerId, into: &PlayerId, at: Time) {
+        let other = self.standing(from).filter(|_| from != into).cloned();
+        if other.is_some() {
+            self.erase(from);
+            self.enrol(into, at);
+        }
+        if let Some(index) = self.find(into) {
+            self.alter(index, ChangeKind::Merge, at, None, |referee, row, change| {
+                other.into_iter().for_each(|other| referee.merge(row, other, change))
             });
         }
     }

@@ -16,8 +16,6 @@ use crate::{
     RankChange, Rules, Standing, State,
 };
 
-pub use upkeep::reseat;
-
 /// A ladder in memory. It holds every player, or, for a store, only those whom some entries name.
 ///
 /// ```
@@ -43,7 +41,7 @@ pub struct Ladder {
     quiet: bool,
     /// No standing is due before this.
     next_due: Option<Time>,
-    table: result::Table,
+    pub(crate) table: result::Table,
 }
 
 /// What the last call on a [`Ladder`] did.
@@ -176,10 +174,7 @@ impl Ladder {
             }
             Act::Import(imported) => self.take_over(imported, at),
             Act::Borrow { player, skill } => self.borrow(player, skill, at),
-            Act::Dodge { player } => {
-                let penalty = -self.rules.config.leavers.dodge_penalty.cast_signed();
-                self.grant(player, (ChangeKind::Dodge, Cause::Penalty), penalty, at);
-            }
+            Act::Dodge { player } => self.punish_dodge(player, at),
             Act::Adjust { player, points } => {
                 self.grant(player, (ChangeKind::Adjustment, Cause::Adjustment), *points, at);
             }
@@ -203,6 +198,8 @@ impl Ladder {
                     self.standings[index].skill.clear_flags();
                 }
             }
+            Act::Revise(revision) => self.revise(revision, at),
+            Act::Merge { from, into } => self.merge(from, into, at),
             Act::Erase { player } => self.erase(player),
             Act::Amend(_) | Act::Rebuild => {}
         }

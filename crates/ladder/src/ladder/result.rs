@@ -3,22 +3,30 @@
 use std::cmp::Ordering;
 use std::mem;
 
-use evenmatch_rating::{Forecast, Options, Skill};
+use evenmatch_rating::{Forecast, ModelKind, Options, Skill};
 use evenmatch_terms::{MatchResult, PlayerResult, TeamResult, Time};
 
 use super::{Ladder, Report};
+use crate::farming::{Meeting, opponent_hashes};
 use crate::referee::Game;
 use crate::state::SETTLED_DEVIATION;
-use crate::{ChangeKind, Edge};
+use crate::{Cause, ChangeKind, Edge, Standing};
+
+/// An account in placement is new for this many games.
+const NEW_ACCOUNT_GAMES: u32 = 5;
+/// The share of its error that one even duel takes off an Elo rating, at a K of 28.
+const LEARNED_BY_ELO: f64 = 0.04;
 
 /// One entry for each seat of the match in hand. It is kept, so that a match allocates nothing.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Table {
+pub(crate) struct Table {
     /// `None` for a bot.
     rows: Vec<Option<usize>>,
     skills: Vec<Skill>,
     placing: Vec<bool>,
-    changes: Vec<evenmatch_rating::Change>,
+    meetings: Vec<Meeting>,
+    stakes: Vec<f64>,
+    pub(crate) changes: Vec<evenmatch_rating::Change>,
 }
 
 impl Ladder {
@@ -53,9 +61,11 @@ impl Ladder {
         }
         let mut table = mem::take(&mut self.table);
         self.lay(&mut table, result, at);
+        let with_leavers = self.expected_with_leavers(&table, result, played, edge);
         let config = &self.rules.config;
         let mut options = allowances(edge);
         options.placing = &table.placing;
+        options.stakes = &table.stakes;
         options.placement_boost = config.placement.boost;
         options.leaver_relief = config.leavers.relief;
         options.win_never_lowers = config.shows_rating;
@@ -69,22 +79,65 @@ impl Ladder {
             &mut table.changes,
         );
 
-        let mut seats = table.rows.iter().zip(&mut table.skills).zip(&mut table.changes);
-        for team in &result.teams {
-            let kind = outcome(team, result);
-            let has_leaver = team.players.iter().any(|player| player.left);
-            for (player, ((row, skill), change)) in team.players.iter().zip(&mut seats) {
-                let Some(index) = *row else { continue };
-                mem::swap(&mut self.standings[index].skill, skill);
+        let mut seat = 0;
+        for (place, team) in result.teams.iter().enumerate() {
+            let kind = match result.outcome(team) {
+                Ordering::Greater => ChangeKind::Win,
+                Ordering::Equal => ChangeKind::Draw,
+                Ordering::Less => ChangeKind::Loss,
+            };
+            for (own, player) in (seat..).zip(&team.players) {
+                let Some(index) = table.rows[own] else { continue };
+                let (meeting, change) = (table.meetings[own], &mut table.changes[own]);
+                let (standing, config) = (&mut self.standings[index], &self.rules.config);
+                mem::swap(&mut standing.skill, &mut table.skills[own]);
+                let relief = relief(player, team, config.leavers.relief);
+                let unrelieved = with_leavers.get(place).filter(|_| relief.is_none());
+                let scoring = config.scoring.as_ref().filter(|_| !player.left);
                 let game = Game {
                     kind: if player.left { ChangeKind::Left } else { kind },
-                    surprise: if player.left { 0.0 } else { change.actual } - change.expected,
-                    deserted: has_leaver && was_deserted(player, team),
+                    actual: if player.left { 0.0 } else { change.actual },
+                    expected: unrelieved.map_or(change.expected, |own| own.max(change.expected)),
+                    teams: result.teams.len(),
+                    place_points: scoring.map_or(0.0, |own| own.place_points(team, result)),
+                    stat_points: scoring.map_or(0.0, |own| own.stat_points(player)),
+                    relief,
+                    credit: standing.opponents.credit(meeting, change.expected),
+                    rating_change: change.points(),
+                    learned: learned_share(change, team),
                 };
+                standing.opponents.count(meeting);
+                if config.rating.flags.enabled && result.teams.len() == 2 && change.flag.is_none() {
+                    let flag = standing.opponents.flag(meeting, self.state.fill.players);
+                    change.flag = flag.map(Box::new);
+                }
                 self.count(index, game, at, change);
             }
+            seat += team.players.len();
         }
         self.table = table;
+    }
+
+    /// If anyone left: the share of the others that each team was expected to beat as it began.
+    /// A team that is a player short is expected to lose, which must not spare those to blame.
+    fn expected_with_leavers(
+        &self,
+        table: &Table,
+        result: &MatchResult,
+        played: Option<Time>,
+        edge: &Edge,
+    ) -> Vec<f64> {
+        if !result.players().any(|player| player.left) {
+            return Vec::new();
+        }
+        let (model, teams) = (&self.rules.model, result.teams.len());
+        let forecast =
+            model.predict(&self.state.learned, &table.skills, result, played, &allowances(edge));
+        let expected = |own: usize| {
+            let others = (0..teams).filter(|other| *other != own);
+            others.map(|other| forecast.chance(own, other)).sum::<f64>() / (teams - 1) as f64
+        };
+        (0..teams).map(expected).collect()
     }
 
     /// Moves the players' skills onto the table.
@@ -99,6 +152,8 @@ impl Ladder {
             match row {
                 Some(index) => {
                     self.lapse(index, at);
+                    let standing = &mut self.standings[index];
+                    standing.opponents.age(at - standing.last_active);
                     mem::swap(&mut self.standings[index].skill, &mut table.skills[seat]);
                 }
                 None => table.skills[seat] = Skill::default(),
@@ -107,6 +162,46 @@ impl Ladder {
             table.rows.push(row);
         }
         table.skills.truncate(table.rows.len());
+        self.meet(table, result);
+    }
+
+    /// Works out whom each seat is up against.
+    fn meet(&self, table: &mut Table, result: &MatchResult) {
+        let Table { rows, skills, meetings, stakes, .. } = table;
+        meetings.clear();
+        stakes.clear();
+        let is_known = |row: &Standing| row.placed || row.veteran;
+        let games_if_new = |seat: usize| {
+            let games = skills[seat].games();
+            (!is_known(&self.standings[rows[seat]?]) && games < NEW_ACCOUNT_GAMES).then_some(games)
+        };
+        let has_new_accounts = (0..rows.len()).any(|seat| games_if_new(seat).is_some());
+        // The standard models stay as published, unless players see the rating as a rank.
+        let config = &self.rules.config;
+        let fades =
+            result.teams.len() == 2 && (config.model == ModelKind::Even || config.shows_rating);
+        let best = result.teams.iter().map(|team| team.rank).min();
+        let first_places = result.teams.iter().filter(|team| Some(team.rank) == best).count();
+        for (team, hash) in result.teams.iter().zip(opponent_hashes(result)) {
+            let seats = meetings.len()..meetings.len() + team.players.len();
+            let outcome = if Some(team.rank) == best { i8::from(first_places == 1) } else { -1 };
+            for own in seats.clone() {
+                let mut meeting = Meeting { hash, outcome, new_accounts: 0.0 };
+                if has_new_accounts {
+                    // Newcomers who start together are no throwaways to each other.
+                    let is_junior =
+                        |games: &u32| games_if_new(own).is_none_or(|own| 2 * games < own);
+                    let others = (0..seats.start).chain(seats.end..rows.len());
+                    let juniors = others.filter_map(games_if_new).filter(is_junior).count();
+                    meeting.new_accounts =
+                        juniors as f64 / (rows.len() - seats.len()).max(1) as f64;
+                }
+                let row = rows[own].filter(|_| fades);
+                stakes
+                    .push(row.map_or(1.0, |index| self.standings[index].opponents.stake(meeting)));
+                meetings.push(meeting);
+            }
+        }
     }
 
     fn count(&mut self, index: usize, game: Game, at: Time, rated: &mut evenmatch_rating::Change) {
@@ -134,17 +229,22 @@ fn allowances(edge: &Edge) -> Options<'_> {
     options
 }
 
-fn outcome(team: &TeamResult, result: &MatchResult) -> ChangeKind {
-    let lead: i32 = result.teams.iter().map(|other| other.rank.cmp(&team.rank) as i32).sum();
-    match lead.cmp(&0) {
-        Ordering::Greater => ChangeKind::Win,
-        Ordering::Equal => ChangeKind::Draw,
-        Ordering::Less => ChangeKind::Loss,
-    }
+/// The share of a rating's error that a game removed: the share of its variance.
+fn learned_share(change: &evenmatch_rating::Change, team: &TeamResult) -> f64 {
+    let kept = change.deviation_after / change.deviation_before;
+    if kept < 1.0 { 1.0 - kept * kept } else { LEARNED_BY_ELO / team.players.len() as f64 }
 }
 
-/// A friend who leaves earns no relief, or parties would take turns at it.
-fn was_deserted(player: &PlayerResult, team: &TeamResult) -> bool {
+/// The share of a loss that a player is spared. A friend who leaves earns them nothing, or parties
+/// would take turns at it.
+fn relief(player: &PlayerResult, team: &TeamResult, share: f64) -> Option<(Cause, f64)> {
+    let mut leavers = team.players.iter().filter(|mate| mate.left);
     let is_friend = |mate: &PlayerResult| mate.party.is_some() && mate.party == player.party;
-    !player.left && !team.players.iter().any(|mate| mate.left && is_friend(mate))
+    if player.left || leavers.clone().any(is_friend) {
+        None
+    } else if player.joined {
+        Some((Cause::JoinedLate, 1.0))
+    } else {
+        leavers.next().map(|_| (Cause::TeammateLeft, share))
+    }
 }

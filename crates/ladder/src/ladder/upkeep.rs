@@ -1,12 +1,12 @@
-//! What time does to a ladder: decay, seats, cuts and seasons.
+//! Applying what the schedule calls for: decay, seats, cuts and seasons.
 
-use std::collections::BTreeSet;
+use std::convert::Infallible;
 
 use evenmatch_terms::{PlayerId, Points, Time};
 
 use super::{Ladder, Report};
 use crate::state::{Fill, Turn};
-use crate::{Act, ChangeKind, Entry, News, Order, Population, Style};
+use crate::{Act, ChangeKind, Entry, News, Order, Players, Population, Schedule, Standing, Style};
 
 impl Ladder {
     /// Applies all that is due by `now`. With seats, or when some decay is due, it looks at every
@@ -22,46 +22,17 @@ impl Ladder {
 
     /// The next entry that time calls for, for one who keeps a journal. Apply it, and ask again.
     pub fn due(&mut self, now: Time) -> Option<Entry> {
-        let ended = self.state.season_due(&self.rules.config, now);
-        let at = ended.unwrap_or(now);
-        let act = self.lapses(at).or_else(|| self.seating()).or_else(|| match ended {
-            Some(_) => Some(self.rollover(at)),
-            None => self.state.cuts_due(&self.rules.config, at).then(|| self.cutting(at)),
-        });
-        Some(Entry::new(at, act?))
+        if self.next_due.is_some_and(|due| due <= now) {
+            self.next_due = self.standings.iter().filter_map(Standing::due).min();
+        }
+        let Ok(entry) = Schedule::new(&self.rules, &self.state).next(&mut &*self, now);
+        entry
     }
 
     /// The act that ends the current season.
     pub fn rollover(&self, now: Time) -> Act {
-        let cuts = self.population(now).next_season_cuts(&self.rules.config);
-        Act::Rollover { season: self.state.season, cuts }
-    }
-
-    fn cutting(&self, now: Time) -> Act {
-        self.population(now).recut(&self.rules.config, &self.state)
-    }
-
-    fn population(&self, now: Time) -> Population {
-        Population::of(&self.standings, &self.rules.config, now)
-    }
-
-    fn lapses(&mut self, now: Time) -> Option<Act> {
-        self.next_due.filter(|due| *due <= now)?;
-        self.next_due = self.standings.iter().filter_map(|row| row.due()).min();
-        let due = self.standings().filter(|(_, row)| row.due().is_some_and(|due| due <= now));
-        let players: Vec<PlayerId> = due.map(|(id, _)| id.clone()).collect();
-        (!players.is_empty()).then_some(Act::Lapse { players })
-    }
-
-    fn seating(&self) -> Option<Act> {
-        let (seats, floor) = self.rules.seats()?;
-        let contender = |(id, row): (_, &crate::Standing)| {
-            Some((id, row.score(Order::Points).filter(|total| *total >= f64::from(floor))?))
-        };
-        let mut best: Vec<(&PlayerId, f64)> = self.standings().filter_map(contender).collect();
-        best.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let seated = self.standings().filter(|(_, row)| row.seated).map(|(id, _)| id.clone());
-        reseat(seated.collect(), best.into_iter().take(seats).map(|(id, _)| id.clone()).collect())
+        let Ok(act) = Schedule::new(&self.rules, &self.state).rollover(&mut &*self, now);
+        act
     }
 
     pub(super) fn lapse(&mut self, index: usize, now: Time) {
@@ -107,7 +78,14 @@ impl Ladder {
         if !self.quiet {
             self.report.news.push((None, News::SeasonOpened { season: season + 1 }));
         }
+        let levels = if self.quiet { Vec::new() } else { self.levels() };
+        let told = self.report.news.len();
         self.turn_everyone(Turn::Rollover, at);
+        for (_, news) in &mut self.report.news[told..] {
+            if let News::SeasonEnded { rank, position, .. } = news {
+                *position = Some(levels.partition_point(|level| *level > rank.total) as u64 + 1);
+            }
+        }
     }
 
     /// Says whether they differ from the old. Cuts that do not fit the tiers are passed over.
@@ -122,10 +100,31 @@ impl Ladder {
     }
 }
 
-/// The act that takes the top tier's seats from their holders to the deserving, unless they agree.
-pub fn reseat(holders: BTreeSet<PlayerId>, deserving: BTreeSet<PlayerId>) -> Option<Act> {
-    (holders != deserving).then(|| Act::Seats {
-        taken: deserving.difference(&holders).cloned().collect(),
-        lost: holders.difference(&deserving).cloned().collect(),
-    })
+impl Players for &Ladder {
+    type Error = Infallible;
+
+    fn due_by(&mut self, at: Time) -> Result<Vec<PlayerId>, Infallible> {
+        if self.next_due.is_none_or(|due| due > at) {
+            return Ok(Vec::new());
+        }
+        let due = self.standings().filter(|(_, row)| row.due().is_some_and(|due| due <= at));
+        Ok(due.map(|(id, _)| id.clone()).collect())
+    }
+
+    fn seated(&mut self) -> Result<Vec<PlayerId>, Infallible> {
+        Ok(self.standings().filter(|(_, row)| row.seated).map(|(id, _)| id.clone()).collect())
+    }
+
+    fn best(&mut self, floor: i32, most: usize) -> Result<Vec<PlayerId>, Infallible> {
+        let contender = |(id, row): (_, &Standing)| {
+            Some((id, row.score(Order::Points).filter(|total| *total >= f64::from(floor))?))
+        };
+        let mut best: Vec<(&PlayerId, f64)> = self.standings().filter_map(contender).collect();
+        best.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Ok(best.into_iter().take(most).map(|(id, _)| id.clone()).collect())
+    }
+
+    fn population(&mut self, active_since: Option<Time>) -> Result<Population, Infallible> {
+        Ok(Population::of(&self.standings, active_since))
+    }
 }

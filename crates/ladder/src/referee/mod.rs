@@ -1,7 +1,9 @@
 //! The rules as they apply to one standing.
 
 mod decay;
+mod points;
 mod promotion;
+mod revise;
 mod turn;
 
 use evenmatch_terms::{Points, Time};
@@ -9,7 +11,10 @@ use evenmatch_terms::{Points, Time};
 use crate::standing::Peak;
 use crate::{Cause, RankChange, Rules, Standing, State, Style};
 
-pub(crate) use promotion::Game;
+pub(crate) use points::{Game, nearest};
+
+/// For [`Referee::place`]: the rank that the rating is worth, however high.
+pub(crate) const AT_THE_RATING: (Points, i32) = (0.0, i32::MAX);
 
 /// The rules and the cuts in force.
 #[derive(Clone, Copy)]
@@ -19,19 +24,30 @@ pub(crate) struct Referee<'a> {
 }
 
 impl Referee<'_> {
-    fn points_for(self, rating: Points) -> i32 {
+    pub(crate) fn points_for(self, rating: Points) -> i32 {
         self.rules.scale.points_for(rating, &self.state.cuts)
     }
 
-    /// Ends placement, `below` rating points under the estimate and less any penalties owed.
-    pub(crate) fn place(self, standing: &mut Standing, below: Points, change: &mut RankChange) {
+    /// The points that a player's rating is worth.
+    fn worth(self, standing: &Standing) -> i32 {
+        self.points_for(standing.proven_rating())
+    }
+
+    /// Gives a rank: `below` rating points under the estimate and at most `cap` points, less any
+    /// penalties owed.
+    pub(crate) fn place(
+        self,
+        standing: &mut Standing,
+        (below, cap): (Points, i32),
+        change: &mut RankChange,
+    ) {
         standing.placed = true;
         change.placed = true;
         if self.rules.config.ranked {
-            let rating = standing.skill.rating();
-            let total = self.rules.scale.clamp(self.points_for(rating - below) + standing.offset);
+            let read = self.points_for(standing.proven_rating() - below).min(cap);
+            let total = self.rules.scale.clamp(read + standing.offset);
             standing.total = Some(total);
-            standing.offset = if self.reads_rating() { total - self.points_for(rating) } else { 0 };
+            standing.offset = if self.reads_rating() { total - self.worth(standing) } else { 0 };
         }
     }
 

@@ -3,18 +3,8 @@
 //! The game is first priced in points. A promotion series may then hold the rank under a border,
 //! or demotion protection over one. A leaver's penalty comes last, and nothing shields from it.
 
-use super::Referee;
+use super::{Game, Referee};
 use crate::{Cause, ChangeKind, RankChange, Series, Standing, Style};
-
-/// One player's part in a rated match.
-#[derive(Clone, Copy)]
-pub(crate) struct Game {
-    pub(crate) kind: ChangeKind,
-    /// The share of other teams beaten, less the share expected.
-    pub(crate) surprise: f64,
-    /// Whether a teammate from another party walked out.
-    pub(crate) deserted: bool,
-}
 
 impl Referee<'_> {
     /// Counts a game whose rating change the standing already holds.
@@ -23,11 +13,11 @@ impl Referee<'_> {
         standing.rated = true;
         standing.decays_at = None;
         standing.record.count(game.kind);
+        let kept = f64::from(standing.unproven) * (1.0 - game.credit.rating * game.learned);
+        let unproven = kept + (1.0 - game.credit.rating) * game.rating_change;
+        standing.unproven = if unproven < 0.01 { 0.0 } else { unproven as f32 };
         if let Some(before) = standing.total {
-            let earned = match config.promotion.style {
-                Style::Rating => self.read_rating(standing, before, game, change),
-                _ => self.price(standing, before, game, change),
-            };
+            let earned = self.earnings(standing, before, game, change);
             let wanted = self.hold_for_series(standing, before, before + earned, game, change);
             let wanted = self.protect(standing, before, wanted, game, change);
             self.move_to(standing, wanted, change);
@@ -36,50 +26,8 @@ impl Referee<'_> {
             self.grant(standing, Cause::Penalty, -config.leavers.penalty.cast_signed(), change);
         }
         if !standing.placed && self.rules.ends_placement(standing, standing.record.games()) {
-            self.place(standing, config.placement.below, change);
+            self.place(standing, (config.placement.below, self.rules.placement_cap), change);
         }
-    }
-
-    /// League points: the surprise of the result, and a pull toward the rating.
-    fn price(self, standing: &Standing, before: i32, game: Game, change: &mut RankChange) -> i32 {
-        let config = &self.rules.config.promotion;
-        let [usual, least, most] = [config.points, config.min_points, config.max_points]
-            .map(|points| points.min(5000) as i32);
-        let (low, high) = match game.kind {
-            ChangeKind::Win => (least, most),
-            ChangeKind::Draw => (-usual, usual),
-            _ => (-most, -least),
-        };
-        let bounded = |points: i32| points.max(low).min(high);
-        let result = bounded(nearest(2.0 * f64::from(usual) * game.surprise));
-        let gap = self.points_for(standing.skill.rating()) - (before + result);
-        let earned = bounded(result.saturating_add(nearest(config.pull * f64::from(gap))));
-        let relief = if game.deserted { self.rules.config.leavers.relief } else { 0.0 };
-        let spared = nearest(relief * f64::from(-earned.min(0)));
-        change.add(Cause::Result, result);
-        change.add(Cause::Pull, earned - result);
-        change.add(Cause::TeammateLeft, spared);
-        earned + spared
-    }
-
-    /// The rank that the rating is worth, as far as the result allows it to move that way.
-    fn read_rating(
-        self,
-        standing: &mut Standing,
-        before: i32,
-        game: Game,
-        change: &mut RankChange,
-    ) -> i32 {
-        let kept = 1.0 - self.rules.config.promotion.pull;
-        standing.offset = (f64::from(standing.offset) * kept) as i32;
-        let gap = self.points_for(standing.skill.rating()) + standing.offset - before;
-        let earned = match game.kind {
-            ChangeKind::Win => gap.max(0),
-            ChangeKind::Draw => gap,
-            _ => gap.min(0),
-        };
-        change.add(Cause::Rating, earned);
-        earned
     }
 
     fn hold_for_series(
@@ -102,6 +50,7 @@ impl Referee<'_> {
                 standing.series = Some(Series { wins: 0, losses: 0, best_of: config.best_of });
                 gate - 1
             }
+            Some(_) if game.kind == ChangeKind::Loss && game.is_spared() => before,
             Some(series) => {
                 series.wins += u32::from(game.kind == ChangeKind::Win);
                 series.losses +=
@@ -144,9 +93,4 @@ impl Referee<'_> {
         change.add(Cause::Protection, floor - wanted);
         floor
     }
-}
-
-/// Rounds half away from zero, without the library call that `f64::round` is on plain x86-64.
-fn nearest(points: f64) -> i32 {
-    (points + 0.5f64.copysign(points)) as i32
 }

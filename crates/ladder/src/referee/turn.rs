@@ -1,6 +1,6 @@
 //! What a new season, new cuts or new settings do to each standing.
 
-use super::Referee;
+use super::{AT_THE_RATING, Referee};
 use crate::state::Turn;
 use crate::{Cause, News, RankChange, Reset, Standing};
 
@@ -13,6 +13,7 @@ impl Referee<'_> {
             rank: self.rules.rank(standing)?,
             peak: self.rules.scale.rank(peak.total, peak.seated),
             games: standing.record.games(),
+            position: None,
         })
     }
 
@@ -28,7 +29,7 @@ impl Referee<'_> {
                 (standing.offset, standing.reprieves) = (0, 0);
                 self.refresh(standing);
                 if standing.placed {
-                    self.place(standing, 0.0, &mut RankChange::default());
+                    self.place(standing, AT_THE_RATING, &mut RankChange::default());
                 }
             }
         }
@@ -57,16 +58,23 @@ impl Referee<'_> {
             veteran: standing.veteran || standing.placed,
             last_active: standing.last_active,
             suspension: standing.suspension,
+            unproven: standing.unproven * season.kept() as f32,
+            opponents: std::mem::take(&mut standing.opponents),
+            extra_games: standing.extra_games,
             ..Standing::default()
         };
         if standing.veteran && season.placement_games == Some(0) {
-            self.place(standing, self.rules.config.placement.below, change);
+            self.place(
+                standing,
+                (self.rules.config.placement.below, self.rules.placement_cap),
+                change,
+            );
         }
     }
 
     fn rerank(self, standing: &mut Standing, change: &mut RankChange) {
         let Some(before) = standing.total else { return };
-        let wanted = self.points_for(standing.skill.rating()) + standing.offset;
+        let wanted = self.worth(standing) + standing.offset;
         change.add(Cause::Rating, wanted - before);
         self.move_to(standing, wanted, change);
         standing.series = None;

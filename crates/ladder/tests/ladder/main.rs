@@ -4,8 +4,10 @@
 
 mod club;
 mod decay;
+mod farming;
 mod leavers;
 mod placement;
+mod places;
 mod promotion;
 mod seasons;
 mod sequences;

@@ -79,3 +79,18 @@ fn any_shape_counts_unless_the_ladder_names_some() {
     assert!(club.play(uneven()).is_empty() && club.ladder.standing("a").is_none());
     assert_eq!(club.play(finish(&[&["a", "b", "c", "d"], &["e", "f", "g", "h"]])).len(), 8);
 }
+
+#[test]
+fn it_never_ends_in_the_top_tiers() {
+    let placed = |more: &str| {
+        let mut club = Club::new(settings(more));
+        for game in 0..5 {
+            club.seed(&format!("pro{game}"), 2500.0)
+                .play(finish(&[&["ana"], &[&format!("pro{game}")]]));
+        }
+        club.rank("ana")
+    };
+    assert_eq!(placed(""), "Platinum 1, 50");
+    assert_eq!(placed("promotion.style = 'rating'"), "Platinum 1, 50");
+    assert_eq!(placed("placement.highest = 'Silver'"), "Silver 1, 50");
+}

@@ -48,7 +48,7 @@ fn each_ranked_player_is_told_their_final_and_peak_rank() {
     club.news.clear();
     let [
         (None, News::SeasonOpened { season: 2 }),
-        (player, News::SeasonEnded { season: 1, rank, peak, games: 1 }),
+        (player, News::SeasonEnded { season: 1, rank, peak, games: 1, .. }),
     ] = &club.end_season().news[..]
     else {
         panic!("one opening and one farewell")

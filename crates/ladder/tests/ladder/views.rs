@@ -1,9 +1,9 @@
 //! What a player is shown, and leaderboards in memory.
 
-use evenmatch_ladder::{Act, Order, Rater};
-use evenmatch_terms::{MatchId, PlayedMatch};
+use evenmatch_ladder::{Act, News, Order, Rater, View};
+use evenmatch_terms::{MatchId, PlayedMatch, Span, Time};
 
-use crate::club::{Club, finish, id, plain};
+use crate::club::{Club, finish, id, plain, settings};
 
 #[test]
 fn a_view_says_where_a_player_stands() {
@@ -54,4 +54,43 @@ fn a_rater_predicts_from_earlier_matches_only_and_keeps_the_historys_clock() {
     // The rollover has taken a lead of 32 points down to 24.
     assert_eq!(chances, ["0.500", "0.534"]);
     assert_eq!(rater.leaderboard(Order::Rating, None)[0].season, 2);
+}
+
+fn listed(views: &[View]) -> Vec<(&str, Option<u64>)> {
+    views.iter().map(|view| (view.id.as_str(), view.position)).collect()
+}
+
+#[test]
+fn the_placed_come_first_and_a_position_goes_by_rank_in_any_order() {
+    let mut club = Club::with("");
+    club.seed("ana", 1300.0).seed("bo", 1400.0).adjust("ana", 150).run("new", "WW");
+    let board = |order| club.ladder.leaderboard(order, None, club.now);
+    assert_eq!(listed(&board(Order::Rank)), [("ana", Some(1)), ("bo", Some(2)), ("new", None)]);
+    assert_eq!(listed(&board(Order::Rating)), [("new", None), ("bo", Some(2)), ("ana", Some(1))]);
+}
+
+#[test]
+fn a_player_who_has_decayed_for_eleven_months_is_not_first() {
+    let mut rater = Rater::new(&settings("decay = { after = '14d', every = '7d', points = 50 }"));
+    let early = (0..6).map(|day| (day, "idle", ["birch", "cedar"][day as usize % 2]));
+    let year = [("ash", "birch"), ("ash", "cedar"), ("birch", "cedar"), ("cedar", "ash")];
+    let later = (0..12).map(|month| (14 + 30 * month, year[month as usize % 4]));
+    for (day, winner, loser) in early.chain(later.map(|(day, (a, b))| (day, a, b))) {
+        let (time, result) = (Time::ZERO + Span::from_days(day), finish(&[&[winner], &[loser]]));
+        rater.play(&PlayedMatch::new(MatchId::literal("m"), Some(time), result));
+    }
+    let players = rater.players();
+    assert_eq!(listed(&players)[0], ("ash", Some(1)));
+    assert_eq!(listed(&players)[3], ("idle", Some(4)));
+}
+
+#[test]
+fn the_end_of_a_season_tells_each_final_position() {
+    let mut club = Club::with("");
+    club.seed("ana", 1300.0).seed("bo", 1500.0).seed("cy", 1500.0).end_season();
+    let position = |(_, news): &(_, News)| match news {
+        News::SeasonEnded { position, .. } => *position,
+        _ => None,
+    };
+    assert_eq!(club.news.iter().filter_map(position).collect::<Vec<_>>(), [3, 1, 1]);
 }

@@ -5,7 +5,7 @@ use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::fold::Fold;
+use super::generation::Generation;
 use super::{FlagStatus, keys};
 use crate::sql::{Db, params};
 use crate::{Result, Tx};
@@ -24,7 +24,7 @@ pub struct Signature {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "act", rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Deed {
+pub enum AdminAction {
     /// Confirmed or cleared a flag.
     Review {
         /// The flag's number.
@@ -59,6 +59,8 @@ pub enum Deed {
         /// The match.
         match_id: MatchId,
     },
+    /// Merged another id into the player.
+    Merge {},
     /// Started a rebuild.
     Rebuild {
         /// The model that every result was to be rated by.
@@ -88,7 +90,7 @@ pub struct ActRecord {
     pub player: Option<PlayerId>,
     /// What was done.
     #[serde(flatten)]
-    pub deed: Deed,
+    pub action: AdminAction,
 }
 
 impl Signature {
@@ -120,17 +122,17 @@ pub fn acts(
     before: Option<u64>,
     most: usize,
 ) -> Result<Vec<ActRecord>> {
-    let fold = Fold::live(db, ladder)?;
+    let generation = Generation::live(db, ladder)?;
     let key = player.map(|id| keys::known(db, id)).transpose()?;
     db.all(
         "SELECT a.position, a.at, a.actor, a.reason, p.id, a.body
          FROM ladder_acts a LEFT JOIN players p ON p.key = a.player
          WHERE a.ladder = $1 AND a.position < $2 AND (a.player = $3 OR $3 IS NULL)
          ORDER BY a.position DESC LIMIT $4",
-        params![fold.ladder, before.unwrap_or(u64::MAX), key, most],
+        params![generation.ladder, before.unwrap_or(u64::MAX), key, most],
         |row| {
             let (number, at, by, reason) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
-            Ok(ActRecord { number, at, by, reason, player: row.get(4)?, deed: row.json(5)? })
+            Ok(ActRecord { number, at, by, reason, player: row.get(4)?, action: row.json(5)? })
         },
     )
 }
@@ -138,17 +140,17 @@ pub fn acts(
 /// Records who made the entry at a position, and why.
 pub(super) fn record(
     tx: &mut Tx<'_>,
-    fold: &Fold,
+    generation: &Generation,
     position: u64,
     player: Option<u64>,
-    deed: &Deed,
+    action: &AdminAction,
     signature: &Signature,
 ) -> Result<()> {
     signature.check()?;
-    let (now, body) = (tx.now(), serde_json::to_string(deed)?);
+    let (now, body) = (tx.now(), serde_json::to_string(action)?);
     tx.execute(
         "INSERT INTO ladder_acts (ladder, position, player, at, actor, reason, body)
          VALUES ($1, $2, $3, $4, $5, $6, $7)",
-        params![fold.ladder, position, player, now, signature.by, signature.reason, body],
+        params![generation.ladder, position, player, now, signature.by, signature.reason, body],
     )
 }

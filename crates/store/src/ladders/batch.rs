@@ -8,41 +8,42 @@ use evenmatch_ladder::{Act, Change, ChangeKind, Entry, Ladder, LadderEvent, News
 use evenmatch_terms::{PlayerId, Time};
 use foldhash::HashMap;
 
-use super::fold::{self, Fold, Sweep};
+use super::generation::{self, Generation, Sweep};
 use super::journal::{self, Label};
 use super::keys::{self, Keys, alias, key_of};
+use super::levels::Levels;
 use super::rows::{self, Replacement, Rows};
-use super::{flags, privacy};
+use super::{flags, list, privacy};
 use crate::sql::params;
 use crate::{Result, Tx, tickets};
 
 /// The standings that one step of a sweep takes: a few milliseconds' work.
 const SWEPT_AT_ONCE: usize = 128;
 
-/// Who is told of what entries do.
+/// Which side effects applying an entry has.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Voice {
+pub(super) enum ApplyMode {
     /// It is happening now: events go out, and flags are raised.
     Live,
     /// It happened long ago: flags are raised, but nobody is rewarded.
     Import,
-    /// It has all been told before.
+    /// It is being replayed: no events and no flags.
     Rebuild,
 }
 
 pub(super) struct Batch<'a> {
-    pub(super) fold: &'a mut Fold,
+    pub(super) generation: &'a mut Generation,
     pub(super) ladder: Ladder,
-    voice: Voice,
+    mode: ApplyMode,
     players: Vec<u64>,
     /// The players' rows on the current board, as they were loaded.
     stored: Rows,
-    trail: Trail,
+    effects: Effects,
 }
 
 /// What entries leave behind, gathered to be written together.
 #[derive(Default)]
-struct Trail {
+struct Effects {
     journal: Vec<journal::Line>,
     /// The player, number, time and text of each change.
     changes: Vec<(u64, u64, Time, String)>,
@@ -53,23 +54,30 @@ impl<'a> Batch<'a> {
     /// Loads the standings of the players whom the coming entries name.
     pub(super) fn open(
         tx: &mut Tx<'_>,
-        fold: &'a mut Fold,
+        generation: &'a mut Generation,
         players: impl IntoIterator<Item = u64>,
-        voice: Voice,
+        mode: ApplyMode,
     ) -> Result<Self> {
         let players: Vec<u64> =
             players.into_iter().collect::<BTreeSet<u64>>().into_iter().collect();
-        let stored = rows::load(tx, fold.board(), &players)?;
-        let mut loaded = rows::left_behind(tx, fold, &players, &stored)?;
+        let stored = rows::load(tx, generation.board(), &players)?;
+        let mut loaded = rows::left_behind(tx, generation, &players, &stored)?;
         loaded.extend(stored.clone());
-        let (ladder, sweep) = (fold.resume(), fold.sweep);
-        let mut batch = Self { fold, ladder, voice, players, stored, trail: Trail::default() };
+        let (ladder, sweep) = (generation.resume(), generation.sweep);
+        let mut batch =
+            Self { generation, ladder, mode, players, stored, effects: Effects::default() };
         for (key, row) in loaded {
             let report = batch.ladder.restore(&alias(key), row);
             if let Some(sweep) = sweep {
-                // What a sweep has to tell is news whoever comes across the row first.
-                let voice = if voice == Voice::Import { Voice::Live } else { voice };
-                batch.trail.add(tx, batch.fold, (sweep.position, sweep.at), report, voice)?;
+                // The batch that first loads a row during a sweep emits the sweep's events for it.
+                let mode = if mode == ApplyMode::Import { ApplyMode::Live } else { mode };
+                batch.effects.add(
+                    tx,
+                    batch.generation,
+                    (sweep.position, sweep.at),
+                    report,
+                    mode,
+                )?;
             }
         }
         Ok(batch)
@@ -82,75 +90,83 @@ impl<'a> Batch<'a> {
         entry: &Entry,
         label: Option<Label<'_>>,
     ) -> Result<&[Change]> {
-        self.trail.journal.push(journal::Line::new(self.fold, entry, label)?);
+        self.effects.journal.push(journal::Line::new(self.generation, entry, label)?);
         self.apply(tx, entry)
     }
 
-    /// Applies the entry at the fold's position. It must not be ladder-wide.
+    /// Applies the entry at the generation's position. It must not be ladder-wide.
     pub(super) fn apply(&mut self, tx: &mut Tx<'_>, entry: &Entry) -> Result<&[Change]> {
         if let Act::Erase { player } = &entry.act {
             let erased = key_of(player)?;
-            self.trail.changes.retain(|change| change.0 != erased);
-            privacy::forget_past(tx, self.fold, erased)?;
+            self.effects.changes.retain(|change| change.0 != erased);
+            privacy::forget_past(tx, self.generation, erased)?;
         }
         let report = self.ladder.apply(entry);
-        self.trail.add(tx, self.fold, (self.fold.position, entry.at), report, self.voice)?;
-        self.fold.position += 1;
+        self.effects.add(
+            tx,
+            self.generation,
+            (self.generation.position, entry.at),
+            report,
+            self.mode,
+        )?;
+        self.generation.position += 1;
         Ok(&report.changes)
     }
 
-    /// Writes the standings that moved, their changes, the fold, and the news.
+    /// Writes the standings that moved, their changes, the generation, and the news.
     pub(super) fn close(self, tx: &mut Tx<'_>) -> Result<()> {
         self.close_knowing(tx, &Keys::default())
     }
 
     /// The same, with no need to look up the ids of these players.
     pub(super) fn close_knowing(self, tx: &mut Tx<'_>, known: &Keys) -> Result<()> {
-        let Self { fold, ladder, voice, players, stored, trail } = self;
-        let (now, seat_floor) = (tx.now(), fold.rules.seats().map(|(_, floor)| floor));
+        let Self { generation, ladder, mode, players, stored, effects } = self;
+        let (now, seat_floor) = (tx.now(), generation.rules.seats().map(|(_, floor)| floor));
         let mut moved = Vec::new();
         for player in players {
             let (old, new) = (stored.get(&player), ladder.standing(&alias(player)));
             if old != new {
                 moved.push(Replacement { player, old, new });
-                fold.wake_by(new.and_then(|row| row.due()));
+                generation.wake_by(new.and_then(|row| row.due()));
                 let highest = old.and_then(|row| row.total()).max(new.and_then(|row| row.total()));
-                fold.wake_by(seat_floor.filter(|floor| highest >= Some(*floor)).map(|_| now));
+                generation.wake_by(seat_floor.filter(|floor| highest >= Some(*floor)).map(|_| now));
             }
         }
-        rows::replace(tx, fold.board(), &moved)?;
-        if voice != Voice::Rebuild {
+        generation.wake_by((!moved.is_empty()).then_some(now + list::MERGED_AFTER));
+        rows::replace(tx, generation.board(), &moved)?;
+        if mode != ApplyMode::Rebuild {
             tickets::mark_for_rerating(tx, moved.iter().map(|row| row.player))?;
         }
-        journal::write(tx, fold.ladder, &trail.journal)?;
-        let season = fold.state.season();
+        journal::write(tx, generation.ladder, &effects.journal)?;
+        let season = generation.state.season();
         tx.insert_rows(
             "INSERT INTO ladder_changes (generation, player, number, at, season, body)",
-            "",
-            trail.changes.iter().map(|(player, number, at, body)| {
-                *params![fold.generation, *player, *number, *at, season, *body]
+            // A sweep that a checkpoint caught halfway comes to rows that were copied already.
+            "ON CONFLICT DO NOTHING",
+            effects.changes.iter().map(|(player, number, at, body)| {
+                *params![generation.id, *player, *number, *at, season, *body]
             }),
         )?;
-        fold.state = Arc::new(ladder.state().clone());
-        fold.wake_by(fold.state.cuts_due(fold.config(), now).then_some(now));
-        fold.save(tx)?;
-        announce(tx, fold, trail.news, known)
+        generation.state = Arc::new(ladder.state().clone());
+        generation.wake_by(generation.state.cuts_due(generation.config(), now).then_some(now));
+        generation.save(tx)?;
+        announce(tx, generation, effects.news, known)
     }
 }
 
 /// Journals and applies one act of the present moment. Gives the entry's position.
-pub(super) fn enact(tx: &mut Tx<'_>, fold: &mut Fold, act: Act) -> Result<u64> {
-    enact_at(tx, fold, &Entry::new(tx.now(), act))
+pub(super) fn enact(tx: &mut Tx<'_>, generation: &mut Generation, act: Act) -> Result<u64> {
+    enact_at(tx, generation, &Entry::new(tx.now(), act))
 }
 
-pub(super) fn enact_at(tx: &mut Tx<'_>, fold: &mut Fold, entry: &Entry) -> Result<u64> {
-    let position = fold.position;
+pub(super) fn enact_at(tx: &mut Tx<'_>, generation: &mut Generation, entry: &Entry) -> Result<u64> {
+    let position = generation.position;
     if entry.act.is_ladder_wide() {
-        fold.must_be_settled()?;
-        journal::write(tx, fold.ladder, &[journal::Line::new(fold, entry, None)?])?;
-        apply_to_all(tx, fold, entry, Voice::Live)?;
+        generation.must_be_settled()?;
+        journal::write(tx, generation.ladder, &[journal::Line::new(generation, entry, None)?])?;
+        apply_to_all(tx, generation, entry, ApplyMode::Live)?;
     } else {
-        let mut batch = Batch::open(tx, fold, players_of(entry)?, Voice::Live)?;
+        let mut batch = Batch::open(tx, generation, players_of(entry)?, ApplyMode::Live)?;
         batch.append(tx, entry, None)?;
         batch.close(tx)?;
     }
@@ -161,71 +177,78 @@ pub(super) fn players_of(entry: &Entry) -> Result<Vec<u64>> {
     entry.act.players().into_iter().map(key_of).collect()
 }
 
-/// Applies a ladder-wide entry to a fold that has no sweep, and starts the sweep that it needs.
+/// Applies a ladder-wide entry to a generation that has no sweep, and starts the sweep that it needs.
 pub(super) fn apply_to_all(
     tx: &mut Tx<'_>,
-    fold: &mut Fold,
+    generation: &mut Generation,
     entry: &Entry,
-    voice: Voice,
+    mode: ApplyMode,
 ) -> Result<()> {
-    let (mut ladder, board) = (fold.resume(), fold.board());
+    let (mut ladder, board) = (generation.resume(), generation.board());
     let news = ladder.apply(entry).news.iter().map(|(_, news)| (None, news.clone())).collect();
-    if ladder.state().season() != fold.state.season() {
+    if ladder.state().season() != generation.state.season() {
         tx.execute(
             "INSERT INTO ladder_seasons (board, ended, settings, state) VALUES ($1, $2, $3, $4)",
-            params![board, entry.at, fold.settings, serde_json::to_string(&fold.state)?],
+            params![
+                board,
+                entry.at,
+                generation.settings,
+                serde_json::to_string(&generation.state)?
+            ],
         )?;
     }
-    if ladder.state().turn() != fold.state.turn() {
-        fold.sweep = Some(Sweep { position: fold.position, at: entry.at, board, after: 0 });
+    if ladder.state().turn() != generation.state.turn() {
+        generation.sweep =
+            Some(Sweep { position: generation.position, at: entry.at, board, after: 0 });
     }
     if let Act::Settings(config) = &entry.act {
-        fold.settings = fold::keep_settings(tx, config)?;
+        generation.settings = generation::keep_settings(tx, config)?;
     }
-    (fold.rules, fold.state) = (Arc::clone(ladder.rules()), Arc::new(ladder.state().clone()));
-    fold.position += 1;
-    fold.wake_by(Some(Time::ZERO));
-    if voice == Voice::Live {
+    (generation.rules, generation.state) =
+        (Arc::clone(ladder.rules()), Arc::new(ladder.state().clone()));
+    generation.position += 1;
+    generation.wake_by(Some(Time::ZERO));
+    if mode == ApplyMode::Live {
         tickets::mark_all_for_rerating(tx)?;
-        announce(tx, fold, news, &Keys::default())?;
+        announce(tx, generation, news, &Keys::default())?;
     }
-    sweep(tx, fold, voice)
+    sweep(tx, generation, mode)
 }
 
-/// Takes one step of the fold's sweep, if it has one, and saves the fold.
-pub(super) fn sweep(tx: &mut Tx<'_>, fold: &mut Fold, voice: Voice) -> Result<()> {
-    if let Some(sweep) = fold.sweep {
+/// Takes one step of the generation's sweep, if it has one, and saves the generation.
+pub(super) fn sweep(tx: &mut Tx<'_>, generation: &mut Generation, mode: ApplyMode) -> Result<()> {
+    if let Some(sweep) = generation.sweep {
         let players: Vec<u64> = tx.all(
             "SELECT player FROM ladder_standings WHERE board = $1 AND player > $2 ORDER BY player LIMIT $3",
             params![sweep.board, sweep.after, SWEPT_AT_ONCE],
             |row| row.get(0),
         )?;
         let last = players.last().copied().filter(|_| players.len() == SWEPT_AT_ONCE);
-        Batch::open(tx, fold, players, voice)?.close(tx)?;
-        fold.sweep = last.map(|after| Sweep { after, ..sweep });
+        Batch::open(tx, generation, players, mode)?.close(tx)?;
+        generation.sweep = last.map(|after| Sweep { after, ..sweep });
     }
-    fold.save(tx)
+    generation.save(tx)
 }
 
-impl Trail {
+impl Effects {
     /// Takes the report of the entry at a position and time, and raises its flags.
     fn add(
         &mut self,
         tx: &mut Tx<'_>,
-        fold: &Fold,
+        generation: &Generation,
         (position, at): (u64, Time),
         report: &Report,
-        voice: Voice,
+        mode: ApplyMode,
     ) -> Result<()> {
         for change in &report.changes {
             let number = 2 * position + u64::from(change.kind != ChangeKind::Decay);
             let player = key_of(&change.id)?;
             self.changes.push((player, number, at, serde_json::to_string(change)?));
-            if let Some(flag) = change.rating.flag.as_ref().filter(|_| voice != Voice::Rebuild) {
-                flags::raise(tx, fold, player, at, flag)?;
+            if let Some(flag) = change.rating.flag.as_ref().filter(|_| mode != ApplyMode::Rebuild) {
+                flags::raise(tx, generation, player, at, flag)?;
             }
         }
-        for (player, news) in report.news.iter().filter(|_| voice == Voice::Live) {
+        for (player, news) in report.news.iter().filter(|_| mode == ApplyMode::Live) {
             self.news.push((player.as_ref().map(key_of).transpose()?, news.clone()));
         }
         Ok(())
@@ -235,10 +258,18 @@ impl Trail {
 /// Sends news out, but for that of erased players.
 pub(super) fn announce(
     tx: &mut Tx<'_>,
-    fold: &Fold,
-    news: Vec<(Option<u64>, News)>,
+    generation: &Generation,
+    mut news: Vec<(Option<u64>, News)>,
     known: &Keys,
 ) -> Result<()> {
+    if news.iter().any(|(_, news)| matches!(news, News::SeasonEnded { .. })) {
+        let ended = Levels::load(tx, generation.board_of(generation.state.season() - 1))?;
+        for (_, news) in &mut news {
+            if let News::SeasonEnded { rank, position, .. } = news {
+                *position = Some(ended.above(rank.total) + 1);
+            }
+        }
+    }
     let mut ids: HashMap<u64, PlayerId> =
         known.iter().map(|(id, key)| (*key, id.clone())).collect();
     let unknown: Vec<u64> =
@@ -247,7 +278,7 @@ pub(super) fn announce(
     for (key, news) in news {
         let player = key.and_then(|key| ids.get(&key).cloned());
         if key.is_none() || player.is_some() {
-            tx.emit(Event::Ladder(LadderEvent::new(fold.name.clone(), player, news)))?;
+            tx.emit(Event::Ladder(LadderEvent::new(generation.name.clone(), player, news)))?;
         }
     }
     Ok(())

@@ -6,9 +6,9 @@ use evenmatch_terms::{Fault, Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::fold::Fold;
+use super::generation::Generation;
 use super::keys::{self, alias};
-use super::{Deed, Signature, acts, batch};
+use super::{AdminAction, Signature, acts, batch};
 use crate::sql::{Db, params};
 use crate::{Error, Result, Tx};
 
@@ -63,14 +63,14 @@ pub fn flags(
     before: Option<u64>,
     most: usize,
 ) -> Result<Vec<FlagRecord>> {
-    let fold = Fold::live(db, ladder)?;
+    let generation = Generation::live(db, ladder)?;
     let key = player.map(|id| keys::known(db, id)).transpose()?;
     db.all(
         "SELECT f.number, p.id, f.at, f.status, f.body FROM ladder_flags f JOIN players p ON p.key = f.player
          WHERE f.ladder = $1 AND f.number < $2
            AND (f.status = $3 OR $3 IS NULL) AND (f.player = $4 OR $4 IS NULL)
          ORDER BY f.number DESC LIMIT $5",
-        params![fold.ladder, before.unwrap_or(u64::MAX), status.map(FlagStatus::name), key, most],
+        params![generation.ladder, before.unwrap_or(u64::MAX), status.map(FlagStatus::name), key, most],
         |row| {
             let name: &str = row.get(3)?;
             let status = FlagStatus::ALL.into_iter().find(|status| status.name() == name);
@@ -91,7 +91,7 @@ pub fn review(
     if status == FlagStatus::Open {
         return Err(Fault::at("status", "a review makes a flag `confirmed` or `cleared`").into());
     }
-    let mut fold = Fold::live(tx, ladder)?;
+    let mut generation = Generation::live(tx, ladder)?;
     let found = flags(tx, ladder, (None, None), Some(number.saturating_add(1)), 1)?.pop();
     let missing = || Error::NotFound(format!("`{ladder}` has no flag {number}"));
     let mut record = found.filter(|flag| flag.number == number).ok_or_else(missing)?;
@@ -107,13 +107,14 @@ pub fn review(
     let own = flags(tx, ladder, (None, Some(&record.player)), None, usize::MAX)?;
     let confirmed = status == FlagStatus::Confirmed || own.iter().any(stands);
     let key = keys::known(tx, &record.player)?;
-    let position = batch::enact(tx, &mut fold, Act::Review { player: alias(key), confirmed })?;
+    let position =
+        batch::enact(tx, &mut generation, Act::Review { player: alias(key), confirmed })?;
     acts::record(
         tx,
-        &fold,
+        &generation,
         position,
         Some(key),
-        &Deed::Review { flag: number, status },
+        &AdminAction::Review { flag: number, status },
         signature,
     )?;
     Ok(record)
@@ -121,7 +122,7 @@ pub fn review(
 
 pub(super) fn raise(
     tx: &mut Tx<'_>,
-    fold: &Fold,
+    generation: &Generation,
     player: u64,
     at: Time,
     flag: &Flag,
@@ -129,6 +130,6 @@ pub(super) fn raise(
     let (number, body) = (tx.next("ladder_flags")?, serde_json::to_string(flag)?);
     tx.execute(
         "INSERT INTO ladder_flags (number, ladder, player, at, status, body) VALUES ($1, $2, $3, $4, $5, $6)",
-        params![number, fold.ladder, player, at, FlagStatus::Open.name(), body],
+        params![number, generation.ladder, player, at, FlagStatus::Open.name(), body],
     )
 }

@@ -6,11 +6,12 @@ use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::batch::{self, Batch, Voice};
-use super::fold::Fold;
+use super::batch::{self, ApplyMode, Batch};
+use super::generation::Generation;
 use super::keys::{self, alias};
+use super::players::StoredPlayers;
+use super::results;
 use super::settings::Plan;
-use super::{results, seasons};
 use crate::sql::{Db, Value, params};
 use crate::{Result, Store, Tx};
 
@@ -40,20 +41,20 @@ impl std::ops::AddAssign for Tally {
 
 /// How many of these matches the ladder has already. One that it has with another result is refused.
 pub fn count_known(db: &mut Db, ladder: &Name, matches: &[PlayedMatch]) -> Result<u64> {
-    let fold = Fold::live(db, ladder)?;
-    Ok((matches.len() - unseen(db, &fold, matches)?.len()) as u64)
+    let generation = Generation::live(db, ladder)?;
+    Ok((matches.len() - unseen(db, &generation, matches)?.len()) as u64)
 }
 
 /// Rates those of these matches that the ladder has yet to see, in order. Give it some hundreds of
 /// seats at a time, since other writes wait.
 pub fn import_matches(tx: &mut Tx<'_>, ladder: &Name, matches: &[PlayedMatch]) -> Result<Tally> {
-    let (mut fold, now) = (Fold::live(tx, ladder)?, tx.now());
-    let new = unseen(tx, &fold, matches)?;
-    let unrated = new.iter().filter(|played| !fold.config().counts(&played.result)).count();
+    let (mut generation, now) = (Generation::live(tx, ladder)?, tx.now());
+    let new = unseen(tx, &generation, matches)?;
+    let unrated = new.iter().filter(|played| !generation.config().counts(&played.result)).count();
     let people: Vec<&PlayerId> =
         new.iter().flat_map(|played| keys::people(&played.result)).collect();
     let keys = keys::enrol(tx, &people)?;
-    let mut batch = Batch::open(tx, &mut fold, keys.values().copied(), Voice::Import)?;
+    let mut batch = Batch::open(tx, &mut generation, keys.values().copied(), ApplyMode::Import)?;
     for played in &new {
         let result = keys::anonymous(&played.result, &keys);
         let act = Act::Result { result, edge: Edge::default(), undated: played.time.is_none() };
@@ -77,10 +78,10 @@ pub fn import_matches(tx: &mut Tx<'_>, ladder: &Name, matches: &[PlayedMatch]) -
 
 /// Says that the last of the old matches is in, so that decay need not wait for more.
 pub fn end_import(tx: &mut Tx<'_>, ladder: &Name) -> Result<()> {
-    let mut fold = Fold::live(tx, ladder)?;
+    let mut generation = Generation::live(tx, ladder)?;
     Plan::edit(tx, ladder, |plan| plan.importing_until = Time::ZERO)?;
-    fold.wake_by(Some(Time::ZERO));
-    fold.save(tx)
+    generation.wake_by(Some(Time::ZERO));
+    generation.save(tx)
 }
 
 /// Gives players the ratings that they had in another system, and says how many took one. Unless
@@ -91,7 +92,7 @@ pub fn import_ratings(
     ratings: &[Imported],
     replace: bool,
 ) -> Result<u64> {
-    let (mut fold, now) = (Fold::live(tx, ladder)?, tx.now());
+    let (mut generation, now) = (Generation::live(tx, ladder)?, tx.now());
     for (place, rating) in ratings.iter().enumerate() {
         rating.check().map_err(|fault| fault.within(place).within("players"))?;
     }
@@ -99,7 +100,7 @@ pub fn import_ratings(
     if keys.len() < ratings.len() {
         return Err(Fault::at("players", "a player is listed twice").into());
     }
-    let mut batch = Batch::open(tx, &mut fold, keys.values().copied(), Voice::Import)?;
+    let mut batch = Batch::open(tx, &mut generation, keys.values().copied(), ApplyMode::Import)?;
     let mut taken = 0;
     for mut rating in ratings.iter().cloned() {
         rating.player = alias(keys[&rating.player]);
@@ -116,22 +117,25 @@ pub fn import_ratings(
 pub fn rank_afresh(store: &Store, ladder: &Name) -> Result<()> {
     let name = ladder.clone();
     let cuts = store.read(move |db| {
-        let fold = Fold::live(db, &name)?;
-        let by_shares = fold.config().ranked && !fold.config().has_fixed_cuts();
-        by_shares.then(|| Ok(seasons::population(db, &fold)?.cuts(fold.config()))).transpose()
+        let generation = Generation::live(db, &name)?;
+        let by_shares = generation.config().ranked && !generation.config().has_fixed_cuts();
+        let (now, mut players) = (db.now(), StoredPlayers { db, generation: &generation });
+        let cuts =
+            || Ok(generation.schedule().population(&mut players, now)?.cuts(generation.config()));
+        by_shares.then(cuts).transpose()
     });
     let Some(cuts) = cuts.wait()? else { return Ok(()) };
     let name = ladder.clone();
     let written = store.write(move |tx| {
-        let mut fold = Fold::live(tx, &name)?;
-        batch::enact(tx, &mut fold, Act::Cuts { cuts: cuts.clone(), rerank: true }).map(drop)
+        let mut generation = Generation::live(tx, &name)?;
+        batch::enact(tx, &mut generation, Act::Cuts { cuts: cuts.clone(), rerank: true }).map(drop)
     });
     written.wait()
 }
 
 fn unseen<'a>(
     db: &mut Db,
-    fold: &Fold,
+    generation: &Generation,
     matches: &'a [PlayedMatch],
 ) -> Result<Vec<&'a PlayedMatch>> {
     let mut places = HashMap::default();
@@ -146,7 +150,7 @@ fn unseen<'a>(
     let mut earlier: HashMap<MatchId, Entry> = HashMap::default();
     let select =
         "SELECT match_id, body FROM ladder_journal WHERE ladder = $1 AND queued = 0 AND match_id";
-    db.each_in(select, params![fold.ladder], &ids, |row| {
+    db.each_in(select, params![generation.ladder], &ids, |row| {
         earlier.insert(row.get(0)?, row.json(1)?);
         Ok(())
     })?;

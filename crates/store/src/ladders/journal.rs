@@ -1,9 +1,10 @@
 //! Writing and reading a ladder's journal.
 
-use evenmatch_ladder::{Amendment, Amendments, Entry};
-use evenmatch_terms::{MatchId, MatchResult};
+use evenmatch_ladder::{Act, Entry};
+use evenmatch_terms::{MatchId, MatchResult, Time};
 
-use super::fold::Fold;
+use super::generation::Generation;
+use super::keys;
 use crate::sql::{Db, params};
 use crate::{Error, Result, Tx};
 
@@ -15,24 +16,40 @@ pub(super) struct Line {
     position: u64,
     match_id: Option<MatchId>,
     queued: bool,
+    season: u32,
+    played: Option<Time>,
+    revises: Option<u64>,
     body: String,
 }
 
 impl Line {
-    /// An entry at the live fold's position. The caller applies it, and moves the position on.
-    pub(super) fn new(fold: &Fold, entry: &Entry, label: Option<Label<'_>>) -> Result<Self> {
-        let (match_id, queued) = (label.map(|(id, _)| id.clone()), label.is_some_and(|it| it.1));
-        Ok(Self { position: fold.position, match_id, queued, body: serde_json::to_string(entry)? })
+    /// An entry at the live generation's position. The caller applies it, and moves the position on.
+    pub(super) fn new(
+        generation: &Generation,
+        entry: &Entry,
+        label: Option<Label<'_>>,
+    ) -> Result<Self> {
+        // A borrowed rating moves with the result that it was borrowed for.
+        let is_played = matches!(entry.act, Act::Result { .. } | Act::Borrow { .. });
+        Ok(Self {
+            position: generation.position,
+            match_id: label.map(|(id, _)| id.clone()),
+            queued: label.is_some_and(|(_, queued)| queued),
+            season: generation.state.season(),
+            played: is_played.then_some(entry.at),
+            revises: if let Act::Revise(own) = &entry.act { Some(own.result) } else { None },
+            body: serde_json::to_string(entry)?,
+        })
     }
 }
 
 pub(super) fn write(tx: &mut Tx<'_>, ladder: u64, lines: &[Line]) -> Result<()> {
     tx.execute_rows(
-        "INSERT INTO ladder_journal (ladder, position, match_id, queued, body)
-         VALUES ($1, $2, $3, $4, $5)",
-        lines
-            .iter()
-            .map(|line| *params![ladder, line.position, line.match_id, line.queued, line.body]),
+        "INSERT INTO ladder_journal (ladder, position, match_id, queued, season, played, revises, body)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+        lines.iter().map(|Line { position, match_id, queued, season, played, revises, body }| {
+            *params![ladder, *position, *match_id, *queued, *season, *played, *revises, *body]
+        }),
     )
 }
 
@@ -43,35 +60,6 @@ pub(super) fn get(db: &mut Db, ladder: u64, position: u64) -> Result<Entry> {
     entry.ok_or_else(|| Error::Broken(format!("a journal has no entry {position}")))
 }
 
-/// Up to `most` entries from a position, as they now count: `None` for a void one. `also` are
-/// amendments beyond those of single results, which are stored beside their entries.
-pub(super) fn read(
-    db: &mut Db,
-    ladder: u64,
-    from: u64,
-    most: usize,
-    also: &Amendments,
-) -> Result<Vec<Option<Entry>>> {
-    db.all(
-        "SELECT position, amended, body FROM ladder_journal
-         WHERE ladder = $1 AND position >= $2 ORDER BY position LIMIT $3",
-        params![ladder, from, most],
-        |row| {
-            let (position, mut own) = (row.get(0)?, Amendments::default());
-            if row.get::<Option<&str>>(1)?.is_some() && !also.amends(position) {
-                own.add(position, amendment(position, row.json(1)?));
-            }
-            Ok(own.amend(position, row.json(2)?).and_then(|entry| also.amend(position, entry)))
-        },
-    )
-}
-
-/// What makes the result at a position this one, or void.
-pub(super) fn amendment(entry: u64, result: Option<MatchResult>) -> Amendment {
-    result
-        .map_or_else(|| Amendment::Void(vec![entry]), |result| Amendment::Correct { entry, result })
-}
-
 /// Keeps a result findable by its players, though it may leave no change in their histories.
 pub(super) fn note_unrated(
     tx: &mut Tx<'_>,
@@ -79,10 +67,9 @@ pub(super) fn note_unrated(
     position: u64,
     result: &MatchResult,
 ) -> Result<()> {
-    super::keys::people(result).try_for_each(|alias| {
-        tx.execute(
-            "INSERT INTO ladder_unrated (player, ladder, position) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-            params![super::keys::key_of(alias)?, ladder, position],
-        )
-    })
+    let players: Vec<u64> = keys::people(result).map(keys::key_of).collect::<Result<_>>()?;
+    tx.execute_rows(
+        "INSERT INTO ladder_unrated (player, ladder, position) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        players.iter().map(|player| *params![*player, ladder, position]),
+    )
 }

@@ -3,7 +3,7 @@
 use evenmatch_ladder::{Matchable, Order};
 use evenmatch_terms::{Name, PlayerId, Points};
 
-use super::fold::Fold;
+use super::generation::Generation;
 use super::keys;
 use super::list::{BEFORE_ALL, List, Place};
 use super::rows::{self, sort_key};
@@ -20,21 +20,21 @@ pub fn opponents_near(
     rating: Points,
     most: usize,
 ) -> Result<Vec<(PlayerId, Matchable)>> {
-    let fold = Fold::live(db, ladder)?;
-    let (list, middle) = (by_rating(&fold), (sort_key(rating), 0));
+    let generation = Generation::live(db, ladder)?;
+    let (list, middle) = (by_rating(db, &generation)?, (sort_key(rating), 0));
     let mut places = [list.before(db, middle, most)?, list.after(db, middle, most)?].concat();
     places.sort_by(|a, b| (a.0 - middle.0).abs().total_cmp(&(b.0 - middle.0).abs()));
     places.truncate(most);
-    opponents(db, &fold, &places)
+    opponents(db, &generation, &places)
 }
 
 /// Every player, best first, or up to `most` of them from even steps of rating.
 pub fn sample(db: &mut Db, ladder: &Name, most: usize) -> Result<Vec<(PlayerId, Matchable)>> {
-    let fold = Fold::live(db, ladder)?;
-    let list = by_rating(&fold);
+    let generation = Generation::live(db, ladder)?;
+    let list = by_rating(db, &generation)?;
     let top = list.after(db, BEFORE_ALL, most.saturating_add(1))?;
     if top.len() <= most {
-        return opponents(db, &fold, &top);
+        return opponents(db, &generation, &top);
     }
     let (first, last) = (top[0], list.before(db, (f64::MAX, 0), 1)?.pop().unwrap_or(top[0]));
     let (stops, mut places) = (most.min(STOPS), Vec::new());
@@ -43,16 +43,21 @@ pub fn sample(db: &mut Db, ladder: &Name, most: usize) -> Result<Vec<(PlayerId, 
         let from = places.last().copied().filter(|taken| *taken > wanted).unwrap_or(wanted);
         places.extend(list.after(db, from, (most - places.len()) / (stops - stop))?);
     }
-    opponents(db, &fold, &places)
+    opponents(db, &generation, &places)
 }
 
-fn by_rating(fold: &Fold) -> List<'static> {
-    List { board: fold.board(), order: Order::Rating, role: None }
+fn by_rating(db: &mut Db, generation: &Generation) -> Result<List<'static>> {
+    List::open(db, generation.board(), Order::Rating, None)
 }
 
-fn opponents(db: &mut Db, fold: &Fold, places: &[Place]) -> Result<Vec<(PlayerId, Matchable)>> {
+fn opponents(
+    db: &mut Db,
+    generation: &Generation,
+    places: &[Place],
+) -> Result<Vec<(PlayerId, Matchable)>> {
     let players: Vec<u64> = places.iter().map(|place| place.1).collect();
-    let (mut ids, rows) = (keys::ids(db, &players)?, rows::current(db, fold, &players)?);
-    let named = |key| Some((ids.remove(key)?, fold.rules.matchable(rows.get(key), None, db.now())));
+    let (mut ids, rows) = (keys::ids(db, &players)?, rows::current(db, generation, &players)?);
+    let named =
+        |key| Some((ids.remove(key)?, generation.rules.matchable(rows.get(key), None, db.now())));
     Ok(players.iter().filter_map(named).collect())
 }

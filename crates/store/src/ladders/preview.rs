@@ -1,15 +1,19 @@
 //! What a rebuild would change, worked out in memory.
 
-use evenmatch_ladder::{Amendment, Amendments, Ladder, Rank, Standing};
+use evenmatch_ladder::{
+    Act, Amendment, Amendments, Entry, Ladder, Rank, Revision, Rules, Standing,
+};
 use evenmatch_rating::ModelKind;
-use evenmatch_terms::{MatchResult, Name, PlayerId, Points};
+use evenmatch_terms::{Fault, MatchResult, Name, PlayerId, Points};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::fold::Fold;
+use super::checkpoint::Checkpoint;
+use super::generation::Generation;
 use super::keys::{self, alias, key_of};
+use super::replay::Replay;
 use super::settings::Plan;
-use super::{ResultRef, journal, moderation, rebuild};
+use super::{ResultRef, rebuild, revisions, seasons};
 use crate::sql::{Db, params};
 use crate::{Result, Store};
 
@@ -24,6 +28,10 @@ const MOVERS: usize = 20;
 pub struct Proposal {
     /// Rate every result by this model, with the ladder's present parameters.
     pub model: Option<ModelKind>,
+    /// Rate every result again, also those from before the ladder's checkpoint.
+    pub full: bool,
+    /// Try the voids as refunds, which is what voiding does by itself, and rebuild nothing.
+    pub refund: bool,
     /// Void these results.
     pub void: Vec<ResultRef>,
     /// Void every result of these players.
@@ -41,6 +49,21 @@ pub struct Correction {
     pub of: ResultRef,
     /// What it should be.
     pub result: MatchResult,
+}
+
+impl Proposal {
+    /// The results to void, in groups, each with its cheater if it has one.
+    fn voids(&self, db: &mut Db, generation: &Generation) -> Result<Vec<(Vec<u64>, Option<u64>)>> {
+        let mut voids = Vec::new();
+        for id in &self.void_players {
+            let key = keys::known(db, id)?;
+            voids.push((revisions::results_of(db, generation, key, None)?, Some(key)));
+        }
+        for which in &self.void {
+            voids.push((vec![which.locate(db, generation)?], None));
+        }
+        Ok(voids)
+    }
 }
 
 impl Correction {
@@ -92,9 +115,12 @@ pub fn preview(
     mut progress: impl FnMut(u64, u64),
 ) -> Result<Preview> {
     let (name, proposal) = (ladder.clone(), proposal.clone());
+    if proposal.refund {
+        return store.read(move |db| preview_refunds(db, &name, &proposal)).wait();
+    }
     let mut trial = store.read(move |db| Trial::begin(db, &name, &proposal)).wait()?;
     loop {
-        progress(trial.position, trial.length);
+        progress(trial.replay.position, trial.length);
         // The last entries and the standings that they made are read in one snapshot.
         let step = store.read(move |db| Ok((trial.advance(db)?, trial)));
         match step.wait()? {
@@ -107,17 +133,51 @@ pub fn preview(
 struct Trial {
     name: Name,
     amendments: Amendments,
+    /// The revisions of results that are older than the checkpoint, and so are not replayed.
+    early: Vec<Revision>,
     rebuilt: Ladder,
-    position: u64,
+    replay: Replay,
     length: u64,
+}
+
+fn preview_refunds(db: &mut Db, name: &Name, proposal: &Proposal) -> Result<Preview> {
+    if proposal.full || proposal.model.is_some() || !proposal.correct.is_empty() {
+        return Err(Fault::at("refund", "only voids can be tried as refunds").into());
+    }
+    let generation = Generation::live(db, name)?;
+    let (mut seen, mut entries) = (foldhash::HashSet::default(), Vec::new());
+    for (mut results, cheater) in proposal.voids(db, &generation)? {
+        results.retain(|position| seen.insert(*position));
+        let (_, revisions) = revisions::refunds(db, &generation, &results, cheater.as_slice())?;
+        entries.extend(revisions.into_iter().map(|own| Entry::new(db.now(), Act::Revise(own))));
+    }
+    let players = entries.iter().flat_map(|entry| entry.act.players()).map(key_of);
+    let before = revisions::ladder_of(db, &generation, &players.collect::<Result<Vec<_>>>()?)?;
+    let (mut after, mut preview) = (before.clone(), Preview::default());
+    for entry in &entries {
+        after.apply(entry);
+    }
+    for (id, old) in before.standings() {
+        preview.count(Mover::new(
+            id.clone(),
+            (&generation.rules, Some(old)),
+            (&generation.rules, after.standing(id)),
+        ));
+    }
+    preview.players = seasons::census(db, name)?.players;
+    preview.finish(db)
 }
 
 impl Trial {
     fn begin(db: &mut Db, name: &Name, proposal: &Proposal) -> Result<Self> {
-        let (fold, mut amendments) = (Fold::live(db, name)?, Plan::load(db, name)?.amendments());
+        let (generation, plan) = (Generation::live(db, name)?, Plan::load(db, name)?);
+        let is_full = proposal.full || proposal.model.is_some() || plan.needs_recount;
+        let checkpoint = Checkpoint::find(db, generation.ladder)?.filter(|_| !is_full);
+        let start = checkpoint.as_ref().map_or(1, |checkpoint| checkpoint.position);
+        let (mut amendments, mut early) = (plan.amendments(), Vec::new());
         let mut add = |amendment| amendments.add(u64::MAX, amendment);
         if let Some(model) = proposal.model {
-            add(Amendment::Rerate { model, rating: Box::new(fold.config().rating.clone()) });
+            add(Amendment::Rerate { model, rating: Box::new(generation.config().rating.clone()) });
         }
         for Correction { of: which, result } in &proposal.correct {
             result.check()?;
@@ -126,52 +186,62 @@ impl Trial {
             for (id, unused) in keys::people(result).zip((0..u64::MAX).rev()) {
                 keys.entry(id.clone()).or_insert(unused);
             }
-            add(journal::amendment(which.locate(db, &fold)?, Some(keys::anonymous(result, &keys))));
+            let (entry, result) = (which.locate(db, &generation)?, keys::anonymous(result, &keys));
+            if entry < start {
+                let past = revisions::load(db, &generation, &[entry])?.remove(0).past;
+                early.push(revisions::correction(db, &generation, &past, &result, start)?);
+            }
+            add(Amendment::Correct { entry, result });
         }
-        for which in &proposal.void {
-            add(journal::amendment(which.locate(db, &fold)?, None));
+        for (results, cheater) in proposal.voids(db, &generation)? {
+            let old: Vec<u64> = results.iter().copied().filter(|own| *own < start).collect();
+            early.extend(revisions::refunds(db, &generation, &old, cheater.as_slice())?.1);
+            add(Amendment::Void(results));
         }
-        for id in &proposal.void_players {
-            let key = keys::known(db, id)?;
-            add(Amendment::Void(moderation::results_of(db, &fold, key, None)?));
-        }
-        let first = journal::read(db, fold.ladder, 0, 1, &amendments)?.pop().flatten();
-        let rebuilt = rebuild::opened_by(first)?.quiet(true);
-        Ok(Self { name: name.clone(), amendments, rebuilt, position: 1, length: fold.position })
+        let rebuilt = match checkpoint {
+            Some(checkpoint) => checkpoint.load(db, &generation)?,
+            None => rebuild::opening(db, &generation, &amendments)?.quiet(true),
+        };
+        let replay =
+            Replay::new(generation.ladder, (start, generation.position), generation.position);
+        Ok(Self {
+            name: name.clone(),
+            amendments,
+            early,
+            rebuilt,
+            replay,
+            length: generation.position,
+        })
     }
 
     fn advance(&mut self, db: &mut Db) -> Result<Option<Preview>> {
-        let fold = Fold::live(db, &self.name)?;
-        let entries =
-            journal::read(db, fold.ladder, self.position, ENTRIES_AT_ONCE, &self.amendments)?;
-        for entry in entries.iter().flatten() {
-            self.rebuilt.apply(entry);
+        let generation = Generation::live(db, &self.name)?;
+        for step in self.replay.read(db, ENTRIES_AT_ONCE, &self.amendments)? {
+            if let Some(entry) = &step.entry {
+                self.rebuilt.apply(entry);
+            }
+            self.replay = step.then;
         }
-        (self.position, self.length) = (self.position + entries.len() as u64, fold.position);
-        (self.position == self.length).then(|| self.compare(db, &fold)).transpose()
+        self.length = generation.position;
+        if self.replay.position < self.length {
+            return Ok(None);
+        }
+        for revision in self.early.drain(..) {
+            self.rebuilt.apply(&Entry::new(db.now(), Act::Revise(revision)));
+        }
+        self.compare(db, &generation).map(Some)
     }
 
-    fn compare(&self, db: &mut Db, fold: &Fold) -> Result<Preview> {
-        fold.must_be_settled()?;
+    fn compare(&self, db: &mut Db, generation: &Generation) -> Result<Preview> {
+        generation.must_be_settled()?;
         let mut preview = Preview::default();
         let mut count = |id: PlayerId, old: Option<&Standing>, new: Option<&Standing>| {
-            let rating = |row: Option<&Standing>| {
-                row.filter(|row| row.is_rated()).map(|row| row.skill().rating())
-            };
-            let rank = old.and_then(|row| fold.rules.rank(row));
-            let new_rank = new.and_then(|row| self.rebuilt.rules().rank(row));
-            preview.count(Mover {
-                id,
-                rating: rating(old),
-                new_rating: rating(new),
-                rank,
-                new_rank,
-            });
+            preview.count(Mover::new(id, (&generation.rules, old), (self.rebuilt.rules(), new)));
         };
         let mut seen = foldhash::HashSet::default();
         db.each(
             "SELECT player, body FROM ladder_standings WHERE board = $1",
-            params![fold.board()],
+            params![generation.board()],
             |row| {
                 let id = alias(row.get(0)?);
                 count(id.clone(), Some(&row.json(1)?), self.rebuilt.standing(&id));
@@ -212,6 +282,18 @@ impl Preview {
 }
 
 impl Mover {
+    fn new(
+        id: PlayerId,
+        old: (&Rules, Option<&Standing>),
+        new: (&Rules, Option<&Standing>),
+    ) -> Self {
+        let [(rating, rank), (new_rating, new_rank)] = [old, new].map(|(rules, row)| {
+            let rating = row.filter(|row| row.is_rated()).map(|row| row.skill().rating());
+            (rating, row.and_then(|row| rules.rank(row)))
+        });
+        Self { id, rating, new_rating, rank, new_rank }
+    }
+
     fn shift(&self) -> Points {
         let or_start = |rating: Option<Points>| rating.unwrap_or(evenmatch_terms::START_RATING);
         (or_start(self.new_rating) - or_start(self.rating)).abs()

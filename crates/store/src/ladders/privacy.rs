@@ -7,7 +7,7 @@ use evenmatch_terms::{MatchId, Name, PlayerId, PlayerResult, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::fold::Fold;
+use super::generation::Generation;
 use super::keys::alias;
 use super::rows::{self, Replacement};
 use super::{
@@ -65,8 +65,8 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Vec<Export>> {
 pub fn erase(tx: &mut Tx<'_>, id: &PlayerId) -> Result<()> {
     let Some(key) = players::key(tx, id)? else { return Ok(()) };
     for ladder in ladders_of(tx, key)? {
-        let mut fold = Fold::live(tx, &ladder)?;
-        batch::enact(tx, &mut fold, Act::Erase { player: alias(key) })?;
+        let mut generation = Generation::live(tx, &ladder)?;
+        batch::enact(tx, &mut generation, Act::Erase { player: alias(key) })?;
     }
     tx.execute("DELETE FROM ladder_flags WHERE player = $1", params![key])?;
     tx.execute("DELETE FROM ladder_unrated WHERE player = $1", params![key])?;
@@ -77,13 +77,13 @@ pub fn erase(tx: &mut Tx<'_>, id: &PlayerId) -> Result<()> {
 }
 
 /// Deletes a player's history, and their rows in ended seasons.
-pub(super) fn forget_past(tx: &mut Tx<'_>, fold: &Fold, key: u64) -> Result<()> {
-    for board in (1..fold.state.season()).map(|season| fold.board_of(season)) {
+pub(super) fn forget_past(tx: &mut Tx<'_>, generation: &Generation, key: u64) -> Result<()> {
+    for board in (1..generation.state.season()).map(|season| generation.board_of(season)) {
         let stored = rows::load(tx, board, &[key])?;
         rows::replace(tx, board, &[Replacement { player: key, old: stored.get(&key), new: None }])?;
     }
     let sql = "DELETE FROM ladder_changes WHERE generation = $1 AND player = $2";
-    tx.execute(sql, params![fold.generation, key])
+    tx.execute(sql, params![generation.id, key])
 }
 
 /// Whatever gives a player a standing leaves a change, or is an admin's act.
@@ -100,21 +100,21 @@ fn ladders_of(db: &mut Db, key: u64) -> Result<Vec<Name>> {
 }
 
 fn export_one(db: &mut Db, ladder: Name, key: u64, id: &PlayerId) -> Result<Export> {
-    let fold = Fold::live(db, &ladder)?;
+    let generation = Generation::live(db, &ladder)?;
     let mut seasons = Vec::new();
-    for season in 1..=fold.state.season() {
-        seasons.extend(standings::find_view(db, &fold, id, Some(season))?);
+    for season in 1..=generation.state.season() {
+        seasons.extend(standings::find_view(db, &generation, id, Some(season))?);
     }
-    let history = history::read(db, &fold, key, None, usize::MAX)?;
+    let history = history::read(db, &generation, key, None, usize::MAX)?;
     let sql = "SELECT position FROM ladder_unrated WHERE player = $1 AND ladder = $2";
     let mut positions: BTreeSet<u64> =
-        db.all(sql, params![key, fold.ladder], |row| row.get(0))?.into_iter().collect();
+        db.all(sql, params![key, generation.ladder], |row| row.get(0))?.into_iter().collect();
     positions.extend(
         history.iter().filter(|entry| entry.match_id.is_some()).map(|entry| entry.number / 2),
     );
     let mut results = Vec::new();
     for position in positions {
-        results.extend(appearance(&results::stored(db, &fold, position)?, id));
+        results.extend(appearance(&results::stored(db, &generation, position)?, id));
     }
     let flags = flags(db, &ladder, (None, Some(id)), None, usize::MAX)?;
     let acts = acts(db, &ladder, Some(id), None, usize::MAX)?;

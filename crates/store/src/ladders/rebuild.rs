@@ -1,22 +1,25 @@
-//! Rebuilding: a new generation folds the journal in steps, catches up, and takes over at once.
+//! Rebuilding: a new generation replays the journal in steps, catches up, and takes over at once.
 
-use evenmatch_ladder::{Act, Amendment, Entry, Ladder, News};
+use evenmatch_ladder::{Act, Amendment, Amendments, Ladder, News};
 use evenmatch_rating::ModelKind;
 use evenmatch_terms::Name;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::batch::{self, Batch, Voice};
-use super::fold::{self, Fold, NEXT};
+use super::batch::{self, ApplyMode, Batch};
+use super::checkpoint::{Checkpoint, Copying};
+use super::generation::{self, Generation, NEXT};
 use super::keys::Keys;
+use super::replay::{Replay, Step};
 use super::settings::Plan;
-use super::{Deed, Signature, acts, journal};
+use super::{AdminAction, Signature, acts, journal, list};
 use crate::sql::{Db, params};
 use crate::{Error, Result, Tx};
 
 const ENTRIES_AT_ONCE: usize = 128;
 const SEATS_AT_ONCE: usize = 256;
-const DELETED_AT_ONCE: usize = 1000;
+/// The steps after which a rebuild merges its moves into its lists.
+const STEPS_A_MERGE: u32 = 16;
 
 /// How far a rebuild has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -29,76 +32,140 @@ pub struct Progress {
     pub of: u64,
 }
 
-/// Starts to rebuild a ladder's standings from its journal. With a `model`, which may be the one
-/// that it has, every result is rated by that model and the ladder's present parameters.
+/// Which results a rebuild rates again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Recount {
+    /// Those since the checkpoint, which a ladder has if an earlier release rated part of it.
+    #[default]
+    SinceCheckpoint,
+    /// All of them.
+    Full,
+    /// All of them, by this model and the ladder's present parameters.
+    WithModel(ModelKind),
+}
+
+/// A rebuild that is under way.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Running {
+    replay: Replay,
+    copying: Option<Copying>,
+    steps: u32,
+}
+
+impl Recount {
+    /// What a request with these options asks for.
+    pub fn new(full: bool, model: Option<ModelKind>) -> Self {
+        model.map_or(if full { Self::Full } else { Self::SinceCheckpoint }, Self::WithModel)
+    }
+}
+
+/// Starts to rebuild a ladder's standings from its journal, as if no void result had been played,
+/// and with late results in the order of their times.
 pub fn rebuild(
     tx: &mut Tx<'_>,
     ladder: &Name,
-    model: Option<ModelKind>,
+    recount: Recount,
     signature: &Signature,
 ) -> Result<()> {
     signature.check()?;
-    let mut fold = Fold::live(tx, ladder)?;
-    let position = match model {
-        Some(model) => rerate(tx, &mut fold, model)?,
-        None => batch::enact(tx, &mut fold, Act::Rebuild)?,
+    let mut generation = Generation::live(tx, ladder)?;
+    let (position, model) = match recount {
+        Recount::WithModel(model) => (rerate(tx, &mut generation, model)?, Some(model)),
+        _ => (batch::enact(tx, &mut generation, Act::Rebuild)?, None),
     };
-    acts::record(tx, &fold, position, None, &Deed::Rebuild { model }, signature)?;
-    start(tx, &fold)
+    acts::record(tx, &generation, position, None, &AdminAction::Rebuild { model }, signature)?;
+    if recount != Recount::SinceCheckpoint || Plan::load(tx, ladder)?.needs_recount {
+        return start_in_full(tx, &generation);
+    }
+    Plan::edit(tx, ladder, |plan| plan.recounted = position)?;
+    start(tx, &generation)
 }
 
-pub(super) fn progress(db: &mut Db, live: &Fold) -> Result<Option<Progress>> {
-    Ok(Fold::find(db, &live.name, NEXT)?
+pub(super) fn progress(db: &mut Db, live: &Generation) -> Result<Option<Progress>> {
+    Ok(Generation::find(db, &live.name, NEXT)?
         .map(|next| Progress { done: next.position, of: live.position }))
 }
 
 /// Journals that every result so far is to be rated by this model.
-pub(super) fn rerate(tx: &mut Tx<'_>, fold: &mut Fold, model: ModelKind) -> Result<u64> {
-    let amendment = Amendment::Rerate { model, rating: Box::new(fold.config().rating.clone()) };
-    let position = batch::enact(tx, fold, Act::Amend(amendment.clone()))?;
-    Plan::edit(tx, &fold.name, |plan| {
+pub(super) fn rerate(
+    tx: &mut Tx<'_>,
+    generation: &mut Generation,
+    model: ModelKind,
+) -> Result<u64> {
+    let amendment =
+        Amendment::Rerate { model, rating: Box::new(generation.config().rating.clone()) };
+    let position = batch::enact(tx, generation, Act::Amend(amendment.clone()))?;
+    Plan::edit(tx, &generation.name, |plan| {
         plan.rerated = Some((position, amendment));
         plan.pending.iter_mut().for_each(|pending| pending.model = model);
     })?;
     Ok(position)
 }
 
-/// Starts a rebuild, or asks for another after the one that runs. A small ladder's is done at once,
-/// so `live` must not be used afterwards.
-pub(super) fn start(tx: &mut Tx<'_>, live: &Fold) -> Result<()> {
-    const FIRST_STEPS: usize = 3;
-    let running = Fold::find(tx, &live.name, NEXT)?.is_some();
-    Plan::edit(tx, &live.name, |plan| (plan.amended, plan.again) = (false, running))?;
-    if running {
-        return Ok(());
-    }
-    let amendments = Plan::load(tx, &live.name)?.amendments();
-    let first = journal::read(tx, live.ladder, 0, 1, &amendments)?.pop().flatten();
-    Fold::insert(tx, &live.name, Some(live.ladder), &opened_by(first)?)?;
-    for _ in 0..FIRST_STEPS {
-        step(tx, &live.name)?;
-    }
-    Ok(())
+/// Gives up the checkpoint and any rebuild that runs, and starts one from the first entry.
+pub(super) fn start_in_full(tx: &mut Tx<'_>, live: &Generation) -> Result<()> {
+    Checkpoint::remove(tx, live.ladder)?;
+    let sql = "UPDATE ladder_folds SET stage = 'old' WHERE name = $1 AND stage = $2";
+    tx.execute(sql, params![live.name, NEXT])?;
+    Plan::edit(tx, &live.name, |plan| {
+        (plan.running, plan.recounted) = (None, live.position);
+        (plan.needs_recount, plan.interrupted) = (false, false);
+    })?;
+    start(tx, live)
 }
 
-pub(super) fn opened_by(first: Option<Entry>) -> Result<Ladder> {
+/// Starts a rebuild, or asks for another after the one that runs. A small ladder's is done at once,
+/// so `live` must not be used afterwards.
+pub(super) fn start(tx: &mut Tx<'_>, live: &Generation) -> Result<()> {
+    const FIRST_STEPS: usize = 6;
+    let mut plan = Plan::load(tx, &live.name)?;
+    (plan.amended, plan.again) = (plan.needs_recount, plan.running.is_some());
+    if plan.again {
+        return plan.save(tx, &live.name);
+    }
+    let (next, copying) = match Checkpoint::find(tx, live.ladder)? {
+        Some(checkpoint) => checkpoint.open(tx, live).map(|(next, copy)| (next, Some(copy)))?,
+        None => {
+            let opened = opening(tx, live, &plan.amendments())?;
+            (Generation::insert(tx, &live.name, Some(live.ladder), &opened)?, None)
+        }
+    };
+    let replay = Replay::new(live.ladder, (next.position, live.position), plan.recounted.max(1));
+    plan.running = Some(Running { replay, copying, steps: 0 });
+    plan.save(tx, &live.name)?;
+    (0..FIRST_STEPS).try_for_each(|_| step(tx, &live.name))
+}
+
+/// The empty ladder that a journal opens with.
+pub(super) fn opening(db: &mut Db, live: &Generation, amendments: &Amendments) -> Result<Ladder> {
+    let first = amendments.amend(0, journal::get(db, live.ladder, 0)?);
     let broken = || Error::Broken("a journal does not open with its settings".into());
     first.as_ref().and_then(Ladder::opened_by).ok_or_else(broken)
 }
 
 /// Takes one step of a ladder's rebuild, if it has one.
 pub(super) fn step(tx: &mut Tx<'_>, name: &Name) -> Result<()> {
-    let Some(mut next) = Fold::find(tx, name, NEXT)? else { return Ok(()) };
-    let (live, plan) = (Fold::live(tx, name)?, Plan::load(tx, name)?);
-    if next.sweep.is_some() {
-        batch::sweep(tx, &mut next, Voice::Rebuild)?;
+    let (live, mut plan) = (Generation::live(tx, name)?, Plan::load(tx, name)?);
+    let Some((mut next, mut running)) = Generation::find(tx, name, NEXT)?.zip(plan.running) else {
+        return Ok(());
+    };
+    if let Some(copying) = running.copying {
+        running.copying = copying.step(tx, &live, &next)?;
+    } else if next.sweep.is_some() {
+        batch::sweep(tx, &mut next, ApplyMode::Rebuild)?;
     } else {
-        let entries =
-            journal::read(tx, next.ladder, next.position, ENTRIES_AT_ONCE, &plan.amendments())?;
-        advance(tx, &mut next, &entries)?;
+        let steps = running.replay.read(tx, ENTRIES_AT_ONCE, &plan.amendments())?;
+        running.replay = advance(tx, &mut next, &steps)?.unwrap_or(running.replay);
+    }
+    running.steps += 1;
+    if running.steps.is_multiple_of(STEPS_A_MERGE) {
+        list::merge_moves(tx, generation::boards(next.id))?;
     }
     // The live sweep must end first, for only it tells players that their season is over.
-    if next.position < live.position || next.sweep.or(live.sweep).is_some() {
+    let is_behind = running.copying.is_some() || next.position < live.position;
+    plan.running = (is_behind || next.sweep.or(live.sweep).is_some()).then_some(running);
+    plan.save(tx, name)?;
+    if plan.running.is_some() {
         return Ok(());
     }
     next.take_over(tx, &live)?;
@@ -106,53 +173,41 @@ pub(super) fn step(tx: &mut Tx<'_>, name: &Name) -> Result<()> {
     if plan.again { start(tx, &next) } else { Ok(()) }
 }
 
-/// Applies the first of these entries: as many as make a short step, up to a ladder-wide one.
-fn advance(tx: &mut Tx<'_>, next: &mut Fold, entries: &[Option<Entry>]) -> Result<()> {
+/// Takes the first of these steps: as many as make a short write, or one that is ladder-wide.
+/// Gives the replay after the last.
+fn advance(tx: &mut Tx<'_>, next: &mut Generation, steps: &[Step]) -> Result<Option<Replay>> {
+    let is_wide = |step: &Step| step.entry.as_ref().is_some_and(|entry| entry.act.is_ladder_wide());
     let (mut players, mut taken) = (Vec::new(), 0);
-    for entry in entries {
-        if players.len() >= SEATS_AT_ONCE
-            || entry.as_ref().is_some_and(|entry| entry.act.is_ladder_wide())
-        {
+    for step in steps.iter().take_while(|step| !is_wide(step)) {
+        players.extend(step.entry.as_ref().map(batch::players_of).transpose()?.unwrap_or_default());
+        taken += 1;
+        if players.len() >= SEATS_AT_ONCE {
             break;
         }
-        players.extend(entry.as_ref().map(batch::players_of).transpose()?.unwrap_or_default());
-        taken += 1;
     }
-    let mut batch = Batch::open(tx, next, players, Voice::Rebuild)?;
-    for entry in &entries[..taken] {
-        match entry {
-            Some(entry) => drop(batch.apply(tx, entry)?),
-            None => batch.fold.position += 1,
+    let (mut batch, mut moved) = (Batch::open(tx, next, players, ApplyMode::Rebuild)?, Vec::new());
+    for step in &steps[..taken] {
+        if let Some(entry) = &step.entry {
+            batch.generation.position = step.position;
+            batch.apply(tx, entry)?;
+            if let Some(ahead_of) = step.ahead_of {
+                let (first, ahead_of) = (2 * step.position, 2 * ahead_of);
+                let numbers = |key| [(key, first, ahead_of), (key, first + 1, ahead_of)];
+                moved.extend(batch::players_of(entry)?.into_iter().flat_map(numbers));
+            }
         }
+        batch.generation.position = step.then.position;
     }
     batch.close(tx)?;
-    match entries.get(taken) {
-        Some(Some(entry)) if entry.act.is_ladder_wide() => {
-            batch::apply_to_all(tx, next, entry, Voice::Rebuild)
-        }
-        _ => Ok(()),
+    tx.execute_rows(
+        "UPDATE ladder_changes SET ahead_of = $4 WHERE generation = $1 AND player = $2 AND number = $3",
+        moved.iter().map(|(key, number, ahead)| *params![next.id, *key, *number, *ahead]),
+    )?;
+    if let Some(entry) =
+        steps.get(taken).filter(|step| is_wide(step)).and_then(|s| s.entry.as_ref())
+    {
+        batch::apply_to_all(tx, next, entry, ApplyMode::Rebuild)?;
+        taken += 1;
     }
-}
-
-/// Deletes a part of a generation that was replaced, and says whether any is left.
-pub(super) fn discard(tx: &mut Tx<'_>, generation: u64) -> Result<bool> {
-    let boards = (fold::board(generation, 0), fold::board(generation, u32::MAX));
-    let tables = [
-        ("ladder_changes", "generation", "generation, player, number", (generation, generation)),
-        ("ladder_standings", "board", "board, player", boards),
-        ("ladder_roles", "board", "board, player, role", boards),
-        ("ladder_counts", "board", "board, list, level", boards),
-        ("ladder_seasons", "board", "board", boards),
-    ];
-    for (table, column, key, (low, high)) in tables {
-        let sql = format!(
-            "DELETE FROM {table} WHERE ({key}) IN
-             (SELECT {key} FROM {table} WHERE {column} BETWEEN $1 AND $2 ORDER BY {key} LIMIT $3)"
-        );
-        if tx.changed(&sql, params![low, high, DELETED_AT_ONCE])? == DELETED_AT_ONCE as u64 {
-            return Ok(true);
-        }
-    }
-    tx.execute("DELETE FROM ladder_folds WHERE generation = $1", params![generation])
-        .map(|()| false)
+    Ok(steps[..taken].last().map(|step| step.then))
 }

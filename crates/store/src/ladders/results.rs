@@ -8,10 +8,11 @@ use evenmatch_terms::{Fault, MatchId, MatchResult, Name, PlayerId, Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Batch, Voice};
-use super::fold::Fold;
+use super::batch::{ApplyMode, Batch};
+use super::generation::Generation;
 use super::journal::{self, Label};
 use super::keys::{self, Keys, alias, key_of};
+use super::revisions::{self, Stored};
 use super::standings;
 use crate::sql::{Db, Value, params};
 use crate::{Error, Result, Tx, players};
@@ -62,8 +63,12 @@ pub struct StoredResult {
     pub corrected: bool,
     /// Whether it is void.
     pub void: bool,
-    /// What it does to the standings that are served.
+    /// What rating it did to the standings that are served. Empty if it is void.
     pub changes: Vec<Change>,
+    /// What voiding or correcting it did besides, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(default)]
+    pub refunds: Vec<Change>,
 }
 
 impl ResultRef {
@@ -73,14 +78,16 @@ impl ResultRef {
     }
 
     /// Its position in the journal.
-    pub(super) fn locate(&self, db: &mut Db, fold: &Fold) -> Result<u64> {
+    pub(super) fn locate(&self, db: &mut Db, generation: &Generation) -> Result<u64> {
         let mut found = Vec::new();
         for queued in [true, false].into_iter().filter(|queued| self.queued != Some(!queued)) {
-            found.extend(position_of(db, fold, (&self.id, queued))?);
+            found.extend(position_of(db, generation, (&self.id, queued))?);
         }
         match found[..] {
             [position] => Ok(position),
-            [] => Err(Error::NotFound(format!("`{}` has no result `{}`", fold.name, self.id))),
+            [] => {
+                Err(Error::NotFound(format!("`{}` has no result `{}`", generation.name, self.id)))
+            }
             _ => Err(Error::Conflict(format!(
                 "a queue's match and an outside one are both `{}`: set `queued` to true or false",
                 self.id
@@ -146,9 +153,9 @@ pub(crate) fn report_all(
     let mut outcomes = BTreeMap::new();
     for (ladder, places) in by_ladder {
         let own: Vec<&OutsideResult> = places.iter().map(|place| reports[*place]).collect();
-        let settled = match Fold::live(tx, ladder) {
+        let settled = match Generation::live(tx, ladder) {
             Err(error @ Error::NotFound(_)) => vec![Err(error); own.len()],
-            fold => report_to(tx, &fold?, &own, &mut keys)?,
+            generation => report_to(tx, &generation?, &own, &mut keys)?,
         };
         outcomes.extend(places.into_iter().zip(settled));
     }
@@ -157,12 +164,12 @@ pub(crate) fn report_all(
 
 fn report_to(
     tx: &mut Tx<'_>,
-    fold: &Fold,
+    generation: &Generation,
     reports: &[&OutsideResult],
     keys: &mut Keys,
 ) -> Result<Vec<Result<Settled>>> {
-    let (now, ids) = (tx.now(), ids_of(tx, fold, reports)?);
-    let (mut seen, edge) = (taken_ids(tx, fold, &ids)?, Edge::default());
+    let (now, ids) = (tx.now(), ids_of(tx, generation, reports)?);
+    let (mut seen, edge) = (taken_ids(tx, generation, &ids)?, Edge::default());
     let checked: Vec<Result<bool>> = (reports.iter().zip(&ids))
         .map(|(report, id)| {
             report.result.check()?;
@@ -178,21 +185,21 @@ fn report_to(
         let (result, at) = (&report.result, report.time.unwrap_or(now));
         Settlement::Result(Played { label: (id, false), result, edge: &edge, at })
     });
-    let mut changes = settle(tx, &fold.name, &played.collect::<Vec<_>>(), keys)?.into_iter();
+    let mut changes = settle(tx, &generation.name, &played.collect::<Vec<_>>(), keys)?.into_iter();
 
     let mut outcomes = Vec::with_capacity(reports.len());
     for ((report, id), is_new) in reports.iter().zip(ids).zip(checked) {
-        let rated = fold.config().counts(&report.result);
+        let rated = generation.config().counts(&report.result);
         let outcome = is_new.and_then(|is_new| {
             if !is_new {
-                let changes = changes_of_repeat(tx, fold, &id, &report.result, keys)?;
+                let changes = changes_of_repeat(tx, generation, &id, &report.result, keys)?;
                 return Ok(Settled { id, rated, repeated: true, changes });
             }
             let changes = changes.next().unwrap_or_default();
             tx.emit(Event::MatchFinished(Box::new(Finished {
                 match_id: id.clone(),
                 queue: None,
-                ladder: fold.name.clone(),
+                ladder: generation.name.clone(),
                 region: None,
                 tickets: Vec::new(),
                 result: report.result.clone(),
@@ -209,13 +216,17 @@ fn report_to(
 }
 
 /// Each report's own id, or else one that the ladder does not have.
-fn ids_of(db: &mut Db, fold: &Fold, reports: &[&OutsideResult]) -> Result<Vec<MatchId>> {
+fn ids_of(
+    db: &mut Db,
+    generation: &Generation,
+    reports: &[&OutsideResult],
+) -> Result<Vec<MatchId>> {
     let wanted = reports.iter().filter(|report| report.id.is_none()).count();
-    let (mut unused, mut numbers) = (Vec::new(), fold.position..);
+    let (mut unused, mut numbers) = (Vec::new(), generation.position..);
     while unused.len() < wanted {
         let more = numbers.by_ref().take(wanted).map(|number| MatchId::numbered("result-", number));
         let mut more: Vec<MatchId> = more.collect();
-        let taken = taken_ids(db, fold, &more)?;
+        let taken = taken_ids(db, generation, &more)?;
         more.retain(|id| {
             !taken.contains(id) && reports.iter().all(|it| it.id.as_ref() != Some(id))
         });
@@ -225,10 +236,10 @@ fn ids_of(db: &mut Db, fold: &Fold, reports: &[&OutsideResult]) -> Result<Vec<Ma
     Ok(reports.iter().filter_map(|report| report.id.clone().or_else(|| unused.next())).collect())
 }
 
-fn taken_ids(db: &mut Db, fold: &Fold, ids: &[MatchId]) -> Result<BTreeSet<MatchId>> {
+fn taken_ids(db: &mut Db, generation: &Generation, ids: &[MatchId]) -> Result<BTreeSet<MatchId>> {
     let query = db.ask_keys(
         "SELECT match_id FROM ladder_journal WHERE ladder = $1 AND queued = 0 AND match_id = ANY($2)",
-        params![fold.ladder],
+        params![generation.ladder],
         ids.iter().map(Value::of),
     )?;
     Ok(db.collect(query, |row| row.get(0))?.into_iter().collect())
@@ -236,15 +247,15 @@ fn taken_ids(db: &mut Db, fold: &Fold, ids: &[MatchId]) -> Result<BTreeSet<Match
 
 fn changes_of_repeat(
     db: &mut Db,
-    fold: &Fold,
+    generation: &Generation,
     id: &MatchId,
     result: &MatchResult,
     keys: &Keys,
 ) -> Result<Vec<Change>> {
-    let position = ResultRef::new(id.clone(), Some(false)).locate(db, fold)?;
-    let earlier = journal::get(db, fold.ladder, position)?;
+    let position = ResultRef::new(id.clone(), Some(false)).locate(db, generation)?;
+    let earlier = journal::get(db, generation.ladder, position)?;
     must_repeat(db, &earlier, id, result, keys)?;
-    Ok(stored(db, fold, position)?.changes)
+    Ok(stored(db, generation, position)?.changes)
 }
 
 /// What the result of one of our own matches did.
@@ -254,9 +265,9 @@ pub fn changes_of(db: &mut Db, ladder: &Name, id: &MatchId) -> Result<Vec<Change
 
 /// A stored result.
 pub fn result(db: &mut Db, ladder: &Name, which: &ResultRef) -> Result<StoredResult> {
-    let fold = Fold::live(db, ladder)?;
-    let position = which.locate(db, &fold)?;
-    stored(db, &fold, position)
+    let generation = Generation::live(db, ladder)?;
+    let position = which.locate(db, &generation)?;
+    stored(db, &generation, position)
 }
 
 /// Locks a ladder, applies results and dodges in order, and gives the changes of each result.
@@ -275,9 +286,11 @@ pub fn settle(
         }
     }
     players::add_missing(tx, people.iter().copied(), keys)?;
-    let (mut fold, now) = (Fold::live(tx, ladder)?, tx.now());
-    let punishes_dodges = fold.config().ranked && fold.config().leavers.dodge_penalty > 0;
-    let mut batch = Batch::open(tx, &mut fold, people.iter().map(|id| keys[*id]), Voice::Live)?;
+    let (mut generation, now) = (Generation::live(tx, ladder)?, tx.now());
+    let punishes_dodges =
+        generation.config().ranked && generation.config().leavers.dodge_penalty > 0;
+    let mut batch =
+        Batch::open(tx, &mut generation, people.iter().map(|id| keys[*id]), ApplyMode::Live)?;
     let mut all_changes = Vec::with_capacity(settlements.len());
     for settlement in settlements {
         all_changes.push(match settlement {
@@ -313,14 +326,14 @@ pub(super) fn append<'b>(
     label: Label<'_>,
 ) -> Result<&'b [Change]> {
     if let Act::Result { result, .. } = &entry.act {
-        if !batch.fold.config().counts(result) {
-            journal::note_unrated(tx, batch.fold.ladder, batch.fold.position, result)?;
-        } else if batch.fold.config().borrow_from.is_some() {
+        if !batch.generation.config().counts(result) {
+            journal::note_unrated(tx, batch.generation.ladder, batch.generation.position, result)?;
+        } else if batch.generation.config().borrow_from.is_some() {
             let is_new =
                 |id: &&PlayerId| !batch.ladder.standing(id).is_some_and(|row| row.is_rated());
             let new: Vec<u64> =
                 keys::people(result).filter(is_new).map(key_of).collect::<Result<_>>()?;
-            for (key, row) in standings::lenders(tx, batch.fold, &new)? {
+            for (key, row) in standings::lenders(tx, batch.generation, &new)? {
                 let act = Act::Borrow { player: alias(key), skill: Box::new(row.skill().clone()) };
                 batch.append(tx, &Entry::new(entry.at, act), None)?;
             }
@@ -355,42 +368,43 @@ pub(super) fn must_repeat(
     Err(Error::Conflict(format!("the ladder already has a match `{id}`, with another result")))
 }
 
-fn position_of(db: &mut Db, fold: &Fold, (id, queued): Label<'_>) -> Result<Option<u64>> {
+fn position_of(
+    db: &mut Db,
+    generation: &Generation,
+    (id, queued): Label<'_>,
+) -> Result<Option<u64>> {
     let sql =
         "SELECT position FROM ladder_journal WHERE ladder = $1 AND match_id = $2 AND queued = $3";
-    db.one(sql, params![fold.ladder, id, queued], |row| row.get(0))
+    db.one(sql, params![generation.ladder, id, queued], |row| row.get(0))
 }
 
 /// The result at a position, with players' ids in it again.
-pub(super) fn stored(db: &mut Db, fold: &Fold, position: u64) -> Result<StoredResult> {
-    let found = db.one(
-        "SELECT match_id, queued, amended, body FROM ladder_journal WHERE ladder = $1 AND position = $2",
-        params![fold.ladder, position],
-        |row| Ok((row.get(0)?, row.get(1)?, row.get::<Option<&str>>(2)?.is_some(), row.json(2)?, row.json(3)?)),
-    )?;
-    let Some((id, queued, amended, correction, Entry { at, act: Act::Result { result, .. }, .. })) =
-        found
-    else {
-        return Err(Error::Broken(format!("entry {position} of `{}` is not a result", fold.name)));
-    };
-    let corrected = Option::is_some(&correction);
-    let mut result: MatchResult = correction.unwrap_or(result);
-    let players: Vec<u64> = keys::people(&result).map(key_of).collect::<Result<_>>()?;
-    let (ids, mut changes) = (keys::ids(db, &players)?, Vec::new());
+pub(super) fn stored(db: &mut Db, generation: &Generation, position: u64) -> Result<StoredResult> {
+    let Stored { past, is_void: void } = revisions::load(db, generation, &[position])?.remove(0);
+    let sql = "SELECT match_id, queued, corrected FROM ladder_journal WHERE ladder = $1 AND position = $2";
+    let found = db.one(sql, params![generation.ladder, position], |row| {
+        Ok((row.get(0)?, row.get(1)?, row.get::<Option<u64>>(2)?.is_some()))
+    })?;
+    let missing = || Error::Broken(format!("`{}` has no entry {position}", generation.name));
+    let (id, queued, corrected) = found.ok_or_else(missing)?;
+    let (players, mut result) = (revisions::people([&past.result])?, past.result);
+    let mut refunds = revisions::changes(db, generation, position)?;
+    let others = refunds.iter().map(|change| key_of(&change.id));
+    let ids = keys::ids(db, &[players, others.collect::<Result<_>>()?].concat())?;
+    let mut changes = Vec::new();
     let seats = result.teams.iter_mut().flat_map(|team| &mut team.players);
-    for (number, (seat, key)) in
-        (1..).zip(seats.filter(|seat| seat.fixed_rating.is_none()).zip(players))
-    {
-        seat.id = ids.get(&key).cloned().unwrap_or_else(|| PlayerId::numbered("erased", number));
-        let sql =
-            "SELECT body FROM ladder_changes WHERE generation = $1 AND player = $2 AND number = $3";
-        let change = db.one(sql, params![fold.generation, key, 2 * position + 1], |row| {
-            row.json::<Change>(0)
-        })?;
+    for (number, seat) in (1..).zip(seats.filter(|seat| seat.fixed_rating.is_none())) {
+        let change = past.changes.iter().find(|change| change.id == seat.id && !void).cloned();
+        let erased = || PlayerId::numbered("erased", number);
+        seat.id = ids.get(&key_of(&seat.id)?).cloned().unwrap_or_else(erased);
         changes.extend(change.map(|mut change| {
             change.id = seat.id.clone();
             change
         }));
     }
-    Ok(StoredResult { id, queued, at, result, corrected, void: amended && !corrected, changes })
+    refunds.retain_mut(|change| {
+        let id = key_of(&change.id).ok().and_then(|key| ids.get(&key));
+        id.map(|id| change.id = id.clone()).is_some()
+    });
+    Ok(StoredResult { id, queued, at: past.at, result, corrected, void, changes, refunds })
 }

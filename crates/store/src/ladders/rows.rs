@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use evenmatch_ladder::{Order, Standing};
 
-use super::counts::Moves;
-use super::fold::Fold;
+use super::generation::Generation;
 use super::keys::alias;
+use super::levels::Shifts;
+use super::list::Moves;
 use crate::sql::{Db, Value, params};
 use crate::{Result, Tx};
 
@@ -27,11 +28,11 @@ pub(super) fn load(db: &mut Db, board: u64, players: &[u64]) -> Result<Rows> {
 /// The rows of those of these players whom a rollover has yet to carry into the new season.
 pub(super) fn left_behind(
     db: &mut Db,
-    fold: &Fold,
+    generation: &Generation,
     players: &[u64],
     current: &Rows,
 ) -> Result<Rows> {
-    let Some(sweep) = fold.sweep.filter(|sweep| sweep.board != fold.board()) else {
+    let Some(sweep) = generation.sweep.filter(|sweep| sweep.board != generation.board()) else {
         return Ok(Rows::new());
     };
     let missing: Vec<u64> =
@@ -40,11 +41,11 @@ pub(super) fn left_behind(
 }
 
 /// These players' standings as they are now, whether or not a sweep has reached them.
-pub(super) fn current(db: &mut Db, fold: &Fold, players: &[u64]) -> Result<Rows> {
-    let mut rows = load(db, fold.board(), players)?;
-    if fold.sweep.is_some() {
-        rows.append(&mut left_behind(db, fold, players, &rows)?);
-        let mut ladder = fold.resume().quiet(true);
+pub(super) fn current(db: &mut Db, generation: &Generation, players: &[u64]) -> Result<Rows> {
+    let mut rows = load(db, generation.board(), players)?;
+    if generation.sweep.is_some() {
+        rows.append(&mut left_behind(db, generation, players, &rows)?);
+        let mut ladder = generation.resume().quiet(true);
         for (key, row) in &mut rows {
             ladder.restore(&alias(*key), row.clone());
             *row = ladder.standing(&alias(*key)).cloned().unwrap_or_default();
@@ -53,7 +54,7 @@ pub(super) fn current(db: &mut Db, fold: &Fold, players: &[u64]) -> Result<Rows>
     Ok(rows)
 }
 
-/// What a `by_` column holds for a score.
+/// What a list or a `by_` column holds for a score.
 pub(super) fn sort_key(score: f64) -> f64 {
     0.0 - score
 }
@@ -65,47 +66,35 @@ pub(super) struct Replacement<'a> {
     pub(super) new: Option<&'a Standing>,
 }
 
-/// Writes rows of one board, with their counts and their roles' lists.
+/// Writes rows of one board, with their levels and their moves in its lists.
 pub(super) fn replace(tx: &mut Tx<'_>, board: u64, rows: &[Replacement<'_>]) -> Result<()> {
-    let (mut moves, mut standings, mut roles) = (Moves::default(), Vec::new(), Vec::new());
+    let (mut shifts, mut moves, mut standings) = (Shifts::default(), Moves::default(), Vec::new());
     for &Replacement { player, old, new } in rows {
-        let keeps = |role| new.is_some_and(|new| new.role_scores().any(|own| own.0 == role));
-        if let Some(old) = old {
-            moves.add(old, -1);
-            if !old.role_scores().all(|(role, _)| keeps(role)) {
-                let sql = "DELETE FROM ladder_roles WHERE board = $1 AND player = $2";
-                tx.execute(sql, params![board, player])?;
-            }
-        }
-        let Some(new) = new else {
-            let sql = "DELETE FROM ladder_standings WHERE board = $1 AND player = $2";
-            tx.execute(sql, params![board, player])?;
-            continue;
-        };
-        moves.add(new, 1);
-        roles.extend(new.role_scores().map(|(role, score)| (player, role, sort_key(score))));
-        let scores = [Order::Rating, Order::Conservative, Order::Points]
-            .map(|order| new.score(order).map(sort_key));
+        moves.add(player, old, new);
+        old.into_iter().for_each(|old| shifts.add(old, -1));
+        let Some(new) = new else { continue };
+        shifts.add(new, 1);
+        let scores = [Order::Rating, Order::Points].map(|order| new.score(order).map(sort_key));
         let body = serde_json::to_string(new)?;
         standings.push((player, scores, new.is_seated(), new.last_active(), new.due(), body));
     }
-    tx.insert_rows(
+    tx.execute_rows(
+        "DELETE FROM ladder_standings WHERE board = $1 AND player = $2",
+        rows.iter().filter(|row| row.new.is_none()).map(|row| *params![board, row.player]),
+    )?;
+    tx.execute_rows(
         "INSERT INTO ladder_standings
-             (board, player, by_rating, by_conservative, by_points, seated, last_active, due, body)",
-        "ON CONFLICT (board, player) DO UPDATE SET by_rating = excluded.by_rating,
-             by_conservative = excluded.by_conservative, by_points = excluded.by_points,
-             seated = excluded.seated, last_active = excluded.last_active, due = excluded.due,
-             body = excluded.body",
+             (board, player, by_rating, by_points, seated, last_active, due, body)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+         ON CONFLICT (board, player) DO UPDATE SET by_rating = excluded.by_rating,
+             by_points = excluded.by_points, seated = excluded.seated,
+             last_active = excluded.last_active, due = excluded.due, body = excluded.body",
         standings.iter().map(|(player, by, seated, active, due, body)| {
-            *params![board, *player, by[0], by[1], by[2], *seated, *active, *due, *body]
+            *params![board, *player, by[0], by[1], *seated, *active, *due, *body]
         }),
     )?;
-    tx.insert_rows(
-        "INSERT INTO ladder_roles (board, player, role, by_role)",
-        "ON CONFLICT (board, player, role) DO UPDATE SET by_role = excluded.by_role",
-        roles.iter().map(|(player, role, score)| *params![board, *player, *role, *score]),
-    )?;
-    moves.write(tx, board)
+    moves.write(tx, board)?;
+    shifts.write(tx, board)
 }
 
 /// Those who hold the top tier's seats.

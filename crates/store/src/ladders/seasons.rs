@@ -2,21 +2,18 @@
 
 use std::sync::Arc;
 
-use evenmatch_ladder::{
-    Act, Census, Entry, Order, Population, Reset, Rules, Standing, State, View,
-};
+use evenmatch_ladder::{Act, Census, Entry, Reset, Rules, Standing, State, View};
 use evenmatch_terms::{Name, PlayerId, Points, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::fold::{self, Fold};
+use super::generation::{self, Generation};
+use super::players::StoredPlayers;
 use super::rows::{self, Rows};
-use super::{Deed, Listing, Signature, acts, batch, counts, leaderboard, upkeep};
+use super::{AdminAction, Listing, Signature, acts, batch, leaderboard, levels};
 use crate::sql::{Db, params};
 use crate::{Error, Result, Store};
 
-/// Cuts come from a sample of about this many, which puts the top 1% within some 4 points.
-const SAMPLE: u64 = 100_000;
 const PREVIEWED: usize = 10;
 
 /// A season's dates.
@@ -61,25 +58,30 @@ pub(super) struct Board {
 
 impl Board {
     /// The board of a season: by default, the current one.
-    pub(super) fn of(db: &mut Db, fold: &Fold, season: Option<u32>) -> Result<Self> {
-        let Some(season) = season.filter(|season| *season != fold.state.season()) else {
-            let (rules, state) = (Arc::clone(&fold.rules), Arc::clone(&fold.state));
-            return Ok(Self { key: fold.board(), rules, state, ended: None });
+    pub(super) fn of(db: &mut Db, generation: &Generation, season: Option<u32>) -> Result<Self> {
+        let Some(season) = season.filter(|season| *season != generation.state.season()) else {
+            let (rules, state) = (Arc::clone(&generation.rules), Arc::clone(&generation.state));
+            return Ok(Self { key: generation.board(), rules, state, ended: None });
         };
-        let key = fold.board_of(season);
+        let key = generation.board_of(season);
         let sql = "SELECT settings, state, ended FROM ladder_seasons WHERE board = $1";
         let found =
             db.one(sql, params![key], |row| Ok((row.get(0)?, row.json(1)?, row.get(2)?)))?;
-        let missing = || Error::NotFound(format!("`{}` has no season {season}", fold.name));
+        let missing = || Error::NotFound(format!("`{}` has no season {season}", generation.name));
         let (settings, state, ended) = found.ok_or_else(missing)?;
-        Ok(Self { key, rules: fold::rules(db, settings)?, state, ended })
+        Ok(Self { key, rules: generation::rules(db, settings)?, state, ended })
     }
 
-    pub(super) fn rows(&self, db: &mut Db, fold: &Fold, players: &[u64]) -> Result<Rows> {
+    pub(super) fn rows(
+        &self,
+        db: &mut Db,
+        generation: &Generation,
+        players: &[u64],
+    ) -> Result<Rows> {
         if self.ended.is_some() {
             rows::load(db, self.key, players)
         } else {
-            rows::current(db, fold, players)
+            rows::current(db, generation, players)
         }
     }
 
@@ -99,7 +101,7 @@ impl Board {
                 tier.players = tier.players.saturating_add_signed(heads);
             }
         };
-        for (total, heads) in counts::by_points(db, self.key)? {
+        for (total, heads) in levels::counts(db, self.key)? {
             count(total, false, heads.cast_signed());
         }
         let seated = rows::seated(db, self.key)?;
@@ -116,7 +118,7 @@ impl Board {
 
 /// Every season of a ladder, oldest first.
 pub fn seasons(db: &mut Db, ladder: &Name) -> Result<Vec<Season>> {
-    let fold = Fold::live(db, ladder)?;
+    let generation = Generation::live(db, ladder)?;
     let dates = |state: &State, ended: Option<Time>| Season {
         season: state.season(),
         opened: state.opened(),
@@ -125,10 +127,10 @@ pub fn seasons(db: &mut Db, ladder: &Name) -> Result<Vec<Season>> {
     };
     let mut seasons = db.all(
         "SELECT state, ended FROM ladder_seasons WHERE board > $1 AND board < $2 ORDER BY board",
-        params![fold.board_of(0), fold.board()],
+        params![generation.board_of(0), generation.board()],
         |row| Ok(dates(&row.json(0)?, row.get(1)?)),
     )?;
-    seasons.push(dates(&fold.state, None));
+    seasons.push(dates(&generation.state, None));
     Ok(seasons)
 }
 
@@ -139,27 +141,31 @@ pub fn census(db: &mut Db, ladder: &Name) -> Result<Census> {
 
 /// How they were spread at the end of a season, or are now.
 pub fn season(db: &mut Db, ladder: &Name, season: Option<u32>) -> Result<Census> {
-    let fold = Fold::live(db, ladder)?;
-    Board::of(db, &fold, season)?.census(db)
+    let generation = Generation::live(db, ladder)?;
+    Board::of(db, &generation, season)?.census(db)
 }
 
 /// What ending the current season now would do.
 pub fn preview_season(db: &mut Db, ladder: &Name) -> Result<SeasonPreview> {
-    let (fold, now) = (Fold::live(db, ladder)?, db.now());
+    let (generation, now) = (Generation::live(db, ladder)?, db.now());
     let before = leaderboard(db, ladder, &Listing::top(PREVIEWED))?.players;
     let keys = super::keys::find(db, before.iter().map(|view| &view.id))?;
-    let mut rows = rows::current(db, &fold, &keys.values().copied().collect::<Vec<_>>())?;
-    let mut next = fold.resume().quiet(true);
+    let mut rows = rows::current(db, &generation, &keys.values().copied().collect::<Vec<_>>())?;
+    let mut next = generation.resume().quiet(true);
     for (id, row) in keys.iter().filter_map(|(id, key)| Some((id, rows.remove(key)?))) {
         next.restore(id, row);
     }
-    next.apply(&Entry::new(now, rollover(db, &fold)?));
-    let show = |view: &View| Some(fold.rules.view(&view.id, next.standing(&view.id)?, now));
-    let (ending, config) = (census(db, ladder)?, &fold.config().season);
+    next.apply(&Entry::new(now, rollover(db, &generation)?));
+    let show = |view: &View| Some(generation.rules.view(&view.id, next.standing(&view.id)?, now));
+    let (ending, config) = (census(db, ladder)?, &generation.config().season);
     Ok(SeasonPreview {
         reset: config.reset,
         next_mean_rating: ending.mean_rating.map(|mean| config.carry(mean)),
-        next_cuts: if fold.config().ranked { next.state().cuts().to_vec() } else { Vec::new() },
+        next_cuts: if generation.config().ranked {
+            next.state().cuts().to_vec()
+        } else {
+            Vec::new()
+        },
         after: before.iter().filter_map(show).collect(),
         before,
         ending,
@@ -177,41 +183,41 @@ pub fn end_season(
     signature.check()?;
     let (name, signature) = (ladder.clone(), signature.clone());
     let act = store.read(move |db| {
-        let fold = Fold::live(db, &name)?;
-        Board::of(db, &fold, Some(season))?.ended.is_none().then(|| rollover(db, &fold)).transpose()
+        let generation = Generation::live(db, &name)?;
+        Board::of(db, &generation, Some(season))?
+            .ended
+            .is_none()
+            .then(|| rollover(db, &generation))
+            .transpose()
     });
     let (Some(act), name) = (act.wait()?, ladder.clone()) else { return Ok(false) };
     let ended = store.write(move |tx| {
-        let mut fold = Fold::live(tx, &name)?;
-        if fold.state.season() != season {
+        let mut generation = Generation::live(tx, &name)?;
+        if generation.state.season() != season {
             return Ok(false);
         }
-        fold.must_be_settled()?;
-        upkeep::reseat(tx, &mut fold)?;
-        let position = batch::enact(tx, &mut fold, act.clone())?;
-        acts::record(tx, &fold, position, None, &Deed::EndSeason { season }, &signature)
-            .map(|()| true)
+        generation.must_be_settled()?;
+        if let Some(seats) =
+            generation.schedule().seats(&mut StoredPlayers { db: tx, generation: &generation })?
+        {
+            batch::enact(tx, &mut generation, seats)?;
+        }
+        let position = batch::enact(tx, &mut generation, act.clone())?;
+        acts::record(
+            tx,
+            &generation,
+            position,
+            None,
+            &AdminAction::EndSeason { season },
+            &signature,
+        )
+        .map(|()| true)
     });
     ended.wait()
 }
 
 /// The act that ends the current season.
-pub(super) fn rollover(db: &mut Db, fold: &Fold) -> Result<Act> {
-    let cuts = population(db, fold)?.next_season_cuts(fold.config());
-    Ok(Act::Rollover { season: fold.state.season(), cuts })
-}
-
-/// The active players' ratings, or a sample of them that is chosen by a hash of their keys.
-pub(super) fn population(db: &mut Db, fold: &Fold) -> Result<Population> {
-    const HASHES: u64 = 1 << 31;
-    let (_, ranked) = counts::above(db, fold.board(), Order::Points, 0.0)?;
-    let since =
-        Population::active_since(fold.config(), db.now()).unwrap_or(Time::from_millis(i64::MIN));
-    let ratings = db.all(
-        "SELECT -by_rating FROM ladder_standings
-         WHERE board = $1 AND by_points IS NOT NULL AND player * 1327217885 % $2 < $3 AND last_active >= $4",
-        params![fold.board(), HASHES, HASHES * SAMPLE / ranked.max(SAMPLE), since],
-        |row| row.get(0),
-    )?;
-    Ok(Population::new(ratings))
+pub(super) fn rollover(db: &mut Db, generation: &Generation) -> Result<Act> {
+    let now = db.now();
+    generation.schedule().rollover(&mut StoredPlayers { db, generation }, now)
 }

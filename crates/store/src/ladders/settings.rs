@@ -6,7 +6,8 @@ use evenmatch_terms::{Name, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::fold::{self, Fold, LIVE};
+use super::generation::{self, Generation, LIVE};
+use super::rebuild::Running;
 use super::{Progress, batch, journal, rebuild};
 use crate::sql::{Db, params};
 use crate::{Error, Result, Tx};
@@ -37,7 +38,7 @@ pub struct Summary {
     /// Whether players are still being taken into a new season or new settings. Until that is
     /// done, a leaderboard may lack some of them.
     pub settling: bool,
-    /// Whether results were voided or corrected, and no rebuild has begun since.
+    /// Whether corrections are waiting for a rebuild.
     pub needs_rebuild: bool,
     /// How far a rebuild has come, while one runs.
     pub rebuild: Option<Progress>,
@@ -56,6 +57,13 @@ pub(super) struct Plan {
     pub(super) rerated: Option<(u64, Amendment)>,
     /// Whether the past was amended since the last rebuild began.
     pub(super) amended: bool,
+    /// Whether that was before the checkpoint, so that the next rebuild must be a full recount.
+    pub(super) needs_recount: bool,
+    /// Whether a migration stopped a rebuild, which must begin again.
+    pub(super) interrupted: bool,
+    /// Where an admin last asked for a rebuild. Results voided before it are left out of the next.
+    pub(super) recounted: u64,
+    pub(super) running: Option<Running>,
     /// Whether another rebuild must follow the one that runs.
     pub(super) again: bool,
     /// While old matches are coming in, their players only look idle. Decay waits until then.
@@ -78,7 +86,7 @@ impl Plan {
 
     /// Changes a ladder's plan.
     pub(super) fn edit(tx: &mut Tx<'_>, name: &Name, change: impl FnOnce(&mut Self)) -> Result<()> {
-        super::fold::lock(tx, name)?;
+        super::generation::lock(tx, name)?;
         let mut plan = Self::load(tx, name)?;
         change(&mut plan);
         plan.save(tx, name)
@@ -93,7 +101,7 @@ impl Plan {
     }
 
     /// The model that the ladder has, or is being rebuilt with.
-    pub(super) fn model(&self, live: &Fold) -> ModelKind {
+    pub(super) fn model(&self, live: &Generation) -> ModelKind {
         match (&self.pending, &self.rerated) {
             (Some(pending), _) => pending.model,
             (None, Some((_, Amendment::Rerate { model, .. }))) => *model,
@@ -109,41 +117,43 @@ pub fn names(db: &mut Db) -> Result<Vec<Name>> {
 
 /// The settings that a ladder runs with.
 pub fn config(db: &mut Db, name: &Name) -> Result<LadderConfig> {
-    Ok(Fold::live(db, name)?.config().clone())
+    Ok(Generation::live(db, name)?.config().clone())
 }
 
 /// A ladder at a glance.
 pub fn summary(db: &mut Db, name: &Name) -> Result<Summary> {
-    let fold = Fold::live(db, name)?;
+    let generation = Generation::live(db, name)?;
     Ok(Summary {
         name: name.clone(),
-        ranked: fold.config().ranked,
-        model: fold.config().model,
-        model_version: fold.state.model_version(),
-        season: fold.state.season(),
-        opened: fold.state.opened(),
-        ends: fold.state.ends(),
-        entries: fold.position,
-        settling: fold.sweep.is_some(),
+        ranked: generation.config().ranked,
+        model: generation.config().model,
+        model_version: generation.state.model_version(),
+        season: generation.state.season(),
+        opened: generation.state.opened(),
+        ends: generation.state.ends(),
+        entries: generation.position,
+        settling: generation.sweep.is_some(),
         needs_rebuild: Plan::load(db, name)?.amended,
-        rebuild: rebuild::progress(db, &fold)?,
+        rebuild: rebuild::progress(db, &generation)?,
     })
 }
 
 /// Opens a ladder with these settings, unless it exists. Says whether it was new.
 pub fn create(tx: &mut Tx<'_>, name: &Name, config: &LadderConfig) -> Result<bool> {
-    if Fold::find(tx, name, LIVE)?.is_some() {
+    if Generation::find(tx, name, LIVE)?.is_some() {
         return Ok(false);
     }
     if tx.add("ladders", 1)? > MOST_LADDERS {
         return Err(Error::Conflict(format!("a store holds at most {MOST_LADDERS} ladders")));
     }
     let now = tx.now();
-    let fold = Fold::insert(tx, name, None, &Ladder::new(config, now))?;
+    let generation = Generation::insert(tx, name, None, &Ladder::new(config, now))?;
     let first = Entry::new(now, Act::Settings(Box::new(config.clone())));
-    let line = journal::Line::new(&Fold { position: 0, ..fold.clone() }, &first, None)?;
-    journal::write(tx, fold.ladder, &[line])?;
-    Plan { adopted: (fold.settings, config.model), ..Plan::default() }.save(tx, name).map(|()| true)
+    let line = journal::Line::new(&Generation { position: 0, ..generation.clone() }, &first, None)?;
+    journal::write(tx, generation.ladder, &[line])?;
+    Plan { adopted: (generation.settings, config.model), ..Plan::default() }
+        .save(tx, name)
+        .map(|()| true)
 }
 
 /// Gives a ladder the settings that the config has for it. They count from now on, but for a new
@@ -152,35 +162,37 @@ pub fn adopt(tx: &mut Tx<'_>, name: &Name, config: &LadderConfig) -> Result<()> 
     if create(tx, name, config)? {
         return Ok(());
     }
-    let (mut fold, mut plan) = (Fold::live(tx, name)?, Plan::load(tx, name)?);
-    let digest = fold::keep_settings(tx, config)?;
+    let (mut generation, mut plan) = (Generation::live(tx, name)?, Plan::load(tx, name)?);
+    let digest = generation::keep_settings(tx, config)?;
     if plan.adopted.0 == digest {
         return Ok(());
     }
     let mut wanted = config.clone();
     if plan.adopted.1 == config.model {
-        wanted.model = plan.model(&fold);
+        wanted.model = plan.model(&generation);
     }
     (plan.adopted, plan.pending) = ((digest, config.model), Some(wanted));
     plan.save(tx, name)?;
-    apply_pending(tx, &mut fold)
+    apply_pending(tx, &mut generation)
 }
 
-/// Puts waiting settings in force, unless a sweep runs. A rebuild may then have replaced `fold`.
-pub(super) fn apply_pending(tx: &mut Tx<'_>, fold: &mut Fold) -> Result<()> {
-    let mut plan = Plan::load(tx, &fold.name)?;
-    let Some(wanted) = plan.pending.take().filter(|_| fold.sweep.is_none()) else { return Ok(()) };
-    plan.save(tx, &fold.name)?;
+/// Puts waiting settings in force, unless a sweep runs. A rebuild may then have replaced `generation`.
+pub(super) fn apply_pending(tx: &mut Tx<'_>, generation: &mut Generation) -> Result<()> {
+    let mut plan = Plan::load(tx, &generation.name)?;
+    let Some(wanted) = plan.pending.take().filter(|_| generation.sweep.is_none()) else {
+        return Ok(());
+    };
+    plan.save(tx, &generation.name)?;
     // The old model serves on until the new one's standings are ready.
     let mut meanwhile = wanted.clone();
-    meanwhile.model = fold.config().model;
-    let rerates = wanted.model != meanwhile.model || wanted.model != plan.model(fold);
-    if meanwhile != *fold.config() {
-        batch::enact(tx, fold, Act::Settings(Box::new(meanwhile)))?;
+    meanwhile.model = generation.config().model;
+    let rerates = wanted.model != meanwhile.model || wanted.model != plan.model(generation);
+    if meanwhile != *generation.config() {
+        batch::enact(tx, generation, Act::Settings(Box::new(meanwhile)))?;
     }
     if rerates {
-        rebuild::rerate(tx, fold, wanted.model)?;
-        rebuild::start(tx, fold)?;
+        rebuild::rerate(tx, generation, wanted.model)?;
+        rebuild::start_in_full(tx, generation)?;
     }
     Ok(())
 }

@@ -1,32 +1,33 @@
 //! One player's standing: for the matcher, for conditions on rank, and to be shown.
 
-use evenmatch_ladder::{Matchable, Order, Rank, View};
+use evenmatch_ladder::{Matchable, Rank, View};
 use evenmatch_terms::{Name, PlayerId};
 
-use super::fold::{Fold, LIVE};
+use super::generation::{Generation, LIVE};
 use super::rows::{self, Rows};
-use super::{counts, seasons};
+use super::{levels, seasons};
 use crate::sql::Db;
 use crate::{Error, Result, players};
 
 /// The players with these keys as the matcher needs them. One without a key is new to the store.
 pub fn matchable(db: &mut Db, ladder: &Name, keys: &[Option<u64>]) -> Result<Vec<Matchable>> {
-    let (fold, now) = (Fold::unlocked(db, ladder)?, db.now());
+    let (generation, now) = (Generation::unlocked(db, ladder)?, db.now());
     let mut known: Vec<u64> = keys.iter().copied().flatten().collect();
-    let own = rows::current(db, &fold, &known)?;
+    let own = rows::current(db, &generation, &known)?;
     known.retain(|key| !own.get(key).is_some_and(|row| row.is_rated()));
-    let lent = lenders(db, &fold, &known)?;
+    let lent = lenders(db, &generation, &known)?;
     let matchable = |key: &Option<u64>| {
         let elsewhere = key.and_then(|key| lent.get(&key)).map(|row| row.skill());
-        fold.rules.matchable(key.and_then(|key| own.get(&key)), elsewhere, now)
+        generation.rules.matchable(key.and_then(|key| own.get(&key)), elsewhere, now)
     };
     Ok(keys.iter().map(matchable).collect())
 }
 
 /// These newcomers' standings on the ladder that this one borrows first ratings from.
-pub(super) fn lenders(db: &mut Db, fold: &Fold, newcomers: &[u64]) -> Result<Rows> {
-    let name = fold.config().borrow_from.as_ref().filter(|_| !newcomers.is_empty());
-    let Some(other) = name.map(|name| Fold::read(db, name, LIVE)).transpose()?.flatten() else {
+pub(super) fn lenders(db: &mut Db, generation: &Generation, newcomers: &[u64]) -> Result<Rows> {
+    let name = generation.config().borrow_from.as_ref().filter(|_| !newcomers.is_empty());
+    let Some(other) = name.map(|name| Generation::read(db, name, LIVE)).transpose()?.flatten()
+    else {
         return Ok(Rows::new());
     };
     let mut rows = rows::current(db, &other, newcomers)?;
@@ -36,30 +37,34 @@ pub(super) fn lenders(db: &mut Db, fold: &Fold, newcomers: &[u64]) -> Result<Row
 
 /// A player's visible rank, if they have one.
 pub fn rank_of(db: &mut Db, ladder: &Name, id: &PlayerId) -> Result<Option<Rank>> {
-    let fold = Fold::live(db, ladder)?;
+    let generation = Generation::live(db, ladder)?;
     let key = players::key(db, id)?;
-    Ok(rows::current(db, &fold, key.as_slice())?.values().find_map(|row| fold.rules.rank(row)))
+    Ok(rows::current(db, &generation, key.as_slice())?
+        .values()
+        .find_map(|row| generation.rules.rank(row)))
 }
 
 /// A player's standing with its position: now, or at the end of an earlier season.
 pub fn view(db: &mut Db, ladder: &Name, id: &PlayerId, season: Option<u32>) -> Result<View> {
-    let fold = Fold::live(db, ladder)?;
-    let view = find_view(db, &fold, id, season)?;
+    let generation = Generation::live(db, ladder)?;
+    let view = find_view(db, &generation, id, season)?;
     view.ok_or_else(|| Error::NotFound(format!("`{id}` has no standing on `{ladder}`")))
 }
 
 pub(super) fn find_view(
     db: &mut Db,
-    fold: &Fold,
+    generation: &Generation,
     id: &PlayerId,
     season: Option<u32>,
 ) -> Result<Option<View>> {
-    let board = seasons::Board::of(db, fold, season)?;
+    let board = seasons::Board::of(db, generation, season)?;
     let key = players::key(db, id)?;
-    let Some((_, row)) = board.rows(db, fold, key.as_slice())?.pop_first() else { return Ok(None) };
+    let Some((_, row)) = board.rows(db, generation, key.as_slice())?.pop_first() else {
+        return Ok(None);
+    };
     let mut view = board.view(id, &row, db.now());
-    if let Some(total) = row.score(Order::Points) {
-        let (ahead, ranked) = counts::above(db, board.key, Order::Points, total)?;
+    if let Some(level) = row.level() {
+        let (ahead, ranked) = levels::above(db, board.key, level)?;
         view.locate(ahead, ranked);
     }
     Ok(Some(view))

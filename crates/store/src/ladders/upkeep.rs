@@ -3,22 +3,18 @@
 use evenmatch_ladder::{Act, Entry};
 use evenmatch_terms::{Name, Time};
 
-use super::batch::{self, Voice};
-use super::fold::{Fold, LIVE, NEXT};
-use super::keys::alias;
-use super::{rebuild, rows, seasons, settings};
+use super::batch::{self, ApplyMode};
+use super::generation::{self, Generation, LIVE, NEXT};
+use super::players::StoredPlayers;
+use super::settings::Plan;
+use super::{discard, list, rebuild, settings};
 use crate::sql::{Db, params};
 use crate::{Result, Store, Tx};
 
-const LAPSED_AT_ONCE: usize = 128;
-
-/// What a ladder needs after one step of upkeep.
-#[derive(PartialEq, Eq)]
-enum Need {
-    Nothing,
-    AnotherStep,
-    /// New cuts or a new season, for which its players must be read outside the write.
-    Population,
+/// What the schedule has due, and the generation, turn, settings and cuts that it was read under.
+struct Due {
+    entry: Option<Entry>,
+    basis: (u64, u32, i64, bool),
 }
 
 /// Takes one short step on each ladder that has work due, and says whether more is waiting. It
@@ -26,15 +22,16 @@ enum Need {
 pub fn upkeep(store: &Store) -> Result<bool> {
     let due = store.read(|db| {
         let sql =
-            "SELECT generation, name, stage FROM ladder_folds WHERE wake <= $1 OR stage <> 'live'";
-        db.all(sql, params![db.now()], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))
+            "SELECT generation, ladder, name, stage FROM ladder_folds WHERE wake <= $1 OR stage <> 'live'";
+        db.all(sql, params![db.now()], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?)))
     });
-    let (due, mut more, mut failure): (Vec<(u64, Name, String)>, _, _) = (due.wait()?, false, None);
-    for (generation, name, stage) in due {
+    let (due, mut more, mut failure): (Vec<(u64, u64, Name, String)>, _, _) =
+        (due.wait()?, false, None);
+    for (generation, ladder, name, stage) in due {
         let step = match stage.as_str() {
-            LIVE => tend(store, name),
+            LIVE => keep_up(store, name),
             NEXT => store.write(move |tx| rebuild::step(tx, &name)).wait().map(|_| true),
-            _ => store.write(move |tx| rebuild::discard(tx, generation)).wait(),
+            _ => store.write(move |tx| discard::step(tx, generation, ladder)).wait(),
         };
         // One ladder's trouble must not stop the others' seasons.
         match step {
@@ -53,90 +50,72 @@ pub fn finish_upkeep(store: &Store, mut each_step: impl FnMut()) -> Result<()> {
     Ok(())
 }
 
-fn tend(store: &Store, name: Name) -> Result<bool> {
-    let (for_step, for_read) = (name.clone(), name.clone());
-    let need = store.write(move |tx| step(tx, &for_step)).wait()?;
-    if need != Need::Population {
-        return Ok(need == Need::AnotherStep);
-    }
-    let (settings, entry) = store.read(move |db| turning_entry(db, &for_read)).wait()?;
-    let turned = store.write(move |tx| {
-        let (mut fold, now) = (Fold::live(tx, &name)?, tx.now());
-        // Another node may have been here since the read.
-        let is_due = match entry.act {
-            Act::Rollover { season, .. } => season == fold.state.season(),
-            _ => fold.state.cuts_due(fold.config(), now),
-        };
-        if is_due && fold.settings == settings && fold.sweep.is_none() {
-            reseat(tx, &mut fold)?;
-            batch::enact_at(tx, &mut fold, &entry)?;
-        }
-        Ok(true)
-    });
-    turned.wait()
+/// The schedule may look at every player, so it is read outside the write that applies it.
+fn keep_up(store: &Store, name: Name) -> Result<bool> {
+    let for_read = name.clone();
+    let due = store.read(move |db| read_schedule(db, &for_read)).wait()?;
+    store.write(move |tx| step(tx, &name, &due)).wait()
 }
 
-/// The rollover or the cuts that are due, and the settings that they were worked out under.
-fn turning_entry(db: &mut Db, name: &Name) -> Result<(i64, Entry)> {
-    let (fold, now) = (Fold::live(db, name)?, db.now());
-    let entry = match fold.state.season_due(fold.config(), now) {
-        Some(end) => Entry::new(end, seasons::rollover(db, &fold)?),
-        None => Entry::new(now, seasons::population(db, &fold)?.recut(fold.config(), &fold.state)),
+fn read_schedule(db: &mut Db, name: &Name) -> Result<Due> {
+    let generation = Generation::live(db, name)?;
+    let now = db.now();
+    let decays = Plan::load(db, name)?.importing_until <= now;
+    let mut players = StoredPlayers { db, generation: &generation };
+    let entry = match generation.sweep {
+        Some(_) => None,
+        None => generation.schedule().with_decay(decays).next(&mut players, now)?,
     };
-    Ok((fold.settings, entry))
+    Ok(Due { entry, basis: basis(&generation, now) })
 }
 
-fn step(tx: &mut Tx<'_>, name: &Name) -> Result<Need> {
-    let (mut fold, now) = (Fold::live(tx, name)?, tx.now());
-    if fold.sweep.is_some() {
-        return batch::sweep(tx, &mut fold, Voice::Live).map(|()| Need::AnotherStep);
+fn basis(generation: &Generation, now: Time) -> (u64, u32, i64, bool) {
+    (
+        generation.id,
+        generation.state.turn(),
+        generation.settings,
+        generation.state.cuts_due(generation.config(), now),
+    )
+}
+
+/// Says whether more is waiting.
+fn step(tx: &mut Tx<'_>, name: &Name, due: &Due) -> Result<bool> {
+    let (mut generation, now) = (Generation::live(tx, name)?, tx.now());
+    let has_moves = list::merge_moves(tx, generation::boards(generation.id))?;
+    if generation.sweep.is_some() {
+        return batch::sweep(tx, &mut generation, ApplyMode::Live).map(|()| true);
     }
-    let plan = settings::Plan::load(tx, name)?;
+    let plan = Plan::load(tx, name)?;
+    if plan.interrupted {
+        return rebuild::start_in_full(tx, &generation).map(|()| true);
+    }
     if plan.pending.is_some() {
-        return settings::apply_pending(tx, &mut fold).map(|()| Need::AnotherStep);
+        return settings::apply_pending(tx, &mut generation).map(|()| true);
     }
-    let ended = fold.state.season_due(fold.config(), now);
-    if now >= plan.importing_until && lapse(tx, &mut fold, ended.unwrap_or(now))? == LAPSED_AT_ONCE
+    // Another node may have been here since the read.
+    if due.basis != basis(&generation, now) {
+        return Ok(true);
+    }
+    if let Some(entry) = due.entry.as_ref().filter(|entry| matches!(entry.act, Act::Lapse { .. })) {
+        return batch::enact_at(tx, &mut generation, entry).map(|_| true);
+    }
+    // Results may have moved the seats since the read.
+    if let Some(seats) =
+        generation.schedule().seats(&mut StoredPlayers { db: tx, generation: &generation })?
     {
-        return Ok(Need::AnotherStep);
+        let at = due.entry.as_ref().map_or(now, |entry| entry.at);
+        batch::enact_at(tx, &mut generation, &Entry::new(at, seats))?;
     }
-    reseat(tx, &mut fold)?;
-    if ended.is_some() || fold.state.cuts_due(fold.config(), now) {
-        return Ok(Need::Population);
+    if let Some(entry) = due.entry.as_ref().filter(|entry| entry.act.is_ladder_wide()) {
+        batch::enact_at(tx, &mut generation, entry)?;
+    }
+    if has_moves || due.entry.is_some() {
+        return Ok(true);
     }
     let sql = "SELECT MIN(due) FROM ladder_standings WHERE board = $1 AND due IS NOT NULL";
-    let due: Option<Time> = tx.one(sql, params![fold.board()], |row| row.get(0))?.flatten();
-    fold.wake = due.map(|due| due.max(plan.importing_until));
-    fold.wake_by(fold.state.next_date(fold.config()));
-    fold.save(tx).map(|()| Need::Nothing)
-}
-
-/// Takes the decay, and ends the suspensions, that are due. Says for how many players.
-fn lapse(tx: &mut Tx<'_>, fold: &mut Fold, at: Time) -> Result<usize> {
-    let players = tx.all(
-        "SELECT player FROM ladder_standings WHERE board = $1 AND due <= $2 ORDER BY due LIMIT $3",
-        params![fold.board(), at, LAPSED_AT_ONCE],
-        |row| row.get(0).map(alias),
-    )?;
-    let count = players.len();
-    if count > 0 {
-        batch::enact_at(tx, fold, &Entry::new(at, Act::Lapse { players }))?;
-    }
-    Ok(count)
-}
-
-/// Gives the top tier's seats to those with the most points.
-pub(super) fn reseat(tx: &mut Tx<'_>, fold: &mut Fold) -> Result<()> {
-    let Some((seats, floor)) = fold.rules.seats() else { return Ok(()) };
-    let deserving = tx.all(
-        "SELECT player FROM ladder_standings WHERE board = $1 AND by_points <= $2
-         ORDER BY by_points, player LIMIT $3",
-        params![fold.board(), rows::sort_key(floor.into()), seats],
-        |row| row.get(0).map(alias),
-    )?;
-    let holders = rows::seated(tx, fold.board())?.into_iter().map(alias).collect();
-    match evenmatch_ladder::reseat(holders, deserving.into_iter().collect()) {
-        Some(act) => batch::enact(tx, fold, act).map(drop),
-        None => Ok(()),
-    }
+    let due: Option<Time> = tx.one(sql, params![generation.board()], |row| row.get(0))?.flatten();
+    generation.wake = due.map(|due| due.max(plan.importing_until));
+    generation.wake_by(generation.state.next_date(generation.config()));
+    generation.wake_by(generation.state.cuts_due(generation.config(), now).then_some(now));
+    generation.save(tx).map(|()| false)
 }

@@ -27,6 +27,7 @@ const MIGRATIONS: &[&[Step]] = &[
         Sql(include_str!("v2_service.sql")),
         Sql(include_str!("v2_safety.sql")),
         Code(v2_service::fill_in),
+        Sql(include_str!("v2_ladders.sql")),
     ],
 ];
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use evenmatch_formats::{CsvWriter, History, look_alikes};
-use evenmatch_ladder::{LadderConfig, Rater};
-use evenmatch_rating::ModelKind;
+use evenmatch_ladder::{LadderConfig, Order, Rater};
+use evenmatch_rating::{Flag, ModelKind};
 use evenmatch_terms::{Fault, Name, PlayedMatch};
 use serde_json::json;
 
@@ -25,10 +25,13 @@ Examples:
 
 A history has a row for each player of each match: match,team,player,rank, and optionally time,
 score, role, character, party, home and any stat_*. One row a match, as in winner,loser, is read
-too, and so is PGN.";
+too, and so is PGN.
+
+The placed are listed first, by rating. The # column is the position by visible rank.";
 
 /// Drawing progress reads the clock, which costs as much as rating a match.
 const MATCHES_A_TICK: u64 = 4096;
+const FLAGS_NOTED: usize = 10;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -72,10 +75,11 @@ impl Rate {
             None => self.stream(&mut history, &config)?,
         };
         tell(history.notes());
-        let players = rater.leaderboard(
-            self.show.order().unwrap_or(config.leaderboard),
-            self.show.role.as_deref(),
-        );
+        let chosen = Some(config.leaderboard).filter(|order| *order != Order::Rank);
+        let players = match (self.show.order().or(chosen), self.show.role.as_deref()) {
+            (None, None) => rater.players(),
+            (order, role) => rater.leaderboard(order.unwrap_or_default(), role),
+        };
         tell(look_alikes(players.iter().map(|player| player.id.as_str())));
         if let Some(role) = self.show.role.as_ref().filter(|_| players.is_empty()) {
             return Err(Failure::input(format!("nobody has a rating as `{role}`")));
@@ -86,7 +90,20 @@ impl Rate {
                 "note: {unrated} of {matches} matches have a shape that does not count"
             ));
         }
-        self.show.print(&players, json!({ "model": model, "matches": matches, "unrated": unrated }))
+        for (player, flag) in rater.flags().iter().take(FLAGS_NOTED) {
+            output::note(format_args!(
+                "note: `{player}` is flagged for {}. {}",
+                flag.kind, flag.evidence
+            ));
+        }
+        if rater.flags().len() > FLAGS_NOTED {
+            output::note(format_args!("note: --json lists all {} flags", rater.flags().len()));
+        }
+        let flag = |(player, flag): &(_, Flag)| json!({ "player": player, "kind": flag.kind, "evidence": flag.evidence });
+        let flags: Vec<_> = rater.flags().iter().map(flag).collect();
+        let about =
+            json!({ "model": model, "matches": matches, "unrated": unrated, "flags": flags });
+        self.show.print(&players, about)
     }
 
     fn settings(&self) -> Outcome<LadderConfig> {

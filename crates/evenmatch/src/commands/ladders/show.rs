@@ -15,7 +15,7 @@ use crate::output;
 /// Which leaderboard to print, and how.
 #[derive(Args)]
 pub(super) struct ShowArgs {
-    /// What to order by [default: rating, or the ladder's own setting]
+    /// What to order by [default: the placed first]
     #[arg(long, value_enum)]
     order: Option<OrderArg>,
     /// Only those who have played this role, by their rating in it
@@ -34,6 +34,8 @@ pub(super) struct ShowArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum OrderArg {
+    /// The placed first, by visible rank, and then the others by rating
+    Rank,
     /// The rating
     Rating,
     /// The rating less three deviations
@@ -45,6 +47,7 @@ enum OrderArg {
 impl ShowArgs {
     pub(super) fn order(&self) -> Option<Order> {
         self.order.map(|order| match order {
+            OrderArg::Rank => Order::Rank,
             OrderArg::Rating => Order::Rating,
             OrderArg::Conservative => Order::Conservative,
             OrderArg::Points => Order::Points,
@@ -85,7 +88,8 @@ fn write_table(out: &mut impl Write, players: &[View], role: Option<&str>) -> Ou
     let ranks: Vec<String> = players.iter().map(View::rank_label).collect();
     let names = players.iter().map(|view| view.id.width()).fold("player".len(), usize::max);
     let tiers = ranks.iter().map(|rank| rank.width()).fold("rank".len(), usize::max);
-    let places = players.len().to_string().len();
+    let places =
+        players.iter().filter_map(|view| view.position).max().unwrap_or(1).to_string().len();
     let (player, rank) = ("player", "rank");
     writeln!(
         out,
@@ -98,7 +102,10 @@ fn write_table(out: &mut impl Write, players: &[View], role: Option<&str>) -> Ou
         };
         let (rating, deviation) = (own.rating.round() as i64, estimate.deviation.round() as i64);
         let games = own.games;
-        let (place, gap) = (view.position.unwrap_or(0), names - view.id.width());
+        let (place, gap) = (
+            view.position.map_or_else(|| "-".into(), |own| own.to_string()),
+            names - view.id.width(),
+        );
         write!(
             out,
             "{place:>places$}  {}{:gap$}  {rating:>6}  {deviation:>4}  {games:>6}  {rank}",

@@ -18,6 +18,9 @@ pub(super) fn kind(visit: &Visit, kind: ChangeKind) -> Markup {
         ChangeKind::Decay => (Tone::Pending, "decay", "휴면 감점"),
         ChangeKind::Reset => (Tone::Plain, "new season", "새 시즌"),
         ChangeKind::Import => (Tone::Plain, "import", "가져오기"),
+        ChangeKind::Void => (Tone::Pending, "match voided", "경기 무효"),
+        ChangeKind::Correction => (Tone::Pending, "result corrected", "결과 정정"),
+        ChangeKind::Merge => (Tone::Plain, "ids merged", "계정 통합"),
         _ => (Tone::Plain, "adjustment", "조정"),
     };
     pill(tone, visit.say(english, korean))

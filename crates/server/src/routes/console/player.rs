@@ -115,6 +115,8 @@ fn listing(visit: &Visit, history: &[HistoryEntry]) -> Markup {
         let game = html! {
             @if let Some(id) = &entry.match_id {
                 @if matches::is_own_id(id) { (match_link(id)) } @else { (id) }
+                @if entry.void { " " (pill(Tone::Bad, visit.say("void", "무효"))) }
+                @else if entry.corrected { " " (pill(Tone::Pending, visit.say("corrected", "정정됨"))) }
             }
         };
         cells![

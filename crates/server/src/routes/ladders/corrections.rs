@@ -1,8 +1,10 @@
 //! Voiding and correcting results, and rebuilding the standings.
 
 use evenmatch_rating::ModelKind;
-use evenmatch_store::ladders::{self, Preview, Proposal, ResultRef, StoredResult, Summary};
-use evenmatch_terms::{MatchId, MatchResult, Name, TeamResult, Time};
+use evenmatch_store::ladders::{
+    self, Preview, Proposal, Recount, ResultRef, StoredResult, Summary,
+};
+use evenmatch_terms::{Fault, MAX_PLAYERS, MatchId, MatchResult, Name, PlayerId, TeamResult, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
@@ -28,11 +30,16 @@ pub(super) fn register(api: &mut Api) {
         "Correct a result, or restore a void one",
         correct,
     );
-    api.route("POST /v1/ladders/{ladder}/results/{id}/void", admin, "Void a result", void);
+    api.route(
+        "POST /v1/ladders/{ladder}/results/{id}/void",
+        admin,
+        "Void a result, and refund its players",
+        void,
+    );
     api.route(
         "POST /v1/ladders/{ladder}/players/{id}/void",
         admin,
-        "Void a player's results together",
+        "Void a cheater's results, and refund their victims",
         void_player,
     );
     let summary = "Preview what a rebuild would change, with any amendments to try";
@@ -61,7 +68,8 @@ struct CorrectRequest {
     /// The teams as they really finished.
     #[schemars(length(min = 1))]
     teams: Vec<TeamResult>,
-    /// Whether to start a rebuild at once, which is what changes the standings. By default, true.
+    /// Whether to start a rebuild at once. By default, true. A result from before the ladder's
+    /// checkpoint needs none: its players get the difference.
     rebuild: Option<bool>,
     /// Why, for the record.
     #[serde(default)]
@@ -71,7 +79,12 @@ struct CorrectRequest {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct VoidRequest {
-    /// Whether to start a rebuild at once, which is what changes the standings. By default, true.
+    /// Who cheated in it. They and their parties give back what they gained, and other winners keep
+    /// it. With none named, a winner gives points back only if they won alone or as one party.
+    #[serde(default)]
+    #[schemars(length(max = MAX_PLAYERS))]
+    cheaters: Vec<PlayerId>,
+    /// Whether to rebuild too, which also moves players who were not in the match. By default, false.
     rebuild: Option<bool>,
     /// Why, for the record.
     #[serde(default)]
@@ -83,7 +96,7 @@ struct VoidRequest {
 struct VoidPlayerRequest {
     /// Only the results from this time on.
     since: Option<Time>,
-    /// Whether to start a rebuild at once, which is what changes the standings. By default, true.
+    /// Whether to rebuild too, which also moves players who were not in the match. By default, false.
     rebuild: Option<bool>,
     /// Why, for the record.
     #[serde(default)]
@@ -96,6 +109,9 @@ struct RebuildRequest {
     /// Rate every result by this model and the ladder's present parameters. It then stays the
     /// ladder's model until the config's `model` changes.
     model: Option<ModelKind>,
+    /// Also rate again the results that an earlier release rated, by this release's rules.
+    #[serde(default)]
+    full: bool,
     /// Why, for the record.
     #[serde(default)]
     reason: Reason,
@@ -131,8 +147,14 @@ async fn void(
     Call { app, caller, path, query, body, .. }: Call<OfResult, Origin, VoidRequest>,
 ) -> Answer<Json<Voided>> {
     let (which, signature) = (ResultRef::new(path.id, query.queued), sign(&caller, body.reason));
+    if body.cheaters.len() > MAX_PLAYERS {
+        return Err(Fault::at("cheaters", format!("at most {MAX_PLAYERS} players")).into());
+    }
     let write = app.write(move |tx, _| {
-        ladders::void(tx, &path.ladder, &which, body.rebuild.unwrap_or(true), &signature)?;
+        ladders::void(tx, &path.ladder, &which, &body.cheaters, &signature)?;
+        if body.rebuild == Some(true) {
+            ladders::rebuild(tx, &path.ladder, Recount::default(), &signature)?;
+        }
         Ok(Voided { results: 1, ladder: ladders::summary(tx, &path.ladder)? })
     });
     Ok(Json(write.await?))
@@ -141,10 +163,12 @@ async fn void(
 async fn void_player(
     Call { app, caller, path, body, .. }: Call<OfPlayer, (), VoidPlayerRequest>,
 ) -> Answer<Json<Voided>> {
-    let (rebuild, signature) = (body.rebuild.unwrap_or(true), sign(&caller, body.reason));
+    let signature = sign(&caller, body.reason);
     let write = app.write(move |tx, _| {
-        let results =
-            ladders::void_player(tx, &path.ladder, &path.id, body.since, rebuild, &signature)?;
+        let results = ladders::void_player(tx, &path.ladder, &path.id, body.since, &signature)?;
+        if body.rebuild == Some(true) {
+            ladders::rebuild(tx, &path.ladder, Recount::default(), &signature)?;
+        }
         Ok(Voided { results, ladder: ladders::summary(tx, &path.ladder)? })
     });
     Ok(Json(write.await?))
@@ -166,7 +190,7 @@ async fn rebuild(
 ) -> Answer<Json<Summary>> {
     let signature = sign(&caller, body.reason);
     let write = app.write(move |tx, _| {
-        ladders::rebuild(tx, &path.ladder, body.model, &signature)?;
+        ladders::rebuild(tx, &path.ladder, Recount::new(body.full, body.model), &signature)?;
         ladders::summary(tx, &path.ladder)
     });
     Ok(Json(write.await?))

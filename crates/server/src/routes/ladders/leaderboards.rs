@@ -27,7 +27,7 @@ pub(super) fn register(api: &mut Api) {
     let anyone = Access::READ.or_player();
     let summary = "Read a page of the leaderboard: the top, or around a player";
     api.route("GET /v1/ladders/{ladder}/leaderboard", anyone, summary, one_page);
-    let summary = "Rank some players, such as friends, among themselves";
+    let summary = "List some players, such as friends, in the leaderboard's order";
     api.route("POST /v1/ladders/{ladder}/leaderboard/friends", anyone, summary, friends);
     let summary = "Export a whole leaderboard as CSV that is safe to open in a spreadsheet";
     api.route("GET /v1/ladders/{ladder}/leaderboard.csv", Access::READ, summary, export);
@@ -55,7 +55,7 @@ struct Part {
     #[serde(default)]
     limit: Limit,
     /// The `next` of the page before.
-    #[schemars(pattern("^[0-9a-f]{1,16}(-[0-9a-f]{1,16}){2}$"))]
+    #[schemars(pattern("^[0-9a-f]{1,16}-[0-9a-f]{1,16}$"))]
     after: Option<String>,
     /// A player to put in the middle of the page.
     around: Option<PlayerId>,
@@ -154,11 +154,13 @@ async fn read(
         if shows_ratings(db, &ladder, caller.sees_ratings(&book.config().server))? {
             return ladders::leaderboard(db, &ladder, &listing);
         }
-        if listing.role.is_some() || *listing.order.get_or_insert(Order::Points) != Order::Points {
+        // Those in placement would be listed by their hidden ratings.
+        let order = listing.order.replace(Order::Points);
+        if listing.role.is_some() || !matches!(order, None | Some(Order::Points | Order::Rank)) {
             return Err(Error::Forbidden("a player token sees leaderboards by points only".into()));
         }
         let mut page = ladders::leaderboard(db, &ladder, &listing)?;
-        page.players.iter_mut().for_each(|view| view.estimate = None);
+        page.players.iter_mut().for_each(View::hide_rating);
         Ok(page)
     });
     read.await

@@ -13,7 +13,7 @@ use crate::routes::paging::Limit;
 
 pub(super) fn register(api: &mut Api) {
     let admin = Access::ADMIN;
-    let summary = "List suspected smurfs, boosting and thrown games, newest first";
+    let summary = "List suspected smurfs, boosting, thrown games and win trading, newest first";
     api.route("GET /v1/ladders/{ladder}/flags", Access::READ, summary, flags);
     api.route(
         "POST /v1/ladders/{ladder}/flags/{flag}/review",
@@ -35,6 +35,8 @@ pub(super) fn register(api: &mut Api) {
         "Give or take points",
         adjust,
     );
+    let summary = "Merge a player's standings and results into another id's, on every ladder";
+    api.route("POST /v1/players/{id}/merge", admin, summary, merge);
     api.route(
         "GET /v1/ladders/{ladder}/acts",
         Access::READ,
@@ -105,6 +107,28 @@ struct AdjustRequest {
     /// Why, for the record.
     #[serde(default)]
     reason: Reason,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct OfMerged {
+    /// The id that gives up its standings.
+    id: PlayerId,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct MergeRequest {
+    /// The id that goes on.
+    into: PlayerId,
+    /// Why, for the record.
+    #[serde(default)]
+    reason: Reason,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Merged {
+    /// The ladders on which there was a standing to merge.
+    ladders: Vec<Name>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -189,4 +213,12 @@ async fn adjust(
         ladders::view(tx, &path.ladder, &path.id, None)
     });
     Ok(Json(write.await?))
+}
+
+async fn merge(
+    Call { app, caller, path, body, .. }: Call<OfMerged, (), MergeRequest>,
+) -> Answer<Json<Merged>> {
+    let signature = sign(&caller, body.reason);
+    let write = app.write(move |tx, _| ladders::merge(tx, &path.id, &body.into, &signature));
+    Ok(Json(Merged { ladders: write.await? }))
 }

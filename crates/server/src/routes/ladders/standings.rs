@@ -71,7 +71,7 @@ async fn standing(
     let read = app.read(move |db, book| {
         let mut view = ladders::view(db, &path.ladder, &path.id, query.season)?;
         if !shows_ratings(db, &path.ladder, caller.sees_ratings(&book.config().server))? {
-            view.estimate = None;
+            view.hide_rating();
         }
         Ok(view)
     });

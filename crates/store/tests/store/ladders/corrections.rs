@@ -19,7 +19,7 @@ fn preview(world: &World, propose: impl FnOnce(&mut Proposal)) -> Preview {
 /// More entries than the first steps of a rebuild take.
 fn long_journal(world: &World) {
     let write = world.write(|tx, _| {
-        (0..600).try_for_each(|game| {
+        (0..900).try_for_each(|game| {
             let result = finish(&[&format!("p{}", game % 7), &format!("q{}", game % 5)]);
             ladders::report(tx, &CLUB, None, &result, None).map(drop)
         })
@@ -28,7 +28,7 @@ fn long_journal(world: &World) {
 }
 
 #[test]
-fn voiding_a_cheater_gives_their_victims_back_what_they_lost() {
+fn a_rebuild_after_a_void_is_as_if_the_cheater_had_never_played() {
     on_both_engines(PLAIN, |world| {
         world.beats("cheat", "ana");
         world.beats("ana", "bo");
@@ -39,9 +39,9 @@ fn voiding_a_cheater_gives_their_victims_back_what_they_lost() {
         assert_eq!(moves, [("cheat", None), ("ana", Some(1516.0)), ("bo", Some(1484.0))]);
         assert_eq!(world.standing("ana").games, 2);
 
-        let voided = world
-            .write(|tx, _| ladders::void_player(tx, &CLUB, &id("cheat"), None, true, &admin()));
-        world.keep_up();
+        let voided =
+            world.write(|tx, _| ladders::void_player(tx, &CLUB, &id("cheat"), None, &admin()));
+        world.rebuild(Recount::default());
         assert_eq!(voided.unwrap(), 2);
         assert_eq!(
             world.page(Listing::top(9)).players.iter().map(rating).collect::<Vec<_>>(),
@@ -54,17 +54,18 @@ fn voiding_a_cheater_gives_their_victims_back_what_they_lost() {
 fn a_correction_waits_for_its_rebuild_and_can_undo_a_void() {
     on_both_engines(PLAIN, |world| {
         world.settle("g1", finish(&["ana", "bo"])).unwrap();
-        world.write(|tx, _| ladders::void(tx, &CLUB, &result("g1"), false, &admin())).unwrap();
-        assert!(world.summary().needs_rebuild && rating(&world.standing("ana")) == 1516.0);
+        world.write(|tx, _| ladders::void(tx, &CLUB, &result("g1"), &[], &admin())).unwrap();
+        assert!(rating(&world.standing("ana")) == 1500.0);
         let swapped = Correction::new(result("g1"), finish(&["bo", "ana"]));
-        assert_eq!(preview(&world, |proposal| proposal.correct = vec![swapped]).mean_shift, 32.0);
+        assert_eq!(preview(&world, |proposal| proposal.correct = vec![swapped]).mean_shift, 16.0);
 
         world
             .write(|tx, _| {
-                ladders::correct(tx, &CLUB, &result("g1"), &finish(&["bo", "ana"]), true, &admin())
+                ladders::correct(tx, &CLUB, &result("g1"), &finish(&["bo", "ana"]), false, &admin())
             })
             .unwrap();
-        world.keep_up();
+        assert!(world.summary().needs_rebuild && rating(&world.standing("ana")) == 1500.0);
+        world.rebuild(Recount::default());
         assert!(!world.summary().needs_rebuild && rating(&world.standing("ana")) == 1484.0);
     });
 }
@@ -75,11 +76,18 @@ fn a_rebuild_catches_up_with_what_happens_meanwhile() {
         world.settle("first", finish(&["ana", "bo"])).unwrap();
         world.settle("second", finish(&["cy", "di"])).unwrap();
         long_journal(&world);
-        world.write(|tx, _| ladders::void(tx, &CLUB, &result("first"), true, &admin())).unwrap();
-        assert!(world.summary().rebuild.is_some() && world.standing("ana").games == 1);
+        let void = |name: &'static str| {
+            let write = world.write(move |tx, _| {
+                ladders::void(tx, &CLUB, &result(name), &[], &admin())?;
+                ladders::rebuild(tx, &CLUB, Recount::default(), &admin())
+            });
+            write.unwrap();
+        };
+        void("first");
+        assert!(world.summary().rebuild.is_some() && world.standing("ana").games == 0);
         world.beats("bo", "ana");
         // The rebuild has passed this result already.
-        world.write(|tx, _| ladders::void(tx, &CLUB, &result("second"), true, &admin())).unwrap();
+        void("second");
 
         let world = world.restart(PLAIN);
         world.keep_up();
@@ -105,7 +113,11 @@ fn a_new_model_in_the_config_rates_the_whole_journal_again() {
 fn a_model_that_an_admin_chose_outlasts_other_changes_to_the_config() {
     on_both_engines(PLAIN, |world| {
         world.beats("ana", "bo");
-        world.write(|tx, _| ladders::rebuild(tx, &CLUB, Some(ModelKind::Even), &admin())).unwrap();
+        world
+            .write(|tx, _| {
+                ladders::rebuild(tx, &CLUB, Recount::WithModel(ModelKind::Even), &admin())
+            })
+            .unwrap();
         let world = world.restart(&format!("{PLAIN}placement.games = 7"));
         world.keep_up();
         assert_eq!(
@@ -121,8 +133,7 @@ fn new_parameters_count_from_now_on_unless_a_rebuild_names_the_model() {
         world.beats("ana", "bo");
         let world = world.restart(&PLAIN.replace("32", "10"));
         let rebuilt_with = |model| {
-            world.write(move |tx, _| ladders::rebuild(tx, &CLUB, model, &admin())).unwrap();
-            world.keep_up();
+            world.rebuild(Recount::new(false, model));
             rating(&world.standing("ana"))
         };
         assert_eq!([None, Some(ModelKind::Elo)].map(rebuilt_with), [1516.0, 1505.0]);

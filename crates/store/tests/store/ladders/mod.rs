@@ -1,8 +1,12 @@
 //! Ladders in the store.
 
+mod checkpoints;
 mod corrections;
+mod late_results;
 mod leaderboards;
+mod merging;
 mod moderation;
+mod refunds;
 mod results;
 mod seasons;
 mod sequences;
@@ -10,7 +14,7 @@ mod sequences;
 use evenmatch_engine::Event;
 use evenmatch_ladder::{Imported, LadderEvent, Order, View};
 use evenmatch_store::Result;
-use evenmatch_store::ladders::{self, Leaderboard, Listing, Settled, Signature, Summary};
+use evenmatch_store::ladders::{self, Leaderboard, Listing, Recount, Settled, Signature, Summary};
 use evenmatch_store::players::{self, Keys};
 use evenmatch_terms::{MatchResult, Name, PlayerId, PlayerResult, TeamResult};
 
@@ -98,6 +102,16 @@ impl World {
 
     fn summary(&self) -> Summary {
         self.read(|db| ladders::summary(db, &CLUB)).unwrap()
+    }
+
+    fn rebuild(&self, recount: Recount) {
+        self.write(move |tx, _| ladders::rebuild(tx, &CLUB, recount, &admin())).unwrap();
+        self.keep_up();
+    }
+
+    fn history(&self, name: &str) -> Vec<ladders::HistoryEntry> {
+        let player = id(name);
+        self.read(move |db| ladders::history(db, &CLUB, &player, None, 1000)).unwrap()
     }
 
     fn keep_up(&self) {

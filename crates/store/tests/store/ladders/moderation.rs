@@ -1,7 +1,7 @@
 //! Flags, suspensions, adjustments and privacy.
 
 use evenmatch_ladder::Matchable;
-use evenmatch_store::ladders::{Deed, FlagRecord, FlagStatus, ResultRef};
+use evenmatch_store::ladders::{AdminAction, FlagRecord, FlagStatus, ResultRef};
 use evenmatch_store::{players, privacy};
 use evenmatch_terms::Span;
 
@@ -21,7 +21,7 @@ fn flags(world: &World, status: FlagStatus) -> Vec<FlagRecord> {
 }
 
 fn rebuild(world: &World) {
-    world.write(|tx, _| ladders::rebuild(tx, &CLUB, None, &admin())).unwrap();
+    world.write(|tx, _| ladders::rebuild(tx, &CLUB, Recount::Full, &admin())).unwrap();
     world.keep_up();
 }
 
@@ -92,8 +92,8 @@ fn each_act_is_recorded_with_who_did_it_and_why() {
         };
         let [act] = &acts(Some(id("ana")))[..] else { panic!("one act was done to ana") };
         assert_eq!(
-            (&act.deed, &*act.by, act.reason.as_deref()),
-            (&Deed::Adjust { points: 130 }, "mod", Some("a reason"))
+            (&act.action, &*act.by, act.reason.as_deref()),
+            (&AdminAction::Adjust { points: 130 }, "mod", Some("a reason"))
         );
         assert_eq!(acts(None).len(), 3);
     });
@@ -110,7 +110,7 @@ fn an_export_holds_every_season_and_even_void_results() {
                     tx,
                     &CLUB,
                     &ResultRef::new("g2".parse().unwrap(), None),
-                    true,
+                    &[],
                     &admin(),
                 )
             })

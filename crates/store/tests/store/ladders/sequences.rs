@@ -97,7 +97,7 @@ fn a_rebuild_gives_the_same_standings_and_sends_no_reward_again() {
             let preview =
                 ladders::preview(&world.store, &CLUB, &Proposal::default(), |_, _| ()).unwrap();
             assert_eq!((preview.players, preview.changed), (PLAYERS.into(), 0), "seed {seed}");
-            world.write(|tx, _| ladders::rebuild(tx, &CLUB, None, &admin())).unwrap();
+            world.write(|tx, _| ladders::rebuild(tx, &CLUB, Recount::Full, &admin())).unwrap();
             world.keep_up();
             assert!(everything(&world) == before, "seed {seed}");
             let since: Vec<&str> = world.events()[events..].iter().map(Event::name).collect();

@@ -21,11 +21,11 @@ thread_local! {
 }
 
 #[derive(Clone)]
-pub(super) struct Fold {
-    pub(super) generation: u64,
+pub(super) struct Generation {
+    pub(super) id: u64,
     pub(super) ladder: u64,
     pub(super) name: Name,
-    /// Of the next entry. For the live fold, that is the journal's length.
+    /// Of the next entry. For the live generation, that is the journal's length.
     pub(super) position: u64,
     pub(super) settings: i64,
     pub(super) wake: Option<Time>,
@@ -34,8 +34,8 @@ pub(super) struct Fold {
     pub(super) state: Arc<State>,
 }
 
-/// The live folds that a transaction has read, by name. Every ticket and result needs one.
-type LiveFolds = HashMap<Name, Fold>;
+/// The live generations that a transaction has read, by name. Every ticket and result needs one.
+type LiveGenerations = HashMap<Name, Generation>;
 
 /// The ladders that a transaction has locked.
 #[derive(Default)]
@@ -54,7 +54,7 @@ pub(super) struct Sweep {
     pub(super) after: u64,
 }
 
-impl Fold {
+impl Generation {
     /// The standings that are served. A write locks the ladder by reading this.
     pub(super) fn live(db: &mut Db, name: &Name) -> Result<Self> {
         lock(db, name)?;
@@ -63,13 +63,13 @@ impl Fold {
 
     /// The same, for one who will not change the ladder.
     pub(super) fn unlocked(db: &mut Db, name: &Name) -> Result<Self> {
-        if let Some(fold) = db.memo::<LiveFolds>().get(name) {
-            return Ok(fold.clone());
+        if let Some(generation) = db.memo::<LiveGenerations>().get(name) {
+            return Ok(generation.clone());
         }
         let missing = || Error::NotFound(format!("there is no ladder `{name}`"));
-        let fold = Self::read(db, name, LIVE)?.ok_or_else(missing)?;
-        db.memo::<LiveFolds>().insert(name.clone(), fold.clone());
-        Ok(fold)
+        let generation = Self::read(db, name, LIVE)?.ok_or_else(missing)?;
+        db.memo::<LiveGenerations>().insert(name.clone(), generation.clone());
+        Ok(generation)
     }
 
     /// A ladder's generation in this stage. A write locks the ladder by reading this.
@@ -95,11 +95,11 @@ impl Fold {
                 ))
             },
         )?;
-        let Some((generation, ladder, position, settings, wake, sweep, state)) = found else {
+        let Some((id, ladder, position, settings, wake, sweep, state)) = found else {
             return Ok(None);
         };
         let (name, rules) = (name.clone(), rules(db, settings)?);
-        Ok(Some(Self { generation, ladder, name, position, settings, wake, sweep, rules, state }))
+        Ok(Some(Self { id, ladder, name, position, settings, wake, sweep, rules, state }))
     }
 
     /// A new generation that has read the journal's first entry. Without `ladder`, a new ladder's.
@@ -109,10 +109,10 @@ impl Fold {
         ladder: Option<u64>,
         opened: &Ladder,
     ) -> Result<Self> {
-        let generation = tx.next("ladder_generations")?;
-        let fold = Self {
-            generation,
-            ladder: ladder.unwrap_or(generation),
+        let id = tx.next("ladder_generations")?;
+        let generation = Self {
+            id,
+            ladder: ladder.unwrap_or(id),
             name: name.clone(),
             position: 1,
             settings: keep_settings(tx, opened.rules().config())?,
@@ -125,14 +125,14 @@ impl Fold {
         tx.execute(
             "INSERT INTO ladder_folds (generation, ladder, name, stage, position, settings, state)
              VALUES ($1, $2, $3, $4, 0, 0, '')",
-            params![generation, fold.ladder, name, stage],
+            params![id, generation.ladder, name, stage],
         )?;
-        fold.save(tx).map(|()| fold)
+        generation.save(tx).map(|()| generation)
     }
 
     pub(super) fn save(&self, tx: &mut Tx<'_>) -> Result<()> {
-        let read = tx.memo::<LiveFolds>().get_mut(&self.name);
-        if let Some(read) = read.filter(|read| read.generation == self.generation) {
+        let read = tx.memo::<LiveGenerations>().get_mut(&self.name);
+        if let Some(read) = read.filter(|read| read.id == self.id) {
             read.clone_from(self);
         }
         let sweep = self.sweep.as_ref().map(serde_json::to_string).transpose()?;
@@ -140,17 +140,17 @@ impl Fold {
         tx.execute(
             "UPDATE ladder_folds SET position = $2, settings = $3, wake = $4, sweep = $5, state = $6
              WHERE generation = $1",
-            params![self.generation, self.position, self.settings, self.wake, sweep, state],
+            params![self.id, self.position, self.settings, self.wake, sweep, state],
         )
     }
 
     /// Makes this generation the one that is served, in place of `live`.
     pub(super) fn take_over(&self, tx: &mut Tx<'_>, live: &Self) -> Result<()> {
-        tx.memo::<LiveFolds>().remove(&self.name);
+        tx.memo::<LiveGenerations>().remove(&self.name);
         crate::tickets::mark_all_for_rerating(tx)?;
         let sql = "UPDATE ladder_folds SET stage = $2, wake = $3 WHERE generation = $1";
-        tx.execute(sql, params![live.generation, "old", Time::ZERO])?;
-        tx.execute(sql, params![self.generation, LIVE, Time::ZERO])
+        tx.execute(sql, params![live.id, "old", Time::ZERO])?;
+        tx.execute(sql, params![self.id, LIVE, Time::ZERO])
     }
 
     pub(super) fn config(&self) -> &LadderConfig {
@@ -163,7 +163,7 @@ impl Fold {
     }
 
     pub(super) fn board_of(&self, season: u32) -> u64 {
-        board(self.generation, season)
+        board(self.id, season)
     }
 
     /// An in-memory ladder at this point of the journal, with no players in it.
@@ -190,13 +190,18 @@ pub(super) fn lock(db: &mut Db, name: &Name) -> Result<()> {
     if db.is_writing() && !db.memo::<Locked>().0.contains(name) {
         db.lock(&format!("ladder {name}"), Lock::Exclusive)?;
         db.memo::<Locked>().0.push(name.clone());
-        db.memo::<LiveFolds>().remove(name);
+        db.memo::<LiveGenerations>().remove(name);
     }
     Ok(())
 }
 
 pub(super) fn board(generation: u64, season: u32) -> u64 {
     generation << 32 | u64::from(season)
+}
+
+/// The first and the last board that a generation can have.
+pub(super) fn boards(generation: u64) -> (u64, u64) {
+    (board(generation, 0), board(generation, u32::MAX))
 }
 
 /// Stores settings, and gives the digest that finds them.

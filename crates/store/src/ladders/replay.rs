@@ -1,0 +1,141 @@
+//! Reading a journal in the order, and the form, in which a rebuild counts it.
+//!
+//! Entries come in the order in which they were written, but for a result that was reported late:
+//! it comes just before the first result of its season that was played after it.
+
+use evenmatch_ladder::{Act, Amendments, Entry, Revision};
+use evenmatch_terms::Time;
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::sql::{Db, Value, params};
+use crate::{Error, Result};
+
+/// A result's season, time and position, which order it among the others.
+type Played = (u32, Time, u64);
+
+/// How far a replay of one journal has come.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Replay {
+    ladder: u64,
+    /// The first entry. What came before it is in the checkpoint.
+    pub(super) start: u64,
+    /// The journal's length when the replay began. Later entries keep their order.
+    end: u64,
+    /// Results that were voided before this position are left out. The others still count, and so
+    /// do their refunds, so that nobody else moves.
+    recounted: u64,
+    /// The next entry in the journal's own order.
+    pub(super) position: u64,
+    last_played: Option<Played>,
+}
+
+/// One entry of a replay.
+pub(super) struct Step {
+    pub(super) position: u64,
+    /// For a late result, the entry that it was moved ahead of.
+    pub(super) ahead_of: Option<u64>,
+    /// `None` if there is nothing to apply.
+    pub(super) entry: Option<Entry>,
+    /// The replay, once this step is taken.
+    pub(super) then: Replay,
+}
+
+impl Replay {
+    pub(super) fn new(ladder: u64, (start, end): (u64, u64), recounted: u64) -> Self {
+        Self { ladder, start, end, recounted, position: start, last_played: None }
+    }
+
+    /// The next steps: at most twice `most`. `also` are amendments that are not stored beside their
+    /// results.
+    pub(super) fn read(self, db: &mut Db, most: usize, also: &Amendments) -> Result<Vec<Step>> {
+        let (mut steps, wanted) = self.order(db, most)?;
+        let query = db.ask_keys(
+            "SELECT j.position, j.body, j.amended, j.voided, r.voided FROM ladder_journal j
+             LEFT JOIN ladder_journal r ON r.ladder = j.ladder AND r.position = j.revises
+             WHERE j.ladder = $1 AND j.position = ANY($2)",
+            params![self.ladder],
+            wanted.keys().map(Value::of),
+        )?;
+        db.visit(query, |row| {
+            let (position, mut entry): (u64, Entry) = (row.get(0)?, row.json(1)?);
+            match &mut entry.act {
+                Act::Result { result, .. } if !also.amends(position) => {
+                    if row.get::<Option<u64>>(3)?.is_some_and(|voided| voided < self.recounted) {
+                        return Ok(());
+                    }
+                    if let Some(amended) = row.json(2)? {
+                        *result = amended;
+                    }
+                }
+                Act::Revise(revision) if revision.result >= self.start => {
+                    let is_in_force = row.get::<Option<u64>>(4)? == Some(position);
+                    if !is_in_force || position < self.recounted {
+                        let players = revision.refunds.drain(..).map(|refund| refund.player);
+                        let players: Vec<_> = players.collect();
+                        *revision = Revision::notice(revision.result, revision.void, players);
+                    }
+                }
+                _ => {}
+            }
+            steps[wanted[&position]].entry = also.amend(position, entry);
+            Ok(())
+        })?;
+        Ok(steps)
+    }
+
+    /// The next steps without their entries, and which step each entry that is wanted belongs to.
+    fn order(mut self, db: &mut Db, most: usize) -> Result<(Vec<Step>, HashMap<u64, usize>)> {
+        let written: Vec<(u64, Option<u32>, Option<Time>)> = db.all(
+            "SELECT position, season, played FROM ladder_journal
+             WHERE ladder = $1 AND position >= $2 ORDER BY position LIMIT $3",
+            params![self.ladder, self.position, most],
+            |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)),
+        )?;
+        let by_time = self.by_time(db, most)?;
+        let (is_all, mut by_time) = (by_time.len() < most, by_time.into_iter());
+        let (mut steps, mut wanted) = (Vec::new(), HashMap::default());
+        for (position, season, time) in written {
+            let own = season.zip(time).filter(|_| position < self.end);
+            let own = own.map(|(season, time)| (season, time, position));
+            let is_due = own.is_none() || own > self.last_played;
+            while own > self.last_played {
+                self.last_played = match by_time.next() {
+                    None if is_all => {
+                        return Err(Error::Broken("a journal's index is short".into()));
+                    }
+                    None => return Ok((steps, wanted)),
+                    next => next,
+                };
+                if let Some((.., late)) = self.last_played.filter(|played| played.2 != position) {
+                    wanted.insert(late, steps.len());
+                    let ahead_of = Some(position);
+                    steps.push(Step { position: late, ahead_of, entry: None, then: self });
+                }
+            }
+            if is_due {
+                wanted.insert(position, steps.len());
+            }
+            self.position = position + 1;
+            steps.push(Step { position, ahead_of: None, entry: None, then: self });
+        }
+        Ok((steps, wanted))
+    }
+
+    /// The next results in the order in which they were played.
+    fn by_time(self, db: &mut Db, most: usize) -> Result<Vec<Played>> {
+        if self.position >= self.end {
+            return Ok(Vec::new());
+        }
+        let (season, time, position) = self.last_played.unwrap_or((0, Time::ZERO, 0));
+        // The sum keeps both engines on the index by time.
+        db.all(
+            "SELECT season, played, position FROM ladder_journal
+             WHERE ladder = $1 AND played IS NOT NULL AND (season, played, position) > ($2, $3, $4)
+               AND position + 0 >= $5 AND position + 0 < $6
+             ORDER BY season, played, position LIMIT $7",
+            params![self.ladder, season, time, position, self.start, self.end, most],
+            |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)),
+        )
+    }
+}

@@ -1,0 +1,113 @@
+-- Results are indexed by when they were played, which is the order that a rebuild counts them in.
+-- `amended` is now only the result as it counts, after a correction or a merge of two ids.
+-- `voided` is the position of the entry that refunded it, or 0 if only a rebuild takes it out.
+-- `revises` is, for such an entry or a correction's, the position of its result.
+ALTER TABLE ladder_journal ADD COLUMN season BIGINT;
+ALTER TABLE ladder_journal ADD COLUMN played BIGINT;
+ALTER TABLE ladder_journal ADD COLUMN corrected BIGINT;
+ALTER TABLE ladder_journal ADD COLUMN voided BIGINT;
+ALTER TABLE ladder_journal ADD COLUMN revises BIGINT;
+UPDATE ladder_journal SET voided = 0, amended = NULL WHERE amended = 'null';
+UPDATE ladder_journal SET corrected = 1 WHERE amended IS NOT NULL;
+UPDATE ladder_journal SET season = rated.season, played = rated.at
+FROM (
+    SELECT f.ladder, c.number / 2 AS position, MAX(c.season) AS season, MIN(c.at) AS at
+    FROM ladder_folds f JOIN ladder_changes c ON c.generation = f.generation
+    WHERE f.stage = 'live' AND c.number % 2 = 1 GROUP BY f.ladder, c.number / 2
+) AS rated
+WHERE ladder_journal.ladder = rated.ladder AND ladder_journal.position = rated.position
+    AND ladder_journal.match_id IS NOT NULL;
+CREATE INDEX ladder_by_time ON ladder_journal (ladder, season, played, position)
+    WHERE played IS NOT NULL;
+CREATE INDEX ladder_revisions ON ladder_journal (ladder, revises) WHERE revises IS NOT NULL;
+
+-- For the change of a result that a rebuild moved: the number that it now comes just before.
+ALTER TABLE ladder_changes ADD COLUMN ahead_of BIGINT;
+CREATE INDEX ladder_moved_changes ON ladder_changes (generation, player, ahead_of, at, number)
+    WHERE ahead_of IS NOT NULL;
+
+-- Where a rebuild starts, so that results which an earlier release rated are not rated again.
+CREATE TABLE ladder_checkpoints (
+    ladder BIGINT PRIMARY KEY,
+    position BIGINT NOT NULL,
+    settings BIGINT NOT NULL,
+    sweep TEXT,
+    state TEXT NOT NULL
+);
+CREATE TABLE ladder_checkpoint_standings (
+    ladder BIGINT NOT NULL,
+    player BIGINT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (ladder, player)
+);
+INSERT INTO ladder_checkpoints (ladder, position, settings, sweep, state)
+SELECT ladder, position, settings, sweep, state FROM ladder_folds
+WHERE stage = 'live' AND position > 1;
+-- The current season's board comes after those of the ended seasons.
+INSERT INTO ladder_checkpoint_standings (ladder, player, body)
+SELECT f.ladder, s.player, s.body FROM ladder_folds f JOIN ladder_standings s
+    ON s.board = 1 + COALESCE((
+        SELECT MAX(board) FROM ladder_seasons
+        WHERE board > f.generation * 4294967296 AND board < (f.generation + 1) * 4294967296
+    ), f.generation * 4294967296)
+WHERE f.stage = 'live';
+
+-- Amendments that were waiting for a rebuild are older than the checkpoint, so only a full recount
+-- applies them. A rebuild that was under way begins again as one.
+UPDATE ladders SET plan = REPLACE(plan, '"amended":true', '"amended":true,"needs_recount":true');
+UPDATE ladders SET plan = '{"interrupted":true,' || SUBSTR(plan, 2)
+WHERE name IN (SELECT name FROM ladder_folds WHERE stage = 'next');
+UPDATE ladder_folds SET wake = 0 WHERE name IN (SELECT name FROM ladder_folds WHERE stage = 'next');
+UPDATE ladder_folds SET stage = 'old' WHERE stage = 'next';
+
+-- Each leaderboard of each board: 'rank', 'rating', 'conservative', or 'role:' and a role. `score`
+-- is negated, so that the best come first.
+CREATE TABLE ladder_lists (
+    board BIGINT NOT NULL,
+    list TEXT NOT NULL,
+    player BIGINT NOT NULL,
+    score DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (board, list, player)
+) WITHOUT ROWID;
+INSERT INTO ladder_lists (board, list, player, score)
+SELECT board, 'conservative', player, by_conservative FROM ladder_standings
+WHERE by_conservative IS NOT NULL;
+INSERT INTO ladder_lists (board, list, player, score)
+SELECT board, 'rank', player, COALESCE(by_points,
+    CASE WHEN body LIKE '%"placed":true%' THEN by_rating ELSE by_rating + 10000000000 END)
+FROM ladder_standings WHERE by_rating IS NOT NULL;
+INSERT INTO ladder_lists (board, list, player, score)
+SELECT board, 'rating', player, by_rating FROM ladder_standings WHERE by_rating IS NOT NULL;
+INSERT INTO ladder_lists (board, list, player, score)
+SELECT board, 'role:' || role, player, by_role FROM ladder_roles;
+CREATE INDEX ladder_by_score ON ladder_lists (board, list, score, player);
+
+-- New scores that have yet to reach `ladder_lists`: JSON pairs of a player and a score, or null.
+CREATE TABLE ladder_moves (
+    board BIGINT NOT NULL,
+    number BIGINT NOT NULL,
+    list TEXT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (board, number, list)
+);
+
+-- How many placed players are on each level: their points, or on a casual ladder their rating.
+CREATE TABLE ladder_levels (
+    board BIGINT NOT NULL,
+    level BIGINT NOT NULL,
+    players BIGINT NOT NULL,
+    PRIMARY KEY (board, level)
+) WITHOUT ROWID;
+INSERT INTO ladder_levels (board, level, players)
+SELECT board, level, COUNT(*) FROM (
+    SELECT board, CAST(ROUND(-score) AS BIGINT) - CASE WHEN ROUND(-score) > -score THEN 1 ELSE 0 END
+        AS level
+    FROM ladder_lists WHERE list = 'rank' AND score < 5000000000
+) AS placed GROUP BY board, level;
+
+DROP TABLE ladder_roles;
+DROP TABLE ladder_counts;
+DROP INDEX ladder_by_rating;
+DROP INDEX ladder_by_conservative;
+DROP INDEX ladder_by_points;
+ALTER TABLE ladder_standings DROP COLUMN by_conservative;

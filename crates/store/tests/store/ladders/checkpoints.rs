@@ -1,0 +1,1 @@
+//! Ladders that an earlier release rated.
