@@ -26,6 +26,7 @@ mod result;
 mod rulebook;
 mod stated;
 mod step;
+mod stint;
 mod table;
 mod ticket;
 
@@ -49,5 +50,6 @@ pub use result::{PlayerReport, ResultRequest, result_of};
 pub use rulebook::{QueueRules, Rulebook};
 pub use stated::Stated;
 pub use step::Step;
+pub use stint::Stint;
 pub use table::{Changed, Table};
 pub use ticket::{QueueEntry, TicketRecord, TicketRequest, TicketStatus};

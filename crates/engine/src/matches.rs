@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use evenmatch_config::{AllocatorConfig, AllocatorKind};
-use evenmatch_matcher::{Backfill, Fill, Match, Seat, Ticket, Vacancy};
+use evenmatch_matcher::{Backfill, Fill, Match, Seat, Team, Ticket, Vacancy};
 use evenmatch_terms::{MatchId, MatchResult, Name, PlayerId, Points, Span, TicketId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::reason::{Reason, ReasonCode};
 use crate::rulebook::{QueueRules, Rulebook};
+use crate::stint::Stint;
 
 /// Where a match stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -47,6 +48,9 @@ pub struct MatchRecord {
     pub id: MatchId,
     /// When it was formed.
     pub at: Time,
+    /// When it became ready, if that was later.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub started: Option<Time>,
     /// The queue that formed it.
     pub queue: Name,
     /// The ladder that rates it.
@@ -79,9 +83,18 @@ pub struct MatchRecord {
     /// The players who have left it, by their own word or a backfill's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left: Vec<PlayerId>,
+    /// When players joined or left it, from which a result's shares of time default.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stints: Vec<Stint>,
     /// How it ended.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<MatchResult>,
+    /// Whether an admin has corrected its result.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub corrected: bool,
+    /// Whether an admin has voided its result.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub void: bool,
     /// Why it was aborted, or has no game server yet.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -102,6 +115,7 @@ impl MatchRecord {
         let mut record = Self {
             id,
             at: now,
+            started: None,
             queue: queue.name.clone(),
             ladder: queue.ladder.clone(),
             config_version: book.version(),
@@ -114,7 +128,10 @@ impl MatchRecord {
             attempts: None,
             server: None,
             left: Vec::new(),
+            stints: Vec::new(),
             result: None,
+            corrected: false,
+            void: false,
             reason: None,
             reason_code: None,
         };
@@ -169,6 +186,7 @@ impl MatchRecord {
     pub(crate) fn start(&mut self, server: Option<GameServer>, book: &Rulebook, now: Time) {
         (self.status, self.server, self.attempts) = (MatchStatus::Ready, server, None);
         (self.reason, self.reason_code) = (None, None);
+        self.started = (now > self.at).then_some(now);
         self.deadline = Some(now + book.queue_config(&self.queue).result_timeout);
     }
 
@@ -233,6 +251,7 @@ impl MatchRecord {
         &mut self,
         fill: &Fill,
         mut wanted: Vec<Vacancy>,
+        now: Time,
     ) -> Option<Vec<Vacancy>> {
         for filled in &fill.seats {
             let (team, seat) = (filled.team, &filled.seat);
@@ -245,8 +264,24 @@ impl MatchRecord {
             }
             wanted.remove(place);
             filled.add_to(&mut self.line_up).then_some(())?;
+            let seat = self.line_up.teams.get(team)?.players.len() - 1;
+            self.stints.push(Stint { team, seat, joined: Some(now), left: None });
         }
         Some(wanted)
+    }
+
+    /// Notes when a player left.
+    pub(crate) fn end_stint(&mut self, player: &PlayerId, now: Time) {
+        let find = |(team, own): (usize, &Team)| {
+            Some((team, own.players.iter().position(|seat| seat.id == *player)?))
+        };
+        let Some((team, seat)) = self.line_up.teams.iter().enumerate().find_map(find) else {
+            return;
+        };
+        match self.stints.iter_mut().find(|stint| (stint.team, stint.seat) == (team, seat)) {
+            Some(stint) => stint.left = Some(now),
+            None => self.stints.push(Stint { team, seat, joined: None, left: Some(now) }),
+        }
     }
 
     /// Ends it with a result.

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use evenmatch_matcher::{Match, Seat};
-use evenmatch_terms::{Fault, MatchResult, Name, PlayerId, PlayerResult, TeamResult};
+use evenmatch_terms::{Fault, MatchResult, Name, PlayerId, PlayerResult, TeamResult, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::MatchRecord;
+use crate::{MatchRecord, Stint};
 
 /// How a match ended. Lists are in the match's team order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -32,7 +32,8 @@ pub struct PlayerReport {
     pub id: PlayerId,
     /// The role that they played, if not the one that they were given.
     pub role: Option<Name>,
-    /// The share of the match that they played, from 0 to 1.
+    /// The share of the match that they played, from 0 to 1. By default, it follows from when they
+    /// joined or left.
     #[schemars(range(min = 0, max = 1))]
     pub played: Option<f64>,
     /// Whether they walked out. By default, whether a backfill said so.
@@ -43,8 +44,8 @@ pub struct PlayerReport {
 }
 
 impl ResultRequest {
-    /// The whole result of this match.
-    pub fn to_result(&self, record: &MatchRecord) -> Result<MatchResult, Fault> {
+    /// The whole result of this match, which ended at `now`.
+    pub fn to_result(&self, record: &MatchRecord, now: Time) -> Result<MatchResult, Fault> {
         let teams = record.line_up.teams.len();
         one_for_each_team("ranks", self.ranks.as_deref(), teams)?;
         one_for_each_team("scores", self.scores.as_deref(), teams)?;
@@ -59,6 +60,9 @@ impl ResultRequest {
                 player.left = record.left.contains(&player.id);
             }
         }
+        for stint in &record.stints {
+            self.default_share(&mut result, record, *stint, now);
+        }
         for (place, report) in self.players.iter().enumerate() {
             let refuse =
                 |cause| Fault::at(place, format!("`{}` {cause}", report.id)).within("players");
@@ -70,6 +74,26 @@ impl ResultRequest {
             report.add_to(seat.ok_or_else(|| refuse("is not in this match"))?);
         }
         result.check().map(|()| result)
+    }
+
+    fn default_share(
+        &self,
+        result: &mut MatchResult,
+        record: &MatchRecord,
+        mut stint: Stint,
+        now: Time,
+    ) {
+        let team = result.teams.get_mut(stint.team);
+        let Some(player) = team.and_then(|team| team.players.get_mut(stint.seat)) else { return };
+        if self.players.iter().any(|report| report.id == player.id && report.left == Some(false)) {
+            stint.left = None;
+        }
+        // A repeat of a result comes later than the end of its match.
+        let earlier =
+            record.result.iter().flat_map(MatchResult::players).find(|own| own.id == player.id);
+        let share = || stint.share(record.started.unwrap_or(record.at), now);
+        player.played = earlier.map_or_else(share, |own| own.played);
+        player.joined = stint.joined.is_some();
     }
 
     fn ranks(&self, teams: usize) -> Result<Vec<u32>, Fault> {

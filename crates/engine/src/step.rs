@@ -311,6 +311,7 @@ impl<'a> Step<'a> {
     pub(crate) fn unseat(&mut self, record: &mut MatchRecord, id: &PlayerId) {
         let Err(place) = record.left.binary_search(id) else { return };
         record.left.insert(place, id.clone());
+        record.end_stint(id, self.now);
         if let Some(player) = self.records.players.get_mut(id) {
             player.exit_match(&record.id);
         }

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod cheating;
 mod faults;
 mod notes;
 mod population;

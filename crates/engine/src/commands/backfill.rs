@@ -117,7 +117,7 @@ impl Command for FillSeats {
         let filled = step.records.matches.get(&fill.match_id).and_then(|state| {
             let open = state.backfill.as_ref().filter(|open| open.expires >= step.now)?;
             let mut record = state.record.clone();
-            let wanted = record.take_in(fill, open.wanted.clone())?;
+            let wanted = record.take_in(fill, open.wanted.clone(), step.now)?;
             Some((record, wanted, open.expires))
         });
         let Some((record, wanted, expires)) =

@@ -55,7 +55,7 @@ impl Command for Finish {
 
     fn decide(&self, step: &mut Step<'_>) -> Result<Reported, Refusal> {
         let record = step.r#match(&self.match_id)?;
-        let (result, ladder) = (self.result.to_result(record)?, record.ladder.clone());
+        let (result, ladder) = (self.result.to_result(record, step.now)?, record.ladder.clone());
         match &record.result {
             Some(earlier) if *earlier == result => {
                 return Ok(Reported { ladder, changes: None, event: None });

@@ -5,5 +5,6 @@
 mod desk;
 mod import;
 mod rate;
+mod reported;
 mod rollover;
 mod routes;

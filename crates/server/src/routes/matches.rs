@@ -85,13 +85,19 @@ async fn list(Call { app, query, .. }: Call<(), ListQuery>) -> Answer<Json<Match
         return Err(Fault::at("before", "not the id of a match that a queue formed").into());
     }
     let filter = Filter { queue, status, before };
-    Ok(Json(MatchList {
-        matches: app.store.read(move |db| matches::list(db, &filter, limit.get())).await?,
-    }))
+    let read = app.store.read(move |db| {
+        let mut matches = matches::list(db, &filter, limit.get())?;
+        ladders::show_revisions(db, &mut matches).map(|()| matches)
+    });
+    Ok(Json(MatchList { matches: read.await? }))
 }
 
 async fn get(Call { app, caller, path, .. }: Call<MatchPath>) -> Answer<Json<MatchView>> {
-    let record = app.store.read(move |db| matches::get(db, &path.id)).await?;
+    let read = app.store.read(move |db| {
+        let mut found = [matches::get(db, &path.id)?];
+        ladders::show_revisions(db, &mut found).map(|()| found)
+    });
+    let [record] = read.await?;
     caller.must_pass(|player| record.holds(player))?;
     Ok(Json(MatchView::new(record, &caller, &app.book().config().server)))
 }

@@ -40,6 +40,12 @@ pub(crate) struct VisibleMatch {
     reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason_code: Option<ReasonCode>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    corrected: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    void: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -85,6 +91,8 @@ impl MatchView {
             server: record.server,
             reason: record.reason,
             reason_code: record.reason_code,
+            corrected: record.corrected,
+            void: record.void,
         }))
     }
 }

@@ -35,7 +35,7 @@ pub(super) struct Batch<'a> {
     pub(super) generation: &'a mut Generation,
     pub(super) ladder: Ladder,
     mode: ApplyMode,
-    players: Vec<u64>,
+    pub(super) players: Vec<u64>,
     /// The players' rows on the current board, as they were loaded.
     stored: Rows,
     effects: Effects,
@@ -81,6 +81,11 @@ impl<'a> Batch<'a> {
             }
         }
         Ok(batch)
+    }
+
+    /// Whether this player has a rating on the ladder.
+    pub(super) fn is_rated(&self, alias: &PlayerId) -> bool {
+        self.ladder.standing(alias).is_some_and(|row| row.is_rated())
     }
 
     /// Adds an entry to the journal, and applies it.

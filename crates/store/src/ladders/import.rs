@@ -55,12 +55,14 @@ pub fn import_matches(tx: &mut Tx<'_>, ladder: &Name, matches: &[PlayedMatch]) -
         new.iter().flat_map(|played| keys::people(&played.result)).collect();
     let keys = keys::enrol(tx, &people)?;
     let mut batch = Batch::open(tx, &mut generation, keys.values().copied(), ApplyMode::Import)?;
+    let lenders = results::lenders(tx, &batch)?;
     for played in &new {
         let result = keys::anonymous(&played.result, &keys);
         let act = Act::Result { result, edge: Edge::default(), undated: played.time.is_none() };
         results::append(
             tx,
             &mut batch,
+            &lenders,
             &Entry::new(played.time.unwrap_or(now), act),
             (&played.id, false),
         )?;
@@ -104,7 +106,7 @@ pub fn import_ratings(
     let mut taken = 0;
     for mut rating in ratings.iter().cloned() {
         rating.player = alias(keys[&rating.player]);
-        if replace || !batch.ladder.standing(&rating.player).is_some_and(|row| row.is_rated()) {
+        if replace || !batch.is_rated(&rating.player) {
             batch.append(tx, &Entry::new(now, Act::Import(rating)), None)?;
             taken += 1;
         }

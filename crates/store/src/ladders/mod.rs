@@ -48,7 +48,7 @@ pub use privacy::{Appearance, Export, erase, export};
 pub use rebuild::{Progress, Recount, rebuild};
 pub(crate) use results::report_all;
 pub use results::{OutsideResult, ResultRef, Settled, StoredResult, changes_of, report, result};
-pub use results::{Played, Settlement, settle};
+pub use results::{Played, Settlement, settle, show_revisions};
 pub use revisions::{correct, void, void_player};
 pub use seasons::{Season, SeasonPreview, census, end_season, preview_season, season, seasons};
 pub use settings::{Summary, adopt, config, create, names, summary};

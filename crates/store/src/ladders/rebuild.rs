@@ -109,7 +109,7 @@ pub(super) fn start_in_full(tx: &mut Tx<'_>, live: &Generation) -> Result<()> {
     tx.execute(sql, params![live.name, NEXT])?;
     Plan::edit(tx, &live.name, |plan| {
         (plan.running, plan.recounted) = (None, live.position);
-        (plan.needs_recount, plan.interrupted) = (false, false);
+        plan.needs_recount = false;
     })?;
     start(tx, live)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use evenmatch_engine::{Event, Finished};
+use evenmatch_engine::{Event, Finished, MatchRecord, MatchStatus};
 use evenmatch_ladder::{Act, Change, Edge, Entry};
 use evenmatch_terms::{Fault, MatchId, MatchResult, Name, PlayerId, Span, Time};
 use schemars::JsonSchema;
@@ -13,6 +13,7 @@ use super::generation::Generation;
 use super::journal::{self, Label};
 use super::keys::{self, Keys, alias, key_of};
 use super::revisions::{self, Stored};
+use super::rows::Rows;
 use super::standings;
 use crate::sql::{Db, Value, params};
 use crate::{Error, Result, Tx, players};
@@ -263,6 +264,29 @@ pub fn changes_of(db: &mut Db, ladder: &Name, id: &MatchId) -> Result<Vec<Change
     Ok(result(db, ladder, &ResultRef::new(id.clone(), Some(true)))?.changes)
 }
 
+/// Shows on one of our own matches that its result has been voided or corrected.
+pub fn show_revisions(db: &mut Db, records: &mut [MatchRecord]) -> Result<()> {
+    let finished = records.iter().filter(|record| record.status == MatchStatus::Finished);
+    let query = db.ask_rows(
+        "SELECT j.match_id, j.voided, j.corrected
+         FROM ladder_folds f JOIN ladder_journal j ON j.ladder = f.ladder
+         WHERE f.name = $1 AND f.stage = 'live' AND j.match_id = $2 AND j.queued = 1
+           AND (j.voided IS NOT NULL OR j.corrected IS NOT NULL)",
+        finished.map(|record| *params![record.ladder, record.id]),
+    )?;
+    let revised: Vec<(MatchId, Option<u64>, Option<u64>)> =
+        db.collect(query, |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
+    for (id, voided, corrected) in revised {
+        let Some(record) = records.iter_mut().find(|record| record.id == id) else { continue };
+        (record.void, record.corrected) = (voided.is_some(), corrected.is_some());
+        if record.corrected {
+            record.result =
+                Some(result(db, &record.ladder, &ResultRef::new(id, Some(true)))?.result);
+        }
+    }
+    Ok(())
+}
+
 /// A stored result.
 pub fn result(db: &mut Db, ladder: &Name, which: &ResultRef) -> Result<StoredResult> {
     let generation = Generation::live(db, ladder)?;
@@ -291,6 +315,7 @@ pub fn settle(
         generation.config().ranked && generation.config().leavers.dodge_penalty > 0;
     let mut batch =
         Batch::open(tx, &mut generation, people.iter().map(|id| keys[*id]), ApplyMode::Live)?;
+    let lenders = lenders(tx, &batch)?;
     let mut all_changes = Vec::with_capacity(settlements.len());
     for settlement in settlements {
         all_changes.push(match settlement {
@@ -298,7 +323,7 @@ pub fn settle(
                 let (anonymous, edge) = (keys::anonymous(result, keys), Edge::clone(edge));
                 let entry =
                     Entry::new(*at, Act::Result { result: anonymous, edge, undated: false });
-                let changes = append(tx, &mut batch, &entry, *label)?;
+                let changes = append(tx, &mut batch, &lenders, &entry, *label)?;
                 let games = changes.iter().filter(|change| change.is_game()).cloned();
                 let named = |(mut change, id): (Change, &PlayerId)| {
                     change.id = id.clone();
@@ -318,23 +343,31 @@ pub fn settle(
     batch.close_knowing(tx, keys).map(|()| all_changes)
 }
 
+/// The standings that a batch's newcomers may borrow their first ratings from.
+pub(super) fn lenders(db: &mut Db, batch: &Batch<'_>) -> Result<Rows> {
+    if batch.generation.config().borrow_from.is_none() {
+        return Ok(Rows::new());
+    }
+    let new = batch.players.iter().copied().filter(|key| !batch.is_rated(&alias(*key)));
+    standings::lenders(db, batch.generation, &new.collect::<Vec<_>>())
+}
+
 /// Appends a result, after the first ratings that its newcomers borrow from another ladder.
 pub(super) fn append<'b>(
     tx: &mut Tx<'_>,
     batch: &'b mut Batch<'_>,
+    lenders: &Rows,
     entry: &Entry,
     label: Label<'_>,
 ) -> Result<&'b [Change]> {
     if let Act::Result { result, .. } = &entry.act {
         if !batch.generation.config().counts(result) {
             journal::note_unrated(tx, batch.generation.ladder, batch.generation.position, result)?;
-        } else if batch.generation.config().borrow_from.is_some() {
-            let is_new =
-                |id: &&PlayerId| !batch.ladder.standing(id).is_some_and(|row| row.is_rated());
-            let new: Vec<u64> =
-                keys::people(result).filter(is_new).map(key_of).collect::<Result<_>>()?;
-            for (key, row) in standings::lenders(tx, batch.generation, &new)? {
-                let act = Act::Borrow { player: alias(key), skill: Box::new(row.skill().clone()) };
+        } else if !lenders.is_empty() {
+            for id in keys::people(result) {
+                let lender = lenders.get(&key_of(id)?).filter(|_| !batch.is_rated(id));
+                let Some(row) = lender else { continue };
+                let act = Act::Borrow { player: id.clone(), skill: Box::new(row.skill().clone()) };
                 batch.append(tx, &Entry::new(entry.at, act), None)?;
             }
         }

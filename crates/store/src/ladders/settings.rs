@@ -59,8 +59,6 @@ pub(super) struct Plan {
     pub(super) amended: bool,
     /// Whether that was before the checkpoint, so that the next rebuild must be a full recount.
     pub(super) needs_recount: bool,
-    /// Whether a migration stopped a rebuild, which must begin again.
-    pub(super) interrupted: bool,
     /// Where an admin last asked for a rebuild. Results voided before it are left out of the next.
     pub(super) recounted: u64,
     pub(super) running: Option<Running>,

@@ -86,9 +86,6 @@ fn step(tx: &mut Tx<'_>, name: &Name, due: &Due) -> Result<bool> {
         return batch::sweep(tx, &mut generation, ApplyMode::Live).map(|()| true);
     }
     let plan = Plan::load(tx, name)?;
-    if plan.interrupted {
-        return rebuild::start_in_full(tx, &generation).map(|()| true);
-    }
     if plan.pending.is_some() {
         return settings::apply_pending(tx, &mut generation).map(|()| true);
     }

@@ -53,11 +53,10 @@ SELECT f.ladder, s.player, s.body FROM ladder_folds f JOIN ladder_standings s
 WHERE f.stage = 'live';
 
 -- Amendments that were waiting for a rebuild are older than the checkpoint, so only a full recount
--- applies them. A rebuild that was under way begins again as one.
-UPDATE ladders SET plan = REPLACE(plan, '"amended":true', '"amended":true,"needs_recount":true');
-UPDATE ladders SET plan = '{"interrupted":true,' || SUBSTR(plan, 2)
+-- applies them. So it is with a rebuild that was under way. An admin must ask for that recount.
+UPDATE ladders SET plan = REPLACE(plan, '"amended":false', '"amended":true')
 WHERE name IN (SELECT name FROM ladder_folds WHERE stage = 'next');
-UPDATE ladder_folds SET wake = 0 WHERE name IN (SELECT name FROM ladder_folds WHERE stage = 'next');
+UPDATE ladders SET plan = REPLACE(plan, '"amended":true', '"amended":true,"needs_recount":true');
 UPDATE ladder_folds SET stage = 'old' WHERE stage = 'next';
 
 -- Each leaderboard of each board: 'rank', 'rating', 'conservative', or 'role:' and a role. `score`

@@ -5,7 +5,7 @@ use evenmatch_engine::commands::{
 };
 use evenmatch_engine::{GameServer, MatchRecord, MatchStatus, RegionTerms, TicketStatus::*};
 use evenmatch_matcher::Fill;
-use evenmatch_store::{Error, Result, matches, queues, retention};
+use evenmatch_store::{Error, Result, ladders, matches, queues, retention};
 use evenmatch_terms::{MatchId, Span};
 use serde_json::{Value, json};
 
@@ -422,5 +422,55 @@ fn a_stale_backfill_spoils_nothing_for_the_one_that_has_a_seat() {
         let who_left: Vec<_> =
             result.players().map(|player| (player.id.as_str(), player.left)).collect();
         assert_eq!(who_left, [("c", false), ("d", true), ("e", false)]);
+    });
+}
+
+#[test]
+fn shares_of_time_default_from_a_backfills_own_times() {
+    on_both_engines(CONFIG, |world| {
+        let game = world.duel("duel", "a", "b");
+        world.pass("60s");
+        ask_for_a_player(&world, &game, json!({ "wanted": [{ "team": 1 }], "left": ["b"] }));
+        world.pass("20s");
+        world.join("duel", "c").unwrap();
+        formed(fill(&world, &game, "c"));
+        world.pass("120s");
+        let ratings = world.report(&game, json!({ "ranks": [1, 2] })).unwrap();
+        let result = world.record(&game).result.unwrap();
+        let shares: Vec<_> =
+            result.players().map(|player| (player.played, player.joined)).collect();
+        assert_eq!(shares, [(1.0, false), (0.3, false), (0.6, true)]);
+
+        world.pass("60s");
+        assert_eq!(world.report(&game, json!({ "ranks": [1, 2] })).unwrap(), ratings);
+    });
+}
+
+#[test]
+fn a_void_and_a_correction_show_on_the_match() {
+    on_both_engines(CONFIG, |world| {
+        let game = world.duel("duel", "a", "b");
+        world.report(&game, json!({ "ranks": [1, 2] })).unwrap();
+        let shown = || {
+            let mut found = [world.record(&game)];
+            let read =
+                world.read(move |db| ladders::show_revisions(db, &mut found).map(|()| found));
+            let [record] = read.unwrap();
+            (record.void, record.corrected, record.result.unwrap().teams[0].rank)
+        };
+        assert_eq!(shown(), (false, false, 1));
+
+        let admin = || ladders::Signature::new("mod", None);
+        let which = ladders::ResultRef::new(game.clone(), None);
+        let voided = which.clone();
+        world.write(move |tx, _| ladders::void(tx, &id("elo"), &voided, &[], &admin())).unwrap();
+        assert_eq!(shown(), (true, false, 1));
+
+        let mut result = world.record(&game).result.unwrap();
+        result.teams[0].rank = 3;
+        let write = world
+            .write(move |tx, _| ladders::correct(tx, &id("elo"), &which, &result, true, &admin()));
+        write.unwrap();
+        assert_eq!(shown(), (false, true, 3));
     });
 }

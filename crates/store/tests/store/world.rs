@@ -1,7 +1,9 @@
 //! An empty store, with a config and a clock that the test owns.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::{fs, process};
 
 use evenmatch_config::Config;
 use evenmatch_engine::{Command, Event, Rulebook};
@@ -24,6 +26,32 @@ pub(crate) fn on_both_engines(config: &str, test: impl Fn(World)) {
         let Some(location) = location else { continue };
         eprintln!("on {location}");
         test(World::open(&location, config, Arc::new(AtomicI64::new(START.millis()))));
+    }
+}
+
+/// Runs a test on each engine's copy of the store that a release left behind.
+pub(crate) fn on_released_stores(release: &Path, test: impl Fn(World)) {
+    let unpack = |name: &str| {
+        let output =
+            process::Command::new("gzip").arg("-dc").arg(release.join(name)).output().unwrap();
+        assert!(output.status.success(), "{name} cannot be unpacked");
+        output.stdout
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let (file, dump) = (folder.path().join("test.db"), folder.path().join("dump.sql"));
+    fs::write(&file, unpack("store.db.gz")).unwrap();
+    fs::write(&dump, unpack("store.sql.gz")).unwrap();
+    let postgres = evenmatch_testkit::postgres_url().inspect(|url| {
+        let restored =
+            process::Command::new("psql").args([url, "-qf"]).arg(&dump).output().unwrap();
+        assert!(restored.status.success(), "{}", String::from_utf8_lossy(&restored.stderr));
+    });
+    let config = fs::read_to_string(release.join("evenmatch.toml")).unwrap();
+    for location in
+        [Some(Location::Sqlite(file)), postgres.map(Location::Postgres)].iter().flatten()
+    {
+        eprintln!("on {location}");
+        test(World::open(location, &config, Arc::new(AtomicI64::new(START.millis()))));
     }
 }
 

@@ -63,7 +63,8 @@ struct Choice {
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
     let Choice { id } = visit.query()?;
     let found = visit.app.store.read(move |db| {
-        let record = matches::get(db, &id)?;
+        let mut record = matches::get(db, &id)?;
+        ladders::show_revisions(db, std::slice::from_mut(&mut record))?;
         let changes = match ladders::changes_of(db, &record.ladder, &id) {
             Err(Error::NotFound(_)) => Vec::new(),
             changes => changes?,
@@ -83,6 +84,8 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
                 " · " (name) " " (serde_json::to_string(value).unwrap_or_default())
             }
             @if let Some(reason) = &record.reason { " · " (reason) }
+            @if record.corrected { " " (pill(Tone::Pending, visit.say("result corrected", "결과 정정"))) }
+            @if record.void { " " (pill(Tone::Pending, visit.say("match voided", "경기 무효"))) }
         }
         div.tiles { (tiles(&visit, &record)) }
         @for (place, team) in line_up.teams.iter().enumerate() {
