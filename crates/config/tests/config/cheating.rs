@@ -6,7 +6,7 @@
 use evenmatch_config::{Config, Genre};
 use evenmatch_ladder::{Edge, Imported, Ladder, LadderConfig};
 use evenmatch_terms::{MatchResult, PlayerId, PlayerResult, Span, TeamResult, Time};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 

@@ -67,7 +67,15 @@ impl Release {
     fn assert_same_answers(&self, node: &Client) {
         let mut differences = Vec::new();
         for (path, old) in self.record["answers"].as_object().unwrap() {
-            compare(path, old, &node.get(path).expect(200), &mut differences);
+            let (mut path, mut old) = (path.clone(), old.clone());
+            // That release ordered leaderboards by rating, and gave each row's number as its position.
+            if path.contains("/leaderboard") {
+                path += if path.contains('?') { "&order=rating" } else { "?order=rating" };
+                for player in old["players"].as_array_mut().unwrap() {
+                    player.as_object_mut().unwrap().remove("position");
+                }
+            }
+            compare(&path, &old, &node.get(&path).expect(200), &mut differences);
         }
         let first = &differences[..differences.len().min(30)];
         assert!(first.is_empty(), "{} differences:\n{}", differences.len(), first.join("\n"));

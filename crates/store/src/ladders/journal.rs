@@ -9,7 +9,7 @@ use crate::sql::{Db, params};
 use crate::{Error, Result, Tx};
 
 /// The id that a result is filed under, and whether one of our queues made its match.
-pub type Label<'a> = (&'a MatchId, bool);
+pub(crate) type Label<'a> = (&'a MatchId, bool);
 
 /// An entry, ready to be written.
 pub(super) struct Line {

@@ -59,8 +59,8 @@ fn keep_up(store: &Store, name: Name) -> Result<bool> {
 
 fn read_schedule(db: &mut Db, name: &Name) -> Result<Due> {
     let generation = Generation::live(db, name)?;
-    let now = db.now();
-    let decays = Plan::load(db, name)?.importing_until <= now;
+    let now = db.confirmed_now();
+    let decays = Plan::load(db, name)?.importing_until <= db.now();
     let mut players = StoredPlayers { db, generation: &generation };
     let entry = match generation.sweep {
         Some(_) => None,
@@ -80,7 +80,7 @@ fn basis(generation: &Generation, now: Time) -> (u64, u32, i64, bool) {
 
 /// Says whether more is waiting.
 fn step(tx: &mut Tx<'_>, name: &Name, due: &Due) -> Result<bool> {
-    let (mut generation, now) = (Generation::live(tx, name)?, tx.now());
+    let (mut generation, now) = (Generation::live(tx, name)?, tx.confirmed_now());
     let has_moves = list::merge_moves(tx, generation::boards(generation.id))?;
     if generation.sweep.is_some() {
         return batch::sweep(tx, &mut generation, ApplyMode::Live).map(|()| true);

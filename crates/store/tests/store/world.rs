@@ -1,14 +1,15 @@
 //! An empty store, with a config and a clock that the test owns.
 
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::{fs, process};
 
 use evenmatch_config::Config;
 use evenmatch_engine::{Command, Event, Rulebook};
 use evenmatch_store::{Db, Location, Result, Store, Tx, configs, events};
 use evenmatch_terms::{Span, Time};
+use evenmatch_testkit::{gunzip, psql};
 
 const START: Time = Time::from_millis(1_800_000_000_000);
 
@@ -31,20 +32,15 @@ pub(crate) fn on_both_engines(config: &str, test: impl Fn(World)) {
 
 /// Runs a test on each engine's copy of the store that a release left behind.
 pub(crate) fn on_released_stores(release: &Path, test: impl Fn(World)) {
-    let unpack = |name: &str| {
-        let output =
-            process::Command::new("gzip").arg("-dc").arg(release.join(name)).output().unwrap();
-        assert!(output.status.success(), "{name} cannot be unpacked");
-        output.stdout
-    };
     let folder = tempfile::tempdir().unwrap();
-    let (file, dump) = (folder.path().join("test.db"), folder.path().join("dump.sql"));
-    fs::write(&file, unpack("store.db.gz")).unwrap();
-    fs::write(&dump, unpack("store.sql.gz")).unwrap();
+    let file = folder.path().join("test.db");
+    fs::write(&file, gunzip(&release.join("store.db.gz"))).unwrap();
     let postgres = evenmatch_testkit::postgres_url().inspect(|url| {
-        let restored =
-            process::Command::new("psql").args([url, "-qf"]).arg(&dump).output().unwrap();
-        assert!(restored.status.success(), "{}", String::from_utf8_lossy(&restored.stderr));
+        let dump = String::from_utf8(gunzip(&release.join("store.sql.gz"))).unwrap();
+        // Older versions of psql do not know `\restrict`.
+        let portable =
+            dump.lines().filter(|line| !line.starts_with('\\') || !line.contains("restrict "));
+        psql(url, &portable.collect::<Vec<_>>().join("\n"));
     });
     let config = fs::read_to_string(release.join("evenmatch.toml")).unwrap();
     for location in

@@ -49,9 +49,8 @@ fn rebuild(world: &World, ladder: &Name, recount: Recount) {
 #[test]
 fn ratings_and_ranks_are_as_the_release_served_them() {
     let Some(release) = evenmatch_testkit::shared(RELEASE) else { return };
-    let mut unpack = std::process::Command::new("gzip");
-    let unpacked = unpack.arg("-dc").arg(release.join("answers.json.gz")).output().unwrap();
-    let answers: Value = serde_json::from_slice(&unpacked.stdout).unwrap();
+    let answers = evenmatch_testkit::gunzip(&release.join("answers.json.gz"));
+    let answers: Value = serde_json::from_slice(&answers).unwrap();
     let facts = |players: &Value| -> BTreeMap<String, Value> {
         let keys = ["rating", "games", "tier", "division", "points", "peak", "wins", "losses"];
         let row = |view: &Value| (view["id"].to_string(), json!(keys.map(|key| &view[key])));
