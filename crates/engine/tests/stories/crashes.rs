@@ -1,7 +1,7 @@
 //! A seeded simulation of a node that crashes, reloads and hears events late, while clients queue,
 //! cancel, dodge, report and retry. The fault test's checker judges each run.
 //!
-//! `EVENMATCH_SEED=N cargo test --test stories crashes` replays one seed.
+//! `EVENMATCH_SEED=N cargo test --test stories no_seed` replays one seed.
 
 mod clients;
 mod disk;

@@ -129,13 +129,19 @@ fn a_backup_of_a_busy_service_holds_all_that_was_acknowledged_before_it() {
 #[test]
 fn every_table_of_the_schema_is_copied_but_the_leases_and_the_format() {
     let schema = concat!(env!("CARGO_MANIFEST_DIR"), "/../store/src/schema");
-    let mut defined = BTreeSet::new();
+    let (mut defined, mut dropped) = (BTreeSet::new(), BTreeSet::new());
     for file in fs::read_dir(schema).unwrap() {
         let text = fs::read_to_string(file.unwrap().path()).unwrap();
-        let table =
-            |line: &str| Some(line.strip_prefix("CREATE TABLE ")?.split(' ').next()?.to_owned());
-        defined.extend(text.lines().filter_map(table));
+        let tables = |verb: &'static str| {
+            let name = move |line: &str| {
+                Some(line.strip_prefix(verb)?.split([' ', ';']).next()?.to_owned())
+            };
+            text.lines().filter_map(name)
+        };
+        defined.extend(tables("CREATE TABLE "));
+        dropped.extend(tables("DROP TABLE "));
     }
+    defined.retain(|table| !dropped.contains(table));
     assert!(defined.remove("leases"));
     let copied = copy(&start("", &[]), "backup backup.db");
     assert_eq!(copied.as_object().unwrap().keys().cloned().collect::<BTreeSet<_>>(), defined);

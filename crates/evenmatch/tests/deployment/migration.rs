@@ -126,6 +126,12 @@ fn compare(place: &str, old: &Value, new: &Value, differences: &mut Vec<String>)
             }
         }
         _ if old == new => {}
+        // A standing's deviation is given as of now, and grows while its player is away.
+        (Value::Number(_), Value::Number(_))
+            if place.ends_with(".deviation")
+                && place.starts_with("/v1/ladders/")
+                && !place.contains("/history")
+                && new.as_f64() > old.as_f64() => {}
         _ => differences.push(format!(
             "{place}: {:.200} became {:.200}",
             old.to_string(),

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 use crate::story::{BINARY, Play, locked_node, open_node, problem};
 
 const CONFIG: &str = r#"
+[server]
+regions = ["seoul"]
 [queues.raid]
 team_size = 3
 roles = { tank = 1, healer = 1, damage = 1 }

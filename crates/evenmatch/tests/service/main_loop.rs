@@ -201,7 +201,7 @@ fn a_lone_ticket_says_what_holds_it_back_and_expires_in_the_end() {
 
 #[test]
 fn a_backfill_takes_neither_the_player_who_left_nor_one_whom_a_sitting_player_avoids() {
-    let node = open_node(CONFIG);
+    let node = open_node("[queues.duel]\ntick = \"50ms\"\npolicy = \"eager\"\ncooldowns = []");
     let join = |ticket: &str, player: Value| {
         node.post("/v1/tickets", json!({ "id": ticket, "queue": "duel", "players": [player] }))
             .expect(201)

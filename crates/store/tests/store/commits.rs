@@ -40,12 +40,11 @@ fn a_command_that_fails_halfway_is_undone_and_its_neighbours_in_the_commit_are_n
             .map(|name| world.read(|db| notes::get::<u64>(db, name)).unwrap());
         assert_eq!(kept, [Some(10), None, None, Some(13)]);
         let events = world.read(|db| events::after(db, 1, 10)).unwrap();
-        let events: Vec<_> =
-            events.into_iter().map(|recorded| (recorded.position, recorded.event)).collect();
-        assert_eq!(
-            events,
-            [(2, Event::ConfigChanged { version: 10 }), (3, Event::ConfigChanged { version: 13 })]
-        );
+        assert_eq!(events.iter().map(|recorded| recorded.position).collect::<Vec<_>>(), [2, 3]);
+        // On PostgreSQL the two commit side by side, in either order.
+        for version in [10, 13] {
+            assert!(events.iter().any(|it| it.event == Event::ConfigChanged { version }));
+        }
     });
 }
 

@@ -26,7 +26,7 @@ pub(crate) fn on_both_engines(config: &str, test: impl Fn(World)) {
     for location in [Some(sqlite), evenmatch_testkit::postgres_url().map(Location::Postgres)] {
         let Some(location) = location else { continue };
         eprintln!("on {location}");
-        test(World::open(&location, config, Arc::new(AtomicI64::new(START.millis()))));
+        test(World::new(&location, config));
     }
 }
 
@@ -52,6 +52,10 @@ pub(crate) fn on_released_stores(release: &Path, test: impl Fn(World)) {
 }
 
 impl World {
+    pub(crate) fn new(location: &Location, config: &str) -> Self {
+        Self::open(location, config, Arc::new(AtomicI64::new(START.millis())))
+    }
+
     fn open(location: &Location, config: &str, clock: Arc<AtomicI64>) -> Self {
         let hands = Arc::clone(&clock);
         let store = Store::open_with_clock(location, move || {
