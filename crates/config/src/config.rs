@@ -11,7 +11,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::{AllocatorConfig, ConfigError, ServerConfig, WebhookConfig};
+use crate::{AllocatorConfig, ConfigError, LoginConfig, ServerConfig, WebhookConfig};
 
 /// The text of the config that is used when none is given.
 pub const BUILT_IN: &str = include_str!("../genres/built-in.toml");
@@ -36,6 +36,8 @@ pub struct Config {
     pub alerts: AlertsConfig,
     /// The service's limits and retention, and what players may see.
     pub server: ServerConfig,
+    /// How players log in without a backend.
+    pub login: LoginConfig,
     /// The addresses that are sent events, by name.
     pub webhooks: BTreeMap<Name, WebhookConfig>,
     /// How a match gets the address of its game server.
@@ -150,6 +152,7 @@ impl Config {
         }
         add(&["alerts"], self.alerts.check());
         add(&["server"], self.server.check());
+        add(&["login"], self.login.check());
         add(&["allocator"], self.allocator.check(self.queues.keys()));
         faults
     }

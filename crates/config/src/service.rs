@@ -30,7 +30,7 @@ pub struct ServerConfig {
     pub player_token_lifetime: Span,
     /// Whether player tokens see hidden ratings as well as visible ranks.
     pub players_see_ratings: bool,
-    /// Web origins, such as "https://play.example.com", whose pages may call with a player token.
+    /// Web origins, such as "https://play.example.com", whose pages may log in and call with a player token.
     pub allowed_origins: Vec<String>,
     /// The regions that player tokens may name, besides those that a backend's tickets have named.
     pub regions: Vec<Name>,
@@ -246,12 +246,12 @@ impl AllocatorConfig {
     }
 }
 
-fn between(key: &str, number: u32, least: u32, most: u32) -> Option<Fault> {
+pub(crate) fn between(key: &str, number: u32, least: u32, most: u32) -> Option<Fault> {
     (!(least..=most).contains(&number))
         .then(|| Fault::at(key, format!("must be from {least} to {most}")))
 }
 
-fn not_zero(key: &str, span: Span) -> Option<Fault> {
+pub(crate) fn not_zero(key: &str, span: Span) -> Option<Fault> {
     (span == Span::ZERO).then(|| Fault::at(key, "must be longer than 0s"))
 }
 
@@ -266,7 +266,7 @@ fn host_and_path(url: &str) -> Option<&str> {
         .then_some(rest)
 }
 
-fn web_address(key: &str, url: &str) -> Option<Fault> {
+pub(crate) fn web_address(key: &str, url: &str) -> Option<Fault> {
     let Some(rest) = host_and_path(url) else {
         return Some(Fault::at(key, "must be an address that starts with https:// or http://"));
     };
@@ -276,7 +276,7 @@ fn web_address(key: &str, url: &str) -> Option<Fault> {
     })
 }
 
-fn variable_name(key: &str, name: &str) -> Option<Fault> {
+pub(crate) fn variable_name(key: &str, name: &str) -> Option<Fault> {
     let is_name = !name.is_empty()
         && !name.starts_with("whsec_")
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');

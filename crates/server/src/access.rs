@@ -16,7 +16,8 @@ use foldhash::HashMap;
 use parking_lot::RwLock;
 use sha2::{Digest, Sha256};
 
-pub(crate) use self::quota::{PLAYER_BODY_BYTES, Permit, Quotas, Usage};
+pub(crate) use self::quota::{Allowance, Bucket, PLAYER_BODY_BYTES, Permit, Quotas, Usage};
+pub(crate) use self::token::Purpose;
 use self::token::{Signer, Tokens};
 use crate::http::Problem;
 
@@ -39,13 +40,19 @@ pub(crate) enum Caller {
 pub(crate) struct Access {
     pub(crate) scope: Option<Scope>,
     pub(crate) players: bool,
+    /// Whether a page of one of `server.allowed_origins` may call it with no secret.
+    pub(crate) is_login: bool,
 }
 
 impl Access {
-    pub(crate) const PUBLIC: Self = Self { scope: None, players: true };
-    pub(crate) const READ: Self = Self { scope: Some(Scope::ReadOnly), players: false };
-    pub(crate) const BACKEND: Self = Self { scope: Some(Scope::Backend), players: false };
-    pub(crate) const ADMIN: Self = Self { scope: Some(Scope::Admin), players: false };
+    pub(crate) const PUBLIC: Self = Self { scope: None, players: true, is_login: false };
+    pub(crate) const LOGIN: Self = Self { is_login: true, ..Self::PUBLIC };
+    pub(crate) const READ: Self =
+        Self { scope: Some(Scope::ReadOnly), players: false, is_login: false };
+    pub(crate) const BACKEND: Self =
+        Self { scope: Some(Scope::Backend), players: false, is_login: false };
+    pub(crate) const ADMIN: Self =
+        Self { scope: Some(Scope::Admin), players: false, is_login: false };
 
     /// Also lets player tokens in. The route must then keep each to their own affairs.
     pub(crate) const fn or_player(self) -> Self {
@@ -98,6 +105,11 @@ impl Caller {
     }
 }
 
+/// Whether a secret is meant to be a player token, whether or not it is valid.
+pub(crate) fn is_player_token(secret: &str) -> bool {
+    secret.starts_with(Purpose::Play.prefix())
+}
+
 /// Checks keys, tokens and rates.
 pub(crate) struct Gate {
     root_digests: Vec<Vec<u8>>,
@@ -136,8 +148,9 @@ impl Gate {
         if self.root_digests.contains(&digest) {
             return Ok(root);
         }
-        if let Some(token) = secret.strip_prefix(token::PREFIX) {
-            return self.tokens.read().read(token).map(Caller::Player);
+        if Purpose::ALL.iter().any(|purpose| secret.starts_with(purpose.prefix())) {
+            let read = self.tokens.read().read(Purpose::Play, secret);
+            return read.map(|(player, _)| Caller::Player(player));
         }
         match self.keys.read().get(&digest) {
             Some(key) if key.expires_at.is_none_or(|at| wall_clock() < at) => {
@@ -148,19 +161,35 @@ impl Gate {
         }
     }
 
-    /// A token that acts for one player until a time.
-    pub(crate) async fn issue_token(
+    /// Tokens for one player, each for a purpose and until a time.
+    pub(crate) async fn issue_tokens<const N: usize>(
         &self,
         store: &Store,
         player: &PlayerId,
-        expires: Time,
-    ) -> Result<String, Error> {
-        // A token that missed another node's revocation or rotation would be dead on arrival.
+        wanted: [(Purpose, Time); N],
+    ) -> Result<[String; N], Error> {
+        self.catch_up(store).await?;
+        let tokens = self.tokens.read();
+        Ok(wanted.map(|(purpose, expires)| tokens.issue(purpose, player, expires)))
+    }
+
+    /// Whose refresh token this is, and when it expires.
+    pub(crate) async fn read_refresh_token(
+        &self,
+        store: &Store,
+        token: &str,
+    ) -> Result<(PlayerId, Time), Problem> {
+        self.catch_up(store).await?;
+        self.tokens.read().read(Purpose::Refresh, token)
+    }
+
+    /// Takes in another node's revocation or rotation, which a new token must not miss.
+    async fn catch_up(&self, store: &Store) -> Result<(), Error> {
         let signing = store.read(tokens::signing).await?;
         if self.tokens.read().signing != Some(signing) {
             self.load_keys(store).await?;
         }
-        Ok(self.tokens.read().issue(player, expires))
+        Ok(())
     }
 
     /// Reads the keys, the signing secret and the revocations from the store. Loads take turns, so

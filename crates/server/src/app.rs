@@ -14,12 +14,14 @@ use tokio::sync::watch;
 
 use crate::access::Gate;
 use crate::feed::Feed;
+use crate::login::Logins;
 use crate::metrics::Metrics;
 
 pub(crate) struct App {
     pub(crate) store: Store,
     pub(crate) feed: Arc<Feed>,
     pub(crate) gate: Gate,
+    pub(crate) logins: Logins,
     pub(crate) metrics: Metrics,
     pub(crate) health: crate::routes::health::Folds,
     /// This process's name in leases and logs.

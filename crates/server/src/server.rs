@@ -93,6 +93,7 @@ impl Server {
             feed: Feed::start(store.clone(), is_only_node).await?,
             store,
             gate: Gate::new(&root_keys),
+            logins: Default::default(),
             metrics: Metrics::new(),
             health: Default::default(),
             node: access::random_text(6)?,

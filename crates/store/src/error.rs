@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use evenmatch_engine::Refusal;
-use evenmatch_terms::{Fault, Span};
+use evenmatch_terms::Fault;
 
 /// The outcome of a command on the store.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -24,9 +24,9 @@ pub enum Error {
     /// This player may not do it.
     #[error("{0}")]
     Forbidden(String),
-    /// A player must wait so long first.
-    #[error("{0}")]
-    CoolingDown(String, Span),
+    /// The engine's rules do not allow it.
+    #[error(transparent)]
+    Refused(Box<Refusal>),
     /// There is no room for it at present.
     #[error("{0}")]
     Full(String),
@@ -57,20 +57,9 @@ pub(crate) fn contain_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
-        let text = refusal.to_string();
         match refusal {
             Refusal::Invalid(fault) => Self::Invalid(fault),
-            Refusal::NoTicket(_) | Refusal::NoMatch(_) => Self::NotFound(text),
-            Refusal::Suspended(_) | Refusal::NotInMatch(_) => Self::Forbidden(text),
-            Refusal::CoolingDown { remaining, .. } => Self::CoolingDown(text, remaining),
-            Refusal::QueueFull { .. } => Self::Full(text),
-            Refusal::IdTaken(_)
-            | Refusal::AlreadyQueued { .. }
-            | Refusal::Playing { .. }
-            | Refusal::Draining(_)
-            | Refusal::TooLate { .. }
-            | Refusal::WrongStatus { .. }
-            | Refusal::AnotherResult(_) => Self::Conflict(text),
+            other => Self::Refused(Box::new(other)),
         }
     }
 }

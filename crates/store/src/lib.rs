@@ -12,6 +12,7 @@ pub mod events;
 pub mod keys;
 pub mod ladders;
 pub mod leases;
+pub mod logins;
 pub mod matches;
 pub mod mentions;
 pub mod notes;

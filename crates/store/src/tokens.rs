@@ -44,7 +44,8 @@ impl Revoked {
 /// Makes a signing secret if there is none, as in a new or restored store.
 pub fn prepare(tx: &mut Tx<'_>) -> Result<()> {
     let sql = "INSERT INTO token_secret (id, secret) VALUES (1, $1) ON CONFLICT (id) DO NOTHING";
-    tx.execute(sql, params![random_key()?])
+    tx.execute(sql, params![random_key()?])?;
+    make_digest_key(tx)
 }
 
 /// Replaces the signing secret, which ends every token.
@@ -83,7 +84,9 @@ pub fn revoked(db: &mut Db) -> Result<Revoked> {
 /// Takes note of how long a config lets tokens live.
 pub(crate) fn adopt(tx: &mut Tx<'_>, config: &Config) -> Result<()> {
     let longest = notes::get(tx, LONGEST_LIFETIME)?.unwrap_or(Span::ZERO);
-    notes::put(tx, LONGEST_LIFETIME, &longest.max(config.server.player_token_lifetime))
+    let refresh =
+        config.login.providers().next().map_or(Span::ZERO, |_| config.login.refresh_lifetime);
+    notes::put(tx, LONGEST_LIFETIME, &longest.max(refresh).max(config.server.player_token_lifetime))
 }
 
 /// Stands for a player where something must outlive their erasure.
@@ -91,9 +94,20 @@ pub(crate) fn player_digest(tx: &mut Tx<'_>, player: &PlayerId) -> Result<Vec<u8
     if let Some(digest) = known_digest(tx, player)? {
         return Ok(digest);
     }
+    make_digest_key(tx)?;
+    keyed_digest(tx, player)
+}
+
+/// A digest that only this store and its copies can work out.
+pub fn keyed_digest(db: &mut Db, text: &str) -> Result<Vec<u8>> {
+    let key: Option<Vec<u8>> = notes::get(db, DIGEST_KEY)?;
+    key.map(|key| digest(&key, text))
+        .ok_or_else(|| Error::Broken("the digest key is missing".into()))
+}
+
+fn make_digest_key(tx: &mut Tx<'_>) -> Result<()> {
     let sql = "INSERT INTO notes (name, body) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING";
-    tx.execute(sql, params![DIGEST_KEY, serde_json::to_string(&random_key()?)?])?;
-    known_digest(tx, player)?.ok_or_else(|| Error::Broken("the digest key is missing".into()))
+    tx.execute(sql, params![DIGEST_KEY, serde_json::to_string(&random_key()?)?])
 }
 
 /// Like [`player_digest`], but `None` if the store has never needed one.
@@ -101,9 +115,9 @@ pub(crate) fn known_digest(db: &mut Db, player: &PlayerId) -> Result<Option<Vec<
     Ok(notes::get::<Vec<u8>>(db, DIGEST_KEY)?.map(|key| digest(&key, player)))
 }
 
-fn digest(key: &[u8], player: &PlayerId) -> Vec<u8> {
+fn digest(key: &[u8], text: &str) -> Vec<u8> {
     let mac = Hmac::<Sha256>::new_from_slice(key).expect("HMAC takes a key of any length");
-    mac.chain_update(player.as_bytes()).finalize().into_bytes().to_vec()
+    mac.chain_update(text).finalize().into_bytes().to_vec()
 }
 
 fn random_key() -> Result<Vec<u8>> {

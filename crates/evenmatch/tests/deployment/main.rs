@@ -8,6 +8,7 @@ mod backups;
 mod certificates;
 mod endpoint;
 mod game_servers;
+mod login;
 mod migration;
 mod postgres;
 mod postgres_tls;

@@ -71,7 +71,7 @@ fn every_route_refuses_a_missing_key_and_one_of_too_small_a_scope() {
         let only_asks = method == "GET" || questions.iter().any(|end| path.ends_with(end));
         assert!(only_asks || needed > 0, "{method} {path}");
     }
-    assert_eq!(public, ["/healthz", "/openapi.json", "/readyz"]);
+    assert_eq!(public, ["/healthz", "/openapi.json", "/readyz", "/v1/login", "/v1/login/refresh"]);
 }
 
 #[test]
@@ -111,6 +111,7 @@ fn no_route_lets_a_player_act_for_another_or_see_a_rating() {
                 (_, "invite" | "accept" | "refuse" | "remove" | "hand-over" | "leave") => {
                     json!({ "player": "ana" })
                 }
+                (_, "/v1/players/{id}/links") => json!({ "provider": "steam", "ticket": "00" }),
                 (_, "ticket") => json!({ "queue": "crowd" }),
                 _ => json!({}),
             };
@@ -128,10 +129,12 @@ fn no_route_lets_a_player_act_for_another_or_see_a_rating() {
     let shown_to_everyone = [
         "GET /v1/groups",
         "GET /v1/groups/{id}",
+        "GET /v1/ladders",
         "GET /v1/ladders/{ladder}",
         "GET /v1/ladders/{ladder}/leaderboard",
         "POST /v1/ladders/{ladder}/leaderboard/friends",
         "GET /v1/ladders/{ladder}/seasons",
+        "GET /v1/queues",
     ];
     assert_eq!(open_to_all, shown_to_everyone);
     assert_eq!(node.get(&path_of(&proposed)).expect(200), proposed);

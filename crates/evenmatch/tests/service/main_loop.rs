@@ -11,7 +11,11 @@ fn two_players_queue_play_and_are_rated() {
     assert_eq!(node.join("duel", "ana").expect(201)["status"], "waiting");
     assert_eq!(node.join("duel", "ana").expect(200)["id"], "t-ana");
     let again = json!({ "id": "other", "queue": "duel", "players": [{ "id": "ana" }] });
-    assert!(problem(node.post("/v1/tickets", again), 409).contains("`t-ana`"));
+    let refusal = node.post("/v1/tickets", again).expect(409);
+    assert_eq!(
+        [&refusal["type"], &refusal["ticket_id"], &refusal["player"]],
+        ["urn:evenmatch:problem:already-queued", "t-ana", "ana"]
+    );
     node.join("duel", "bo").expect(201);
 
     let game = node.match_of("ana");

@@ -164,15 +164,20 @@ impl Drop for Permit {
 }
 
 #[derive(Clone, Copy)]
-struct Allowance {
+pub(crate) struct Allowance {
     per_second: f64,
     burst: f64,
 }
 
 /// Bytes follow the rate of requests, so that one setting gives players more of everything.
 impl Allowance {
+    /// So many at once, and as many again over each such period.
+    pub(crate) fn in_seconds(count: u32, seconds: u32) -> Self {
+        Self { per_second: f64::from(count) / f64::from(seconds), burst: count.into() }
+    }
+
     fn requests(rate: u32) -> Self {
-        Self { per_second: rate.into(), burst: rate.into() }
+        Self::in_seconds(rate, 1)
     }
 
     /// By default 160 KiB at once, and then 320 bytes a second: a small write every four seconds.
@@ -188,11 +193,16 @@ impl Allowance {
 
 /// A token bucket, kept as the moment at which it is full again.
 #[derive(Clone, Copy, Default)]
-struct Bucket(Option<Instant>);
+pub(crate) struct Bucket(Option<Instant>);
 
 impl Bucket {
     /// Takes so much, or says how long until it could.
-    fn take(&mut self, amount: f64, allowance: Allowance, now: Instant) -> Result<(), Span> {
+    pub(crate) fn take(
+        &mut self,
+        amount: f64,
+        allowance: Allowance,
+        now: Instant,
+    ) -> Result<(), Span> {
         let used = self.0.map_or(0.0, |full| full.saturating_duration_since(now).as_secs_f64());
         let wait = used + (amount - allowance.burst) / allowance.per_second;
         if wait > 0.001 {
@@ -207,7 +217,7 @@ impl Bucket {
         self.0 = Some(from + Duration::from_secs_f64(amount / allowance.per_second));
     }
 
-    fn is_full(self, now: Instant) -> bool {
+    pub(crate) fn is_full(self, now: Instant) -> bool {
         self.0.is_none_or(|full| full <= now)
     }
 }

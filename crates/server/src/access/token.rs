@@ -10,7 +10,25 @@ use sha2::Sha256;
 use super::BASE64;
 use crate::http::Problem;
 
-pub(super) const PREFIX: &str = "emp_";
+/// What a token is for. Its prefix is signed with it, so it cannot be passed off as the other.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    /// Calling the API as a player.
+    Play,
+    /// Getting a new token to play with.
+    Refresh,
+}
+
+impl Purpose {
+    pub(super) const ALL: [Self; 2] = [Self::Play, Self::Refresh];
+
+    pub(super) fn prefix(self) -> &'static str {
+        match self {
+            Self::Play => "emp_",
+            Self::Refresh => "emr_",
+        }
+    }
+}
 
 /// Signs and checks claims.
 ///
@@ -53,30 +71,38 @@ pub(super) struct Tokens {
 }
 
 impl Tokens {
-    pub(super) fn issue(&self, player: &PlayerId, expires: Time) -> String {
+    pub(super) fn issue(&self, purpose: Purpose, player: &PlayerId, expires: Time) -> String {
         let revocation = self.signing.as_ref().map_or(0, |signing| signing.revocation);
         let claim = BASE64.encode(format!("{}.{revocation}.{player}", expires.millis()));
-        format!("{PREFIX}{claim}.{}", self.signer.sign(&claim))
+        let signed = [purpose.prefix(), &claim].concat();
+        format!("{signed}.{}", self.signer.sign(&signed))
     }
 
-    /// Whose token this is. It is given without its prefix.
-    pub(super) fn read(&self, token: &str) -> Result<PlayerId, Problem> {
-        let Some((expires, revocation, player)) = self.claim(token) else {
-            return Err(Problem::unauthorized("the player token is not valid"));
+    /// Whose token this is, and when it expires.
+    pub(super) fn read(&self, purpose: Purpose, token: &str) -> Result<(PlayerId, Time), Problem> {
+        let name = match purpose {
+            Purpose::Play => "the player token",
+            Purpose::Refresh => "the refresh token",
+        };
+        let Some((expires, revocation, player)) = self.claim(purpose, token) else {
+            return Err(Problem::unauthorized(format!("{name} is not valid")));
         };
         if wall_clock() >= expires {
-            return Err(Problem::unauthorized("the player token has expired"));
+            return Err(
+                Problem::unauthorized(format!("{name} has expired")).of_type("token-expired")
+            );
         }
         if self.revoked.ends(&player, revocation) {
-            return Err(Problem::unauthorized("the player token has been revoked"));
+            return Err(Problem::unauthorized(format!("{name} has been revoked")));
         }
-        Ok(player)
+        Ok((player, expires))
     }
 
-    fn claim(&self, token: &str) -> Option<(Time, u64, PlayerId)> {
-        let (claim, signature) = token.split_once('.')?;
-        self.signer.has_signed(claim, signature).then_some(())?;
-        let claim = String::from_utf8(BASE64.decode(claim).ok()?).ok()?;
+    fn claim(&self, purpose: Purpose, token: &str) -> Option<(Time, u64, PlayerId)> {
+        let (signed, signature) = token.split_once('.')?;
+        self.signer.has_signed(signed, signature).then_some(())?;
+        let claim = BASE64.decode(signed.strip_prefix(purpose.prefix())?).ok()?;
+        let claim = String::from_utf8(claim).ok()?;
         let (expires, rest) = claim.split_once('.')?;
         let (revocation, player) = rest.split_once('.')?;
         Some((

@@ -1,6 +1,7 @@
 //! The table of routes. One line gives a route its handler, its access rule and its description,
 //! so none can be served without the other two.
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -129,7 +130,10 @@ fn other_method(app: &App, method: &Method, headers: &HeaderMap) -> Response {
 }
 
 impl Route {
-    async fn serve(&self, app: &Arc<App>, request: Request) -> Response {
+    async fn serve(&self, app: &Arc<App>, mut request: Request) -> Response {
+        if self.path == "/v1/events" {
+            guard::take_token_from_query(&mut request);
+        }
         let started = Instant::now();
         let origin = guard::allowed_origin(app, request.headers());
         let mut response = match self.identify(app, request.headers()) {
@@ -160,7 +164,9 @@ impl Route {
             Some(_) => app.gate.identify(bearer(headers))?,
             None => Caller::Anonymous,
         };
-        guard::check_origin(app, headers, &caller)?;
+        if !(self.access.is_login && guard::allowed_origin(app, headers).is_some()) {
+            guard::check_origin(app, headers, &caller)?;
+        }
         self.access.admit(&caller).map(|()| caller)
     }
 
@@ -226,8 +232,9 @@ impl Route {
         let body =
             if body.is_end_stream() { Bytes::new() } else { read_body(app, &caller, body).await? };
         permit.map_or(Ok(()), |permit| permit.receive(body.len()))?;
+        let peer = parts.extensions.get().map_or(Ipv4Addr::UNSPECIFIED.into(), SocketAddr::ip);
         let (app, headers, uri) = (Arc::clone(app), parts.headers, parts.uri);
-        (self.handler)(RawCall { app, caller, headers, uri, params, body }).await
+        (self.handler)(RawCall { app, caller, peer, headers, uri, params, body }).await
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 use std::fmt::Display;
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::body::Bytes;
@@ -18,6 +19,8 @@ use crate::app::App;
 pub(crate) struct Call<P = (), Q = (), B = ()> {
     pub(crate) app: Arc<App>,
     pub(crate) caller: Caller,
+    /// The other end of the connection, which may be a proxy.
+    pub(crate) peer: IpAddr,
     pub(crate) headers: HeaderMap,
     /// A struct with a field for each `{name}` of the route.
     pub(crate) path: P,
@@ -30,6 +33,8 @@ pub(crate) struct Call<P = (), Q = (), B = ()> {
 pub(crate) struct RawCall {
     pub(crate) app: Arc<App>,
     pub(crate) caller: Caller,
+    /// The other end of the connection, which may be a proxy.
+    pub(crate) peer: IpAddr,
     pub(crate) headers: HeaderMap,
     pub(crate) uri: Uri,
     pub(super) params: Vec<(String, String)>,
@@ -44,7 +49,8 @@ impl RawCall {
         B: DeserializeOwned + 'static,
     {
         let (path, query, body) = (self.path()?, self.query()?, self.json()?);
-        Ok(Call { app: self.app, caller: self.caller, headers: self.headers, path, query, body })
+        let Self { app, caller, peer, headers, .. } = self;
+        Ok(Call { app, caller, peer, headers, path, query, body })
     }
 
     pub(crate) fn path<P: DeserializeOwned + 'static>(&self) -> Answer<P> {

@@ -2,12 +2,13 @@
 
 use std::net::IpAddr;
 
+use axum::extract::Request;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::Response;
 
 use super::{Answer, Problem};
-use crate::access::Caller;
+use crate::access::{Caller, is_player_token};
 use crate::app::App;
 
 /// Without a key, a request must name this machine. That stops a page whose own name has been
@@ -42,6 +43,18 @@ pub(super) fn check_origin(app: &App, headers: &HeaderMap, caller: &Caller) -> A
         return Ok(());
     }
     Err(Problem::forbidden("a page of another origin cannot call this service"))
+}
+
+/// A browser's `EventSource` can set no header, so it sends `access_token` in the query (RFC 6750).
+/// Addresses end up in logs, so a key is never taken from one.
+pub(super) fn take_token_from_query(request: &mut Request) {
+    let mut pairs = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
+    let token = pairs.find(|(name, token)| name == "access_token" && is_player_token(token));
+    if let Some(Ok(value)) =
+        token.map(|(_, token)| HeaderValue::try_from(format!("Bearer {token}")))
+    {
+        request.headers_mut().entry(header::AUTHORIZATION).or_insert(value);
+    }
 }
 
 /// The request's origin, if the config lets its pages read answers.

@@ -74,8 +74,8 @@ pub(crate) async fn serve(app: Arc<App>, listener: TcpListener, router: Router) 
             Some(_) = refusing.join_next() => continue,
             accepted = listener.accept() => accepted,
         };
-        let stream = match accepted {
-            Ok((stream, _)) => stream,
+        let (stream, peer) = match accepted {
+            Ok(accepted) => accepted,
             Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
                 tokio::time::sleep(Duration::from_millis(100)).await;
@@ -87,7 +87,8 @@ pub(crate) async fn serve(app: Arc<App>, listener: TcpListener, router: Router) 
         }
         if open.len() < most() {
             let connection = Connection::new();
-            let served = converse(Arc::clone(&app), stream, router.clone(), connection.clone());
+            let served =
+                converse(Arc::clone(&app), (stream, peer), router.clone(), connection.clone());
             open.add(connection, tasks.spawn(served));
         } else if refusing.len() < spare_files() / 2 {
             refusing.spawn(answer_only_a_probe(stream, router.clone()));
@@ -97,11 +98,17 @@ pub(crate) async fn serve(app: Arc<App>, listener: TcpListener, router: Router) 
     while tasks.join_next().await.is_some() {}
 }
 
-async fn converse(app: Arc<App>, stream: TcpStream, router: Router, connection: Connection) {
+async fn converse(
+    app: Arc<App>,
+    (stream, peer): (TcpStream, SocketAddr),
+    router: Router,
+    connection: Connection,
+) {
     let _ = stream.set_nodelay(true);
     let router = TowerToHyperService::new(router);
     let answer = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(connection.clone());
+        request.extensions_mut().insert(peer);
         router.call(request)
     });
     let serving = http1::Builder::new()

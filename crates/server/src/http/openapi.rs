@@ -64,7 +64,7 @@ impl Document {
         shapes: Vec<super::Shape>,
     ) {
         let problem = json!({ "$ref": "#/components/responses/Problem" });
-        let mut responses = json!({ "4XX": problem, "5XX": problem });
+        let mut responses = json!({ "default": problem });
         for shape in shapes {
             let response = &mut responses[shape.status.as_str()];
             response["description"] = shape.status.canonical_reason().into();
@@ -123,6 +123,7 @@ impl Document {
             },
         });
         repoint_inputs(&mut document);
+        write_enums_plainly(&mut document);
         document
     }
 }
@@ -156,6 +157,41 @@ fn never_null(field: &Value) -> Value {
 
 fn input_name(name: &str) -> String {
     if name.ends_with("Request") { name.into() } else { format!("{name}Input") }
+}
+
+/// `schemars` writes an enum whose values have comments as a `oneOf` of constants, which several
+/// generators of clients cannot read. The comments go to its description instead.
+fn write_enums_plainly(value: &mut Value) {
+    let words_of = |choice: &Value| match (&choice["const"], &choice["enum"]) {
+        (word @ Value::String(_), _) => Some(vec![word.clone()]),
+        (_, Value::Array(words)) if choice["type"] == "string" => Some(words.clone()),
+        _ => None,
+    };
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(write_enums_plainly),
+        Value::Object(schema) => {
+            let choices =
+                schema.get("oneOf").and_then(Value::as_array).cloned().unwrap_or_default();
+            let words: Option<Vec<Vec<Value>>> = choices.iter().map(words_of).collect();
+            if let Some(words) = words.filter(|words| !words.is_empty()) {
+                let mut text =
+                    schema.get("description").and_then(Value::as_str).unwrap_or("").to_owned();
+                for choice in &choices {
+                    if let (Some(word), Some(meaning)) =
+                        (choice["const"].as_str(), choice["description"].as_str())
+                    {
+                        text += &format!("\n- `{word}`: {meaning}");
+                    }
+                }
+                schema.remove("oneOf");
+                schema.insert("type".into(), "string".into());
+                schema.insert("enum".into(), words.concat().into());
+                schema.insert("description".into(), text.trim().into());
+            }
+            schema.values_mut().for_each(write_enums_plainly);
+        }
+        _ => {}
+    }
 }
 
 fn repoint_inputs(value: &mut Value) {

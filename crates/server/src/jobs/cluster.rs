@@ -19,6 +19,7 @@ pub(super) fn start(jobs: &mut Jobs) {
     });
     jobs.every("rates", Duration::from_secs(10), async |app| {
         app.gate.tidy();
+        app.logins.limits.tidy();
         Ok(Pace::Rest)
     });
     #[cfg(unix)]

@@ -58,7 +58,9 @@ pub(crate) fn start(app: &Arc<App>) -> Jobs {
 
 /// Refuses a config that names a secret or a certificate which this node does not have.
 pub(crate) fn check(config: &Config) -> Result<(), Fault> {
-    webhooks::check(config).and_then(|()| allocator::check(config))
+    webhooks::check(config)?;
+    allocator::check(config)?;
+    crate::login::check(config)
 }
 
 impl Jobs {

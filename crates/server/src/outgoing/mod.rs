@@ -1,6 +1,7 @@
-//! The requests that the service itself makes: to webhooks and to allocators.
+//! The requests that the service itself makes: to webhooks, allocators and login providers.
 //!
-//! Only addresses from the config are ever called. No redirect is followed, and no error names the
+//! Only addresses from the config are called, and the one where an issuer of the config says that its
+//! keys are. No redirect is followed, and no error names the
 //! address, whose path or query may be a secret.
 
 mod signature;
@@ -13,6 +14,7 @@ use evenmatch_terms::{Fault, Span};
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
 use reqwest::{StatusCode, Url, redirect};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 pub(crate) use self::signature::Signer;
 pub(crate) use self::tls::Trust;
@@ -22,7 +24,7 @@ const MOST_ANSWER_BYTES: usize = 1 << 20;
 const MOST_REASON_CHARS: usize = 500;
 const TIME_FOR_A_BODY: Duration = Duration::from_millis(100);
 
-/// Posts JSON, and keeps its connections open between requests.
+/// Sends requests, and keeps its connections open between requests.
 #[derive(Clone)]
 pub(crate) struct Client {
     http: reqwest::Client,
@@ -90,6 +92,17 @@ impl Client {
         // Only a connection whose answer has been read can be used again.
         let _ = tokio::time::timeout(TIME_FOR_A_BODY, self.read(answer)).await;
         Ok(())
+    }
+
+    /// Gets a JSON document.
+    pub(crate) async fn fetch<T: DeserializeOwned>(&self, url: &Url) -> Result<T, Miss> {
+        let answer = self.http.get(url.clone()).send().await.map_err(|error| self.miss(error))?;
+        let status = answer.status();
+        if !status.is_success() {
+            return Err(Miss::Status { status, retry_after: None, body: String::new() });
+        }
+        let body = self.read(answer).await?;
+        serde_json::from_slice(&body).map_err(|error| Miss::Unusable(error.to_string()))
     }
 
     async fn post(

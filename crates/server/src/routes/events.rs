@@ -49,6 +49,9 @@ struct EventsQuery {
     wait: Option<Span>,
     /// For a page: the most events to give. It holds 500 at most.
     limit: Option<Limit>,
+    /// A player token, for a browser's `EventSource`, which cannot send a header. Never a key.
+    #[expect(dead_code, reason = "the route table reads it, before any handler")]
+    access_token: Option<String>,
 }
 
 /// One event: whole for a key, and with fewer fields for a player token.

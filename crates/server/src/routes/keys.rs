@@ -6,7 +6,7 @@ use evenmatch_terms::{Fault, Name, PlayerId, Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::access::{self, Access};
+use crate::access::{self, Access, Purpose};
 use crate::app::App;
 use crate::http::{Answer, Api, Call, Created, Json, NoContent};
 
@@ -66,7 +66,8 @@ async fn issue_token(
         return Err(Fault::at("lifetime", format!("at most {longest}")).into());
     }
     let expires_at = wall_clock() + lifetime;
-    let token = app.gate.issue_token(&app.store, &body.player, expires_at).await?;
+    let wanted = [(Purpose::Play, expires_at)];
+    let [token] = app.gate.issue_tokens(&app.store, &body.player, wanted).await?;
     Ok(Created(PlayerToken { token, expires_at }))
 }
 

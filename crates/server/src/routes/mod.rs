@@ -8,6 +8,7 @@ mod export;
 pub(crate) mod health;
 mod keys;
 mod ladders;
+mod login;
 mod matches;
 mod paging;
 mod players;
@@ -37,6 +38,7 @@ pub(crate) fn all() -> Api {
         ("Queues", queues::register),
         ("Health", health::register),
         ("Config", config::register),
+        ("Access", login::register),
         ("Access", keys::register),
         ("Probes", probes::register),
         ("Console", console::register),

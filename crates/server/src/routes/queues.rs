@@ -14,7 +14,7 @@ use crate::jobs;
 
 pub(super) fn register(api: &mut Api) {
     let (read, admin) = (Access::READ, Access::ADMIN);
-    api.route("GET /v1/queues", read, "List the queues", list);
+    api.route("GET /v1/queues", read.or_player(), "List the queues", list);
     api.route("PUT /v1/queues/{queue}/state", admin, "Pause, drain or open a queue", set_state);
     api.route("GET /v1/regions", read, "List the regions that have a cost or are closed", regions);
     api.route(
@@ -35,7 +35,7 @@ pub(crate) struct QueueView {
     pub(crate) state: QueueState,
     /// Tickets that are waiting.
     pub(crate) waiting: u64,
-    /// The node that runs its matcher.
+    /// The node that runs its matcher. A player token is not told.
     pub(crate) owner: Option<String>,
 }
 
@@ -57,10 +57,14 @@ struct QueueList {
     queues: Vec<QueueView>,
 }
 
-async fn list(Call { app, .. }: Call) -> Answer<Json<QueueList>> {
+async fn list(Call { app, caller, .. }: Call) -> Answer<Json<QueueList>> {
     let queues =
         app.read(|db, book| book.queues().map(|queue| QueueView::load(db, queue)).collect());
-    Ok(Json(QueueList { queues: queues.await? }))
+    let mut queues: Vec<QueueView> = queues.await?;
+    if caller.player().is_some() {
+        queues.iter_mut().for_each(|queue| queue.owner = None);
+    }
+    Ok(Json(QueueList { queues }))
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -9,7 +9,7 @@ use super::rows::{self, Replacement};
 use super::settings::Plan;
 use super::{AdminAction, Signature, acts, batch, names, revisions};
 use crate::sql::params;
-use crate::{Error, Result, Tx};
+use crate::{Error, Result, Tx, logins};
 
 /// Gives `into` the standings, results, history and flags of `from`, on every ladder where `from`
 /// has a standing. Gives those ladders. Nobody else moves.
@@ -22,6 +22,7 @@ pub fn merge(
     if from == into {
         return Err(Fault::at("into", "a player cannot be merged into themselves").into());
     }
+    logins::redirect(tx, from, into)?;
     let (from, into) = (keys::known(tx, from)?, keys::enrol(tx, &[into])?[into]);
     let mut merged = Vec::new();
     for name in names(tx)? {

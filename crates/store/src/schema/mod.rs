@@ -24,6 +24,7 @@ const MIGRATIONS: &[&[Step]] = &[
         Sql(include_str!("v1_ladders.sql")),
     ],
     &[
+        Sql(include_str!("v2_logins.sql")),
         Sql(include_str!("v2_service.sql")),
         Sql(include_str!("v2_safety.sql")),
         Code(v2_service::fill_in),

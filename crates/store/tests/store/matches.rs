@@ -5,7 +5,7 @@ use evenmatch_engine::commands::{
 };
 use evenmatch_engine::{GameServer, MatchRecord, MatchStatus, RegionTerms, TicketStatus::*};
 use evenmatch_matcher::Fill;
-use evenmatch_store::{Error, Result, ladders, matches, queues, retention};
+use evenmatch_store::{Result, ladders, matches, queues, retention};
 use evenmatch_terms::{MatchId, Span};
 use serde_json::{Value, json};
 
@@ -74,7 +74,7 @@ fn only_the_player_who_declined_gets_a_cooldown() {
             [world.cooldown("ana"), world.cooldown("bo")],
             [Some(Span::from_secs(30)), None]
         );
-        assert!(matches!(world.join("duel", "ana-2"), Err(Error::CoolingDown(..))));
+        assert!(refusal(world.join("duel", "ana-2")).contains("cannot queue until"));
     });
 }
 

@@ -177,7 +177,7 @@ fn a_full_queue_takes_a_ticket_again_once_there_is_room() {
     on_both_engines(CONFIG, |world| {
         world.join("tiny", "ana").unwrap();
         world.join("tiny", "bo").unwrap();
-        assert!(matches!(world.join("tiny", "cy"), Err(Error::Full(_))));
+        assert!(refusal(world.join("tiny", "cy")).contains("is full"));
         world.cancel("bo").unwrap();
         world.join("tiny", "cy").unwrap();
     });

@@ -12,7 +12,7 @@ use crate::routes::paging::Limit;
 
 pub(super) fn register(api: &mut Api) {
     let anyone = Access::READ.or_player();
-    api.route("GET /v1/ladders", Access::READ, "List the ladders", list);
+    api.route("GET /v1/ladders", anyone, "List the ladders", list);
     api.route("GET /v1/ladders/{ladder}", anyone, "Read a ladder's season and model", summary);
     api.route(
         "GET /v1/ladders/{ladder}/players/{id}",
