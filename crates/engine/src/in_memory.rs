@@ -1,16 +1,19 @@
 //! The whole loop with its records in memory, on a clock that the caller owns.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use evenmatch_ladder::{Act, Entry, Ladder};
-use evenmatch_terms::{MatchId, Name, PlayerId, TicketId, Time};
+use evenmatch_terms::{MatchId, Name, PlayerId, Span, TicketId, Time};
 use foldhash::HashMap;
 
 use crate::command::Command;
 use crate::commands::{Rerate, WakeMatch, WakeTicket};
 use crate::event::Event;
+use crate::matches::MatchRecord;
 use crate::needs::{Missing, Needs};
-use crate::records::{LadderRequest, Records, ticket_id};
+use crate::player::PlayerRecord;
+use crate::records::{LadderRequest, Records, TicketState, ticket_id};
 use crate::refusal::Refusal;
 use crate::rulebook::Rulebook;
 use crate::step::Step;
@@ -24,11 +27,11 @@ pub struct InMemory {
     pub ladders: BTreeMap<Name, Ladder>,
     now: Time,
     numbers_given: (u64, u64),
-    agenda: BTreeSet<(Time, Sleeper)>,
-    dues: HashMap<Sleeper, Time>,
+    /// Soonest first. An entry that no longer holds is dropped when it comes to the top.
+    agenda: BinaryHeap<Reverse<(Time, Sleeper)>>,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Sleeper {
     Ticket(TicketId),
     Match(MatchId),
@@ -44,8 +47,7 @@ impl InMemory {
             records: Records::complete(),
             now,
             numbers_given: (0, 0),
-            agenda: BTreeSet::new(),
-            dues: HashMap::default(),
+            agenda: BinaryHeap::new(),
         }
     }
 
@@ -61,21 +63,35 @@ impl InMemory {
 
     /// When a ticket or a match next runs out of time.
     pub fn next_deadline(&self) -> Option<Time> {
-        self.agenda.first().map(|(due, _)| *due)
+        self.agenda.peek().map(|Reverse((due, _))| *due)
+    }
+
+    /// Moves the clock on, and leaves the deadlines that pass to a later [`InMemory::advance_to`].
+    pub fn set_time(&mut self, now: Time) {
+        self.now = now;
     }
 
     /// Moves the clock on, and deals with every deadline that has then passed.
     pub fn advance_to(&mut self, now: Time) {
         self.now = now;
-        let due = self.agenda.iter().take_while(|(due, _)| *due <= now);
-        for sleeper in due.map(|(_, sleeper)| sleeper.clone()).collect::<Vec<_>>() {
+        let mut due = Vec::new();
+        while self.next_deadline().is_some_and(|deadline| deadline <= now) {
+            due.extend(self.agenda.pop().map(|Reverse((_, sleeper))| sleeper));
+            self.drop_old_deadlines();
+        }
+        due.dedup();
+        for sleeper in due {
+            // A match that waits for a game server stays due until it is given one.
+            let unchanged = self.due(&sleeper).map(|due| Reverse((due, sleeper.clone())));
             let up_since = Time::from_millis(i64::MIN / 2);
             // Neither command refuses anything.
             let _ = match sleeper {
                 Sleeper::Ticket(ticket) => self.run(&WakeTicket { ticket, up_since }),
                 Sleeper::Match(match_id) => self.run(&WakeMatch { match_id, up_since }),
             };
+            self.agenda.extend(unchanged);
         }
+        self.drop_old_deadlines();
     }
 
     /// Runs one command now.
@@ -98,6 +114,32 @@ impl InMemory {
         if let Some(ticket) = player.and_then(|player| player.active_ticket().cloned()) {
             let _ = self.run(&Rerate(ticket));
         }
+    }
+
+    /// Removes a ticket that has ended, and those of its players of whom there is nothing to keep.
+    pub fn forget_ticket(&mut self, id: &TicketId) {
+        let Some(ticket) = self.records.tickets.remove(id) else { return };
+        for member in &ticket.record.players {
+            let is_idle = |player: &PlayerRecord| {
+                player.ticket.as_ref() == Some(id) && player.dodged_at.is_none()
+            };
+            if self.records.players.get(&member.id).is_some_and(is_idle) {
+                self.records.players.remove(&member.id);
+            }
+        }
+    }
+
+    /// Removes a match and the tickets that it holds, whether or not it has ended.
+    pub fn forget_match(&mut self, id: &MatchId) -> Option<MatchRecord> {
+        let state = self.records.matches.remove(id)?;
+        for ticket in state.record.line_up.tickets() {
+            let kept = self.records.tickets.get(ticket);
+            if kept.is_some_and(|kept| kept.record.match_id.as_ref() == Some(id)) {
+                self.forget_ticket(ticket);
+            }
+        }
+        self.drop_old_deadlines();
+        Some(state.record)
     }
 
     /// What has been announced since the last call.
@@ -133,16 +175,25 @@ impl InMemory {
         self.records.players.take_changed();
         let tickets = self.records.tickets.take_changed().into_iter();
         let matches = self.records.matches.take_changed().into_iter();
-        let tickets = tickets.map(|ticket| (Sleeper::Ticket(ticket.key), ticket.value.due));
+        let tickets = tickets.map(|ticket| (Sleeper::Ticket(ticket.key), wake_time(ticket.value)));
         let matches = matches.map(|record| (Sleeper::Match(record.key), record.value.due()));
-        for (sleeper, due) in tickets.chain(matches) {
-            if let Some(old) = self.dues.remove(&sleeper) {
-                self.agenda.remove(&(old, sleeper.clone()));
-            }
-            if let Some(due) = due {
-                self.agenda.insert((due, sleeper.clone()));
-                self.dues.insert(sleeper, due);
-            }
+        let deadlines = tickets.chain(matches);
+        self.agenda.extend(deadlines.filter_map(|(sleeper, due)| Some(Reverse((due?, sleeper)))));
+        self.drop_old_deadlines();
+    }
+
+    fn due(&self, sleeper: &Sleeper) -> Option<Time> {
+        match sleeper {
+            Sleeper::Ticket(id) => wake_time(self.records.tickets.get(id)?),
+            Sleeper::Match(id) => self.records.matches.get(id)?.due(),
+        }
+    }
+
+    fn drop_old_deadlines(&mut self) {
+        while let Some(Reverse((due, sleeper))) = self.agenda.peek()
+            && self.due(sleeper) != Some(*due)
+        {
+            self.agenda.pop();
         }
     }
 
@@ -168,4 +219,9 @@ impl InMemory {
         }
         rated
     }
+}
+
+/// A ticket may still be matched at the very moment of its deadline.
+fn wake_time(ticket: &TicketState) -> Option<Time> {
+    Some(ticket.due? + Span::from_millis(1))
 }

@@ -29,6 +29,7 @@ mod step;
 mod stint;
 mod table;
 mod ticket;
+mod trace;
 
 pub use command::Command;
 pub use controls::{QueueState, RegionTerms};
@@ -53,3 +54,4 @@ pub use step::Step;
 pub use stint::Stint;
 pub use table::{Changed, Table};
 pub use ticket::{QueueEntry, TicketRecord, TicketRequest, TicketStatus};
+pub use trace::{Ending, TraceLine, Tracer};

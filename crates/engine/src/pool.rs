@@ -149,6 +149,11 @@ impl Pool {
         }
     }
 
+    /// Whether a tick would find nothing to do.
+    pub fn is_idle(&self) -> bool {
+        self.matcher.is_empty() && self.refused.is_empty()
+    }
+
     /// A snapshot from which any ticket's wait can be estimated.
     pub fn forecast(&self, now: Time) -> Forecast {
         self.matcher.forecast(now)

@@ -112,6 +112,11 @@ impl ResultRequest {
 }
 
 impl PlayerReport {
+    /// A report that says nothing about this player yet.
+    pub fn new(id: PlayerId) -> Self {
+        Self { id, role: None, played: None, left: None, stats: BTreeMap::new() }
+    }
+
     fn add_to(&self, seat: &mut PlayerResult) {
         seat.role = self.role.clone().or(seat.role.take());
         seat.played = self.played.unwrap_or(seat.played);

@@ -6,9 +6,11 @@ use evenmatch_terms::Fault;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::figure::{Figure, shows_as_zero, signed};
+use crate::population::Results;
 use crate::sample::Sample;
-use crate::scenario::run_all;
-use crate::{Figure, Progress, Scenario, Simulation};
+use crate::scenario::{Progress, Scenario, party_sizes};
+use crate::simulation::{Simulation, run_all};
 
 const MOST_RUNS: u32 = 100;
 
@@ -52,8 +54,10 @@ pub enum Verdict {
     Better,
     /// The whole interval is on the bad side.
     Worse,
-    /// The interval holds zero.
+    /// The interval holds zero, or the change is too small to show.
     Unclear,
+    /// The whole interval is too small to show.
+    Same,
 }
 
 impl Scenario {
@@ -64,13 +68,32 @@ impl Scenario {
         runs: u32,
         progress: Progress,
     ) -> Result<Comparison, Fault> {
+        let (mut population, queue) = (self.population.clone(), other.queue(&self.rules.name)?);
+        // Both must meet the same friends, also those whom only one of them takes as a party.
+        let sizes = party_sizes(self.stated_party_sizes.as_deref(), &[self.rules.config(), queue]);
+        let [mut first, mut second] = [self.clone(), self.with(other, &population)?];
+        population.parties.sizes = Some(sizes);
+        (first.population, second.population) = (population.clone(), population);
+        first.against(&second, runs, progress)
+    }
+
+    /// Runs this scenario with results that hold only ranks, and then scores and stats too.
+    pub fn compare_stats(&self, runs: u32, progress: Progress) -> Result<Comparison, Fault> {
+        let [first, second] = [Results::Ranks, Results::Stats].map(|results| {
+            let mut scenario = self.clone();
+            scenario.population.conduct.results = results;
+            scenario
+        });
+        first.against(&second, runs, progress)
+    }
+
+    fn against(&self, other: &Self, runs: u32, progress: Progress) -> Result<Comparison, Fault> {
         if !(2..=MOST_RUNS).contains(&runs) {
             return Err(Fault::at("runs", format!("an interval takes 2 to {MOST_RUNS} runs")));
         }
-        let other = Self::new(other, &self.rules.name, &self.population, self.seed)?;
         let pairs = (0..runs).flat_map(|run| {
             let seed = self.seed.wrapping_add(run.into());
-            [self, &other].map(|scenario| Self { seed, ..scenario.clone() })
+            [self, other].map(|scenario| Self { seed, ..scenario.clone() })
         });
         let results = run_all(&pairs.collect::<Vec<_>>(), progress);
         let differences = Figure::ALL.iter().filter_map(|figure| difference(figure, &results));
@@ -84,6 +107,8 @@ fn difference(figure: &Figure, results: &[Simulation]) -> Option<Difference> {
     let sample = |of: fn(&[f64]) -> f64| Sample::of(&values.chunks(2).map(of).collect::<Vec<_>>());
     let change = sample(|pair| pair[1] - pair[0]);
     let verdict = match (change.mean.abs() > change.margin(), change.mean > 0.0) {
+        _ if shows_as_zero(figure.unit, change.mean.abs() + change.margin()) => Verdict::Same,
+        _ if shows_as_zero(figure.unit, change.mean) => Verdict::Unclear,
         (false, _) => Verdict::Unclear,
         (true, more) if more == figure.more_is_better => Verdict::Better,
         (true, _) => Verdict::Worse,
@@ -103,12 +128,13 @@ impl Difference {
     pub fn cells(&self, language: Language) -> Option<[String; 6]> {
         let figure = Figure::named(&self.figure)?;
         let show = |value| figure.unit.show(value, language);
-        let signed = |value| format!("{}{}", if value > 0.0 { "+" } else { "" }, show(value));
+        let signed = |value| signed(figure.unit, value, language);
         let (low, high) = (signed(self.interval.0), signed(self.interval.1));
         let verdict = match self.verdict {
             Verdict::Better => language.pick("better", "개선"),
             Verdict::Worse => language.pick("worse", "악화"),
             Verdict::Unclear => language.pick("unclear", "불확실"),
+            Verdict::Same => language.pick("same", "동일"),
         };
         Some([
             figure.label(language).into(),

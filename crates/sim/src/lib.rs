@@ -1,4 +1,5 @@
-//! Synthetic players who go round the whole loop, on the same rules that the server runs.
+//! The server's own engine on a virtual clock, with synthetic players ([`Scenario`]) or with
+//! recorded tickets ([`Replay`]).
 //!
 //! ```
 //! use evenmatch_config::Config;
@@ -12,17 +13,32 @@
 //! ```
 
 mod compare;
+mod dice;
 mod figure;
+mod game;
+mod learn;
+mod observer;
 mod page;
 mod population;
+mod replay;
 mod sample;
 mod scenario;
+mod service;
+mod simulation;
 mod sweep;
 mod world;
 
 pub use compare::{Comparison, Difference, Verdict};
 pub use figure::Figure;
-pub use population::{Churn, Habits, Newcomers, Parties, Population, Region, Roles, Skill};
-pub use scenario::{Progress, Scenario, Simulation};
+pub use game::{Game, TeamOutcome};
+pub use population::{
+    Churn, Conduct, Habits, Newcomers, Observed, ObservedRegion, Parties, Population, Region,
+    Results, Roles, Skill,
+};
+pub use replay::{
+    Refusals, Replay, ReplayChange, ReplayComparison, ReplayOptions, ReplayReport, Replayed, Totals,
+};
+pub use scenario::{Progress, Scenario};
+pub use simulation::Simulation;
 pub use sweep::{Sweep, Targets, Trial};
-pub use world::Truth;
+pub use world::{SyntheticPlayer, Truth};

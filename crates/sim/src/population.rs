@@ -1,16 +1,20 @@
 //! What is assumed about the players. A population file is this type, as TOML.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use evenmatch_matcher::Value;
-use evenmatch_terms::{Fault, Name, Points, Span, Time};
+use evenmatch_engine::observe;
+use evenmatch_matcher::{MAX_MATCH_SIZE, Player, Value};
+use evenmatch_terms::{Fault, Name, Points, Span, Time, is_sane};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) const MOST_PLAYERS: u32 = 2_000_000;
 const MOST_DAYS: u32 = 730;
-const MOST_REGIONS: usize = 32;
+pub(crate) const MOST_REGIONS: usize = 32;
+/// The most recorded tickets of one region.
+pub(crate) const MOST_RECORDED: usize = 2000;
+pub(crate) const USUAL_PARTY_SIZES: [f64; 5] = [0.75, 0.16, 0.05, 0.02, 0.02];
 
 /// What is assumed about the players, and for how long they are followed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +27,9 @@ pub struct Population {
     /// The days to simulate. By default, as many as take a few seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub days: Option<u32>,
+    /// Ends the simulation after this time, if that is before the end of its last day.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub length: Option<Span>,
     /// When the first day begins. By default `season.starts`, or else 2026-01-05.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Time>,
@@ -30,6 +37,8 @@ pub struct Population {
     pub skill: Skill,
     /// When they play, and how long they will wait.
     pub habits: Habits,
+    /// What they do with a match, and what the game reports of it.
+    pub conduct: Conduct,
     /// Who joins later.
     pub newcomers: Newcomers,
     /// Who leaves.
@@ -43,6 +52,77 @@ pub struct Population {
     /// For each attribute, the values that players hold, all equally often. An attribute that is
     /// not listed gets values that its rules accept.
     pub attributes: BTreeMap<Name, Vec<Value>>,
+    /// What was learned from an export. It then decides who arrives, when, and with what ticket.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub observed: Option<Observed>,
+}
+
+/// What the players do with a match, and what the game reports of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct Conduct {
+    /// Half of all players answer a ready check within this time.
+    pub answer_time: Span,
+    /// The chance that a player declines a ready check.
+    pub dodges: f64,
+    /// The chance that a player never answers one.
+    pub away: f64,
+    /// The chance that a player walks out of a match.
+    pub leavers: f64,
+    /// Whether the game asks for a leaver's seat to be filled. By default, in casual team queues.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backfill: Option<bool>,
+    /// What a result holds.
+    pub results: Results,
+}
+
+/// What the game's results hold, beside their leavers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Results {
+    /// Each team's place.
+    Ranks,
+    /// Its score too.
+    Scores,
+    /// Each player's kills and deaths too.
+    Stats,
+}
+
+/// What recorded tickets showed of the players.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Observed {
+    /// How many there were. A simulation with other `players` scales the arrivals to match.
+    pub players: u32,
+    /// The time after which the rates of arrival repeat: a day, or all of a shorter export.
+    pub cycle: Span,
+    /// The share of tickets whose players had just played, or given up.
+    pub again: f64,
+    /// The usual time from one such ticket to the next.
+    pub again_after: Span,
+    /// The share of tickets whose players came back after a longer time.
+    pub returning: f64,
+    /// Whether results moved their ratings. If not, each ticket states its own.
+    pub ratings_move: bool,
+    /// The players, by the region that is nearest to them.
+    pub regions: Vec<ObservedRegion>,
+}
+
+/// The recorded players who are nearest to one region.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ObservedRegion {
+    /// The region, unless they named none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Name>,
+    /// The rate of arrival in each equal part of the cycle, counted from `start`.
+    pub tickets_per_hour: Vec<f64>,
+    /// The players of some of their tickets, without ids. New players are copies of these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tickets: Vec<Vec<Player>>,
 }
 
 /// How good the players are.
@@ -81,6 +161,8 @@ pub struct Habits {
     pub match_length: Span,
     /// Half of all tickets would be cancelled by this wait.
     pub patience: Span,
+    /// How much patience varies: the standard deviation of its logarithm.
+    pub patience_spread: f64,
 }
 
 /// Who joins after the first day.
@@ -120,10 +202,14 @@ pub struct Churn {
 #[serde(deny_unknown_fields, default)]
 #[non_exhaustive]
 pub struct Parties {
-    /// How common circles of 1, 2, 3… friends are. Sizes that the queue refuses are left out.
-    pub sizes: Vec<f64>,
+    /// How common circles of 1, 2, 3… friends are. Sizes beyond a full team are left out. By
+    /// default it is 75, 16, 5, 2 and 2, less the sizes that the queue refuses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sizes: Option<Vec<f64>>,
     /// The share of a circle's days on which it queues as a party.
     pub together: f64,
+    /// The chance that a party which the queue refuses plays on in smaller groups, and does not stop.
+    pub split_up: f64,
     /// The skill that each player truly gains in a party of 1, 2, 3… The last serves larger ones.
     pub advantage: Vec<Points>,
 }
@@ -166,9 +252,11 @@ impl Default for Population {
         Self {
             players: None,
             days: None,
+            length: None,
             start: None,
             skill: Skill::default(),
             habits: Habits::default(),
+            conduct: Conduct::default(),
             newcomers: Newcomers::default(),
             churn: Churn::default(),
             parties: Parties::default(),
@@ -179,6 +267,7 @@ impl Default for Population {
                 region(0.2, 8.0, [75.0, 75.0, 15.0]),
             ],
             attributes: BTreeMap::new(),
+            observed: None,
         }
     }
 }
@@ -205,6 +294,20 @@ impl Default for Habits {
             peak_to_trough: 5.0,
             match_length: Span::from_secs(20 * 60),
             patience: Span::from_secs(6 * 60),
+            patience_spread: 0.6,
+        }
+    }
+}
+
+impl Default for Conduct {
+    fn default() -> Self {
+        Self {
+            answer_time: Span::from_secs(3),
+            dodges: 0.005,
+            away: 0.005,
+            leavers: 0.005,
+            backfill: None,
+            results: Results::Stats,
         }
     }
 }
@@ -230,7 +333,8 @@ impl Default for Churn {
 impl Default for Parties {
     fn default() -> Self {
         Self {
-            sizes: vec![0.75, 0.16, 0.05, 0.02, 0.02],
+            sizes: None,
+            split_up: 0.7,
             together: 0.6,
             advantage: vec![0.0, 60.0, 110.0, 140.0, 175.0],
         }
@@ -279,14 +383,40 @@ impl Population {
         faults.extend(
             valueless.map(|(name, _)| Fault::at(name, "must list a value").within("attributes")),
         );
+        faults.extend(self.observed.iter().flat_map(Observed::check));
         faults
+    }
+
+    /// How long the players are followed, once `days` is known.
+    pub(crate) fn duration(&self) -> Span {
+        let days = Span::from_days(self.days.unwrap_or(1).into());
+        self.length.map_or(days, |length| length.min(days))
+    }
+
+    /// The regions that are nearest to some of the players.
+    pub(crate) fn home_regions(&self) -> BTreeSet<&Name> {
+        if let Some(observed) = &self.observed {
+            let tickets = observed.regions.iter().flat_map(|region| &region.tickets);
+            return tickets.filter_map(|players| observe::home_region(players)).collect();
+        }
+        let routes = self.regions.iter().map(|region| region.latency.iter());
+        routes.filter_map(|routes| Some(routes.min_by(|a, b| a.1.total_cmp(b.1))?.0)).collect()
+    }
+
+    /// Short enough to show with a report.
+    pub(crate) fn without_tickets(&self) -> Self {
+        let mut population = self.clone();
+        for region in population.observed.iter_mut().flat_map(|observed| &mut observed.regions) {
+            region.tickets = Vec::new();
+        }
+        population
     }
 
     fn numbers(&self) -> Vec<Bounded<'_>> {
         const SHARE: RangeInclusive<f64> = 0.0..=1.0;
         const POINTS: RangeInclusive<f64> = 0.0..=10_000.0;
         const WEIGHT: RangeInclusive<f64> = 0.0..=1e6;
-        let Self { skill, habits, newcomers, churn, parties, roles, .. } = self;
+        let Self { skill, habits, conduct, newcomers, churn, parties, roles, .. } = self;
         let mut numbers: Vec<Bounded> = vec![
             ("players", self.players.unwrap_or(1).into(), 1.0..=MOST_PLAYERS.into()),
             ("days", self.days.unwrap_or(1).into(), 1.0..=MOST_DAYS.into()),
@@ -301,7 +431,18 @@ impl Population {
             ("habits.peak_hour", habits.peak_hour, 0.0..=24.0),
             ("habits.peak_to_trough", habits.peak_to_trough, 1.0..=1000.0),
             ("habits.match_length", habits.match_length.secs_f64(), 1.0..=86_400.0),
-            ("habits.patience", habits.patience.secs_f64(), 1.0..=86_400.0),
+            ("habits.patience", habits.patience.secs_f64(), 0.01..=86_400.0),
+            ("habits.patience_spread", habits.patience_spread, 0.0..=3.0),
+            (
+                "length",
+                self.length.map_or(1.0, Span::secs_f64),
+                1.0..=86_400.0 * f64::from(MOST_DAYS),
+            ),
+            ("conduct.answer_time", conduct.answer_time.secs_f64(), 0.0..=3600.0),
+            ("conduct.dodges", conduct.dodges, SHARE),
+            ("conduct.away", conduct.away, SHARE),
+            ("conduct.leavers", conduct.leavers, SHARE),
+            ("parties.split_up", parties.split_up, SHARE),
             ("newcomers.per_week", newcomers.per_week, 0.0..=10.0),
             ("newcomers.handicap", newcomers.handicap, POINTS),
             ("newcomers.half_life_games", newcomers.half_life_games, 1.0..=1e6),
@@ -316,7 +457,8 @@ impl Population {
             ("roles.any", roles.any, SHARE),
             ("roles.off_role_penalty", roles.off_role_penalty, POINTS),
         ];
-        numbers.extend(parties.sizes.iter().map(|share| ("parties.sizes", *share, WEIGHT)));
+        numbers
+            .extend(parties.sizes.iter().flatten().map(|share| ("parties.sizes", *share, WEIGHT)));
         numbers.extend(parties.advantage.iter().map(|gain| ("parties.advantage", *gain, POINTS)));
         numbers.extend(roles.popularity.values().map(|want| ("roles.popularity", *want, WEIGHT)));
         for region in &self.regions {
@@ -324,6 +466,53 @@ impl Population {
             numbers.push(("regions.utc_offset", region.utc_offset, -24.0..=24.0));
             numbers.extend(region.latency.values().map(|ms| ("regions.latency", *ms, POINTS)));
         }
+        if let Some(observed) = &self.observed {
+            numbers.extend([
+                ("observed.players", observed.players.into(), 1.0..=MOST_PLAYERS.into()),
+                ("observed.cycle", observed.cycle.secs_f64(), 1.0..=7.0 * 86_400.0),
+                ("observed.again", observed.again, SHARE),
+                ("observed.again_after", observed.again_after.secs_f64(), 0.0..=86_400.0),
+                ("observed.returning", observed.returning, SHARE),
+            ]);
+            for region in &observed.regions {
+                let rates = region.tickets_per_hour.iter();
+                numbers.extend(
+                    rates.map(|rate| ("observed.regions.tickets_per_hour", *rate, 0.0..=1e9)),
+                );
+            }
+        }
         numbers
+    }
+}
+
+impl Observed {
+    /// The mean rate of arrival, over all regions.
+    pub(crate) fn tickets_per_hour(&self) -> f64 {
+        let mean = |rates: &[f64]| rates.iter().sum::<f64>() / rates.len() as f64;
+        self.regions.iter().map(|region| mean(&region.tickets_per_hour)).sum()
+    }
+
+    fn check(&self) -> Vec<Fault> {
+        const MOST_RATES: usize = 168;
+        let mut lists = vec![("regions", self.regions.len(), MOST_REGIONS)];
+        for region in &self.regions {
+            lists.push(("regions.tickets_per_hour", region.tickets_per_hour.len(), MOST_RATES));
+            lists.push(("regions.tickets", region.tickets.len(), MOST_RECORDED));
+            lists.extend(
+                region
+                    .tickets
+                    .iter()
+                    .map(|players| ("regions.tickets", players.len(), MAX_MATCH_SIZE)),
+            );
+        }
+        let wrong = lists.into_iter().filter(|(_, length, most)| !(1..=*most).contains(length));
+        let mut faults: Vec<_> = wrong
+            .map(|(key, _, most)| Fault::at(key, format!("must list 1 to {most} items")))
+            .collect();
+        let players = self.regions.iter().flat_map(|region| region.tickets.iter().flatten());
+        if !players.flat_map(|player| [player.rating, player.deviation]).flatten().all(is_sane) {
+            faults.push(Fault::at("regions.tickets", "a rating or a deviation is out of range"));
+        }
+        faults.into_iter().map(|fault| fault.within("observed")).collect()
     }
 }

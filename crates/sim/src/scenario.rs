@@ -1,19 +1,11 @@
 //! One queue, one population and one seed.
 
-use std::num::NonZero;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use evenmatch_config::Config;
 use evenmatch_engine::QueueRules;
-use evenmatch_ladder::LadderConfig;
-use evenmatch_telemetry::{QueueReport, Report};
+use evenmatch_matcher::QueueConfig;
 use evenmatch_terms::{Fault, Name, Span, Time};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use crate::population::MOST_PLAYERS;
-use crate::{Population, Truth, world};
+use crate::population::{MOST_PLAYERS, Population, USUAL_PARTY_SIZES};
 
 /// Monday 2026-01-05, 00:00 UTC.
 const USUAL_START: Time = Time::from_millis(1_767_571_200_000);
@@ -27,28 +19,12 @@ pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);
 pub struct Scenario {
     pub(crate) config: Config,
     pub(crate) rules: QueueRules,
-    pub(crate) ladder: LadderConfig,
-    /// With `players`, `days` and `start` filled in.
+    /// With `players`, `days`, `start` and `parties.sizes` filled in.
     pub(crate) population: Population,
     pub(crate) stated_days: Option<u32>,
+    pub(crate) stated_party_sizes: Option<Vec<f64>>,
+    pub(crate) region: Option<Name>,
     pub(crate) seed: u64,
-}
-
-/// The health report of a simulation, with what only a simulation can know.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Simulation {
-    /// The queue that was simulated.
-    pub queue: Name,
-    /// The seed.
-    pub seed: u64,
-    /// The same report that a server gives.
-    #[serde(flatten)]
-    pub report: Report,
-    /// What happened by true skill.
-    pub truth: Truth,
-    /// What was assumed.
-    pub population: Population,
 }
 
 impl Scenario {
@@ -64,26 +40,39 @@ impl Scenario {
         }
         let queue = Name::new(queue).map_err(|cause| Fault::at("queue", cause.to_string()))?;
         let rules = QueueRules::new(config, &queue)?;
-        let ladder = config.ladder(&rules.ladder).clone();
         let (players, days) = usual_size(rules.config().match_size());
-        let (stated_days, mut population) = (population.days, population.clone());
-        population.players.get_or_insert(players);
+        let (stated_days, stated_party_sizes) = (population.days, population.parties.sizes.clone());
+        let mut population = population.clone();
+        let observed = population.observed.as_ref().map(|observed| observed.players);
+        population.players.get_or_insert(observed.unwrap_or(players));
         population.days.get_or_insert(days);
-        population.start.get_or_insert(ladder.season.starts.unwrap_or(USUAL_START));
+        population
+            .start
+            .get_or_insert(config.ladder(&rules.ladder).season.starts.unwrap_or(USUAL_START));
+        population.parties.sizes =
+            Some(party_sizes(stated_party_sizes.as_deref(), &[rules.config()]));
+        let config = config.clone();
         let scenario =
-            Self { config: config.clone(), rules, ladder, stated_days, population, seed };
-        if scenario.accounts_after(scenario.days()) > MOST_ACCOUNTS {
-            let fault = Fault::new(format!("with newcomers, over {MOST_ACCOUNTS} players"));
-            return Err(fault.help("lower `players`, `days` or `newcomers.per_week`"));
-        }
-        Ok(scenario)
+            Self { config, rules, population, stated_days, stated_party_sizes, region: None, seed };
+        scenario.check_size().map(|()| scenario)
     }
 
-    /// Plays it out. The same scenario always gives the same result.
-    pub fn run(&self, progress: Progress) -> Simulation {
-        let (report, truth) = world::run(self, progress);
-        let (queue, population) = (self.rules.name.clone(), self.population.clone());
-        Simulation { queue, seed: self.seed, report, truth, population }
+    /// Keeps the figures to the players whose nearest region is this one. All the others still play.
+    pub fn in_region(self, region: &str) -> Result<Self, Fault> {
+        let known = self.population.home_regions();
+        match known.iter().find(|known| ***known == region) {
+            Some(&known) => Ok(Self { region: Some(known.clone()), ..self.clone() }),
+            None => {
+                let fault = Fault::at("region", format!("no player is nearest to `{region}`"));
+                Err(fault.suggest(region, known.iter().map(|name| name.as_str())))
+            }
+        }
+    }
+
+    /// The same queue, region and seed with another config or population.
+    pub(crate) fn with(&self, config: &Config, population: &Population) -> Result<Self, Fault> {
+        let scenario = Self::new(config, &self.rules.name, population, self.seed)?;
+        Ok(Self { region: self.region.clone(), ..scenario })
     }
 
     pub(crate) fn players(&self) -> u32 {
@@ -98,45 +87,74 @@ impl Scenario {
         self.population.start.unwrap_or_default() + Span::from_days(day.into())
     }
 
+    pub(crate) fn end(&self) -> Time {
+        self.day_starts(0) + self.population.duration()
+    }
+
     pub(crate) fn accounts_after(&self, days: u32) -> usize {
         let growth = self.population.newcomers.per_week * f64::from(days) / 7.0;
         (f64::from(self.players()) * (1.0 + growth)) as usize
     }
-}
 
-impl Simulation {
-    /// The queue's figures. `None` if no ticket ever ended.
-    pub fn figures(&self) -> Option<&QueueReport> {
-        self.report.queues.first()
+    pub(crate) fn takes_party_of(&self, size: usize) -> bool {
+        takes_party_of(self.rules.config(), size)
+    }
+
+    pub(crate) fn asks_for_backfill(&self) -> bool {
+        let is_casual = !self.config.ladder(&self.rules.ladder).ranked;
+        self.population
+            .conduct
+            .backfill
+            .unwrap_or(is_casual && self.rules.config().largest_team() > 1)
+    }
+
+    fn check_size(&self) -> Result<(), Fault> {
+        let Some(observed) = &self.population.observed else {
+            let fault = Fault::new(format!("with newcomers, over {MOST_ACCOUNTS} players"));
+            let fault = fault.help("lower `players`, `days` or `newcomers.per_week`");
+            return if self.accounts_after(self.days()) > MOST_ACCOUNTS {
+                Err(fault)
+            } else {
+                Ok(())
+            };
+        };
+        let hours = self.population.duration().secs_f64() / 3600.0;
+        let scale = f64::from(self.players()) / f64::from(observed.players);
+        if observed.tickets_per_hour() * hours * scale > MOST_ACCOUNTS as f64 {
+            let fault = Fault::new(format!("at the recorded rate, over {MOST_ACCOUNTS} tickets"));
+            return Err(fault.help("lower `players`, `days` or `length`"));
+        }
+        Ok(())
     }
 }
 
 /// Players enough to keep a queue of this match size healthy, for days that take a few seconds.
 fn usual_size(match_size: usize) -> (u32, u32) {
     match match_size {
-        ..=2 => (10_000, 28),
+        ..=2 => (10_000, 14),
         3..=12 => (30_000, 3),
         _ => (100_000, 1),
     }
 }
 
-/// Runs each on as many threads as there are cores, and answers in the order given.
-pub(crate) fn run_all(scenarios: &[Scenario], progress: Progress) -> Vec<Simulation> {
-    let results: Vec<OnceLock<Simulation>> = scenarios.iter().map(|_| OnceLock::new()).collect();
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for place in places.take_while(|place| *place < scenarios.len()) {
-            let progress = |share| progress(share / scenarios.len() as f64);
-            results[place].get_or_init(|| scenarios[place].run(&progress));
-        }
+/// How common circles of each size from 1 are, up to the largest team of these queues. Unless the
+/// sizes are stated, there are none that every one of the queues refuses.
+pub(crate) fn party_sizes(stated: Option<&[f64]>, queues: &[&QueueConfig]) -> Vec<f64> {
+    let sizes = 1..=queues.iter().map(|queue| queue.largest_team()).max().unwrap_or(1);
+    let if_taken = |size, share: f64| {
+        if queues.iter().any(|queue| takes_party_of(queue, size)) { share } else { 0.0 }
     };
-    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    std::thread::scope(|threads| {
-        for _ in 1..cores.min(scenarios.len()) {
-            threads.spawn(work);
-        }
-        work();
-    });
-    results.into_iter().filter_map(OnceLock::into_inner).collect()
+    let share = |size: usize| match stated {
+        Some(shares) => shares.get(size - 1).copied().unwrap_or(0.0),
+        None => if_taken(size, USUAL_PARTY_SIZES.get(size - 1).copied().unwrap_or(0.0)),
+    };
+    match sizes.clone().map(share).sum::<f64>() > 0.0 {
+        true => sizes.map(share).collect(),
+        false => sizes.map(|size| if_taken(size, 1.0)).collect(),
+    }
+}
+
+fn takes_party_of(queue: &QueueConfig, size: usize) -> bool {
+    size <= queue.largest_team()
+        && (queue.party_sizes.is_empty() || queue.party_sizes.contains(&(size as u32)))
 }

@@ -7,9 +7,9 @@ use evenmatch_terms::{Fault, Name, Span};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::population::MOST_PLAYERS;
-use crate::scenario::run_all;
-use crate::{Population, Progress, Scenario, Simulation};
+use crate::population::Population;
+use crate::scenario::{Progress, Scenario};
+use crate::simulation::{Simulation, run_all};
 
 /// Two turns of the daily rhythm are enough, since ratings need not settle.
 const USUAL_DAYS: u32 = 2;
@@ -18,6 +18,8 @@ const LIMIT_FACTORS: [f64; 5] = [2.0, 1.0, 0.5, 0.25, 0.125];
 /// The spread that is scaled in an eager queue that has no limit on it.
 const USUAL_SPREAD: f64 = 400.0;
 const HALVINGS: u32 = 5;
+/// The players needed are found again for this many other populations.
+const OTHER_SEEDS: u64 = 2;
 const MOST_DOUBLINGS: u32 = 4;
 /// These narrow a factor of two to 9%.
 const BISECTIONS: u32 = 3;
@@ -52,6 +54,9 @@ pub struct Sweep {
     pub targets: Targets,
     /// The fewest players from which every size that was tried meets the targets.
     pub players_needed: Option<u32>,
+    /// The range in which that number lies, over three populations: from the most players that were
+    /// too few for the luckiest, to the fewest that were enough for the unluckiest.
+    pub players_range: Option<(u32, u32)>,
     /// What was assumed.
     pub population: Population,
 }
@@ -90,13 +95,14 @@ impl Scenario {
     pub fn sweep(&self, targets: &Targets, progress: Progress) -> Result<Sweep, Fault> {
         let mut base = self.clone();
         base.population.days = self.stated_days.or(Some(USUAL_DAYS.min(self.days())));
-        let sizes = base.sizes(targets, &|share| progress(share * 0.4))?;
+        let sizes = base.sizes(HALVINGS, targets, &|share| progress(share * 0.3))?;
+        let players_range = base.players_range(&sizes, targets, &|share| progress(share * 0.3))?;
         let (factors, settings): (_, &[&str]) = match self.rules.config().policy {
             Policy::Eager => (LIMIT_FACTORS, &["limits.spread", "limits.team_gap"]),
             _ => (WAIT_COST_FACTORS, &["costs.wait"]),
         };
         let scaled = factors.iter().map(|factor| base.scaled_by(*factor));
-        let runs = run_all(&scaled.collect::<Result<Vec<_>, _>>()?, &|share| progress(share * 0.6));
+        let runs = run_all(&scaled.collect::<Result<Vec<_>, _>>()?, &|share| progress(share * 0.4));
         let trial = |(run, factor)| Trial { factor, ..Trial::of(run, targets) };
         Ok(Sweep {
             queue: self.rules.name.clone(),
@@ -104,29 +110,52 @@ impl Scenario {
             settings: settings.iter().map(ToString::to_string).collect(),
             trade_off: runs.iter().zip(factors).map(trial).collect(),
             players_needed: fewest_enough(&sizes),
+            players_range,
             sizes: sizes.into_values().collect(),
             targets: targets.clone(),
-            population: base.population,
+            population: base.population.without_tickets(),
         })
     }
 
-    fn sizes(&self, targets: &Targets, progress: Progress) -> Result<BTreeMap<u32, Trial>, Fault> {
+    fn players_range(
+        &self,
+        sizes: &BTreeMap<u32, Trial>,
+        targets: &Targets,
+        progress: Progress,
+    ) -> Result<Option<(u32, u32)>, Fault> {
+        let Some((mut low, mut high)) = bracket(sizes) else { return Ok(None) };
+        let near = self.with_players(high)?;
+        for run in 1..=OTHER_SEEDS {
+            let other = Self { seed: self.seed.wrapping_add(run), ..near.clone() };
+            let trials = other.sizes(1, targets, &|share| progress(share / OTHER_SEEDS as f64))?;
+            let most_tried = trials.keys().next_back().copied().unwrap_or(high);
+            let (too_few, enough) = bracket(&trials).unwrap_or((most_tried, most_tried));
+            (low, high) = (low.min(too_few), high.max(enough));
+        }
+        Ok(Some((low, high)))
+    }
+
+    fn sizes(
+        &self,
+        halvings: u32,
+        targets: &Targets,
+        progress: Progress,
+    ) -> Result<BTreeMap<u32, Trial>, Fault> {
         let trials_of = |sizes: &[u32], progress: Progress| -> Result<Vec<_>, Fault> {
             let scenarios = sizes.iter().map(|players| self.with_players(*players));
             let runs = run_all(&scenarios.collect::<Result<Vec<_>, _>>()?, progress);
             Ok(sizes.iter().copied().zip(runs.iter().map(|run| Trial::of(run, targets))).collect())
         };
         let halved: Vec<u32> =
-            (0..=HALVINGS).map(|times| (self.players() >> times).max(1)).collect();
+            (0..=halvings).map(|times| (self.players() >> times).max(1)).collect();
         let mut trials = BTreeMap::from_iter(trials_of(&halved, &|share| progress(share * 0.6))?);
         for doubled in (1..=MOST_DOUBLINGS).map(|times| self.players() << times) {
-            if fewest_enough(&trials).is_none() && doubled <= MOST_PLAYERS {
+            if fewest_enough(&trials).is_none() && self.with_players(doubled).is_ok() {
                 trials.extend(trials_of(&[doubled], &|share| progress(share * 0.025))?);
             }
         }
         for _ in 0..BISECTIONS {
-            let Some(enough) = fewest_enough(&trials) else { break };
-            let too_few = trials.range(..enough).next_back().map_or(enough / 4, |(size, _)| *size);
+            let Some((too_few, enough)) = bracket(&trials) else { break };
             let between = (f64::from(enough) * f64::from(too_few)).sqrt().round().max(1.0) as u32;
             trials.extend(trials_of(&[between], &|share| progress(share * 0.1))?);
         }
@@ -135,7 +164,7 @@ impl Scenario {
 
     fn with_players(&self, players: u32) -> Result<Self, Fault> {
         let population = Population { players: Some(players), ..self.population.clone() };
-        Self::new(&self.config, &self.rules.name, &population, self.seed)
+        self.with(&self.config, &population)
     }
 
     fn scaled_by(&self, factor: f64) -> Result<Self, Fault> {
@@ -143,7 +172,7 @@ impl Scenario {
         if let Some(queue) = config.queues.get_mut(&self.rules.name) {
             scale_queue(queue, factor);
         }
-        Self::new(&config, &self.rules.name, &self.population, self.seed)
+        self.with(&config, &self.population)
     }
 }
 
@@ -173,11 +202,18 @@ fn fewest_enough(trials: &BTreeMap<u32, Trial>) -> Option<u32> {
     enough.last().map(|trial| trial.players)
 }
 
+/// The most players that are too few, and the fewest that are enough. If every size that was tried
+/// is enough, a quarter of the smallest is taken to be too few.
+fn bracket(trials: &BTreeMap<u32, Trial>) -> Option<(u32, u32)> {
+    let enough = fewest_enough(trials)?;
+    Some((trials.range(..enough).next_back().map_or(enough / 4, |(size, _)| *size), enough))
+}
+
 impl Trial {
     fn of(run: &Simulation, targets: &Targets) -> Self {
         let overall = run.figures().map(|queue| &queue.overall);
         let (wait, quality) = overall.map_or((None, None), |all| (all.wait, all.quality));
-        let hours = f64::from(run.population.days.unwrap_or(1) * 24);
+        let hours = run.population.duration().secs_f64() / 3600.0;
         Self {
             players: run.population.players.unwrap_or_default(),
             factor: 1.0,

@@ -1,21 +1,42 @@
-//! What the report is folded from. A server's events and the simulator both yield these.
+//! What the report is folded from. The engine's events yield these.
 
 use evenmatch_terms::{Name, PlayerId, Points, Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Evenness;
+
 /// One thing that happened.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Fact {
+    /// A ticket began to wait, or waits again.
+    Queued(Waiters),
     /// A match was formed, and is going ahead.
     Formed(Formed),
+    /// Waiting players took seats in a running match.
+    Backfilled(Waiters),
+    /// A ticket's match fell apart, and it does not wait again.
+    Dropped(Waiters),
     /// A ticket ended without a match.
     Unmatched(Unmatched),
     /// A result was rated.
     Rated(Rated),
     /// A ladder was counted.
     Census(Census),
+}
+
+/// Players of one queue, with what each has waited so far.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Waiters {
+    /// When it happened.
+    pub at: Time,
+    /// The queue.
+    pub queue: Name,
+    /// The region of their match, or else the one nearest to them.
+    pub region: Option<Name>,
+    /// The players.
+    pub players: Vec<Waiter>,
 }
 
 /// A match that is going ahead.
@@ -31,6 +52,10 @@ pub struct Formed {
     pub quality: f64,
     /// The chance that the strongest team beats the weakest. `None` with one team.
     pub favourite: Option<f64>,
+    /// Its highest ticket's rating less its lowest's.
+    pub spread: Points,
+    /// How likely it is to be even by true skill. `None` with one team.
+    pub evenness: Option<Evenness>,
     /// Its people, without bots.
     pub players: Vec<Waiter>,
 }
@@ -50,13 +75,15 @@ pub struct Unmatched {
     pub players: Vec<Waiter>,
 }
 
-/// A player whose wait is over.
+/// A player who waits, or has waited.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Waiter {
     /// Who waited.
     pub id: PlayerId,
     /// The rating that they were matched by.
     pub rating: Points,
+    /// That rating's deviation, or 0 if it is not known.
+    pub deviation: Points,
     /// The role that they got, or else the one that they wanted most.
     pub role: Option<Name>,
     /// How long they waited.
@@ -138,7 +165,10 @@ impl Fact {
     /// When it happened.
     pub fn at(&self) -> Time {
         match self {
-            Self::Formed(Formed { at, .. })
+            Self::Queued(Waiters { at, .. })
+            | Self::Backfilled(Waiters { at, .. })
+            | Self::Dropped(Waiters { at, .. })
+            | Self::Formed(Formed { at, .. })
             | Self::Unmatched(Unmatched { at, .. })
             | Self::Rated(Rated { at, .. })
             | Self::Census(Census { at, .. }) => *at,

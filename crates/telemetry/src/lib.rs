@@ -4,18 +4,22 @@
 //! server, and [`view`] draws a report as HTML with SVG charts.
 
 mod alerts;
+mod evenness;
 mod fact;
 mod fold;
 mod report;
+mod settings;
 pub mod view;
 
 pub use alerts::{
     Alert, AlertKind, AlertLog, AlertsConfig, BandWinRateAlert, PlacementAlert, SentAlert,
     Severity, TopTiersAlert, WaitAlert, Watch,
 };
-pub use fact::{Census, Fact, Finisher, Formed, Rated, TierCount, Unmatched, Waiter};
+pub use evenness::Evenness;
+pub use fact::{Census, Fact, Finisher, Formed, Rated, TierCount, Unmatched, Waiter, Waiters};
 pub use fold::{Health, LOPSIDED};
 pub use report::{
-    AfterPlacement, Depth, Drift, Figures, LadderReport, PartyWins, PoolDepth, Quality,
-    QueueReport, Report, Slice, TierShare, Waits, WinRate,
+    AfterPlacement, Depth, Drift, Figures, Fit, LadderReport, LimitFit, PartyWins, PoolDepth,
+    Quality, QueueReport, Report, Slice, StillWaiting, TierShare, Waits, WinRate,
 };
+pub use settings::{Period, Settings, SpreadLimit};

@@ -10,11 +10,11 @@ use crate::Alert;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Report {
-    /// The first moment at which anything happened.
+    /// The start of the period that was asked for, or else the first moment at which anything happened.
     pub from: Option<Time>,
-    /// The last.
+    /// Its end, or else the last such moment. While tickets wait, that is the present.
     pub until: Option<Time>,
-    /// Each queue in which a ticket or a match ended, by name.
+    /// Each queue that had a ticket or a match, by name.
     pub queues: Vec<QueueReport>,
     /// Each ladder that rated a result or was counted, by name.
     pub ladders: Vec<LadderReport>,
@@ -48,6 +48,12 @@ pub struct QueueReport {
     pub period: Span,
     /// The share of waits that were longer than `alerts.wait.p90`.
     pub long_wait_share: Option<f64>,
+    /// The tickets that were still waiting at the end of the period, if any.
+    pub waiting: Option<StillWaiting>,
+    /// The standard deviation of the players' ratings, once they have settled.
+    pub rating_spread: Option<Points>,
+    /// Whether `limits.spread` suits that.
+    pub limit_fit: Option<LimitFit>,
     /// Win rates by party size. Size 1 is solo players.
     pub parties: Vec<PartyWins>,
     /// Predicted against actual wins, in steps of 5% of predicted chance.
@@ -56,6 +62,49 @@ pub struct QueueReport {
     pub lopsided_run_players: u64,
     /// How many possible opponents a player had.
     pub pool: Option<PoolDepth>,
+}
+
+/// The tickets whose wait has not ended. Their waits so far also count among all waits.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct StillWaiting {
+    /// How many there are.
+    pub tickets: u64,
+    /// How many players they hold.
+    pub players: u64,
+    /// The seconds that half of those players have waited.
+    pub p50: f64,
+    /// The seconds that one in ten has waited.
+    pub p90: f64,
+    /// The longest wait, in seconds.
+    pub longest: f64,
+}
+
+/// A queue's limit on spread, against the spread of its players' ratings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LimitFit {
+    /// Whether it suits them.
+    pub verdict: Fit,
+    /// The limit that was judged: its start if that is too loose, and else its cap.
+    pub limit: Points,
+    /// The cap should be at least this.
+    pub least: Points,
+    /// The start should be at most this.
+    pub most: Points,
+}
+
+/// Whether a limit suits the ratings that it binds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Fit {
+    /// The best and the worst players can meet almost nobody.
+    TooTight,
+    /// It is neither.
+    Suits,
+    /// It would allow almost any match of randomly drawn players.
+    TooLoose,
 }
 
 /// The figures of one band, region, role, hour or period.
@@ -79,7 +128,7 @@ pub struct Figures {
     pub expired: u64,
     /// Tickets that were withdrawn.
     pub cancelled: u64,
-    /// Players' waits, whether they ended in a match or not.
+    /// Players' waits, whether they ended in a match, ended without one, or still last.
     pub wait: Option<Waits>,
     /// The quality of the players' matches.
     pub quality: Option<Quality>,
@@ -87,6 +136,12 @@ pub struct Figures {
     pub even_share: Option<f64>,
     /// The share of matches whose favourite had over a 70% chance.
     pub lopsided_share: Option<f64>,
+    /// The share of matches that are expected to be even by true skill, given the ratings' deviations.
+    pub expected_even_share: Option<f64>,
+    /// The share that are expected to be lopsided by true skill.
+    pub expected_lopsided_share: Option<f64>,
+    /// The mean, over matches, of the highest ticket's rating less the lowest's.
+    pub spread_mean: Option<Points>,
     /// All rated games.
     pub wins: Option<WinRate>,
     /// Games among a player's first ten after placement.
@@ -111,6 +166,8 @@ pub struct Waits {
     pub p90: f64,
     /// Ninety-nine in a hundred were no longer.
     pub p99: f64,
+    /// The longest.
+    pub longest: f64,
 }
 
 /// Match quality, from 0 to 1.
@@ -151,7 +208,7 @@ pub struct PartyWins {
     pub against_solos: Option<WinRate>,
 }
 
-/// The players within 200 points of a player who queued in the same hour.
+/// The players within 200 points of a player who queued in the same hour and region.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PoolDepth {
@@ -163,6 +220,8 @@ pub struct PoolDepth {
     pub thin_share: f64,
     /// The median in each rating band.
     pub by_band: Vec<(String, f64)>,
+    /// The median in each region.
+    pub by_region: Vec<(String, f64)>,
     /// The median in each hour of the day.
     pub by_hour: Vec<(String, f64)>,
 }
@@ -241,6 +300,11 @@ pub struct AfterPlacement {
 }
 
 impl Report {
+    /// Whether any ticket was queued, or any match played.
+    pub fn has_data(&self) -> bool {
+        !self.queues.is_empty() || self.ladders.iter().any(|ladder| ladder.results > 0)
+    }
+
     /// The figures of the queue with this name.
     pub fn queue(&self, name: &str) -> Option<&QueueReport> {
         self.queues.iter().find(|queue| queue.queue == name)

@@ -5,7 +5,7 @@ use std::f64::consts::LN_10;
 use evenmatch_ladder::{LadderConfig, Reset, SeasonConfig};
 use evenmatch_matcher::QueueConfig;
 use evenmatch_rating::{EloConfig, ModelKind};
-use evenmatch_terms::{Name, Span};
+use evenmatch_terms::{Name, Span, closest};
 
 use super::Review;
 use crate::Level::{Advice, Warning};
@@ -27,7 +27,16 @@ pub(super) fn review(
     if queues.is_empty() && !config.queues.is_empty() {
         let fix =
             format!("set `ladder = \"{name}\"` in a queue, unless its results come from elsewhere");
-        review.say(Advice, "", "no queue rates on this ladder", fix);
+        let unlisted = config.ladders.keys().filter(|other| !config.lists_ladder(other));
+        match closest(name, unlisted.map(Name::as_str)) {
+            Some(other) => {
+                let cause = format!(
+                    "no queue rates on this ladder, but one rates on {other:?} with default settings"
+                );
+                review.say(Warning, "", cause, fix);
+            }
+            None => review.say(Advice, "", "no queue rates on this ladder", fix),
+        }
     }
     if !queues.is_empty() && queues.iter().all(|queue| queue.team_count() == 1) {
         return;

@@ -65,6 +65,17 @@ impl Submit {
         Ok(Self { request, sender, digest: digest.unwrap_or_default() })
     }
 
+    /// A backend's request to a host that stores nothing. Its size has no limit, and any request
+    /// with the id of a ticket that is still kept counts as a repeat.
+    pub fn unstored(request: TicketRequest) -> Self {
+        Self { request, sender: Sender::Backend, digest: Vec::new() }
+    }
+
+    /// The request that it was made from.
+    pub fn into_request(self) -> TicketRequest {
+        self.request
+    }
+
     fn is_too_large_to_seat(&self) -> bool {
         self.request.players.len() > MAX_MATCH_SIZE
     }

@@ -4,7 +4,6 @@ mod config;
 mod health;
 mod ladders;
 mod models;
-mod replay;
 mod service;
 mod split;
 mod storage;
@@ -42,8 +41,6 @@ enum Command {
     #[command(flatten)]
     Models(models::Command),
     #[command(flatten)]
-    Replay(replay::Command),
-    #[command(flatten)]
     Health(health::Command),
     #[command(flatten)]
     Split(split::Command),
@@ -64,7 +61,6 @@ impl Cli {
             Command::Config(command) => command.run(),
             Command::Ladders(command) => command.run(),
             Command::Models(command) => command.run(),
-            Command::Replay(command) => command.run(),
             Command::Health(command) => command.run(),
             Command::Split(command) => command.run(),
             Command::Storage(command) => command.run(),

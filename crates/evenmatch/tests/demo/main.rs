@@ -77,13 +77,14 @@ fn bots_fill_every_part_of_the_server_until_ctrl_c() {
     });
     find(&client, "/v1/ladders/duel/flags", "flags", |flag| flag["kind"] == "smurf");
     find(&client, "/v1/groups", "groups", |group| group["free_seats"] != 4);
+    for line in ["is flagged", "is over"] {
+        eventually(line, || demo.printed().contains(line).then_some(()));
+    }
 
     let interrupt = format!("kill -INT {}", demo.process.id());
     assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
     demo.ends_without_a_trace();
-    let printed = demo.printed();
-    assert!(printed.contains("is flagged") && printed.contains("is over"), "{printed}");
-    assert!(!printed.contains('\x1b'), "a file gets plain lines");
+    assert!(!demo.printed().contains('\x1b'), "a file gets plain lines");
 }
 
 #[test]

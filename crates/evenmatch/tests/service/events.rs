@@ -93,6 +93,25 @@ fn exported_tickets_replay() {
 }
 
 #[test]
+fn both_exports_say_how_a_ticket_ended_and_replay_honours_it() {
+    let node = open_node(CONFIG);
+    node.join("crowd", "ana").expect(201);
+    node.delete("/v1/tickets/t-ana");
+    node.join("crowd", "bo").expect(201);
+    let tickets = node.get("/v1/export/tickets").text;
+    let ending = |line| serde_json::from_str::<Value>(line).unwrap()["ended"]["status"].take();
+    assert_eq!(Vec::from_iter(tickets.lines().map(ending)), ["cancelled".into(), Value::Null]);
+    for export in [tickets.clone(), node.get("/v1/export/events").text] {
+        std::fs::write(node.folder().join("trace.jsonl"), export).unwrap();
+        std::fs::write(node.folder().join("next.toml"), "queues.crowd.team_size = 5").unwrap();
+        let arguments = ["replay", "--config", "next.toml", "trace.jsonl", "--report", "--json"];
+        let replayed = node.command().args(arguments).output().unwrap();
+        let report: Value = serde_json::from_slice(&replayed.stdout).unwrap();
+        assert_eq!([&report["totals"]["cancelled"], &report["totals"]["expired"]], [1, 1]);
+    }
+}
+
+#[test]
 fn a_page_can_be_cut_short_and_a_misspelt_type_is_refused() {
     let node = open_node(CONFIG);
     node.join("crowd", "ana").expect(201);

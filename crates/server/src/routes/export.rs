@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use evenmatch_engine::{Event, Recorded};
-use evenmatch_matcher::Ticket;
+use evenmatch_engine::{Recorded, Tracer};
 use evenmatch_store::{Error, events};
 use evenmatch_terms::{Name, Time};
 use schemars::JsonSchema;
@@ -46,36 +45,31 @@ struct TicketsQuery {
     to: Option<Time>,
 }
 
-#[derive(Serialize)]
-struct TraceLine<'a> {
-    at: f64,
-    queue: &'a Name,
-    #[serde(flatten)]
-    ticket: Ticket,
-}
-
 async fn export_events(Call { app, query, .. }: Call<(), EventsQuery>) -> Answer<JsonLines> {
-    lines(app, query.from, query.to, |recorded| Some(serde_json::to_string(recorded))).await
+    let text = |page: &[Recorded], _| page.iter().map(json_line).collect();
+    stream(app, query.from, query.to, text).await
 }
 
 async fn export_tickets(Call { app, query, .. }: Call<(), TicketsQuery>) -> Answer<JsonLines> {
-    let mut start = query.from;
-    let line = move |recorded: &Recorded| {
-        let Event::TicketQueued { ticket } = &recorded.event else { return None };
-        let queue = query.queue.as_ref().unwrap_or(&ticket.queue);
-        let ticket = ticket.for_queue(queue)?;
-        let at = (recorded.at - *start.get_or_insert(recorded.at)).secs_f64().max(0.0);
-        Some(serde_json::to_string(&TraceLine { at, queue, ticket }))
+    let mut tracer = Tracer::new(query.queue, query.from);
+    let text = move |page: &[Recorded], is_last| {
+        page.iter().for_each(|recorded| tracer.follow(recorded));
+        std::iter::from_fn(|| tracer.next_line(is_last)).map(json_line).collect()
     };
-    lines(app, query.from, query.to, line).await
+    stream(app, query.from, query.to, text).await
 }
 
-/// Streams a line for each event of a period that has one. A failure cuts the answer off unfinished.
-async fn lines(
+fn json_line(value: impl Serialize) -> serde_json::Result<String> {
+    Ok(serde_json::to_string(&value)? + "\n")
+}
+
+/// Streams the text for each page of a period's events, the last of which is empty and marked as
+/// such. A failure cuts the answer off unfinished.
+async fn stream(
     app: Arc<App>,
     from: Option<Time>,
     to: Option<Time>,
-    line: impl FnMut(&Recorded) -> Option<serde_json::Result<String>> + Send + 'static,
+    text: impl FnMut(&[Recorded], bool) -> serde_json::Result<String> + Send + 'static,
 ) -> Answer<JsonLines> {
     let bounds = app.store.read(move |db| {
         let after = match from {
@@ -89,17 +83,14 @@ async fn lines(
         Ok((after, last))
     });
     let (after, last) = bounds.await?;
-    let chunks = futures_util::stream::try_unfold((after, line), move |(after, mut line)| {
+    let chunks = futures_util::stream::try_unfold((Some(after), text), move |(after, mut text)| {
         let store = app.store.clone();
         async move {
+            let Some(after) = after else { return Ok(None) };
             let most = usize::try_from(last.saturating_sub(after)).unwrap_or(PAGE).min(PAGE);
             let page = store.read(move |db| events::after(db, after, most)).await?;
-            let Some(next) = page.last().map(|recorded| recorded.position) else { return Ok(None) };
-            let mut chunk = String::new();
-            for text in page.iter().filter_map(&mut line) {
-                chunk.extend([text?.as_str(), "\n"]);
-            }
-            Ok::<_, Error>(Some((chunk, (next, line))))
+            let next = page.last().map(|recorded| recorded.position);
+            Ok::<_, Error>(Some((text(&page, next.is_none())?, (next, text))))
         }
     });
     Ok(JsonLines(Body::from_stream(chunks)))

@@ -1,11 +1,15 @@
 //! The self-contained HTML reports.
 
+mod parts;
+mod replay;
 mod sweep;
 
 use evenmatch_telemetry::view::{self, Chart, Language, Series, Unit};
 use maud::{Markup, html};
 
-use crate::{Comparison, Population, Simulation, Verdict};
+use self::parts::{assumptions, heading, region_note};
+use crate::compare::{Comparison, Verdict};
+use crate::simulation::Simulation;
 
 impl Simulation {
     /// The report as one HTML file that needs nothing else.
@@ -13,6 +17,7 @@ impl Simulation {
         let title = format!("{} · {}", self.queue, language.pick("simulation", "시뮬레이션"));
         let body = html! {
             (heading(&self.population, self.seed, language))
+            (region_note(self.region.as_ref(), language))
             (self.sections(language))
             (assumptions(&self.population, language))
         };
@@ -29,9 +34,9 @@ impl Simulation {
 
     fn truth_tiles(&self, language: Language) -> Markup {
         let (truth, say) = (&self.truth, |english, korean| language.pick(english, korean));
+        let count = |count: u64| Unit::Count.show(count as f64, language);
         let [accounts, left, unlucky, refused] =
-            [truth.accounts, truth.left, truth.left_after_bad_run, truth.refused]
-                .map(|count| Unit::Count.show(count as f64, language));
+            [truth.accounts, truth.left, truth.left_after_bad_run, truth.refused].map(count);
         let [gap, error] =
             [truth.team_gap, truth.rating_error].map(|n| Unit::Points.show(n, language));
         let lopsided = Unit::Share.show(truth.lopsided_share, language);
@@ -45,8 +50,23 @@ impl Simulation {
                 unlucky,
                 language.pick(format!("{left} of {accounts} left in all"), format!("전체 {accounts}명 중 {left}명 이탈")),
             ))
+            (view::tile(
+                say("Failed ready checks", "수락 확인 실패"),
+                count(truth.failed_ready_checks),
+                language.pick(format!("{} cooldowns", count(truth.cooldowns)), format!("대기 제한 {}회", count(truth.cooldowns))),
+            ))
+            (view::tile(
+                say("Leavers", "탈주"),
+                count(truth.leavers),
+                language.pick(format!("{} joined by backfill", count(truth.backfilled)), format!("충원 {}명", count(truth.backfilled))),
+            ))
             @if let Some(refusal) = &truth.refusal {
                 (view::tile(say("Tickets refused", "거부된 티켓"), refused, refusal))
+                (view::tile(
+                    say("Players turned away", "거부되어 떠난 플레이어"),
+                    count(truth.players_turned_away),
+                    language.pick(format!("{} more split up", count(truth.players_split)), format!("파티를 나눈 플레이어 {}명", count(truth.players_split))),
+                ))
             }
         }
     }
@@ -66,6 +86,7 @@ impl Comparison {
         ];
         let body = html! {
             (heading(&first.population, first.seed, language))
+            (region_note(first.region.as_ref(), language))
             div.cut.scroll { table.figures {
                 thead { tr { td {} @for heading in headings { th { (heading) } } } }
                 tbody {
@@ -132,27 +153,5 @@ impl Comparison {
                 wait,
             ),
         ]
-    }
-}
-
-fn heading(population: &Population, seed: u64, language: Language) -> Markup {
-    let players = Unit::Count.show_any(population.players.map(f64::from), language);
-    let days = population.days.unwrap_or_default();
-    html! {
-        p.note {
-            (language.pick(
-                format!("Synthetic players: {players} · days: {days} · seed: {seed}"),
-                format!("가상 플레이어 {players}명 · {days}일 · 시드 {seed}"),
-            ))
-        }
-    }
-}
-
-fn assumptions(population: &Population, language: Language) -> Markup {
-    html! {
-        details.cut {
-            summary { (language.pick("What was assumed", "가정")) }
-            pre.scroll { (population.to_toml()) }
-        }
     }
 }

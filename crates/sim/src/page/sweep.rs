@@ -3,8 +3,8 @@
 use evenmatch_telemetry::view::{self, Chart, Language, Series, Unit};
 use maud::{Markup, html};
 
-use super::{assumptions, heading};
-use crate::{Sweep, Trial};
+use super::parts::{assumptions, heading};
+use crate::sweep::{Sweep, Trial};
 
 impl Sweep {
     /// How many players the queue needs, as a sentence.
@@ -19,15 +19,19 @@ impl Sweep {
             ),
             format!("목표(대기 p90 {wait}, 품질 p10 {quality}, 매칭 실패 {unmatched} 이하)"),
         );
+        let count = |count: f64| Unit::Count.show(count, language);
+        let players =
+            Unit::Count.show_any(self.sizes.last().map(|trial| trial.players.into()), language);
         let needed = self.sizes.iter().find(|trial| Some(trial.players) == self.players_needed);
-        let trial = needed.or(self.sizes.last());
-        let players = Unit::Count.show_any(trial.map(|trial| trial.players.into()), language);
-        let joins = Unit::Count.show_any(trial.map(|trial| trial.joins_per_hour), language);
-        match needed {
-            Some(_) => language.pick(
-                format!("{queue} needs about {players} players ({joins} joining the queue in an average hour) for {goal}."),
-                format!("{queue} 큐가 {goal}를 달성하려면 플레이어가 약 {players}명(시간당 평균 {joins}명 대기) 필요합니다."),
-            ),
+        match needed.zip(self.players_range) {
+            Some((trial, (low, high))) => {
+                let joins = |players| count((trial.joins_per_hour * f64::from(players) / f64::from(trial.players)).round());
+                let (low, high, fewest, most) = (count(low.into()), count(high.into()), joins(low), joins(high));
+                language.pick(
+                    format!("{queue} needs {low} to {high} players ({fewest} to {most} joining the queue in an average hour) for {goal}."),
+                    format!("{queue} 큐가 {goal}를 달성하려면 플레이어가 {low}~{high}명(시간당 평균 {fewest}~{most}명 대기) 필요합니다."),
+                )
+            }
             None => language.pick(
                 format!("Even {players} players do not give {queue} {goal}. Look at its limits and roles."),
                 format!("플레이어 {players}명으로도 {queue} 큐는 {goal}를 달성하지 못합니다. 제한과 역할을 확인하세요."),

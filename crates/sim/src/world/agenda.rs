@@ -1,68 +1,62 @@
 //! What is going to happen, soonest first.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 
-use evenmatch_terms::Time;
+use evenmatch_terms::{MatchId, PlayerId, Points, TicketId, Time};
 
+/// A person, or a party that this person leads, comes online for so many games.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Step {
-    /// A person, or a party that this person leads, comes online.
-    Arrive {
-        leader: u32,
-        size: u16,
-        games: u16,
-    },
+pub(super) struct Arrival {
+    pub(super) at: Time,
+    pub(super) leader: u32,
+    pub(super) size: u16,
+    pub(super) games: u16,
+}
+
+pub(super) enum Action {
+    Arrive(Arrival),
     Queue {
-        leader: u32,
+        leader: usize,
     },
-    /// Patience runs out for the ticket that began to wait this long ago.
-    GiveUp {
-        leader: u32,
-        waited_ms: u32,
-    },
-    /// The match of the party that this person leads ends.
+    GiveUp(TicketId),
+    Accept(MatchId, Vec<PlayerId>),
+    Decline(MatchId, PlayerId),
+    Leave(MatchId, PlayerId),
+    /// A match ends. `gap` is the true one between its teams as they began.
     Finish {
-        leader: u32,
-        lopsided: bool,
+        match_id: MatchId,
+        gap: Points,
     },
 }
 
 #[derive(Default)]
 pub(super) struct Agenda {
-    /// The day's arrivals, latest first. There are many, and they would slow the heap.
-    planned: Vec<(Time, Step)>,
-    added: BinaryHeap<Reverse<(Time, Step)>>,
+    /// Latest first. There are many, and they would slow the tree.
+    arrivals: Vec<Arrival>,
+    /// By time, and then in the order in which they were added.
+    actions: BTreeMap<(Time, u64), Action>,
+    added: u64,
 }
 
 impl Agenda {
-    pub(super) fn plan(&mut self, steps: impl IntoIterator<Item = (Time, Step)>) {
-        self.planned.extend(steps);
-        self.planned.sort_unstable_by_key(|step| Reverse(*step));
+    pub(super) fn plan(&mut self, arrivals: Vec<Arrival>) {
+        self.arrivals.extend(arrivals);
+        self.arrivals.sort_unstable_by(|a, b| b.cmp(a));
     }
 
-    pub(super) fn add(&mut self, at: Time, step: Step) {
-        self.added.push(Reverse((at, step)));
-    }
-
-    /// The people who plan to come online after one moment, and up to another.
-    pub(super) fn arriving(&self, after: Time, until: Time) -> impl Iterator<Item = usize> {
-        let steps = self.planned.iter().rev().skip_while(move |step| step.0 <= after);
-        steps.take_while(move |step| step.0 <= until).flat_map(|step| match step.1 {
-            Step::Arrive { leader, size, .. } => {
-                leader as usize..leader as usize + usize::from(size)
-            }
-            _ => 0..0,
-        })
+    pub(super) fn add(&mut self, at: Time, action: Action) {
+        self.added += 1;
+        self.actions.insert((at, self.added), action);
     }
 
     pub(super) fn next_time(&self) -> Option<Time> {
-        let added = self.added.peek().map(|step| step.0.0);
-        self.planned.last().map(|step| step.0).into_iter().chain(added).min()
+        let action = self.actions.first_key_value().map(|((at, _), _)| *at);
+        self.arrivals.last().map(|arrival| arrival.at).into_iter().chain(action).min()
     }
 
-    pub(super) fn take_due(&mut self, now: Time) -> Option<(Time, Step)> {
-        let next = self.next_time().filter(|next| *next <= now)?;
-        self.planned.pop_if(|step| step.0 == next).or_else(|| self.added.pop().map(|step| step.0))
+    pub(super) fn pop(&mut self) -> Option<Action> {
+        let next = self.next_time()?;
+        let arrival = self.arrivals.pop_if(|arrival| arrival.at == next);
+        arrival.map(Action::Arrive).or_else(|| Some(self.actions.pop_first()?.1))
     }
 }

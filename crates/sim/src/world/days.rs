@@ -4,32 +4,33 @@ use std::f64::consts::TAU;
 
 use evenmatch_terms::{Span, Time};
 
-use super::agenda::Step;
-use super::cast::{Cast, takes_party_of};
-use super::dice::{Dice, Purpose};
-use crate::{Habits, Scenario};
+use super::agenda::Arrival;
+use super::people::People;
+use crate::dice::{Dice, Purpose};
+use crate::population::Habits;
+use crate::scenario::Scenario;
 
 /// The day's arrivals. They depend on the seed alone, never on how matches went.
-pub(super) fn plan(scenario: &Scenario, cast: &mut Cast, day: u32) -> Vec<(Time, Step)> {
+pub(super) fn plan(scenario: &Scenario, people: &mut People, day: u32) -> Vec<Arrival> {
     let population = &scenario.population;
-    let may_play_alone = takes_party_of(scenario.rules.config(), 1);
     let mut arrivals = Vec::new();
-    let joined = cast.circles.iter().enumerate().take_while(|(_, circle)| circle.first_day <= day);
+    let joined =
+        people.circles.iter().enumerate().take_while(|(_, circle)| circle.first_day <= day);
     for (place, circle) in joined {
         let mut dice = Dice::new(scenario.seed, Purpose::Plans { circle: place, day });
-        let members = &mut cast.people[circle.members.clone()];
+        let members = &mut people.all[circle.members.clone()];
         members.iter_mut().for_each(|person| person.talent += dice.normal(population.skill.drift));
         if !dice.chance(circle.keenness) {
             continue;
         }
         let utc_offset = population.regions[usize::from(members[0].region)].utc_offset;
-        let together = dice.chance(population.parties.together) || !may_play_alone;
+        let together = dice.chance(population.parties.together) || !scenario.takes_party_of(1);
         let size = if together { members.len() } else { 1 };
         for leader in circle.members.clone().step_by(size) {
             let at = scenario.day_starts(day);
             let at = at + until_session(at, utc_offset, &population.habits, &mut dice);
             let games = dice.geometric(population.habits.games_per_day).min(u16::MAX.into()) as u16;
-            arrivals.push((at, Step::Arrive { leader: leader as u32, size: size as u16, games }));
+            arrivals.push(Arrival { at, leader: leader as u32, size: size as u16, games });
         }
     }
     arrivals

@@ -1,182 +1,131 @@
-//! Drives the real matcher and the real ladder from a virtual clock.
+//! Synthetic players, who use the engine on a virtual clock as a game's clients would.
 
 mod agenda;
-mod books;
-mod cast;
 mod days;
-mod dice;
-mod game;
+mod ladder;
+mod matches;
+mod observed;
+mod people;
 mod sessions;
-mod shifts;
+mod state;
 mod truth;
 mod wishes;
 
-use std::sync::mpsc;
-
-use evenmatch_ladder::Matchable;
-use evenmatch_matcher::Queue;
+use evenmatch_engine::Event;
+use evenmatch_matcher::Player;
 use evenmatch_telemetry::Report;
-use evenmatch_terms::Time;
+use evenmatch_terms::{Points, Span, Time};
 
-use self::agenda::Agenda;
-use self::books::{Books, Post, Ratings};
-use self::cast::{Cast, Presence};
-use self::dice::{Dice, Purpose};
-use self::shifts::Shifts;
+use self::agenda::Action;
+use self::people::People;
+use self::state::World;
 pub use self::truth::Truth;
-use self::truth::TruthTally;
 use self::wishes::Wishes;
-use crate::{Population, Progress, Scenario};
+use crate::scenario::{Progress, Scenario};
 
-/// With fewer, a shift's bookkeeping costs less than waking a thread for it.
-const PLAYERS_FOR_TWO_THREADS: u32 = 10_000;
+/// One synthetic player, for a program that drives a real server with them.
+#[derive(Clone, Debug)]
+pub struct SyntheticPlayer {
+    /// What they write on a ticket.
+    pub player: Player,
+    /// Their true skill.
+    pub skill: Points,
+    /// The rating that they bring, unless they are new.
+    pub rating: Option<Points>,
+}
 
-struct World<'a> {
-    scenario: &'a Scenario,
-    population: &'a Population,
-    shifts: Shifts,
-    matcher: Queue,
-
-    cast: Cast,
-    /// What the ladder last said of each person.
-    known: Vec<Matchable>,
-    wishes: Wishes<'a>,
-    dice: Dice,
-    agenda: Agenda,
-    days_planned: u32,
-    /// The share of a newcomer's handicap that is left after a game.
-    handicap_kept: f64,
-    next_tick: Time,
-
-    post: Post,
-    truth: TruthTally,
+impl Scenario {
+    /// The players whom it invents, in their circles of friends.
+    pub fn circles(&self) -> Vec<Vec<SyntheticPlayer>> {
+        let (people, wishes) = (People::invent(self), Wishes::new(self));
+        let player = |place: usize, in_party| SyntheticPlayer {
+            player: wishes.of(&people, place, in_party),
+            skill: people.all[place].skill(),
+            rating: people.all[place].first_rating.map(f64::from),
+        };
+        let circles = people.circles.iter().map(|circle| &circle.members);
+        circles
+            .map(|members| members.clone().map(|place| player(place, members.len() > 1)).collect())
+            .collect()
+    }
 }
 
 pub(crate) fn run(scenario: &Scenario, progress: Progress) -> (Report, Truth) {
-    run_on(scenario, progress, scenario.players() >= PLAYERS_FOR_TWO_THREADS)
+    let mut world = World::new(scenario);
+    world.open_ladder();
+    let (start, end) = (scenario.day_starts(0), scenario.end());
+    for hour in 0.. {
+        let from = start + Span::from_hours(hour);
+        if from >= end {
+            break;
+        }
+        if hour % 24 == 0 && scenario.population.observed.is_none() {
+            world.agenda.plan(days::plan(scenario, &mut world.people, (hour / 24) as u32));
+        }
+        let until = end.min(from + Span::from_hours(1));
+        world.run_until(until);
+        world.keep_ladder(hour + 1, until);
+        progress((until - from).secs_f64() / (end - start).secs_f64());
+    }
+    world.conclude()
 }
 
-fn run_on(scenario: &Scenario, progress: Progress, two_threads: bool) -> (Report, Truth) {
-    let cast = Cast::new(scenario);
-    let mut books = Books::open(scenario, &cast);
-    let mut world = World::new(scenario, cast, &books);
-    if two_threads {
-        std::thread::scope(|threads| {
-            let ((to_books, posts), (to_world, answers)) = (mpsc::channel(), mpsc::channel());
-            let _ = to_world.send(Ratings::new());
-            let books = &mut books;
-            threads.spawn(move || {
-                for post in posts {
-                    let _ = to_world.send(books.settle(post));
-                }
-            });
-            world.play(progress, &mut |post| {
-                let _ = to_books.send(post);
-                answers.recv().unwrap_or_default()
-            });
-        });
-    } else {
-        let mut last = Ratings::new();
-        world.play(progress, &mut |post| std::mem::replace(&mut last, books.settle(post)));
-    }
-    (books.close(), world.conclude(&books))
-}
-
-impl<'a> World<'a> {
-    fn new(scenario: &'a Scenario, cast: Cast, books: &Books) -> Self {
-        let (population, start) = (&scenario.population, scenario.day_starts(0));
-        Self {
-            scenario,
-            population,
-            shifts: Shifts::of(scenario),
-            matcher: scenario.rules.matcher(),
-            known: (0..cast.people.len()).map(|person| books.known(person, start)).collect(),
-            cast,
-            wishes: Wishes::new(population, scenario.rules.config()),
-            dice: Dice::new(scenario.seed, Purpose::Play),
-            agenda: Agenda::default(),
-            days_planned: 0,
-            handicap_kept: libm::exp2(-1.0 / population.newcomers.half_life_games),
-            next_tick: start,
-            post: Post::default(),
-            truth: TruthTally::default(),
-        }
-    }
-
-    /// `exchange` hands the books a post, and gives their answer to the one before it.
-    fn play(&mut self, progress: Progress, exchange: &mut dyn FnMut(Post) -> Ratings) {
-        let count = self.shifts.count();
-        exchange(self.post_for(0));
-        for shift in 0..count {
-            for (person, known) in exchange(self.post_for(shift + 1)) {
-                self.known[person] = known;
-            }
-            self.run_until(self.shifts.end_of(shift));
-            progress(1.0 / count as f64);
-        }
-        exchange(self.post_for(count + 1));
-    }
-
-    fn post_for(&mut self, shift: i64) -> Post {
-        let (after, until) = (self.shifts.end_of(shift - 1), self.shifts.end_of(shift));
-        while self.scenario.day_starts(self.days_planned) <= until {
-            self.agenda.plan(days::plan(self.scenario, &mut self.cast, self.days_planned));
-            self.days_planned += 1;
-        }
-        let arriving = self.agenda.arriving(after, until).collect();
-        Post { shift, arriving, ..std::mem::take(&mut self.post) }
-    }
-
+impl World<'_> {
+    /// Does all that is due before `end`. At one moment, the players act before the tick.
     fn run_until(&mut self, end: Time) {
-        let tick = self.scenario.rules.config().tick;
         loop {
-            let due = self.next_tick.min(end);
-            while let Some((at, step)) = self.agenda.take_due(due) {
-                self.take(step, at);
+            let tick = self.service.next_tick().filter(|at| *at < end);
+            let action = self.agenda.next_time().filter(|at| *at < end);
+            match (action, tick) {
+                (Some(at), _) if tick.is_none_or(|tick| at <= tick) => {
+                    self.service.engine.set_time(at);
+                    self.agenda.pop().into_iter().for_each(|action| self.act(action));
+                }
+                (_, Some(at)) => self.service.tick(at),
+                _ => return,
             }
-            if self.next_tick > end {
-                return;
-            }
-            if self.matcher.is_empty() {
-                // Nothing can come of a tick until somebody does something.
-                let idle = self.agenda.next_time().map_or(end, |next| next.min(end)) - due;
-                self.next_tick += tick * (idle.millis() / tick.millis());
-                self.next_tick = self.next_tick.max(due + tick);
-            } else {
-                self.tick(due);
-                self.next_tick += tick;
+            while let Some(event) = self.service.next_event() {
+                self.observer.follow(&event, self.service.now());
+                self.react(&event);
             }
         }
     }
 
-    fn conclude(self, books: &Books) -> Truth {
-        let people = self.cast.people.iter().enumerate();
-        let active = people.filter(|(_, one)| one.games > 0 && one.presence != Presence::Gone);
-        let rating = |place| books.known(place, self.shifts.last_moment).skill.rating();
-        let errors: Vec<_> = active.map(|(place, one)| rating(place) - one.skill()).collect();
-        self.truth.conclude(self.cast.people.len(), books.seasons, &errors)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use evenmatch_config::Config;
-
-    use super::*;
-
-    #[test]
-    fn a_second_thread_changes_nothing_and_every_match_that_ends_is_rated() {
-        let config =
-            Config::parse("queues.q = { tick = '10s', policy = 'eager' }", "test").unwrap();
-        for length in ["7s", "20m", "23h"] {
-            let population = format!("players = 300\ndays = 2\nhabits.match_length = '{length}'");
-            let population = Population::from_toml(&population).unwrap();
-            let scenario = Scenario::new(&config, "q", &population, 1).unwrap();
-            let (report, truth) = run_on(&scenario, &|_| {}, false);
-            assert!(truth.matches > 0 && report.ladders[0].results == truth.matches, "{length}");
-            if length != "7s" {
-                assert_eq!(run_on(&scenario, &|_| {}, true), (report, truth), "{length}");
+    fn act(&mut self, action: Action) {
+        match action {
+            Action::Arrive(arrival) => {
+                self.arrive(arrival.leader as usize, arrival.size, arrival.games)
             }
+            Action::Queue { leader } => self.queue_up(leader),
+            Action::GiveUp(ticket) => self.give_up(ticket),
+            Action::Accept(match_id, players) => self.accept(match_id, players),
+            Action::Decline(match_id, player) => self.decline(match_id, player),
+            Action::Leave(match_id, player) => self.leave(match_id, player),
+            Action::Finish { match_id, gap } => self.finish(&match_id, gap),
+        }
+    }
+
+    fn react(&mut self, event: &Event) {
+        match event {
+            Event::TicketCancelled { ticket }
+            | Event::TicketExpired { ticket }
+            | Event::TicketDropped { ticket } => {
+                self.ticket_ended(ticket);
+            }
+            Event::MatchProposed { r#match } => self.plan_answers(r#match),
+            Event::MatchReady { r#match } => self.begin(r#match),
+            Event::MatchAborted { r#match } => {
+                self.truth.counts.failed_ready_checks += u64::from(self.covers_match(r#match));
+                self.service.engine.forget_match(&r#match.id);
+            }
+            Event::BackfillFilled { joined, .. } => {
+                self.truth.counts.backfilled +=
+                    joined.iter().filter(|id| self.covers(id)).count() as u64;
+            }
+            Event::PlayerCooldown { player, .. } => {
+                self.truth.counts.cooldowns += u64::from(self.covers(player))
+            }
+            _ => {}
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use evenmatch_matcher::{AttributeRule, AttributeTest, Player, QueueConfig, Value};
+use evenmatch_matcher::{AttributeRule, AttributeTest, ByName, Player, QueueConfig, Value};
 use evenmatch_terms::Name;
 
-use super::cast::{Cast, id_of};
-use crate::Population;
+use super::people::{People, Person, id_of};
+use crate::population::{Observed, Population};
+use crate::scenario::Scenario;
 
 const ANY: Name = Name::literal("any");
 /// Enough for no two players of a match to need the same one.
@@ -25,7 +26,8 @@ struct Choices {
 }
 
 impl<'a> Wishes<'a> {
-    pub(super) fn new(population: &'a Population, queue: &QueueConfig) -> Self {
+    pub(super) fn new(scenario: &'a Scenario) -> Self {
+        let (population, queue) = (&scenario.population, scenario.rules.config());
         let mut attributes = BTreeMap::new();
         for rule in &queue.attributes {
             let alike = queue.attributes.iter().filter(|other| other.name == rule.name);
@@ -42,14 +44,25 @@ impl<'a> Wishes<'a> {
         }
         let minds_latency =
             queue.require_latency || queue.limits.latency.is_some() || queue.costs.latency > 0.0;
+        let minds_latency = minds_latency || scenario.region.is_some();
         Self { population, minds_latency, attributes }
     }
 
-    pub(super) fn of(&self, cast: &Cast, place: usize, in_party: bool) -> Player {
-        let person = &cast.people[place];
+    /// The recorded player whom this person copies, in a population that was learned.
+    pub(super) fn recorded(&self, person: &Person) -> Option<(&'a Observed, &'a Player)> {
+        let (observed, (ticket, member)) = (self.population.observed.as_ref()?, person.recorded?);
+        let tickets = &observed.regions[usize::from(person.region)].tickets;
+        Some((observed, &tickets[usize::from(ticket)][usize::from(member)]))
+    }
+
+    pub(super) fn of(&self, people: &People, place: usize, in_party: bool) -> Player {
+        let person = &people.all[place];
+        if let Some((observed, recorded)) = self.recorded(person) {
+            return copy(recorded, person, place, observed.ratings_move);
+        }
         let mut player = Player::new(id_of(place));
         let roles = person.roles.iter().flatten();
-        player.roles.extend(roles.map(|role| cast.roles[usize::from(*role)].clone()));
+        player.roles.extend(roles.map(|role| people.roles[usize::from(*role)].clone()));
         if !player.roles.is_empty() && (in_party || person.takes_any_role) {
             player.roles.push(ANY);
         }
@@ -67,6 +80,20 @@ impl<'a> Wishes<'a> {
         }
         player
     }
+}
+
+/// A recorded player's wishes. Their skill is left to the ladder if it came from one that rated them.
+fn copy(recorded: &Player, person: &Person, place: usize, ratings_move: bool) -> Player {
+    let mut player = recorded.clone();
+    player.id = id_of(place);
+    if ratings_move && player.games.is_some() {
+        (player.rating, player.deviation, player.games) = (None, None, None);
+        (player.extra_window, player.role_ratings) = (None, ByName::default());
+    } else if let Some((old, new)) = player.rating.zip(person.first_rating.map(f64::from)) {
+        let moved = recorded.role_ratings.iter().map(|(role, own)| (role.clone(), own + new - old));
+        (player.rating, player.role_ratings) = (Some(new), moved.collect());
+    }
+    player
 }
 
 /// Of several rules on one attribute, the one that accepts the fewest values decides them.

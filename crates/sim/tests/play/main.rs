@@ -3,9 +3,12 @@
 #![allow(clippy::unwrap_used)]
 
 mod alerts;
+mod conduct;
 mod experiments;
+mod learning;
 mod players;
 mod queues;
+mod replay;
 
 use evenmatch_config::Config;
 use evenmatch_sim::{Population, Scenario, Simulation};

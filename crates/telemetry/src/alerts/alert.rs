@@ -4,6 +4,8 @@ use evenmatch_terms::Name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::StillWaiting;
+
 /// A health figure that has passed its threshold by more than noise explains.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -30,6 +32,9 @@ pub struct Alert {
     pub expected: Option<f64>,
     /// The games, waits or players that the figure rests on.
     pub samples: u64,
+    /// For a `wait` alert, the tickets that still wait.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiting: Option<StillWaiting>,
     /// What was seen, in English.
     pub message: String,
     /// The likely cause, in English.

@@ -49,10 +49,18 @@ fn band_win_rate(queue: &QueueReport, band: &Slice, config: &AlertsConfig) -> Op
 fn wait(queue: &QueueReport, config: &AlertsConfig) -> Option<Alert> {
     let rule = &config.wait;
     let wait = queue.overall.wait.filter(|wait| rule.enabled && wait.count >= rule.min_players)?;
-    let judged = beyond_noise(queue.long_wait_share?, 0.1, wait.count, config);
-    (wait.p90 > rule.p90.secs_f64() && judged).then(|| Alert {
+    let limit = rule.p90.secs_f64();
+    let is_slow = wait.p90 > limit && beyond_noise(queue.long_wait_share?, 0.1, wait.count, config);
+    // Many quick matches must not hide a crowd that is stuck now.
+    let stuck = queue.waiting.filter(|now| now.players >= rule.min_players && now.p50 > limit);
+    let (p90, players) = match stuck {
+        _ if is_slow => (wait.p90, wait.count),
+        stuck => stuck.map(|stuck| (stuck.p90, stuck.players))?,
+    };
+    Some(Alert {
         queue: Some(queue.queue.clone()),
-        ..warning(AlertKind::Wait, &None, wait.p90, rule.p90.secs_f64(), wait.count)
+        waiting: queue.waiting,
+        ..warning(AlertKind::Wait, &None, p90, limit, players)
     })
 }
 
@@ -110,6 +118,7 @@ fn warning(
         threshold: rounded(threshold),
         expected: None,
         samples,
+        waiting: None,
         message: String::new(),
         cause: String::new(),
         settings: Vec::new(),

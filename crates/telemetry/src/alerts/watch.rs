@@ -2,46 +2,54 @@
 
 use evenmatch_terms::{Span, Time};
 
-use crate::{Alert, AlertKind, AlertsConfig, Fact, Health};
+use crate::fold::OpenWaits;
+use crate::{Alert, Fact, Health, Period, Settings};
 
 /// Keeps the figures of the recent past.
 #[derive(Clone, Debug)]
 pub struct Watch {
-    config: AlertsConfig,
+    settings: Settings,
     slow: Recent,
     waits: Recent,
+    /// Kept apart from the windows, since a wait may outlast one.
+    open: OpenWaits,
 }
 
 impl Watch {
     /// A watch that has seen nothing yet.
-    pub fn new(config: AlertsConfig) -> Self {
-        let (slow, waits) = (Recent::new(config.window), Recent::new(config.wait.window));
-        Self { config, slow, waits }
+    pub fn new(settings: Settings) -> Self {
+        let alerts = &settings.alerts;
+        let (slow, waits) = (Recent::new(alerts.window), Recent::new(alerts.wait.window));
+        Self { settings, slow, waits, open: OpenWaits::default() }
     }
 
-    /// The thresholds that it judges by.
-    pub fn config(&self) -> &AlertsConfig {
-        &self.config
+    /// What it judges by.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// How far back facts can still matter.
     pub fn memory(&self) -> Span {
-        self.config.window.max(self.config.wait.window)
+        self.settings.alerts.window.max(self.settings.alerts.wait.window)
     }
 
     /// Adds a fact.
     pub fn record(&mut self, fact: &Fact) {
-        self.slow.record(fact);
-        if matches!(fact, Fact::Formed(_) | Fact::Unmatched(_)) {
-            self.waits.record(fact);
+        self.open.record(fact);
+        match fact {
+            Fact::Formed(_) | Fact::Backfilled(_) | Fact::Unmatched(_) => self.waits.record(fact),
+            Fact::Rated(_) | Fact::Census(_) => self.slow.record(fact),
+            Fact::Queued(_) | Fact::Dropped(_) => {}
         }
     }
 
     /// The alerts that hold now, warnings first.
     pub fn active(&mut self, now: Time) -> Vec<Alert> {
-        let mut alerts = self.waits.alerts(now, &self.config);
-        let slow = self.slow.alerts(now, &self.config);
-        alerts.extend(slow.into_iter().filter(|alert| alert.kind != AlertKind::Wait));
+        if let Some(longest) = self.settings.longest_wait {
+            self.open.forget_before(now - longest);
+        }
+        let mut alerts = self.waits.alerts(now, &self.open, &self.settings);
+        alerts.extend(self.slow.alerts(now, &OpenWaits::default(), &self.settings));
         alerts
     }
 }
@@ -68,9 +76,11 @@ impl Recent {
         self.newer.record(fact);
     }
 
-    fn alerts(&mut self, now: Time, config: &AlertsConfig) -> Vec<Alert> {
+    fn alerts(&mut self, now: Time, open: &OpenWaits, settings: &Settings) -> Vec<Alert> {
         self.move_to(now);
-        self.older.report(config).alerts
+        self.older
+            .report_with(open, settings, Period { now: Some(now), ..Period::default() })
+            .alerts
     }
 
     fn move_to(&mut self, time: Time) {

@@ -46,7 +46,11 @@ impl Alert {
                 ),
             ),
         };
-        language.pick(english, korean)
+        let message = language.pick(english, korean);
+        match &self.waiting {
+            Some(waiting) => format!("{message} {}", waiting.message_in(language)),
+            None => message,
+        }
     }
 
     /// The likely cause.

@@ -5,12 +5,13 @@
 
 use std::hash::BuildHasher;
 
-use evenmatch_terms::{PlayerId, Time};
+use evenmatch_terms::{Name, PlayerId, Time};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::cuts::{BANDS, HOURS, band_name, band_of, hour_name, hour_of_day, hours_at};
+use super::cuts::{BANDS, ByName, HOURS, band_name, band_of, hour_name, hour_of_day, hours_at};
 use super::histogram::Histogram;
+use super::ratings::Ratings;
 use crate::report::share;
 use crate::{Depth, PoolDepth, Waiter};
 
@@ -33,6 +34,8 @@ pub(super) struct Crowd {
     /// One player in 2^halvings is followed.
     halvings: u32,
     pools: Pools,
+    /// Each player's rating, once for each hour in which they queued.
+    pub(super) ratings: Ratings,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,8 +47,14 @@ struct Visitor {
 }
 
 impl Crowd {
-    /// Notes a player whose wait is over, and if they got a match, whether it was lopsided.
-    pub(super) fn see(&mut self, at: Time, player: &Waiter, lopsided: Option<bool>) {
+    /// Notes a player in the queue, and if they got a match, whether it was lopsided.
+    pub(super) fn see(
+        &mut self,
+        at: Time,
+        region: Option<&Name>,
+        player: &Waiter,
+        lopsided: Option<bool>,
+    ) {
         let key = key_of(&player.id);
         if key.trailing_zeros() < self.halvings {
             return;
@@ -55,7 +64,13 @@ impl Crowd {
         if visitor.last_hour != self.pools.hours_opened {
             visitor.last_hour = self.pools.hours_opened;
             let bin = ((player.rating / BIN_POINTS) as usize).min(BINS - 1);
-            self.pools.present[bin] += 1 << self.halvings;
+            let present = match region {
+                Some(region) => self.pools.present.get(region),
+                None => &mut self.pools.present_anywhere,
+            };
+            present.resize(BINS, 0);
+            present[bin] += 1 << self.halvings;
+            self.ratings.add(player);
         }
         if let Some(lopsided) = lopsided.filter(|_| visitor.lopsided_run < BAD_RUN) {
             visitor.lopsided_run = if lopsided { visitor.lopsided_run + 1 } else { 0 };
@@ -88,6 +103,9 @@ impl Crowd {
             },
             thin_share: share(pools.thin, pools.overall.count())?,
             by_band: medians(&pools.by_band, band_name),
+            by_region: (pools.by_region.sorted())
+                .filter_map(|(region, depth)| Some((region, depth.quantile(0.5)?.round())))
+                .collect(),
             by_hour: medians(&pools.by_hour, hour_name),
         })
     }
@@ -103,11 +121,14 @@ fn medians(depths: &[Histogram], name: fn(usize) -> String) -> Vec<(String, f64)
 struct Pools {
     hour: i64,
     hours_opened: u32,
-    /// The players who have queued in this hour, by rating.
-    present: Vec<u64>,
+    /// The players who have queued in this hour, by region and rating.
+    present: ByName<Vec<u64>>,
+    /// Those of them who named no region. They count in every region's pool.
+    present_anywhere: Vec<u64>,
     thin: u64,
     overall: Histogram,
     by_band: [Histogram; BANDS],
+    by_region: ByName<Histogram>,
     by_hour: [Histogram; HOURS],
 }
 
@@ -116,10 +137,12 @@ impl Default for Pools {
         Self {
             hour: i64::MIN,
             hours_opened: 0,
-            present: vec![0; BINS],
+            present: ByName::default(),
+            present_anywhere: Vec::new(),
             thin: 0,
             overall: Histogram::default(),
             by_band: Default::default(),
+            by_region: ByName::default(),
             by_hour: Default::default(),
         }
     }
@@ -136,8 +159,19 @@ impl Pools {
     }
 
     fn close_hour(&mut self) {
-        let present = std::mem::replace(&mut self.present, vec![0; BINS]);
-        let in_bin = |bin: usize| present.get(bin).copied().unwrap_or(0);
+        let regions = std::mem::take(&mut self.present).into_pairs();
+        let anywhere = std::mem::take(&mut self.present_anywhere);
+        for (region, present) in &regions {
+            self.count(Some(region), present, &[present, &anywhere]);
+        }
+        let everyone: Vec<_> =
+            regions.iter().map(|(_, present)| present).chain([&anywhere]).collect();
+        self.count(None, &anywhere, &everyone);
+    }
+
+    /// Counts the depth for each of the `present` players, who can meet those in `pools`.
+    fn count(&mut self, region: Option<&Name>, present: &[u64], pools: &[&Vec<u64>]) {
+        let in_bin = |bin: usize| pools.iter().filter_map(|pool| pool.get(bin)).sum::<u64>();
         for (bin, &players) in present.iter().enumerate().filter(|(_, players)| **players > 0) {
             // From the middle of a bin, 200 points reach halfway into the outermost two.
             let outermost =
@@ -148,6 +182,9 @@ impl Pools {
             self.thin += if f64::from(others) < THIN_BELOW { players } else { 0 };
             self.overall.add(others, players);
             self.by_band[band_of(bin as f64 * BIN_POINTS)].add(others, players);
+            if let Some(region) = region {
+                self.by_region.get(region).add(others, players);
+            }
             self.by_hour[hour_of_day(self.hour)].add(others, players);
         }
     }

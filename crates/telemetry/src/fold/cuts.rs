@@ -55,6 +55,10 @@ impl<T: Default> ByName<T> {
         &mut self.0[place].1
     }
 
+    pub(super) fn into_pairs(self) -> Vec<(Name, T)> {
+        self.0
+    }
+
     pub(super) fn sorted(&self) -> impl Iterator<Item = (String, &T)> {
         let mut all: Vec<_> = self.0.iter().collect();
         all.sort_by_key(|(name, _)| name);

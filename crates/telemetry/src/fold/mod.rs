@@ -6,8 +6,10 @@ mod histogram;
 mod ladder;
 mod placement;
 mod queue;
+mod ratings;
 mod tally;
 mod timeline;
+mod waiting;
 
 use std::collections::BTreeMap;
 
@@ -16,7 +18,8 @@ use evenmatch_terms::{Name, Time};
 use self::ladder::LadderFold;
 use self::queue::QueueFold;
 pub use self::tally::LOPSIDED;
-use crate::{AlertsConfig, Fact, Report, alerts};
+pub(crate) use self::waiting::OpenWaits;
+use crate::{Fact, Period, Report, Settings, alerts};
 
 /// Facts about any further queue or ladder are left out.
 const MOST_SUBJECTS: usize = 1000;
@@ -24,11 +27,12 @@ const MOST_SUBJECTS: usize = 1000;
 /// The running sums of a health report.
 ///
 /// ```
-/// use evenmatch_telemetry::{AlertsConfig, Fact, Health, Unmatched, Waiter};
+/// use evenmatch_telemetry::{Fact, Health, Period, Settings, Unmatched, Waiter};
 /// use evenmatch_terms::{Name, PlayerId, Span, Time};
 ///
 /// let waited = Span::from_secs(300);
-/// let ana = Waiter { id: PlayerId::literal("ana"), rating: 2400.0, role: None, waited };
+/// let id = PlayerId::literal("ana");
+/// let ana = Waiter { id, rating: 2400.0, deviation: 60.0, role: None, waited };
 /// let mut health = Health::default();
 /// health.record(&Fact::Unmatched(Unmatched {
 ///     at: Time::ZERO + waited,
@@ -37,7 +41,8 @@ const MOST_SUBJECTS: usize = 1000;
 ///     cancelled: false,
 ///     players: vec![ana],
 /// }));
-/// assert_eq!(health.report(&AlertsConfig::default()).queues[0].overall.expired, 1);
+/// let report = health.report(&Settings::default(), Period::default());
+/// assert_eq!(report.queues[0].overall.expired, 1);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Health {
@@ -45,6 +50,7 @@ pub struct Health {
     period: Option<(Time, Time)>,
     queues: BTreeMap<Name, QueueFold>,
     ladders: BTreeMap<Name, LadderFold>,
+    open: OpenWaits,
     /// Kept between results to save an allocation on each.
     just_placed: Vec<bool>,
 }
@@ -56,7 +62,15 @@ impl Health {
         let (serial, at) = (self.facts, fact.at());
         let (from, until) = self.period.unwrap_or((at, at));
         self.period = Some((from.min(at), until.max(at)));
+        self.open.record(fact);
         match fact {
+            Fact::Queued(ticket) => {
+                update(&mut self.queues, &ticket.queue, |queue| queue.queued(ticket));
+            }
+            Fact::Backfilled(joined) => {
+                update(&mut self.queues, &joined.queue, |queue| queue.backfilled(joined));
+            }
+            Fact::Dropped(_) => {}
             Fact::Formed(formed) => {
                 update(&mut self.queues, &formed.queue, |queue| queue.formed(serial, formed));
             }
@@ -78,21 +92,40 @@ impl Health {
     }
 
     /// The figures so far, with the alerts that they raise.
-    pub fn report(&self, config: &AlertsConfig) -> Report {
-        let struggling_below = config.placement.win_rate;
+    pub fn report(&self, settings: &Settings, period: Period) -> Report {
+        self.report_with(&self.open, settings, period)
+    }
+
+    pub(crate) fn report_with(
+        &self,
+        open: &OpenWaits,
+        settings: &Settings,
+        period: Period,
+    ) -> Report {
+        let (first, last) = self.period.unzip();
+        let now = period.now.max(last).unwrap_or_default();
+        let end = period.to.map_or(now, |to| to.min(now));
+        let mut waits: BTreeMap<&Name, Vec<_>> =
+            self.queues.keys().map(|name| (name, Vec::new())).collect();
+        let mut any_waits = false;
+        for (wait, waited) in open.at(end, settings.longest_wait) {
+            waits.entry(&wait.queue).or_default().push((wait, waited));
+            any_waits = true;
+        }
+        let unseen = QueueFold::default();
+        let queues = waits.into_iter().take(MOST_SUBJECTS).map(|(name, open)| {
+            self.queues.get(name).unwrap_or(&unseen).report(name, settings, &open, end)
+        });
+        let struggling_below = settings.alerts.placement.win_rate;
         let ladders = self.ladders.iter().map(|(name, fold)| fold.report(name, struggling_below));
         let mut report = Report {
-            from: self.period.map(|(from, _)| from),
-            until: self.period.map(|(_, until)| until),
-            queues: self
-                .queues
-                .iter()
-                .map(|(name, fold)| fold.report(name, config.wait.p90))
-                .collect(),
+            from: period.from.or(first),
+            until: period.to.or(if any_waits { Some(end) } else { last }),
+            queues: queues.collect(),
             ladders: ladders.collect(),
             alerts: Vec::new(),
         };
-        report.alerts = alerts::raised_by(&report, config);
+        report.alerts = alerts::raised_by(&report, &settings.alerts);
         report
     }
 }

@@ -1,12 +1,18 @@
 //! Folds the facts of one queue.
 
+use std::borrow::Cow;
+
 use evenmatch_terms::{Name, Points, Span, Time};
 
 use super::crowd::Crowd;
 use super::cuts::{BANDS, ByName, HOURS, band_name, band_of, hour_name, hour_of_day, hours_at};
 use super::tally::{LOPSIDED, Serial, Tally, WinTally, chance};
 use super::timeline::Timeline;
-use crate::{Figures, Finisher, Formed, PartyWins, QueueReport, Rated, Slice, Unmatched};
+use super::waiting::OpenWait;
+use crate::{
+    Figures, Finisher, Formed, PartyWins, QueueReport, Rated, Settings, Slice, StillWaiting,
+    Unmatched, Waiters,
+};
 
 const CALIBRATION_STEPS: f64 = 20.0;
 /// Larger parties are counted with this size.
@@ -38,6 +44,21 @@ struct Slices {
 }
 
 impl QueueFold {
+    pub(super) fn queued(&mut self, ticket: &Waiters) {
+        for player in &ticket.players {
+            self.crowd.see(ticket.at, ticket.region.as_ref(), player, None);
+        }
+    }
+
+    pub(super) fn backfilled(&mut self, joined: &Waiters) {
+        let players = joined.players.iter();
+        self.slices.count(
+            (joined.at, joined.region.as_ref()),
+            players.map(|player| (player.rating, player.role.as_ref(), player.waited)),
+            Tally::wait,
+        );
+    }
+
     pub(super) fn formed(&mut self, serial: Serial, formed: &Formed) {
         self.slices.count(
             (formed.at, formed.region.as_ref()),
@@ -48,7 +69,9 @@ impl QueueFold {
             |tally, waited| tally.seat(serial, formed, waited),
         );
         let lopsided = formed.favourite.is_some_and(|favourite| favourite > LOPSIDED);
-        formed.players.iter().for_each(|player| self.crowd.see(formed.at, player, Some(lopsided)));
+        for player in &formed.players {
+            self.crowd.see(formed.at, formed.region.as_ref(), player, Some(lopsided));
+        }
     }
 
     pub(super) fn unmatched(&mut self, serial: Serial, ticket: &Unmatched) {
@@ -60,7 +83,9 @@ impl QueueFold {
                 .map(|player| (player.rating, player.role.as_ref(), player.waited)),
             |tally, waited| tally.turn_away(serial, ticket, waited),
         );
-        ticket.players.iter().for_each(|player| self.crowd.see(ticket.at, player, None));
+        for player in &ticket.players {
+            self.crowd.see(ticket.at, ticket.region.as_ref(), player, None);
+        }
     }
 
     /// `just_placed` says of each player whether this was one of their first games after placement.
@@ -91,8 +116,21 @@ impl QueueFold {
         }
     }
 
-    pub(super) fn report(&self, queue: &Name, long_wait: Span) -> QueueReport {
-        let Slices { overall, bands, regions, roles, hours, periods } = &self.slices;
+    /// `open` are the queue's waits that still last `now`, with their lengths so far.
+    pub(super) fn report(
+        &self,
+        queue: &Name,
+        settings: &Settings,
+        open: &[(&OpenWait, Span)],
+        now: Time,
+    ) -> QueueReport {
+        let mut all = Cow::Borrowed(&self.slices);
+        for (wait, waited) in open {
+            let player = std::iter::once((wait.rating, wait.role.as_ref(), *waited));
+            all.to_mut().count((now, wait.region.as_ref()), player, Tally::wait);
+        }
+        let Slices { overall, bands, regions, roles, hours, periods } = &*all;
+        let ratings = &self.crowd.ratings;
         let party_wins = |(size, party): (usize, &PartyTally)| {
             Some(PartyWins {
                 size,
@@ -111,7 +149,10 @@ impl QueueFold {
             by_hour: slices((0..).map(hour_name).zip(hours)),
             by_period: slices(periods.iter().map(|(start, tally)| (start.to_string(), tally))),
             period: periods.step(),
-            long_wait_share: overall.share_waiting_over(long_wait),
+            long_wait_share: overall.share_waiting_over(settings.alerts.wait.p90),
+            waiting: still_waiting(open),
+            rating_spread: ratings.spread(),
+            limit_fit: settings.spread_limits.get(queue).and_then(|limit| ratings.fit(limit)),
             parties: self.parties.iter().enumerate().filter_map(party_wins).collect(),
             calibration: self.calibration.iter().filter_map(WinTally::rate).collect(),
             lopsided_run_players: self.crowd.lopsided_run_players(),
@@ -152,6 +193,15 @@ impl Slices {
             }
         }
     }
+}
+
+fn still_waiting(open: &[(&OpenWait, Span)]) -> Option<StillWaiting> {
+    let mut tally = Tally::default();
+    open.iter().for_each(|(_, waited)| tally.wait(*waited));
+    let waits = tally.waits()?;
+    let tickets = open.iter().filter(|(wait, _)| wait.leads).count() as u64;
+    let (players, p50, p90, longest) = (waits.count, waits.p50, waits.p90, waits.longest);
+    Some(StillWaiting { tickets, players, p50, p90, longest })
 }
 
 fn slices<'a>(tallies: impl Iterator<Item = (String, &'a Tally)>) -> Vec<Slice> {

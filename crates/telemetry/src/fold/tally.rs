@@ -1,6 +1,6 @@
 //! The running sums behind one set of [`Figures`].
 
-use evenmatch_terms::Span;
+use evenmatch_terms::{Span, is_sane};
 
 use super::histogram::Histogram;
 use super::timeline::Merge;
@@ -24,10 +24,14 @@ pub(super) struct Tally {
     contested: u64,
     even: u64,
     lopsided: u64,
+    expected_even: f64,
+    expected_lopsided: f64,
+    spreads: f64,
     expired: u64,
     cancelled: u64,
     unmatched_players: u64,
     waits_ms: Histogram,
+    longest_wait: Span,
     shortfalls: Histogram,
     wins: WinTally,
     after_placement: WinTally,
@@ -38,6 +42,11 @@ impl Tally {
     pub(super) fn seat(&mut self, serial: Serial, formed: &Formed, waited: Span) {
         if std::mem::replace(&mut self.latest, serial) != serial {
             self.matches += 1;
+            self.spreads += if is_sane(formed.spread) { formed.spread } else { 0.0 };
+            if let Some(evenness) = formed.evenness {
+                self.expected_even += chance(evenness.even);
+                self.expected_lopsided += chance(evenness.lopsided);
+            }
             if let Some(favourite) = formed.favourite {
                 self.contested += 1;
                 self.even += u64::from(favourite <= EVEN);
@@ -68,6 +77,7 @@ impl Tally {
     }
 
     pub(super) fn figures(&self) -> Figures {
+        let mean = |sum: f64, count: u64| (count > 0).then(|| rounded(sum / count as f64));
         Figures {
             matches: self.matches,
             expired: self.expired,
@@ -76,6 +86,9 @@ impl Tally {
             quality: self.quality(),
             even_share: share(self.even, self.contested),
             lopsided_share: share(self.lopsided, self.contested),
+            expected_even_share: mean(self.expected_even, self.contested),
+            expected_lopsided_share: mean(self.expected_lopsided, self.contested),
+            spread_mean: mean(self.spreads, self.matches),
             wins: self.wins.rate(),
             wins_after_placement: self.after_placement.rate(),
             wins_in_party: self.in_party.rate(),
@@ -86,11 +99,12 @@ impl Tally {
         share(self.waits_ms.count_above(limit.millis() as f64), self.waits_ms.count())
     }
 
-    fn wait(&mut self, waited: Span) {
+    pub(super) fn wait(&mut self, waited: Span) {
+        self.longest_wait = self.longest_wait.max(waited);
         self.waits_ms.add(waited.millis().clamp(0, u32::MAX.into()) as u32, 1);
     }
 
-    fn waits(&self) -> Option<Waits> {
+    pub(super) fn waits(&self) -> Option<Waits> {
         let secs = |share| Some(rounded(self.waits_ms.quantile(share)? / 1000.0));
         let count = self.waits_ms.count();
         Some(Waits {
@@ -100,6 +114,7 @@ impl Tally {
             p50: secs(0.5)?,
             p90: secs(0.9)?,
             p99: secs(0.99)?,
+            longest: self.longest_wait.secs_f64(),
         })
     }
 
@@ -119,6 +134,10 @@ impl Merge for Tally {
         self.contested += later.contested;
         self.even += later.even;
         self.lopsided += later.lopsided;
+        self.expected_even += later.expected_even;
+        self.expected_lopsided += later.expected_lopsided;
+        self.spreads += later.spreads;
+        self.longest_wait = self.longest_wait.max(later.longest_wait);
         self.expired += later.expired;
         self.cancelled += later.cancelled;
         self.unmatched_players += later.unmatched_players;

@@ -22,6 +22,7 @@ pub(super) fn of_queue(queue: &QueueReport, language: Language) -> Vec<Chart> {
         waits(say("Wait by hour (UTC)", "시간대별 대기 시간 (UTC)"), &hours, language),
         pool(queue, language),
     ];
+    charts.extend(pool_by_region(queue, language));
     if queue.overall.wins.is_some() {
         let title = say("Win rate by rating band", "레이팅 구간별 승률");
         let wins: Vec<_> =
@@ -188,9 +189,18 @@ fn pool(queue: &QueueReport, language: Language) -> Chart {
         .with(Series::bars(language.pick("players within ±200", "±200 이내 플레이어"), depths))
         .rule(100.0)
         .note(language.pick(
-            "Players who queued in the same hour. Under 100 is thin, over 1,000 ample.",
-            "같은 시간대에 큐를 돌린 인원입니다. 100명 미만은 부족, 1,000명 초과는 충분합니다.",
+            "Players who queued in the same hour and region. Under 100 is thin, over 1,000 ample.",
+            "같은 시간대와 지역에서 큐를 돌린 인원입니다. 100명 미만은 부족, 1,000명 초과는 충분합니다.",
         ))
+}
+
+fn pool_by_region(queue: &QueueReport, language: Language) -> Option<Chart> {
+    let regions = &queue.pool.as_ref().filter(|pool| pool.by_region.len() > 1)?.by_region;
+    let title = language.pick("Pool depth by region", "지역별 풀 깊이");
+    let depths = regions.iter().map(|(_, depth)| Some(*depth));
+    let bars = Series::bars(language.pick("players within ±200", "±200 이내 플레이어"), depths);
+    let chart = Chart::new(title, Unit::Count, regions.iter().map(|(name, _)| name), language);
+    Some(chart.with(bars).rule(100.0).naming_each())
 }
 
 fn tiers(ladder: &LadderReport, language: Language) -> Chart {

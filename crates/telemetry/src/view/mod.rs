@@ -5,6 +5,7 @@
 mod chart;
 mod charts;
 mod document;
+mod remarks;
 mod scale;
 mod sections;
 mod unit;

@@ -5,10 +5,11 @@ use maud::{Markup, Render, html};
 use super::{Language, Unit, charts};
 use crate::{Alert, Depth, Figures, LadderReport, QueueReport, Report, Severity, Slice};
 
-/// A whole report: its alerts, then each queue, then each ladder.
+/// A whole report: its period and its alerts, then each queue, then each ladder.
 pub fn report_sections(report: &Report, language: Language) -> Markup {
     html! {
-        (alert_list(&report.alerts, language))
+        p.note { (report.period_in(language)) }
+        @if report.has_data() || !report.alerts.is_empty() { (alert_list(&report.alerts, language)) }
         @for queue in &report.queues {
             h2 { (language.pick("Queue", "큐")) " · " (queue.queue) }
             (queue_section(queue, language))
@@ -62,6 +63,7 @@ pub fn queue_section(queue: &QueueReport, language: Language) -> Markup {
         (language.pick("By period", "기간별"), &queue.by_period),
     ];
     html! {
+        @if let Some(advice) = queue.limit_advice_in(language) { p.alert.of-notice { (advice) } }
         div.tiles { (queue_tiles(queue, language)) }
         div.charts { @for chart in charts::of_queue(queue, language) { (chart) } }
         @for (title, slices) in cuts.into_iter().filter(|(_, slices)| !slices.is_empty()) {
@@ -108,6 +110,9 @@ fn queue_tiles(queue: &QueueReport, language: Language) -> Markup {
         .map(|quality| Unit::Quality.show_any(quality, language));
     let [unmatched, even, lopsided] = [wait.map(|w| w.unmatched_share), even_share, lopsided_share]
         .map(|share| Unit::Share.show_any(share, language));
+    let [truly_even, truly_lopsided] =
+        [queue.overall.expected_even_share, queue.overall.expected_lopsided_share]
+            .map(|share| Unit::Share.show_any(share, language));
     let pool = queue.pool.as_ref();
     let verdict = pool.map_or("", |pool| match pool.verdict {
         Depth::Thin => say("thin: try bots or asynchronous play", "부족: 봇이나 비동기 매칭 권장"),
@@ -127,6 +132,22 @@ fn queue_tiles(queue: &QueueReport, language: Language) -> Markup {
             ),
         ))
         (tile(
+            say("Expected to be truly even", "실제로 대등할 것으로 예상"),
+            truly_even,
+            language.pick(
+                format!("{truly_lopsided} truly lopsided, as ratings may be off"),
+                format!("레이팅 오차를 감안하면 기운 매치 {truly_lopsided}"),
+            ),
+        ))
+        @if let Some(waiting) = &queue.waiting {
+            @let longest = Unit::Seconds.show(waiting.longest, language);
+            (tile(
+                say("Tickets still waiting", "대기 중인 티켓"),
+                Unit::Count.show(waiting.tickets as f64, language),
+                language.pick(format!("the longest for {longest}"), format!("최장 {longest}")),
+            ))
+        }
+        (tile(
             say("Never matched", "매칭 실패"),
             unmatched,
             language.pick(format!("{expired} expired · {cancelled} cancelled"), format!("만료 {expired} · 취소 {cancelled}")),
@@ -137,17 +158,20 @@ fn queue_tiles(queue: &QueueReport, language: Language) -> Markup {
 
 type Column = (&'static str, &'static str, Unit, fn(&Figures) -> Option<f64>);
 
-const COLUMNS: [Column; 14] = [
+const COLUMNS: [Column; 17] = [
     ("Matches", "매치", Unit::Count, |all| Some(all.matches as f64)),
     ("Wait p50", "대기 p50", Unit::Seconds, |all| Some(all.wait?.p50)),
     ("p90", "p90", Unit::Seconds, |all| Some(all.wait?.p90)),
     ("p99", "p99", Unit::Seconds, |all| Some(all.wait?.p99)),
+    ("Longest", "최장", Unit::Seconds, |all| Some(all.wait?.longest)),
     ("Expired", "만료", Unit::Count, |all| Some(all.expired as f64)),
     ("Cancelled", "취소", Unit::Count, |all| Some(all.cancelled as f64)),
     ("Quality p50", "품질 p50", Unit::Quality, |all| Some(all.quality?.p50)),
     ("p10", "p10", Unit::Quality, |all| Some(all.quality?.p10)),
     ("45–55%", "45–55%", Unit::Share, |all| all.even_share),
     (">70%", ">70%", Unit::Share, |all| all.lopsided_share),
+    ("Truly even", "실제 대등", Unit::Share, |all| all.expected_even_share),
+    ("Spread", "레이팅 범위", Unit::Points, |all| all.spread_mean),
     ("Won", "승률", Unit::Share, |all| Some(all.wins?.actual)),
     ("Predicted", "예측", Unit::Share, |all| Some(all.wins?.predicted)),
     ("After placement", "배치 후", Unit::Share, |all| Some(all.wins_after_placement?.actual)),

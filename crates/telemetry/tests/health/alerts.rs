@@ -1,4 +1,6 @@
-use evenmatch_telemetry::{AlertKind, AlertLog, AlertsConfig, Fact, Finisher, Severity, Watch};
+use evenmatch_telemetry::{
+    AlertKind, AlertLog, AlertsConfig, Fact, Finisher, Settings, Severity, Watch,
+};
 use evenmatch_terms::{Span, Time};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -78,7 +80,7 @@ fn players_who_were_placed_too_high_are_named_with_a_setting() {
 
 #[test]
 fn an_alert_goes_out_once_and_clears_when_its_window_has_passed() {
-    let mut watch = Watch::new(AlertsConfig::default());
+    let mut watch = Watch::new(Settings::default());
     let now = Time::ZERO + Span::from_secs(3599);
     waits(now, 200, 200).for_each(|fact| watch.record(&fact));
     let alert = watch.active(now).remove(0);
@@ -95,7 +97,7 @@ fn an_alert_goes_out_once_and_clears_when_its_window_has_passed() {
 fn an_alert_that_is_switched_off_stays_silent() {
     let mut config = AlertsConfig::default();
     config.wait.enabled = false;
-    let mut watch = Watch::new(config);
+    let mut watch = Watch::new(Settings { alerts: config, ..Settings::default() });
     waits(Time::ZERO, 200, 200).for_each(|fact| watch.record(&fact));
     assert_eq!(watch.active(Time::ZERO), []);
 }

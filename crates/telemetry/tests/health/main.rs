@@ -2,5 +2,7 @@
 
 mod alerts;
 mod figures;
+mod limits;
 mod pages;
 mod play;
+mod waiting;

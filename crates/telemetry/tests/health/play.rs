@@ -1,7 +1,7 @@
 //! Short ways to state facts.
 
 use evenmatch_telemetry::{
-    AlertsConfig, Census, Fact, Finisher, Formed, Health, Rated, Report, TierCount, Waiter,
+    Census, Fact, Finisher, Formed, Health, Period, Rated, Report, Settings, TierCount, Waiter,
 };
 use evenmatch_terms::{Name, PlayerId, Span, Time};
 
@@ -9,11 +9,20 @@ pub(crate) const DUEL: Name = Name::literal("duel");
 
 pub(crate) fn waiter(id: u64, rating: f64, waited_secs: i64) -> Waiter {
     let waited = Span::from_secs(waited_secs);
-    Waiter { id: PlayerId::numbered("p", id), rating, role: None, waited }
+    Waiter { id: PlayerId::numbered("p", id), rating, deviation: 0.0, role: None, waited }
 }
 
 pub(crate) fn formed(at: Time, players: Vec<Waiter>) -> Formed {
-    Formed { at, queue: DUEL, region: None, quality: 1.0, favourite: Some(0.5), players }
+    Formed {
+        at,
+        queue: DUEL,
+        region: None,
+        quality: 1.0,
+        favourite: Some(0.5),
+        spread: 0.0,
+        evenness: None,
+        players,
+    }
 }
 
 pub(crate) fn finisher(id: u64, team: usize, rating: f64, won: bool) -> Finisher {
@@ -41,5 +50,5 @@ pub(crate) fn census(day: i64, players: u64, masters: u64) -> Census {
 pub(crate) fn report_of(facts: impl IntoIterator<Item = Fact>) -> Report {
     let mut health = Health::default();
     facts.into_iter().for_each(|fact| health.record(&fact));
-    health.report(&AlertsConfig::default())
+    health.report(&Settings::default(), Period::default())
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evenmatch_config::{Config, Finding, MAX_CONFIG_BYTES};
+use evenmatch_config::{Config, Finding, GAMES_PER_WEEK, Level, MAX_CONFIG_BYTES};
 use evenmatch_formats::Source;
 
 use crate::failure::{Failure, Outcome, render};
+use crate::output;
 
 #[derive(Args, Clone, Default)]
 pub(crate) struct ConfigArgs {
@@ -31,6 +32,13 @@ impl ConfigArgs {
 pub(crate) fn load_config(path: &Path) -> Outcome<Config> {
     let (name, text) = read(path)?;
     Config::parse(&text, &name).map_err(|error| Failure::Input(show(error.findings())))
+}
+
+/// Tells the warnings that `check` gives, since they may explain what a trial of the config shows.
+pub(crate) fn note_warnings(config: &Config) {
+    let findings = config.review(GAMES_PER_WEEK);
+    let warnings = findings.iter().filter(|finding| finding.level() == Level::Warning);
+    warnings.map(in_one_line).for_each(output::note);
 }
 
 /// A config's name in messages, and its text.

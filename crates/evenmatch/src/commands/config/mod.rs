@@ -10,7 +10,7 @@ mod notes;
 use clap::Subcommand;
 use evenmatch_config::Config;
 pub(crate) use files::{HistoryArgs, TableArgs, tell};
-pub(crate) use load::{ConfigArgs, load_config};
+pub(crate) use load::{ConfigArgs, load_config, note_warnings};
 
 use crate::failure::Outcome;
 use crate::output;

@@ -1,24 +1,24 @@
 //! `evenmatch report`.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use clap::Args;
-use evenmatch_engine::observe;
+use evenmatch_engine::Recorded;
+use evenmatch_engine::observe::{self, RegionFilter};
 use evenmatch_formats::Source;
 use evenmatch_telemetry::view::{self, Language};
-use evenmatch_telemetry::{Fact, Health};
-use evenmatch_terms::{Fault, Time};
-use serde::Deserialize;
+use evenmatch_telemetry::{Health, Period, Settings};
+use evenmatch_terms::{Fault, Name, Time};
 
 use super::presentation::Presentation;
 use super::summary;
+use super::trace::event_in;
 use crate::commands::config::ConfigArgs;
 use crate::failure::{At, Failure, Outcome};
 use crate::progress::progress;
 
 const EXAMPLES: &str = "\
-The config is read for its [alerts] table only.
+The config is read for its [alerts] table, and its queues' timeouts and limits on spread.
 
 Examples:
   curl localhost:7700/v1/export/events > events.jsonl
@@ -33,6 +33,9 @@ pub(crate) struct Report {
     /// Only this queue, and its ladder
     #[arg(long)]
     queue: Option<String>,
+    /// Only the players whose nearest region is this one
+    #[arg(long)]
+    region: Option<Name>,
     /// Only events from this moment on (RFC 3339)
     #[arg(long, value_name = "TIME")]
     from: Option<Time>,
@@ -50,8 +53,12 @@ impl Report {
         if self.from.zip(self.to).is_some_and(|(from, to)| from >= to) {
             return Err(Failure::call("--from must be before --to"));
         }
-        let config = self.config.load()?;
-        let mut report = self.fold()?.report(&config.alerts);
+        let settings = match self.config.path() {
+            Some(_) => observe::settings(&self.config.load()?),
+            None => Settings::default(),
+        };
+        let (health, period) = self.fold()?;
+        let mut report = health.report(&settings, period);
         if let Some(name) = &self.queue {
             if report.queue(name).is_none() {
                 let seen = report.queues.iter().map(|queue| queue.queue.as_str());
@@ -63,40 +70,28 @@ impl Report {
         self.presentation.show(&report, summary::of_report, page)
     }
 
-    fn fold(&self) -> Outcome<Health> {
+    /// The figures of the period, and the last moment that the export tells of.
+    fn fold(&self) -> Outcome<(Health, Period)> {
         let source = Source::open(&self.events)?;
         let (mut lines, mut health) = (source.lines()?, Health::default());
+        let mut period = Period { from: self.from, to: self.to, now: None };
+        let mut region = self.region.clone().map(RegionFilter::new);
         let bar = progress("reading events", None);
         while let Some(line) = lines.next_line()? {
-            let fact = fact_in(line);
+            bar.inc(1);
+            let event = event_in(line, &observe::TYPES);
             let place =
                 format_args!("{}: line {}: not an event", self.events.display(), lines.number());
-            if let Some(fact) = fact.at(place)?.filter(|fact| self.covers(fact.at())) {
-                health.record(&fact);
-            }
-            bar.inc(1);
+            let Some(Recorded { at, event, .. }) = event.at(place)? else { continue };
+            period.now = period.now.max(Some(at));
+            let fact = observe::fact_of(&event, at).and_then(|fact| match &mut region {
+                Some(region) => region.narrow(fact),
+                None => Some(fact),
+            });
+            fact.iter().filter(|_| period.covers(at)).for_each(|fact| health.record(fact));
         }
-        Ok(health)
+        Ok((health, period))
     }
-
-    fn covers(&self, at: Time) -> bool {
-        self.from.is_none_or(|from| from <= at) && self.to.is_none_or(|to| at < to)
-    }
-}
-
-/// Passes over events that say nothing of health, so that a later release's export can be read.
-fn fact_in(line: &str) -> serde_json::Result<Option<Fact>> {
-    #[derive(Deserialize)]
-    struct Header<'a> {
-        #[serde(borrow)]
-        r#type: Cow<'a, str>,
-    }
-    if line.trim().is_empty()
-        || !observe::TYPES.contains(&&*serde_json::from_str::<Header>(line)?.r#type)
-    {
-        return Ok(None);
-    }
-    Ok(observe::fact_of(&serde_json::from_str(line)?))
 }
 
 fn page(report: &evenmatch_telemetry::Report, language: Language) -> String {

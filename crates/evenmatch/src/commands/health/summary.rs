@@ -1,36 +1,107 @@
 //! Reports as text for a terminal.
 
-use evenmatch_sim::{Comparison, Simulation, Sweep, Trial};
+use evenmatch_sim::{
+    Comparison, Refusals, ReplayComparison, ReplayReport, Simulation, Sweep, Totals, Trial,
+};
 use evenmatch_telemetry::view::{Language, Unit};
 use evenmatch_telemetry::{Alert, Depth, Figures, LadderReport, QueueReport, Report};
+
+use evenmatch_terms::Name;
 
 use crate::output::table;
 
 const ENGLISH: Language = Language::English;
 
 pub(super) fn of_report(report: &Report) -> String {
-    let queues = report.queues.iter().map(of_queue);
-    let mut parts: Vec<_> = queues.chain(report.ladders.iter().map(of_ladder)).collect();
-    if parts.is_empty() {
-        return "No ticket or match ended in this period.".into();
-    }
+    let mut parts = vec![report.period_in(ENGLISH)];
+    parts.extend(report.queues.iter().map(of_queue));
+    parts.extend(report.ladders.iter().map(of_ladder));
     parts.extend(report.alerts.iter().map(of_alert));
-    parts.extend(report.alerts.is_empty().then(|| "No alerts.".into()));
+    parts.extend((report.has_data() && report.alerts.is_empty()).then(|| "No alerts.".into()));
     parts.join("\n\n")
 }
 
 pub(super) fn of_simulation(run: &Simulation) -> String {
     let truth = &run.truth;
-    format!(
-        "{}\n\nBy true skill: team gap {:.0}, {} of matches lopsided, rating error {:.0}; \
-         {} of {} players left after a bad run.",
+    let mut text = format!(
+        "{}{}\n\nBy true skill: team gap {:.0}, {} of matches even and {} lopsided, rating error {:.0}; \
+         {} of {} players left after a bad run.\n\
+         Conduct: {} failed ready checks, {} leavers, {} joined by backfill, {} cooldowns.",
+        of_region(run.region.as_ref()),
         of_report(&run.report),
         truth.team_gap,
+        share(Some(truth.even_share)),
         share(Some(truth.lopsided_share)),
         truth.rating_error,
         count(truth.left_after_bad_run),
         count(truth.accounts),
+        count(truth.failed_ready_checks),
+        count(truth.leavers),
+        count(truth.backfilled),
+        count(truth.cooldowns),
+    );
+    if truth.refused > 0 {
+        text += &format!(
+            "\n{}",
+            of_refused(truth.refused, truth.players_split, truth.players_turned_away)
+        );
+    }
+    text
+}
+
+pub(super) fn of_replay(run: &ReplayReport) -> String {
+    let (region, report) = (of_region(run.region.as_ref()), of_report(&run.report));
+    format!(
+        "{region}{report}\n\n{}\nIn all, {}.",
+        of_refusals(&run.refused),
+        of_totals(&run.totals)
     )
+}
+
+pub(super) fn of_replays(comparison: &ReplayComparison, names: [&str; 2]) -> String {
+    let [first, second] = names.map(|name| format!(">{name}"));
+    let mut rows = table(&["", "", &first, &second, ">change"]);
+    rows.add_rows(comparison.differences.iter().filter_map(|row| row.cells(ENGLISH)));
+    let mut text = of_region(comparison.first.region.as_ref()) + &rows.trim_fmt();
+    for (name, run) in names.into_iter().zip([&comparison.first, &comparison.second]) {
+        if run.refused.tickets > 0 {
+            text += &format!("\n\nUnder {name}:\n{}", of_refusals(&run.refused));
+        }
+    }
+    text
+}
+
+pub(super) fn of_totals(totals: &Totals) -> String {
+    let Totals { matches, matched, expired, cancelled, refused, skipped, .. } = totals;
+    let rare = [(cancelled, "cancelled"), (skipped, "skipped")].into_iter();
+    let rare =
+        rare.filter(|(count, _)| **count > 0).map(|(count, what)| format!(", {count} {what}"));
+    let rare = rare.collect::<Vec<_>>().concat();
+    format!(
+        "matches: {matches}; tickets: {matched} matched, {expired} expired, {refused} refused{rare}"
+    )
+}
+
+fn of_refusals(refused: &Refusals) -> String {
+    let mut lines =
+        vec![of_refused(refused.tickets, refused.players_split, refused.players_turned_away)];
+    lines.extend(
+        refused.causes.iter().map(|(cause, tickets)| format!("  {}: {cause}", count(*tickets))),
+    );
+    lines.join("\n")
+}
+
+fn of_refused(tickets: u64, split: u64, turned_away: u64) -> String {
+    let [tickets, split, turned_away] = [tickets, split, turned_away].map(count);
+    format!(
+        "Refused: {tickets} tickets. Of their players, {split} split up and {turned_away} were turned away."
+    )
+}
+
+fn of_region(region: Option<&Name>) -> String {
+    region.map_or_else(String::new, |region| {
+        format!("Only the players whose nearest region is {region}.\n")
+    })
 }
 
 pub(super) fn of_comparison(comparison: &Comparison, names: [&str; 2]) -> String {
@@ -38,7 +109,8 @@ pub(super) fn of_comparison(comparison: &Comparison, names: [&str; 2]) -> String
     let mut rows = table(&["", &first, &second, ">change", ">95% interval", ""]);
     rows.add_rows(comparison.differences.iter().filter_map(|difference| difference.cells(ENGLISH)));
     format!(
-        "{}\nMeans over {} populations, each played under both configs.",
+        "{}{}\nMeans over {} populations, each played both ways.",
+        of_region(comparison.first.region.as_ref()),
         rows.trim_fmt(),
         comparison.runs
     )
@@ -80,6 +152,17 @@ fn of_queue(queue: &QueueReport) -> String {
         let unlucky = count(queue.lopsided_run_players);
         format!("Matches: {even} within 45–55%, {lopsided} beyond 70%; {unlucky} players had three such in a row.")
     }));
+    lines.extend(queue.overall.expected_even_share.map(|even| {
+        let (even, lopsided) = (share(Some(even)), share(queue.overall.expected_lopsided_share));
+        format!(
+            "Ratings may be off, so expect {even} to be truly even, and {lopsided} truly lopsided."
+        )
+    }));
+    lines.extend(
+        queue.overall.spread_mean.map(|spread| format!("Mean spread of a match: {spread:.0}.")),
+    );
+    lines.extend(queue.waiting.map(|waiting| waiting.message_in(ENGLISH)));
+    lines.extend(queue.limit_advice_in(ENGLISH));
     if queue.parties.len() > 1 {
         let sizes = queue
             .parties
@@ -93,7 +176,13 @@ fn of_queue(queue: &QueueReport) -> String {
             Depth::Ample => "ample",
             _ => "enough",
         };
-        format!("Pool depth within ±200: {} ({verdict}).", count(pool.median as u64))
+        let regions =
+            pool.by_region.iter().map(|(name, depth)| format!("; {name} {}", count(*depth as u64)));
+        format!(
+            "Pool depth within ±200: {} ({verdict}){}.",
+            count(pool.median as u64),
+            regions.collect::<Vec<_>>().concat()
+        )
     }));
     lines.join("\n")
 }

@@ -78,11 +78,9 @@ pub(super) async fn report(visit: Visit) -> Answer<Page> {
         }
     };
     let body = html! {
+        p.note.panel[!report.has_data()] { (report.period_in(visit.language)) }
         @if !report.alerts.is_empty() { (view::alert_list(&report.alerts, visit.language)) }
         @for queue in &report.queues { (view::queue_section(queue, visit.language)) }
-        @if report.queues.is_empty() {
-            p.panel.no-data { (visit.say("No ticket or match ended in this period.", "이 기간에 끝난 티켓이나 매치가 없습니다.")) }
-        }
         @for ladder in &report.ladders {
             h2 { (visit.say("Ladder", "래더")) " · " (ladder.ladder) }
             (view::ladder_section(ladder, visit.language))

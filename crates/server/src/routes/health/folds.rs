@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use evenmatch_engine::observe;
-use evenmatch_store::{Error, Store, events};
-use evenmatch_telemetry::{Fact, Health, Report};
+use evenmatch_store::{Error, Store, events, wall_clock};
+use evenmatch_telemetry::{Fact, Health, Period, Report};
 use evenmatch_terms::Time;
 use parking_lot::Mutex;
 
@@ -51,7 +51,8 @@ impl Folds {
             facts.iter().for_each(|fact| fold.health.record(fact));
             fold.cursor = cursor;
         }
-        Ok(fold.health.report(&app.book().config().alerts))
+        let period = Period { from, to, now: Some(wall_clock()) };
+        Ok(fold.health.report(&observe::settings(app.book().config()), period))
     }
 
     fn starting_after(&self, position: u64) -> Arc<tokio::sync::Mutex<Fold>> {
@@ -81,7 +82,10 @@ pub(super) async fn facts_after(
     let end = last.min(after + PAGE);
     let facts = store.read(move |db| {
         let events = events::of_types(db, after, end, &observe::TYPES)?;
-        Ok(events.iter().filter_map(observe::fact_of).collect())
+        Ok(events
+            .iter()
+            .filter_map(|recorded| observe::fact_of(&recorded.event, recorded.at))
+            .collect())
     });
     Ok((facts.await?, end))
 }

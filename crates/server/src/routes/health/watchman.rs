@@ -42,7 +42,8 @@ struct Watchman {
 
 async fn step(app: &App, lease: Lease, on_duty: &mut Option<Watchman>) -> Result<Pace, Error> {
     let is_current = |watchman: &Watchman| {
-        watchman.lease == lease && *watchman.watch.config() == app.book().config().alerts
+        watchman.lease == lease
+            && *watchman.watch.settings() == observe::settings(app.book().config())
     };
     let watchman = match on_duty.take().filter(is_current) {
         Some(watchman) => on_duty.insert(watchman),
@@ -56,8 +57,8 @@ async fn step(app: &App, lease: Lease, on_duty: &mut Option<Watchman>) -> Result
 
 impl Watchman {
     async fn new(app: &App, lease: Lease) -> Result<Self, Error> {
-        let (watch, now) = (Watch::new(app.book().config().alerts.clone()), wall_clock());
-        let from = if watch.config().any_enabled() { now - watch.memory() } else { now };
+        let (watch, now) = (Watch::new(observe::settings(app.book().config())), wall_clock());
+        let from = if watch.settings().alerts.any_enabled() { now - watch.memory() } else { now };
         let cursor = app.store.read(move |db| events::position_before(db, from)).await?;
         let (next_census, censuses) = (now + CENSUS_PAUSES.0, BTreeMap::new());
         Ok(Self { lease, watch, cursor, active: None, began: now, next_census, censuses })
@@ -81,7 +82,7 @@ impl Watchman {
             }
             let page = page?;
             page.iter()
-                .filter_map(|event| observe::fact_of(event))
+                .filter_map(|recorded| observe::fact_of(&recorded.event, recorded.at))
                 .for_each(|fact| self.watch.record(&fact));
             self.cursor = follower.cursor();
             // Waking for every commit would cost a busy server more than the folding does.
@@ -120,7 +121,7 @@ impl Watchman {
             return Ok(());
         }
         let (lease, repeat, alerts) =
-            (self.lease.clone(), self.watch.config().repeat, active.clone());
+            (self.lease.clone(), self.watch.settings().alerts.repeat, active.clone());
         let publish = app.store.write(move |tx| {
             lease.check(tx)?;
             let mut log = alert_log(tx)?;

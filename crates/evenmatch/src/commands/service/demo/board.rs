@@ -99,10 +99,10 @@ impl<'a> Board<'a> {
     fn somebody(&mut self, activity: &str) -> Value {
         let parties = self.crowd.parties.iter();
         let keen: Vec<_> =
-            parties.filter(|party| activity == "raid" || party.mode.queue == activity).collect();
+            parties.filter(|party| activity == "raid" || party.queue == activity).collect();
         let bot = &keen[self.dice.random_range(0..keen.len())].bots[0];
         json!({
-            "id": bot.name,
+            "id": bot.player.id,
             "languages": LANGUAGES,
             "stats": {"level": (bot.skill / 35.0).round()},
         })

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::Dice;
 use super::api::Api;
-use super::crowd::{self, Crowd};
+use super::crowd::Crowd;
 use super::scoreboard::Scoreboard;
 use crate::failure::Outcome;
 
@@ -31,15 +31,16 @@ const CALLS_AT_ONCE: usize = 50;
 pub(super) struct Game<'a> {
     api: &'a Api,
     crowd: &'a Crowd,
+    matches: evenmatch_sim::Game,
     dice: Dice,
     /// The position of the last event that was read.
     after: u64,
     /// What is to be done, by time and then in the order that it was planned.
-    agenda: BTreeMap<(Instant, u64), Deed>,
+    agenda: BTreeMap<(Instant, u64), Action>,
     planned: u64,
 }
 
-enum Deed {
+enum Action {
     Queue { party: usize },
     GiveUp(TicketId),
     Answer(MatchId, Vec<PlayerId>),
@@ -53,9 +54,15 @@ struct Page {
 }
 
 impl<'a> Game<'a> {
-    pub(super) fn open(api: &'a Api, crowd: &'a Crowd, dice: Dice) -> Self {
-        let mut game = Self { api, crowd, dice, after: 0, agenda: BTreeMap::new(), planned: 0 };
-        (0..crowd.parties.len()).for_each(|party| game.plan(ARRIVAL, Deed::Queue { party }));
+    pub(super) fn open(
+        api: &'a Api,
+        crowd: &'a Crowd,
+        matches: evenmatch_sim::Game,
+        dice: Dice,
+    ) -> Self {
+        let mut game =
+            Self { api, crowd, matches, dice, after: 0, agenda: BTreeMap::new(), planned: 0 };
+        (0..crowd.parties.len()).for_each(|party| game.plan(ARRIVAL, Action::Queue { party }));
         game
     }
 
@@ -63,16 +70,34 @@ impl<'a> Game<'a> {
     pub(super) fn step(&mut self, scoreboard: &mut Scoreboard) -> Outcome {
         for _ in 0..CALLS_AT_ONCE {
             let due = self.agenda.first_entry().filter(|next| next.key().0 <= Instant::now());
-            let Some(deed) = due.map(|due| due.remove()) else { break };
-            self.carry_out(deed)?;
+            let Some(action) = due.map(|due| due.remove()) else { break };
+            self.carry_out(action)?;
         }
+        self.read_events(scoreboard).map(drop)
+    }
+
+    /// Takes in all that has happened, so that nothing goes untold when the demo stops.
+    pub(super) fn catch_up(&mut self, scoreboard: &mut Scoreboard) -> Outcome {
+        /// The matcher goes on with those who still wait, so the events may never quite end.
+        const MOST_PAGES: usize = 20;
+        for _ in 0..MOST_PAGES {
+            if self.read_events(scoreboard)? == 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives how many there were.
+    fn read_events(&mut self, scoreboard: &mut Scoreboard) -> Outcome<usize> {
         let page: Page = self.api.get(&format!("/v1/events?after={}&wait=50ms", self.after))?;
+        let count = page.events.len();
         self.after = page.next;
         for Recorded { event, .. } in page.events {
             scoreboard.note(&event, self.crowd);
             self.react(event);
         }
-        Ok(())
+        Ok(count)
     }
 
     fn react(&mut self, event: Event) {
@@ -83,15 +108,15 @@ impl<'a> Game<'a> {
                     .iter()
                     .all(|player| self.crowd.party_of(&player.id).is_some()) =>
             {
-                self.plan(PATIENCE, Deed::GiveUp(ticket.id));
+                self.plan(PATIENCE, Action::GiveUp(ticket.id));
             }
             Event::MatchProposed { r#match } => {
                 for team in &r#match.line_up.teams {
                     let players = team.players.iter().map(|seat| seat.id.clone()).collect();
-                    self.plan(ANSWER, Deed::Answer(r#match.id.clone(), players));
+                    self.plan(ANSWER, Action::Answer(r#match.id.clone(), players));
                 }
             }
-            Event::MatchReady { r#match } => self.plan(MATCH, Deed::Report(r#match)),
+            Event::MatchReady { r#match } => self.plan(MATCH, Action::Report(r#match)),
             Event::MatchFinished(finished) if finished.queue.is_some() => {
                 self.rest(finished.result.players().map(|player| &player.id));
             }
@@ -108,33 +133,33 @@ impl<'a> Game<'a> {
         let mut parties: Vec<usize> = players.filter_map(|id| self.crowd.party_of(id)).collect();
         parties.sort_unstable();
         parties.dedup();
-        parties.into_iter().for_each(|party| self.plan(REST, Deed::Queue { party }));
+        parties.into_iter().for_each(|party| self.plan(REST, Action::Queue { party }));
     }
 
-    fn plan(&mut self, seconds: Range<f64>, deed: Deed) {
+    fn plan(&mut self, seconds: Range<f64>, action: Action) {
         let at = Instant::now() + Duration::from_secs_f64(self.dice.random_range(seconds));
         self.planned += 1;
-        self.agenda.insert((at, self.planned), deed);
+        self.agenda.insert((at, self.planned), action);
     }
 
-    fn carry_out(&mut self, deed: Deed) -> Outcome {
-        let (method, path, body) = match &deed {
-            Deed::Queue { party } => {
+    fn carry_out(&mut self, action: Action) -> Outcome {
+        let (method, path, body) = match &action {
+            Action::Queue { party } => {
                 ("POST", "/v1/tickets".into(), self.crowd.parties[*party].ticket())
             }
-            Deed::GiveUp(ticket) => ("DELETE", format!("/v1/tickets/{ticket}"), Value::Null),
-            Deed::Answer(id, team) if self.dice.random_bool(DODGE_CHANCE * team.len() as f64) => {
+            Action::GiveUp(ticket) => ("DELETE", format!("/v1/tickets/{ticket}"), Value::Null),
+            Action::Answer(id, team) if self.dice.random_bool(DODGE_CHANCE * team.len() as f64) => {
                 ("POST", format!("/v1/matches/{id}/decline"), json!({"players": [team.first()]}))
             }
-            Deed::Answer(id, team) => {
+            Action::Answer(id, team) => {
                 ("POST", format!("/v1/matches/{id}/accept"), json!({"players": team}))
             }
-            Deed::Report(record) => {
+            Action::Report(record) => {
                 ("POST", format!("/v1/matches/{}/result", record.id), self.play(record))
             }
         };
-        if self.api.ask(method, &path, &body)?.is_none() && matches!(deed, Deed::Queue { .. }) {
-            self.plan(REST, deed);
+        if self.api.ask(method, &path, &body)?.is_none() && matches!(action, Action::Queue { .. }) {
+            self.plan(REST, action);
         }
         Ok(())
     }
@@ -143,11 +168,11 @@ impl<'a> Game<'a> {
         let skill = |seat: &Seat| self.crowd.skill_of(&seat.id).unwrap_or(seat.rating);
         let skills = |team: &Team| team.players.iter().map(skill).collect();
         let teams: Vec<_> = record.line_up.teams.iter().map(skills).collect();
-        let showings = crowd::play(&teams, &mut self.dice);
-        let stats = showings.iter().flat_map(|showing| &showing.stats);
+        let outcomes = self.matches.play(&teams);
+        let stats = outcomes.iter().flat_map(|outcome| &outcome.stats);
         let report = |(seat, stats): (&Seat, _)| json!({"id": seat.id, "stats": stats});
         json!({
-            "ranks": Vec::from_iter(showings.iter().map(|showing| showing.rank)),
+            "ranks": Vec::from_iter(outcomes.iter().map(|outcome| outcome.rank)),
             "players": Vec::from_iter(record.line_up.seats().zip(stats).map(report)),
         })
     }

@@ -70,7 +70,7 @@ impl Demo {
 
         let (stop, stopped) = oneshot::channel::<()>();
         let serving = runtime.spawn(server.run(async { drop(stopped.await) }));
-        let outcome = self.play(&api, || interrupted.is_finished());
+        let outcome = self.play(&api, &config, || interrupted.is_finished());
         drop((stop, api));
         runtime.block_on(serving)?;
         // The store's files must be closed before they can be removed on Windows.
@@ -78,14 +78,15 @@ impl Demo {
         outcome
     }
 
-    fn play(&self, api: &Api, is_interrupted: impl Fn() -> bool) -> Outcome {
+    fn play(&self, api: &Api, config: &Config, is_interrupted: impl Fn() -> bool) -> Outcome {
         let mut screen = Screen::open(api.url())?;
-        let mut dice = Dice::seed_from_u64(self.seed);
-        let crowd = Crowd::gather(self.players as usize, &mut dice);
-        past::import(api, &crowd, &mut dice)?;
+        let dice = Dice::seed_from_u64(self.seed);
+        let crowd = Crowd::gather(config, self.players, self.seed)?;
+        let mut matches = evenmatch_sim::Game::new(&crowd::population(), self.seed);
+        past::import(api, &crowd, &mut matches)?;
 
         let mut scoreboard = Scoreboard::default();
-        let mut game = Game::open(api, &crowd, dice.clone());
+        let mut game = Game::open(api, &crowd, matches, dice.clone());
         let mut board = Board::new(api, &crowd, dice);
         let (start, length) = (Instant::now(), self.length.map_or(Duration::MAX, Duration::from));
         while !is_interrupted() && start.elapsed() < length {
@@ -93,6 +94,7 @@ impl Demo {
             board.step()?;
             screen.update(api, &mut scoreboard)?;
         }
+        game.catch_up(&mut scoreboard)?;
         screen.close(api, &mut scoreboard)
     }
 }

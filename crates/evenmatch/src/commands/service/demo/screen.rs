@@ -7,7 +7,7 @@ use console::{Term, style, truncate_str};
 use serde_json::Value;
 
 use super::api::Api;
-use super::crowd::MODES;
+use super::crowd::QUEUES;
 use super::scoreboard::Scoreboard;
 use crate::failure::Outcome;
 use crate::output;
@@ -54,9 +54,8 @@ impl Screen {
     }
 
     pub(super) fn close(mut self, api: &Api, scoreboard: &mut Scoreboard) -> Outcome {
-        if !self.rounds.is_multiple_of(ROUNDS_BETWEEN_TABLES) {
-            self.show(api, scoreboard, true)?;
-        }
+        let has_fresh_table = self.rounds > 0 && self.rounds.is_multiple_of(ROUNDS_BETWEEN_TABLES);
+        self.show(api, scoreboard, !has_fresh_table)?;
         output::note(
             "To run it for your own game: evenmatch init, then evenmatch serve --config FILE",
         );
@@ -103,7 +102,7 @@ impl Screen {
 fn table(api: &Api, scoreboard: &mut Scoreboard) -> Outcome<String> {
     let list: Value = api.get("/v1/queues")?;
     let mut table = output::table(&HEADINGS);
-    for name in MODES.iter().map(|mode| mode.queue) {
+    for (name, _) in QUEUES {
         let mut queues = list["queues"].as_array().into_iter().flatten();
         let waiting = queues.find(|queue| queue["name"] == name).map(|queue| &queue["waiting"]);
         let tally = scoreboard.queues.entry(name.into()).or_default();

@@ -3,18 +3,20 @@
 use std::ops::Range;
 
 use evenmatch_matcher::QueueConfig;
-use evenmatch_terms::{Name, PlayerId, Points, Time};
+use evenmatch_terms::{Name, PlayerId, Points};
 
-use super::dice::{Dice, Purpose};
-use crate::{Population, Scenario};
+use crate::dice::{Dice, Purpose};
+use crate::population::Population;
+use crate::scenario::Scenario;
 
 /// The share of the variance of skill that friends have in common.
 const FRIENDS_ALIKE: f64 = 0.8;
 const KEENNESS_SPREAD: f64 = 0.5;
 const SMURF_SPREAD: Points = 100.0;
 
-pub(super) struct Cast {
-    pub(super) people: Vec<Person>,
+#[derive(Default)]
+pub(super) struct People {
+    pub(super) all: Vec<Person>,
     /// In the order in which they join.
     pub(super) circles: Vec<Circle>,
     pub(super) roles: Vec<Name>,
@@ -38,17 +40,21 @@ pub(super) struct Person {
     pub(super) region: u8,
     /// Milliseconds added to every route.
     pub(super) last_mile: u8,
-    /// Places in [`Cast::roles`], best liked first.
+    /// Places in [`People::roles`], best liked first.
     pub(super) roles: [Option<u8>; 2],
     pub(super) takes_any_role: bool,
     /// Picks their attributes. Friends share it.
     pub(super) taste: u16,
+    /// The recorded ticket of their region that they copy, and their place on it.
+    pub(super) recorded: Option<(u16, u8)>,
+    /// Whether they live outside the region that the report is about.
+    pub(super) is_elsewhere: bool,
 
     pub(super) presence: Presence,
     pub(super) games: u32,
     pub(super) lopsided_run: u8,
     pub(super) had_bad_run_today: bool,
-    /// Meaningful for the first member of a party, or a solo player.
+    /// Empty but for the first member of a party, or a solo player.
     pub(super) session: Session,
 }
 
@@ -64,7 +70,6 @@ pub(super) enum Presence {
 pub(super) struct Session {
     pub(super) size: u16,
     pub(super) games_left: u16,
-    pub(super) waiting_since: Option<Time>,
 }
 
 impl Person {
@@ -77,26 +82,26 @@ pub(super) fn id_of(person: usize) -> PlayerId {
     PlayerId::numbered("p", person as u64)
 }
 
-/// The place that the id of a player, or of the ticket that they lead, stands for.
+/// The place that the id of a player stands for.
 pub(super) fn place_of(id: &str) -> Option<usize> {
-    id.get(1..)?.parse().ok()
+    id.strip_prefix('p')?.parse().ok()
 }
 
-impl Cast {
-    pub(super) fn new(scenario: &Scenario) -> Self {
+impl People {
+    pub(super) fn invent(scenario: &Scenario) -> Self {
         let (population, queue) = (&scenario.population, scenario.rules.config());
-        let mut casting = Casting::new(population, queue, scenario.seed);
-        let mut cast = Self { people: Vec::new(), circles: Vec::new(), roles: queue.role_names() };
+        let mut inventor = Inventor::new(population, queue, scenario.seed);
+        let mut people = Self { all: Vec::new(), circles: Vec::new(), roles: queue.role_names() };
         for day in 0..=scenario.days() {
-            while cast.people.len() < scenario.accounts_after(day) {
-                casting.add_circle(&mut cast, day.checked_sub(1));
+            while people.all.len() < scenario.accounts_after(day) {
+                inventor.add_circle(&mut people, day.checked_sub(1));
             }
         }
-        cast
+        people
     }
 }
 
-struct Casting<'a> {
+struct Inventor<'a> {
     population: &'a Population,
     dice: Dice,
     circle_sizes: Vec<f64>,
@@ -104,7 +109,7 @@ struct Casting<'a> {
     roles: Vec<f64>,
 }
 
-impl<'a> Casting<'a> {
+impl<'a> Inventor<'a> {
     fn new(population: &'a Population, queue: &QueueConfig, seed: u64) -> Self {
         let shape = queue.shape();
         let demand = |role: &Name| {
@@ -113,15 +118,15 @@ impl<'a> Casting<'a> {
         };
         Self {
             population,
-            dice: Dice::new(seed, Purpose::Casting),
-            circle_sizes: circle_sizes(&population.parties.sizes, queue),
+            dice: Dice::new(seed, Purpose::People),
+            circle_sizes: population.parties.sizes.clone().unwrap_or_default(),
             regions: population.regions.iter().map(|region| region.share).collect(),
             roles: queue.role_names().iter().map(demand).collect(),
         }
     }
 
     /// `joins_on` is `None` for those who are there from the start.
-    fn add_circle(&mut self, cast: &mut Cast, joins_on: Option<u32>) {
+    fn add_circle(&mut self, people: &mut People, joins_on: Option<u32>) {
         let Population { skill, habits, .. } = self.population;
         let size = self.dice.pick(&self.circle_sizes) + 1;
         let shared = Person {
@@ -130,13 +135,13 @@ impl<'a> Casting<'a> {
             taste: (self.dice.uniform() * f64::from(u16::MAX)) as u16,
             ..Person::default()
         };
-        let first = cast.people.len();
-        cast.people.extend((0..size).map(|_| self.person(&shared, joins_on.is_some())));
+        let first = people.all.len();
+        people.all.extend((0..size).map(|_| self.person(&shared, joins_on.is_some())));
         // Days off are what varies, by a factor that keeps the chance of playing below 1.
         let days_off = 1.0 - habits.days_per_week / 7.0;
         let keenness = 1.0 - libm::pow(days_off, self.dice.log_normal(KEENNESS_SPREAD));
         let first_day = joins_on.unwrap_or(0);
-        cast.circles.push(Circle { members: first..first + size, first_day, keenness });
+        people.circles.push(Circle { members: first..first + size, first_day, keenness });
     }
 
     fn person(&mut self, shared: &Person, is_new: bool) -> Person {
@@ -176,18 +181,4 @@ impl<'a> Casting<'a> {
         person.roles = [Some(first as u8), has_second.then_some(second as u8)];
         person.takes_any_role = self.dice.chance(self.population.roles.any);
     }
-}
-
-/// The weight of each size from 1, among those that the queue takes.
-fn circle_sizes(shares: &[f64], queue: &QueueConfig) -> Vec<f64> {
-    let weights = |share: &dyn Fn(usize) -> f64| -> Vec<f64> {
-        let weight = |size| if takes_party_of(queue, size) { share(size) } else { 0.0 };
-        (1..=queue.largest_team()).map(weight).collect()
-    };
-    let assumed = weights(&|size| shares.get(size - 1).copied().unwrap_or(0.0));
-    if assumed.iter().sum::<f64>() > 0.0 { assumed } else { weights(&|_| 1.0) }
-}
-
-pub(super) fn takes_party_of(queue: &QueueConfig, size: usize) -> bool {
-    queue.party_sizes.is_empty() || queue.party_sizes.contains(&(size as u32))
 }

@@ -5,23 +5,25 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Open01, StandardNormal};
 
 #[derive(Clone, Copy)]
-pub(super) enum Purpose {
-    Casting,
+pub(crate) enum Purpose {
+    People,
     /// One circle's plans for one day.
     Plans {
         circle: usize,
         day: u32,
     },
-    Play,
+    Conduct,
+    Results,
 }
 
-pub(super) struct Dice(Xoshiro256PlusPlus);
+pub(crate) struct Dice(Xoshiro256PlusPlus);
 
 impl Dice {
-    pub(super) fn new(seed: u64, purpose: Purpose) -> Self {
+    pub(crate) fn new(seed: u64, purpose: Purpose) -> Self {
         let stream = match purpose {
-            Purpose::Casting => 0,
-            Purpose::Play => 1,
+            Purpose::People => 0,
+            Purpose::Conduct => 1,
+            Purpose::Results => 2,
             Purpose::Plans { circle, day } => (u64::from(day) + 1) << 32 | circle as u64,
         };
         let mixed: u64 = Xoshiro256PlusPlus::seed_from_u64(seed).random();
@@ -29,35 +31,30 @@ impl Dice {
     }
 
     /// Above 0 and below 1.
-    pub(super) fn uniform(&mut self) -> f64 {
+    pub(crate) fn uniform(&mut self) -> f64 {
         self.0.sample(Open01)
     }
 
-    pub(super) fn chance(&mut self, chance: f64) -> bool {
+    pub(crate) fn chance(&mut self, chance: f64) -> bool {
         self.uniform() < chance
     }
 
-    pub(super) fn normal(&mut self, deviation: f64) -> f64 {
+    pub(crate) fn normal(&mut self, deviation: f64) -> f64 {
         deviation * self.0.sample::<f64, _>(StandardNormal)
     }
 
     /// A factor whose median is 1.
-    pub(super) fn log_normal(&mut self, deviation: f64) -> f64 {
+    pub(crate) fn log_normal(&mut self, deviation: f64) -> f64 {
         libm::exp(self.normal(deviation))
     }
 
-    /// The difference of two of these follows the logistic curve, which is Elo's.
-    pub(super) fn gumbel(&mut self) -> f64 {
-        -libm::log(-libm::log(self.uniform()))
-    }
-
     /// 1 or more, with this mean.
-    pub(super) fn geometric(&mut self, mean: f64) -> u32 {
+    pub(crate) fn geometric(&mut self, mean: f64) -> u32 {
         1 + (libm::log(self.uniform()) / libm::log(1.0 - 1.0 / mean)) as u32
     }
 
     /// A place in the list, as likely as its weight. The first, if all weigh nothing.
-    pub(super) fn pick(&mut self, weights: &[f64]) -> usize {
+    pub(crate) fn pick(&mut self, weights: &[f64]) -> usize {
         let mut left = self.uniform() * weights.iter().sum::<f64>();
         let picked = weights.iter().position(|weight| {
             left -= weight;
