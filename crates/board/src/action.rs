@@ -110,14 +110,19 @@ impl Group {
                 matches!(self.tie(player), None | Some(Tie::TurnedAway))
             }
             Action::HandOver(player) => self.leader.as_ref() == Some(player),
-            Action::Queue(ticket) => self.ticket_id.as_ref() == Some(ticket),
-            Action::Close => !self.is_live(),
+            Action::Queue(ticket) => {
+                self.status == GroupStatus::Queued && self.ticket_id.as_ref() == Some(ticket)
+            }
+            Action::Close => !self.is_live() && self.status != GroupStatus::Matched,
             Action::Edit(_) => false,
         }
     }
 
     /// Refuses what the group's status forbids, and leaves the queue if the ticket cannot stand.
     fn make_way_for(&mut self, action: &Action, context: &Context) -> Outcome {
+        if self.status == GroupStatus::Matched && context.now < self.posted_at + context.lifetime {
+            return self.stay_together(action, context);
+        }
         if !self.is_live() || !self.expire(context.now).is_empty() {
             return conflict(format!("group `{}` has ended", self.id));
         }
@@ -135,6 +140,16 @@ impl Group {
             }
             _ => conflict(format!("group `{}` is in a queue: cancel its ticket first", self.id)),
         }
+    }
+
+    /// A matched group is off the board, but its members may queue again or part.
+    fn stay_together(&mut self, action: &Action, context: &Context) -> Outcome {
+        match action {
+            Action::Queue(_) => self.renew(context),
+            Action::Leave(_) | Action::Remove(_) | Action::HandOver(_) | Action::Close => {}
+            _ => return conflict(format!("group `{}` has left the board", self.id)),
+        }
+        Ok(Vec::new())
     }
 
     fn carry_out(&mut self, action: Action, context: &Context) -> Outcome {

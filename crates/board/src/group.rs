@@ -78,7 +78,7 @@ pub enum GroupStatus {
     Full,
     /// It is waiting in a queue, as one ticket.
     Queued,
-    /// Its ticket was matched.
+    /// Its ticket was matched. It is off the board, and its leader can queue it again.
     Matched,
     /// It was closed, or its last member left.
     Closed,

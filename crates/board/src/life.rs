@@ -102,6 +102,12 @@ impl Group {
         self.lay_out()
     }
 
+    /// Gives a group that plays again time on the board, in case its ticket ends unmatched.
+    pub(crate) fn renew(&mut self, context: &Context) {
+        let renewed = (context.now + GRACE).min(self.posted_at + context.lifetime);
+        self.expires_at = self.expires_at.max(renewed);
+    }
+
     /// Ends it, and tells those who were still waiting for an answer.
     pub(crate) fn end(&mut self, status: GroupStatus, news: GroupNews) -> Vec<GroupEvent> {
         self.status = status;
@@ -123,7 +129,7 @@ impl Group {
         let mut events = vec![self.event(news, Some(player))];
         match &self.leader {
             Some(heir) if led => events.push(self.event(GroupNews::HandedOver, Some(heir))),
-            None if self.is_live() => {
+            None if self.is_live() || self.status == GroupStatus::Matched => {
                 events.extend(self.end(GroupStatus::Closed, GroupNews::Closed))
             }
             _ => {}

@@ -40,6 +40,12 @@ pub struct ServerConfig {
     pub attribute_values: BTreeMap<Name, Vec<Value>>,
     /// How long after a player's last dodge their cooldown starts again from the shortest.
     pub forgive_dodges_after: Span,
+    /// A member of a party or a lobby drops out after this much silence, unless they are queued or playing.
+    pub member_timeout: Span,
+    /// How long a challenge or the offer of a rematch waits for its answer.
+    pub challenge_timeout: Span,
+    /// A disputed match that no moderator has settled after this long ends unrated.
+    pub dispute_timeout: Span,
     /// The longest that a post stays on the looking-for-group board.
     pub post_lifetime: Span,
     /// Open posts on the looking-for-group board. One more gets 503.
@@ -61,6 +67,9 @@ impl Default for ServerConfig {
             platforms: Vec::new(),
             attribute_values: BTreeMap::new(),
             forgive_dodges_after: Span::from_days(1),
+            member_timeout: Span::from_secs(300),
+            challenge_timeout: Span::from_secs(60),
+            dispute_timeout: Span::from_days(7),
             post_lifetime: Span::from_days(7),
             max_posts: 10_000,
         }
@@ -175,6 +184,9 @@ impl ServerConfig {
         let spans = [
             ("retention", self.retention),
             ("player_token_lifetime", self.player_token_lifetime),
+            ("member_timeout", self.member_timeout),
+            ("challenge_timeout", self.challenge_timeout),
+            ("dispute_timeout", self.dispute_timeout),
             ("post_lifetime", self.post_lifetime),
         ];
         let counts = counts.into_iter().map(|(key, n, least, most)| between(key, n, least, most));

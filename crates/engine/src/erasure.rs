@@ -6,8 +6,17 @@ use evenmatch_terms::PlayerId;
 use serde_json::{Map, Value};
 
 /// The fields of records and events that hold a player's id, or a list of them.
-const PLAYER_FIELDS: [&str; 8] =
-    ["player", "players", "leader", "accepted", "left", "joined", "avoid", "avoid_as_teammate"];
+const PLAYER_FIELDS: [&str; 9] = [
+    "player",
+    "players",
+    "leader",
+    "invited",
+    "accepted",
+    "left",
+    "joined",
+    "avoid",
+    "avoid_as_teammate",
+];
 /// The lists whose items are each about the player that their `id` names.
 const LISTS_OF_PLAYERS: [&str; 2] = ["players", "changes"];
 /// What a player said of themselves.
@@ -71,6 +80,9 @@ impl Erasure {
 
     fn rewrite_object(&self, field: &str, fields: &mut Map<String, Value>) {
         let is_ticket = fields.contains_key("since");
+        if field == "host" && fields.get("player").is_some_and(|id| *id == self.player.as_str()) {
+            fields.retain(|key, _| key == "player");
+        }
         match fields.get_mut("id") {
             Some(id) if LISTS_OF_PLAYERS.contains(&field) && *id == self.player.as_str() => {
                 *id = self.alias.as_str().into();
@@ -83,8 +95,9 @@ impl Erasure {
             _ => {}
         }
         // Names of the game's own choosing may be spelled like our fields.
-        let ours =
-            fields.iter_mut().filter(|(key, _)| !matches!(key.as_str(), "attributes" | "stats"));
+        let ours = fields
+            .iter_mut()
+            .filter(|(key, _)| !matches!(key.as_str(), "attributes" | "stats" | "data"));
         ours.for_each(|(key, value)| self.rewrite(key, value));
     }
 

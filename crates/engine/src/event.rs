@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::controls::{QueueState, RegionTerms};
 use crate::matches::MatchRecord;
+use crate::room::RoomEvent;
 use crate::ticket::TicketRecord;
 
 /// An event with its place in the stream.
@@ -64,12 +65,35 @@ pub enum Event {
     /// A player left a running match.
     #[serde(rename = "match.left")]
     MatchLeft { r#match: Box<MatchRecord>, player: PlayerId },
+    /// A match has another host, or its host has given an address.
+    #[serde(rename = "match.host_changed")]
+    HostChanged { r#match: Box<MatchRecord> },
+    /// A player reported a result, which stands at the match's `deadline` unless it is contested.
+    #[serde(rename = "match.reported")]
+    MatchReported { r#match: Box<MatchRecord>, player: PlayerId },
+    /// The players' reports differ, and a moderator must settle the match.
+    #[serde(rename = "match.disputed")]
+    MatchDisputed { r#match: Box<MatchRecord> },
     /// A match's result is in.
     #[serde(rename = "match.finished")]
     MatchFinished(Box<Finished>),
     /// A match ended unrated.
     #[serde(rename = "match.aborted")]
     MatchAborted { r#match: Box<MatchRecord> },
+
+    /// The last game of a set has its result.
+    #[serde(rename = "set.finished")]
+    SetFinished { r#match: Box<MatchRecord> },
+
+    /// Something happened to a party.
+    #[serde(rename = "party.changed")]
+    PartyChanged(Box<RoomEvent>),
+    /// Something happened to a lobby.
+    #[serde(rename = "lobby.changed")]
+    LobbyChanged(Box<RoomEvent>),
+    /// Something happened to a challenge, or to the offer of a rematch.
+    #[serde(rename = "challenge.changed")]
+    ChallengeChanged(Box<RoomEvent>),
 
     /// A running match asked for players.
     #[serde(rename = "backfill.opened")]
@@ -121,6 +145,9 @@ pub struct Finished {
     pub queue: Option<Name>,
     /// The ladder that rated it.
     pub ladder: Name,
+    /// Whether the match was unrated, so that the ladder has not been told of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unrated: bool,
     /// Where it was played.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub region: Option<Name>,
@@ -163,6 +190,13 @@ impl Event {
             Self::MatchAllocating { .. } => "match.allocating",
             Self::MatchReady { .. } => "match.ready",
             Self::MatchLeft { .. } => "match.left",
+            Self::HostChanged { .. } => "match.host_changed",
+            Self::MatchReported { .. } => "match.reported",
+            Self::MatchDisputed { .. } => "match.disputed",
+            Self::SetFinished { .. } => "set.finished",
+            Self::PartyChanged(_) => "party.changed",
+            Self::LobbyChanged(_) => "lobby.changed",
+            Self::ChallengeChanged(_) => "challenge.changed",
             Self::MatchFinished(_) => "match.finished",
             Self::MatchAborted { .. } => "match.aborted",
             Self::BackfillOpened { .. } => "backfill.opened",
@@ -202,8 +236,22 @@ impl Event {
             | Self::MatchReady { r#match }
             | Self::MatchLeft { r#match, .. }
             | Self::MatchAborted { r#match }
+            | Self::HostChanged { r#match }
+            | Self::MatchReported { r#match, .. }
+            | Self::MatchDisputed { r#match }
+            | Self::SetFinished { r#match }
             | Self::BackfillOpened { r#match, .. }
             | Self::BackfillFilled { r#match, .. } => Some(r#match),
+            _ => None,
+        }
+    }
+
+    /// What it says of a party, a lobby or a challenge.
+    pub fn room(&self) -> Option<&RoomEvent> {
+        match self {
+            Self::PartyChanged(event)
+            | Self::LobbyChanged(event)
+            | Self::ChallengeChanged(event) => Some(event),
             _ => None,
         }
     }
@@ -218,6 +266,7 @@ impl Event {
             topics.extend(ticket.queues().map(queue));
             topics.extend(ticket.players.iter().map(|member| player(&member.id)));
         }
+        topics.extend(self.room().into_iter().flat_map(RoomEvent::audience).map(player));
         if let Some(record) = self.r#match() {
             topics.push(queue(&record.queue));
             topics.extend(record.line_up.tickets().cloned().map(Topic::Ticket));

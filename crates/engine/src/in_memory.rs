@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use evenmatch_ladder::{Act, Entry, Ladder};
-use evenmatch_terms::{MatchId, Name, PlayerId, Span, TicketId, Time};
+use evenmatch_rating::Flag;
+use evenmatch_terms::{GroupId, MatchId, Name, PlayerId, Span, TicketId, Time};
 use foldhash::HashMap;
 
 use crate::command::Command;
-use crate::commands::{Rerate, WakeMatch, WakeTicket};
+use crate::commands::{Rerate, WakeMatch, WakeRoom, WakeTicket};
 use crate::event::Event;
 use crate::matches::MatchRecord;
 use crate::needs::{Missing, Needs};
@@ -25,6 +26,8 @@ pub struct InMemory {
     pub records: Records,
     /// Each queue's ladder. After changing a standing, call [`InMemory::rerate`].
     pub ladders: BTreeMap<Name, Ladder>,
+    /// The players who have been flagged for disputing often.
+    pub flags: Vec<(PlayerId, Flag)>,
     now: Time,
     numbers_given: (u64, u64),
     /// Soonest first. An entry that no longer holds is dropped when it comes to the top.
@@ -35,6 +38,7 @@ pub struct InMemory {
 enum Sleeper {
     Ticket(TicketId),
     Match(MatchId),
+    Room(GroupId),
 }
 
 impl InMemory {
@@ -45,6 +49,7 @@ impl InMemory {
             ladders: book.queues().map(|queue| open(&queue.ladder)).collect(),
             book,
             records: Records::complete(),
+            flags: Vec::new(),
             now,
             numbers_given: (0, 0),
             agenda: BinaryHeap::new(),
@@ -84,9 +89,10 @@ impl InMemory {
             // A match that waits for a game server stays due until it is given one.
             let unchanged = self.due(&sleeper).map(|due| Reverse((due, sleeper.clone())));
             let up_since = Time::from_millis(i64::MIN / 2);
-            // Neither command refuses anything.
+            // None of these refuses anything.
             let _ = match sleeper {
                 Sleeper::Ticket(ticket) => self.run(&WakeTicket { ticket, up_since }),
+                Sleeper::Room(room) => self.run(&WakeRoom { room, up_since }),
                 Sleeper::Match(match_id) => self.run(&WakeMatch { match_id, up_since }),
             };
             self.agenda.extend(unchanged);
@@ -121,7 +127,10 @@ impl InMemory {
         let Some(ticket) = self.records.tickets.remove(id) else { return };
         for member in &ticket.record.players {
             let is_idle = |player: &PlayerRecord| {
-                player.ticket.as_ref() == Some(id) && player.dodged_at.is_none()
+                player.ticket.as_ref() == Some(id)
+                    && player.dodged_at.is_none()
+                    && player.party.is_none()
+                    && player.lobby.is_none()
             };
             if self.records.players.get(&member.id).is_some_and(is_idle) {
                 self.records.players.remove(&member.id);
@@ -177,7 +186,9 @@ impl InMemory {
         let matches = self.records.matches.take_changed().into_iter();
         let tickets = tickets.map(|ticket| (Sleeper::Ticket(ticket.key), wake_time(ticket.value)));
         let matches = matches.map(|record| (Sleeper::Match(record.key), record.value.due()));
-        let deadlines = tickets.chain(matches);
+        let rooms = self.records.rooms.take_changed().into_iter();
+        let rooms = rooms.map(|room| (Sleeper::Room(room.key), room.value.due));
+        let deadlines = tickets.chain(matches).chain(rooms);
         self.agenda.extend(deadlines.filter_map(|(sleeper, due)| Some(Reverse((due?, sleeper)))));
         self.drop_old_deadlines();
     }
@@ -185,6 +196,7 @@ impl InMemory {
     fn due(&self, sleeper: &Sleeper) -> Option<Time> {
         match sleeper {
             Sleeper::Ticket(id) => wake_time(self.records.tickets.get(id)?),
+            Sleeper::Room(id) => self.records.rooms.get(id)?.due,
             Sleeper::Match(id) => self.records.matches.get(id)?.due(),
         }
     }
@@ -203,6 +215,7 @@ impl InMemory {
         for request in std::mem::take(&mut self.records.ladder_requests) {
             let Some(ladder) = self.ladders.get_mut(request.ladder()) else { continue };
             match request {
+                LadderRequest::Flag { player, flag, .. } => self.flags.push((player, flag)),
                 LadderRequest::Dodge { player, .. } => {
                     ladder.apply(&Entry::new(self.now, Act::Dodge { player }));
                 }

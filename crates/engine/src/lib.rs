@@ -17,13 +17,17 @@ mod known_values;
 mod matches;
 mod mentions;
 mod needs;
+mod plan;
 mod player;
 mod pool;
 mod reason;
 mod records;
 mod refusal;
+mod reports;
 mod result;
+mod room;
 mod rulebook;
+mod set;
 mod stated;
 mod step;
 mod stint;
@@ -37,18 +41,23 @@ pub use erasure::Erasure;
 pub use event::{Event, Finished, Recorded, Topic};
 pub use in_memory::InMemory;
 pub use known_values::KnownValues;
-pub use matches::{GameServer, MatchRecord, MatchStatus};
+pub use matches::{Data, GameServer, Host, MatchRecord, MatchStatus, check_data};
 pub use mentions::words;
 pub use needs::{Missing, Needs};
+pub use plan::MatchPlan;
 pub use player::PlayerRecord;
 pub use pool::{Pool, Proposals};
 pub use reason::{Reason, ReasonCode};
 pub use records::{
-    LadderRequest, MatchState, QueueLoad, Records, TicketState, match_id, match_number, ticket_id,
+    LadderRequest, MatchState, QueueLoad, Records, RoomState, TicketState, match_id, match_number,
+    ticket_id,
 };
 pub use refusal::Refusal;
+pub use reports::Report;
 pub use result::{PlayerReport, ResultRequest, result_of};
+pub use room::{Invitation, Member, Room, RoomChange, RoomEvent, RoomKind, RoomStatus, Wishes};
 pub use rulebook::{QueueRules, Rulebook};
+pub use set::{MatchSet, SetGame};
 pub use stated::Stated;
 pub use step::Step;
 pub use stint::Stint;

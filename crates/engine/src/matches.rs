@@ -4,14 +4,32 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use evenmatch_config::{AllocatorConfig, AllocatorKind};
-use evenmatch_matcher::{Backfill, Fill, Match, Seat, Team, Ticket, Vacancy};
-use evenmatch_terms::{MatchId, MatchResult, Name, PlayerId, Points, Span, TicketId, Time};
+use evenmatch_matcher::{Backfill, Fill, HostedBy, Match, Seat, Team, Ticket, Vacancy};
+use evenmatch_terms::{Fault, MatchId, MatchResult, Name, PlayerId, Points, Span, TicketId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::reason::{Reason, ReasonCode};
+use crate::reports::Report;
 use crate::rulebook::{QueueRules, Rulebook};
+use crate::set::MatchSet;
 use crate::stint::Stint;
+
+/// Enough for a relay's code or a WebRTC offer. Every event of the match carries it.
+const MAX_DATA_BYTES: usize = 4096;
+
+/// JSON of the game's own, which the service passes on unread.
+pub type Data = serde_json::Map<String, serde_json::Value>;
+
+/// Refuses data that is too large to be kept on a match.
+pub fn check_data(data: &Data) -> Result<(), Fault> {
+    match serde_json::to_vec(data).map_or(usize::MAX, |json| json.len()) {
+        ..=MAX_DATA_BYTES => Ok(()),
+        bytes => {
+            Err(Fault::at("data", format!("takes {bytes} bytes, and may take {MAX_DATA_BYTES}")))
+        }
+    }
+}
 
 /// Where a match stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +41,8 @@ pub enum MatchStatus {
     Allocating,
     /// It can be played.
     Ready,
+    /// Its players' reports differ, and it waits for a moderator.
+    Disputed,
     /// Its result is in.
     Finished,
     /// It ended unrated. Its `reason` says why.
@@ -37,6 +57,23 @@ pub struct GameServer {
     /// What the fleet calls it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<Name>,
+    /// Whatever else the allocator says, such as more ports. The match's players can read it.
+    #[serde(default, skip_serializing_if = "Data::is_empty")]
+    pub data: Data,
+}
+
+/// The player on whose device a match runs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "MatchHost")]
+pub struct Host {
+    /// The player.
+    pub player: PlayerId,
+    /// What the others connect to, once the host has said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub address: Option<Name>,
+    /// Whatever else the host tells the others.
+    #[serde(default, skip_serializing_if = "Data::is_empty")]
+    pub data: Data,
 }
 
 /// A match, as it is stored, served and announced.
@@ -80,6 +117,24 @@ pub struct MatchRecord {
     /// Its game server, once it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub server: Option<GameServer>,
+    /// Its host, in a queue whose matches run on a player's device.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<Host>,
+    /// Whether players or a backend arranged it, and no matcher. Its seats then have no tickets.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
+    /// Whether it leaves ratings and ranks as they are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unrated: bool,
+    /// The set that it is a game of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub set: Option<Box<MatchSet>>,
+    /// What its players have reported, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reports: Vec<Report>,
+    /// Whether it is, or has been, disputed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_disputed: bool,
     /// The players who have left it, by their own word or a backfill's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left: Vec<PlayerId>,
@@ -127,6 +182,12 @@ impl MatchRecord {
             accepted: Vec::new(),
             attempts: None,
             server: None,
+            host: None,
+            private: false,
+            unrated: false,
+            set: None,
+            reports: Vec::new(),
+            was_disputed: false,
             left: Vec::new(),
             stints: Vec::new(),
             result: None,
@@ -136,6 +197,21 @@ impl MatchRecord {
             reason_code: None,
         };
         if record.deadline.is_none() {
+            record.go_ahead(book, now);
+        }
+        record
+    }
+
+    /// A new match that no matcher formed. Its players have agreed to it, so it has no ready check.
+    pub(crate) fn new_private(
+        id: MatchId,
+        line_up: Match,
+        queue: &QueueRules,
+        book: &Rulebook,
+        now: Time,
+    ) -> Self {
+        let mut record = Self { private: true, ..Self::new(id, line_up, queue, book, now) };
+        if record.status == MatchStatus::Proposed {
             record.go_ahead(book, now);
         }
         record
@@ -156,6 +232,31 @@ impl MatchRecord {
         self.line_up.seats().any(|seat| seat.stand_in.is_none() && seat.id == *player)
     }
 
+    /// What this player has reported.
+    pub fn report_of(&self, player: &PlayerId) -> Option<&Report> {
+        self.reports.iter().find(|report| report.player == *player)
+    }
+
+    /// Whether this player is free to play another while its result is still open. A report frees
+    /// them, so that a silent loser holds up nobody, unless they are needed for a set's next game.
+    pub fn has_released(&self, player: &PlayerId) -> bool {
+        self.was_disputed || (self.set.is_none() && self.report_of(player).is_some())
+    }
+
+    /// Whether leaving it earns a cooldown.
+    pub(crate) fn is_ranked(&self, book: &Rulebook) -> bool {
+        !self.unrated && book.is_ranked(&self.ladder)
+    }
+
+    /// Makes the player with the lowest latency the host. With latencies to one region as the
+    /// measure, that also makes the longest path between the host and another player shortest.
+    pub(crate) fn choose_host(&mut self) {
+        let latency = |seat: &Seat| seat.latency.unwrap_or(f64::INFINITY);
+        let nearest = self.people().min_by(|a, b| latency(a).total_cmp(&latency(b)));
+        self.host =
+            nearest.map(|seat| Host { player: seat.id.clone(), address: None, data: Data::new() });
+    }
+
     /// Each of its tickets, once.
     pub fn tickets(&self) -> Vec<TicketId> {
         self.line_up.tickets().cloned().collect()
@@ -166,6 +267,16 @@ impl MatchRecord {
         self.people().map(|seat| &seat.id).filter(|player| !self.accepted.contains(player))
     }
 
+    /// When play ended, for a result that comes `now`: at the first report, if there was one.
+    pub(crate) fn played_until(&self, now: Time) -> Time {
+        self.reports.first().map_or(now, |report| report.at)
+    }
+
+    /// Whether it can be given a result.
+    pub(crate) fn awaits_result(&self) -> bool {
+        matches!(self.status, MatchStatus::Ready | MatchStatus::Disputed)
+    }
+
     /// Whether it has yet to end.
     pub fn is_live(&self) -> bool {
         !matches!(self.status, MatchStatus::Finished | MatchStatus::Aborted)
@@ -174,7 +285,10 @@ impl MatchRecord {
     /// Moves on from the ready check, to a game server if it needs one.
     pub(crate) fn go_ahead(&mut self, book: &Rulebook, now: Time) {
         let allocator = &book.config().allocator;
-        if allocator.serves(&self.queue) {
+        if book.queue_config(&self.queue).hosted_by == HostedBy::Player {
+            self.choose_host();
+            self.start(None, book, now);
+        } else if allocator.serves(&self.queue) {
             self.status = MatchStatus::Allocating;
             self.enter_region(allocator, now);
         } else {
@@ -292,6 +406,7 @@ impl MatchRecord {
     /// Ends it unrated.
     pub(crate) fn abort(&mut self, reason: &Reason) {
         (self.status, self.deadline, self.attempts) = (MatchStatus::Aborted, None, None);
+        self.set.iter_mut().for_each(|set| set.is_over = true);
         (self.reason, self.reason_code) = reason.fields();
     }
 }
@@ -303,6 +418,7 @@ impl MatchStatus {
             Self::Proposed => "proposed",
             Self::Allocating => "allocating",
             Self::Ready => "ready",
+            Self::Disputed => "disputed",
             Self::Finished => "finished",
             Self::Aborted => "aborted",
         }

@@ -14,6 +14,9 @@ impl Event {
         let mut found = Mentions(Vec::new());
         self.ticket().into_iter().for_each(|ticket| found.in_ticket(ticket));
         self.r#match().into_iter().for_each(|record| found.in_match(record));
+        found
+            .0
+            .extend(self.room().into_iter().flat_map(|room| room.audience()).map(|id| id.as_str()));
         match self {
             Self::MatchFinished(finished) => found.in_result(&finished.result),
             Self::PlayerCooldown { player, .. } => found.0.push(player),
@@ -45,6 +48,7 @@ impl<'a> Mentions<'a> {
     fn in_match(&mut self, record: &'a MatchRecord) {
         self.0.extend(record.line_up.seats().map(|seat| seat.id.as_str()));
         self.in_attributes(&record.line_up.attributes);
+        record.line_up.seats().for_each(|seat| self.in_attributes(&seat.attributes));
         self.in_reason(record.reason.as_deref(), record.reason_code);
     }
 

@@ -2,17 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use evenmatch_terms::{MatchId, Name, PlayerId, TicketId};
+use evenmatch_terms::{GroupId, MatchId, Name, PlayerId, TicketId};
 
 use crate::matches::MatchRecord;
 use crate::player::PlayerRecord;
 use crate::records::Records;
+use crate::room::Room;
 use crate::rulebook::Rulebook;
 use crate::ticket::TicketRecord;
 
 /// The keys of records that commands need, and that are not loaded yet.
 #[derive(Debug, Default)]
 pub struct Missing {
+    /// Parties, lobbies and challenges.
+    pub rooms: BTreeSet<GroupId>,
     /// Matches.
     pub matches: BTreeSet<MatchId>,
     /// Tickets.
@@ -39,7 +42,8 @@ pub struct Missing {
 impl Missing {
     /// Whether the commands can be decided on these records.
     pub fn is_met_by(&self, records: &Records) -> bool {
-        self.matches.is_empty()
+        self.rooms.is_empty()
+            && self.matches.is_empty()
             && self.tickets.is_empty()
             && self.players.is_empty()
             && self.standings.is_empty()
@@ -129,6 +133,22 @@ impl<'a> Needs<'a> {
         for seat in record.line_up.seats().filter(|seat| seat.stand_in.is_none()) {
             self.player(&seat.id);
         }
+    }
+
+    /// All that it takes to end a match with a result.
+    pub(crate) fn conclusion_of(&mut self, record: &MatchRecord) {
+        self.players_of(record);
+        if record.set.is_some() {
+            self.new_match();
+        }
+    }
+
+    pub(crate) fn room(&mut self, id: &GroupId) -> Option<&'a Room> {
+        if self.records.rooms.is_loaded(id) {
+            return self.records.rooms.get(id).map(|state| &state.room);
+        }
+        self.missing.rooms.insert(id.clone());
+        None
     }
 
     /// A match's tickets and players.

@@ -56,6 +56,8 @@ pub fn fact_of(event: &Event, at: Time) -> Option<Fact> {
         Event::TicketCancelled { ticket } => ended(ticket, true),
         Event::TicketExpired { ticket } => ended(ticket, false),
         Event::TicketDropped { ticket } => Fact::Dropped(waiters(at, ticket)),
+        Event::MatchReady { r#match } if r#match.private => return None,
+        Event::MatchFinished(finished) if finished.unrated => return None,
         Event::MatchReady { r#match } => Fact::Formed(formed(at, r#match)),
         Event::BackfillFilled { r#match, joined, .. } => {
             let seats = r#match.people().filter(|seat| joined.contains(&seat.id));

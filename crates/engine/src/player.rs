@@ -1,6 +1,6 @@
 //! What a player is doing now.
 
-use evenmatch_terms::{MatchId, Span, TicketId, Time};
+use evenmatch_terms::{GroupId, MatchId, Span, TicketId, Time};
 
 /// How many of a player's live matches are kept by id. Only a backend that reports no results
 /// gets a player into more.
@@ -24,6 +24,12 @@ pub struct PlayerRecord {
     pub dodged_at: Option<Time>,
     /// When their last cooldown ends, or ended.
     pub cooldown_until: Option<Time>,
+    /// Their party.
+    pub party: Option<GroupId>,
+    /// The lobby or the challenge that they are in.
+    pub lobby: Option<GroupId>,
+    /// A bit for each of their last reports of a rated match, newest lowest: set if it was disputed.
+    pub disputes: u32,
 }
 
 impl PlayerRecord {

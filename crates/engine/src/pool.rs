@@ -79,7 +79,8 @@ impl Pool {
                 for ticket in r#match.line_up.tickets() {
                     self.matcher.leave(ticket);
                 }
-                if matches!(event, Event::MatchReady { .. }) && r#match.queue == self.name {
+                let is_own = r#match.queue == self.name && !r#match.private;
+                if matches!(event, Event::MatchReady { .. }) && is_own {
                     self.remember(&r#match.line_up, at);
                 }
             }

@@ -33,6 +33,10 @@ pub enum Reason {
     NoServer { region: Option<Name>, cause: String },
     /// The result did not come within `result_timeout`.
     NoResult,
+    /// No moderator settled the dispute within `dispute_timeout`.
+    Unsettled,
+    /// A member joined or left the ticket's party.
+    PartyChanged,
     /// The game aborted the match, and gave this text.
     Aborted(String),
 }
@@ -53,6 +57,8 @@ pub enum ReasonCode {
     PlayerLeft,
     NoServer,
     NoResult,
+    Unsettled,
+    PartyChanged,
     Aborted,
 }
 
@@ -72,6 +78,8 @@ impl Reason {
             Self::PlayerLeft => ReasonCode::PlayerLeft,
             Self::NoServer { .. } => ReasonCode::NoServer,
             Self::NoResult => ReasonCode::NoResult,
+            Self::Unsettled => ReasonCode::Unsettled,
+            Self::PartyChanged => ReasonCode::PartyChanged,
             Self::Aborted(_) => ReasonCode::Aborted,
         }
     }
@@ -106,6 +114,8 @@ impl fmt::Display for Reason {
                 write!(out, "could not allocate a game server: {cause}")
             }
             Self::NoResult => out.write_str("no result was reported in time"),
+            Self::Unsettled => out.write_str("its disputed result was not settled in time"),
+            Self::PartyChanged => out.write_str("the members of its party changed"),
             Self::Aborted(text) => out.write_str(text),
         }
     }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use evenmatch_ladder::{Edge, Matchable};
 use evenmatch_matcher::Backfill;
-use evenmatch_terms::{MatchId, Name, PlayerId, TicketId, Time};
+use evenmatch_rating::Flag;
+use evenmatch_terms::{GroupId, MatchId, Name, PlayerId, TicketId, Time};
 use foldhash::HashMap;
 
 use crate::controls::{QueueState, RegionTerms};
@@ -12,6 +13,7 @@ use crate::event::Event;
 use crate::known_values::KnownValues;
 use crate::matches::MatchRecord;
 use crate::player::PlayerRecord;
+use crate::room::Room;
 use crate::stated::Stated;
 use crate::table::Table;
 use crate::ticket::TicketRecord;
@@ -22,6 +24,8 @@ pub struct Records {
     pub tickets: Table<TicketId, TicketState>,
     /// Matches, by id.
     pub matches: Table<MatchId, MatchState>,
+    /// Parties, lobbies and challenges, by id.
+    pub rooms: Table<GroupId, RoomState>,
     /// Players, by id.
     pub players: Table<PlayerId, PlayerRecord>,
     /// What each ladder knows of each player. Commands only read it.
@@ -66,6 +70,15 @@ pub struct MatchState {
     pub backfill: Option<Backfill>,
 }
 
+/// A party, a lobby or a challenge.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RoomState {
+    /// The room.
+    pub room: Room,
+    /// When it must be woken with `WakeRoom`. Without one, it is to be removed.
+    pub due: Option<Time>,
+}
+
 /// Whether a queue has room, and may form matches.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct QueueLoad {
@@ -84,6 +97,8 @@ pub enum LadderRequest {
     Rate { ladder: Name, event: usize, edge: Edge },
     /// Take the penalty for a dodge.
     Dodge { ladder: Name, player: PlayerId },
+    /// Keep a suspicion for a moderator.
+    Flag { ladder: Name, player: PlayerId, flag: Flag },
 }
 
 impl Records {
@@ -102,6 +117,7 @@ impl Records {
         Self {
             tickets: Table::new(is_complete),
             matches: Table::new(is_complete),
+            rooms: Table::new(is_complete),
             players: Table::new(is_complete),
             standings: HashMap::default(),
             queues: BTreeMap::new(),
@@ -131,7 +147,9 @@ impl LadderRequest {
     /// The ladder that it is for.
     pub fn ladder(&self) -> &Name {
         match self {
-            Self::Rate { ladder, .. } | Self::Dodge { ladder, .. } => ladder,
+            Self::Rate { ladder, .. } | Self::Dodge { ladder, .. } | Self::Flag { ladder, .. } => {
+                ladder
+            }
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Why a command changed nothing.
 
-use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Span, TicketId, Time};
+use evenmatch_terms::{Fault, GroupId, MatchId, Name, PlayerId, Span, TicketId, Time};
 
 use crate::matches::{MatchRecord, MatchStatus};
+use crate::room::{RoomKind, RoomStatus};
 
 /// Why a command changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -37,10 +38,27 @@ pub enum Refusal {
     /// A player token acted on somebody else's match.
     #[error("`{0}` is not in this match")]
     NotInMatch(PlayerId),
+    /// The queue's config, or another player's role, keeps a player from this.
+    #[error("{0}")]
+    NotAllowed(String),
+    #[error("there is no {0} with this id or code")]
+    NoRoom(RoomKind),
+    #[error("`{player}` is not in this {kind}")]
+    NotInRoom { player: PlayerId, kind: RoomKind },
+    #[error("`{player}` is already in `{room}`, and must leave it first")]
+    InAnotherRoom { player: PlayerId, room: GroupId },
+    #[error("the {kind} is {status}")]
+    RoomEnded { kind: RoomKind, status: RoomStatus },
+    /// There is no room for more members, teammates or invitations.
+    #[error("{0}")]
+    RoomFull(String),
+    #[error("`{0}` is not ready")]
+    NotReady(PlayerId),
 }
 
 impl Refusal {
-    pub(crate) fn wrong_status(record: &MatchRecord) -> Self {
+    /// The match is not at a stage that allows it.
+    pub fn wrong_status(record: &MatchRecord) -> Self {
         let (match_id, reason) = (record.id.clone(), record.reason.clone());
         Self::WrongStatus { match_id, status: record.status, reason }
     }

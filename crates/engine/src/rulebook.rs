@@ -28,7 +28,7 @@ pub struct QueueRules {
     pub rules: Rules,
     pub(crate) roles: Vec<Name>,
     pub(crate) party_bonus: Vec<Points>,
-    win_chance: WinChance,
+    pub(crate) win_chance: WinChance,
 }
 
 impl Rulebook {

@@ -5,8 +5,9 @@ use evenmatch_terms::{Fault, MatchId, PlayerId, TicketId, Time};
 
 use crate::event::Event;
 use crate::matches::{MatchRecord, MatchStatus};
+use crate::player::PlayerRecord;
 use crate::reason::Reason;
-use crate::records::{LadderRequest, MatchState, Records};
+use crate::records::{LadderRequest, MatchState, Records, match_id};
 use crate::refusal::Refusal;
 use crate::rulebook::{QueueRules, Rulebook};
 use crate::stated::Stated;
@@ -167,6 +168,7 @@ impl<'a> Step<'a> {
             MatchStatus::Proposed => Event::MatchProposed { r#match },
             MatchStatus::Allocating => Event::MatchAllocating { r#match },
             MatchStatus::Ready => Event::MatchReady { r#match },
+            MatchStatus::Disputed => Event::MatchDisputed { r#match },
             MatchStatus::Finished | MatchStatus::Aborted => Event::MatchAborted { r#match },
         });
     }
@@ -226,7 +228,7 @@ impl<'a> Step<'a> {
 
     /// Frees the players of a match that has ended, and closes its backfill.
     pub(crate) fn release(&mut self, record: &MatchRecord) {
-        for seat in record.people() {
+        for seat in record.people().filter(|seat| !record.has_released(&seat.id)) {
             if let Some(player) = self.records.players.get_mut(&seat.id) {
                 player.exit_match(&record.id);
             }
@@ -267,6 +269,7 @@ impl<'a> Step<'a> {
             let returning = self.rerated(&id).filter(|ticket| {
                 let mut players = ticket.players.iter().map(|player| &player.id);
                 others != Others::Cancel
+                    && !ticket.party_changed
                     && players.all(|player| !is_at_fault(player) && self.may_return(player, &id))
             });
             let event = self.change_ticket(&id, |ticket| {
@@ -286,6 +289,9 @@ impl<'a> Step<'a> {
                 Event::TicketReturned { ticket: ticket.clone() }
             });
             self.emit(event);
+        }
+        if record.unrated {
+            return;
         }
         for seat in record.line_up.seats().filter(|seat| culprits.contains(&seat.id)) {
             let had_cooldown = record.left.contains(&seat.id) && book.is_ranked(&record.ladder);
@@ -312,17 +318,45 @@ impl<'a> Step<'a> {
         let Err(place) = record.left.binary_search(id) else { return };
         record.left.insert(place, id.clone());
         record.end_stint(id, self.now);
-        if let Some(player) = self.records.players.get_mut(id) {
+        if !record.has_released(id)
+            && let Some(player) = self.records.players.get_mut(id)
+        {
             player.exit_match(&record.id);
         }
     }
 
+    /// A player's record, which is made at first sight.
+    pub(crate) fn player_mut(&mut self, id: &PlayerId) -> &mut PlayerRecord {
+        if self.records.players.get(id).is_none() {
+            self.records.players.insert(id.clone(), PlayerRecord::default());
+        }
+        self.records.players.get_mut(id).expect("it has just been made")
+    }
+
+    /// Keeps and announces a new match that has no tickets, and puts its players in it.
+    pub(crate) fn open_private(&mut self, record: &MatchRecord) {
+        self.records.match_numbers.pop_front();
+        record.people().for_each(|seat| self.player_mut(&seat.id).enter_match(&record.id));
+        self.announce(record);
+        let state = MatchState { record: record.clone(), backfill: None };
+        self.records.matches.insert(record.id.clone(), state);
+    }
+
+    /// The id that [`Step::open_private`] uses up next.
+    pub(crate) fn next_match_id(&self) -> MatchId {
+        match_id(*self.records.match_numbers.front().expect("it named a new match"))
+    }
+
     /// Notes that a player has left a running match. On a ranked ladder they get a cooldown.
     pub(crate) fn mark_left(&mut self, record: &mut MatchRecord, id: &PlayerId) {
-        if record.holds(id) && self.book.is_ranked(&record.ladder) {
+        if record.holds(id) && record.is_ranked(self.book) {
             self.give_cooldown(record, id);
         }
         self.unseat(record, id);
+        if record.host.as_ref().is_some_and(|host| host.player == *id) {
+            record.choose_host();
+            self.emit(Event::HostChanged { r#match: Box::new(record.clone()) });
+        }
     }
 
     /// Gives a player the next of the cooldowns of this match's queue.

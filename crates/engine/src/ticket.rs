@@ -81,6 +81,9 @@ pub struct TicketRecord {
     /// The kind of that reason, for programs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason_code: Option<ReasonCode>,
+    /// Whether its party has changed since it got its match, so that it will not wait again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub party_changed: bool,
 }
 
 /// A ticket's place in one queue.
@@ -141,6 +144,7 @@ impl TicketRequest {
             match_id: None,
             reason: None,
             reason_code: None,
+            party_changed: false,
         })
     }
 }

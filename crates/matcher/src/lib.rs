@@ -47,6 +47,7 @@ pub use config::{
     LimitStep, Limits, LinearLimit, Met, Minimum, MinimumStep, PartyValue, Policy, Pools,
     QueueConfig, Rematch, Scope, Side, WidenBy,
 };
+pub use config::{HostedBy, ResultsFrom};
 pub use forecast::{Forecast, Obstacle, Outlook};
 pub use matches::{Match, Measures, Seat, StandIn, Team};
 pub use queue::{Queue, Tick};

@@ -88,6 +88,12 @@ pub struct Seat {
     /// Whether the role is one that they did not ask for at all.
     #[serde(default, skip_serializing_if = "is_false")]
     pub autofilled: bool,
+    /// What they play on, if their ticket said so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub platform: Option<Name>,
+    /// The attributes that their ticket gave them.
+    #[serde(default, skip_serializing_if = "ByName::is_empty")]
+    pub attributes: ByName<Value>,
 }
 
 /// What fills a seat in place of a waiting player.
@@ -175,6 +181,8 @@ impl Seat {
             latency: None,
             off_role: false,
             autofilled: false,
+            platform: None,
+            attributes: ByName::default(),
         }
     }
 }

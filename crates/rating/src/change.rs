@@ -124,6 +124,8 @@ pub enum FlagKind {
     Throwing,
     /// An account that gains from arranged games: against the same opponent, or throwaway accounts.
     WinTrading,
+    /// A player whose reports of results often differ from the other players'.
+    Disputing,
 }
 
 impl Flag {
@@ -212,6 +214,7 @@ impl fmt::Display for FlagKind {
             Self::Boosting => "boosting",
             Self::Throwing => "throwing",
             Self::WinTrading => "win trading",
+            Self::Disputing => "disputing",
         })
     }
 }

@@ -14,6 +14,7 @@ use tokio::sync::watch;
 
 use crate::access::Gate;
 use crate::feed::Feed;
+use crate::join_tokens::JoinKey;
 use crate::login::Logins;
 use crate::metrics::Metrics;
 
@@ -22,6 +23,7 @@ pub(crate) struct App {
     pub(crate) feed: Arc<Feed>,
     pub(crate) gate: Gate,
     pub(crate) logins: Logins,
+    pub(crate) join_key: JoinKey,
     pub(crate) metrics: Metrics,
     pub(crate) health: crate::routes::health::Folds,
     /// This process's name in leases and logs.

@@ -8,6 +8,7 @@ mod app;
 mod feed;
 mod http;
 mod jobs;
+mod join_tokens;
 mod login;
 mod metrics;
 mod outgoing;

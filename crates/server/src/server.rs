@@ -13,6 +13,7 @@ use tokio::sync::watch;
 use crate::access::{self, Gate};
 use crate::app::App;
 use crate::feed::Feed;
+use crate::join_tokens::JoinKey;
 use crate::metrics::Metrics;
 use crate::{http, jobs, routes};
 
@@ -90,6 +91,7 @@ impl Server {
         let book = start.await?;
         jobs::check(book.config())?;
         let app = Arc::new(App {
+            join_key: store.write(JoinKey::load).await?,
             feed: Feed::start(store.clone(), is_only_node).await?,
             store,
             gate: Gate::new(&root_keys),

@@ -20,6 +20,7 @@ pub mod players;
 pub mod privacy;
 pub mod queues;
 pub mod retention;
+pub mod rooms;
 pub mod tickets;
 pub mod tokens;
 pub mod webhooks;

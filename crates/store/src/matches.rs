@@ -53,6 +53,13 @@ pub fn list(db: &mut Db, filter: &Filter, most: usize) -> Result<Vec<MatchRecord
     db.all(&sql, params![before, status, most, filter.queue.as_deref().unwrap_or("")], read)
 }
 
+/// Up to `most` disputed matches after this one, oldest first.
+pub fn disputed(db: &mut Db, after: Option<&MatchId>, most: usize) -> Result<Vec<MatchRecord>> {
+    let sql = "SELECT body FROM matches WHERE status = 'disputed' AND number > $1
+               ORDER BY number LIMIT $2";
+    db.all(sql, params![after.and_then(match_number).unwrap_or(0), most], read)
+}
+
 /// Visits, oldest first, the matches that went ahead among a queue's newest `most`, but for those
 /// that ended before `since`.
 pub fn each_recent(
@@ -68,7 +75,13 @@ pub fn each_recent(
         "SELECT body FROM matches WHERE queue = $1 AND number > $2 AND changed_at >= $3
          AND status IN ('ready', 'finished') ORDER BY number",
         params![queue, after.unwrap_or(0), since],
-        |row| read(row).map(&mut visit),
+        |row| {
+            read(row).map(|record| {
+                if !record.private {
+                    visit(record)
+                }
+            })
+        },
     )
 }
 

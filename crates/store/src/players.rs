@@ -12,7 +12,7 @@ macro_rules! select {
     ($rest:literal) => {
         concat!(
             "SELECT id, key, ticket, is_queued, matches, unlisted_matches, dodges, dodged_at,
-                    cooldown_until FROM players ",
+                    cooldown_until, party, lobby, disputes FROM players ",
             $rest
         )
     };
@@ -108,6 +108,9 @@ pub(crate) fn read(row: Row<'_>) -> Result<(PlayerId, u64, PlayerRecord)> {
         dodges: row.get(6)?,
         dodged_at: row.get(7)?,
         cooldown_until: row.get(8)?,
+        party: row.get(9)?,
+        lobby: row.get(10)?,
+        disputes: row.get(11)?,
     };
     Ok((row.get(0)?, row.get(1)?, record))
 }
@@ -124,7 +127,7 @@ pub(crate) fn save(
     }
     fn columns<'a>(
         (player, matches): &'a (&Changed<'_, PlayerId, PlayerRecord>, Option<String>),
-    ) -> [Value<'a>; 8] {
+    ) -> [Value<'a>; 11] {
         let record = player.value;
         *params![
             player.key,
@@ -134,22 +137,27 @@ pub(crate) fn save(
             record.unlisted_matches,
             record.dodges,
             record.dodged_at,
-            record.cooldown_until
+            record.cooldown_until,
+            record.party,
+            record.lobby,
+            record.disputes
         ]
     }
     db.execute_rows(
         "UPDATE players SET ticket = $2, is_queued = $3, matches = $4, unlisted_matches = $5,
-             dodges = $6, dodged_at = $7, cooldown_until = $8 WHERE id = $1",
+             dodges = $6, dodged_at = $7, cooldown_until = $8, party = $9, lobby = $10,
+             disputes = $11 WHERE id = $1",
         rows.iter().filter(|(player, _)| !player.is_new).map(columns),
     )?;
     // If another node has just stored the same player, the unique key has the batch run again.
     db.execute_rows(
         "INSERT INTO players
-             (id, ticket, is_queued, matches, unlisted_matches, dodges, dodged_at, cooldown_until, key)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+             (id, ticket, is_queued, matches, unlisted_matches, dodges, dodged_at, cooldown_until,
+              party, lobby, disputes, key)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
         rows.iter().filter(|(player, _)| player.is_new).map(|row| {
-            let mut values = [Value::of(&keys[&row.0.key]); 9];
-            values[..8].copy_from_slice(&columns(row));
+            let mut values = [Value::of(&keys[&row.0.key]); 12];
+            values[..11].copy_from_slice(&columns(row));
             values
         }),
     )

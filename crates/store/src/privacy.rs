@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use evenmatch_board::Group;
 use evenmatch_engine::commands::Cancel;
-use evenmatch_engine::{Erasure, Event, MatchRecord, Recorded, Rulebook, TicketRecord, Topic};
+use evenmatch_engine::{
+    Erasure, Event, MatchRecord, Recorded, Room, Rulebook, TicketRecord, Topic,
+};
 use evenmatch_terms::{PlayerId, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::sql::{Db, params};
-use crate::{Error, Result, Store, Tx, board, ladders, players};
+use crate::{Error, Result, Store, Tx, board, ladders, players, rooms};
 
 /// The tables whose JSON may name a player, each with its key.
 const TICKETS: Table = ("tickets", "number");
@@ -41,6 +43,8 @@ pub struct Export {
     pub ladders: Vec<ladders::Export>,
     /// The groups on the board that name them.
     pub groups: Vec<Group>,
+    /// Their parties, lobbies, challenges and invitations, without the other players.
+    pub rooms: Vec<Room>,
 }
 
 /// Everything that is kept about a player. It reads every ticket, match and event.
@@ -55,6 +59,7 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
         events: Vec::new(),
         ladders: ladders::export(db, id)?,
         groups: board::export(db, id)?,
+        rooms: rooms::export(db, id)?,
     };
     each_mention(db, TICKETS, id, |_, body| {
         let mut ticket: TicketRecord = serde_json::from_value(body)?;
@@ -72,7 +77,8 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
     each_mention(db, EVENTS, id, |position, body| {
         let event: Event = serde_json::from_value(body)?;
         let is_news =
-            matches!(event, Event::PlayerCooldown { .. } | Event::Ladder(_) | Event::Group(_));
+            matches!(event, Event::PlayerCooldown { .. } | Event::Ladder(_) | Event::Group(_))
+                || event.room().is_some();
         positions.extend(
             (is_news && event.topics().contains(&Topic::Player(id.clone()))).then_some(position),
         );
@@ -82,7 +88,11 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
         export.events.extend(crate::events::after(db, position - 1, 1)?);
     }
     // The board names players whom no queue or ladder has seen.
-    if known.is_none() && export.groups.is_empty() && export.events.is_empty() {
+    if known.is_none()
+        && export.groups.is_empty()
+        && export.rooms.is_empty()
+        && export.events.is_empty()
+    {
         return Err(Error::NotFound(format!("nothing is kept about `{id}`")));
     }
     Ok(export)
@@ -125,6 +135,7 @@ fn unlink(tx: &mut Tx<'_>, book: &Rulebook, id: &PlayerId) -> Result<PlayerId> {
     }
     ladders::erase(tx, id)?;
     board::erase(tx, id)?;
+    rooms::erase(tx, book, id)?;
     tx.execute("DELETE FROM players WHERE id = $1", params![id])?;
     Ok(PlayerId::numbered("erased-", tx.next("erasures")?))
 }

@@ -6,6 +6,7 @@ use evenmatch_config::AllocatorKind;
 use evenmatch_terms::{MatchId, PlayerId, Span, TicketId, Time};
 
 use super::allocation::try_again;
+use super::reporting::{let_stand, time_to_contest};
 use crate::command::Command;
 use crate::matches::{MatchRecord, MatchStatus};
 use crate::needs::Needs;
@@ -71,7 +72,7 @@ impl Command for WakeMatch {
                 needs.regions();
                 needs.break_up_of(record);
             }
-            MatchStatus::Ready => needs.players_of(record),
+            MatchStatus::Ready | MatchStatus::Disputed => needs.conclusion_of(record),
             MatchStatus::Finished | MatchStatus::Aborted => {}
         }
     }
@@ -114,12 +115,17 @@ impl WakeMatch {
             }
             // The next attempt is due, which `BeginAllocation` makes.
             MatchStatus::Allocating => {}
+            MatchStatus::Disputed => step.abort(&mut record, &Reason::Unsettled),
             _ => {
-                let patience = step.book.queue_config(&record.queue).result_timeout;
+                let config = step.book.queue_config(&record.queue);
+                let claim = record.reports.first().map(|report| report.ranks.clone());
+                let patience =
+                    if claim.is_some() { time_to_contest(config) } else { config.result_timeout };
                 record.deadline = Some(self.up_since + patience.min(TIME_TO_REPORT_AGAIN));
                 if record.deadline > Some(step.now) {
                     step.save(record);
-                } else {
+                } else if claim.is_none_or(|ranks| let_stand(step, record.clone(), ranks).is_err())
+                {
                     step.abort(&mut record, &Reason::NoResult);
                 }
             }

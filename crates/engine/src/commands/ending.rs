@@ -1,18 +1,17 @@
 //! The ways that a match ends: with a result, or by falling apart. And leaving one early.
 
-use evenmatch_ladder::{Change, Edge};
-use evenmatch_terms::{Fault, MatchId, Name, PlayerId};
+use evenmatch_terms::{Fault, MatchId, PlayerId};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::conclusion::{Reported, conclude};
 use super::ready_check::answered;
 use super::submit::Sender;
 use crate::command::Command;
-use crate::event::{Event, Finished};
+use crate::event::Event;
 use crate::matches::{MatchRecord, MatchStatus};
 use crate::needs::Needs;
 use crate::reason::{Reason, ReasonCode};
-use crate::records::LadderRequest;
 use crate::refusal::Refusal;
 use crate::result::ResultRequest;
 use crate::step::{Others, Step, check_seated};
@@ -28,24 +27,13 @@ pub struct Finish {
     pub result: ResultRequest,
 }
 
-/// What a result did.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Reported {
-    /// The ladder that rated it.
-    pub ladder: Name,
-    /// The change of each player who was rated. `None` for a repeat, whose changes the ladder has.
-    pub changes: Option<Vec<Change>>,
-    /// The place of its `match.finished` among the events.
-    event: Option<usize>,
-}
-
 impl Command for Finish {
     type Answer = Reported;
 
     fn needs(&self, needs: &mut Needs<'_>) {
-        let is_running = |record: &&MatchRecord| record.status == MatchStatus::Ready;
+        let is_running = |record: &&MatchRecord| record.awaits_result();
         let Some(record) = needs.r#match(&self.match_id).filter(is_running) else { return };
-        needs.players_of(record);
+        needs.conclusion_of(record);
         for report in &self.result.players {
             if report.left == Some(true) && record.holds(&report.id) {
                 needs.cooldown_of(&report.id);
@@ -55,48 +43,20 @@ impl Command for Finish {
 
     fn decide(&self, step: &mut Step<'_>) -> Result<Reported, Refusal> {
         let record = step.r#match(&self.match_id)?;
-        let (result, ladder) = (self.result.to_result(record, step.now)?, record.ladder.clone());
+        let result = self.result.to_result(record, record.played_until(step.now))?;
         match &record.result {
-            Some(earlier) if *earlier == result => {
-                return Ok(Reported { ladder, changes: None, event: None });
-            }
-            Some(_) => return Err(Refusal::AnotherResult(self.match_id.clone())),
-            None if record.status != MatchStatus::Ready => {
-                return Err(Refusal::wrong_status(record));
-            }
-            None => {}
-        }
-        let mut record = record.clone();
-        step.release(&record);
-
-        let edge = Edge::new(record.party_bonus.clone(), record.role_weights.clone());
-        let event = step.records.events.len();
-        let rate = LadderRequest::Rate { ladder: ladder.clone(), event, edge };
-        step.records.ladder_requests.push(rate);
-        step.emit(Event::MatchFinished(Box::new(Finished {
-            match_id: self.match_id.clone(),
-            queue: Some(record.queue.clone()),
-            ladder: ladder.clone(),
-            region: record.line_up.region.clone(),
-            tickets: record.tickets(),
-            result: result.clone(),
-            changes: Vec::new(),
-        })));
-        // Those who are in `record.left` got their cooldown when they left.
-        for leaver in result.players().filter(|seat| seat.left && record.holds(&seat.id)) {
-            if step.book.is_ranked(&ladder) {
-                step.give_cooldown(&record, &leaver.id);
+            Some(earlier) if *earlier == result => Ok(Reported::of(record)),
+            Some(_) => Err(Refusal::AnotherResult(self.match_id.clone())),
+            None if !record.awaits_result() => Err(Refusal::wrong_status(record)),
+            None => {
+                let record = record.clone();
+                Ok(conclude(step, record, result))
             }
         }
-        record.finish(result);
-        step.save(record);
-        Ok(Reported { ladder, changes: None, event: Some(event) })
     }
 
     fn complete(answer: &mut Reported, events: &[Event]) {
-        if let Some(Event::MatchFinished(finished)) = answer.event.map(|place| &events[place]) {
-            answer.changes = Some(finished.changes.clone());
-        }
+        answer.complete(events);
     }
 
     fn weight(&self) -> usize {
@@ -159,7 +119,9 @@ impl Command for Abort {
             MatchStatus::Finished => return Err(Refusal::wrong_status(&record)),
             MatchStatus::Aborted => {}
             _ => {
-                let others = if *requeue { Others::Return } else { Others::Cancel };
+                // The players of a disputed match have long since gone on.
+                let others =
+                    if *requeue && !record.was_disputed { Others::Return } else { Others::Cancel };
                 step.break_up(&mut record, &Reason::Aborted(reason.clone()), culprits, others);
             }
         }
@@ -197,7 +159,7 @@ impl Command for Leave {
     fn decide(&self, step: &mut Step<'_>) -> Result<MatchRecord, Refusal> {
         let mut record = answered(step, &self.match_id, &self.players, self.sender)?;
         match record.status {
-            MatchStatus::Finished | MatchStatus::Aborted => {}
+            MatchStatus::Disputed | MatchStatus::Finished | MatchStatus::Aborted => {}
             // Nobody is blamed for giving up on a match that can get no server.
             MatchStatus::Allocating if record.reason_code == Some(ReasonCode::NoServer) => {
                 self.players.iter().for_each(|player| step.unseat(&mut record, player));
@@ -208,7 +170,8 @@ impl Command for Leave {
             }
             MatchStatus::Ready => {
                 for player in &self.players {
-                    if record.holds(player) {
+                    // Whoever has reported the result has played to the end.
+                    if record.holds(player) && record.report_of(player).is_none() {
                         step.mark_left(&mut record, player);
                         step.save(record.clone());
                         let (r#match, player) = (Box::new(record.clone()), player.clone());

@@ -30,6 +30,16 @@ pub enum Sender {
     Token,
 }
 
+impl Sender {
+    /// The most JSON that it may state for one player.
+    pub(super) fn max_bytes(self) -> usize {
+        match self {
+            Self::Backend => MAX_BYTES_FROM_A_BACKEND,
+            Self::Token => MAX_BYTES_FROM_A_TOKEN,
+        }
+    }
+}
+
 /// Puts a ticket in its queues. The same request with the same id again changes nothing.
 #[derive(Clone, Debug)]
 pub struct Submit {
@@ -51,12 +61,8 @@ impl Submit {
     /// Refuses a request that is too large to be kept.
     pub fn new(request: TicketRequest, sender: Sender) -> Result<Self, Fault> {
         let json = serde_json::to_vec(&request).map_err(|error| Fault::new(error.to_string()))?;
-        let for_each_player = match sender {
-            Sender::Backend => MAX_BYTES_FROM_A_BACKEND,
-            Sender::Token => MAX_BYTES_FROM_A_TOKEN,
-        };
         let bytes = json.len() * request.queue_names().count();
-        let most = for_each_player * request.players.len().max(1);
+        let most = sender.max_bytes() * request.players.len().max(1);
         if bytes > most {
             let cause = format!("the ticket takes {bytes} bytes, and may take {most}");
             return Err(Fault::new(cause).help("shorten its attributes, latencies or avoid lists"));

@@ -67,14 +67,17 @@ fn backend_named(step: &Step<'_>, kind: &str, value: &str) -> bool {
     step.records.known_values.as_ref().is_some_and(|known| known.contains(kind, value))
 }
 
+pub(super) fn is_known_region(step: &Step<'_>, region: &Name) -> bool {
+    let config = step.book.config();
+    config.server.regions.contains(region)
+        || config.allocator.region_urls.contains_key(region)
+        || step.records.regions.as_ref().is_some_and(|terms| terms.contains_key(region))
+        || backend_named(step, REGION, region)
+}
+
 fn keep_known_regions(step: &Step<'_>, player: &mut Player) -> Result<(), Fault> {
     let config = step.book.config();
-    let is_known = |region: &Name| {
-        config.server.regions.contains(region)
-            || config.allocator.region_urls.contains_key(region)
-            || step.records.regions.as_ref().is_some_and(|terms| terms.contains_key(region))
-            || backend_named(step, REGION, region)
-    };
+    let is_known = |region: &Name| is_known_region(step, region);
     let known: ByName<f64> = (player.latency.iter())
         .filter(|(region, _)| is_known(region))
         .map(|(region, latency)| (region.clone(), *latency))

@@ -87,6 +87,7 @@ impl QueueConfig {
             ("ready_check", self.ready_check),
             ("lapse_after", self.lapse_after),
             ("result_timeout", Some(self.result_timeout)),
+            ("contest_within", Some(self.contest_within)),
         ];
         for (key, _) in lengths.iter().filter(|(_, span)| span.is_some_and(|s| s <= Span::ZERO)) {
             faults.add(key, "must be longer than 0s", "give a length of time such as \"10s\"");

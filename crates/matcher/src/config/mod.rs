@@ -5,6 +5,7 @@ mod check;
 mod limit;
 mod measures;
 mod options;
+mod service;
 mod shape;
 
 use std::collections::BTreeMap;
@@ -20,6 +21,7 @@ pub use measures::{Costs, Limits};
 pub use options::{
     Asynchronous, Autofill, BadRuns, Bots, Estimate, Met, Policy, Pools, Rematch, WidenBy,
 };
+pub use service::{HostedBy, ResultsFrom};
 pub use shape::Side;
 
 /// One queue: the shape of its matches, what its players mind, and who may meet.
@@ -137,6 +139,15 @@ pub struct QueueConfig {
     pub lapse_after: Option<Span>,
     /// A match that has reported no result after this long is closed unrated.
     pub result_timeout: Span,
+    /// Who may report a match's result.
+    pub results_from: ResultsFrom,
+    /// How long the others have to contest a player's report, before it stands. It is never longer
+    /// than `result_timeout`.
+    pub contest_within: Span,
+    /// Lets players ask that a challenge or a lobby's match be rated. Friends can then trade wins.
+    pub rate_private_matches: bool,
+    /// Where a match runs.
+    pub hosted_by: HostedBy,
     /// Refuses a ticket from a player whose match is still running. By default, it refuses such a
     /// ticket from a player token on a ranked ladder, and no other.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -188,6 +199,10 @@ impl Default for QueueConfig {
             cooldowns: [60, 300, 900, 3600].map(Span::from_secs).to_vec(),
             lapse_after: None,
             result_timeout: Span::from_hours(2),
+            results_from: ResultsFrom::default(),
+            contest_within: Span::from_secs(600),
+            rate_private_matches: false,
+            hosted_by: HostedBy::default(),
             block_while_playing: None,
             max_tickets: 200_000,
         }

@@ -133,5 +133,9 @@ pub(crate) fn seat_of(
             .copied(),
         off_role: !member.wishes.is_first(role),
         autofilled: !member.wishes.accepts(role),
+        platform: player.platform.clone(),
+        attributes: (entry.ticket.attributes.iter().chain(player.attributes.iter()))
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect(),
     }
 }

@@ -205,11 +205,14 @@ impl Route {
         response
     }
 
-    /// What a player does to a ticket or a match is bounded by the tickets that they could make.
+    /// What a player does to a ticket or a match is bounded by the tickets that they could make,
+    /// but for the two requests that can be repeated with a new effect.
     fn usage(&self) -> Usage {
         let acts_on = |subject| self.path.starts_with(subject);
         if self.access.scope == Some(Scope::ReadOnly) {
             Usage::Read
+        } else if self.path.ends_with("/host") || self.path.ends_with("/rematch") {
+            Usage::Write
         } else if self.method == "DELETE" || acts_on("/v1/tickets/") || acts_on("/v1/matches/") {
             Usage::Answer
         } else {

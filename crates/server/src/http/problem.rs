@@ -6,7 +6,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use evenmatch_engine::{MatchStatus, Refusal};
 use evenmatch_store::Error;
-use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Span, TicketId, Time};
+use evenmatch_terms::{Fault, GroupId, MatchId, Name, PlayerId, Span, TicketId, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -51,6 +51,9 @@ struct About {
     /// Where that match stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     match_status: Option<MatchStatus>,
+    /// The party, lobby or challenge that is in the way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    room_id: Option<GroupId>,
     /// The queue that takes no tickets.
     #[serde(skip_serializing_if = "Option::is_none")]
     queue: Option<Name>,
@@ -175,7 +178,9 @@ impl From<Refusal> for Problem {
         let conflict = |kind| Self::new(StatusCode::CONFLICT, &detail).of_type(kind);
         let problem = match refusal {
             Refusal::Invalid(fault) => fault.into(),
-            Refusal::NoTicket(_) | Refusal::NoMatch(_) => Self::not_found(&detail),
+            Refusal::NoTicket(_) | Refusal::NoMatch(_) | Refusal::NoRoom(_) => {
+                Self::not_found(&detail)
+            }
             Refusal::IdTaken(ticket) => {
                 about.ticket_id = Some(ticket);
                 conflict("id-taken")
@@ -199,6 +204,21 @@ impl From<Refusal> for Problem {
             Refusal::NotInMatch(player) => {
                 about.player = Some(player);
                 Self::forbidden(&detail).of_type("not-in-match")
+            }
+            Refusal::NotAllowed(_) => Self::forbidden(&detail),
+            Refusal::NotInRoom { player, .. } => {
+                about.player = Some(player);
+                Self::forbidden(&detail).of_type("not-in-room")
+            }
+            Refusal::InAnotherRoom { player, room } => {
+                (about.player, about.room_id) = (Some(player), Some(room));
+                conflict("already-in-room")
+            }
+            Refusal::RoomEnded { .. } => conflict("room-ended"),
+            Refusal::RoomFull(_) => conflict("room-full"),
+            Refusal::NotReady(player) => {
+                about.player = Some(player);
+                conflict("not-ready")
             }
             Refusal::Draining(queue) => {
                 about.queue = Some(queue);

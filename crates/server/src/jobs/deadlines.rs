@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use evenmatch_engine::commands::{WakeMatch, WakeTicket};
+use evenmatch_engine::commands::{WakeMatch, WakeRoom, WakeTicket};
 use evenmatch_store::leases::Lease;
-use evenmatch_store::{Error, board, matches, retention, tickets, wall_clock, webhooks};
+use evenmatch_store::{Error, board, matches, retention, rooms, tickets, wall_clock, webhooks};
 use evenmatch_terms::{Span, Time};
 use parking_lot::Mutex;
 
@@ -43,12 +43,14 @@ pub(super) fn start(jobs: &mut Jobs) {
 
 async fn sweep(app: Arc<App>, uptime: Arc<Mutex<Uptime>>) -> Result<Pace, Error> {
     let before = *uptime.lock();
-    let due =
-        app.read(|db, book| Ok((tickets::due(db, BATCH * 5)?, matches::due(db, book, BATCH)?)));
-    let ((tickets, matches), up_since) = (due.await?, before.at(wall_clock()).since);
+    let due = app.read(|db, book| {
+        Ok((tickets::due(db, BATCH * 5)?, matches::due(db, book, BATCH)?, rooms::due(db, BATCH)?))
+    });
+    let ((tickets, matches, rooms), up_since) = (due.await?, before.at(wall_clock()).since);
     let tickets = tickets.into_iter().map(|ticket| app.run(WakeTicket { ticket, up_since }));
     let matches = matches.into_iter().map(|match_id| app.run(WakeMatch { match_id, up_since }));
-    let woken: Vec<_> = tickets.chain(matches).collect();
+    let rooms = rooms.into_iter().map(|room| app.run(WakeRoom { room, up_since }));
+    let woken: Vec<_> = tickets.chain(matches).chain(rooms).collect();
     let is_due = !woken.is_empty();
     for outcome in woken {
         outcome.await?;

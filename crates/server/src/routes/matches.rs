@@ -2,12 +2,13 @@
 
 use evenmatch_config::AllocatorKind;
 use evenmatch_engine::commands::{
-    Abort, AbortRequest, Accept, BackfillRequest, Decline, Finish, Leave, OpenBackfill, Reported,
-    Sender, WithdrawBackfill,
+    Abort, AbortRequest, Accept, BackfillRequest, Decline, Leave, MakeMatch, OpenBackfill, Sender,
+    WithdrawBackfill,
 };
-use evenmatch_engine::{Command, Event, GameServer, MatchRecord, MatchStatus, ResultRequest};
-use evenmatch_ladder::Change;
-use evenmatch_matcher::{Backfill, Vacancy};
+use evenmatch_engine::{
+    Command, Data, Event, GameServer, MatchPlan, MatchRecord, MatchStatus, check_data,
+};
+use evenmatch_matcher::{Backfill, ByName, Player, Vacancy, Value};
 use evenmatch_store::matches::{self, Filter};
 use evenmatch_store::{Error, ladders};
 use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Time};
@@ -19,11 +20,12 @@ use super::tickets::sender;
 use super::visible::MatchView;
 use super::wait::{Deadline, WaitQuery};
 use crate::access::Access;
-use crate::http::{Answer, Api, Call, Json, NoContent, Problem};
+use crate::http::{Answer, Api, Call, Created, Json, NoContent, Problem};
 
 pub(super) fn register(api: &mut Api) {
     let (backend, read) = (Access::BACKEND, Access::READ);
     api.route("GET /v1/matches", read, "List matches, newest first", list);
+    api.route("POST /v1/matches", backend, "Make a match of named players", make);
     api.route("GET /v1/matches/{id}", read.or_player(), "Get a match", get);
     api.route(
         "POST /v1/matches/{id}/accept",
@@ -38,7 +40,6 @@ pub(super) fn register(api: &mut Api) {
         decline,
     );
     api.route("POST /v1/matches/{id}/leave", backend.or_player(), "Leave a match", leave);
-    api.route("POST /v1/matches/{id}/result", backend, "Report how a match ended", finish);
     api.route("POST /v1/matches/{id}/abort", backend, "End a match unrated", abort);
     api.route(
         "PUT /v1/matches/{id}/backfill",
@@ -57,8 +58,8 @@ pub(super) fn register(api: &mut Api) {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct MatchPath {
-    id: MatchId,
+pub(super) struct MatchPath {
+    pub(super) id: MatchId,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -136,31 +137,38 @@ async fn answer<C: Command<Answer = MatchRecord> + Send + 'static>(
     Ok(Json(MatchView::new(answered.await?, &caller, &app.book().config().server)))
 }
 
-/// What a result did.
-#[derive(Serialize, JsonSchema)]
-struct Settled {
-    /// The match.
-    match_id: MatchId,
-    /// The ladder that rated it.
-    ladder: Name,
-    /// The change of each player who was rated.
-    changes: Vec<Change>,
+/// A match that a backend makes, with no queueing.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct MatchRequest {
+    /// The queue whose teams, roles, ladder and game servers it uses. Its limits do not apply.
+    queue: Name,
+    /// The teams, in the order of the queue's sides.
+    teams: Vec<TeamRequest>,
+    /// The most games of a set. By default, one match.
+    best_of: Option<u32>,
+    /// Whether it counts on the queue's ladder.
+    #[serde(default)]
+    rated: bool,
+    /// Where it is played. By default, where the worst latency is lowest.
+    region: Option<Name>,
+    /// The map, the mode or anything else that the game is to know.
+    #[serde(default)]
+    attributes: ByName<Value>,
 }
 
-async fn finish(
-    Call { app, path, body, .. }: Call<MatchPath, (), ResultRequest>,
-) -> Answer<Json<Settled>> {
-    let match_id = path.id;
-    let finish = app.run(Finish { match_id: match_id.clone(), result: body });
-    let Reported { ladder, changes, .. } = finish.await?;
-    let changes = match changes {
-        Some(changes) => changes,
-        None => {
-            let (ladder, id) = (ladder.clone(), match_id.clone());
-            app.store.read(move |db| ladders::changes_of(db, &ladder, &id)).await?
-        }
-    };
-    Ok(Json(Settled { match_id, ladder, changes }))
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct TeamRequest {
+    /// Its players, as a ticket states them.
+    players: Vec<Player>,
+}
+
+async fn make(Call { app, body, .. }: Call<(), (), MatchRequest>) -> Answer<Created<MatchRecord>> {
+    let MatchRequest { queue, teams, best_of, rated, region, attributes } = body;
+    let plan = MatchPlan { queue, best_of: best_of.unwrap_or(1), rated, attributes };
+    let teams = teams.into_iter().map(|team| team.players).collect();
+    Ok(Created(app.run(MakeMatch { plan, teams, region, sender: Sender::Backend }).await?))
 }
 
 async fn abort(
@@ -208,6 +216,9 @@ struct ClaimRequest {
     address: Name,
     /// What the fleet calls it.
     name: Option<Name>,
+    /// Whatever else the match's players are to know, such as more ports. At most 4 KiB.
+    #[serde(default)]
+    data: Data,
     /// Where it is. By default, it takes a match of any region.
     region: Option<Name>,
     /// The queues that it can host. By default, all.
@@ -227,10 +238,11 @@ async fn claim(call: Call<(), WaitQuery, ClaimRequest>) -> Answer<Option<Json<Ma
     body.queues.iter().try_for_each(|queue| {
         book.queue(queue).map(drop).map_err(|fault| fault.within("queues"))
     })?;
+    check_data(&body.data)?;
     let mut news = app.feed.follow(app.feed.head(), None);
     loop {
-        let ClaimRequest { address, name, region, queues } = body.clone();
-        let server = GameServer { address, name };
+        let ClaimRequest { address, name, data, region, queues } = body.clone();
+        let server = GameServer { address, name, data };
         let claimed =
             app.write(move |tx, book| matches::claim(tx, book, &queues, region.as_ref(), &server));
         if let Some(record) = claimed.await? {

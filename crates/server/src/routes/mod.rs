@@ -6,6 +6,7 @@ mod console;
 mod events;
 mod export;
 pub(crate) mod health;
+mod joining;
 mod keys;
 mod ladders;
 mod login;
@@ -14,6 +15,8 @@ mod paging;
 mod players;
 mod probes;
 mod queues;
+mod results;
+mod rooms;
 mod split;
 mod tickets;
 mod visible;
@@ -28,6 +31,9 @@ pub(crate) fn all() -> Api {
     let sections: [(&str, Register); _] = [
         ("Tickets", tickets::register),
         ("Matches", matches::register),
+        ("Matches", results::register),
+        ("Matches", joining::register),
+        ("Parties and challenges", rooms::register),
         ("Players", players::register),
         ("Ladders", ladders::register),
         ("Groups", board::register),

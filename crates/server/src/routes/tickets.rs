@@ -125,7 +125,10 @@ pub(super) fn match_of(db: &mut Db, ticket: &TicketRecord) -> Result<Option<Matc
 }
 
 /// The same, with no visit to the store for a ticket that has none.
-async fn read_match(app: &App, ticket: &TicketRecord) -> Result<Option<MatchRecord>, Error> {
+pub(super) async fn read_match(
+    app: &App,
+    ticket: &TicketRecord,
+) -> Result<Option<MatchRecord>, Error> {
     match ticket.match_id.clone() {
         Some(id) => app.store.read(move |db| matches::find(db, &id)).await,
         None => Ok(None),

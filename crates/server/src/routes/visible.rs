@@ -1,9 +1,12 @@
 //! What a player's own device is shown. Fields are listed in, so a new one stays hidden by default.
 
 use evenmatch_config::ServerConfig;
-use evenmatch_engine::{Event, GameServer, MatchRecord, MatchStatus, ReasonCode, Recorded};
+use evenmatch_engine::{
+    Event, GameServer, Host, MatchRecord, MatchSet, MatchStatus, ReasonCode, Recorded, Report,
+};
+use evenmatch_ladder::{Change, ChangeKind, RankChange};
 use evenmatch_matcher::{ByName, StandIn, Team, Value};
-use evenmatch_terms::{MatchId, Name, PlayerId, Time};
+use evenmatch_terms::{MatchId, Name, PlayerId, Points, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
@@ -36,6 +39,16 @@ pub(crate) struct VisibleMatch {
     accepted: Vec<PlayerId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     server: Option<GameServer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    host: Option<Host>,
+    private: bool,
+    unrated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    set: Option<Box<MatchSet>>,
+    reports: Vec<Report>,
+    /// Each team's place, once the match has finished.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ranks: Option<Vec<u32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -89,11 +102,64 @@ impl MatchView {
             attributes: record.line_up.attributes,
             accepted: record.accepted,
             server: record.server,
+            host: record.host,
+            private: record.private,
+            unrated: record.unrated,
+            set: record.set,
+            reports: record.reports,
+            ranks: record.result.map(|result| result.teams.iter().map(|team| team.rank).collect()),
             reason: record.reason,
             reason_code: record.reason_code,
             corrected: record.corrected,
             void: record.void,
         }))
+    }
+}
+
+/// What a result did to a player: whole for a key, and without its causes for a player token.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum ChangeView {
+    Whole(Box<Change>),
+    Visible(Box<VisibleChange>),
+}
+
+/// What a result did to a player, as they may see it.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct VisibleChange {
+    id: PlayerId,
+    kind: ChangeKind,
+    rank: RankChange,
+    /// Only with `server.players_see_ratings`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rating: Option<VisibleRatingChange>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct VisibleRatingChange {
+    before: Points,
+    after: Points,
+}
+
+impl ChangeView {
+    /// All the changes for a key, and only their own for a player.
+    pub(super) fn all(
+        changes: impl IntoIterator<Item = Change>,
+        player: Option<&PlayerId>,
+        server: &ServerConfig,
+    ) -> Vec<Self> {
+        let view = |mut change: Change| {
+            let Some(player) = player else { return Some(Self::Whole(Box::new(change))) };
+            if !server.players_see_ratings {
+                change.rank.hide_pull();
+            }
+            let (before, after) = (change.rating.before, change.rating.after);
+            let rating =
+                server.players_see_ratings.then_some(VisibleRatingChange { before, after });
+            let own = VisibleChange { id: change.id, kind: change.kind, rank: change.rank, rating };
+            (own.id == *player).then(|| Self::Visible(Box::new(own)))
+        };
+        changes.into_iter().filter_map(view).collect()
     }
 }
 
@@ -121,7 +187,9 @@ pub(super) fn event_for(
         shown["match"] =
             json!(MatchView::new(record.clone(), &Caller::Player(player.clone()), server));
         match event {
-            Event::MatchAccepted { player, .. } | Event::MatchLeft { player, .. } => {
+            Event::MatchAccepted { player, .. }
+            | Event::MatchLeft { player, .. }
+            | Event::MatchReported { player, .. } => {
                 shown["player"] = json!(player);
             }
             Event::BackfillFilled { joined, .. } => shown["joined"] = json!(joined),
@@ -131,25 +199,15 @@ pub(super) fn event_for(
     }
     match event {
         Event::MatchFinished(finished) => {
-            let own = finished.changes.iter().filter(|change| change.id == *player).map(|change| {
-                let mut rank = change.rank.clone();
-                if !server.players_see_ratings {
-                    rank.hide_pull();
-                }
-                let mut shown = json!({ "id": change.id, "kind": change.kind, "rank": rank });
-                if server.players_see_ratings {
-                    shown["rating"] =
-                        json!({ "before": change.rating.before, "after": change.rating.after });
-                }
-                shown
-            });
-            shown["changes"] = own.collect();
+            let own = finished.changes.iter().filter(|change| change.id == *player).cloned();
+            shown["changes"] = json!(ChangeView::all(own, Some(player), server));
+            shown["ranks"] = finished.result.teams.iter().map(|team| team.rank).collect();
             shown["match_id"] = json!(finished.match_id);
             shown["ladder"] = json!(finished.ladder);
             Some(shown)
         }
         Event::Ladder(news) if !news.is_hidden() => Some(json!(recorded)),
         Event::PlayerCooldown { .. } | Event::Group(_) => Some(json!(recorded)),
-        _ => None,
+        _ => event.room().map(|_| json!(recorded)),
     }
 }

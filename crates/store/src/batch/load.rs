@@ -12,7 +12,7 @@ use foldhash::HashMap;
 
 use crate::numbers::Sequence;
 use crate::sql::{Query, Row, Value, params};
-use crate::{Result, Tx, ladders, matches, players, queues, tickets};
+use crate::{Result, Tx, ladders, matches, players, queues, rooms, tickets};
 
 /// A batch's records, with what the store alone knows of them.
 pub(super) struct Loaded {
@@ -58,6 +58,11 @@ impl Loaded {
 
     /// Loads as much as the order of locks allows.
     fn load(&mut self, tx: &mut Tx<'_>, mut missing: Missing) -> Result<()> {
+        if !missing.rooms.is_empty() {
+            let found = tx.ask_keys(rooms::LOCK, params![], missing.rooms.iter().map(Value::of))?;
+            return fill(tx, found, missing.rooms, &mut self.records.rooms, rooms::read_state)
+                .map(drop);
+        }
         if !missing.matches.is_empty() {
             missing.tickets.clear();
         }

@@ -1,7 +1,7 @@
 //! Running the engine's commands: load what they all need, let each decide, save what changed.
 //!
 //! Round trips grow with batches, not commands. Rows are locked as they are loaded, each table's in
-//! the order of its keys: matches, then tickets, then players, and ladders last. The few commands
+//! the order of its keys: rooms, matches, tickets, players, and ladders last. The few commands
 //! that find their keys in another order can deadlock on PostgreSQL, and are then run again.
 
 mod load;

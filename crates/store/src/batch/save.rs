@@ -9,7 +9,7 @@ use super::load::Loaded;
 use crate::ladders::{self, Played, Settlement};
 use crate::numbers::Sequence;
 use crate::sql::Value;
-use crate::{Error, Result, Tx, matches, players, queues, tickets};
+use crate::{Error, Result, Tx, matches, players, queues, rooms, tickets};
 
 pub(super) fn records(tx: &mut Tx<'_>, loaded: &mut Loaded) -> Result<()> {
     let Loaded { records, keys, spare_keys, .. } = loaded;
@@ -20,6 +20,7 @@ pub(super) fn records(tx: &mut Tx<'_>, loaded: &mut Loaded) -> Result<()> {
     spare_keys.extend(tx.numbers(more)?);
     keys.extend(newcomers.map(|player| player.key.clone()).zip(spare_keys.iter().copied()));
 
+    rooms::save(tx, &records.rooms.take_changed())?;
     matches::save(tx, &records.matches.take_changed())?;
     tickets::save(tx, &records.tickets.take_changed())?;
     players::save(tx, &changed_players, keys)?;
@@ -46,10 +47,16 @@ pub(super) fn ladders(tx: &mut Tx<'_>, loaded: &mut Loaded) -> Result<()> {
     for request in &records.ladder_requests {
         by_ladder.entry(request.ladder()).or_default().push(request);
     }
-    for (ladder, requests) in by_ladder {
+    for (ladder, mut requests) in by_ladder {
+        for request in requests.extract_if(.., |one| matches!(one, LadderRequest::Flag { .. })) {
+            if let LadderRequest::Flag { player, flag, .. } = request {
+                ladders::raise_flag(tx, ladder, keys[player], flag)?;
+            }
+        }
         let at = tx.now();
         let settlements = requests.iter().map(|request| match request {
             LadderRequest::Dodge { player, .. } => Ok(Settlement::Dodge(player)),
+            LadderRequest::Flag { .. } => Err(Error::Broken("a flag is no settlement".into())),
             LadderRequest::Rate { event, edge, .. } => match &records.events[*event] {
                 Event::MatchFinished(finished) => {
                     let (label, result) = ((&finished.match_id, true), &finished.result);

@@ -170,6 +170,12 @@ fn check_room(tx: &mut Tx<'_>, book: &Rulebook, leader: &PlayerId) -> Result<()>
     check_commitments(tx, leader)
 }
 
+/// A matched group that queues again counts against the limits as a new post does.
+fn check_return(tx: &mut Tx<'_>, book: &Rulebook, group: &Group) -> Result<()> {
+    group.leader.iter().try_for_each(|leader| check_room(tx, book, leader))?;
+    group.members.iter().try_for_each(|member| check_commitments(tx, &member.player.id))
+}
+
 fn check_commitments(db: &mut Db, player: &PlayerId) -> Result<()> {
     let sql = "SELECT COUNT(*) FROM post_players
                WHERE player = $1 AND tie IN ('leader', 'member', 'applicant')";

@@ -41,7 +41,10 @@ pub fn queue(
     // The board has its say first, so that a player who may not queue it learns nothing of its members.
     let trial = group.ticket_id.clone().unwrap_or(TicketId::literal("new"));
     group.clone().act(actor, Action::Queue(trial), &context)?;
-    if matches!(group.status, GroupStatus::Open | GroupStatus::Full) {
+    if group.status != GroupStatus::Queued {
+        if group.status == GroupStatus::Matched {
+            super::check_return(tx, book, group)?;
+        }
         let sender = if *actor == Actor::Backend { Sender::Backend } else { Sender::Token };
         let ticket = tx.run(book, Submit::new(request(book, group, wish)?, sender)?)?.ticket;
         events.extend(group.act(actor, Action::Queue(ticket.id), &context)?);

@@ -61,9 +61,10 @@ impl Stored {
         let due = (is_live && ticket.is_none()).then_some(group.expires_at);
         let ended_at = (!is_live).then_some(tx.now());
         tx.execute(
-            "UPDATE posts SET due = $2, ticket = $3, ended_at = COALESCE(ended_at, $4), body = $5
+            "UPDATE posts SET due = $2, ticket = $3, body = $5,
+                 ended_at = CASE WHEN $6 = 1 THEN NULL ELSE COALESCE(ended_at, $4) END
              WHERE number = $1",
-            params![self.number, due, ticket, ended_at, serde_json::to_string(group)?],
+            params![self.number, due, ticket, ended_at, serde_json::to_string(group)?, is_live],
         )?;
         self.retie(tx, &ties(group))?;
         tx.add(LIVE, i64::from(is_live) - i64::from(self.was_live))?;

@@ -120,6 +120,12 @@ pub fn review(
     Ok(record)
 }
 
+/// Keeps a suspicion that did not come from the rating model.
+pub(crate) fn raise_flag(tx: &mut Tx<'_>, ladder: &Name, player: u64, flag: &Flag) -> Result<()> {
+    let (generation, now) = (Generation::live(tx, ladder)?, tx.now());
+    raise(tx, &generation, player, now, flag)
+}
+
 pub(super) fn raise(
     tx: &mut Tx<'_>,
     generation: &Generation,

@@ -36,6 +36,7 @@ mod standings;
 mod upkeep;
 
 pub use acts::{ActRecord, AdminAction, Signature, acts};
+pub(crate) use flags::raise_flag;
 pub use flags::{FlagRecord, FlagStatus, flags, review};
 pub use history::{HistoryEntry, history};
 pub use import::{Tally, count_known, end_import, import_matches, import_ratings, rank_afresh};

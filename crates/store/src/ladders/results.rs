@@ -201,6 +201,7 @@ fn report_to(
                 match_id: id.clone(),
                 queue: None,
                 ladder: generation.name.clone(),
+                unrated: false,
                 region: None,
                 tickets: Vec::new(),
                 result: report.result.clone(),

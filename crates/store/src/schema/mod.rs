@@ -27,6 +27,7 @@ const MIGRATIONS: &[&[Step]] = &[
         Sql(include_str!("v2_logins.sql")),
         Sql(include_str!("v2_service.sql")),
         Sql(include_str!("v2_safety.sql")),
+        Sql(include_str!("v2_rooms.sql")),
         Code(v2_service::fill_in),
         Sql(include_str!("v2_ladders.sql")),
     ],

@@ -220,7 +220,7 @@ fn fail(world: &World, asked: MatchRecord) {
 }
 
 fn succeed(world: &World, asked: MatchRecord, address: &str) -> Result<MatchRecord> {
-    let server = GameServer { address: id(address), name: None };
+    let server = GameServer { address: id(address), name: None, data: Default::default() };
     world.run(Allocated { asked, server })
 }
 

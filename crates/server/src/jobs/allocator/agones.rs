@@ -1,5 +1,6 @@
 //! The REST form of Agones' `AllocationService`, as its `allocation.proto` defines it.
 
+use std::collections::BTreeMap;
 use std::net::Ipv6Addr;
 
 use evenmatch_config::AllocatorConfig;
@@ -58,7 +59,10 @@ pub(super) fn server(answer: &[u8]) -> Result<GameServer, String> {
         None => host.to_string(),
     };
     let address = Name::new(&address).map_err(|error| format!("address: {error}"))?;
-    Ok(GameServer { address, name: Name::new(&answer.game_server_name).ok() })
+    let by_name: BTreeMap<_, _> = ports.iter().map(|port| (&port.name, port.port)).collect();
+    let data =
+        (ports.len() > 1).then(|| ("ports".to_owned(), json!(by_name))).into_iter().collect();
+    Ok(GameServer { address, name: Name::new(&answer.game_server_name).ok(), data })
 }
 
 #[cfg(test)]

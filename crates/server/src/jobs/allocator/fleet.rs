@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use evenmatch_config::{AllocatorConfig, AllocatorKind};
-use evenmatch_engine::{GameServer, MatchRecord};
+use evenmatch_engine::{GameServer, MatchRecord, check_data};
 use evenmatch_terms::{Fault, Name};
 use reqwest::{StatusCode, Url};
 
@@ -73,7 +73,9 @@ impl Fleet {
             let answer = self.client.ask(url, &id, record).await?;
             serde_json::from_slice(&answer).map_err(|error| error.to_string())
         };
-        Ok(server.map_err(Miss::Unusable)?)
+        let server: GameServer = server.map_err(Miss::Unusable)?;
+        check_data(&server.data).map_err(|fault| Miss::Unusable(fault.to_string()))?;
+        Ok(server)
     }
 }
 

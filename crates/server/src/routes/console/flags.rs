@@ -48,6 +48,7 @@ pub(super) fn listing(visit: &Visit, ladder: &Name, flags: &[FlagRecord]) -> Mar
         let suspicion = match record.flag.kind {
             FlagKind::Smurf => visit.say("smurf", "부계정"),
             FlagKind::Boosting => visit.say("boosting", "대리 게임"),
+            FlagKind::Disputing => visit.say("disputes often", "잦은 결과 분쟁"),
             FlagKind::Throwing => visit.say("throwing", "고의 패배"),
             _ => visit.say("other", "기타"),
         };

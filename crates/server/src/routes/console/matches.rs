@@ -93,6 +93,7 @@ pub(super) fn status(visit: &Visit, status: MatchStatus) -> Markup {
             pill(Tone::Pending, visit.say("finding a server", "서버 배정 중"))
         }
         MatchStatus::Ready => pill(Tone::Good, visit.say("playing", "진행 중")),
+        MatchStatus::Disputed => pill(Tone::Bad, visit.say("disputed", "결과 분쟁")),
         MatchStatus::Finished => pill(Tone::Plain, visit.say("finished", "종료")),
         MatchStatus::Aborted => pill(Tone::Bad, visit.say("aborted", "중단")),
     }

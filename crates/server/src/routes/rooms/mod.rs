@@ -1,0 +1,106 @@
+//! Parties, lobbies and challenges. Routes that they share are written once, for any [`Kind`].
+
+mod actions;
+mod opening;
+mod request;
+mod view;
+
+use evenmatch_engine::RoomKind;
+use evenmatch_engine::commands::{ChangeRoom, RoomAction};
+use evenmatch_store::{rooms, wall_clock};
+use evenmatch_terms::{PlayerId, Span};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::actions::{
+    accept, balance, close, hand_over, heartbeat, invite, join, leave, queue, remove, start, update,
+};
+use self::request::{Challenge, Kind, Lobby, Party, Request, actor};
+use self::view::RoomView;
+use crate::access::Access;
+use crate::http::{Answer, Api, Call, Json};
+
+#[rustfmt::skip]
+pub(super) fn register(api: &mut Api) {
+    let (read, write) = (Access::READ.or_player(), Access::BACKEND.or_player());
+    api.route("GET /v1/players/{id}/rooms", read, "Find a player's party, lobby and invitations", of_player);
+
+    api.route("POST /v1/parties", write, "Form a party", opening::party);
+    api.route("POST /v1/parties/join", write, "Join a party by its code", join::<Party>);
+    api.route("GET /v1/parties/{id}", read, "Get a party", get::<Party>);
+    api.route("DELETE /v1/parties/{id}", write, "Close a party", close::<Party>);
+    api.route("POST /v1/parties/{id}/invite", write, "Invite a player to a party", invite::<Party>);
+    api.route("POST /v1/parties/{id}/accept", write, "Accept an invitation to a party", accept::<Party>);
+    api.route("POST /v1/parties/{id}/decline", write, "Decline an invitation to a party", leave::<Party>);
+    api.route("POST /v1/parties/{id}/leave", write, "Leave a party", leave::<Party>);
+    api.route("POST /v1/parties/{id}/remove", write, "Remove a party's member or invitation", remove::<Party>);
+    api.route("POST /v1/parties/{id}/hand-over", write, "Make another member a party's leader", hand_over::<Party>);
+    api.route("POST /v1/parties/{id}/heartbeat", write, "Keep a place in a party", heartbeat::<Party>);
+    api.route("PATCH /v1/parties/{id}/members/{player}", write, "State wishes, or mark ready", update::<Party>);
+    api.route("POST /v1/parties/{id}/ticket", write, "Queue a party", queue);
+
+    api.route("POST /v1/lobbies", write, "Open a lobby", opening::lobby);
+    api.route("POST /v1/lobbies/join", write, "Join a lobby by its code", join::<Lobby>);
+    api.route("GET /v1/lobbies/{id}", read, "Get a lobby", get::<Lobby>);
+    api.route("DELETE /v1/lobbies/{id}", write, "Close a lobby", close::<Lobby>);
+    api.route("POST /v1/lobbies/{id}/invite", write, "Invite a player to a lobby", invite::<Lobby>);
+    api.route("POST /v1/lobbies/{id}/accept", write, "Accept an invitation to a lobby", accept::<Lobby>);
+    api.route("POST /v1/lobbies/{id}/decline", write, "Decline an invitation to a lobby", leave::<Lobby>);
+    api.route("POST /v1/lobbies/{id}/leave", write, "Leave a lobby", leave::<Lobby>);
+    api.route("POST /v1/lobbies/{id}/remove", write, "Remove a lobby's member or invitation", remove::<Lobby>);
+    api.route("POST /v1/lobbies/{id}/hand-over", write, "Make another member a lobby's leader", hand_over::<Lobby>);
+    api.route("POST /v1/lobbies/{id}/heartbeat", write, "Keep a place in a lobby", heartbeat::<Lobby>);
+    api.route("PATCH /v1/lobbies/{id}/members/{player}", write, "State wishes, change team, or mark ready", update::<Lobby>);
+    api.route("POST /v1/lobbies/{id}/balance", write, "Even out a lobby's teams", balance);
+    api.route("POST /v1/lobbies/{id}/start", write, "Start a lobby's match", start);
+
+    api.route("POST /v1/challenges", write, "Challenge a player or a party", opening::challenge);
+    api.route("POST /v1/matches/{id}/rematch", write, "Offer a rematch, or accept the offer of one", opening::rematch);
+    api.route("GET /v1/challenges/{id}", read, "Get a challenge", get::<Challenge>);
+    api.route("DELETE /v1/challenges/{id}", write, "Withdraw a challenge", close::<Challenge>);
+    api.route("POST /v1/challenges/{id}/accept", write, "Accept a challenge", accept::<Challenge>);
+    api.route("POST /v1/challenges/{id}/decline", write, "Decline a challenge", leave::<Challenge>);
+}
+
+/// A member's own read counts as a sign of life. Most write nothing.
+async fn get<K: Kind>(call: Request<()>) -> Answer<Json<RoomView>> {
+    let (actor, id) = (actor(&call)?, call.path.id.clone());
+    let Call { app, caller, .. } = call;
+    let room = app.store.read(move |db| rooms::get(db, &id, K::KIND)).await?;
+    view::check_shown(&room, actor.as_ref())?;
+    let beat = Span::from_millis(app.book().config().server.member_timeout.millis() / 10);
+    let member = caller.player().and_then(|player| room.member(player));
+    let is_due = member.is_some_and(|member| member.heard_at + beat <= wall_clock());
+    if is_due && room.is_open() && K::KIND != RoomKind::Challenge {
+        let (room, actor) = (room.id.clone(), actor.clone());
+        app.run(ChangeRoom { room, kind: K::KIND, actor, action: RoomAction::Heartbeat }).await?;
+    }
+    Ok(Json(RoomView::new(room, actor.as_ref())))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct PlayerPath {
+    id: PlayerId,
+}
+
+/// The rooms that a player is in, or is invited to.
+#[derive(Serialize, JsonSchema)]
+struct PlayerRooms {
+    /// Their party.
+    party: Option<RoomView>,
+    /// Their lobby, or a challenge that waits for the other side.
+    lobby: Option<RoomView>,
+    /// The parties, lobbies and challenges that wait for their answer. At most 100.
+    invitations: Vec<RoomView>,
+}
+
+async fn of_player(Call { app, caller, path, .. }: Call<PlayerPath>) -> Answer<Json<PlayerRooms>> {
+    caller.must_be(&path.id)?;
+    let found = app.store.read(move |db| rooms::of_player(db, &path.id)).await?;
+    let view = |room| RoomView::new(room, caller.player());
+    Ok(Json(PlayerRooms {
+        party: found.party.map(view),
+        lobby: found.lobby.map(view),
+        invitations: found.invitations.into_iter().map(view).collect(),
+    }))
+}
