@@ -94,8 +94,11 @@ impl Opponents {
     pub(crate) fn credit(&self, meeting: Meeting, expected: f64) -> Credit {
         let contested = falling(expected, 0.85, 0.95) * falling(self.lead(meeting), 1.0, 6.0);
         let farmed = 1.0 - falling(f64::from(self.new_accounts) / ONE_GAME, 0.0, 3.0);
+        let turns = self.find(meeting).map_or(0, |opponent| opponent.turns.unsigned_abs());
         Credit {
-            points: contested * (1.0 - meeting.new_accounts * farmed),
+            points: contested
+                * falling(turns.into(), 5.0, 9.0)
+                * (1.0 - meeting.new_accounts * farmed),
             rating: contested * (1.0 - meeting.new_accounts),
         }
     }
@@ -120,9 +123,11 @@ impl Opponents {
         self.recent.insert(place, opponent);
     }
 
-    /// The flag that the games against this opponent call for, once.
+    /// The flag that the games against this opponent call for, unless the last flag's games go on.
     pub(crate) fn flag(&mut self, meeting: Meeting, placed_players: u64) -> Option<Flag> {
-        let opponent = self.find(meeting).filter(|_| self.flagged != meeting.hash)?;
+        let is_flagged =
+            |own: &Opponent| Some(own.hash) == self.flagged && own.met >= ONE_GAME as i16;
+        let opponent = self.find(meeting).filter(|_| !self.recent.iter().any(is_flagged))?;
         let (games, lead) = (opponent.games, f64::from(opponent.lead) / ONE_GAME);
         let is_only_company = f64::from(opponent.met) >= FLAGGED_MEETINGS * ONE_GAME;
         let evidence = if lead.abs() >= FLAGGED_LEAD {

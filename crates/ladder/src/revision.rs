@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use evenmatch_rating::ModelKind;
 use evenmatch_terms::{MatchResult, PlayerId, PlayerResult, Points, TeamResult, Time};
 use serde::{Deserialize, Serialize};
 
@@ -202,7 +203,11 @@ impl Ladder {
         change: &Change,
         (season, deviation): (u32, Points),
     ) -> (Points, i32) {
-        let uncorrected = (standing.skill.deviation() / deviation).powi(2).min(1.0);
+        let uncorrected = match self.rules.config.model {
+            // Elo's steps do not follow its deviation.
+            ModelKind::Elo => 1.0,
+            _ => (standing.skill.deviation() / deviation).powi(2).min(1.0),
+        };
         let seasons = self.state.season.saturating_sub(season).min(1000) as i32;
         let rating =
             change.rating.points() * uncorrected * self.rules.config.season.kept().powi(seasons);

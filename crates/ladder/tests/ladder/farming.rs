@@ -79,6 +79,13 @@ fn taking_turns_to_win_is_flagged_and_earns_nothing() {
 }
 
 #[test]
+fn a_farmer_of_two_accounts_is_flagged_once() {
+    let mut club = Club::new(LadderConfig::default());
+    farm(club.seed("alt0", 1000.0).seed("alt1", 1000.0), |game| format!("alt{}", game % 2));
+    assert_eq!(traders(&club).iter().filter(|name| **name == "ana").count(), 1);
+}
+
+#[test]
 fn friends_who_meet_once_a_month_are_no_repeats() {
     let mut club = Club::with("promotion.pull = 0");
     club.seed("ana", 1450.0).seed("bo", 1450.0);

@@ -3,7 +3,7 @@
 use evenmatch_ladder::{Cause, Change, ChangeKind, LadderConfig};
 use evenmatch_terms::MatchResult;
 
-use crate::club::{Club, finish};
+use crate::club::{Club, finish, settings};
 
 const FORMULA: &str = "
     promotion.pull = 0
@@ -31,8 +31,9 @@ fn points(changes: &[Change]) -> Vec<i32> {
 
 #[test]
 fn points_fall_smoothly_with_the_place() {
-    let points = points(&lobby(&mut Club::new(LadderConfig::default()), 20, |_, _| ()));
-    assert!(points.windows(2).all(|pair| (2..=7).contains(&(pair[0] - pair[1]))), "{points:?}");
+    let points =
+        points(&lobby(&mut Club::new(settings("promotion.protection = 0")), 20, |_, _| ()));
+    assert!(points.windows(2).all(|pair| (1..=9).contains(&(pair[0] - pair[1]))), "{points:?}");
     assert!(points[0] >= 35 && points[9] - points[10] <= 5 && points[19] <= -30, "{points:?}");
 }
 

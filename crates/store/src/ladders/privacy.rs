@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evenmatch_ladder::{Act, View};
+use evenmatch_ladder::{Act, ChangeKind, View};
 use evenmatch_terms::{MatchId, Name, PlayerId, PlayerResult, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -109,9 +109,11 @@ fn export_one(db: &mut Db, ladder: Name, key: u64, id: &PlayerId) -> Result<Expo
     let sql = "SELECT position FROM ladder_unrated WHERE player = $1 AND ladder = $2";
     let mut positions: BTreeSet<u64> =
         db.all(sql, params![key, generation.ladder], |row| row.get(0))?.into_iter().collect();
-    positions.extend(
-        history.iter().filter(|entry| entry.match_id.is_some()).map(|entry| entry.number / 2),
-    );
+    // A void or a correction names its match too, but is an entry of its own.
+    let is_game = |entry: &&HistoryEntry| {
+        entry.match_id.is_some() && !matches!(entry.kind, ChangeKind::Void | ChangeKind::Correction)
+    };
+    positions.extend(history.iter().filter(is_game).map(|entry| entry.number / 2));
     let mut results = Vec::new();
     for position in positions {
         results.extend(appearance(&results::stored(db, &generation, position)?, id));

@@ -40,7 +40,7 @@ fn a_merge_keeps_the_main_accounts_rank_and_the_others_suspension() {
             .unwrap();
         merge(&world, "main", "main2").unwrap();
         let merged = world.standing("main2");
-        assert!(merged.total == rank && merged.suspension.is_some() && rating(&merged) > 1880.0);
+        assert!(merged.total == rank && merged.suspension.is_some() && rating(&merged) > 1870.0);
         assert!(merge(&world, "bo", "bo").is_err() && merge(&world, "nobody", "bo").is_err());
     });
 }

@@ -164,7 +164,7 @@ fn a_history_pages_back_through_every_change() {
             world.read(move |db| ladders::history(db, &CLUB, &id("ana"), before, 2)).unwrap()
         };
         let newest = page(None);
-        assert_eq!(newest[0].explanation, "-5 points (penalty -5): Gold 2, 16 points");
+        assert_eq!(newest[0].explanation, "-5 points (penalty -5): Gold 2, 12 points");
         assert_eq!((newest[1].kind, newest[1].match_id.as_deref()), (ChangeKind::Win, Some("g1")));
         let oldest = page(Some(newest[1].number));
         assert_eq!(oldest.iter().map(|entry| entry.kind).collect::<Vec<_>>(), [ChangeKind::Import]);
