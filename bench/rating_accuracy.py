@@ -22,8 +22,11 @@ BASELINES = {
     "football": 0.5035,
     "tennis_atp": 0.6121,
     "f1": 0.4598,
+    "lol": 0.6565,
+    "smash": 0.5439,
+    "trackmania": 0.6207,
 }
-LEAST_MEAN_GAIN = 0.04
+LEAST_GAIN, LEAST_FITTED_GAIN = 0.035, 0.046
 # Almost all luck: a fit that scores worse than this has invented skill.
 CONTROL, WORST_CONTROL = "riichi", 0.70
 OTHERS = ["elo", "glicko2", "factor-graph", "plackett-luce", "bradley-terry"]
@@ -57,13 +60,14 @@ def main() -> None:
 
     print("model", *names, "gain", sep=" | ")
     fitted = row("even, fitted", "--fit-on", "0.5")
-    unfitted = mean_gain(row("even"))
+    unfitted = row("even")
     rivals = [mean_gain(row(model, "--model", model)) for model in OTHERS]
     targets = {
-        "below every baseline": all(fitted[n] < best for n, best in BASELINES.items()),
-        "the mean gain": mean_gain(fitted) >= LEAST_MEAN_GAIN,
-        "the control": fitted[CONTROL] <= WORST_CONTROL,
-        "the best defaults": unfitted > max(rivals),
+        "below every baseline": all(unfitted[n] < best for n, best in BASELINES.items()),
+        "the mean gain": mean_gain(unfitted) >= LEAST_GAIN,
+        "the fitted gain": mean_gain(fitted) >= LEAST_FITTED_GAIN,
+        "the control": max(fitted[CONTROL], unfitted[CONTROL]) <= WORST_CONTROL,
+        "the best defaults": mean_gain(unfitted) > max(rivals),
     }
     if missed := [target for target, is_met in targets.items() if not is_met]:
         sys.exit(f"missed: {', '.join(missed)}")

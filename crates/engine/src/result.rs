@@ -32,6 +32,8 @@ pub struct PlayerReport {
     pub id: PlayerId,
     /// The role that they played, if not the one that they were given.
     pub role: Option<Name>,
+    /// The character, hero or deck that they played, if not the one on their ticket.
+    pub character: Option<Name>,
     /// The share of the match that they played, from 0 to 1. By default, it follows from when they
     /// joined or left.
     #[schemars(range(min = 0, max = 1))]
@@ -114,11 +116,12 @@ impl ResultRequest {
 impl PlayerReport {
     /// A report that says nothing about this player yet.
     pub fn new(id: PlayerId) -> Self {
-        Self { id, role: None, played: None, left: None, stats: BTreeMap::new() }
+        Self { id, role: None, character: None, played: None, left: None, stats: BTreeMap::new() }
     }
 
     fn add_to(&self, seat: &mut PlayerResult) {
         seat.role = self.role.clone().or(seat.role.take());
+        seat.character = self.character.clone().or(seat.character.take());
         seat.played = self.played.unwrap_or(seat.played);
         seat.left = self.left.unwrap_or(seat.left);
         seat.stats = self.stats.clone();
@@ -146,6 +149,7 @@ pub fn result_of(line_up: &Match, ranks: &[u32]) -> MatchResult {
 fn player_result(seat: &Seat, team: &[Seat]) -> PlayerResult {
     let mut player = PlayerResult::new(seat.id.clone());
     player.role = seat.role.clone();
+    player.character = seat.character.clone();
     player.fixed_rating = seat.stand_in.map(|_| seat.rating);
     // A label of our own, since a ticket's id may name a player and results outlive erasure.
     if seat.party_size > 1 && seat.ticket.is_some() {

@@ -132,13 +132,16 @@ impl QueueRules {
         let skill = &known.skill;
         let played_here = || skill.roles().filter(|(role, ..)| self.roles.contains(role));
         if player.rating.is_none() {
+            let rating =
+                player.character.as_ref().map_or(skill.rating(), |own| skill.rating_as(own));
             let unrated = self.config().default_rating.filter(|_| skill.games() == 0);
-            player.rating = Some(unrated.unwrap_or(skill.rating()));
+            player.rating = Some(unrated.unwrap_or(rating));
             player.deviation.get_or_insert(skill.deviation());
             player.games.get_or_insert(skill.games());
             player.extra_window = player.extra_window.or(known.window);
             if player.role_ratings.is_empty() && !self.roles.is_empty() {
-                let ratings = played_here().map(|(role, _, rating)| (role.clone(), rating));
+                let offset = rating - skill.rating();
+                let ratings = played_here().map(|(role, _, own)| (role.clone(), own + offset));
                 player.role_ratings = ratings.collect();
             }
         }

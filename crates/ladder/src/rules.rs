@@ -4,7 +4,7 @@ use evenmatch_rating::{Model, Skill};
 use evenmatch_terms::{Points, Time};
 
 use crate::scale::Scale;
-use crate::{LadderConfig, Placement, Rank, Standing};
+use crate::{LadderConfig, Placement, Rank, Standing, State};
 
 /// A ladder's settings, with its rating model and tiers made ready. It holds no players.
 #[derive(Clone, Debug)]
@@ -69,15 +69,17 @@ impl Rules {
     /// A player as the matcher needs them. One who is new here borrows from `elsewhere`.
     pub fn matchable(
         &self,
+        state: &State,
         own: Option<&Standing>,
         elsewhere: Option<&Skill>,
         now: Time,
     ) -> Matchable {
         let mut skill = match own.filter(|own| own.rated) {
             Some(own) => own.skill.clone(),
-            None => {
-                elsewhere.map_or_else(|| self.model.newcomer(), |other| self.model.borrowed(other))
-            }
+            None => match elsewhere.filter(|other| **other != self.model.newcomer()) {
+                Some(other) => self.model.borrowed(other),
+                None => self.model.newcomer_on(&state.learned),
+            },
         };
         skill.unsettle(self.model.as_of(&skill, now).deviation());
         let placing = own.is_none_or(|own| !own.placed);

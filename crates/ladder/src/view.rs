@@ -78,16 +78,19 @@ pub struct Estimate {
     /// The rating in each role played.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub roles: BTreeMap<Name, RoleRating>,
+    /// The rating with each character or deck played.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub characters: BTreeMap<Name, RoleRating>,
 }
 
-/// A player's rating in one role.
+/// A player's rating in one role, or with one character.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "RoleStanding")]
 #[non_exhaustive]
 pub struct RoleRating {
     /// The rating.
     pub rating: Points,
-    /// The games played in the role.
+    /// The games played so.
     pub games: u32,
 }
 
@@ -106,8 +109,8 @@ impl Rules {
     pub fn view(&self, id: &PlayerId, standing: &Standing, now: Time) -> View {
         let (rank, skill) = (self.rank(standing), &standing.skill);
         let promotion = &self.config.promotion;
-        let roles =
-            skill.roles().map(|(role, games, rating)| (role.clone(), RoleRating { rating, games }));
+        let named =
+            |(name, games, rating): (&Name, _, _)| (name.clone(), RoleRating { rating, games });
         View {
             id: id.clone(),
             estimate: Some(Estimate {
@@ -118,7 +121,8 @@ impl Rules {
                     .deviation(),
                 conservative: skill.conservative(),
                 peak_rating: standing.peak_rating,
-                roles: roles.collect(),
+                roles: skill.roles().map(named).collect(),
+                characters: skill.characters().map(named).collect(),
             }),
             games: standing.games(),
             division: rank.as_ref().and_then(|rank| rank.division),

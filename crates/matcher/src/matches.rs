@@ -64,6 +64,9 @@ pub struct Seat {
     /// Their role, in a queue that has roles.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub role: Option<Name>,
+    /// The character, hero or deck that their ticket named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub character: Option<Name>,
     /// The rating that the matcher used, with any party bonus. For a bot, the rating to play at.
     #[serde(default)]
     pub rating: Points,
@@ -173,6 +176,7 @@ impl Seat {
             id,
             ticket: None,
             role: None,
+            character: None,
             rating,
             deviation: None,
             stand_in: None,

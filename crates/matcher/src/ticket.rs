@@ -53,6 +53,10 @@ pub struct Player {
     /// The roles that they accept, in order of preference. `any` stands for all the others.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub roles: Vec<Name>,
+    /// The character, hero or deck that they will play. Unless `rating` is given, they are matched
+    /// on their rating with it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub character: Option<Name>,
     /// Milliseconds to each region. They never play in a region that is not listed.
     #[serde(default, skip_serializing_if = "ByName::is_empty")]
     pub latency: ByName<f64>,
@@ -111,6 +115,7 @@ impl Player {
             extra_window: None,
             suspected_smurf: false,
             roles: Vec::new(),
+            character: None,
             latency: ByName::default(),
             region: None,
             attributes: ByName::default(),

@@ -6,21 +6,28 @@
 mod pool;
 
 use evenmatch_rating::{FlagKind, ModelKind};
-use pool::{Account, Pool, Rules};
+use pool::{Account, Pool, Rules, Stats};
 
 const MOST_GAMES: usize = 1000;
-const GAMES: [(&str, Rules); 4] = [
-    ("5v5, stats", Rules { team_size: 5, stat_noise: Some(300.0), matchmade: true }),
-    ("5v5, stats, random teams", Rules { team_size: 5, stat_noise: Some(300.0), matchmade: false }),
-    ("5v5, ranks only", Rules { team_size: 5, stat_noise: None, matchmade: true }),
-    ("1v1, ranks only", Rules { team_size: 1, stat_noise: None, matchmade: true }),
+const GAMES: [(&str, Rules); 6] = [
+    ("5v5, stats", Rules { team_size: 5, stats: Stats::Independent, matchmade: true }),
+    (
+        "5v5, stats, random teams",
+        Rules { team_size: 5, stats: Stats::Independent, matchmade: false },
+    ),
+    ("5v5, ranks only", Rules { team_size: 5, stats: Stats::None, matchmade: true }),
+    ("1v1, ranks only", Rules { team_size: 1, stats: Stats::None, matchmade: true }),
+    ("1v1, the demo's stats", Rules { team_size: 1, stats: Stats::Deciding, matchmade: true }),
+    ("5v5, the demo's stats", Rules { team_size: 5, stats: Stats::Deciding, matchmade: true }),
 ];
 
 fn main() {
     let seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1);
     smurfs(seed);
     jumps(seed);
+    false_flags(seed);
     gaps(seed);
+    errors(seed);
 }
 
 fn shown(games: usize) -> String {
@@ -29,20 +36,15 @@ fn shown(games: usize) -> String {
 
 fn smurfs(seed: u64) {
     println!(
-        "| game | games to within 150 | flagged in 10 games | in 30 | honest flagged in 10 | in 30 | on a new ladder |"
+        "| game | games to within 150 | flagged in 10 games | in 30 | honest flagged in 10 | in 30 |"
     );
     for (name, rules) in GAMES {
         let mut pool = Pool::new(ModelKind::Even, rules, seed);
         let smurfs =
-            pool.arrivals(500, Some(2300.0), if rules.stat_noise.is_some() { 30 } else { 300 });
+            pool.arrivals(500, Some(2300.0), if rules.stats == Stats::None { 300 } else { 30 });
         let honest = pool.arrivals(5000, None, 30);
-        let shares = [
-            smurfs.flagged_in_10,
-            smurfs.flagged_ever,
-            honest.flagged_in_10,
-            honest.flagged_ever,
-            pool.founders_flagged(),
-        ];
+        let shares =
+            [smurfs.flagged_in_10, smurfs.flagged_ever, honest.flagged_in_10, honest.flagged_ever];
         let shares = shares.map(|share| format!("{:.1}%", 100.0 * share));
         println!("| {name} | {} | {} |", shown(smurfs.games_to_arrive), shares.join(" | "));
     }
@@ -72,6 +74,40 @@ fn jumps(seed: u64) {
         });
         let rate = false_flags.sum::<usize>() as f64 / (200 * ACCOUNTS) as f64;
         println!("| {name} | {boosted:.0}% | {thrown:.0}% | {:.1} |", 10_000.0 * rate);
+    }
+}
+
+fn false_flags(seed: u64) {
+    const LADDERS: u64 = 5;
+    println!("\n| honest players flagged in 100 games | on a new ladder | on an imported one |");
+    for (name, rules) in GAMES {
+        let [new, imported] = [|pool| pool, Pool::imported].map(|open: fn(Pool) -> Pool| {
+            let pool =
+                |ladder| open(Pool::unplayed(ModelKind::Even, rules, seed * LADDERS + ladder));
+            let shares = (0..LADDERS).map(|ladder| pool(ladder).after(100).share_flagged());
+            100.0 * shares.sum::<f64>() / LADDERS as f64
+        });
+        println!("| {name} | {new:.1}% | {imported:.1}% |");
+    }
+}
+
+/// How far all ratings are from the truth, on a ladder where everyone began as a newcomer.
+fn errors(seed: u64) {
+    let games = [GAMES[3], GAMES[2], GAMES[0]];
+    println!(
+        "\n| error after 20 / 100 / 300 games | {} |",
+        games.map(|(name, _)| name).join(" | ")
+    );
+    for kind in ModelKind::ALL {
+        let cells = games.map(|(_, rules)| {
+            let (mut pool, mut errors) = (Pool::unplayed(*kind, rules, seed), Vec::new());
+            for more_games in [20, 80, 200] {
+                pool = pool.after(more_games);
+                errors.push(format!("{:.0}", pool.error()));
+            }
+            errors.join(" / ")
+        });
+        println!("| `{kind}` | {} |", cells.join(" | "));
     }
 }
 

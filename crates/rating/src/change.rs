@@ -59,7 +59,7 @@ pub enum Cause {
     Growth,
     /// A newcomer is first taken to be somewhat like the company that they play in.
     Company,
-    /// Form fades between games, and players lose their edge while away.
+    /// Players lose their edge while away.
     TimeAway,
     /// Ratings move faster in placement.
     Placement,
@@ -79,8 +79,6 @@ pub enum Cause {
     NewOpponents,
     /// Part of the change belongs to the character played, and not to the player overall.
     Character,
-    /// The ladder has learned more about the game, and reads the player's past games by it.
-    Recalibration,
     /// The account plays far beyond its rating, and is moved up fast.
     Smurf,
     /// An opponent played far beyond their rating.
@@ -195,7 +193,6 @@ impl fmt::Display for Cause {
             Self::Repeat => "a repeated match",
             Self::NewOpponents => "too many new opponents",
             Self::Character => "the character's own rating",
-            Self::Recalibration => "recalibration",
             Self::Smurf => "far beyond the rating",
             Self::SmurfOpponent => "an underrated opponent",
             Self::ZeroSum => "zero sum",

@@ -6,7 +6,7 @@ use std::ops::Range;
 use evenmatch_terms::{MatchResult, Name, PlayerResult, Points, TeamResult, Time};
 use smallvec::SmallVec;
 
-use crate::{Options, TeamSummary};
+use crate::{Cause, Options, TeamSummary};
 
 /// Keeps a team in which nobody played from dividing by zero.
 const LEAST_WEIGHT: f64 = 1e-9;
@@ -17,6 +17,16 @@ pub(crate) struct Game<'a> {
     pub(crate) result: &'a MatchResult,
     pub(crate) time: Option<Time>,
     pub(crate) options: &'a Options<'a>,
+}
+
+/// How the shares of a match that its players played are read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum View {
+    /// It has yet to be played, so everyone counts in full.
+    Before,
+    After,
+    /// As it was played, except that leavers count in full.
+    AsIfStayed,
 }
 
 /// The seats of a match, team by team, and its sides.
@@ -38,6 +48,8 @@ pub(crate) struct Seat<'a> {
     pub(crate) played: f64,
     /// The share played times the role's weight, which averages 1 over the team.
     pub(crate) weight: f64,
+    /// The share of the match that counts for this seat, and why it is not all.
+    pub(crate) stake: (f64, Cause),
     /// What the match said of this seat's skill.
     pub(crate) news: News,
 }
@@ -92,6 +104,11 @@ impl News {
         Self { slope: share * self.slope, curvature: share * share * self.curvature }
     }
 
+    /// The same news, counting for this share of an observation.
+    pub(crate) fn trusted(self, trust: f64) -> Self {
+        Self { slope: trust * self.slope, curvature: trust * self.curvature }
+    }
+
     pub(crate) fn add(&mut self, other: Self, trust: f64) {
         self.slope += trust * other.slope;
         self.curvature += trust * other.curvature;
@@ -136,10 +153,11 @@ impl Worth<'_> {
 }
 
 impl<'a> Field<'a> {
-    /// Seats a team. `believe` gives a seat's rating and variance, and the share that it played.
+    /// Seats a team that has so many seats. `believe` gives a player's rating and variance, and the
+    /// share of the match that they played.
     pub(crate) fn seat(
         &mut self,
-        team: &'a TeamResult,
+        (team, seats): (&'a TeamResult, usize),
         worth: Worth,
         believe: impl Fn(usize, &PlayerResult) -> (Points, f64, f64),
     ) {
@@ -150,7 +168,7 @@ impl<'a> Field<'a> {
         } else {
             heads as f64 / team.players.iter().map(|player| worth.weight(player)).sum::<f64>()
         };
-        let mut totals = Totals { heads, ..Totals::default() };
+        let mut totals = Totals { heads: seats, ..Totals::default() };
         for (seat, player) in (first..).zip(&team.players) {
             let (rating, variance, played) = believe(seat, player);
             let party_size = team.party_size(player);
@@ -169,6 +187,7 @@ impl<'a> Field<'a> {
                 bonus,
                 played,
                 weight,
+                stake: (1.0, Cause::Repeat),
                 news,
             });
         }

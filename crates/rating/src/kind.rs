@@ -52,7 +52,7 @@ impl ModelKind {
 
     /// Rises whenever a release changes what the model makes of the same results.
     pub const fn version(self) -> u32 {
-        1
+        2
     }
 }
 

@@ -27,7 +27,9 @@ mod even;
 mod field;
 mod fit;
 mod kind;
+mod leavers;
 mod model;
+mod norms;
 mod options;
 mod published;
 mod range;
@@ -35,6 +37,7 @@ mod replay;
 mod settle;
 mod skill;
 pub mod standard;
+mod throwaways;
 mod watch;
 
 pub use change::{Cause, Change, Factor, Flag, FlagKind};

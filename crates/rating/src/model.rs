@@ -1,14 +1,15 @@
 //! One interface to every model.
 
-use evenmatch_terms::{MatchResult, PlayerResult, Points, START_RATING, Time};
+use evenmatch_terms::{MatchResult, Points, START_RATING, Time};
 
 use crate::curve::{ELO_SLOPE, logistic, normal};
 use crate::even::{self, Even, Occasion, Prospect};
-use crate::field::{Field, Game, Strength, Totals, Worth, pairs};
+use crate::field::{Field, Game, Strength, Totals, View, Worth, pairs};
+use crate::leavers::{self, Shares};
 use crate::published::{Summed, glicko2_at_start, glicko2_now, rate_elo, rate_glicko2};
 use crate::standard::glicko2::BLUR;
 use crate::standard::{FactorGraph, Outcome, PerTeam, WengLin};
-use crate::{Change, Learned, ModelKind, Options, RatingConfig, Skill, settle};
+use crate::{Cause, Change, Learned, ModelKind, Options, RatingConfig, Skill, settle};
 
 /// Elo keeps no deviation of its own, so its newcomers take Glicko's.
 const ELO_DEVIATION: Points = 350.0;
@@ -62,13 +63,6 @@ impl Forecast<'_> {
     }
 }
 
-/// Whether the match has been played, so that a seat counts only for the share that it played.
-#[derive(Clone, Copy, PartialEq)]
-enum View {
-    Before,
-    After,
-}
-
 impl Model {
     /// A model with these parameters, which should have passed [`RatingConfig::check`].
     pub fn new(kind: ModelKind, config: &RatingConfig) -> Self {
@@ -112,6 +106,13 @@ impl Model {
         Skill { rating: self.start, deviation: self.deviation, prospect, ..Skill::default() }
     }
 
+    /// A newcomer at the rating where this ladder has found that newcomers belong. For showing and
+    /// matching: never store it. [`Model::update`] moves a [`Model::newcomer`] there as their first match begins.
+    pub fn newcomer_on(&self, learned: &Learned) -> Skill {
+        let Rule::Even(even) = &self.rule else { return self.newcomer() };
+        Skill { rating: even.start(learned), ..self.newcomer() }
+    }
+
     /// A player as another system rated them. With no deviation given, it is half a newcomer's.
     pub fn imported(&self, rating: Points, deviation: Option<Points>, games: u32) -> Skill {
         let mut skill = Skill { rating: self.start, games, ..Skill::default() };
@@ -151,7 +152,7 @@ impl Model {
 
     /// The chance that `a` finishes ahead of `b`, given no draw.
     pub fn win_chance(&self, a: TeamSummary, b: TeamSummary) -> f64 {
-        self.chance(self.strength(a.into()), self.strength(b.into()), self.sharpness)
+        self.chance(self.strength(a.into(), 1.0), self.strength(b.into(), 1.0), self.sharpness)
     }
 
     /// The chances before a match. `skills` has one entry for each of `line_up.players()`.
@@ -209,32 +210,62 @@ impl Model {
         changes: &mut Vec<Change>,
     ) {
         let (mut field, game) = (Field::default(), Game { result, time, options });
-        self.seat(&mut field, learned, skills, game, View::After);
-        self.judge(&mut field, result, self.sharpness(learned));
-        settle::open(&field, skills, changes);
-        if result.teams.len() < 2 {
+        let ceilings = leavers::ceilings(self, learned, skills, game);
+        self.rate(&mut field, learned, skills, game, View::After, changes);
+        if result.teams.len() > 1 {
+            settle::close(self, learned, game, &field, &ceilings, skills, changes);
+        }
+    }
+
+    /// The model's own changes, which have yet to pass the ladder's rules and reach the ratings.
+    pub(crate) fn rate<'a>(
+        &self,
+        field: &mut Field<'a>,
+        learned: &mut Learned,
+        skills: &mut [Skill],
+        game: Game<'a>,
+        view: View,
+        changes: &mut Vec<Change>,
+    ) {
+        self.seat(field, learned, skills, game, view);
+        self.judge(field, game.result, self.sharpness(learned));
+        settle::open(game, field, skills, changes);
+        if game.result.teams.len() < 2 {
             return;
         }
         match &self.rule {
-            Rule::Elo => rate_elo(&self.config.elo, game, &field, skills, changes),
-            Rule::Glicko2 => rate_glicko2(&self.config.glicko2, game, &field, skills, changes),
+            Rule::Elo => rate_elo(&self.config.elo, game, field, skills, changes),
+            Rule::Glicko2 => rate_glicko2(&self.config.glicko2, game, field, skills, changes),
             Rule::Even(even) => {
-                let learns_parties = self.stated_party_bonus(options).is_none();
-                even.rate(learned, learns_parties, game, &mut field, skills, changes);
+                let learns_parties = self.stated_party_bonus(game.options).is_none();
+                even.rate(learned, learns_parties, game, field, skills, changes);
             }
             Rule::FactorGraph(_) | Rule::WengLin { .. } => {
-                let mut summed = Summed::new(self.origin(), game, &field);
+                let mut summed = Summed::new(self.origin(), game, field);
                 self.rate_summed(&mut summed);
-                summed.hand_back(&field, skills, changes);
+                summed.hand_back(field, skills, changes);
             }
         }
-        settle::close(self, game, &field, skills, changes);
+        for (index, (seat, change)) in field.seats.iter().zip(changes).enumerate() {
+            if self.kind != ModelKind::Elo && game.options.is_placing(index) {
+                let extra = game.options.placement_boost - 1.0;
+                change.add(Cause::Placement, extra * change.points_from(Cause::Result));
+            }
+            let (stake, cause) = seat.stake;
+            if change.rated && stake < 1.0 {
+                change.add(cause, (stake - 1.0) * change.earned());
+                if self.kind != ModelKind::Even {
+                    let variance = stake * skills[index].variance() + (1.0 - stake) * seat.variance;
+                    skills[index].set_deviation(variance.sqrt());
+                }
+            }
+        }
     }
 
-    /// The rating of an ordinary newcomer after so many games.
+    /// The rating that the config expects of an ordinary newcomer after so many games.
     pub(crate) fn usual_rating(&self, games: u32) -> Points {
-        self.start
-            + if self.kind == ModelKind::Even { even::grown(&self.config.even, games) } else { 0.0 }
+        let is_even = self.kind == ModelKind::Even;
+        self.start + if is_even { even::grown(&self.config.even, games) } else { 0.0 }
     }
 
     /// What an empty seat is worth where skills are added up: the papers start players 3σ above 0.
@@ -258,11 +289,10 @@ impl Model {
         options.party_bonus.or((!own.is_empty()).then_some(own))
     }
 
-    fn sharpness(&self, learned: &Learned) -> f64 {
-        if self.kind == ModelKind::Even {
-            self.sharpness * learned.sharpness()
-        } else {
-            self.sharpness
+    pub(crate) fn sharpness(&self, learned: &Learned) -> f64 {
+        match &self.rule {
+            Rule::Even(even) => self.sharpness * even.sharpness(learned),
+            _ => self.sharpness,
         }
     }
 
@@ -284,20 +314,24 @@ impl Model {
             Rule::Even(even) => even.occasion(learned, game, skills),
             _ => Occasion::default(),
         };
+        let has_leaver = view != View::Before && game.result.players().any(|player| player.left);
+        let mut seat_counts = has_leaver.then(|| game.result.seat_counts());
         for team in &game.result.teams {
-            field.seat(team, worth, |seat, player| {
+            let seats = seat_counts.as_mut().and_then(Iterator::next).unwrap_or(team.players.len());
+            let shares = Shares::of(team, seats, view);
+            field.seat((team, seats), worth, |seat, player| {
                 let (rating, variance) = match (player.fixed_rating, &self.rule) {
                     (Some(rating), _) => (rating, 0.0),
                     (None, Rule::Even(even)) => {
-                        even.believe(&skills[seat], player, team.home, occasion)
+                        even.believe(&skills[seat], player, team.home, &occasion)
                     }
                     (None, _) => self.believe(&skills[seat], game.time, view),
                 };
-                (rating, variance, if view == View::After { self.played(player) } else { 1.0 })
+                (rating, variance, shares.of_player(player))
             });
         }
         for (side, team) in field.sides.iter_mut().zip(&game.result.teams) {
-            side.strength = self.strength(side.totals);
+            side.strength = self.strength(side.totals, occasion.luck);
             if let Rule::Even(even) = &self.rule {
                 side.strength.mean += even.advantage(learned, team.home, side.totals.weight);
             }
@@ -307,16 +341,12 @@ impl Model {
     fn believe(&self, skill: &Skill, time: Option<Time>, view: View) -> (Points, f64) {
         match &self.rule {
             Rule::Glicko2 => {
-                let read = if view == View::After { glicko2_at_start } else { glicko2_now };
+                let read = if view == View::Before { glicko2_now } else { glicko2_at_start };
                 let player = read(&self.config.glicko2, skill, time);
                 (player.rating, player.deviation * player.deviation)
             }
             _ => (skill.estimate(), skill.variance()),
         }
-    }
-
-    fn played(&self, player: &PlayerResult) -> f64 {
-        if self.kind == ModelKind::Even { even::played(player) } else { player.played }
     }
 
     /// Gives each side the share of the others that it should have beaten, and that it did.
@@ -337,7 +367,8 @@ impl Model {
         }
     }
 
-    fn strength(&self, totals: Totals) -> Strength {
+    /// `luck` is what `even` has learned to multiply the variance of its noise by.
+    fn strength(&self, totals: Totals, luck: f64) -> Strength {
         let sum = || totals.points - self.origin() * totals.weight;
         let (mean, variance) = match &self.rule {
             Rule::Elo => (totals.mean(), 0.0),
@@ -347,7 +378,7 @@ impl Model {
                 (sum(), totals.variance + noise * noise * totals.squared_weights)
             }
             Rule::WengLin { noise, .. } => (sum(), totals.variance + noise * noise),
-            Rule::Even(even) => even.strength(totals),
+            Rule::Even(even) => even.strength(totals, luck),
         };
         Strength { mean, variance, heads: totals.heads }
     }

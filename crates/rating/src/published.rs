@@ -113,7 +113,9 @@ pub(crate) fn glicko2_at_start(
     }
 }
 
-/// Each other team is one game, between the two teams' means.
+/// Each other team is a game, between the two teams' means. Those games all share the team's one
+/// performance, so each is worth 3/(n+1) of a duel, as in Wilcoxon's rank sum. Counted in full, a
+/// large field looks like an impossible streak, and volatility runs away.
 pub(crate) fn rate_glicko2(
     config: &Glicko2Config,
     game: Game,
@@ -121,7 +123,7 @@ pub(crate) fn rate_glicko2(
     skills: &mut [Skill],
     changes: &mut [Change],
 ) {
-    let model = Glicko2::new(config.tau);
+    let (model, worth) = (Glicko2::new(config.tau), 3.0 / (field.sides.len() + 1) as f64);
     let teams = || field.sides.iter().zip(&game.result.teams).enumerate();
     for (own, (side, team)) in teams() {
         let mut tally = Tally::default();
@@ -142,7 +144,7 @@ pub(crate) fn rate_glicko2(
                 volatility: start.volatility,
                 ..OpenPeriod::default()
             });
-            period.tally.merge(tally, field.seats[seat].played);
+            period.tally.merge(tally, worth * field.seats[seat].played);
             let end = model.close(start, period.tally);
             change.add(Cause::Result, end.rating - start.rating - period.gained);
             period.gained = end.rating - start.rating;

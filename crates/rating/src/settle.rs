@@ -1,14 +1,21 @@
 //! What happens to every model's changes: the ladder's own rules, and then the books.
 
+use std::cmp::Ordering;
+
 use evenmatch_terms::{Points, TeamResult};
 
 use crate::curve::ELO_SLOPE;
 use crate::field::{Field, Game, News, Side};
-use crate::watch::Sighting;
-use crate::{Cause, Change, Model, ModelKind, Skill};
+use crate::leavers::{self, is_leavers_friend};
+use crate::watch::{self, Sighting};
+use crate::{Cause, Change, Learned, Model, ModelKind, Skill, throwaways};
 
-/// Starts a change for each seat, with nothing in it yet.
-pub(crate) fn open(field: &Field, skills: &[Skill], changes: &mut Vec<Change>) {
+/// Gives each seat its stake, and a change with nothing in it yet.
+pub(crate) fn open(game: Game, field: &mut Field, skills: &[Skill], changes: &mut Vec<Change>) {
+    for (index, seat) in field.seats.iter_mut().enumerate() {
+        seat.stake = (game.options.stake(index), Cause::Repeat);
+    }
+    throwaways::lower_stakes(field, skills);
     changes.clear();
     for side in &field.sides {
         changes.extend(side.seats.clone().map(|index| {
@@ -32,36 +39,38 @@ pub(crate) fn open(field: &Field, skills: &[Skill], changes: &mut Vec<Change>) {
 /// Applies the ladder's rules to the model's changes, and writes them into the skills.
 pub(crate) fn close(
     model: &Model,
+    learned: &mut Learned,
     game: Game,
     field: &Field,
+    ceilings: &[Points],
     skills: &mut [Skill],
     changes: &mut [Change],
 ) {
     let teams = &game.result.teams;
-    let ranks = || teams.iter().map(|team| team.rank);
-    let (best, worst) = (ranks().min(), ranks().max());
+    let easy_wins = throwaways::easy_wins(field, skills);
     let best_smurf = best_placed_smurf(model, game, field, skills);
     let result_first = model.kind() == ModelKind::Even && model.config.even.result_first;
     for (side, team) in field.sides.iter().zip(teams) {
-        let won = best != worst && Some(team.rank) == best;
-        let lost = best != worst && Some(team.rank) == worst;
+        let outcome = game.result.outcome(team);
+        let (won, lost) = (outcome == Ordering::Greater, outcome == Ordering::Less);
         let has_leaver = team.players.iter().any(|player| player.left);
         for seat in side.seats.clone() {
             let (skill, change) = (&mut skills[seat], &mut changes[seat]);
             if !change.rated {
                 continue;
             }
-            let left = field.seats[seat].player.left;
-            if model.kind() != ModelKind::Elo && game.options.is_placing(seat) {
-                let extra = game.options.placement_boost - 1.0;
-                change.add(Cause::Placement, extra * change.points_from(Cause::Result));
-            }
-            if has_leaver && !left {
+            let player = field.seats[seat].player;
+            let is_at_fault = has_leaver && (player.left || is_leavers_friend(player, team));
+            if is_at_fault {
+                leavers::charge(change, player, ceilings[seat]);
+            } else if player.joined {
+                spare(change, Cause::JoinedLate, 1.0, change.points());
+            } else if has_leaver {
                 spare(change, Cause::TeammateLeft, game.options.leaver_relief, change.points());
             }
             // Suspects who spared each other would climb together without end.
             let is_suspect = skill.is_smurf() || skill.prospect.is_lifted();
-            if best_smurf.is_some_and(|rank| rank < team.rank) && !left && !is_suspect {
+            if best_smurf.is_some_and(|rank| rank < team.rank) && !is_at_fault && !is_suspect {
                 // Not what their own stats cost them: sparing that too would inflate the top.
                 let loss = change.points_from(Cause::Result) + change.points_from(Cause::Margin);
                 spare(
@@ -71,25 +80,32 @@ pub(crate) fn close(
                     loss.max(change.points()),
                 );
             }
-            let may_fall = !won || !(game.options.win_never_lowers || result_first && !left);
-            let may_rise = !(result_first && (left || lost && !skill.prospect.is_lifted()));
-            follow(skill, change, may_fall, may_rise);
+            if player.left {
+                // What is owed from earlier games waits, or it would hide the loss.
+                let owed = std::mem::take(&mut skill.carried);
+                follow(skill, change, true, false);
+                skill.carried += owed;
+            } else {
+                let is_held = won && (game.options.win_never_lowers || result_first);
+                let may_fall = !is_held && (is_at_fault || !player.joined);
+                let may_rise = !(result_first && lost && !skill.prospect.is_lifted());
+                follow(skill, change, may_fall, may_rise);
+            }
         }
     }
     if model.kind() == ModelKind::Elo && model.config.elo.zero_sum {
         even_out(field, changes);
     }
-    for (side, team) in field.sides.iter().zip(teams) {
+    for (at, (side, team)) in field.sides.iter().zip(teams).enumerate() {
         for seat in side.seats.clone() {
-            if changes[seat].rated {
-                record(
-                    model,
-                    game,
-                    (field, side, team),
-                    seat,
-                    &mut skills[seat],
-                    &mut changes[seat],
-                );
+            let (skill, change) = (&mut skills[seat], &mut changes[seat]);
+            if change.rated {
+                record(model, learned, game, (field, side, team), seat, skill, change);
+                let flag = skill.easy_wins.count(easy_wins == Some(at), change.points());
+                if model.config.flags.enabled && flag.is_some() && change.flag.is_none() {
+                    change.flag = flag.map(Box::new);
+                    skill.easy_wins.flagged = true;
+                }
             }
         }
     }
@@ -151,6 +167,7 @@ fn even_out(field: &Field, changes: &mut [Change]) {
 
 fn record(
     model: &Model,
+    learned: &mut Learned,
     game: Game,
     (field, side, team): (&Field, &Side, &TeamResult),
     seat: usize,
@@ -158,17 +175,28 @@ fn record(
     change: &mut Change,
 ) {
     let seat = &field.seats[seat];
+    let days = skill.days_away(game.time).unwrap_or_default();
     skill.set_rating(change.after);
     skill.games = skill.games.saturating_add(1);
     skill.last_played = skill.last_played.max(game.time);
     if let Some(role) = seat.player.role.as_ref().and_then(|role| skill.role_mut(role)) {
         role.games = role.games.saturating_add(1);
     }
+    if let Some(character) = &seat.player.character {
+        skill.characters.count(character);
+    }
     if model.config.flags.enabled {
         let news =
             if model.kind() == ModelKind::Even { seat.news } else { plain_news(side, seat.weight) };
-        let sighting = Sighting { player: seat.player, team, rating: seat.rating, news };
-        change.flag = crate::watch::observe(model, skill, &sighting).map(Box::new);
+        let sighting = Sighting {
+            player: seat.player,
+            team,
+            rating: seat.rating,
+            variance: seat.variance,
+            news,
+            days,
+        };
+        change.flag = watch::observe(model, learned, skill, &sighting).map(Box::new);
     }
     (change.after, change.deviation_after) = (skill.rating, skill.deviation);
 }

@@ -3,8 +3,9 @@
 use evenmatch_terms::{MAX_MAGNITUDE, Name, Points, START_RATING, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::even::{Form, Offset, Prospect, Style};
+use crate::even::{Characters, Form, Offset, Prospect, Sensitivity, Style};
 use crate::published::OpenPeriod;
+use crate::throwaways::EasyWins;
 use crate::watch::Watch;
 
 /// A player's further roles are rated as the player overall.
@@ -30,7 +31,15 @@ pub struct Skill {
     #[serde(skip_serializing_if = "at_rest")]
     pub(crate) roles: Vec<RoleSkill>,
     #[serde(skip_serializing_if = "at_rest")]
+    pub(crate) characters: Characters,
+    #[serde(rename = "recent", skip_serializing_if = "at_rest")]
     pub(crate) form: Form,
+    /// For a player who began here: the growth that the ladder had learned by then. They started
+    /// that much lower and gain just that, so learned growth adds no points to the pool.
+    #[serde(skip_serializing_if = "at_rest")]
+    pub(crate) growth: Option<[f32; 2]>,
+    #[serde(skip_serializing_if = "at_rest")]
+    pub(crate) sensitivity: Sensitivity,
     #[serde(skip_serializing_if = "at_rest")]
     pub(crate) prospect: Prospect,
     #[serde(skip_serializing_if = "at_rest")]
@@ -44,6 +53,8 @@ pub struct Skill {
     pub(crate) period: Option<Box<OpenPeriod>>,
     #[serde(skip_serializing_if = "at_rest")]
     pub(crate) watch: Watch,
+    #[serde(skip_serializing_if = "at_rest")]
+    pub(crate) easy_wins: EasyWins,
 }
 
 /// How a player in one role differs from the same player overall.
@@ -69,13 +80,17 @@ impl Default for Skill {
             last_played: None,
             carried: 0.0,
             roles: Vec::new(),
+            characters: Characters::default(),
             form: Form::default(),
+            growth: None,
+            sensitivity: Sensitivity::default(),
             prospect: Prospect::default(),
             at_home: Offset::default(),
             style: Style::default(),
             volatility: 0.0,
             period: None,
             watch: Watch::default(),
+            easy_wins: EasyWins::default(),
         }
     }
 }
@@ -116,6 +131,16 @@ impl Skill {
         self.roles.iter().map(|own| (&own.role, own.games, self.rating + own.offset.points))
     }
 
+    /// The rating with a character or deck. Only `even` tells them apart.
+    pub fn rating_as(&self, character: &str) -> Points {
+        self.rating + self.characters.offset(character)
+    }
+
+    /// Each character played, in order of name, with its number of games and its rating.
+    pub fn characters(&self) -> impl Iterator<Item = (&Name, u32, Points)> {
+        self.characters.iter().map(|(name, games, offset)| (name, games, self.rating + offset))
+    }
+
     /// Whether the account stands flagged as a smurf. That lapses once it is no longer new.
     pub fn is_smurf(&self) -> bool {
         self.watch.is_smurf()
@@ -124,6 +149,7 @@ impl Skill {
     /// Drops every suspicion and its evidence, as after a review that found nothing.
     pub fn clear_flags(&mut self) {
         self.watch.clear();
+        self.easy_wins = EasyWins::default();
     }
 
     /// Forgets the frequent partner if it is this player. Only a 16-bit hash of them is ever kept.

@@ -7,16 +7,20 @@ use serde::{Deserialize, Serialize};
 use crate::field::News;
 use crate::range::{SPREADS, outside};
 use crate::skill::at_rest;
-use crate::{Flag, FlagKind, Model, ModelKind, Skill};
+use crate::{Flag, FlagKind, Learned, Model, ModelKind, Skill};
 
 /// A smurf's deviation counts as at least this, or time alone would flag the merely gifted.
 const LEAST_SMURF_DOUBT: Points = 100.0;
+/// At a launch nobody has an older account, and the best newcomers are simply the best players.
+const FOUNDERS_MARGIN: Points = 200.0;
 /// One or two freak games never make a smurf.
 const FEWEST_SMURF_GAMES: u32 = 3;
 /// A run is judged only from a rating this certain.
 const SETTLED_DEVIATION: Points = 130.0;
 /// A run that takes longer than this is a change of skill, not a jump.
 const LONGEST_RUN: u16 = 60;
+/// So is one that takes months: the evidence of a run fades by half in this many days.
+const RUN_DAYS: f64 = 90.0;
 /// The most log odds that one game can add to a run, so that no single game raises a flag.
 const MOST_FROM_ONE_GAME: f64 = 2.5;
 
@@ -30,7 +34,8 @@ pub struct FlagsConfig {
     /// An account is new for this many games. Only a new one is called a smurf.
     pub new_games: u32,
     /// A new account is a smurf once its rating, less three deviations, is this far above the
-    /// usual newcomer's. A deviation under 100 counts as 100.
+    /// ladder's average. A deviation under 100 counts as 100. Both figures are for ratings that
+    /// spread by 300, and follow the ladder's own spread.
     pub smurf_margin: Points,
     /// The sudden jump or slump, in points, that is looked for in a settled account.
     pub jump: Points,
@@ -77,18 +82,26 @@ pub(crate) struct Watch {
 enum Account {
     #[default]
     New,
+    /// New, and made when nearly all accounts were.
+    Founder,
     Smurf,
     /// Imported, reviewed, or no longer new.
     Known,
 }
 
 /// Page's cumulative-sum test: the games since play last looked no different from the rating.
+///
+/// A rating follows a jump, so each game is weighed only for what would be left of it. An uncertain
+/// rating follows at once, and so a wrong first guess or import proves nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Run {
     from: f32,
+    /// The share of a jump that the rating would have caught up with by now.
+    followed: f32,
     log_odds: f32,
     games: u16,
+    level: Level,
 }
 
 /// The commonest party mate, found by Boyer and Moore's vote, and the play with and without them.
@@ -117,12 +130,21 @@ pub(crate) struct Sighting<'a> {
     pub(crate) team: &'a TeamResult,
     /// The rating that the game was judged against.
     pub(crate) rating: Points,
+    /// Its variance, with that of the role and the character.
+    pub(crate) variance: f64,
     pub(crate) news: News,
+    /// Since the player's game before.
+    pub(crate) days: f64,
 }
 
 impl Watch {
     pub(crate) fn is_smurf(&self) -> bool {
         self.account == Account::Smurf
+    }
+
+    /// Whether nothing speaks for the account: it was not imported, reviewed or long in play.
+    pub(crate) fn is_new(&self) -> bool {
+        self.account != Account::Known
     }
 
     /// The rating came from elsewhere, so a high one is no surprise.
@@ -150,39 +172,53 @@ impl Watch {
 }
 
 /// Adds a game to the evidence on a skill that has just been updated for it.
-pub(crate) fn observe(model: &Model, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> {
+pub(crate) fn observe(
+    model: &Model,
+    learned: &mut Learned,
+    skill: &mut Skill,
+    sighting: &Sighting,
+) -> Option<Flag> {
     let config = &model.config.flags;
+    learned.norms.note(skill, sighting.news);
+    let dispersion = learned.norms.dispersion();
+    if skill.games == 1 && skill.watch.account == Account::New && learned.norms.is_launching() {
+        skill.watch.account = Account::Founder;
+    }
     if skill.games > config.new_games {
         skill.watch.vouch();
     }
     if skill.watch.account == Account::Known {
-        return jump(model, skill, sighting)
-            .or_else(|| partner(config, &mut skill.watch, sighting));
+        return jump(config, dispersion, &mut skill.watch, sighting)
+            .or_else(|| partner(config, dispersion, &mut skill.watch, sighting));
     }
-    smurf(model, skill, sighting).or_else(|| partner(config, &mut skill.watch, sighting))
+    smurf(model, learned, skill, sighting)
+        .or_else(|| partner(config, dispersion, &mut skill.watch, sighting))
 }
 
-fn smurf(model: &Model, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> {
+fn smurf(model: &Model, learned: &Learned, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> {
     let config = &model.config.flags;
     if skill.watch.is_smurf() || skill.games < FEWEST_SMURF_GAMES {
         return None;
     }
-    let (games, lead) = (skill.games, skill.estimate() - model.usual_rating(skill.games));
-    let (points, evidence) = if lead - 3.0 * skill.deviation.max(LEAST_SMURF_DOUBT)
-        >= config.smurf_margin
-    {
-        let deviation = skill.deviation;
-        (
-            lead,
-            format!(
-                "after {games} games, plays {lead:.0} ± {deviation:.0} points above the usual newcomer"
-            ),
-        )
+    let (norms, games, deviation) = (&learned.norms, skill.games, skill.deviation);
+    let lead = skill.estimate() - model.usual_rating(games).max(norms.rating);
+    let doubt = (deviation * norms.dispersion().sqrt()).max(norms.scale() * LEAST_SMURF_DOUBT);
+    let extra = if skill.watch.account == Account::Founder { FOUNDERS_MARGIN } else { 0.0 };
+    let margin = norms.scale() * (config.smurf_margin + extra);
+    let (games, points, evidence) = if lead - 3.0 * doubt >= margin {
+        let how = format!("{lead:.0} ± {deviation:.0} points above the ladder's average");
+        (games, lead, format!("after {games} games, plays {how}"))
     } else if model.kind() == ModelKind::Elo {
         // Elo climbs too slowly to show a smurf by the rating, so the wins themselves are judged.
-        let points = config.smurf_margin;
-        skill.watch.rise.extend(sighting, points, 0.0).filter(|odds| *odds >= config.odds)?;
-        (points, format!("in {games} games, won like a player {points:.0} points above the rating"))
+        let run = &mut skill.watch.rise;
+        run.extend(sighting, config.smurf_margin);
+        run.followed = 0.0;
+        if run.games < 2 || f64::from(run.log_odds) < config.odds.ln() {
+            return None;
+        }
+        let (games, (points, error)) = (run.games.into(), run.measured());
+        let how = format!("{points:.0} ± {error:.0} points above the rating");
+        (games, points, format!("in {games} games, played {how}"))
     } else {
         return None;
     };
@@ -191,57 +227,72 @@ fn smurf(model: &Model, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> 
     Some(Flag { kind: FlagKind::Smurf, games, points, evidence })
 }
 
-fn jump(model: &Model, skill: &mut Skill, sighting: &Sighting) -> Option<Flag> {
-    let (config, watch) = (&model.config.flags, &mut skill.watch);
+fn jump(
+    config: &FlagsConfig,
+    dispersion: f64,
+    watch: &mut Watch,
+    sighting: &Sighting,
+) -> Option<Flag> {
     if watch.rest > 0 {
         watch.rest -= 1;
         return None;
     }
-    if skill.deviation > SETTLED_DEVIATION {
+    if sighting.variance > SETTLED_DEVIATION * SETTLED_DEVIATION {
         return None;
     }
-    let runs = [(&mut watch.rise, config.jump), (&mut watch.fall, -config.jump)];
-    let (run, points, odds) = runs.into_iter().find_map(|(run, points)| {
-        let risen = if run.games == 0 { 0.0 } else { sighting.rating - f64::from(run.from) };
-        let odds = run.extend(sighting, points, risen).filter(|odds| *odds >= config.odds)?;
-        Some((*run, points, odds))
+    let runs = [
+        (&mut watch.rise, config.jump, FlagKind::Boosting, "above"),
+        (&mut watch.fall, -config.jump, FlagKind::Throwing, "below"),
+    ];
+    let (run, kind, way) = runs.into_iter().find_map(|(run, points, kind, way)| {
+        run.extend(sighting, points);
+        (run.games > 1 && f64::from(run.log_odds) >= dispersion * config.odds.ln())
+            .then_some((*run, kind, way))
     })?;
     watch.take_rest();
-    let (kind, way) =
-        if points > 0.0 { (FlagKind::Boosting, "above") } else { (FlagKind::Throwing, "below") };
-    if kind == FlagKind::Boosting && model.kind() == ModelKind::Even {
-        // Whoever plays the account now should meet their equals soon. A thrower wants to sink,
-        // and gets no such help.
-        skill.unsettle(config.jump / 2.0);
-    }
+    let (points, error) = run.measured();
     let evidence = format!(
-        "the last {} games are {odds:.0} times likelier from a player {:.0} points {way} the settled rating of {:.0}",
-        run.games, config.jump, run.from
+        "in the last {} games, played {:.0} ± {error:.0} points {way} the settled rating of {:.0}",
+        run.games,
+        points.abs(),
+        run.from
     );
     Some(Flag { kind, games: run.games.into(), points, evidence })
 }
 
 impl Run {
-    /// Weighs a game, for a jump of `points` against none, when the rating has `risen` since the
-    /// run began. Gives the odds once they are worth a look.
-    fn extend(&mut self, sighting: &Sighting, points: Points, risen: Points) -> Option<f64> {
+    /// Weighs a game, for a jump of `points` against none.
+    fn extend(&mut self, sighting: &Sighting, points: Points) {
         let News { slope, curvature } = sighting.news;
-        let evidence = points * (slope + curvature * (risen - points / 2.0));
-        let log_odds = f64::from(self.log_odds) + evidence.min(MOST_FROM_ONE_GAME);
+        let unfollowed = 1.0 - f64::from(self.followed);
+        let evidence = points * unfollowed * (slope - curvature * points * unfollowed / 2.0);
+        let left = if self.games == 0 { 0.0 } else { (-sighting.days / RUN_DAYS).exp2() };
+        let log_odds = left * f64::from(self.log_odds) + evidence.min(MOST_FROM_ONE_GAME);
         if log_odds <= 0.0 || self.games >= LONGEST_RUN {
             *self = Self::default();
-            return None;
+            return;
         }
         if self.games == 0 {
             self.from = sighting.rating as f32;
         }
         (self.log_odds, self.games) = (log_odds as f32, self.games + 1);
-        (self.games > 1).then(|| log_odds.exp())
+        self.followed = (1.0 - unfollowed * sighting.news.kept(sighting.variance)) as f32;
+        self.level.add(sighting);
+    }
+
+    /// How far the run's games were from the rating that it began at, and the error of that.
+    fn measured(&self) -> (Points, Points) {
+        (self.level.rating() - f64::from(self.from), f64::from(self.level.information).powf(-0.5))
     }
 }
 
 /// Flags an account that plays far better beside one party mate than apart from them.
-fn partner(config: &FlagsConfig, watch: &mut Watch, sighting: &Sighting) -> Option<Flag> {
+fn partner(
+    config: &FlagsConfig,
+    dispersion: f64,
+    watch: &mut Watch,
+    sighting: &Sighting,
+) -> Option<Flag> {
     const MOST_VOTES: u16 = 10;
     const FEWEST_GAMES: u32 = 8;
     let Sighting { player, team, .. } = sighting;
@@ -275,7 +326,7 @@ fn partner(config: &FlagsConfig, watch: &mut Watch, sighting: &Sighting) -> Opti
         return None;
     }
     let points = beside.rating() - apart.rating();
-    let variance = 1.0 / f64::from(beside.information) + 1.0 / f64::from(apart.information);
+    let variance = dispersion * f64::from(beside.information.recip() + apart.information.recip());
     partner.flagged = points >= config.jump && points * points / variance >= 2.0 * config.odds.ln();
     partner.flagged.then(|| Flag {
         kind: FlagKind::Boosting,

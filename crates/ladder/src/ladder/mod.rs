@@ -131,7 +131,7 @@ impl Ladder {
 
     /// A player as the matcher needs them.
     pub fn matchable(&self, id: &str, now: Time) -> Matchable {
-        self.rules.matchable(self.standing(id), None, now)
+        self.rules.matchable(&self.state, self.standing(id), None, now)
     }
 
     /// Brings in a stored row, and takes it through a turn that it missed, such as a rollover.

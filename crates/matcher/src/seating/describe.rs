@@ -122,6 +122,7 @@ pub(crate) fn seat_of(
         id: player.id.clone(),
         ticket: (!entry.stored).then(|| entry.ticket.id.clone()),
         role: view.rules.shape.roles.get(role).cloned(),
+        character: player.character.clone(),
         rating: member.rating_in(role),
         deviation: player.deviation,
         stand_in: entry.stored.then_some(StandIn::Stored),

@@ -8,14 +8,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::range::{BONUSES, RATINGS, SCALES, SHARES, SIZES, SPREADS, outside, within};
 
-/// The parameters of `even`. The defaults suit an online game; `evenmatch fit` measures yours.
+/// The parameters of `even`. They are first guesses, which a ladder corrects from its results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 #[non_exhaustive]
 pub struct EvenConfig {
-    /// A newcomer's rating.
+    /// How readily results correct where newcomers start, their growth, the noise, the drifts, form,
+    /// and the weight of margins and stats: from 0, for never, to 1.
+    pub self_fit: f64,
+    /// A newcomer's rating, until results correct it.
     pub start: Points,
-    /// How far honest newcomers' skills spread. With smurfs and drift, the default makes about 300.
+    /// How far honest newcomers' skills spread. It sets the scale of the ratings.
     pub deviation: Points,
     /// How far one game's performance strays from skill. 200 gives Elo's curve.
     pub noise: Points,
@@ -27,11 +30,12 @@ pub struct EvenConfig {
     pub sharpness: f64,
     /// How far skill drifts in one game, until results correct it.
     pub drift: Points,
-    /// How readily results correct `drift`, from 0, for never, to 1.
+    /// How readily results correct `drift` and `daily_drift`, from 0, for never, to 1.
     pub drift_doubt: f64,
     /// How far skill drifts in one day. In 100 days it drifts ten times as far.
     pub daily_drift: Points,
-    /// How far passing form strays from lasting skill.
+    /// How far passing form strays from lasting skill. It informs predictions, and is not part of
+    /// the rating.
     pub form: Points,
     /// The days in which form fades by half. With no times, each game counts as a day.
     pub form_days: f64,
@@ -40,7 +44,8 @@ pub struct EvenConfig {
     pub growth: Points,
     /// The games in which half of that growth comes.
     pub growth_games: f64,
-    /// What a long absence costs.
+    /// What a long absence costs. Time away never raises a rating: a value below 0 only informs
+    /// predictions.
     pub rust: Points,
     /// The days away that cost half of `rust`.
     pub rust_days: f64,
@@ -48,6 +53,9 @@ pub struct EvenConfig {
     pub company: f64,
     /// How far a player's skill in one role strays from their skill overall.
     pub role_spread: Points,
+    /// How far a player's skill with a character or deck that is new to them strays from their
+    /// skill overall.
+    pub character_spread: Points,
     /// The home side's advantage, until results correct it.
     pub home: Points,
     /// How far one player's home advantage strays from that.
@@ -89,6 +97,7 @@ pub struct EvenConfig {
 impl Default for EvenConfig {
     fn default() -> Self {
         Self {
+            self_fit: 1.0,
             start: START_RATING,
             deviation: 292.0,
             noise: 200.0,
@@ -106,6 +115,7 @@ impl Default for EvenConfig {
             rust_days: 180.0,
             company: 0.0,
             role_spread: 70.0,
+            character_spread: 200.0,
             home: 40.0,
             home_spread: 40.0,
             outnumbering: 400.0,
@@ -129,6 +139,7 @@ impl EvenConfig {
     pub(crate) fn check(&self) -> Vec<Fault> {
         const LENGTHS: std::ops::RangeInclusive<f64> = 0.001..=100_000.0;
         let mut faults = outside([
+            ("self_fit", self.self_fit, SHARES),
             ("start", self.start, RATINGS),
             ("deviation", self.deviation, SPREADS),
             ("noise", self.noise, SPREADS),
@@ -146,6 +157,7 @@ impl EvenConfig {
             ("rust_days", self.rust_days, LENGTHS),
             ("company", self.company, SHARES),
             ("role_spread", self.role_spread, SIZES),
+            ("character_spread", self.character_spread, SIZES),
             ("home", self.home, BONUSES),
             ("home_spread", self.home_spread, SIZES),
             ("outnumbering", self.outnumbering, BONUSES),
@@ -177,6 +189,7 @@ impl EvenConfig {
             &mut self.growth,
             &mut self.rust,
             &mut self.role_spread,
+            &mut self.character_spread,
             &mut self.home,
             &mut self.home_spread,
             &mut self.outnumbering,

@@ -38,7 +38,7 @@ impl Offset {
     }
 
     /// Takes in news of something with which the offset has this covariance.
-    fn learn_from(&mut self, spread: Points, covariance: f64, news: News) {
+    pub(super) fn learn_from(&mut self, spread: Points, covariance: f64, news: News) {
         if spread > 0.0 {
             let removed = covariance * covariance * news.curvature / (spread * spread);
             self.points = LEFT * (self.points + covariance * news.slope);

@@ -4,15 +4,19 @@ use std::collections::BTreeMap;
 
 use evenmatch_terms::{MatchResult, Name, Points};
 use serde::{Deserialize, Serialize};
+use smallvec::smallvec;
 
 use super::outcome::{Margins, Verdict};
+use super::self_fit::{Prior, SelfFit};
+use super::sensitivity::Leads;
 use super::stats::Stats;
 use super::{EvenConfig, STEEPNESS, doublings};
 use crate::Skill;
 use crate::curve::logistic;
 use crate::field::{Field, News, pairs};
+use crate::norms::Norms;
 use crate::skill::at_rest;
-use crate::standard::Outcome;
+use crate::standard::{Outcome, PerTeam};
 
 /// What parties of 2, 3, 4, and 5 or more are first taken to gain, for each member.
 const PARTY_BONUS: [Points; 4] = [15.0, 25.0, 35.0, 45.0];
@@ -21,12 +25,9 @@ const PARTY_DOUBT: Points = 50.0;
 const HOME_DOUBT: Points = 60.0;
 const OUTNUMBERING_DOUBT: Points = 250.0;
 const LOG_SHARPNESS_DOUBT: f64 = 0.3;
-/// The least and the most that results can multiply the configured drift by.
-const SLOWEST: f64 = 0.5;
-const FASTEST: f64 = 12.0;
 
-/// What a model has learned about the game itself: home advantage, the scale of scores, what each
-/// stat is worth. One for each ladder, starting from the default. Its size is bounded.
+/// What a model has learned about the game itself: home advantage, where newcomers start, what
+/// each stat is worth. One for each ladder, starting from the default. Its size is bounded.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Learned {
@@ -39,7 +40,12 @@ pub struct Learned {
     #[serde(skip_serializing_if = "at_rest")]
     log_sharpness: Effect,
     #[serde(skip_serializing_if = "at_rest")]
-    log_pace: Effect,
+    pub(super) fit: SelfFit,
+    /// From 0 on a new ladder to near 1 once most seats hold players with many games.
+    #[serde(skip_serializing_if = "at_rest")]
+    pub(super) maturity: f64,
+    #[serde(skip_serializing_if = "at_rest")]
+    pub(crate) norms: Norms,
     #[serde(skip_serializing_if = "at_rest")]
     pub(super) margins: Margins,
     #[serde(skip_serializing_if = "at_rest")]
@@ -75,36 +81,57 @@ impl Learned {
         })
     }
 
-    /// The correction to the configured sharpness.
-    pub(crate) fn sharpness(&self) -> f64 {
-        self.log_sharpness.correction.exp()
+    /// The log of the correction to the configured sharpness that follows the latest results.
+    pub(crate) fn log_sharpness(&self) -> f64 {
+        self.log_sharpness.correction
     }
 
-    /// The correction to the configured drift.
-    pub(super) fn pace(&self) -> f64 {
-        self.log_pace.correction.exp()
-    }
-
-    /// Speeds ratings up while those on the rise go on winning, and slows them down otherwise.
-    pub(super) fn learn_pace(
+    /// Sharpens predictions while favourites win more than foretold, and hedges them otherwise. With
+    /// `leads`, it also moves the parameters towards those that would have predicted better.
+    pub(super) fn fit_to(
         &mut self,
-        config: &EvenConfig,
+        (prior, sharpness): (&Prior, f64),
+        result: &MatchResult,
         field: &Field,
-        skills: &[Skill],
-        verdicts: &[Verdict],
+        leads: Option<&Leads>,
     ) {
-        const MEMORY: f64 = 0.995;
-        /// About this share of a rating's move is owed to its drift.
-        const OWED: f64 = 0.5;
-        let news = effect_news(verdicts, |team| {
-            let side = &field.sides[team];
-            let seats = field.seats[side.seats.clone()].iter().zip(&skills[side.seats.clone()]);
-            let humans = seats.filter(|(seat, _)| seat.player.fixed_rating.is_none());
-            let trend: f64 = humans.map(|(seat, skill)| seat.weight * skill.form.trend).sum();
-            OWED * trend / side.totals.weight
-        });
-        self.log_pace.learn(news, config.drift_doubt, MEMORY);
-        self.log_pace.correction = self.log_pace.correction.clamp(SLOWEST.ln(), FASTEST.ln());
+        const MEMORY: f64 = 0.998;
+        const MOST_LOG_ODDS: f64 = 6.0;
+        let count = field.sides.len() as f64;
+        let stake = field.seats.iter().map(|seat| seat.stake.0).fold(1.0, f64::min);
+        let worth = stake * 3.0 / (count + 1.0);
+        let mut of_teams: PerTeam<News> = smallvec![News::default(); field.sides.len()];
+        let mut of_sharpness = News::default();
+        for (a, b) in pairs(field.sides.len()) {
+            let outcome = Outcome::of_ranks(result.teams[a].rank, result.teams[b].rank);
+            let (own, other) = (field.sides[a].strength, field.sides[b].strength);
+            let slope = STEEPNESS * sharpness / (own.variance + other.variance).sqrt();
+            let log_odds = slope * (own.mean - other.mean);
+            if outcome != Outcome::Draw && log_odds.abs() < MOST_LOG_ODDS {
+                let chance = logistic(log_odds);
+                let pair =
+                    News { slope: outcome.score() - chance, curvature: chance * (1.0 - chance) };
+                of_sharpness.add(pair.of_part(log_odds), worth);
+                of_teams[a].add(pair.of_part(slope), worth);
+                of_teams[b].add(pair.of_part(-slope), worth);
+            }
+        }
+        self.log_sharpness.learn(of_sharpness, LOG_SHARPNESS_DOUBT, MEMORY);
+        let Some(leads) = leads else { return };
+        // Leads add up to nothing, so with two teams the second says what the first did.
+        let (teams, share) =
+            if count == 2.0 { (1, 1.0) } else { (of_teams.len(), 1.0 - 1.0 / count) };
+        let news = of_teams.iter().take(teams).map(|news| news.trusted(share));
+        self.fit.learn(prior, leads.teams.iter().zip(news));
+    }
+
+    /// Notes how experienced a match's players are.
+    pub(super) fn mature(&mut self, skills: &[Skill]) {
+        const HALF_KNOWN_GAMES: f64 = 10.0;
+        const PACE: f64 = 0.01;
+        let known = |skill: &Skill| 1.0 / (1.0 + HALF_KNOWN_GAMES / f64::from(skill.games));
+        let mean = skills.iter().map(known).sum::<f64>() / skills.len().max(1) as f64;
+        self.maturity += PACE * (mean - self.maturity);
     }
 
     /// The points that a standard deviation of each stat shows, and the noise of their sum.
@@ -114,7 +141,6 @@ impl Learned {
 
     pub(super) fn correct(
         &mut self,
-        config: &EvenConfig,
         learns_parties: bool,
         result: &MatchResult,
         field: &Field,
@@ -138,28 +164,6 @@ impl Learned {
                 effect.learn(news, PARTY_DOUBT, MEMORY);
             }
         }
-        self.calibrate(config, result, field);
-    }
-
-    /// Sharpens predictions while favourites win more than foretold, and hedges them otherwise.
-    fn calibrate(&mut self, config: &EvenConfig, result: &MatchResult, field: &Field) {
-        const MEMORY: f64 = 0.998;
-        const MOST_LOG_ODDS: f64 = 6.0;
-        let steepness = STEEPNESS * config.sharpness * self.sharpness();
-        let worth = 3.0 / (field.sides.len() + 1) as f64;
-        let mut news = News::default();
-        for (a, b) in pairs(field.sides.len()) {
-            let outcome = Outcome::of_ranks(result.teams[a].rank, result.teams[b].rank);
-            let (a, b) = (field.sides[a].strength, field.sides[b].strength);
-            let log_odds = steepness * (a.mean - b.mean) / (a.variance + b.variance).sqrt();
-            if outcome != Outcome::Draw && log_odds.abs() < MOST_LOG_ODDS {
-                let chance = logistic(log_odds);
-                let own =
-                    News { slope: outcome.score() - chance, curvature: chance * (1.0 - chance) };
-                news.add(own.of_part(log_odds), worth);
-            }
-        }
-        self.log_sharpness.learn(news, LOG_SHARPNESS_DOUBT, MEMORY);
     }
 }
 

@@ -3,32 +3,41 @@
 //! A match is learned from in these steps:
 //! 1. Each belief ages: it drifts, and form fades (`belief`).
 //! 2. The finishing order and the margins give each team its news (`outcome`).
-//! 3. The ladder corrects its home, head count and party advantages, and its pace (`learned`).
+//! 3. The ladder corrects its home, head count and party advantages, and its parameters (`learned`,
+//!    `self_fit`, `sensitivity`).
 //! 4. Stats say who in each team did more than their rating and style foretold (`stats`, `habits`).
 //! 5. Each belief takes in its news, grows, and is lifted if it looks like a smurf's (`prospect`).
 
 mod belief;
+mod characters;
 mod config;
 mod gauge;
 mod habits;
 mod learned;
 mod outcome;
 mod prospect;
+mod self_fit;
+mod sensitivity;
 mod stats;
 mod sums;
 
-use evenmatch_terms::{MatchResult, PlayerResult, Points, Time};
+use evenmatch_terms::{PlayerResult, Points, Time};
 use smallvec::smallvec;
 
-pub(crate) use belief::{Form, grown};
+pub(crate) use belief::{Form, Occasion, grown};
+pub(crate) use characters::Characters;
 pub use config::EvenConfig;
 pub(crate) use habits::{Offset, Style};
 pub use learned::Learned;
 pub(crate) use prospect::Prospect;
+pub(crate) use sensitivity::Sensitivity;
 
 use crate::field::{Field, Game, News, Seat, Totals};
+use crate::standard::PerTeam;
 use crate::{Cause, Change, Skill};
-use belief::Aged;
+use belief::{Aged, growth_to_come, widened};
+use self_fit::{PARAMETERS, Parameter, Prior, VARIANCES};
+use sensitivity::{Derivatives, Leads};
 use stats::PerSeat;
 
 /// The logistic curve with the normal curve's slope at even odds, √(8/π). Its heavier tails keep
@@ -38,23 +47,9 @@ pub(crate) const STEEPNESS: f64 = 1.595_769_121_605_730_8;
 #[derive(Clone, Debug)]
 pub(crate) struct Even {
     config: EvenConfig,
+    prior: Prior,
     /// A team's luck by head count, for the common counts.
     luck: [f64; 32],
-}
-
-/// What every belief in one match is brought forward by.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Occasion {
-    time: Option<Time>,
-    /// How far a newcomer to this match starts from the usual start.
-    company: Points,
-    /// The variance that one game adds.
-    drift: f64,
-}
-
-/// The share of the match that a player counts for. A leaver with none stated counts for half.
-pub(crate) fn played(player: &PlayerResult) -> f64 {
-    if player.left && player.played == 1.0 { 0.5 } else { player.played }
 }
 
 fn luck(config: &EvenConfig, heads: usize) -> f64 {
@@ -67,69 +62,77 @@ fn doublings(heads: f64) -> f64 {
 
 impl Even {
     pub(crate) fn new(config: &EvenConfig) -> Self {
-        Self { config: config.clone(), luck: std::array::from_fn(|heads| luck(config, heads)) }
+        let luck = std::array::from_fn(|heads| luck(config, heads));
+        Self { config: config.clone(), prior: Prior::new(config), luck }
     }
 
     pub(crate) fn deviation_at(&self, skill: &Skill, now: Time) -> Points {
         match skill.days_away(Some(now)) {
             Some(days) if days > 0.0 => {
-                Aged::by(&self.config, skill, Some(days), 0.0).variance.sqrt()
+                widened(&self.config, skill, days * self.config.daily_drift.powi(2)).sqrt()
             }
             _ => skill.deviation,
         }
     }
 
+    /// Where results have shown that newcomers start.
+    pub(crate) fn start(&self, learned: &Learned) -> Points {
+        let occasion = Occasion::new(&self.config, &self.prior, learned, None);
+        self.config.start + occasion.newcomers_lead()
+    }
+
+    /// What results have shown that the configured sharpness must be multiplied by.
+    pub(crate) fn sharpness(&self, learned: &Learned) -> f64 {
+        let fitted = learned.fit.corrections(&self.prior)[Parameter::Sharpness as usize];
+        (learned.log_sharpness() + fitted).exp()
+    }
+
     pub(crate) fn occasion(&self, learned: &Learned, game: Game, skills: &[Skill]) -> Occasion {
-        let drift = (self.config.drift * learned.pace()).powi(2);
-        Occasion { time: game.time, company: self.company(game.result, skills), drift }
+        Occasion::new(&self.config, &self.prior, learned, game.time).among(
+            &self.config,
+            game.result,
+            skills,
+        )
     }
 
-    fn company(&self, line_up: &MatchResult, skills: &[Skill]) -> Points {
-        if self.config.company == 0.0 || !skills.iter().any(|skill| skill.prospect == Prospect::NEW)
-        {
-            return 0.0;
-        }
-        let humans =
-            line_up.players().zip(skills).filter(|(player, _)| player.fixed_rating.is_none());
-        let known = humans.filter(|(_, skill)| skill.prospect != Prospect::NEW);
-        let (count, sum) = known
-            .fold((0.0, 0.0), |(count, sum), (_, skill)| (count + 1.0, sum + skill.estimate()));
-        let centre = self.config.start + self.config.growth;
-        if count == 0.0 { 0.0 } else { self.config.company * (sum / count - centre) }
-    }
-
-    /// A player's rating and variance, in their role and on their ground.
+    /// A player's strength and its variance: in their role, with their character, on their ground
+    /// and in their form.
     pub(crate) fn believe(
         &self,
         skill: &Skill,
         player: &PlayerResult,
         home: bool,
-        occasion: Occasion,
+        occasion: &Occasion,
     ) -> (Points, f64) {
-        let aged = Aged::for_game(&self.config, skill, occasion);
-        let (mut rating, mut variance) =
-            (skill.estimate() + aged.away + aged.company, aged.variance);
+        let config = &self.config;
+        let aged = Aged::new(config, skill, occasion);
+        let mut rating = skill.estimate() + aged.lead(config, occasion);
+        let mut variance = aged.variance;
         if let Some(role) = &player.role {
             let offset = skill.role(role).map(|own| own.offset).unwrap_or_default();
             rating += offset.points;
-            variance += offset.variance(self.config.role_spread);
+            variance += offset.variance(config.role_spread);
+        }
+        if let Some(character) = &player.character {
+            rating += skill.characters.offset(character);
+            variance += skill.characters.variance(character, skill.games, config.character_spread);
         }
         if home {
             rating += skill.at_home.points;
-            variance += skill.at_home.variance(self.config.home_spread);
+            variance += skill.at_home.variance(config.home_spread);
         }
         (rating, variance)
     }
 
-    /// The mean and variance of a team's performance, which is the mean of its players'.
-    pub(crate) fn strength(&self, totals: Totals) -> (Points, f64) {
-        let luck = self
-            .luck
-            .get(totals.heads)
-            .copied()
-            .unwrap_or_else(|| luck(&self.config, totals.heads));
+    /// The mean and variance of a team's performance, which is the mean of its players', when luck
+    /// counts so many times what the config says.
+    pub(crate) fn strength(&self, totals: Totals, luck: f64) -> (Points, f64) {
         let mean = totals.mean() + self.config.outnumbering * doublings(totals.weight);
-        (mean, totals.variance / (totals.weight * totals.weight) + luck)
+        (mean, totals.variance / (totals.weight * totals.weight) + luck * self.luck(totals.heads))
+    }
+
+    fn luck(&self, heads: usize) -> f64 {
+        self.luck.get(heads).copied().unwrap_or_else(|| luck(&self.config, heads))
     }
 
     /// What the ladder adds to [`Even::strength`].
@@ -147,17 +150,36 @@ impl Even {
         skills: &mut [Skill],
         changes: &mut [Change],
     ) {
-        let occasion = self.occasion(learned, game, skills);
-        let verdicts =
-            outcome::judge(&self.config, &mut learned.margins, game.result, &field.sides);
-        learned.correct(&self.config, learns_parties, game.result, field, &verdicts);
-        for (side, verdict) in field.sides.iter().zip(&verdicts) {
-            for seat in &mut field.seats[side.seats.clone()] {
-                seat.news = verdict.blended.of_part(seat.weight / side.totals.weight);
+        let (config, occasion) = (&self.config, self.occasion(learned, game, skills));
+        let sharpness = config.sharpness * self.sharpness(learned);
+        let verdicts = outcome::judge(config, &mut learned.margins, game.result, &field.sides);
+        let aged: PerSeat<Aged> =
+            skills.iter().map(|skill| Aged::new(config, skill, &occasion)).collect();
+        let mut derivatives: PerSeat<Derivatives> = smallvec![Derivatives::default(); aged.len()];
+        let leads = (config.self_fit > 0.0)
+            .then(|| self.differentiate(field, (skills, &aged), &occasion, &mut derivatives));
+        learned.correct(learns_parties, game.result, field, &verdicts);
+        learned.fit_to((&self.prior, sharpness), game.result, field, leads.as_ref());
+        learned.mature(skills);
+
+        for (team, (side, verdict)) in field.sides.iter().zip(&verdicts).enumerate() {
+            let margin = verdict.blended.slope - verdict.order.slope;
+            let slope = verdict.blended.slope + occasion.correction(Parameter::Margin) * margin;
+            let news = News { slope, ..verdict.blended };
+            for index in side.seats.clone() {
+                let (seat, variance) = (&mut field.seats[index], aged[index].variance);
+                let (share, stake) = (seat.weight / side.totals.weight, seat.stake.0);
+                seat.news = news.of_part(share);
+                if let Some(leads) = &leads {
+                    let own = &mut derivatives[index];
+                    own.follow_result(variance, (news.trusted(stake), share), (leads, team));
+                    own.add(&self.prior, Parameter::Margin, stake * variance * share * margin);
+                }
             }
         }
-        learned.learn_pace(&self.config, field, skills, &verdicts);
         let performances = self.performances(learned, field, skills);
+        let usual = Derivatives::usual(&derivatives);
+        let trust = (1.0 + occasion.correction(Parameter::Stats)).max(0.0);
 
         for ((side, team), verdict) in field.sides.iter().zip(&game.result.teams).zip(&verdicts) {
             for index in side.seats.clone() {
@@ -166,22 +188,68 @@ impl Even {
                 if !change.rated {
                     continue;
                 }
-                let aged = Aged::for_game(&self.config, skill, occasion);
+                let (aged, own, stake) = (&aged[index], &mut derivatives[index], seat.stake.0);
+                if skill.prospect == Prospect::NEW {
+                    skill.growth = Some(occasion.growth());
+                    skill.set_rating(skill.rating + aged.start);
+                    (change.before, change.after) = (skill.rating, skill.rating);
+                }
                 change.add(Cause::Company, aged.company);
                 change.add(Cause::TimeAway, aged.away);
                 let result = verdict.order.slope * seat.weight / side.totals.weight;
                 change.add(Cause::Result, aged.variance * result);
                 change.add(Cause::Margin, aged.variance * (seat.news.slope - result));
-                add_performance(seat, performances[index], aged.variance, change);
-                if seat.player.left {
-                    forfeit(seat, side.strength.variance, side.totals.heads, aged.variance, change);
+
+                // Stats are read after the result, so their news is of a belief that has narrowed.
+                let (kept, read) = (seat.news.kept(seat.variance), performances[index]);
+                if read.curvature > 0.0 {
+                    let (stats, narrowed) =
+                        (News { slope: trust * read.slope, ..read }, aged.variance * kept);
+                    own.follow_stats(narrowed, stats.trusted(stake * trust.min(1.0)), &usual);
+                    own.add(&self.prior, Parameter::Stats, stake * narrowed * read.slope);
+                    seat.news.add(stats.of_part(kept), 1.0);
+                    change.add(Cause::Performance, narrowed * stats.slope);
                 }
+
+                seat.news = seat.news.trusted(stake);
                 if team.home {
-                    skill.at_home.learn(self.config.home_spread, seat.news);
+                    skill.at_home.learn(config.home_spread, seat.news);
                 }
+                self.grow(skill, own, change);
                 self.absorb(seat, aged, skill, change);
+                skill.sensitivity = own.store(skill.variance());
             }
         }
+    }
+
+    /// Gives each seat the derivatives of its belief, and returns those of the prediction.
+    fn differentiate(
+        &self,
+        field: &Field,
+        (skills, aged): (&[Skill], &[Aged]),
+        occasion: &Occasion,
+        seats: &mut [Derivatives],
+    ) -> Leads {
+        let (mut teams, mut variance) = (PerTeam::new(), [0.0; VARIANCES]);
+        for side in &field.sides {
+            let mut mean = [0.0; PARAMETERS];
+            for at in side.seats.clone().filter(|at| field.seats[*at].player.fixed_rating.is_none())
+            {
+                let share = field.seats[at].weight / side.totals.weight;
+                let (own, strength) =
+                    aged[at].derivatives(&self.config, &self.prior, &skills[at], occasion);
+                mean.iter_mut().zip(strength).for_each(|(sum, own)| *sum += share * own);
+                variance
+                    .iter_mut()
+                    .zip(own.variance)
+                    .for_each(|(sum, own)| *sum += share * share * own);
+                seats[at] = own;
+            }
+            let luck = occasion.luck * self.luck(side.totals.heads);
+            variance[Parameter::Noise as usize] += 2.0 * self.prior.unit(Parameter::Noise) * luck;
+            teams.push(mean);
+        }
+        Leads::new(&self.prior, field, teams, variance)
     }
 
     /// What each seat's stats say of its skill, once the result has been taken in.
@@ -209,32 +277,34 @@ impl Even {
         news
     }
 
-    fn absorb(&self, seat: &Seat, aged: Aged, skill: &mut Skill, change: &mut Change) {
-        let config = &self.config;
-        change.add(
-            Cause::Growth,
-            grown(config, skill.games.saturating_add(1)) - grown(config, skill.games),
-        );
-        change.add(Cause::Smurf, skill.prospect.weigh(config, seat.news, aged.variance));
-        if let Some(role) = seat.player.role.as_ref().and_then(|role| skill.role_mut(role)) {
-            role.offset.learn(config.role_spread, seat.news);
+    /// Adds what one more game of practice is worth.
+    fn grow(&self, skill: &Skill, own: &mut Derivatives, change: &mut Change) {
+        let (config, before, after) = (&self.config, skill.games, skill.games.saturating_add(1));
+        let mut growth = grown(config, after) - grown(config, before);
+        if let Some(owed) = skill.growth {
+            let shares =
+                growth_to_come(config, before).into_iter().zip(growth_to_come(config, after));
+            for (((parameter, before), (_, after)), owed) in shares.zip(owed) {
+                growth += f64::from(owed) * (before - after);
+                own.add(&self.prior, parameter, before - after);
+            }
         }
-        aged.learn(config, seat.news, skill);
+        change.add(Cause::Growth, growth);
     }
-}
 
-/// Stats are read after the result, so their news is of a belief that has already narrowed.
-fn add_performance(seat: &mut Seat, performance: News, variance: f64, change: &mut Change) {
-    let performance = performance.of_part(seat.news.kept(seat.variance));
-    seat.news.add(performance, 1.0);
-    change.add(Cause::Performance, variance * performance.slope);
-}
-
-/// A leaver gets no better than a whole even game lost, however the team did without them.
-fn forfeit(seat: &mut Seat, team_variance: f64, heads: usize, variance: f64, change: &mut Change) {
-    let loss = -0.5 * STEEPNESS / (2.0 * team_variance).sqrt() / heads as f64;
-    if seat.news.slope > loss {
-        change.add(Cause::Left, variance * (loss - seat.news.slope));
-        seat.news.slope = loss;
+    /// Stores the narrowed belief. The mean's move is in the change, which is booked later.
+    fn absorb(&self, seat: &Seat, aged: &Aged, skill: &mut Skill, change: &mut Change) {
+        let (config, news) = (&self.config, seat.news);
+        change.add(Cause::Smurf, skill.prospect.weigh(config, news, aged.variance));
+        if let Some(role) = seat.player.role.as_ref().and_then(|role| skill.role_mut(role)) {
+            role.offset.learn(config.role_spread, news);
+        }
+        if let Some(character) = &seat.player.character {
+            let handed =
+                skill.characters.learn(character, skill.games, config.character_spread, news);
+            change.add(Cause::Character, handed);
+        }
+        skill.form = aged.form.with_surprise(news.slope * news.kept(aged.variance));
+        skill.set_deviation((aged.variance * news.kept(aged.variance)).sqrt());
     }
 }

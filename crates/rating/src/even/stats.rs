@@ -22,6 +22,8 @@ const MOST_STATS: usize = 32;
 const MOST_ROLES: usize = 16;
 /// A stat counts for at most this many standard deviations.
 const WILDEST_STAT: f64 = 4.0;
+/// A role's norm is that of about its last so many seats, so that it keeps up with patches.
+const NORM_MEMORY: f64 = 300.0;
 /// Under this share of a match, stats say too little.
 const LEAST_PLAYED: f64 = 0.25;
 
@@ -174,8 +176,9 @@ impl Stats {
             let (mean, stretch) = in_match[usize::from(cell.stat)];
             cell.value = ((cell.value - mean) * stretch).clamp(-WILDEST_STAT, WILDEST_STAT);
         }
-        for stat in self.stats.iter_mut().filter(|stat| stat.overall.count > LONGEST_MEMORY) {
-            stat.by_role.iter_mut().chain([&mut stat.overall]).for_each(Moments::halve);
+        for stat in &mut self.stats {
+            stat.overall.forget_beyond(NORM_MEMORY * MOST_ROLES as f64);
+            stat.by_role.iter_mut().for_each(|own| own.forget_beyond(NORM_MEMORY));
         }
     }
 

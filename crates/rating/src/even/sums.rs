@@ -30,8 +30,12 @@ impl Moments {
         self.squares += value * value;
     }
 
-    pub(super) fn halve(&mut self) {
-        *self = Self { count: self.count / 2.0, sum: self.sum / 2.0, squares: self.squares / 2.0 };
+    /// Fades the sums until they are worth no more than so many observations.
+    pub(super) fn forget_beyond(&mut self, most: f64) {
+        if self.count > most {
+            let kept = most / self.count;
+            *self = Self { count: most, sum: kept * self.sum, squares: kept * self.squares };
+        }
     }
 
     pub(super) fn mean(self) -> f64 {

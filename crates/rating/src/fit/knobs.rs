@@ -1,6 +1,6 @@
 //! Which parameters are fitted for each model, and what is believed of them beforehand.
 
-use evenmatch_terms::{Name, START_RATING};
+use evenmatch_terms::Name;
 
 use super::shape::Shape;
 use crate::curve::logistic;
@@ -107,13 +107,8 @@ fn even(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
     let even = &mut centre.even;
     let lean = |given: &mut f64, usual: f64| *given += shape.length * (usual - *given);
     lean(&mut even.drift, 8.0);
-    // A measured drift needs no correcting.
-    lean(&mut even.drift_doubt, 0.0);
-    lean(&mut even.form, 80.0);
-    lean(&mut even.company, 0.3);
+    lean(&mut even.company, 0.05);
     lean(&mut even.flukes, 0.08);
-    lean(&mut even.start, START_RATING - 150.0);
-    lean(&mut even.growth, 150.0);
     let form_days = (15.0 * shape.gap_days.unwrap_or(1.0)).clamp(0.01, 10_000.0);
     even.form_days *= (form_days / even.form_days).powf(shape.length.sqrt());
     let mut knobs = vec![
@@ -129,11 +124,12 @@ fn even(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
     ];
     if let Some(gap) = shape.gap_days {
         lean(&mut even.daily_drift, 8.0 / gap.sqrt());
+        even.rust = even.rust.max(0.0);
         lean(&mut even.rust, 30.0);
         even.rust_days = even.form_days;
         knobs.extend([
             scaled(2.5, |config| &mut config.even.daily_drift),
-            shifted(100.0, |config| &mut config.even.rust),
+            scaled(3.0, |config| &mut config.even.rust),
             days(2.5, |config| &mut config.even.rust_days),
         ]);
     }

@@ -28,7 +28,7 @@ impl Scale {
         let mean = ratings().sum::<f64>() / count;
         let spread = (ratings().map(|rating| (rating - mean).powi(2)).sum::<f64>() / count).sqrt();
         let factor = if spread > WIDEST_SPREAD { (SPREAD / spread).max(0.1) } else { 1.0 };
-        Self { mean, factor, sharpness: ending.learned.sharpness().powf(shape.length) }
+        Self { mean, factor, sharpness: (shape.length * ending.learned.log_sharpness()).exp() }
     }
 
     pub(super) fn apply(&self, config: &mut RatingConfig) {

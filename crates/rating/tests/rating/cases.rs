@@ -2,9 +2,10 @@
 
 use evenmatch_rating::ModelKind;
 use evenmatch_terms::MatchResult;
-use rand::SeedableRng;
 use rand::seq::{SliceRandom, index};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rand_distr::StandardNormal;
 
 use crate::club::{Club, assert_near, result, scored, team};
 
@@ -93,4 +94,41 @@ fn volatility_does_not_run_away() {
     }
     assert_near(club.rating("strong"), 2025.241, 0.001);
     assert_near(club.skill("strong").deviation(), 50.879, 0.001);
+}
+
+#[test]
+fn glicko2_stays_on_the_scale_in_matches_of_sixty() {
+    let (mut club, mut random) = (Club::new(ModelKind::Glicko2), ChaCha8Rng::seed_from_u64(1));
+    let skills: Vec<f64> = (0..100).map(|_| random.sample(StandardNormal)).collect();
+    for _ in 0..300 {
+        let mut field = index::sample(&mut random, skills.len(), 60).into_vec();
+        field.sort_by_cached_key(|at| {
+            (-1e6 * (skills[*at] + random.sample::<f64, _>(StandardNormal))) as i64
+        });
+        let teams = (1..).zip(field).map(|(rank, player)| team(rank, &player.to_string()));
+        club.play(&MatchResult::new(teams.collect()));
+    }
+    club.skills.values().for_each(|skill| assert_near(skill.rating(), 1500.0, 1000.0));
+}
+
+#[test]
+fn two_equals_stay_where_they_began() {
+    let (mut club, mut random) = (Club::new(ModelKind::Even), ChaCha8Rng::seed_from_u64(1));
+    let results = [result("a > b"), result("b > a")];
+    for _ in 0..400_000 {
+        club.play(&results[random.random_range(0..2)]);
+    }
+    assert_near((club.rating("a") + club.rating("b")) / 2.0, 1500.0, 30.0);
+    assert_near(club.rating("a"), 1500.0, 100.0);
+}
+
+#[test]
+fn a_second_place_that_is_called_a_win_lowers_no_rating() {
+    let lobby = result("a > ace > b > c > d > e");
+    for kind in ModelKind::ALL {
+        let mut club = Club::new(*kind).settled("a b c d e", 1500.0).settled("ace", 2300.0);
+        club.options.win_never_lowers = *kind != ModelKind::Even;
+        assert!(lobby.outcome(&lobby.teams[1]).is_gt());
+        assert!(club.play(&lobby)[1].points() >= 0.0, "{kind}");
+    }
 }

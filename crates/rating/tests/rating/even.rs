@@ -26,6 +26,20 @@ fn time_away_widens_a_rating_but_never_past_a_newcomers() {
 }
 
 #[test]
+fn time_away_never_raises_a_rating_but_may_inform_a_prediction() {
+    let after_a_break = |rust: i32| {
+        let mut club =
+            Club::with(ModelKind::Even, &format!("even.rust = {rust}")).settled("a b c", 1500.0);
+        club.on_day(0).play(&result("b > a"));
+        let chance = club.on_day(180).chance(&result("a > c"));
+        (chance, club.play(&result("a = c"))[0].points_from(Cause::TimeAway))
+    };
+    let [eager, plain, rusty] = [-122, 0, 122].map(after_a_break);
+    assert!(eager.0 > plain.0 && plain.0 > rusty.0);
+    assert_eq!([eager.1, plain.1, rusty.1], [0.0, 0.0, -61.0]);
+}
+
+#[test]
 fn newcomers_grow_faster_than_regulars() {
     let changes = regulars().play(&result("new = a"));
     assert!(changes[0].points_from(Cause::Growth) > 10.0 * changes[1].points_from(Cause::Growth));
@@ -60,6 +74,17 @@ fn a_healer_is_not_blamed_for_a_healers_kills() {
         club.play(&in_roles(with_kills(result(text), &kills), &["damage", "healer"]));
     }
     assert_near(club.rating("a"), club.rating("b"), 40.0);
+}
+
+#[test]
+fn a_patch_that_changes_a_roles_stats_does_not_change_its_ratings() {
+    let mut club = regulars();
+    for (game, text) in (0..).zip(["a b > c d", "c d > a b"].repeat(2000)) {
+        let (luck, patch) = (f64::from(game % 3), if game < 2000 { 0.0 } else { 4.0 });
+        let kills = [20.0 + luck + patch, 4.0 - luck, 22.0 - luck + patch, 2.0 + luck];
+        club.play(&in_roles(with_kills(result(text), &kills), &["jungle", "support"]));
+    }
+    assert_near(club.rating("a"), club.rating("b"), 50.0);
 }
 
 #[test]

@@ -96,8 +96,9 @@ fn a_ladder_can_require_that_a_win_never_lowers_a_rating() {
         for day in 0..500 {
             let result = any_result(&mut random, TAME, false);
             let changes = club.on_day(day).play(&result);
-            let winners = &changes[..result.teams[0].players.len()];
-            assert!(winners.iter().all(|change| change.points() >= 0.0), "{kind}: {winners:?}");
+            for (player, change) in result.teams[0].players.iter().zip(&changes) {
+                assert!(player.left || change.points() >= 0.0, "{kind}: {change:?}");
+            }
         }
     }
 }

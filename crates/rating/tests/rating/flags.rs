@@ -4,15 +4,15 @@ use evenmatch_rating::{Cause, FlagKind, ModelKind};
 use evenmatch_terms::Name;
 
 use crate::club::{Club, result, seats};
-use crate::pool::{Pool, Rules};
+use crate::pool::{Pool, Rules, Stats};
 
-const WITH_STATS: Rules = Rules { team_size: 5, stat_noise: Some(300.0), matchmade: true };
+const WITH_STATS: Rules = Rules { team_size: 5, stats: Stats::Independent, matchmade: true };
 
 #[test]
 fn smurfs_arrive_fast_and_are_flagged_while_honest_newcomers_are_not() {
     for matchmade in [true, false] {
         let mut pool = Pool::new(ModelKind::Even, Rules { matchmade, ..WITH_STATS }, 7);
-        assert!(pool.founders_flagged() < 0.03, "{}", pool.founders_flagged());
+        assert!(pool.share_flagged() < 0.02, "{}", pool.share_flagged());
         let smurfs = pool.arrivals(300, Some(2300.0), 30);
         assert!(smurfs.games_to_arrive <= 5, "{}", smurfs.games_to_arrive);
         assert!(smurfs.flagged_in_10 >= 0.7, "{}", smurfs.flagged_in_10);
@@ -37,6 +37,54 @@ fn a_sudden_jump_or_slump_is_flagged_and_steady_play_is_not() {
     assert!(flagged(500.0, FlagKind::Boosting) > 80);
     assert!(flagged(-500.0, FlagKind::Throwing) > 80);
     assert!(flagged(0.0, FlagKind::Boosting) + flagged(0.0, FlagKind::Throwing) < 3);
+}
+
+#[test]
+fn few_honest_players_are_flagged_in_a_hundred_games() {
+    for (team_size, stats) in [(1, Stats::None), (1, Stats::Deciding), (5, Stats::Deciding)] {
+        let new =
+            || Pool::unplayed(ModelKind::Even, Rules { team_size, stats, matchmade: true }, 9);
+        for pool in [new().after(100), new().imported().after(100)] {
+            assert!(
+                pool.share_flagged() < 0.02,
+                "{} in teams of {team_size}",
+                pool.share_flagged()
+            );
+        }
+    }
+}
+
+#[test]
+fn ratings_from_ranks_alone_are_nearer_the_truth_than_the_factor_graphs() {
+    let rules = Rules { team_size: 5, stats: Stats::None, matchmade: true };
+    let error = |kind| Pool::unplayed(kind, rules, 10).after(100).error();
+    assert!(error(ModelKind::Even) < error(ModelKind::FactorGraph));
+}
+
+#[test]
+fn evidence_gives_the_jump_that_was_measured() {
+    let mut pool = Pool::new(ModelKind::Even, WITH_STATS, 8);
+    pool.reveal();
+    let mut account = pool.regular();
+    account.truth += 900.0;
+    let flag = (0..40).find_map(|_| pool.visit(&mut account).flag).unwrap();
+    assert!(
+        flag.points > 550.0 && flag.evidence.contains(&format!("{:.0} ±", flag.points)),
+        "{flag:?}"
+    );
+}
+
+#[test]
+fn beating_throwaway_accounts_soon_earns_nothing_and_is_flagged() {
+    for kind in ModelKind::ALL {
+        let mut club = Club::new(*kind);
+        let win =
+            |victim| club.play(&result(&format!("farmer > throwaway{victim}"))).swap_remove(0);
+        let changes: Vec<_> = (0..100).map(win).collect();
+        let mut flags = changes.iter().filter_map(|change| change.flag.as_ref());
+        assert!(flags.any(|flag| flag.kind == FlagKind::WinTrading), "{kind}");
+        assert!(changes[99].after - changes[40].after < 10.0, "{kind}: {}", changes[99]);
+    }
 }
 
 /// A club in which `smurf` has beaten equals until flagged.

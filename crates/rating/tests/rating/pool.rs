@@ -1,5 +1,7 @@
 //! Synthetic players with known skills, whose games follow Elo's curve on the teams' means.
 
+use std::collections::BTreeSet;
+
 use evenmatch_rating::standard::elo_expected;
 use evenmatch_rating::{Change, FlagKind, Learned, Model, ModelKind, Options, RatingConfig, Skill};
 use evenmatch_terms::{MatchResult, Name, PlayerId, PlayerResult, Points, TeamResult};
@@ -15,10 +17,19 @@ const WARM_UP_GAMES: usize = 60;
 #[derive(Clone, Copy)]
 pub(crate) struct Rules {
     pub(crate) team_size: usize,
-    /// How far one game's stat strays from skill. `None` for results that hold only ranks.
-    pub(crate) stat_noise: Option<Points>,
+    pub(crate) stats: Stats,
     /// Whether players meet those of like rating in balanced teams, or anyone.
     pub(crate) matchmade: bool,
+}
+
+/// What results hold beside ranks.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stats {
+    None,
+    /// One stat, which strays from skill by 300 points whoever wins.
+    Independent,
+    /// Kills and deaths from the same form on the day that decides the match, as in the demo.
+    Deciding,
 }
 
 #[derive(Clone)]
@@ -34,7 +45,8 @@ pub(crate) struct Pool {
     learned: Learned,
     accounts: Vec<Account>,
     random: ChaCha8Rng,
-    smurf_flags: usize,
+    /// The regulars who have been flagged for anything.
+    flagged: BTreeSet<usize>,
 }
 
 /// What became of many new accounts.
@@ -47,24 +59,49 @@ pub(crate) struct Arrivals {
 
 impl Pool {
     pub(crate) fn new(kind: ModelKind, rules: Rules, seed: u64) -> Self {
-        let model = Model::new(kind, &RatingConfig::default());
-        let random = ChaCha8Rng::seed_from_u64(seed);
+        Self::unplayed(kind, rules, seed).after(WARM_UP_GAMES)
+    }
+
+    /// A ladder on its first day, when every regular is a newcomer.
+    pub(crate) fn unplayed(kind: ModelKind, rules: Rules, seed: u64) -> Self {
         let mut pool = Self {
-            model,
+            model: Model::new(kind, &RatingConfig::default()),
             rules,
             learned: Learned::default(),
             accounts: Vec::new(),
-            random,
-            smurf_flags: 0,
+            random: ChaCha8Rng::seed_from_u64(seed),
+            flagged: BTreeSet::new(),
         };
         pool.accounts = (0..REGULARS).map(|_| pool.newcomer(None)).collect();
-        for _ in 0..REGULARS * WARM_UP_GAMES / (2 * rules.team_size) {
-            let host = pool.random.random_range(0..REGULARS);
-            let seats = pool.seats_for(host);
-            let flags = pool.play(&seats, true).into_iter().filter_map(|change| change.flag);
-            pool.smurf_flags += flags.filter(|flag| flag.kind == FlagKind::Smurf).count();
-        }
         pool
+    }
+
+    /// Gives every regular a rating from an older system, which is off by about 150 points.
+    pub(crate) fn imported(mut self) -> Self {
+        for at in 0..REGULARS {
+            let rating = self.accounts[at].truth + self.noise(150.0);
+            self.accounts[at].skill = self.model.imported(rating, None, 40);
+        }
+        self
+    }
+
+    /// The pool once its regulars have played so many more games each, on average.
+    pub(crate) fn after(mut self, games: usize) -> Self {
+        for _ in 0..REGULARS * games / (2 * self.rules.team_size) {
+            let host = self.random.random_range(0..REGULARS);
+            let seats = self.seats_for(host);
+            let changes = self.play(&seats, true);
+            let flagged = seats.iter().zip(changes).filter(|(_, change)| change.flag.is_some());
+            self.flagged.extend(flagged.map(|(account, _)| *account));
+        }
+        self
+    }
+
+    /// The standard deviation of the regulars' ratings from their true skills.
+    pub(crate) fn error(&self) -> Points {
+        let errors = || self.accounts.iter().map(|account| account.skill.rating() - account.truth);
+        let mean = errors().sum::<f64>() / REGULARS as f64;
+        (errors().map(|error| (error - mean).powi(2)).sum::<f64>() / REGULARS as f64).sqrt()
     }
 
     /// Gives every regular their true skill as a rating, so that only a visitor's is in question.
@@ -74,9 +111,9 @@ impl Pool {
         }
     }
 
-    /// The share of the regulars, all honest, who were called smurfs while everyone was new.
-    pub(crate) fn founders_flagged(&self) -> f64 {
-        self.smurf_flags as f64 / REGULARS as f64
+    /// The share of the regulars, all honest, who have been flagged for anything.
+    pub(crate) fn share_flagged(&self) -> f64 {
+        self.flagged.len() as f64 / REGULARS as f64
     }
 
     /// A new account of this skill, or else an honest one of 1500 ± 300.
@@ -163,16 +200,21 @@ impl Pool {
     }
 
     fn play(&mut self, seats: &[usize], regulars_learn: bool) -> Vec<Change> {
-        let (first, second) = seats.split_at(self.rules.team_size);
-        let mean = |team: &[usize]| {
-            team.iter().map(|at| self.accounts[*at].truth).sum::<f64>() / team.len() as f64
+        let (is_deciding, size) = (self.rules.stats == Stats::Deciding, self.rules.team_size);
+        let mut forms: Vec<Points> = seats.iter().map(|at| self.accounts[*at].truth).collect();
+        if is_deciding {
+            forms.iter_mut().for_each(|form| *form += self.noise(170.0));
+        }
+        let [first, second] =
+            [&forms[..size], &forms[size..]].map(|team| team.iter().sum::<f64>() / size as f64);
+        let first_won = if is_deciding {
+            first > second
+        } else {
+            self.random.random_bool(elo_expected(first, second))
         };
-        let first_won = self.random.random_bool(elo_expected(mean(first), mean(second)));
-        let teams = [(first, first_won), (second, !first_won)].map(|(team, won)| {
-            TeamResult::new(
-                if won { 1 } else { 2 },
-                team.iter().map(|at| self.line_of(*at)).collect(),
-            )
+        let teams = [(0..size, first_won), (size..2 * size, !first_won)].map(|(team, won)| {
+            let line = |seat: usize| self.line_of(seats[seat], forms[seat], (first + second) / 2.0);
+            TeamResult::new(if won { 1 } else { 2 }, team.map(line).collect())
         });
         let mut skills: Vec<Skill> =
             seats.iter().map(|at| self.accounts[*at].skill.clone()).collect();
@@ -187,12 +229,21 @@ impl Pool {
         changes
     }
 
-    fn line_of(&mut self, account: usize) -> PlayerResult {
+    fn line_of(&mut self, account: usize, form: Points, par: Points) -> PlayerResult {
         let mut player = PlayerResult::new(PlayerId::numbered("p", account as u64));
-        if let Some(noise) = self.rules.stat_noise {
+        let (kills, deaths) = (Name::literal("kills"), Name::literal("deaths"));
+        match self.rules.stats {
+            Stats::None => {}
             // On a scale of its own, which the model has to find.
-            let kills = (self.accounts[account].truth + self.noise(noise)) / 100.0;
-            player.stats.insert(Name::literal("kills"), kills);
+            Stats::Independent => {
+                player.stats.extend([(kills, (form + self.noise(300.0)) / 100.0)])
+            }
+            Stats::Deciding => {
+                let lead = ((form - par) / 700.0).exp();
+                player
+                    .stats
+                    .extend([(kills, (8.0 * lead).round()), (deaths, (8.0 / lead).round())]);
+            }
         }
         player
     }

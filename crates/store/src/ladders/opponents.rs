@@ -57,7 +57,11 @@ fn opponents(
 ) -> Result<Vec<(PlayerId, Matchable)>> {
     let players: Vec<u64> = places.iter().map(|place| place.1).collect();
     let (mut ids, rows) = (keys::ids(db, &players)?, rows::current(db, generation, &players)?);
-    let named =
-        |key| Some((ids.remove(key)?, generation.rules.matchable(rows.get(key), None, db.now())));
+    let named = |key| {
+        Some((
+            ids.remove(key)?,
+            generation.rules.matchable(&generation.state, rows.get(key), None, db.now()),
+        ))
+    };
     Ok(players.iter().filter_map(named).collect())
 }

@@ -18,7 +18,12 @@ pub fn matchable(db: &mut Db, ladder: &Name, keys: &[Option<u64>]) -> Result<Vec
     let lent = lenders(db, &generation, &known)?;
     let matchable = |key: &Option<u64>| {
         let elsewhere = key.and_then(|key| lent.get(&key)).map(|row| row.skill());
-        generation.rules.matchable(key.and_then(|key| own.get(&key)), elsewhere, now)
+        generation.rules.matchable(
+            &generation.state,
+            key.and_then(|key| own.get(&key)),
+            elsewhere,
+            now,
+        )
     };
     Ok(keys.iter().map(matchable).collect())
 }

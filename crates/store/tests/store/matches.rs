@@ -396,6 +396,28 @@ fn fill(world: &World, game: &MatchId, ticket: &str) -> Outcome {
 }
 
 #[test]
+fn a_ticket_is_matched_on_the_rating_of_its_character() {
+    on_both_engines(CONFIG, |world| {
+        for (round, (character, ranks)) in
+            [("ken", [1, 2]), ("ryu", [2, 1])].repeat(8).into_iter().enumerate()
+        {
+            let game = world.duel("exclusive", &format!("ana-{round}"), &format!("bo-{round}"));
+            let players = json!([{ "id": "ana", "character": character }]);
+            world.report(&game, json!({ "ranks": ranks, "players": players })).unwrap();
+        }
+        let matched_at = |character: &str| {
+            let players = json!([{ "id": "ana", "character": character }]);
+            let request = json!({ "id": character, "queue": "exclusive", "players": players });
+            let ticket = world.submit(request).unwrap().ticket;
+            world.cancel(character).unwrap();
+            ticket.players[0].rating.unwrap()
+        };
+        let (ken, untried, ryu) = (matched_at("ken"), matched_at("guile"), matched_at("ryu"));
+        assert!(ken > untried && untried > ryu && ken > ryu + 100.0, "{ken} {untried} {ryu}");
+    });
+}
+
+#[test]
 fn a_stale_backfill_spoils_nothing_for_the_one_that_has_a_seat() {
     on_both_engines(CONFIG, |world| {
         let (stale, open) = (world.duel("duel", "a", "b"), world.duel("duel", "c", "d"));

@@ -1,0 +1,72 @@
+//! What is usual on one ladder, which flags are measured against.
+
+use evenmatch_terms::{Points, START_RATING};
+use serde::{Deserialize, Serialize};
+
+use crate::Skill;
+use crate::field::News;
+
+/// The spread of skill that the settings of flags are stated for.
+const STATED_SPREAD: Points = 300.0;
+
+/// Fading means over a ladder's seats.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Norms {
+    seats: f64,
+    pub(crate) rating: Points,
+    /// Of skill: that of the ratings, and what their deviations leave open.
+    variance: f64,
+    /// The share of seats that new accounts held.
+    new_accounts: f64,
+    /// A game's squared surprise, against what the model expected of it.
+    surprise: f64,
+}
+
+impl Default for Norms {
+    fn default() -> Self {
+        let variance = STATED_SPREAD * STATED_SPREAD;
+        Self { seats: 0.0, rating: START_RATING, variance, new_accounts: 0.0, surprise: 1.0 }
+    }
+}
+
+impl Norms {
+    /// Takes in a player who has just been rated by this news.
+    pub(crate) fn note(&mut self, skill: &Skill, news: News) {
+        /// Smurfs and cheats are what is looked for, so nobody counts for more deviations than this.
+        const FURTHEST: f64 = 3.0;
+        self.seats += 1.0;
+        // A young ladder's first games soon say little of it, so about the latest third counts.
+        let pace = |assumed: f64, most: f64| 1.0 / (self.seats / 3.0 + assumed).min(most);
+        let (slow, quick, at_once) = (pace(200.0, 20_000.0), pace(30.0, 2000.0), pace(2.0, 300.0));
+
+        let most = FURTHEST * self.variance.sqrt();
+        let lead = (skill.estimate() - self.rating).clamp(-most, most);
+        let unknown = skill.variance().min(STATED_SPREAD * STATED_SPREAD);
+        self.rating += slow * lead;
+        self.variance = (self.variance + slow * (lead * lead + unknown - self.variance)).max(1.0);
+        self.new_accounts += at_once * (f64::from(skill.watch.is_new()) - self.new_accounts);
+        if news.curvature > 0.0 {
+            let most = FURTHEST * FURTHEST * self.dispersion();
+            self.surprise +=
+                quick * ((news.slope.powi(2) / news.curvature).min(most) - self.surprise);
+        }
+    }
+
+    /// How widely skill spreads here, against the spread that settings are stated for. A narrow
+    /// ladder is mostly luck, and its best newcomers are no smurfs, so there is a floor.
+    pub(crate) fn scale(&self) -> f64 {
+        (self.variance.sqrt() / STATED_SPREAD).max(0.9)
+    }
+
+    /// Whether nearly everyone who plays is new, as at a launch.
+    pub(crate) fn is_launching(&self) -> bool {
+        self.new_accounts > 0.9
+    }
+
+    /// How many times over the model counts what a game says. Where stats repeat the result, as
+    /// kills do in a duel, each game surprises it twice, and a run of games proves that much less.
+    pub(crate) fn dispersion(&self) -> f64 {
+        self.surprise.clamp(1.0, 10.0)
+    }
+}
