@@ -153,7 +153,7 @@ impl Config {
         add(&["alerts"], self.alerts.check());
         add(&["server"], self.server.check());
         add(&["login"], self.login.check());
-        add(&["allocator"], self.allocator.check(self.queues.keys()));
+        add(&["allocator"], self.allocator.check(self.queues.keys(), &self.server.regions));
         faults
     }
 

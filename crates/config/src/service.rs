@@ -225,8 +225,12 @@ impl AllocatorConfig {
         self.kind != AllocatorKind::None && (self.queues.is_empty() || self.queues.contains(queue))
     }
 
-    /// Everything that is wrong with this table, given the config's queues.
-    pub fn check<'a>(&self, queues: impl Iterator<Item = &'a Name> + Clone) -> Vec<Fault> {
+    /// Everything that is wrong with this table, given the config's queues and regions.
+    pub fn check<'a>(
+        &self,
+        queues: impl Iterator<Item = &'a Name> + Clone,
+        regions: &[Name],
+    ) -> Vec<Fault> {
         let calls_out = matches!(self.kind, AllocatorKind::Webhook | AllocatorKind::Agones);
         let mut faults = vec![
             between("attempts", self.attempts, 1, 10),
@@ -252,7 +256,8 @@ impl AllocatorConfig {
             }
         }
         if self.kind == AllocatorKind::Agones {
-            faults.extend(self.check_labels(queues, self.region_urls.keys()).into_iter().map(Some));
+            let regions = self.region_urls.keys().chain(regions);
+            faults.extend(self.check_labels(queues, regions).into_iter().map(Some));
         }
         faults.into_iter().flatten().collect()
     }

@@ -9,7 +9,6 @@ pub mod observe;
 
 mod command;
 mod controls;
-mod erasure;
 mod event;
 mod event_types;
 mod in_memory;
@@ -20,6 +19,7 @@ mod needs;
 mod plan;
 mod player;
 mod pool;
+mod privacy;
 mod reason;
 mod records;
 mod refusal;
@@ -28,6 +28,7 @@ mod result;
 mod room;
 mod rulebook;
 mod set;
+mod size;
 mod stated;
 mod step;
 mod stint;
@@ -37,16 +38,15 @@ mod trace;
 
 pub use command::Command;
 pub use controls::{QueueState, RegionTerms};
-pub use erasure::Erasure;
 pub use event::{Event, Finished, Recorded, Topic};
 pub use in_memory::InMemory;
 pub use known_values::KnownValues;
 pub use matches::{Data, GameServer, Host, MatchRecord, MatchStatus, check_data};
-pub use mentions::words;
 pub use needs::{Missing, Needs};
 pub use plan::MatchPlan;
 pub use player::PlayerRecord;
 pub use pool::{Pool, Proposals};
+pub use privacy::{Erasure, Redaction, erased_match_id, is_made_from, words};
 pub use reason::{Reason, ReasonCode};
 pub use records::{
     LadderRequest, MatchState, QueueLoad, Records, RoomState, TicketState, match_id, match_number,

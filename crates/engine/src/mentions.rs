@@ -2,14 +2,17 @@
 
 use evenmatch_matcher::{ByName, Player, Value};
 use evenmatch_terms::{MatchResult, Name};
+use serde_json::Value as Json;
 
 use crate::event::Event;
 use crate::matches::MatchRecord;
+use crate::privacy::{is_generated, words};
 use crate::reason::ReasonCode;
 use crate::ticket::TicketRecord;
 
 impl Event {
-    /// Each id of a player in it, and each word of the game's own text that could be one, once.
+    /// Each id of a player in it, and each word of its free text, once. A player is sent, and an
+    /// erasure rewrites, only the events that are found by these.
     pub fn mentions(&self) -> Vec<&str> {
         let mut found = Mentions(Vec::new());
         self.ticket().into_iter().for_each(|ticket| found.in_ticket(ticket));
@@ -21,7 +24,11 @@ impl Event {
             Self::MatchFinished(finished) => found.in_result(&finished.result),
             Self::PlayerCooldown { player, .. } => found.0.push(player),
             Self::Ladder(event) => found.0.extend(event.player.as_deref()),
-            Self::Group(event) => found.0.extend(event.players().map(|player| player.as_str())),
+            Self::Group(event) => {
+                found.0.extend(event.members.iter().chain(&event.player).map(|id| id.as_str()));
+                found.in_text(&event.group_id);
+                found.in_text(&event.activity);
+            }
             _ => {}
         }
         found.0.sort_unstable();
@@ -49,7 +56,20 @@ impl<'a> Mentions<'a> {
         self.0.extend(record.line_up.seats().map(|seat| seat.id.as_str()));
         self.in_attributes(&record.line_up.attributes);
         record.line_up.seats().for_each(|seat| self.in_attributes(&seat.attributes));
+        record.server.iter().flat_map(|server| &server.name).for_each(|name| self.in_text(name));
+        let of_server = record.server.iter().map(|server| &server.data);
+        let data = of_server.chain(record.host.iter().map(|host| &host.data));
+        data.flat_map(|data| data.values()).for_each(|value| self.in_json(value));
         self.in_reason(record.reason.as_deref(), record.reason_code);
+    }
+
+    fn in_json(&mut self, value: &'a Json) {
+        match value {
+            Json::String(text) => self.in_text(text),
+            Json::Array(items) => items.iter().for_each(|item| self.in_json(item)),
+            Json::Object(fields) => fields.values().for_each(|field| self.in_json(field)),
+            _ => {}
+        }
     }
 
     fn in_result(&mut self, result: &'a MatchResult) {
@@ -76,14 +96,8 @@ impl<'a> Mentions<'a> {
     }
 
     fn in_text(&mut self, text: &'a str) {
-        self.0.extend(words(text));
+        if !is_generated(text) {
+            self.0.extend(words(text));
+        }
     }
-}
-
-/// The parts of a text that could be an id: what stands between spaces, the same without the
-/// punctuation around it, and each run of letters and digits.
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    let is_mark = |c: char| !c.is_alphanumeric();
-    let spaced = text.split_whitespace().flat_map(move |word| [word, word.trim_matches(is_mark)]);
-    spaced.chain(text.split(is_mark)).filter(|word| !word.is_empty())
 }

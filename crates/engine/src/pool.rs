@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use evenmatch_matcher::{Backfill, Forecast, Match, Queue, RegionState, Ticket};
-use evenmatch_terms::{Fault, MatchId, Name, Time};
+use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Time};
 
 use crate::commands::{FillSeats, Form, GiveUp, Outcome};
 use crate::controls::{QueueState, RegionTerms};
@@ -23,6 +23,8 @@ pub struct Pool {
     refused: Vec<GiveUp>,
     /// The matches whose backfills must be given to [`Pool::set_backfill`] before the next tick.
     pub unread_backfills: BTreeSet<MatchId>,
+    /// Whether one of [`Pool::opponents`] may have been erased, and must go before the next tick.
+    pub may_hold_erased: bool,
 }
 
 /// The commands that one tick asks for.
@@ -45,6 +47,7 @@ impl Pool {
             is_paused: state == QueueState::Paused,
             refused: Vec::new(),
             unread_backfills: BTreeSet::new(),
+            may_hold_erased: false,
         }
     }
 
@@ -61,6 +64,16 @@ impl Pool {
     /// Adds an opponent for asynchronous play.
     pub fn store_opponent(&mut self, opponent: Ticket) -> Result<(), Fault> {
         self.matcher.store_opponent(opponent)
+    }
+
+    /// The players of its stored opponents.
+    pub fn opponents(&self) -> Vec<PlayerId> {
+        self.matcher.opponents().cloned().collect()
+    }
+
+    /// Drops the stored opponent that has this player.
+    pub fn forget_opponent(&mut self, player: &PlayerId) {
+        self.matcher.forget_opponent(player);
     }
 
     /// Takes in something that happened at this time.
@@ -99,6 +112,7 @@ impl Pool {
             Event::QueueChanged { queue, state } if *queue == self.name => {
                 self.is_paused = *state == QueueState::Paused;
             }
+            Event::PlayerErased {} => self.may_hold_erased = true,
             Event::RegionChanged { region, terms } => self.set_region(region.clone(), *terms),
             _ => {}
         }

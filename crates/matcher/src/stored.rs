@@ -23,6 +23,10 @@ impl Stored {
         self.by_age.is_empty()
     }
 
+    pub(crate) fn players(&self) -> impl Iterator<Item = &PlayerId> {
+        self.by_player.keys()
+    }
+
     pub(crate) fn slot_of_player(&self, player: &str) -> Option<Slot> {
         self.by_player.get(player).copied()
     }

@@ -8,14 +8,17 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use evenmatch_engine::{Event, Recorded, Topic};
-use evenmatch_store::{Error, Store, events};
+use evenmatch_store::{Error, Store, events, mentions};
+use evenmatch_terms::PlayerId;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc, watch};
 
-/// Recent events are kept up to this many topics in all, which follows their size.
-const RECENT_WEIGHT: usize = 150_000;
+/// The memory that recent events may take.
+const RECENT_BYTES: usize = 32 << 20;
+/// A page ends at this many events, or at this many bytes.
 const PAGE: usize = 500;
+const PAGE_BYTES: usize = 1 << 20;
 const INBOX: usize = 64;
 /// How often the store is asked for other nodes' events.
 const POLL: Duration = Duration::from_millis(25);
@@ -31,9 +34,9 @@ pub(crate) struct Feed {
 
 #[derive(Default)]
 struct State {
-    /// The newest events, without gaps, each with its weight.
+    /// The newest events, without gaps, each with its size.
     recent: VecDeque<(Arc<Recorded>, usize)>,
-    weight: usize,
+    bytes: usize,
     inboxes: HashMap<Topic, Vec<Arc<Inbox>>>,
 }
 
@@ -113,8 +116,14 @@ impl Feed {
     async fn catch_up(&self) -> Result<(), Error> {
         loop {
             let head = self.head();
-            let page = self.stored(head).await?;
-            let (first, is_last) = (page.first().map(|event| event.position), page.len() < PAGE);
+            let read = self.store.read(move |db| {
+                let page = events::page(db, head, PAGE)?;
+                let newest = if page.is_empty() { 0 } else { events::head(db)? };
+                Ok((page.last().is_none_or(|last| last.position >= newest), page))
+            });
+            let (is_last, page) = read.await?;
+            let page: Events = page.into_iter().map(Arc::new).collect();
+            let first = page.first().map(|event| event.position);
             // A node that was away for longer than retention skips what is gone.
             if let Some(first) = first.filter(|first| *first > head + 1) {
                 self.state.lock().forget();
@@ -128,7 +137,7 @@ impl Feed {
     }
 
     async fn stored(&self, after: u64) -> Result<Events, Error> {
-        let page = self.store.read(move |db| events::after(db, after, PAGE)).await?;
+        let page = self.store.read(move |db| events::page(db, after, PAGE)).await?;
         Ok(page.into_iter().map(Arc::new).collect())
     }
 
@@ -172,23 +181,29 @@ impl State {
             }
             inbox.arrived.notify_one();
         }
-        self.weight += 1 + topics.len();
-        self.recent.push_back((event, 1 + topics.len()));
-        while self.weight > RECENT_WEIGHT
-            && let Some((_, weight)) = self.recent.pop_front()
+        let size = event.event.size();
+        self.bytes += size;
+        self.recent.push_back((event, size));
+        while self.bytes > RECENT_BYTES
+            && let Some((_, size)) = self.recent.pop_front()
         {
-            self.weight -= weight;
+            self.bytes -= size;
         }
     }
 
     fn forget(&mut self) {
         self.recent.clear();
-        self.weight = 0;
+        self.bytes = 0;
     }
 
     fn page(&self, after: u64) -> Option<Events> {
         let skip = (after + 1).checked_sub(self.recent.front()?.0.position)?;
         let page = self.recent.iter().skip(usize::try_from(skip).ok()?).take(PAGE);
+        let mut bytes = 0;
+        let page = page.take_while(|(_, size)| {
+            bytes += size;
+            bytes - size < PAGE_BYTES
+        });
         Some(page.map(|(event, _)| Arc::clone(event)).collect())
     }
 }
@@ -216,7 +231,12 @@ impl Follower {
             return self.turn_page().await;
         };
         if self.cursor < self.inbox_from {
-            let mut page = self.turn_page().await?;
+            let mut page = match &topic {
+                Topic::Player(player) if self.inbox_from - self.cursor > PAGE as u64 => {
+                    self.turn_page_of(player.clone()).await?
+                }
+                _ => self.turn_page().await?,
+            };
             page.retain(|event| event.event.topics().contains(&topic));
             return Ok(page);
         }
@@ -232,6 +252,15 @@ impl Follower {
         let last = events.last().map_or(0, |event| event.position);
         self.cursor = self.cursor.max(if is_whole { self.inbox_from } else { last });
         Ok(events)
+    }
+
+    /// Reads only the events that name the player, so it costs nothing to pass over the rest.
+    async fn turn_page_of(&mut self, player: PlayerId) -> Result<Events, Error> {
+        let span = (self.cursor, self.inbox_from);
+        let (page, next) =
+            self.feed.store.read(move |db| mentions::page(db, &player, span, PAGE)).await?;
+        self.cursor = next;
+        Ok(page.into_iter().map(Arc::new).collect())
     }
 
     async fn turn_page(&mut self) -> Result<Events, Error> {

@@ -4,10 +4,13 @@ use evenmatch_engine::Recorded;
 use evenmatch_terms::Time;
 
 use crate::Result;
-use crate::sql::{Db, params};
+use crate::sql::{Db, Row, Value, params};
 
 /// The counter that numbers events.
 pub(crate) const POSITION: &str = "events";
+
+/// A page of events ends once it has this much JSON.
+const PAGE_BYTES: usize = 1 << 20;
 
 /// The position of the newest event, or 0 before the first.
 pub fn head(db: &mut Db) -> Result<u64> {
@@ -25,8 +28,48 @@ pub fn after(db: &mut Db, position: u64, most: usize) -> Result<Vec<Recorded>> {
     db.all(
         "SELECT position, at, body FROM events WHERE position > $1 ORDER BY position LIMIT $2",
         params![position, most],
-        |row| Ok(Recorded::new(row.get(0)?, row.get(1)?, row.json(2)?)),
+        read,
     )
+}
+
+/// Like [`after`], but it ends early where events are large.
+pub fn page(db: &mut Db, position: u64, most: usize) -> Result<Vec<Recorded>> {
+    let (mut page, mut bytes) = (Vec::new(), 0);
+    db.each(
+        "SELECT position, at, body FROM events WHERE position > $1 ORDER BY position LIMIT $2",
+        params![position, most],
+        |row| add_to_page(row, &mut page, &mut bytes),
+    )?;
+    Ok(page)
+}
+
+/// Like [`at`], but it ends early where events are large.
+pub(crate) fn page_at(db: &mut Db, positions: &[u64]) -> Result<Vec<Recorded>> {
+    let query = db.ask_keys(AT_POSITIONS, params![], positions.iter().map(Value::of))?;
+    let (mut page, mut bytes) = (Vec::new(), 0);
+    db.visit(query, |row| add_to_page(row, &mut page, &mut bytes))?;
+    Ok(page)
+}
+
+/// The events at these positions, in order.
+pub(crate) fn at(db: &mut Db, positions: &[u64]) -> Result<Vec<Recorded>> {
+    let query = db.ask_keys(AT_POSITIONS, params![], positions.iter().map(Value::of))?;
+    db.collect(query, read)
+}
+
+const AT_POSITIONS: &str =
+    "SELECT position, at, body FROM events WHERE position = ANY($1) ORDER BY position";
+
+fn add_to_page(row: Row<'_>, page: &mut Vec<Recorded>, bytes: &mut usize) -> Result<()> {
+    if *bytes < PAGE_BYTES {
+        *bytes += row.get::<&str>(2)?.len();
+        page.push(read(row)?);
+    }
+    Ok(())
+}
+
+fn read(row: Row<'_>) -> Result<Recorded> {
+    Ok(Recorded::new(row.get(0)?, row.get(1)?, row.json(2)?))
 }
 
 /// The events of these types, after one position and up to another. The rest are not parsed.

@@ -28,12 +28,14 @@ pub mod webhooks;
 mod batch;
 mod claim;
 mod connection;
+mod erased_suspensions;
 mod error;
 mod location;
 mod numbers;
 mod schema;
 mod sql;
 mod store;
+mod text_mentions;
 mod tx;
 mod writer;
 

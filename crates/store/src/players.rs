@@ -39,6 +39,14 @@ pub fn key(db: &mut Db, id: &str) -> Result<Option<u64>> {
     db.one("SELECT key FROM players WHERE id = $1", params![id], |row| row.get(0))
 }
 
+/// Those of these ids that stored players have.
+pub fn stored_among<'a>(db: &mut Db, ids: impl Iterator<Item = &'a str>) -> Result<Vec<PlayerId>> {
+    let sql = "SELECT id FROM players WHERE id = ANY($1)";
+    let ids = ids.filter(|id| PlayerId::new(id).is_ok()).map(Value::Text);
+    let query = db.ask_keys(sql, params![], ids)?;
+    db.collect(query, |row| row.get(0))
+}
+
 /// The id behind a key, unless that player has been erased.
 pub fn id(db: &mut Db, key: u64) -> Result<Option<PlayerId>> {
     db.one("SELECT id FROM players WHERE key = $1", params![key], |row| row.get(0))

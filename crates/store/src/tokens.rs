@@ -13,7 +13,7 @@ use crate::sql::{Db, params};
 use crate::{Error, Result, Tx, notes};
 
 const REVOCATIONS: &str = "token revocations";
-const DIGEST_KEY: &str = "player digest key";
+pub(crate) const DIGEST_KEY: &str = "player digest key";
 /// A revocation is kept for the longest that a token could ever have been given.
 const LONGEST_LIFETIME: &str = "longest token lifetime";
 
@@ -115,7 +115,7 @@ pub(crate) fn known_digest(db: &mut Db, player: &PlayerId) -> Result<Option<Vec<
     Ok(notes::get::<Vec<u8>>(db, DIGEST_KEY)?.map(|key| digest(&key, player)))
 }
 
-fn digest(key: &[u8], text: &str) -> Vec<u8> {
+pub(crate) fn digest(key: &[u8], text: &str) -> Vec<u8> {
     let mac = Hmac::<Sha256>::new_from_slice(key).expect("HMAC takes a key of any length");
     mac.chain_update(text).finalize().into_bytes().to_vec()
 }

@@ -1,6 +1,6 @@
 //! Getting a game server for a match.
 
-use evenmatch_terms::{MatchId, Name};
+use evenmatch_terms::{MatchId, Name, Span};
 
 use crate::command::Command;
 use crate::matches::{GameServer, MatchRecord, MatchStatus};
@@ -90,13 +90,95 @@ impl Command for AllocationFailed {
 
     fn decide(&self, step: &mut Step<'_>) -> Result<(), Refusal> {
         let record = step.r#match(&self.asked.id)?.clone();
-        let attempt =
-            |record: &MatchRecord| (record.status, record.attempts, record.line_up.region.clone());
-        if attempt(&record) == attempt(&self.asked) {
+        if is_same_attempt(&record, &self.asked) {
             try_again(step, record, &self.cause);
         }
         Ok(())
     }
+}
+
+/// Notes that the fleet has no free server. The match keeps its players and goes on asking, in each
+/// of its regions in turn, until one of them has waited for the queue's `timeout`. A fleet takes
+/// longer to grow than the attempts last.
+#[derive(Clone, Debug)]
+pub struct FleetIsBusy(pub MatchRecord);
+
+impl Command for FleetIsBusy {
+    type Answer = ();
+
+    fn needs(&self, needs: &mut Needs<'_>) {
+        needs.regions();
+        needs.r#match(&self.0.id).into_iter().for_each(|record| needs.break_up_of(record));
+    }
+
+    fn decide(&self, step: &mut Step<'_>) -> Result<(), Refusal> {
+        const CAUSE: &str = "every game server is busy";
+        const SHORTEST_PAUSE: Span = Span::from_secs(2);
+        let mut record = step.r#match(&self.0.id)?.clone();
+        if !is_same_attempt(&record, &self.0) {
+            return Ok(());
+        }
+        let longest_wait = record.line_up.seats().map(|seat| seat.wait).fold(0.0, f64::max);
+        let timeout = step.book.queue_config(&record.queue).timeout;
+        let has_time = step.now < record.at - Span::from_secs_f64(longest_wait) + timeout;
+        let regions = step.records.regions.as_ref().expect("it named the regions");
+        let is_open = |region: &Name| regions.get(region).is_none_or(|terms| !terms.closed);
+        let allocator = &step.book.config().allocator;
+        let has_attempts = record.attempts.unwrap_or(0) < allocator.attempts;
+        if has_attempts || !has_time || !record.line_up.region.as_ref().is_none_or(is_open) {
+            try_again(step, record, CAUSE);
+            return Ok(());
+        }
+        let region = record.line_up.region.clone();
+        let reason = Reason::NoServer { region: region.clone(), cause: CAUSE.into() };
+        (record.reason, record.reason_code) = reason.fields();
+        record.line_up.other_regions.retain(is_open);
+        record.attempts = None;
+        if record.line_up.other_regions.is_empty() {
+            record.deadline = Some(step.now + allocator.backoff.max(SHORTEST_PAUSE));
+            step.save(record);
+        } else {
+            record.line_up.region = Some(record.line_up.other_regions.remove(0));
+            record.line_up.other_regions.extend(region);
+            record.deadline = Some(step.now + allocator.backoff);
+            step.advance(&record);
+        }
+        Ok(())
+    }
+}
+
+/// Notes that an answer is overdue, and is still being waited for. No other attempt begins
+/// meanwhile, since it would take a second server. The players may now leave at no cost.
+#[derive(Clone, Debug)]
+pub struct AllocationIsLate {
+    /// The match, as it was when the server was asked for.
+    pub asked: MatchRecord,
+    /// How much longer the caller waits.
+    pub more: Span,
+}
+
+impl Command for AllocationIsLate {
+    type Answer = ();
+
+    fn needs(&self, needs: &mut Needs<'_>) {
+        needs.r#match(&self.asked.id);
+    }
+
+    fn decide(&self, step: &mut Step<'_>) -> Result<(), Refusal> {
+        let mut record = step.r#match(&self.asked.id)?.clone();
+        if is_same_attempt(&record, &self.asked) {
+            let (region, cause) = (record.line_up.region.clone(), "the allocator is slow".into());
+            (record.reason, record.reason_code) = Reason::NoServer { region, cause }.fields();
+            record.deadline = self.asked.deadline.map(|deadline| deadline + self.more);
+            step.save(record);
+        }
+        Ok(())
+    }
+}
+
+fn is_same_attempt(record: &MatchRecord, asked: &MatchRecord) -> bool {
+    (record.status, record.attempts, &record.line_up.region)
+        == (asked.status, asked.attempts, &asked.line_up.region)
 }
 
 pub(super) fn try_again(step: &mut Step<'_>, mut record: MatchRecord, cause: &str) {

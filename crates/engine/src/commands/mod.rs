@@ -16,7 +16,7 @@ mod submit;
 mod token_rules;
 mod waiting;
 
-pub use allocation::{Allocated, AllocationFailed, BeginAllocation};
+pub use allocation::{Allocated, AllocationFailed, AllocationIsLate, BeginAllocation, FleetIsBusy};
 pub use backfill::{BackfillRequest, FillSeats, OpenBackfill, WithdrawBackfill};
 pub use conclusion::Reported;
 pub use deadlines::{WakeMatch, WakeTicket};

@@ -11,6 +11,8 @@ use crate::ticket::{TicketRecord, TicketRequest};
 
 const REGION: &str = "region";
 const PLATFORM: &str = "platform";
+/// Marks the word of a value that is not text. No text can hold it.
+const NOT_TEXT: char = '\0';
 /// A narrower `rating_range` would hold little more than the one opponent that it is meant for.
 const NARROWEST_RANGE: Points = 50.0;
 
@@ -36,7 +38,9 @@ pub(super) fn learn(step: &mut Step<'_>, ticket: &TicketRecord) {
     for rule in rules.filter(|rule| splits_by_value(rule)) {
         let stated = ticket.players.iter().map(|player| &player.attributes);
         let values = stated.chain([&ticket.attributes]).filter_map(|all| all.get(&rule.name));
-        values.flat_map(words).for_each(|word| known.learn(&kind_of(rule), &word));
+        values
+            .flat_map(|value| words(rule, value))
+            .for_each(|word| known.learn(&kind_of(rule), &word));
     }
 }
 
@@ -119,15 +123,20 @@ fn check_attributes(
         let refuse = |cause: String| Err(Fault::at(name, cause).within("attributes"));
         let listed = step.book.config().server.attribute_values.get(name).into_iter().flatten();
         let is_known = |word: &String| {
-            rule.is_wildcard(word)
-                || listed.clone().chain(&rule.default).flat_map(words).any(|known| known == *word)
+            listed
+                .clone()
+                .chain(&rule.default)
+                .flat_map(|value| words(rule, value))
+                .any(|known| known == *word)
                 || backend_named(step, &kind_of(rule), word)
+                || rule.is_wildcard(word)
         };
         let is_bounded = |other: &AttributeRule| {
             other.name == *name && other.rule == AttributeTest::Range && other.max.is_some()
         };
         if splits_by_value(rule) {
-            if let Some(word) = words(value).into_iter().find(|word| !is_known(word)) {
+            if let Some(word) = words(rule, value).into_iter().find(|word| !is_known(word)) {
+                let word = word.trim_start_matches(NOT_TEXT);
                 let key = format!("server.attribute_values.{name}");
                 return refuse(format!("the game has no {name} `{word}`: list it in `{key}`"));
             }
@@ -160,11 +169,16 @@ fn kind_of(rule: &AttributeRule) -> String {
     format!("attribute {}", rule.name)
 }
 
-fn words(value: &Value) -> Vec<String> {
+/// The parts of a value that must each be known. `7` is not `"7"`, and where values must be equal,
+/// a list is one value.
+fn words(rule: &AttributeRule, value: &Value) -> Vec<String> {
     match value {
-        Value::Number(number) => vec![number.to_string()],
         Value::Text(word) => vec![word.to_string()],
-        Value::List(words) => words.iter().map(Name::to_string).collect(),
-        _ => Vec::new(),
+        Value::List(words) if rule.rule != AttributeTest::Equal || words.len() == 1 => {
+            words.iter().map(Name::to_string).collect()
+        }
+        Value::Flag(_) => vec![format!("{NOT_TEXT}true or false")],
+        Value::Number(number) => vec![format!("{NOT_TEXT}{number}")],
+        other => vec![format!("{NOT_TEXT}{}", serde_json::json!(other))],
     }
 }

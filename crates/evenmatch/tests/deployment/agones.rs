@@ -70,6 +70,8 @@ fn a_game_server_is_allocated_over_mutual_tls() {
     );
     let whole = body["metadata"]["annotations"]["evenmatch/match"].as_str().unwrap();
     expected["metadata"]["annotations"]["evenmatch/match"] = whole.into();
+    let allocation = body["metadata"]["labels"]["evenmatch/allocation"].as_str().unwrap();
+    expected["metadata"]["labels"] = json!({"evenmatch/allocation": allocation});
     assert_eq!((&*request.line, &body), ("POST /gameserverallocation HTTP/1.1", &expected));
     assert_eq!(serde_json::from_str::<Value>(whole).unwrap()["teams"], game["teams"]);
 }
@@ -97,7 +99,7 @@ fn a_match_without_a_region_takes_only_a_server_of_its_own_queue() {
     eventually("the cause", || node.log().contains("the match has none").then_some(()));
     assert!(agones.requests().is_empty());
 
-    let urls = format!("region_urls = {{ seoul = '{0}', tokyo = '{0}' }}", agones.url);
+    let urls = format!("region_urls.seoul = '{}'\n[server]\nregions = ['tokyo']", agones.url);
     duel(&fleet_by_queue_and_region(&agones, &urls), ["ana", "bo"]);
     let fleets =
         ["duel-seoul", "duel-tokyo"].map(|name| json!({"matchLabels": {"agones.dev/fleet": name}}));
@@ -130,13 +132,65 @@ fn the_allocators_own_reason_is_logged_and_kept_from_players() {
 }
 
 #[test]
-fn an_empty_fleet_is_reported_as_busy() {
-    let (_agones, node) =
-        cluster(|_| Answer::Body(429, json!({"code": 8, "details": []}).to_string()));
-    assert_eq!(
-        reason_for_no_server(&node),
-        "could not allocate a game server: every game server is busy"
-    );
+fn a_match_waits_for_a_full_fleet_to_grow_and_tries_each_region_again() {
+    let mut requests = 0;
+    let agones = Endpoint::start(move |request| {
+        requests += 1;
+        let busy = Answer::Body(429, json!({"code": 8, "details": []}).to_string());
+        if requests > 8 && request.body.contains("duel-seoul") { allocate(request) } else { busy }
+    });
+    let node = fleet_by_queue_and_region(&agones, "backoff = '10ms'");
+    let latency = json!({"seoul": 10, "tokyo": 30});
+    ["ana", "bo"].iter().for_each(|player| join_from(&node, player, latency.clone()));
+    let game = match_of(&node, "ana");
+    assert_eq!((&game["id"], &game["region"]), (&json!("em-1"), &json!("seoul")));
+    assert!(agones.requests().iter().any(|request| request.body.contains("duel-tokyo")));
+}
+
+#[test]
+fn a_fleet_that_stays_full_costs_one_match_and_ends_at_the_queues_timeout() {
+    let agones = Endpoint::start(|_| Answer::Status(429));
+    let allocator = format!("[allocator]\nkind = 'agones'\nurl = '{}'\nattempts = 1", agones.url);
+    let node = start(&format!("timeout = '3s'\n{allocator}"), &[]);
+    let reason = reason_for_no_server(&node);
+    assert_eq!(reason, "could not allocate a game server: every game server is busy");
+    assert_eq!(node.get("/v1/tickets/ana?wait=60s").expect(200)["status"], "expired");
+    assert!(agones.requests().len() > 1 && events(&node, "match.aborted").len() <= 2);
+}
+
+#[test]
+fn an_answer_that_is_slower_than_the_timeout_is_used_and_takes_one_server() {
+    let (go, wait) = std::sync::mpsc::channel();
+    let agones = Endpoint::start(move |request| {
+        let _ = wait.recv();
+        allocate(request)
+    });
+    let node = fleet_by_queue_and_region(&agones, "timeout = '500ms'\nbackoff = '1ms'");
+    ["ana", "bo"].iter().for_each(|player| join_from(&node, player, json!({"seoul": 10})));
+    eventually("the timeout", || node.get("/v1/matches/em-1").text.contains("slow").then_some(()));
+    go.send(()).unwrap();
+    assert_eq!(match_of(&node, "ana")["id"], "em-1");
+    assert_eq!(agones.requests().len(), 1);
+}
+
+#[test]
+fn a_repeat_asks_first_for_the_server_that_a_lost_answer_may_have_taken() {
+    let mut is_first = true;
+    let agones = Endpoint::start(move |request| {
+        if std::mem::take(&mut is_first) { Answer::Status(504) } else { allocate(request) }
+    });
+    let node = fleet_by_queue_and_region(&agones, "backoff = '1ms'");
+    ["ana", "bo"].iter().for_each(|player| join_from(&node, player, json!({"seoul": 10})));
+    match_of(&node, "ana");
+    let [first, second] = [0, 1].map(|number| agones.requests()[number].json());
+    let label = &first["metadata"]["labels"]["evenmatch/allocation"];
+    let own = json!({"agones.dev/fleet": "duel-seoul", "evenmatch/allocation": label});
+    let selectors = json!([
+        {"matchLabels": own, "gameServerState": "ALLOCATED"},
+        first["gameServerSelectors"][0],
+    ]);
+    assert!(label.is_string());
+    assert_eq!(second["gameServerSelectors"], selectors);
 }
 
 #[test]

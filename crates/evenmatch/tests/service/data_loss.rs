@@ -60,6 +60,26 @@ fn the_built_in_config_leaves_an_imported_ladder_its_settings() {
     assert_eq!(second.get("/v1/ladders/duel").expect(200)["model"], "elo");
 }
 
+#[test]
+fn a_stopped_store_is_one_whole_file_that_only_its_owner_can_read() {
+    use std::os::unix::fs::PermissionsExt;
+    let mut node = open_node(CONFIG);
+    play(&node, "ana", "bo");
+    assert!(node.stop().success());
+    let folder = node.folder();
+    fs::write(folder.join("games.csv"), "match,team,player,rank\n1,a,ana,1\n1,b,bo,2\n").unwrap();
+    Run::of(&mut node.command(), "import games.csv --ladder duel --database imported.db").done();
+    for file in ["evenmatch.db", "imported.db"] {
+        assert!(!folder.join(format!("{file}-wal")).exists(), "{file}");
+        assert_eq!(fs::metadata(folder.join(file)).unwrap().permissions().mode() & 0o777, 0o600);
+        let copy = folder.join(format!("copy-of-{file}"));
+        fs::copy(folder.join(file), &copy).unwrap();
+        let other =
+            Node::start_with(BINARY, CONFIG, &[("EVENMATCH_DATABASE", copy.to_str().unwrap())]);
+        assert_eq!(other.get("/v1/ladders/duel/players/ana").expect(200)["games"], 1);
+    }
+}
+
 fn without_a_config(database: &Path) -> Node {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/service/no-config.sh");
     Node::start_with(

@@ -6,6 +6,7 @@ mod access;
 mod board;
 mod data_loss;
 mod events;
+mod fair_play;
 mod limits;
 mod main_loop;
 mod operations;

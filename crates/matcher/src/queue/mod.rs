@@ -216,6 +216,11 @@ impl Queue {
         Ok(())
     }
 
+    /// The players of the stored opponents, in no order.
+    pub fn opponents(&self) -> impl Iterator<Item = &PlayerId> {
+        self.state.stored.players()
+    }
+
     /// Drops the stored opponent that has this player. False if there is none.
     pub fn forget_opponent(&mut self, player: &PlayerId) -> bool {
         self.state.stored.forget(&mut self.state.pool, player)

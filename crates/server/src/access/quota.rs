@@ -7,8 +7,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use evenmatch_config::ServerConfig;
+use evenmatch_engine::words;
 use evenmatch_terms::{Name, PlayerId, Span};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
 
 use crate::http::Problem;
@@ -21,6 +22,11 @@ const AT_ONCE: usize = 16;
 const CONNECTIONS: usize = 32;
 /// What a write is taken to store besides its body: its rows, and its events.
 const BYTES_OF_A_WRITE: usize = 1 << 10;
+
+/// What each different word of a body is taken to store, in the index that erasure searches.
+const BYTES_OF_A_WORD: usize = 32;
+/// The words of an ordinary request, which [`BYTES_OF_A_WRITE`] covers.
+const FREE_WORDS: usize = 32;
 
 /// What a player's request draws on, besides their rate.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -137,13 +143,17 @@ impl Quotas {
 
 impl Permit {
     /// Counts the request's body, and refuses a write for which the player has no allowance left.
-    pub(crate) fn receive(&self, bytes: usize) -> Result<(), Problem> {
+    pub(crate) fn receive(&self, body: &[u8]) -> Result<(), Problem> {
         if self.usage != Usage::Write {
             return Ok(());
         }
+        let text = String::from_utf8_lossy(body);
+        let words = words(&text).collect::<HashSet<_>>().len().saturating_sub(FREE_WORDS);
+        let cost = BYTES_OF_A_WRITE + body.len() + words * BYTES_OF_A_WORD;
         let mut players = self.quotas.players.lock();
         let written = &mut players.accounts.entry(self.player.clone()).or_default().written;
-        let cost = (BYTES_OF_A_WRITE + bytes) as f64;
+        // Any body can be sent by a player who has waited long enough.
+        let cost = cost.min(2 * PLAYER_BODY_BYTES) as f64;
         written.take(cost, Allowance::written(self.rate), Instant::now()).map_err(|wait| {
             Problem::too_many_requests("this player has written too much in a short time", wait)
         })

@@ -234,7 +234,7 @@ impl Route {
         let params = params.iter().map(|(name, value)| (name.into(), value.into())).collect();
         let body =
             if body.is_end_stream() { Bytes::new() } else { read_body(app, &caller, body).await? };
-        permit.map_or(Ok(()), |permit| permit.receive(body.len()))?;
+        permit.map_or(Ok(()), |permit| permit.receive(&body))?;
         let peer = parts.extensions.get().map_or(Ipv4Addr::UNSPECIFIED.into(), SocketAddr::ip);
         let (app, headers, uri) = (Arc::clone(app), parts.headers, parts.uri);
         (self.handler)(RawCall { app, caller, peer, headers, uri, params, body }).await

@@ -70,8 +70,9 @@ impl Logins {
     }
 
     fn client(&self) -> Answer<&Client> {
-        let client =
-            self.client.get_or_init(|| Client::new(Trust::default(), None, PROVIDER_TIMEOUT));
+        let client = self
+            .client
+            .get_or_init(|| Client::new(Trust::default(), None, PROVIDER_TIMEOUT, Span::ZERO));
         client.as_ref().map_err(Problem::internal)
     }
 }

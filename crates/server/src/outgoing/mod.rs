@@ -53,21 +53,24 @@ impl Miss {
 }
 
 impl Client {
+    /// Connecting may take `timeout`, and a whole request `grace` more.
     pub(crate) fn new(
         trust: Trust<'_>,
         signer: Option<Signer>,
         timeout: Span,
+        grace: Span,
     ) -> Result<Self, Fault> {
         let http = reqwest::Client::builder()
             .tls_backend_preconfigured(trust.settings()?)
             .redirect(redirect::Policy::none())
-            .timeout(timeout.into())
+            .connect_timeout(timeout.into())
+            .timeout((timeout + grace).into())
             // Shorter than most servers wait, so that we seldom write to a connection as it closes.
             .pool_idle_timeout(Duration::from_secs(4))
             .user_agent(concat!("evenmatch/", env!("CARGO_PKG_VERSION")))
             .build()
             .map_err(|error| Fault::new(root_cause(&error)))?;
-        Ok(Self { http, signer, timeout })
+        Ok(Self { http, signer, timeout: timeout + grace })
     }
 
     /// Posts a message, and gives the body of a 2xx answer. `id` must not hold a full stop.
@@ -147,7 +150,7 @@ impl Client {
     }
 
     fn miss(&self, error: reqwest::Error) -> Miss {
-        if error.is_timeout() {
+        if error.is_timeout() && !error.is_connect() {
             Miss::Timeout(self.timeout)
         } else {
             Miss::Unreachable(root_cause(&error.without_url()))

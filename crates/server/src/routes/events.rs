@@ -47,7 +47,7 @@ struct EventsQuery {
     types: Option<String>,
     /// For a page: how long to wait for a first event, such as `10s`. At most `120s`.
     wait: Option<Span>,
-    /// For a page: the most events to give. It holds 500 at most.
+    /// For a page: the most events to give. It holds 500 at most, and about 1 MiB.
     limit: Option<Limit>,
     /// A player token, for a browser's `EventSource`, which cannot send a header. Never a key.
     #[expect(dead_code, reason = "the route table reads it, before any handler")]
@@ -134,7 +134,8 @@ async fn follow(
     }
 
     let player = caller.player().cloned().or(query.player).map(Topic::Player);
-    let topics = [query.ticket.map(Topic::Ticket), player, query.queue.map(Topic::Queue)];
+    // The first is followed, and only a player's events are indexed.
+    let topics = [player, query.ticket.map(Topic::Ticket), query.queue.map(Topic::Queue)];
     let mut topics = topics.into_iter().flatten();
     let follower = app.feed.follow(after, topics.next());
     let reader = Reader { app, caller, follower, topics: topics.collect(), types: query.types };

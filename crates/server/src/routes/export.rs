@@ -88,7 +88,7 @@ async fn stream(
         async move {
             let Some(after) = after else { return Ok(None) };
             let most = usize::try_from(last.saturating_sub(after)).unwrap_or(PAGE).min(PAGE);
-            let page = store.read(move |db| events::after(db, after, most)).await?;
+            let page = store.read(move |db| events::page(db, after, most)).await?;
             let next = page.last().map(|recorded| recorded.position);
             Ok::<_, Error>(Some((text(&page, next.is_none())?, (next, text))))
         }

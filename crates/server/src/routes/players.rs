@@ -81,6 +81,10 @@ async fn export(Call { app, path, .. }: Call<PlayerPath>) -> Answer<Json<privacy
 
 async fn erase(Call { app, path, .. }: Call<PlayerPath>) -> Answer<NoContent> {
     // A task of its own, so that it goes on if the caller hangs up.
-    tokio::spawn(async move { privacy::erase(&app.store, app.book(), path.id).await }).await??;
+    let erasure = tokio::spawn(async move {
+        privacy::erase(&app.store, app.book(), path.id).await?;
+        app.gate.load_keys(&app.store).await
+    });
+    erasure.await??;
     Ok(NoContent)
 }

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 
 use crate::numbers::Sequence;
 use crate::sql::{Query, Row, Value, params};
-use crate::{Result, Tx, ladders, matches, players, queues, rooms, tickets};
+use crate::{Result, Tx, erased_suspensions, ladders, matches, players, queues, rooms, tickets};
 
 /// A batch's records, with what the store alone knows of them.
 pub(super) struct Loaded {
@@ -125,10 +125,18 @@ impl Loaded {
     }
 
     fn load_standings(&mut self, tx: &mut Tx<'_>, missing: &Missing) -> Result<()> {
+        if missing.standings.is_empty() {
+            return Ok(());
+        }
+        let erased = erased_suspensions::Lookup::begin(tx)?;
         for (ladder, ids) in &missing.standings {
             let keys: Vec<Option<u64>> = ids.iter().map(|id| self.keys.get(id).copied()).collect();
             let standings = ids.iter().cloned().zip(ladders::matchable(tx, ladder, &keys)?);
             self.records.standings.entry(ladder.clone()).or_default().extend(standings);
+        }
+        for (ladder, id) in erased.among(tx, missing.standings.values().flatten())? {
+            let standing = self.records.standings.get_mut(&ladder).and_then(|all| all.get_mut(id));
+            standing.into_iter().for_each(|standing| standing.suspended = true);
         }
         Ok(())
     }

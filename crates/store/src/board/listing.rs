@@ -115,13 +115,14 @@ pub fn of_player(db: &mut Db, player: &PlayerId, before: Option<u64>, most: usiz
     page(db, before, most, theirs, |_, _| Ok(true))
 }
 
-/// Every stored group that names a player, with only what that player may see of the others.
+/// Every stored group that names a player, without the other players.
 pub fn export(db: &mut Db, player: &PlayerId) -> Result<Vec<Group>> {
     db.all(NAMING_A_PLAYER, params![player], |row| {
         let mut group = row.json::<Group>(1)?.seen_by(player);
-        let everyone = group.members.iter_mut().chain(&mut group.applicants);
-        for other in everyone.filter(|other| other.player.id != *player) {
-            other.player.rating = None;
+        group.members.retain(|member| member.player.id == *player);
+        group.applicants.retain(|applicant| applicant.player.id == *player);
+        if group.leader.as_ref() != Some(player) {
+            group.title.clear();
         }
         Ok(group)
     })

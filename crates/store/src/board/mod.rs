@@ -17,6 +17,8 @@ use self::rows::Stored;
 pub use self::upkeep::{due, erase, prune, settle};
 use crate::sql::{Db, params};
 use crate::{Error, Result, Tx, ladders, players};
+pub(crate) use rows::index_texts;
+pub(crate) use upkeep::erase_from_texts;
 
 /// A group, and whether this request made it.
 pub struct Posted {

@@ -7,6 +7,7 @@ use evenmatch_engine::Event;
 use evenmatch_terms::{GroupId, PlayerId};
 
 use crate::sql::{Db, Lock, Row, params};
+use crate::text_mentions::{self, POSTS};
 use crate::{Error, Result, Tx};
 
 /// The counter of groups that have not ended.
@@ -19,6 +20,7 @@ pub(super) struct Stored {
     pub(super) group: Group,
     number: u64,
     ties: Ties,
+    texts: Vec<String>,
     was_live: bool,
 }
 
@@ -31,7 +33,14 @@ impl Stored {
     /// From a row of `number, body`.
     pub(super) fn read(row: Row<'_>) -> Result<Self> {
         let group: Group = row.json(1)?;
-        Ok(Self { number: row.get(0)?, ties: ties(&group), was_live: group.is_live(), group })
+        let texts = texts(&group).map(str::to_owned).collect();
+        Ok(Self {
+            number: row.get(0)?,
+            ties: ties(&group),
+            texts,
+            was_live: group.is_live(),
+            group,
+        })
     }
 
     pub(super) fn load(db: &mut Db, id: &GroupId) -> Result<Self> {
@@ -51,7 +60,8 @@ impl Stored {
             "INSERT INTO posts (number, id, digest, activity, body) VALUES ($1, $2, $3, $4, '')",
             params![number, group.id, digest, group.activity],
         )?;
-        Self { group, number, ties: Ties::new(), was_live: false }.save(tx, vec![posted])
+        Self { group, number, ties: Ties::new(), texts: Vec::new(), was_live: false }
+            .save(tx, vec![posted])
     }
 
     /// Writes the changed group, and announces the changes.
@@ -67,6 +77,9 @@ impl Stored {
             params![self.number, due, ticket, ended_at, serde_json::to_string(group)?, is_live],
         )?;
         self.retie(tx, &ties(group))?;
+        if !texts(group).eq(&self.texts) {
+            text_mentions::set(tx, POSTS, (0, self.number), texts(group))?;
+        }
         tx.add(LIVE, i64::from(is_live) - i64::from(self.was_live))?;
         events.into_iter().try_for_each(|event| tx.emit(Event::Group(event)))?;
         Ok(self.group)
@@ -75,6 +88,7 @@ impl Stored {
     /// Removes a group that has ended.
     pub(super) fn delete(self, tx: &mut Tx<'_>) -> Result<()> {
         self.retie(tx, &Ties::new())?;
+        text_mentions::set(tx, POSTS, (0, self.number), [])?;
         tx.execute("DELETE FROM posts WHERE number = $1", params![self.number])
     }
 
@@ -94,6 +108,26 @@ impl Stored {
 /// Whether a tie counts towards a player's limit. Those that others can give a player do not.
 pub(super) fn is_commitment(tie: Tie) -> bool {
     matches!(tie, Tie::Leader | Tie::Member | Tie::Applicant)
+}
+
+/// Indexes the text of every post, for a store that has no such index yet.
+pub(crate) fn index_texts(db: &mut Db) -> Result<()> {
+    let mut after = Some(0);
+    while after.is_some() {
+        let sql = "SELECT number, body FROM posts WHERE number > $1 ORDER BY number LIMIT 1000";
+        let page = db.all(sql, params![after], Stored::read)?;
+        after = page.last().map(|stored| stored.number);
+        for stored in page {
+            text_mentions::set(db, POSTS, (0, stored.number), texts(&stored.group))?;
+        }
+    }
+    Ok(())
+}
+
+fn texts(group: &Group) -> impl Iterator<Item = &str> {
+    let notes = group.members.iter().chain(&group.applicants).map(|one| one.player.note.as_str());
+    let all = [group.id.as_str(), group.activity.as_str(), group.title.as_str()].into_iter();
+    all.chain(notes).filter(|text| !text.is_empty())
 }
 
 fn ties(group: &Group) -> Ties {

@@ -1,12 +1,13 @@
 //! What happens to groups without anyone acting: expiry, the end of a ticket, and removal.
 
 use evenmatch_board::{Group, GroupEvent, GroupStatus};
-use evenmatch_engine::TicketStatus;
+use evenmatch_engine::{Erasure, TicketStatus};
 use evenmatch_terms::{GroupId, PlayerId, Time};
 
 use super::listing::NAMING_A_PLAYER;
 use super::rows::Stored;
 use crate::sql::{Db, params};
+use crate::text_mentions::{self, POSTS};
 use crate::{Result, Tx, tickets};
 
 /// Up to `most` groups that [`settle`] would change.
@@ -67,6 +68,23 @@ pub fn erase(tx: &mut Tx<'_>, player: &PlayerId) -> Result<()> {
     for mut stored in tx.all(NAMING_A_PLAYER, params![player], Stored::read)? {
         let events = stored.group.forget(player);
         stored.save(tx, events)?;
+    }
+    Ok(())
+}
+
+/// Takes an erased player's id out of the text that others wrote, and out of groups' own ids.
+pub(crate) fn erase_from_texts(tx: &mut Tx<'_>, erasure: &Erasure) -> Result<()> {
+    super::rows::lock(tx)?;
+    for (_, number) in text_mentions::find(tx, POSTS, erasure.player())? {
+        let sql = "SELECT number, body FROM posts WHERE number = $1";
+        let Some(mut stored) = tx.one(sql, params![number], Stored::read)? else { continue };
+        let Some(erased) = erasure.of_record(&serde_json::to_value(&stored.group)?) else {
+            continue;
+        };
+        stored.group = serde_json::from_value(erased)?;
+        let group = stored.save(tx, Vec::new())?;
+        let sql = "UPDATE posts SET id = $2, activity = $3 WHERE number = $1";
+        tx.execute(sql, params![number, group.id, group.activity])?;
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::generation::Generation;
 use super::{FlagStatus, keys};
 use crate::sql::{Db, params};
+use crate::text_mentions::{self, ACTS};
 use crate::{Result, Tx};
 
 /// Who does something to a ladder, and why.
@@ -147,6 +148,7 @@ pub(super) fn record(
     signature: &Signature,
 ) -> Result<()> {
     signature.check()?;
+    text_mentions::set(tx, ACTS, (generation.ladder, position), signature.reason.as_deref())?;
     let (now, body) = (tx.now(), serde_json::to_string(action)?);
     tx.execute(
         "INSERT INTO ladder_acts (ladder, position, player, at, actor, reason, body)

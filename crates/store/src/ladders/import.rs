@@ -1,5 +1,6 @@
 //! Bringing in past matches and ratings from another system. Neither announces a promotion.
 
+use evenmatch_engine::erased_match_id;
 use evenmatch_ladder::{Act, Edge, Entry, Imported};
 use evenmatch_terms::{Fault, MatchId, Name, PlayedMatch, PlayerId, Span, Time};
 use foldhash::HashMap;
@@ -148,12 +149,16 @@ fn unseen<'a>(
             return Err(here(Fault::at("id", format!("`{}` is listed twice", played.id))).into());
         }
     }
-    let ids: Vec<Value> = matches.iter().map(|played| Value::of(&played.id)).collect();
+    let erased: HashMap<MatchId, &MatchId> =
+        matches.iter().map(|played| (erased_match_id(&played.id), &played.id)).collect();
+    let ids: Vec<Value> =
+        matches.iter().map(|played| &played.id).chain(erased.keys()).map(Value::of).collect();
     let mut earlier: HashMap<MatchId, Entry> = HashMap::default();
     let select =
         "SELECT match_id, body FROM ladder_journal WHERE ladder = $1 AND queued = 0 AND match_id";
     db.each_in(select, params![generation.ladder], &ids, |row| {
-        earlier.insert(row.get(0)?, row.json(1)?);
+        let id: MatchId = row.get(0)?;
+        earlier.insert(erased.get(&id).map_or(id.clone(), |own| (*own).clone()), row.json(1)?);
         Ok(())
     })?;
     let (seen, new): (Vec<_>, _) =

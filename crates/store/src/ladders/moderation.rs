@@ -8,7 +8,7 @@ use evenmatch_terms::{Fault, Name, PlayerId, Time};
 use super::generation::Generation;
 use super::keys::{self, alias};
 use super::{AdminAction, Signature, acts, batch};
-use crate::{Error, Result, Tx, players};
+use crate::{Error, Result, Tx, erased_suspensions, players};
 
 /// The most points that one adjustment gives or takes.
 pub const MOST_ADJUSTED: i32 = 100_000;
@@ -35,13 +35,19 @@ pub fn suspend(
     tx.run_all(book, ticket.map(Rerate)).map(drop)
 }
 
-/// Lifts a player's suspension.
+/// Lifts a player's suspension, even one that has outlived their erasure.
 pub fn reinstate(
     tx: &mut Tx<'_>,
     ladder: &Name,
     id: &PlayerId,
     signature: &Signature,
 ) -> Result<()> {
+    if erased_suspensions::lift(tx, ladder, id)? {
+        // This gives the id a standing again, for the act to be recorded on.
+        let player = alias(players::enrol(tx, id)?);
+        let mut live = Generation::live(tx, ladder)?;
+        batch::enact(tx, &mut live, Act::Suspend { player, until: None })?;
+    }
     let (mut generation, key) = (Generation::live(tx, ladder)?, keys::known(tx, id)?);
     let position = batch::enact(tx, &mut generation, Act::Reinstate { player: alias(key) })?;
     acts::record(tx, &generation, position, Some(key), &AdminAction::Reinstate {}, signature)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use evenmatch_engine::{erased_match_id, is_made_from};
 use evenmatch_ladder::{Act, ChangeKind, View};
 use evenmatch_terms::{MatchId, Name, PlayerId, PlayerResult, Time};
 use schemars::JsonSchema;
@@ -12,9 +13,9 @@ use super::keys::alias;
 use super::rows::{self, Replacement};
 use super::{
     ActRecord, FlagRecord, HistoryEntry, StoredResult, acts, batch, flags, history, results,
-    standings,
+    revisions, standings,
 };
-use crate::sql::{Db, params};
+use crate::sql::{Db, Value, params};
 use crate::{Result, Tx, players};
 
 /// Everything that one ladder holds of a player.
@@ -66,6 +67,7 @@ pub fn erase(tx: &mut Tx<'_>, id: &PlayerId) -> Result<()> {
     let Some(key) = players::key(tx, id)? else { return Ok(()) };
     for ladder in ladders_of(tx, key)? {
         let mut generation = Generation::live(tx, &ladder)?;
+        rename_results(tx, &generation, key, id)?;
         batch::enact(tx, &mut generation, Act::Erase { player: alias(key) })?;
     }
     tx.execute("DELETE FROM ladder_flags WHERE player = $1", params![key])?;
@@ -74,6 +76,34 @@ pub fn erase(tx: &mut Tx<'_>, id: &PlayerId) -> Result<()> {
         "UPDATE ladder_acts SET player = NULL, reason = NULL WHERE player = $1",
         params![key],
     )
+}
+
+/// Renames those of a player's results whose ids were made from theirs.
+fn rename_results(tx: &mut Tx<'_>, generation: &Generation, key: u64, id: &PlayerId) -> Result<()> {
+    let positions = revisions::results_of(tx, generation, key, None)?;
+    let query = tx.ask_keys(
+        "SELECT position, match_id, COALESCE(voided, corrected) FROM ladder_journal
+         WHERE ladder = $1 AND match_id IS NOT NULL AND position = ANY($2)",
+        params![generation.ladder],
+        positions.iter().map(Value::of),
+    )?;
+    let results: Vec<(u64, MatchId, Option<u64>)> =
+        tx.collect(query, |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
+    for (position, old, revised) in results.into_iter().filter(|own| is_made_from(&own.1, id)) {
+        let new = erased_match_id(&old);
+        let sql = "UPDATE ladder_journal SET match_id = $3 WHERE ladder = $1 AND position = $2";
+        tx.execute(sql, params![generation.ladder, position, new])?;
+        if revised.is_some() {
+            let field = |id: &MatchId| format!(r#""match_id":{}"#, serde_json::json!(id));
+            let (old, new) = (field(&old), field(&new));
+            tx.execute(
+                "UPDATE ladder_acts SET body = replace(body, $2, $3)
+                 WHERE ladder = $1 AND replace(body, $2, $3) <> body",
+                params![generation.ladder, old, new],
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// Deletes a player's history, and their rows in ended seasons.

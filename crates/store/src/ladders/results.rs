@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use evenmatch_engine::{Event, Finished, MatchRecord, MatchStatus};
+use evenmatch_engine::{Event, Finished, MatchRecord, MatchStatus, erased_match_id};
 use evenmatch_ladder::{Act, Change, Edge, Entry};
 use evenmatch_terms::{Fault, MatchId, MatchResult, Name, PlayerId, Span, Time};
 use schemars::JsonSchema;
@@ -239,12 +239,18 @@ fn ids_of(
 }
 
 fn taken_ids(db: &mut Db, generation: &Generation, ids: &[MatchId]) -> Result<BTreeSet<MatchId>> {
+    let erased: Vec<MatchId> = ids.iter().map(|id| erased_match_id(id)).collect();
     let query = db.ask_keys(
         "SELECT match_id FROM ladder_journal WHERE ladder = $1 AND queued = 0 AND match_id = ANY($2)",
         params![generation.ladder],
-        ids.iter().map(Value::of),
+        ids.iter().chain(&erased).map(Value::of),
     )?;
-    Ok(db.collect(query, |row| row.get(0))?.into_iter().collect())
+    let found: BTreeSet<MatchId> = db.collect(query, |row| row.get(0))?.into_iter().collect();
+    let taken = ids
+        .iter()
+        .zip(&erased)
+        .filter(|(id, erased)| found.contains(*id) || found.contains(*erased));
+    Ok(taken.map(|(id, _)| id.clone()).collect())
 }
 
 fn changes_of_repeat(
@@ -409,7 +415,12 @@ fn position_of(
 ) -> Result<Option<u64>> {
     let sql =
         "SELECT position FROM ladder_journal WHERE ladder = $1 AND match_id = $2 AND queued = $3";
-    db.one(sql, params![generation.ladder, id, queued], |row| row.get(0))
+    let mut find =
+        |id: &MatchId| db.one(sql, params![generation.ladder, *id, queued], |row| row.get(0));
+    match find(id)? {
+        None if !queued => find(&erased_match_id(id)),
+        found => Ok(found),
+    }
 }
 
 /// The result at a position, with players' ids in it again.

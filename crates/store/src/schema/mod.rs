@@ -1,5 +1,6 @@
 //! The tables, and the migrations that bring an older store up to date.
 
+mod v2_safety;
 mod v2_service;
 
 use evenmatch_terms::Fault;
@@ -30,6 +31,7 @@ const MIGRATIONS: &[&[Step]] = &[
         Sql(include_str!("v2_rooms.sql")),
         Code(v2_service::fill_in),
         Sql(include_str!("v2_ladders.sql")),
+        Code(v2_safety::index_texts),
     ],
 ];
 

@@ -1,11 +1,11 @@
 //! The REST form of Agones' `AllocationService`, as its `allocation.proto` defines it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::Ipv6Addr;
 
 use evenmatch_config::AllocatorConfig;
 use evenmatch_engine::{GameServer, MatchRecord};
-use evenmatch_terms::{Fault, Name};
+use evenmatch_terms::{Fault, Name, Span};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -14,11 +14,30 @@ pub(super) const PATH: &str = "gameserverallocation";
 /// Kubernetes allows 256 KiB for all the annotations of an object.
 const MOST_MATCH_BYTES: usize = 128 << 10;
 
+/// How long after `timeout` an answer is still taken. Agones allocates whether or not we listen.
+pub(super) const GRACE: Span = Span::from_secs(30);
+const ALLOCATION_LABEL: &str = "evenmatch/allocation";
+
 /// An `AllocationRequest`. Its annotations tell the game server which match it has.
-pub(super) fn request(config: &AllocatorConfig, record: &MatchRecord) -> Result<Value, Fault> {
+///
+/// It labels the server with `allocation`, and a repeat asks first for the server with that label.
+/// So an answer that was lost costs no second server.
+pub(super) fn request(
+    config: &AllocatorConfig,
+    known_regions: &BTreeSet<Name>,
+    record: &MatchRecord,
+    allocation: &str,
+) -> Result<Value, Fault> {
     let region = record.line_up.region.as_ref();
-    let selectors = config.selectors(&record.queue, region, config.region_urls.keys())?;
-    let selectors: Vec<_> = selectors.iter().map(|labels| json!({"matchLabels": labels})).collect();
+    let fresh = config.selectors(&record.queue, region, known_regions.iter())?;
+    let is_repeat = record.attempts > Some(1) || record.reason.is_some();
+    let earlier = fresh.iter().filter(|_| is_repeat).map(|labels| {
+        let mut labels = labels.clone();
+        labels.insert(ALLOCATION_LABEL.into(), allocation.into());
+        json!({"matchLabels": labels, "gameServerState": "ALLOCATED"})
+    });
+    let selectors: Vec<_> =
+        earlier.chain(fresh.iter().map(|labels| json!({"matchLabels": labels}))).collect();
     let mut annotations = json!({"evenmatch/match-id": record.id, "evenmatch/queue": record.queue});
     let whole = json!(record).to_string();
     if whole.len() <= MOST_MATCH_BYTES {
@@ -27,7 +46,7 @@ pub(super) fn request(config: &AllocatorConfig, record: &MatchRecord) -> Result<
     Ok(json!({
         "namespace": config.namespace,
         "gameServerSelectors": selectors,
-        "metadata": {"annotations": annotations},
+        "metadata": {"annotations": annotations, "labels": {ALLOCATION_LABEL: allocation}},
     }))
 }
 

@@ -1,11 +1,12 @@
 //! One request for a game server.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use evenmatch_config::{AllocatorConfig, AllocatorKind};
+use evenmatch_config::{AllocatorConfig, AllocatorKind, Config};
 use evenmatch_engine::{GameServer, MatchRecord, check_data};
-use evenmatch_terms::{Fault, Name};
+use evenmatch_terms::{Fault, Name, Span};
 use reqwest::{StatusCode, Url};
+use sha2::{Digest, Sha256};
 
 use super::agones;
 use crate::outgoing::{self, Client, Miss, Signer, Trust};
@@ -16,6 +17,7 @@ pub(super) struct Fleet {
     client: Client,
     url: Option<Url>,
     region_urls: BTreeMap<Name, Url>,
+    known_regions: BTreeSet<Name>,
 }
 
 /// Why an attempt gave no server.
@@ -23,6 +25,8 @@ pub(super) struct NoServer {
     /// Players read this on their tickets, so it says nothing of the studio's network.
     pub(super) for_players: String,
     pub(super) for_the_log: String,
+    /// Whether the fleet works, and has no server free.
+    pub(super) is_busy: bool,
 }
 
 impl Fleet {
@@ -31,11 +35,18 @@ impl Fleet {
         matches!(config.kind, AllocatorKind::Webhook | AllocatorKind::Agones)
     }
 
-    pub(super) fn new(config: &AllocatorConfig) -> Result<Self, Fault> {
-        Self::prepare(config).map_err(|fault| fault.within("allocator"))
+    pub(super) fn new(config: &Config) -> Result<Self, Fault> {
+        let fleet = Self::prepare(&config.allocator, &config.server.regions);
+        fleet.map_err(|fault| fault.within("allocator"))
     }
 
-    fn prepare(config: &AllocatorConfig) -> Result<Self, Fault> {
+    /// When an answer is late, and how much longer it is then waited for, if at all.
+    pub(super) fn patience(&self) -> Option<(Span, Span)> {
+        (self.config.kind == AllocatorKind::Agones).then_some((self.config.timeout, agones::GRACE))
+    }
+
+    fn prepare(config: &AllocatorConfig, regions: &[Name]) -> Result<Self, Fault> {
+        let grace = if config.kind == AllocatorKind::Agones { agones::GRACE } else { Span::ZERO };
         let address = |key: &str, url: &str| {
             let mut url = outgoing::address(key, url)?;
             if config.kind == AllocatorKind::Agones && !url.path().ends_with(agones::PATH) {
@@ -50,7 +61,8 @@ impl Fleet {
         let signer = config.secret_env.as_deref().map(Signer::from_environment).transpose()?;
         Ok(Self {
             config: config.clone(),
-            client: Client::new(Trust { ca_file, identity_file }, signer, config.timeout)?,
+            client: Client::new(Trust { ca_file, identity_file }, signer, config.timeout, grace)?,
+            known_regions: config.region_urls.keys().chain(regions).cloned().collect(),
             url: config.url.as_ref().map(|url| address("url", url)).transpose()?,
             region_urls: region_urls.collect::<Result<_, Fault>>()?,
         })
@@ -62,12 +74,10 @@ impl Fleet {
         let Some(url) = of_region.or(self.url.as_ref()) else {
             return Err(NoServer::plainly("the region has no allocator"));
         };
-        // The same for each attempt in one region, so that a webhook can start one server for all.
-        let regions_left = record.line_up.other_regions.len();
-        let id = format!("alloc_{}_{}_{regions_left}", record.id, record.at.millis());
+        let id = allocation_id(record);
         let server = if self.config.kind == AllocatorKind::Agones {
-            let request =
-                agones::request(&self.config, record).map_err(|fault| fault.within("allocator"))?;
+            let request = agones::request(&self.config, &self.known_regions, record, &id)
+                .map_err(|fault| fault.within("allocator"))?;
             agones::server(&self.client.ask(url, &id, &request).await?)
         } else {
             let answer = self.client.ask(url, &id, record).await?;
@@ -79,19 +89,22 @@ impl Fleet {
     }
 }
 
+/// The same for each attempt in one region, so that an allocator can start one server for all.
+fn allocation_id(record: &MatchRecord) -> String {
+    let digest = Sha256::digest(record.line_up.region.as_deref().unwrap_or_default());
+    let region = digest.iter().take(4).fold(0, |number, byte| number << 8 | u32::from(*byte));
+    format!("alloc_{}_{}_{region:08x}", record.id, record.at.millis())
+}
+
 impl NoServer {
     fn plainly(cause: &str) -> Self {
-        Self { for_players: cause.into(), for_the_log: cause.into() }
+        Self { for_players: cause.into(), for_the_log: cause.into(), is_busy: false }
     }
 }
 
 impl From<Miss> for NoServer {
     fn from(miss: Miss) -> Self {
         let for_players = match &miss {
-            // This is how Agones' gateway writes gRPC's RESOURCE_EXHAUSTED.
-            Miss::Status { status: StatusCode::TOO_MANY_REQUESTS, .. } => {
-                "every game server is busy".into()
-            }
             Miss::Status { status, .. } => format!("the allocator answered {status}"),
             Miss::Timeout(_) => "the allocator did not answer in time".into(),
             Miss::Unreachable(_) => "the allocator could not be reached".into(),
@@ -101,12 +114,14 @@ impl From<Miss> for NoServer {
             Miss::Status { body, .. } if !body.is_empty() => format!("{miss}: {body}"),
             _ => miss.to_string(),
         };
-        Self { for_players, for_the_log }
+        // This is how Agones' gateway writes gRPC's RESOURCE_EXHAUSTED.
+        let is_busy = matches!(miss, Miss::Status { status: StatusCode::TOO_MANY_REQUESTS, .. });
+        Self { for_players, for_the_log, is_busy }
     }
 }
 
 impl From<Fault> for NoServer {
     fn from(fault: Fault) -> Self {
-        Self { for_players: "the allocator is not set up".into(), for_the_log: fault.to_string() }
+        Self { for_the_log: fault.to_string(), ..Self::plainly("the allocator is not set up") }
     }
 }

@@ -10,8 +10,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use evenmatch_config::Config;
-use evenmatch_engine::MatchRecord;
-use evenmatch_engine::commands::{Allocated, AllocationFailed, BeginAllocation};
+use evenmatch_engine::commands::{
+    Allocated, AllocationFailed, AllocationIsLate, BeginAllocation, FleetIsBusy,
+};
+use evenmatch_engine::{GameServer, MatchRecord};
 use evenmatch_store::{Error, matches};
 use evenmatch_terms::Fault;
 use prometheus_client::encoding::EncodeLabelSet;
@@ -20,7 +22,7 @@ use prometheus_client::metrics::family::Family;
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
-use self::fleet::Fleet;
+use self::fleet::{Fleet, NoServer};
 use super::{Failures, Jobs};
 use crate::app::App;
 
@@ -58,11 +60,7 @@ pub(super) fn start(jobs: &mut Jobs) {
 
 /// Refuses a config whose allocator this node could not call.
 pub(super) fn check(config: &Config) -> Result<(), Fault> {
-    if Fleet::is_called(&config.allocator) {
-        Fleet::new(&config.allocator).map(drop)
-    } else {
-        Ok(())
-    }
+    if Fleet::is_called(&config.allocator) { Fleet::new(config).map(drop) } else { Ok(()) }
 }
 
 impl Allocator {
@@ -104,7 +102,7 @@ impl Allocator {
         let (fleet, made_at) = match kept {
             Some((fleet, _, made_at)) if made_at.elapsed() < RENEW_EVERY => (fleet, made_at),
             // A file may be caught half written, so a fleet that worked outlives a failed renewal.
-            _ => match Fleet::new(&book.config().allocator) {
+            _ => match Fleet::new(book.config()) {
                 Ok(fleet) => (Arc::new(fleet), Instant::now()),
                 Err(fault) => (kept.ok_or(fault)?.0, Instant::now()),
             },
@@ -114,6 +112,20 @@ impl Allocator {
     }
 }
 
+async fn ask(app: &App, fleet: &Fleet, record: &MatchRecord) -> Result<GameServer, NoServer> {
+    let mut answer = std::pin::pin!(fleet.ask(record));
+    if let Some((timeout, more)) = fleet.patience() {
+        if let Ok(answer) = tokio::time::timeout(timeout.into(), &mut answer).await {
+            return answer;
+        }
+        tracing::warn!(id = %record.id, %timeout, "the allocator's answer is late");
+        if let Err(error) = app.run(AllocationIsLate { asked: record.clone(), more }).await {
+            tracing::warn!(id = %record.id, %error, "another attempt may begin meanwhile");
+        }
+    }
+    answer.await
+}
+
 async fn attempt(
     app: Arc<App>,
     fleet: Result<Arc<Fleet>, Fault>,
@@ -121,7 +133,7 @@ async fn attempt(
     attempts: Attempts,
 ) {
     let answer = match fleet {
-        Ok(fleet) => fleet.ask(&record).await,
+        Ok(fleet) => ask(&app, &fleet, &record).await,
         Err(fault) => Err(fault.into()),
     };
     let (id, region) = (record.id.clone(), record.line_up.region.clone());
@@ -136,6 +148,7 @@ async fn attempt(
         Ok(server) => {
             app.run(Allocated { asked: record.clone(), server: server.clone() }).await.map(drop)
         }
+        Err(failure) if failure.is_busy => app.run(FleetIsBusy(record.clone())).await,
         Err(failure) => {
             let cause = failure.for_players.to_string();
             app.run(AllocationFailed { asked: record.clone(), cause }).await

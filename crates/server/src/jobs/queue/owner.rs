@@ -3,13 +3,14 @@
 //! Its pool is only a copy. It is loaded from the store, kept up by the feed, and loaded again after
 //! any doubt. The engine checks each match before it counts.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use evenmatch_engine::commands::{FillSeats, Form, Outcome};
-use evenmatch_engine::{Command, Event, Pool, Proposals, QueueRules, Rulebook};
+use evenmatch_engine::{Command, Pool, Proposals, QueueRules, Rulebook};
 use evenmatch_store::leases::Lease;
-use evenmatch_store::{Error, Pending, matches, queues, wall_clock};
+use evenmatch_store::{Error, Pending, matches, players, privacy, queues, wall_clock};
 use evenmatch_terms::{Name, Time};
 
 use super::loading::{self, Followed};
@@ -59,10 +60,6 @@ impl Owner {
                 // for more than one tick, however fast they come.
                 events = follower.next(), if !is_overdue(tick_at, &rules) => {
                     for recorded in events? {
-                        if matches!(recorded.event, Event::PlayerErased {}) {
-                            *followed = None;
-                            return Ok(());
-                        }
                         pool.follow(&recorded.event, recorded.at);
                         *position = recorded.position;
                     }
@@ -71,7 +68,7 @@ impl Owner {
                     self.tick(pool, &rules).await?;
                     tick_at = next_tick(&rules);
                     if tick_at >= forecast_at {
-                        self.share_forecast(pool).await?;
+                        self.share_forecast(pool, *position).await?;
                         forecast_at = tick_at + FORECAST_EVERY;
                     }
                 }
@@ -81,6 +78,7 @@ impl Owner {
 
     async fn tick(&self, pool: &mut Pool, rules: &QueueRules) -> Result<(), Error> {
         self.read_backfills(pool).await?;
+        self.drop_erased_opponents(pool).await?;
         let (started, of_queue) = (Instant::now(), OfQueue::new(&self.queue));
         let mut lent = std::mem::replace(pool, Pool::new(rules, Default::default()));
         let ticked = tokio::task::spawn_blocking(move || (lent.tick(wall_clock()), lent)).await;
@@ -145,9 +143,32 @@ impl Owner {
         Ok(())
     }
 
-    async fn share_forecast(&self, pool: &mut Pool) -> Result<(), Error> {
+    async fn drop_erased_opponents(&self, pool: &mut Pool) -> Result<(), Error> {
+        let has_doubt = std::mem::take(&mut pool.may_hold_erased);
+        let mut ids =
+            if has_doubt { BTreeSet::from_iter(pool.opponents()) } else { BTreeSet::new() };
+        if ids.is_empty() {
+            return Ok(());
+        }
+        let erased = self.app.store.read(move |db| {
+            for stored in players::stored_among(db, ids.iter().map(|id| id.as_str()))? {
+                ids.remove(&stored);
+            }
+            Ok(ids)
+        });
+        erased.await?.iter().for_each(|id| pool.forget_opponent(id));
+        Ok(())
+    }
+
+    async fn share_forecast(&self, pool: &mut Pool, position: u64) -> Result<(), Error> {
         let (queue, forecast) = (self.queue.clone(), pool.forecast(wall_clock()));
-        self.app.store.write(move |tx| queues::set_forecast(tx, &queue, &forecast)).await
+        let write = self.app.store.write(move |tx| {
+            if position < privacy::last_erasure(tx)? {
+                return Ok(());
+            }
+            queues::set_forecast(tx, &queue, &forecast)
+        });
+        write.await
     }
 }
 

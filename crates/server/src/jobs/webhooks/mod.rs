@@ -13,7 +13,7 @@ use evenmatch_config::{Config, WebhookConfig};
 use evenmatch_engine::Event;
 use evenmatch_store::Error;
 use evenmatch_store::leases::Lease;
-use evenmatch_terms::{Fault, Name};
+use evenmatch_terms::{Fault, Name, Span};
 use prometheus_client::encoding::EncodeLabelSet;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -99,7 +99,7 @@ impl Webhook {
                 name: name.clone(),
                 config: config.clone(),
                 url: outgoing::address("url", &config.url)?,
-                client: Client::new(Trust::default(), Some(signer), config.timeout)?,
+                client: Client::new(Trust::default(), Some(signer), config.timeout, Span::ZERO)?,
             })
         };
         prepare().map_err(|fault: Fault| fault.within(name).within("webhooks"))
