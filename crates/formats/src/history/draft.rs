@@ -1,6 +1,6 @@
 //! A match whose rows are being gathered, and the reading of its cells.
 
-use evenmatch_terms::{MatchId, MatchResult, PlayedMatch};
+use evenmatch_terms::{MatchId, MatchResult, PlayedMatch, PlayerResult};
 
 use super::outcome::UNRANKED;
 use crate::{ReadError, Row};
@@ -15,6 +15,8 @@ pub(super) struct Draft {
     pub(super) lack: Option<ReadError>,
     /// Whether a cell names a winner, so that the match was played even if nobody has that name.
     pub(super) names_winner: bool,
+    /// Emptied lists of players, kept for their memory.
+    spare: Vec<Vec<PlayerResult>>,
 }
 
 /// Why sound rows are no match to rate.
@@ -29,13 +31,23 @@ pub(super) enum Skip {
 impl Draft {
     pub(super) fn new(id: MatchId, line: u64) -> Self {
         let played = PlayedMatch::new(id, None, MatchResult::default());
-        Self { played, line, skip: None, lack: None, names_winner: false }
+        Self { played, line, skip: None, lack: None, names_winner: false, spare: Vec::new() }
     }
 
-    /// Begins another match. The teams are the caller's to clear, since it may reuse their memory.
+    /// Begins another match, keeping the memory of this one.
     pub(super) fn restart(&mut self, id: MatchId, line: u64) {
         (self.played.id, self.played.time, self.line) = (id, None, line);
+        for mut team in self.played.result.teams.drain(..) {
+            team.players.clear();
+            self.spare.push(team.players);
+        }
         (self.skip, self.lack, self.names_winner) = (None, None, false);
+    }
+
+    /// An empty list for a team's players.
+    #[inline]
+    pub(super) fn no_players(&mut self) -> Vec<PlayerResult> {
+        self.spare.pop().unwrap_or_default()
     }
 
     /// Whether anything speaks of a result.

@@ -4,6 +4,7 @@
 //! understood only if every word is, so `winner_age` and `toss_winner` are not.
 
 use std::cmp::Reverse;
+use std::sync::LazyLock;
 
 use Family::{Colour, Ground, Numbered, Opposed, Outcome, Placed};
 
@@ -146,6 +147,14 @@ const WORDS: &[(&str, Word)] = &[
     ("name names username nickname 이름 닉네임 명", Word::Form(2)),
 ];
 
+/// Each spelling in [`WORDS`], the longest first.
+static SPELLINGS: LazyLock<Vec<(&str, Word)>> = LazyLock::new(|| {
+    let each = WORDS.iter().flat_map(|(all, word)| all.split(' ').map(|one| (one, *word)));
+    let mut spellings = Vec::from_iter(each);
+    spellings.sort_by_key(|(spelling, _)| Reverse(spelling.len()));
+    spellings
+});
+
 /// The abbreviations of football's result sheets.
 const SHORT_FORMS: [(&str, &str); 6] = [
     ("fthg", "homegoals"),
@@ -243,16 +252,14 @@ fn split(key: &str, words: &mut Vec<Word>) -> bool {
     let is_digit = |letter: char| letter.is_ascii_digit();
     let digits = key.len() - key.trim_start_matches(is_digit).len();
     let number = key[..digits].parse().ok().filter(|number| *number <= HIGHEST_NUMBER);
-    let mut starts = Vec::from_iter(number.map(|number| (digits, Word::Number(number))));
-    for (spellings, word) in WORDS {
-        let fits = |spelling: &&str| match key.strip_prefix(*spelling) {
-            Some(rest) if matches!(*spelling, "p" | "t") => rest.starts_with(is_digit),
-            rest => rest.is_some(),
-        };
-        starts.extend(spellings.split(' ').filter(fits).map(|spelling| (spelling.len(), *word)));
-    }
-    starts.sort_by_key(|(length, _)| Reverse(*length));
-    starts.into_iter().any(|(length, word)| {
+    let spelled = SPELLINGS.iter().filter(|(spelling, _)| match key.strip_prefix(spelling) {
+        Some(rest) if matches!(*spelling, "p" | "t") => rest.starts_with(is_digit),
+        rest => rest.is_some(),
+    });
+    let number = number.map(|number| (digits, Word::Number(number)));
+    let mut starts =
+        number.into_iter().chain(spelled.map(|(spelling, word)| (spelling.len(), *word)));
+    starts.any(|(length, word)| {
         words.push(word);
         split(&key[length..], words) || words.pop().is_none()
     })

@@ -3,7 +3,9 @@
 use foldhash::HashMap;
 
 use super::columns::Columns;
-use crate::{ReadError, heading_key};
+use super::look_alikes::plain;
+use super::sample::is_figure;
+use crate::{ReadError, Row, heading_key};
 
 /// Headings that may stand over a game's title, or over a number that starts again each day.
 const VAGUE: &str =
@@ -81,6 +83,18 @@ impl Key {
                 several.iter().for_each(|at| columns.read_as(*at, "match"));
                 Some(Self::Cells(several.into()))
             }
+        }
+    }
+
+    /// Makes `key` what the rows of this row's match share. `Azul` and `azul` are one title.
+    pub(super) fn write(&self, row: Row<'_>, key: &mut String) {
+        key.clear();
+        for cell in self.columns().iter().map(|at| row.text(*at)) {
+            match self {
+                Self::Cells(_) if !is_figure(cell) => key.push_str(&plain(cell)),
+                _ => key.push_str(cell),
+            }
+            key.push('\0');
         }
     }
 

@@ -130,6 +130,12 @@ impl Parts {
         columns: &mut Columns<'_>,
     ) -> Result<Vec<SideColumns>, ReadError> {
         let mut sides = Vec::from_iter(self.sides(family));
+        if family == Family::Numbered
+            && let Some(number) =
+                (1..sides[sides.len() - 1].1).find(|n| !sides.contains(&Side(family, *n)))
+        {
+            return Err(columns.missing(&format!("player{number}")));
+        }
         // Colours have no order of their own, but for white and black.
         if family == Family::Colour && sides[0].1 > 1 {
             sides.sort_by_key(|side| self.names().find(|c| c.part.side == *side).map(|c| c.at));

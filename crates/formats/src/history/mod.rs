@@ -198,7 +198,7 @@ impl History {
                 }
                 let Some(row) = row else { break };
                 let id = self.shape.id(row, rows_before)?;
-                self.shape.reuse(&mut draft, id, row.line());
+                draft.restart(id, row.line());
             }
             row.map_or(Ok(()), |row| self.shape.add(row, &mut draft))?;
         }
@@ -214,8 +214,7 @@ impl History {
         let mut rematches = Vec::new();
         let mut key = String::new();
         while let Some(row) = self.table.next_row()? {
-            key.clear();
-            key.extend(self.shape.key.columns().iter().flat_map(|at| [row.text(*at), "\0"]));
+            self.shape.key.write(row, &mut key);
             let mut known = places.get(key.as_str()).copied();
             if let (Some(place), Key::Cells(_)) = (known, &self.shape.key)
                 && drafts[place].as_ref().is_some_and(|draft| self.shape.is_seated(row, draft))

@@ -101,8 +101,9 @@ fn find_mark(
             ));
             return Some(mark);
         }
-        // `Ash, Pat` is the usual way to write one name.
-        if mark != "," || mixed > 0 || has_plural_headings(columns, of_players) {
+        // `Ash, Pat` is the usual way to write one name, and so is `Trinidad and Tobago`.
+        let is_usual = mark == "," || (mark == " and " && shared.len() * 4 < cells.len());
+        if !is_usual || mixed > 0 || (mark == "," && has_plural_headings(columns, of_players)) {
             doubt = doubt.or(Some(format!(
                 "{example} is read as one player (for teammates, pass --teammates-by '{mark}')"
             )));

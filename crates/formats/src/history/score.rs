@@ -4,11 +4,13 @@ const BETWEEN: [char; 7] = ['-', '–', '—', '−', ':', '|', '대'];
 
 /// The two scores. For several sets, they are the sets that each side won.
 pub(super) fn pair(cell: &str) -> Option<[f64; 2]> {
-    let (mut rest, mut sets) = (cell.trim(), Vec::new());
+    let (mut rest, mut sets, mut last, mut won) = (cell.trim(), 0, None, [0.0; 2]);
     while !rest.is_empty() {
         let first = number(&mut rest)?;
         rest = rest.trim_start().strip_prefix(BETWEEN)?.trim_start();
-        sets.push([first, number(&mut rest)?]);
+        let second = number(&mut rest)?;
+        won = [won[0] + f64::from(first > second), won[1] + f64::from(second > first)];
+        (sets, last) = (sets + 1, Some([first, second]));
         // Brackets hold a tie-break's points, or the score at half time.
         if let Some(inside) = rest.trim_start().strip_prefix('(') {
             let (aside, after) = inside.split_once(')')?;
@@ -16,12 +18,7 @@ pub(super) fn pair(cell: &str) -> Option<[f64; 2]> {
         }
         rest = rest.trim_start_matches([' ', ',', ';', '/']);
     }
-    let won_by = |side: usize| sets.iter().filter(|set| set[side] > set[1 - side]).count() as f64;
-    match sets[..] {
-        [] => None,
-        [only] => Some(only),
-        _ => Some([won_by(0), won_by(1)]),
-    }
+    if sets > 1 { Some(won) } else { last }
 }
 
 /// Whether the scores only share out one point, as in chess, and so say nothing of the margin.

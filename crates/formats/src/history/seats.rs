@@ -31,8 +31,6 @@ pub(super) struct Seats {
     stats: Vec<(Name, usize)>,
     /// Each spelling of a role, and the first spelling of that role.
     roles_seen: Vec<(Name, Name)>,
-    /// Emptied lists of players, kept for their memory.
-    spare: Vec<Vec<PlayerResult>>,
 }
 
 /// How a column says where a team finished.
@@ -71,7 +69,6 @@ impl Seats {
             fixed_rating: columns.take("fixed_rating")?,
             stats: columns.take_stats()?,
             roles_seen: Vec::new(),
-            spare: Vec::new(),
         };
         if seats.rank.is_none() {
             seats.score.ok_or_else(|| columns.missing("rank"))?;
@@ -113,13 +110,6 @@ impl Seats {
         Ok(Some((column, form)))
     }
 
-    pub(super) fn empty(&mut self, result: &mut MatchResult) {
-        for mut team in result.teams.drain(..) {
-            team.players.clear();
-            self.spare.push(team.players);
-        }
-    }
-
     /// Seats the row's player, or the teammates in its cell, in their team.
     pub(super) fn add(
         &mut self,
@@ -141,11 +131,12 @@ impl Seats {
             Some(own) => self.merge(row, &mut result.teams[own], &said).map(|()| own)?,
             None => {
                 said.name = said.name.or_else(|| Name::new(row.text(self.player)).ok());
-                said.players = self.spare.pop().unwrap_or_default();
-                result.teams.push(said);
-                result.teams.len() - 1
+                said.players = draft.no_players();
+                draft.played.result.teams.push(said);
+                draft.played.result.teams.len() - 1
             }
         };
+        let result = &mut draft.played.result;
         names.each(row, self.player, |id| {
             if result.players().any(|other| other.id == id) {
                 return Err(

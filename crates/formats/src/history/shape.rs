@@ -112,15 +112,6 @@ impl Shape {
         read.is_ok() && is_seated
     }
 
-    /// Makes `draft` an empty match, keeping its memory.
-    pub(super) fn reuse(&mut self, draft: &mut Draft, id: MatchId, line: u64) {
-        draft.restart(id, line);
-        match &mut self.body {
-            Body::Seats(seats) => seats.empty(&mut draft.played.result),
-            Body::Sides(_) => draft.played.result.teams.clear(),
-        }
-    }
-
     pub(super) fn add(&mut self, row: Row<'_>, draft: &mut Draft) -> Result<(), ReadError> {
         let again = |draft: &Draft, what: &str| {
             let (id, line) = (quoted(&draft.played.id), draft.line);
@@ -135,7 +126,6 @@ impl Shape {
             }
             // A fixture that was put off may be listed again.
             draft.restart(draft.played.id.clone(), row.line());
-            draft.played.result.teams.clear();
         }
         if self
             .status

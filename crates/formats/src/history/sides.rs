@@ -167,7 +167,7 @@ impl Sides {
         let role = optional(row, self.role, Row::parse::<Name>)?;
         let mut seats = 0;
         for (side, name) in self.sides.iter().zip(&self.team_names) {
-            let mut team = TeamResult::new(UNRANKED, Vec::new());
+            let mut team = TeamResult::new(UNRANKED, draft.no_players());
             for (at, character) in side.players.iter().filter(|(at, _)| !is_vacant(row.text(*at))) {
                 names.each(row, *at, |id| {
                     seats += 1;
@@ -200,6 +200,17 @@ impl Sides {
 
     /// Why the row is no match, as far as its names show.
     fn skip(&self, row: Row<'_>) -> Result<Option<Skip>, ReadError> {
+        // Most rows have a name in every cell, and one longer than `TBD`.
+        let is_name = |cell: &str| cell.len() > 3 && !is_vacant(cell);
+        if self.mirrored.is_empty()
+            && self
+                .sides
+                .iter()
+                .flat_map(|side| &side.players)
+                .all(|(at, _)| is_name(row.text(*at)))
+        {
+            return Ok(None);
+        }
         let cells = |side: &SideColumns, test: fn(&str) -> bool| {
             side.players.iter().any(|(at, _)| test(row.text(*at)))
         };
@@ -353,9 +364,11 @@ impl Sides {
 
     /// Refuses several players who are rated as opponents, though the row puts them in one team.
     fn check_teams(&self, row: Row<'_>) -> Result<(), ReadError> {
+        if self.sides.len() == 2 {
+            return Ok(());
+        }
         let mut seen = HashSet::default();
-        let mut teams =
-            self.sides.iter().filter_map(|side| side.team).filter(|_| self.sides.len() > 2);
+        let mut teams = self.sides.iter().filter_map(|side| side.team);
         match teams.find(|at| !row.text(*at).is_empty() && !seen.insert(row.text(*at))) {
             Some(at) => Err(row
                 .error(at, format!("two players are in team {}", quoted(row.text(at))))
@@ -383,8 +396,11 @@ fn rank_the_rest(teams: &mut [TeamResult], is_open: bool, lower_wins: bool) {
 }
 
 /// Whether a player's cell holds nobody. `None` and `NA` may be names, so they count as such.
+#[inline]
 fn is_vacant(cell: &str) -> bool {
-    matches!(cell, "" | "-" | "–" | "—" | "N/A" | "n/a" | "null" | "NULL") || outcome::is_bye(cell)
+    cell.is_empty()
+        || matches!(cell, "-" | "–" | "—" | "N/A" | "n/a" | "null" | "NULL")
+        || outcome::is_bye(cell)
 }
 
 fn number_if_played(row: Row<'_>, column: usize) -> Result<Option<f64>, ReadError> {

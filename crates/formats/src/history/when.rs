@@ -42,7 +42,11 @@ impl When {
 
     pub(super) fn read(&mut self, row: Row<'_>) -> Result<Option<Time>, ReadError> {
         let cells = [self.date, self.time].map(|column| column.map_or("", |at| row.text(at)));
-        if self.last_cells != cells {
+        // Comparing two empty strings calls `memcmp` on no memory, which is very slow on some CPUs.
+        let is_same = |(last, cell): (&String, &str)| {
+            last.len() == cell.len() && (cell.is_empty() || last == cell)
+        };
+        if !self.last_cells.iter().zip(cells).all(is_same) {
             let moment = match (self.date, self.time) {
                 (Some(date), Some(time)) => row.moment(date, Some(time)).or_else(|error| {
                     // The second column may hold the whole time, and not just the time of day.

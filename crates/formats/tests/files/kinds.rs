@@ -210,6 +210,7 @@ fn a_column_that_could_change_the_answer_is_named() {
         ("p1,p2,p3,p4,winner¶ann,bo,cy,di,2¶ann,bo,cy,di,1", UNKNOWN_TEAMS),
         ("p1,p2,p3,p4,team1_score,team2_score¶ann,bo,cy,di,6,2", UNKNOWN_TEAMS),
         ("winner,mit,loser¶ann,bo,cy¶bo,cy,ann", "refused: column `mit`: this column is not read"),
+        ("who,player2,player3,winner¶ann,bo,cy,bo", "refused: there is no `player1` column"),
         ("winner,loser,partner¶ann,bo,cy", "refused: column `partner`"),
         ("winner,loser,player3¶ann,bo,cy", "refused: column `player3`"),
         ("winner,loser,kind¶ann,bo,¶ann,bo,Draw", "refused: column `kind`"),
@@ -274,7 +275,7 @@ fn a_game_may_be_a_title_and_not_an_id() {
     let night = |rows: &str| format!("date,game,player,score¶{}", rows.replace('@', "2026-01-15"));
     check(&[
         (
-            &night("@,Azul,Ash,71¶@,Azul,Birch,58¶2026-01-22,Azul,Ash,49¶2026-01-22,Azul,Birch,66"),
+            &night("@,Azul,Ash,71¶@,azul,Birch,58¶2026-01-22,Azul,Ash,49¶2026-01-22,Azul,Birch,66"),
             "1:Ash 2:Birch, 2:Ash 1:Birch",
         ),
         (
