@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use evenmatch_terms::Fault;
 use miette::{Diagnostic, LabeledSpan, NamedSource, Severity, SourceCode};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::config::Origin;
@@ -14,7 +15,7 @@ use crate::config::Origin;
 const LONGEST_SHOWN_LINE: usize = 2000;
 
 /// How much a finding matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Level {
@@ -38,7 +39,7 @@ impl Level {
 }
 
 /// One thing that is wrong or unwise. As a miette diagnostic it shows its line.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Finding {
     level: Level,
     path: String,

@@ -10,6 +10,7 @@
 //! );
 //! ```
 
+mod change;
 mod config;
 mod document;
 mod finding;

@@ -144,7 +144,7 @@ impl Pool {
     pub fn tick(&mut self, now: Time) -> Proposals {
         let mut proposals =
             Proposals { given_up: std::mem::take(&mut self.refused), ..Proposals::default() };
-        if !self.is_paused {
+        if !self.is_paused && self.matcher.rules().config().is_open(now) {
             let (tick, queue) = (self.matcher.tick(now), || self.name.clone());
             let give_up = |ticket| GiveUp { ticket, reason: Reason::TimedOut };
             proposals.given_up.extend(tick.expired.into_iter().map(give_up));

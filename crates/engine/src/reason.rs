@@ -19,6 +19,8 @@ pub enum Reason {
     Lapsed,
     /// A new config dropped the ticket's queue.
     QueueRemoved,
+    /// The schedule closed the ticket's queue.
+    QueueClosed,
     /// A new config refuses the ticket, for this cause.
     NotAdmitted(String),
     /// A player declined the ready check.
@@ -50,6 +52,7 @@ pub enum ReasonCode {
     TimedOut,
     Lapsed,
     QueueRemoved,
+    QueueClosed,
     NotAdmitted,
     Declined,
     NotAccepted,
@@ -71,6 +74,7 @@ impl Reason {
             Self::TimedOut => ReasonCode::TimedOut,
             Self::Lapsed => ReasonCode::Lapsed,
             Self::QueueRemoved => ReasonCode::QueueRemoved,
+            Self::QueueClosed => ReasonCode::QueueClosed,
             Self::NotAdmitted(_) => ReasonCode::NotAdmitted,
             Self::Declined => ReasonCode::Declined,
             Self::NotAccepted => ReasonCode::NotAccepted,
@@ -98,6 +102,7 @@ impl fmt::Display for Reason {
             Self::TimedOut => out.write_str("no match was found in time"),
             Self::Lapsed => out.write_str("its client went silent"),
             Self::QueueRemoved => out.write_str("its queue no longer exists"),
+            Self::QueueClosed => out.write_str("its queue has closed"),
             Self::NotAdmitted(cause) => {
                 write!(out, "the queue's rules no longer admit it: {cause}")
             }

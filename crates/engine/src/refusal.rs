@@ -27,6 +27,8 @@ pub enum Refusal {
     Suspended(PlayerId),
     #[error("the queue `{0}` is draining, and takes no tickets")]
     Draining(Name),
+    #[error("the queue `{queue}` is closed{}", opens_at.map(|at| format!(" until {at}")).unwrap_or_default())]
+    Closed { queue: Name, opens_at: Option<Time> },
     #[error("the queue `{queue}` is full: {max_tickets} tickets are waiting")]
     QueueFull { queue: Name, max_tickets: usize },
     #[error("too late: the ticket `{ticket}` is in the match `{match_id}`")]

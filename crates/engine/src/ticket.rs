@@ -217,12 +217,14 @@ impl TicketRecord {
         if self.status != TicketStatus::Waiting {
             return None;
         }
-        let timeouts =
-            self.queues().filter_map(|queue| Some(book.find_queue(queue)?.config().timeout));
-        let expiry = match timeouts.max() {
-            Some(timeout) => (self.since + timeout, Reason::TimedOut),
-            None => (self.since, Reason::QueueRemoved),
-        };
+        let ends = self.queues().filter_map(|queue| {
+            let config = book.find_queue(queue)?.config();
+            let closes = config.schedule.as_ref().and_then(|it| it.next_closing(self.since));
+            let timeout = self.since + config.timeout;
+            let closes = closes.filter(|at| *at < timeout).map(|at| (at, Reason::QueueClosed));
+            Some(closes.unwrap_or((timeout, Reason::TimedOut)))
+        });
+        let expiry = ends.max_by_key(|(at, _)| *at).unwrap_or((self.since, Reason::QueueRemoved));
         let lapse = self.lapse_after(book).map(|after| self.heard_at.unwrap_or(self.since) + after);
         Some(lapse.filter(|lapse| *lapse <= expiry.0).map_or(expiry, |at| (at, Reason::Lapsed)))
     }

@@ -45,7 +45,7 @@ pub use chance::{TeamSummary, WinChance};
 pub use config::{
     Asynchronous, AttributeRule, AttributeTest, Autofill, BadRuns, Bots, Costs, Estimate, Limit,
     LimitStep, Limits, LinearLimit, Met, Minimum, MinimumStep, PartyValue, Policy, Pools,
-    QueueConfig, Rematch, Scope, Side, WidenBy,
+    QueueConfig, Rematch, Schedule, Scope, Side, Weekday, WidenBy,
 };
 pub use config::{HostedBy, ResultsFrom};
 pub use forecast::{Forecast, Obstacle, Outlook};

@@ -86,6 +86,11 @@ impl Caller {
         if let Self::Player(player) = self { Some(player) } else { None }
     }
 
+    /// Who is calling, for the record of what a key did.
+    pub(crate) fn name(&self) -> Name {
+        if let Self::Key(id, _) = self { id.clone() } else { Name::literal("unknown") }
+    }
+
     /// Refuses a player token, unless it is this player's.
     pub(crate) fn must_be(&self, player: &PlayerId) -> Result<(), Problem> {
         self.must_pass(|own| own == player)

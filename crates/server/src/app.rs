@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use evenmatch_config::Config;
 use evenmatch_engine::{Command, Rulebook};
 use evenmatch_store::leases::Lease;
-use evenmatch_store::{Db, Error, Pending, Store, Tx, configs, queues};
-use evenmatch_terms::{Fault, Name};
+use evenmatch_store::{Db, Error, Pending, Store, Tx, queues};
+use evenmatch_terms::Name;
 use parking_lot::RwLock;
 use tokio::sync::watch;
 
@@ -72,28 +71,6 @@ impl App {
     /// Ends when the node is told to stop. Whatever waits for long must also wait for this.
     pub(crate) async fn stopped(&self) {
         let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
-    }
-
-    /// Reads the config file again, and puts it in force on every node. A bad one changes nothing.
-    pub(crate) async fn reload(&self) -> Result<u64, Error> {
-        let Some(path) = self.config_file.clone() else {
-            return Err(Error::Conflict("this node was started without a config file".into()));
-        };
-        let parse = move || {
-            let text = evenmatch_formats::Source::open(&path).and_then(|source| source.text());
-            let text = text.map_err(|error| error.to_string())?;
-            Config::parse(&text, &path.display().to_string()).map_err(|error| error.to_string())
-        };
-        let parsed = tokio::task::spawn_blocking(parse).await;
-        let config =
-            parsed.map_err(|error| Error::Broken(error.to_string()))?.map_err(Fault::new)?;
-        crate::jobs::check(&config)?;
-        let checked = self.read(|db, old| configs::check_fit(db, old, &config).map(|()| config));
-        let config = checked.await?;
-        let book = self.write(move |tx, old| configs::replace(tx, old, &config)).await?;
-        let version = book.version();
-        self.put_in_force(book);
-        Ok(version)
     }
 
     /// Swaps the config for a later version.

@@ -9,6 +9,7 @@ mod feed;
 mod http;
 mod jobs;
 mod join_tokens;
+mod live_config;
 mod login;
 mod metrics;
 mod outgoing;

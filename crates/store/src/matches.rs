@@ -60,6 +60,19 @@ pub fn disputed(db: &mut Db, after: Option<&MatchId>, most: usize) -> Result<Vec
     db.all(sql, params![after.and_then(match_number).unwrap_or(0), most], read)
 }
 
+/// The ladders of the queues that their schedules have closed, and whose last matches are still
+/// being played. Their seasons wait, so that a match that began before an event's end counts in it.
+pub fn ladders_in_overtime(db: &mut Db, book: &Rulebook) -> Result<Vec<Name>> {
+    // A little ahead, since the season's end is looked at a moment later.
+    let (soon, mut ladders) = (db.now() + evenmatch_terms::Span::from_secs(5), Vec::new());
+    for queue in book.queues().filter(|queue| !queue.config().is_open(soon)) {
+        let sql = "SELECT 1 FROM matches WHERE due >= $1 AND queue = $2 LIMIT 1";
+        let live = db.one(sql, params![Time::from_millis(i64::MIN), queue.name], |_| Ok(()))?;
+        ladders.extend(live.map(|()| queue.ladder.clone()));
+    }
+    Ok(ladders)
+}
+
 /// Visits, oldest first, the matches that went ahead among a queue's newest `most`, but for those
 /// that ended before `since`.
 pub fn each_recent(

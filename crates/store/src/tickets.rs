@@ -51,12 +51,14 @@ pub(crate) fn mark_all_for_rerating(db: &mut Db) -> Result<()> {
 }
 
 /// Whether [`rerate`] has anything to do.
-pub fn any_to_rerate(db: &mut Db) -> Result<bool> {
-    let sql = "SELECT ticket FROM tickets_to_rerate ORDER BY ticket LIMIT 1";
-    Ok(db.one(sql, params![], |_| Ok(()))?.is_some())
+pub fn any_to_rerate(db: &mut Db, book: &Rulebook) -> Result<bool> {
+    // The marks of a new config must not be used up under the old one.
+    let sql = "SELECT ticket FROM tickets_to_rerate
+        WHERE NOT EXISTS (SELECT 1 FROM configs WHERE version > $1) ORDER BY ticket LIMIT 1";
+    Ok(db.one(sql, params![book.version()], |_| Ok(()))?.is_some())
 }
 
-/// Brings up to `most` waiting tickets in line with their players' new standings.
+/// Brings up to `most` waiting tickets in line with their players' standings and the config.
 pub fn rerate(tx: &mut Tx<'_>, book: &Rulebook, most: usize) -> Result<()> {
     let mut marked: Vec<TicketId> = tx.all(
         "DELETE FROM tickets_to_rerate

@@ -27,12 +27,21 @@ impl Config {
         review.table.clear();
         review_the_whole(&mut review);
 
+        self.place(review.remarks)
+    }
+
+    /// Faults that were found in it from outside, each on its line.
+    pub fn errors(&self, faults: Vec<Fault>) -> Vec<Finding> {
+        self.place(faults.into_iter().map(|fault| (Level::Error, fault)).collect())
+    }
+
+    fn place(&self, remarks: Vec<(Level, Fault)>) -> Vec<Finding> {
         let document = Document::parse(self.text()).ok();
         let placed = |(level, fault): (Level, Fault)| {
             let span = document.as_ref().and_then(|document| document.span(&fault.path));
             Finding::new(level, fault, span, &self.origin)
         };
-        let mut findings: Vec<_> = review.remarks.into_iter().map(placed).collect();
+        let mut findings: Vec<_> = remarks.into_iter().map(placed).collect();
         findings.sort_by_key(|finding| (finding.level(), finding.line().unwrap_or(usize::MAX)));
         findings
     }

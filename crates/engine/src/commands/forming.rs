@@ -12,7 +12,7 @@ use crate::refusal::Refusal;
 use crate::step::Step;
 use crate::ticket::TicketRecord;
 
-/// Makes a match, if all its tickets are still waiting and its queue is not paused.
+/// Makes a match, if all its tickets are still waiting and its queue is neither paused nor closed.
 #[derive(Clone, Debug)]
 pub struct Form {
     /// The queue whose matcher found it.
@@ -47,7 +47,8 @@ impl Command for Form {
     fn decide(&self, step: &mut Step<'_>) -> Result<Outcome, Refusal> {
         let tickets = || self.line_up.tickets();
         let is_paused = step.records.queues[&self.queue].state == QueueState::Paused;
-        if is_paused || !all_wait(step, &self.queue, tickets()) {
+        let is_open = step.book.queue_config(&self.queue).is_open(step.now);
+        if is_paused || !is_open || !all_wait(step, &self.queue, tickets()) {
             return Ok(stale(step, &self.queue, tickets()));
         }
         let queue = step.book.queue(&self.queue)?;

@@ -10,8 +10,8 @@ use crate::refusal::Refusal;
 use crate::step::Step;
 use crate::ticket::TicketStatus;
 
-/// Brings a waiting ticket in line with its players' standings, in every queue that it names.
-/// If one of them has been suspended, it is cancelled.
+/// Brings a waiting ticket in line with its players' standings and the rules in force, in every
+/// queue that it names. It ends if one of its players is suspended, or no queue admits it any more.
 #[derive(Clone, Debug)]
 pub struct Rerate(pub TicketId);
 
@@ -26,13 +26,24 @@ impl Command for Rerate {
 
     fn decide(&self, step: &mut Step<'_>) -> Result<(), Refusal> {
         let Some(before) = step.waiting_ticket(&self.0) else { return Ok(()) };
-        match step.rerated(&self.0) {
-            None => step.end_ticket(&self.0, TicketStatus::Cancelled, &Reason::Barred),
-            Some(ticket) if ticket == *before => {}
-            Some(ticket) => {
-                step.change_ticket(&self.0, |stored| stored.clone_from(&ticket));
-                step.emit(Event::TicketUpdated { ticket });
-            }
+        let Some(ticket) = step.rerated(&self.0) else {
+            step.end_ticket(&self.0, TicketStatus::Cancelled, &Reason::Barred);
+            return Ok(());
+        };
+        let stored_due = step.records.tickets.get(&self.0).and_then(|state| state.due);
+        if let Err(fault) = ticket.check_any(step.book) {
+            let has_queue = ticket.queues().any(|name| step.book.find_queue(name).is_some());
+            let reason = if has_queue {
+                Reason::NotAdmitted(fault.to_string())
+            } else {
+                Reason::QueueRemoved
+            };
+            step.end_ticket(&self.0, TicketStatus::Expired, &reason);
+        } else if ticket != *before {
+            step.change_ticket(&self.0, |stored| stored.clone_from(&ticket));
+            step.emit(Event::TicketUpdated { ticket });
+        } else if ticket.deadline(step.book).map(|(due, _)| due) != stored_due {
+            step.change_ticket(&self.0, |_| ());
         }
         Ok(())
     }

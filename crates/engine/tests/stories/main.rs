@@ -5,6 +5,7 @@
 mod crashes;
 mod leaving;
 mod ready_checks;
+mod schedules;
 mod tickets;
 mod tokens;
 mod world;

@@ -8,6 +8,7 @@ mod data_loss;
 mod events;
 mod fair_play;
 mod limits;
+mod live_config;
 mod main_loop;
 mod operations;
 mod privacy;

@@ -35,16 +35,15 @@ fn a_reload_keeps_the_tickets_and_a_bad_config_changes_nothing() {
 }
 
 #[test]
-fn a_reload_under_which_a_waiting_ticket_would_not_fit_is_refused() {
+fn a_reload_under_which_a_waiting_ticket_would_not_fit_ends_it() {
     let with_role = |role| format!("[queues.duel]\nroles = {{ {role} = 1 }}");
     let node = open_node(&with_role("tank"));
     let players = json!([{ "id": "ana", "roles": ["tank"] }]);
     node.post("/v1/tickets", json!({ "id": "t", "queue": "duel", "players": players })).expect(201);
     node.write_config(&with_role("guard"));
-    let refusal = problem(node.post("/v1/reload", json!({})), 409);
-    assert!(refusal.contains("`t` in `duel`") && refusal.contains("no role `tank`"), "{refusal}");
-    node.delete("/v1/tickets/t").expect(200);
     node.post("/v1/reload", json!({})).expect(200);
+    let ticket = node.get("/v1/tickets/t?wait=60s").expect(200);
+    assert!(ticket["reason"].as_str().unwrap().contains("no role `tank`"), "{ticket}");
 }
 
 #[test]

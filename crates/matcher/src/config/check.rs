@@ -25,6 +25,8 @@ impl QueueConfig {
         self.check_measures(&mut faults);
         self.check_parties(&mut faults);
         self.check_options(&mut faults);
+        let of_schedule = self.schedule.iter().flat_map(super::Schedule::check);
+        faults.0.extend(of_schedule.map(|fault| fault.within("schedule")));
         faults.count("attributes", self.attributes.len(), 0, MAX_RULES);
         for (place, rule) in self.attributes.iter().enumerate() {
             faults.within("attributes", |f| f.within(place, |f| rule.check(&self.sides, f)));

@@ -5,12 +5,13 @@ mod check;
 mod limit;
 mod measures;
 mod options;
+mod schedule;
 mod service;
 mod shape;
 
 use std::collections::BTreeMap;
 
-use evenmatch_terms::{Name, Points, Span};
+use evenmatch_terms::{Name, Points, Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,7 @@ pub use measures::{Costs, Limits};
 pub use options::{
     Asynchronous, Autofill, BadRuns, Bots, Estimate, Met, Policy, Pools, Rematch, WidenBy,
 };
+pub use schedule::{Schedule, Weekday};
 pub use service::{HostedBy, ResultsFrom};
 pub use shape::Side;
 
@@ -129,6 +131,9 @@ pub struct QueueConfig {
     /// The ladder that rates this queue's matches. By default, one with the queue's own name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ladder: Option<Name>,
+    /// When the queue is open. By default, always.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<Schedule>,
     /// The time that players have to accept a match. By default they are not asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ready_check: Option<Span>,
@@ -195,6 +200,7 @@ impl Default for QueueConfig {
             bots: None,
             asynchronous: None,
             ladder: None,
+            schedule: None,
             ready_check: None,
             cooldowns: [60, 300, 900, 3600].map(Span::from_secs).to_vec(),
             lapse_after: None,
@@ -214,6 +220,11 @@ impl QueueConfig {
     pub fn bonus(&self, party_size: usize) -> Points {
         let size = u32::try_from(party_size).ok();
         size.and_then(|size| self.party_bonus.get(&size)).copied().unwrap_or(0.0)
+    }
+
+    /// Whether its schedule, if it has one, has it open at this moment.
+    pub fn is_open(&self, now: Time) -> bool {
+        self.schedule.as_ref().is_none_or(|schedule| schedule.is_open(now))
     }
 
     pub(crate) fn short_after(&self) -> Span {

@@ -57,7 +57,7 @@ struct About {
     /// The queue that takes no tickets.
     #[serde(skip_serializing_if = "Option::is_none")]
     queue: Option<Name>,
-    /// When the player's cooldown ends.
+    /// When the player's cooldown ends, or the queue opens.
     #[serde(skip_serializing_if = "Option::is_none")]
     until: Option<Time>,
 }
@@ -222,6 +222,10 @@ impl From<Refusal> for Problem {
             }
             Refusal::Draining(queue) => {
                 about.queue = Some(queue);
+                conflict("queue-closed")
+            }
+            Refusal::Closed { queue, opens_at } => {
+                (about.queue, about.until) = (Some(queue), opens_at);
                 conflict("queue-closed")
             }
             Refusal::QueueFull { queue, .. } => {

@@ -61,7 +61,7 @@ async fn sweep(app: Arc<App>, uptime: Arc<Mutex<Uptime>>) -> Result<Pace, Error>
 
 /// Brings waiting tickets in line with their players' new standings.
 async fn rerate(app: Arc<App>, _: Lease) -> Result<Pace, Error> {
-    let has_work = app.store.read(tickets::any_to_rerate).await?;
+    let has_work = app.read(tickets::any_to_rerate).await?;
     if has_work {
         app.write(|tx, book| tickets::rerate(tx, book, BATCH * 2)).await?;
     }

@@ -1,4 +1,4 @@
-//! The config's versions, and reloading it.
+//! The config's versions, and changing it.
 
 use evenmatch_config::{Language, PatchNotes, patch_notes};
 use evenmatch_store::configs::{self, Version};
@@ -6,10 +6,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::paging::Limit;
-use crate::access::Access;
+use crate::access::{Access, Caller};
+use crate::app::App;
 use crate::http::{Answer, Api, Call, Json};
+use crate::live_config::{Approval, Preview};
 
 pub(super) fn register(api: &mut Api) {
+    let admin = Access::ADMIN;
+    api.route("GET /v1/config", Access::READ, "Get the config in force", in_force);
+    api.route("PUT /v1/config", admin, "Put a new config in force", change);
+    api.route("POST /v1/config/preview", admin, "See what a new config would do", preview);
+    api.route("POST /v1/configs/{version}/restore", admin, "Go back to a version", restore);
     api.route("GET /v1/configs", Access::READ, "List the config's versions, newest first", list);
     api.route("GET /v1/configs/{version}", Access::READ, "Get one version of the config", get);
     api.route(
@@ -75,6 +82,64 @@ async fn notes(
     });
     let notes = notes.await?;
     Ok(Json(WrittenNotes { markdown: notes.to_string(), notes }))
+}
+
+async fn in_force(Call { app, .. }: Call) -> Answer<Json<Version>> {
+    Ok(Json(app.store.read(configs::newest).await?))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ConfigRequest {
+    /// The whole config, as TOML.
+    source: String,
+    /// The version that it was made from. If another has come since, the change is refused.
+    base_version: Option<u64>,
+    /// Accepts what cannot be undone, such as a shorter `retention`.
+    #[serde(default)]
+    confirm: bool,
+}
+
+async fn change(
+    Call { app, caller, body, .. }: Call<(), (), ConfigRequest>,
+) -> Answer<Json<Version>> {
+    put_in_force(&app, &caller, body).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct PreviewRequest {
+    /// The whole config, as TOML.
+    source: String,
+    /// The language of the patch notes. By default, English.
+    language: Option<Language>,
+}
+
+async fn preview(Call { app, body, .. }: Call<(), (), PreviewRequest>) -> Answer<Json<Preview>> {
+    app.preview_config(body.source, body.language.unwrap_or(Language::English)).await.map(Json)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct RestoreRequest {
+    /// Accepts what cannot be undone, such as a shorter `retention`.
+    #[serde(default)]
+    confirm: bool,
+}
+
+async fn restore(
+    Call { app, caller, path, body, .. }: Call<VersionPath, (), RestoreRequest>,
+) -> Answer<Json<Version>> {
+    let source = app.earlier_config(path.version).await?;
+    put_in_force(&app, &caller, ConfigRequest { source, base_version: None, confirm: body.confirm })
+        .await
+}
+
+async fn put_in_force(app: &App, caller: &Caller, request: ConfigRequest) -> Answer<Json<Version>> {
+    let ConfigRequest { source, base_version, confirm } = request;
+    let approval = Approval { author: caller.name(), base_version, is_confirmed: confirm };
+    let version = app.change_config(source, approval).await?;
+    Ok(Json(app.store.read(move |db| configs::get(db, version)).await?))
 }
 
 async fn reload(Call { app, .. }: Call) -> Answer<Json<Version>> {

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use evenmatch_engine::{QueueRules, QueueState, RegionTerms};
+use evenmatch_matcher::Schedule;
 use evenmatch_store::{Db, Error, leases, queues};
-use evenmatch_terms::Name;
+use evenmatch_terms::{Name, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +34,10 @@ pub(crate) struct QueueView {
     /// The ladder that rates its matches.
     pub(crate) ladder: Name,
     pub(crate) state: QueueState,
+    /// Whether its schedule has it closed now.
+    pub(crate) is_closed: bool,
+    /// When its schedule next opens it, or if it is open, closes it.
+    pub(crate) until: Option<Time>,
     /// Tickets that are waiting.
     pub(crate) waiting: u64,
     /// The node that runs its matcher. A player token is not told.
@@ -42,7 +47,12 @@ pub(crate) struct QueueView {
 impl QueueView {
     pub(crate) fn load(db: &mut Db, queue: &QueueRules) -> Result<Self, Error> {
         let status = queues::status(db, &queue.name)?;
+        let (now, config) = (db.now(), queue.config());
+        let is_closed = !config.is_open(now);
+        let change = if is_closed { Schedule::next_opening } else { Schedule::next_closing };
         Ok(Self {
+            is_closed,
+            until: config.schedule.as_ref().and_then(|schedule| change(schedule, now)),
             name: queue.name.clone(),
             ladder: queue.ladder.clone(),
             state: status.state,

@@ -19,7 +19,9 @@ struct Due {
 
 /// Takes one short step on each ladder that has work due, and says whether more is waiting. It
 /// blocks. Any number of nodes may run it at once.
-pub fn upkeep(store: &Store) -> Result<bool> {
+///
+/// The ladders in `overtime` keep their season for now, although its end has come.
+pub fn upkeep(store: &Store, overtime: &[Name]) -> Result<bool> {
     let due = store.read(|db| {
         let sql =
             "SELECT generation, ladder, name, stage FROM ladder_folds WHERE wake <= $1 OR stage <> 'live'";
@@ -29,7 +31,7 @@ pub fn upkeep(store: &Store) -> Result<bool> {
         (due.wait()?, false, None);
     for (generation, ladder, name, stage) in due {
         let step = match stage.as_str() {
-            LIVE => keep_up(store, name),
+            LIVE => keep_up(store, overtime.contains(&name), name),
             NEXT => store.write(move |tx| rebuild::step(tx, &name)).wait().map(|_| true),
             _ => store.write(move |tx| discard::step(tx, generation, ladder)).wait(),
         };
@@ -44,16 +46,20 @@ pub fn upkeep(store: &Store) -> Result<bool> {
 
 /// Does all the work that is due. For a command, which has no background to leave it to.
 pub fn finish_upkeep(store: &Store, mut each_step: impl FnMut()) -> Result<()> {
-    while upkeep(store)? {
+    while upkeep(store, &[])? {
         each_step();
     }
     Ok(())
 }
 
 /// The schedule may look at every player, so it is read outside the write that applies it.
-fn keep_up(store: &Store, name: Name) -> Result<bool> {
+fn keep_up(store: &Store, is_in_overtime: bool, name: Name) -> Result<bool> {
     let for_read = name.clone();
     let due = store.read(move |db| read_schedule(db, &for_read)).wait()?;
+    if is_in_overtime && due.entry.as_ref().is_some_and(|it| matches!(it.act, Act::Rollover { .. }))
+    {
+        return Ok(false);
+    }
     store.write(move |tx| step(tx, &name, &due)).wait()
 }
 

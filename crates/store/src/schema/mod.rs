@@ -25,6 +25,7 @@ const MIGRATIONS: &[&[Step]] = &[
         Sql(include_str!("v1_ladders.sql")),
     ],
     &[
+        Sql(include_str!("v2_configs.sql")),
         Sql(include_str!("v2_logins.sql")),
         Sql(include_str!("v2_service.sql")),
         Sql(include_str!("v2_safety.sql")),

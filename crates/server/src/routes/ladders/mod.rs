@@ -10,7 +10,7 @@ mod standings;
 use std::time::Duration;
 
 use evenmatch_store::ladders::{self, Signature};
-use evenmatch_store::{Db, Error};
+use evenmatch_store::{Db, Error, matches};
 use evenmatch_terms::{Name, PlayerId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,8 +30,8 @@ pub(super) fn register(api: &mut Api) {
 
 pub(super) fn start(jobs: &mut Jobs) {
     jobs.owned("ladders", Duration::from_millis(250), async |app, _| {
-        let store = app.store.clone();
-        let more = tokio::task::spawn_blocking(move || ladders::upkeep(&store)).await;
+        let (store, overtime) = (app.store.clone(), app.read(matches::ladders_in_overtime).await?);
+        let more = tokio::task::spawn_blocking(move || ladders::upkeep(&store, &overtime)).await;
         more.map_err(|error| Error::Broken(error.to_string()))?.map(Pace::again_if)
     });
 }

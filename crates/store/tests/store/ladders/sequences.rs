@@ -50,7 +50,7 @@ fn do_something(world: &World, dice: &mut ChaCha8Rng) {
         }
         4 | 5 => world.dodge(player),
         6..10 => world.pass("2d"),
-        10..14 => drop(ladders::upkeep(&world.store).unwrap()),
+        10..14 => drop(ladders::upkeep(&world.store, &[]).unwrap()),
         _ => {
             let mut result = finish(&[&regular(n), &regular(n + dice.random_range(1..REGULARS))]);
             result.teams[1].players[0].left = dice.random_bool(0.1);
