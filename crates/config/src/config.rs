@@ -11,7 +11,9 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::{AllocatorConfig, ConfigError, LoginConfig, ServerConfig, WebhookConfig};
+use crate::{
+    AllocatorConfig, ConfigError, ExperimentConfig, LoginConfig, ServerConfig, WebhookConfig,
+};
 
 /// The text of the config that is used when none is given.
 pub const BUILT_IN: &str = include_str!("../genres/built-in.toml");
@@ -32,6 +34,8 @@ pub struct Config {
     pub queues: BTreeMap<Name, QueueConfig>,
     /// The ladders, by name. One that a queue rates on has default settings unless it is listed.
     pub ladders: BTreeMap<Name, LadderConfig>,
+    /// The experiments, by the queue that each is on.
+    pub experiments: BTreeMap<Name, ExperimentConfig>,
     /// When the health figures are bad enough to tell someone.
     pub alerts: AlertsConfig,
     /// The service's limits and retention, and what players may see.
@@ -149,6 +153,11 @@ impl Config {
         }
         for (name, webhook) in &self.webhooks {
             add(&["webhooks", name], webhook.check());
+        }
+        for (name, experiment) in &self.experiments {
+            let faults =
+                self.queue(name).map_or_else(|fault| vec![fault], |it| experiment.check(it));
+            add(&["experiments", name], faults);
         }
         add(&["alerts"], self.alerts.check());
         add(&["server"], self.server.check());

@@ -13,6 +13,7 @@
 mod change;
 mod config;
 mod document;
+mod experiment;
 mod finding;
 mod genre;
 mod labels;
@@ -25,6 +26,7 @@ mod wording;
 
 pub use config::{BUILT_IN, Config, MAX_CONFIG_BYTES};
 pub use evenmatch_terms::Language;
+pub use experiment::ExperimentConfig;
 pub use finding::{ConfigError, Finding, Level};
 pub use genre::Genre;
 pub use labels::Selector;

@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 
 use evenmatch_matcher::{Backfill, Forecast, Match, Queue, RegionState, Ticket};
+use evenmatch_telemetry::experiment::Version;
 use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Time};
 
 use crate::commands::{FillSeats, Form, GiveUp, Outcome};
@@ -17,6 +18,9 @@ use crate::ticket::TicketRecord;
 /// One queue's matcher, kept in step with the events.
 pub struct Pool {
     name: Name,
+    rules: QueueRules,
+    /// The version of the rules that the matcher has, which an experiment alternates.
+    version: Version,
     matcher: Queue,
     is_paused: bool,
     /// Tickets that the matcher would not take, as after a change of its rules.
@@ -43,6 +47,8 @@ impl Pool {
     pub fn new(rules: &QueueRules, state: QueueState) -> Self {
         Self {
             name: rules.name.clone(),
+            rules: rules.clone(),
+            version: Version::A,
             matcher: rules.matcher(),
             is_paused: state == QueueState::Paused,
             refused: Vec::new(),
@@ -142,6 +148,11 @@ impl Pool {
 
     /// Looks for matches. Hand the outcome of each proposal to [`Pool::settle`].
     pub fn tick(&mut self, now: Time) -> Proposals {
+        let version = self.rules.version_at(now);
+        if std::mem::replace(&mut self.version, version) != version {
+            self.unread_backfills
+                .extend(self.matcher.change_rules(self.rules.at(now).rules.clone()));
+        }
         let mut proposals =
             Proposals { given_up: std::mem::take(&mut self.refused), ..Proposals::default() };
         if !self.is_paused && self.matcher.rules().config().is_open(now) {

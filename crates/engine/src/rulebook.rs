@@ -1,12 +1,14 @@
 //! One version of the config, compiled for use.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use evenmatch_config::Config;
 use evenmatch_ladder::{Edge, Matchable};
 use evenmatch_matcher::{Player, Queue, QueueConfig, Rules, WinChance};
 use evenmatch_rating::{Model, TeamSummary};
-use evenmatch_terms::{Fault, Name, Points};
+use evenmatch_telemetry::experiment::{Design, Version};
+use evenmatch_terms::{Fault, Name, Points, Time};
 
 /// One version of the config, compiled for use.
 pub struct Rulebook {
@@ -29,6 +31,8 @@ pub struct QueueRules {
     pub(crate) roles: Vec<Name>,
     pub(crate) party_bonus: Vec<Points>,
     pub(crate) win_chance: WinChance,
+    /// Its experiment, and the rules of version B.
+    experiment: Option<Arc<(Design, QueueRules)>>,
 }
 
 impl Rulebook {
@@ -89,6 +93,26 @@ impl QueueRules {
     /// Compiles one queue of a config.
     pub fn new(config: &Config, name: &Name) -> Result<Self, Fault> {
         let queue = config.queue(name)?;
+        let mut own = Self::compile(config, name, queue)?;
+        if let Some(experiment) = config.experiments.get(name) {
+            let variant = Self::compile(config, name, &experiment.variant(queue)?)?;
+            own.experiment = Some(Arc::new((experiment.design(queue), variant)));
+        }
+        Ok(own)
+    }
+
+    /// The version of its experiment that runs at this moment.
+    pub(crate) fn version_at(&self, now: Time) -> Version {
+        self.experiment.as_ref().map_or(Version::A, |experiment| experiment.0.version_at(now))
+    }
+
+    /// The rules by which matches are made at this moment, which an experiment alternates.
+    pub(crate) fn at(&self, now: Time) -> &Self {
+        let variant = self.experiment.as_ref().filter(|_| self.version_at(now) == Version::B);
+        variant.map_or(self, |experiment| &experiment.1)
+    }
+
+    fn compile(config: &Config, name: &Name, queue: &QueueConfig) -> Result<Self, Fault> {
         let rules = Rules::new(queue).map_err(|faults| {
             let first = faults.into_iter().next().unwrap_or_else(|| Fault::new("is not valid"));
             first.within(name).within("queues")
@@ -107,6 +131,7 @@ impl QueueRules {
             ladder,
             rules,
             roles: queue.role_names(),
+            experiment: None,
             party_bonus: (1..=bonus_sizes).map(|size| queue.bonus(size)).collect(),
             win_chance: WinChance::new(move |a, b| model.win_chance(summary(a), summary(b))),
         })

@@ -27,6 +27,10 @@ impl Stored {
         self.by_player.keys()
     }
 
+    pub(crate) fn oldest_first(&self) -> impl Iterator<Item = Slot> {
+        self.by_age.values().copied()
+    }
+
     pub(crate) fn slot_of_player(&self, player: &str) -> Option<Slot> {
         self.by_player.get(player).copied()
     }

@@ -25,6 +25,7 @@ pub(crate) struct App {
     pub(crate) join_key: JoinKey,
     pub(crate) metrics: Metrics,
     pub(crate) health: crate::routes::health::Folds,
+    pub(crate) tallies: crate::routes::experiments::Tallies,
     /// This process's name in leases and logs.
     pub(crate) node: String,
     /// The jobs that are this node's to do.

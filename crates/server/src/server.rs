@@ -98,6 +98,7 @@ impl Server {
             logins: Default::default(),
             metrics: Metrics::new(),
             health: Default::default(),
+            tallies: Default::default(),
             node: access::random_text(6)?,
             leases: watch::Sender::default(),
             queues: Default::default(),

@@ -24,10 +24,11 @@ pub(crate) struct Service {
 }
 
 impl Service {
-    /// A service whose clients send their heartbeats and results, and which needs no game servers.
+    /// A service that is always open, whose clients send their heartbeats and results, and which
+    /// needs no game servers.
     pub(crate) fn new(config: &Config, queue: &Name, origin: Time) -> Result<Self, Fault> {
         let (mut own, mut rules) = (Config::default(), config.queue(queue)?.clone());
-        (rules.lapse_after, rules.result_timeout) = (None, RESULT_TIMEOUT);
+        (rules.lapse_after, rules.schedule, rules.result_timeout) = (None, None, RESULT_TIMEOUT);
         let (tick, ladder) = (rules.tick, rules.ladder.clone().unwrap_or_else(|| queue.clone()));
         own.server = config.server.clone();
         own.ladders.insert(ladder.clone(), config.ladder(&ladder).clone());

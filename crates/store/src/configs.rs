@@ -144,6 +144,13 @@ pub fn get(db: &mut Db, version: u64) -> Result<Version> {
     .ok_or_else(|| Error::NotFound(format!("there is no config version {version}")))
 }
 
+/// When a version came into force, and when the next one did.
+pub fn period_of(db: &mut Db, version: u64) -> Result<(Time, Option<Time>)> {
+    let began = get(db, version)?.at;
+    let sql = "SELECT at FROM configs WHERE version = $1";
+    Ok((began, db.one(sql, params![version + 1], |row| row.get(0))?))
+}
+
 /// The version in force.
 pub fn newest(db: &mut Db) -> Result<Version> {
     list(db, 1)?.pop().ok_or_else(|| Error::NotFound("the store has no config yet".into()))

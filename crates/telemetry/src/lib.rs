@@ -5,6 +5,7 @@
 
 mod alerts;
 mod evenness;
+pub mod experiment;
 mod fact;
 mod fold;
 mod report;

@@ -104,6 +104,7 @@ impl<'a> Page<'a> {
         match (kind, value["patternProperties"].as_object().and_then(|all| all.values().next())) {
             (Some("array"), _) => format!("list of {}", self.kind(path, &value["items"], pending)),
             (Some("object"), Some(each)) => format!("{} by number", self.kind(path, each, pending)),
+            (Some("object"), None) if value["additionalProperties"] == true => "table".into(),
             (Some("object"), None) => {
                 format!(
                     "{} by name",

@@ -51,7 +51,7 @@ impl Command for Form {
         if is_paused || !is_open || !all_wait(step, &self.queue, tickets()) {
             return Ok(stale(step, &self.queue, tickets()));
         }
-        let queue = step.book.queue(&self.queue)?;
+        let queue = step.book.queue(&self.queue)?.at(step.now);
         let id = match_id(step.records.match_numbers.pop_front().expect("it named a new match"));
         let record = MatchRecord::new(id.clone(), self.line_up.clone(), queue, step.book, step.now);
         step.seat(&record, tickets());

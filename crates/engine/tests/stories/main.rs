@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a test should fail on what it does not expect")]
 
 mod crashes;
+mod experiments;
 mod leaving;
 mod ready_checks;
 mod schedules;

@@ -116,3 +116,38 @@ fn an_events_season_waits_for_the_match_that_began_before_its_end() {
     });
     assert_eq!(node.get("/v1/ladders/duel/players/ana?season=1").expect(200)["games"], 1);
 }
+
+#[test]
+fn an_experiment_alternates_its_rules_and_its_winner_is_adopted_in_one_step() {
+    let node =
+        open_node("[queues.duel]\ntick = '50ms'\npolicy = 'eager'\nlimits = { spread = 10 }\n");
+    let start = |rules: Value| {
+        let request = json!({ "queue": "duel", "rules": rules, "decides": "wait", "slice": "1s", "length": "1h" });
+        node.post("/v1/experiments", request)
+    };
+    assert!(problem(start(json!({ "team_size": 2 })), 422).contains("cannot change this key"));
+    assert_eq!(start(json!({ "limits": { "spread": 900 } })).expect(201)["verdict"], "running");
+    start(json!({})).expect(409);
+
+    let meet = |players: [&str; 2]| {
+        for (player, rating) in players.into_iter().zip([1200, 1800]) {
+            let players = json!([{ "id": player, "rating": rating }]);
+            let ticket =
+                json!({ "id": format!("t-{player}"), "queue": "duel", "players": players });
+            node.post("/v1/tickets", ticket).expect(201);
+        }
+        node.match_of(players[0])["config_version"].take()
+    };
+    assert_eq!(meet(["ana", "bo"]), 2);
+    node.post("/v1/experiments/duel/end", json!({ "adopt": true })).expect(200);
+    assert_eq!(node.get("/v1/experiments").expect(200)["experiments"], json!([]));
+    assert_eq!(meet(["cy", "di"]), 3);
+    for (version, matches) in [(1, 0), (2, 1), (3, 1)] {
+        let report = node.get(&format!("/v1/health/report?config_version={version}")).expect(200);
+        assert_eq!(
+            report["queues"][0]["overall"]["matches"].as_u64().unwrap_or(0),
+            matches,
+            "{report}"
+        );
+    }
+}

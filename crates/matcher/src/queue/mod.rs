@@ -179,6 +179,23 @@ impl Queue {
         self.memory = std::mem::take(&mut other.memory);
     }
 
+    /// Goes on under other rules for the same shape of match, with its tickets and all that it has
+    /// learned. Gives the matches whose backfills must be opened again.
+    pub fn change_rules(&mut self, rules: Rules) -> Vec<MatchId> {
+        let mut old = std::mem::replace(self, Self::new(rules, self.state.chance.clone()));
+        self.take_memory(&mut old);
+        std::mem::swap(&mut self.state.regions, &mut old.state.regions);
+        std::mem::swap(&mut self.lookahead, &mut old.lookahead);
+        std::mem::swap(&mut self.waits, &mut old.waits);
+        self.last_tick = old.last_tick;
+        // A ticket that these rules refuse is left to its timeout.
+        old.tickets().for_each(|(ticket, since)| drop(self.join(ticket.clone(), since)));
+        for slot in old.state.stored.oldest_first() {
+            drop(self.store_opponent(old.state.pool.entry(slot).ticket.clone()));
+        }
+        old.backfills.iter().map(|open| open.match_id().clone()).collect()
+    }
+
     /// Opens a region, gives it a cost, or closes it.
     pub fn set_region(&mut self, region: Name, state: RegionState) {
         self.state.regions.set(region, state);

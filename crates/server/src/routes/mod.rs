@@ -4,6 +4,7 @@ mod board;
 mod config;
 mod console;
 mod events;
+pub(crate) mod experiments;
 mod export;
 pub(crate) mod health;
 mod joining;
@@ -44,6 +45,7 @@ pub(crate) fn all() -> Api {
         ("Queues", queues::register),
         ("Health", health::register),
         ("Config", config::register),
+        ("Config", experiments::register),
         ("Access", login::register),
         ("Access", keys::register),
         ("Probes", probes::register),

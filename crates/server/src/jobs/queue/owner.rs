@@ -195,5 +195,6 @@ fn is_overdue(tick_at: Instant, rules: &QueueRules) -> bool {
 fn is_alike(old: &Rulebook, new: &Rulebook, rules: &QueueRules) -> bool {
     let (old, new) = (old.config(), new.config());
     old.queues.get(&rules.name) == new.queues.get(&rules.name)
+        && old.experiments.get(&rules.name) == new.experiments.get(&rules.name)
         && old.ladders.get(&rules.ladder) == new.ladders.get(&rules.ladder)
 }

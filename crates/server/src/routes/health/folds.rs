@@ -74,7 +74,7 @@ impl Fold {
 }
 
 /// The facts of one page of events, and the position at which that page ends.
-pub(super) async fn facts_after(
+pub(crate) async fn facts_after(
     store: &Store,
     after: u64,
     last: u64,

@@ -6,13 +6,13 @@ mod watchman;
 
 use std::time::Duration;
 
-use evenmatch_store::{Db, Error, notes};
+use evenmatch_store::{Db, Error, configs, notes};
 use evenmatch_telemetry::{AlertLog, Report};
 use evenmatch_terms::{Fault, Name, Time};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub(crate) use self::folds::Folds;
+pub(crate) use self::folds::{Folds, facts_after};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json, Problem};
 use crate::jobs::Jobs;
@@ -44,13 +44,20 @@ struct ReportQuery {
     from: Option<Time>,
     /// Up to this time, which is left out. By default, up to now.
     to: Option<Time>,
+    /// Only the time in which this version of the config was in force.
+    config_version: Option<u64>,
 }
 
 async fn report(Call { app, query, .. }: Call<(), ReportQuery>) -> Answer<Json<Report>> {
     if query.from.zip(query.to).is_some_and(|(from, to)| from >= to) {
         return Err(Fault::at("to", "must be after `from`").into());
     }
-    let mut report = app.health.report(&app, query.from, query.to).await?;
+    let (mut from, mut to) = (query.from, query.to);
+    if let Some(version) = query.config_version {
+        let (began, ended) = app.store.read(move |db| configs::period_of(db, version)).await?;
+        (from, to) = (from.max(Some(began)), to.into_iter().chain(ended).min());
+    }
+    let mut report = app.health.report(&app, from, to).await?;
     if let Some(queue) = &query.queue {
         // A queue that has left the config still has its past.
         if report.queue(queue).is_none() {

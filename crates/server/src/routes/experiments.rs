@@ -1,0 +1,160 @@
+//! Starting, watching and ending experiments. Each is a table of the config, so those are versions.
+
+use std::collections::BTreeMap;
+
+use evenmatch_config::ExperimentConfig;
+use evenmatch_store::{Error, events, wall_clock};
+use evenmatch_telemetry::experiment::{Experiment, ExperimentReport, Metric};
+use evenmatch_terms::{Name, Span, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::access::Access;
+use crate::app::App;
+use crate::http::{Answer, Api, Call, Created, Json, Problem};
+use crate::live_config::Approval;
+use crate::routes::health::facts_after;
+
+const DEFAULT_LENGTH: Span = Span::from_days(7);
+
+pub(super) fn register(api: &mut Api) {
+    let admin = Access::ADMIN;
+    api.route("GET /v1/experiments", Access::READ, "See how each experiment stands", list);
+    api.route("POST /v1/experiments", admin, "Start an experiment on a queue", start);
+    let summary = "End a queue's experiment, and perhaps adopt its changed rules";
+    api.route("POST /v1/experiments/{queue}/end", admin, summary, end);
+}
+
+/// Each experiment's figures, and the position of the last event that they hold.
+#[derive(Default)]
+pub(crate) struct Tallies(tokio::sync::Mutex<BTreeMap<Name, (Experiment, u64)>>);
+
+/// An experiment, and how it stands.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Experiment")]
+pub(crate) struct ExperimentView {
+    pub(crate) queue: Name,
+    /// The keys of the queue that version B changes.
+    pub(crate) rules: Map<String, Value>,
+    #[serde(flatten)]
+    pub(crate) report: ExperimentReport,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ExperimentRequest {
+    /// The queue, whose own rules are version A.
+    pub(crate) queue: Name,
+    /// The keys of the queue that version B changes, such as `{"costs": {"wait": 6}}`.
+    pub(crate) rules: Map<String, Value>,
+    /// The one figure that decides it.
+    pub(crate) decides: Metric,
+    /// When it starts. By default, now.
+    pub(crate) starts: Option<Time>,
+    /// How long it runs. By default, a week.
+    pub(crate) length: Option<Span>,
+    /// How long each version runs at a time. By default three of the queue's timeouts, and at least 10m.
+    pub(crate) slice: Option<Span>,
+}
+
+impl App {
+    /// Every experiment of the config in force. Asking again reads only the events that are new.
+    pub(crate) async fn experiments(&self) -> Result<Vec<ExperimentView>, Error> {
+        let (book, mut tallies, mut views) = (self.book(), self.tallies.0.lock().await, Vec::new());
+        let config = book.config();
+        tallies.retain(|queue, _| config.experiments.contains_key(queue));
+        for (queue, experiment) in &config.experiments {
+            let fresh = Experiment::new(queue.clone(), experiment.design(config.queue(queue)?));
+            let (starts, until, now) = (experiment.starts, fresh.listens_until(), wall_clock());
+            let bounds = self.store.read(move |db| {
+                Ok((events::position_before(db, starts)?, events::position_before(db, until)?))
+            });
+            let (first, last) = bounds.await?;
+            tallies.retain(|name, (kept, _)| name != queue || kept.design() == fresh.design());
+            let (tally, cursor) = tallies.entry(queue.clone()).or_insert((fresh, first));
+            while *cursor < last {
+                let (facts, next) = facts_after(&self.store, *cursor, last).await?;
+                facts.iter().for_each(|fact| tally.record(fact));
+                *cursor = next;
+            }
+            let (queue, rules) = (queue.clone(), experiment.rules.clone());
+            views.push(ExperimentView { queue, rules, report: tally.report(now) });
+        }
+        Ok(views)
+    }
+
+    pub(crate) async fn start_experiment(
+        &self,
+        request: ExperimentRequest,
+        author: Name,
+    ) -> Answer<ExperimentView> {
+        let (book, ExperimentRequest { queue, rules, decides, starts, length, slice }) =
+            (self.book(), request);
+        if book.config().experiments.contains_key(&queue) {
+            return Err(
+                Error::Conflict(format!("`{queue}` has an experiment: end it first")).into()
+            );
+        }
+        let (now, length) = (wall_clock(), length.unwrap_or(DEFAULT_LENGTH));
+        let starts = starts.unwrap_or(now).max(now);
+        let experiment = ExperimentConfig { rules, decides, starts, length, slice };
+        experiment.variant(book.config().queue(&queue).map_err(|fault| fault.within("queue"))?)?;
+        let source = book.config().with_experiment(&queue, &experiment)?;
+        let approval = Approval { author, base_version: Some(book.version()), is_confirmed: false };
+        self.change_config(source, approval).await?;
+        self.experiment(&queue).await
+    }
+
+    /// Gives its last report.
+    pub(crate) async fn end_experiment(
+        &self,
+        queue: &Name,
+        adopts: bool,
+        author: Name,
+    ) -> Answer<ExperimentView> {
+        let (book, view) = (self.book(), self.experiment(queue).await?);
+        let source = book.config().without_experiment(queue, adopts)?;
+        let approval = Approval { author, base_version: Some(book.version()), is_confirmed: false };
+        self.change_config(source, approval).await.map(|_| view)
+    }
+
+    async fn experiment(&self, queue: &Name) -> Answer<ExperimentView> {
+        let view = self.experiments().await?.into_iter().find(|view| view.queue == *queue);
+        view.ok_or_else(|| Problem::not_found(format!("`{queue}` has no experiment")))
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ExperimentList {
+    experiments: Vec<ExperimentView>,
+}
+
+async fn list(Call { app, .. }: Call) -> Answer<Json<ExperimentList>> {
+    Ok(Json(ExperimentList { experiments: app.experiments().await? }))
+}
+
+async fn start(
+    Call { app, caller, body, .. }: Call<(), (), ExperimentRequest>,
+) -> Answer<Created<ExperimentView>> {
+    app.start_experiment(body, caller.name()).await.map(Created)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct QueuePath {
+    queue: Name,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct EndExperimentRequest {
+    /// Makes version B the queue's own rules.
+    #[serde(default)]
+    adopt: bool,
+}
+
+async fn end(
+    Call { app, caller, path, body, .. }: Call<QueuePath, (), EndExperimentRequest>,
+) -> Answer<Json<ExperimentView>> {
+    app.end_experiment(&path.queue, body.adopt, caller.name()).await.map(Json)
+}
