@@ -20,7 +20,8 @@ pub struct Split {
     pub teams: Vec<Team>,
     /// Who sits out.
     pub bench: Vec<PlayerId>,
-    /// The gap plus the weighted measures. With no weights, it is the gap.
+    /// The gap plus the weighted measures. With no weights and even teams, it is the gap. In
+    /// uneven teams it counts each empty seat as a very weak player, and so do the win chances.
     pub cost: Points,
     /// No split under the same rules costs less than this.
     pub bound: Points,
@@ -135,7 +136,7 @@ impl fmt::Display for Warning {
                 write!(out, "the favourite's win chance is {percent:.1}%, outside 45–55%")
             }
             Self::UnevenTeams => {
-                out.write_str("team sizes differ, and the figures compare only the teams' means")
+                out.write_str("team sizes differ, so a smaller team is given stronger players")
             }
             Self::UnrankedBunched => {
                 out.write_str("the rules keep the unranked players from being shared out evenly")

@@ -3,6 +3,8 @@
 //! Each team has a *profile*: its mean, and whatever else the request weighs. The cost is the
 //! weighted range of each figure over the teams, plus a price for players off their first choice.
 //! Another team can only widen a range, so the cost of some teams is a bound on the cost of all.
+//!
+//! A team that is a player short has its empty seat in its mean, so it gets stronger players.
 
 use evenmatch_terms::Points;
 
@@ -19,6 +21,10 @@ pub(crate) struct Objective {
     roles: usize,
     ratings: Vec<Points>,
     reluctance: Vec<u32>,
+    /// The players in the largest team.
+    size: usize,
+    /// The rating that an empty seat counts as.
+    pub(crate) empty_seat: Points,
     /// The weight of each place of a profile.
     weights: Vec<f64>,
     weighs_spread: bool,
@@ -58,18 +64,28 @@ impl Objective {
         weights.extend(weighs_spread.then_some(asked.spread));
         weights.extend((0..roles).filter(|_| weighs_lanes).map(|_| asked.lanes / roles as f64));
 
-        let noise = 1e-12 * in_use.iter().fold(1.0, |most, rating| rating.abs().max(most));
+        let least = if request.playing().is_multiple_of(request.teams) {
+            1.0
+        } else {
+            1.0 + request.empty_seat
+        };
+        let noise = 1e-12 * in_use.iter().fold(least, |most, rating| rating.abs().max(most));
         let grain = grain_of(&in_use);
-        let (size, larger) = (request.playing() / request.teams, request.playing() % request.teams);
-        let sizes = if larger == 0 { size } else { size * (size + 1) };
-        let step = grain
-            .map(|grain| grain / sizes as f64)
+        let size = request.playing().div_ceil(request.teams);
+        let total: Points = request.players.iter().map(|player| player.rating).sum();
+        let empty_seat = (total / request.players.len() as f64 - request.empty_seat).round();
+        let is_even = request.playing().is_multiple_of(request.teams);
+        let step = if is_even { grain } else { grain_of(&[&in_use[..], &[empty_seat]].concat()) };
+        let step = step
+            .map(|grain| grain / size as f64)
             .filter(|step| *step > 100.0 * noise && weights[OFF_ROLE..] == [0.0])
             .unwrap_or(0.0);
         Self {
             roles,
             ratings,
             reluctance,
+            size,
+            empty_seat,
             weights,
             weighs_spread,
             weighs_lanes,
@@ -90,8 +106,15 @@ impl Objective {
         self.reluctance[post.player * self.roles + post.role]
     }
 
+    /// The mean over all of a team's seats, filled or not.
     pub(crate) fn mean(&self, team: &[Post]) -> Points {
-        team.iter().map(|&post| self.rating(post)).sum::<f64>() / team.len() as f64
+        let sum: Points = team.iter().map(|&post| self.rating(post)).sum();
+        (sum + self.empty_seats(team.len())) / team.len().max(self.size) as f64
+    }
+
+    /// What the empty seats of a team of so many add to its sum.
+    pub(crate) fn empty_seats(&self, players: usize) -> Points {
+        self.size.saturating_sub(players) as f64 * self.empty_seat
     }
 
     pub(crate) fn spread(&self, team: &[Post]) -> Points {

@@ -34,7 +34,7 @@ impl Reporter<'_> {
         let lanes = request.distinct_roles().into_iter().zip(objective.lane_gaps(&teams));
         let cost = objective.cost(&teams);
         Split {
-            gap: tidy(range(teams.iter().map(|team| objective.mean(team)))),
+            gap: tidy(range(teams.iter().map(|team| self.mean(team)))),
             optimal: cost <= bound + 2.0 * objective.noise,
             bench: benched.map(|(player, _)| player.name.clone()).collect(),
             cost: tidy(cost),
@@ -66,14 +66,21 @@ impl Reporter<'_> {
         };
         Team {
             players: team.iter().map(seat).collect(),
-            mean: tidy(self.objective.mean(team)),
+            mean: tidy(self.mean(team)),
             spread: tidy(self.objective.spread(team)),
             win_chance,
         }
     }
 
+    /// The mean of those who play, which no empty seat is in.
+    fn mean(&self, team: &[Post]) -> Points {
+        team.iter().map(|&post| self.objective.rating(post)).sum::<f64>() / team.len() as f64
+    }
+
     /// Each team's average chance against the others, and the highest chance of any pairing.
     fn chances(&self, teams: &[Vec<Points>]) -> (Vec<f64>, f64) {
+        let (mut teams, size) = (teams.to_vec(), teams.iter().map(Vec::len).max().unwrap_or(0));
+        teams.iter_mut().for_each(|team| team.resize(size, self.objective.empty_seat));
         let mut sums = vec![0.0; teams.len()];
         let mut highest: f64 = 0.5;
         for (a, b) in (0..teams.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {

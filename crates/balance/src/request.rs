@@ -14,6 +14,8 @@ const MAX_TIES: usize = 5000;
 const MAX_PAST_ROUNDS: usize = 100;
 const MAX_ALTERNATIVES: usize = 50;
 const MAX_WEIGHT: f64 = 1e6;
+/// A convention: three standard deviations of a population, or about as weak as anyone who plays.
+const EMPTY_SEAT: Points = 900.0;
 
 /// Players, and the teams to make of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -31,6 +33,8 @@ pub struct Request {
     pub roles: Vec<Name>,
     /// When the head count does not divide, bench the rest rather than make uneven teams.
     pub bench: bool,
+    /// Where teams are uneven, a missing player counts as one who is this far below the roster's mean.
+    pub empty_seat: Points,
     /// Groups whose members are in one team.
     pub together: Vec<Vec<PlayerId>>,
     /// Groups whose members are all in different teams.
@@ -144,6 +148,7 @@ impl Request {
             team_size: None,
             roles: Vec::new(),
             bench: false,
+            empty_seat: EMPTY_SEAT,
             together: Vec::new(),
             apart: Vec::new(),
             spread_unranked: true,
@@ -240,6 +245,7 @@ impl Request {
             ("weights.lanes", self.weights.lanes),
             ("weights.spread", self.weights.spread),
             ("weights.first_choice", self.weights.first_choice),
+            ("empty_seat", self.empty_seat),
             ("tolerance", self.tolerance.unwrap_or(0.0)),
         ];
         match numbers.iter().find(|(_, number)| !(0.0..=MAX_WEIGHT).contains(number)) {

@@ -1,5 +1,6 @@
 //! Decides whose turn it is on the bench: reserves, and then those who have played longest since they
-//! last sat. Among those whose turn it equally is, the search picks. Someone whom the teams cannot do
+//! last sat. The first bench is drawn by lot, since a search would seat the same outlier every week.
+//! After that, the search picks among those whose turn it equally is. Someone whom the teams cannot do
 //! without is passed over.
 
 use rand::seq::SliceRandom;
@@ -11,11 +12,14 @@ use crate::meter::Meter;
 use crate::puzzle::{Attendance, Puzzle, Teams, Turn};
 use crate::rule::Binding;
 
+/// How often the first bench is drawn again, if the rules cannot hold without those who were drawn.
+const MOST_LOTS: u64 = 64;
+
 /// A round's puzzle, and a first solution.
 pub(crate) struct Opening {
     pub(crate) puzzle: Puzzle,
     pub(crate) teams: Teams,
-    /// Someone sits by lot, so another bench might allow a cheaper split than this puzzle has.
+    /// A party was parted by lot, so another bench might allow a cheaper split than this puzzle has.
     pub(crate) is_bench_drawn: bool,
 }
 
@@ -26,21 +30,29 @@ pub(crate) fn open_round(
     rng: &mut ChaCha8Rng,
     meter: &mut Meter,
 ) -> Result<Opening, Verdict> {
-    let mut attempt = |attendance: &Attendance| {
+    let mut attempt_on = |share: u64, attendance: &Attendance| {
         let puzzle = Puzzle::new(request, rules, attendance);
-        match meter.within(meter.left() / 2, |meter| feasible::find(&puzzle, meter)) {
+        match meter.within(meter.left() / share, |meter| feasible::find(&puzzle, meter)) {
             Verdict::Found(teams) => Ok(Opening { puzzle, teams, is_bench_drawn: false }),
             verdict => Err(verdict),
         }
     };
     let mut open = Attendance::open(request);
-    let anyone_sits = attempt(&open)?;
+    let anyone_sits = attempt_on(2, &open)?;
     let mut places = anyone_sits.puzzle.sitters;
     if places == 0 {
         return Ok(anyone_sits);
     }
     let mut is_bench_drawn = false;
     for mut due in queue_for_bench(request) {
+        for _ in (0..MOST_LOTS).filter(|_| request.history.is_empty() && due.len() > places) {
+            if let Some(drawn) = draw_lot(&anyone_sits.puzzle, &open, &due, places, rng)
+                && let Ok(round) = attempt_on(2 * MOST_LOTS, &only(&drawn, &[]))
+            {
+                return Ok(Opening { is_bench_drawn, ..round });
+            }
+        }
+        let mut attempt = |attendance: &Attendance| attempt_on(2, attendance);
         if due.len() >= places
             && let Ok(round) = attempt(&only(&open, &due))
         {
@@ -64,6 +76,29 @@ pub(crate) fn open_round(
         }
     }
     Err(Verdict::Unknown)
+}
+
+/// Seats whole parties of `due` in a random order. `None` if they do not fill the places exactly.
+fn draw_lot(
+    puzzle: &Puzzle,
+    so_far: &Attendance,
+    due: &[usize],
+    mut places: usize,
+    rng: &mut ChaCha8Rng,
+) -> Option<Attendance> {
+    let party = |player: &usize| puzzle.block(*player).party;
+    let mut due = due.to_vec();
+    due.sort_by_key(party);
+    let mut parties: Vec<&[usize]> = due.chunk_by(|a, b| party(a) == party(b)).collect();
+    parties.shuffle(rng);
+    let mut drawn = so_far.clone();
+    for party in parties {
+        if let Some(left) = places.checked_sub(party.len()) {
+            party.iter().for_each(|&player| drawn.turns[player] = Turn::Sits);
+            places = left;
+        }
+    }
+    (places == 0).then_some(drawn)
 }
 
 /// The bench is filled up from `due` alone, by whole parties.

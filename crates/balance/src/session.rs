@@ -136,7 +136,14 @@ impl<'a> Hooks<'a> {
         Self { stop, ..self }
     }
 
-    pub(crate) fn win_chance(&self, a: &[Points], b: &[Points]) -> f64 {
+    /// Uses another win chance, and the same clock.
+    #[must_use]
+    pub fn with_win_chance(self, win_chance: WinChance<'a>) -> Self {
+        Self { win_chance, ..self }
+    }
+
+    /// The chance that a team of the first ratings beats a team of the second.
+    pub fn win_chance(&self, a: &[Points], b: &[Points]) -> f64 {
         let chance = (self.win_chance)(a, b);
         if chance.is_nan() { 0.5 } else { chance.clamp(0.0, 1.0) }
     }

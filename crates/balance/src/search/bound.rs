@@ -85,6 +85,8 @@ struct Grains {
     /// Each block's size and sum.
     blocks: Vec<(usize, u64)>,
     total: u64,
+    /// The rating of an empty seat, in grains that need not be whole.
+    empty_seat: f64,
 }
 
 impl Grains {
@@ -102,7 +104,8 @@ impl Grains {
             .iter()
             .map(|b| (b.players.len(), b.players.iter().map(grains).sum()))
             .collect();
-        Some(Self { grain, total: blocks.iter().map(|(_, sum)| sum).sum(), blocks })
+        let empty_seat = (puzzle.objective.empty_seat - lowest) / grain;
+        Some(Self { grain, total: blocks.iter().map(|(_, sum)| sum).sum(), blocks, empty_seat })
     }
 
     /// The gap that is left when the total is shared out as evenly as whole grains allow.
@@ -112,21 +115,21 @@ impl Grains {
         if larger == 0 {
             return if self.total.is_multiple_of(teams) { 0.0 } else { self.grain / size };
         }
-        let ends = |sum: u64, teams: u64, size: f64| {
-            ((sum / teams) as f64 / size, sum.div_ceil(teams) as f64 / size)
+        let ends = |sum: u64, teams: u64, empty: f64| {
+            ((sum / teams) as f64 + empty, sum.div_ceil(teams) as f64 + empty)
         };
         let gap = |in_larger: u64| {
             let (a, b) = (
-                ends(in_larger, larger, size + 1.0),
-                ends(self.total - in_larger, teams - larger, size),
+                ends(in_larger, larger, 0.0),
+                ends(self.total - in_larger, teams - larger, self.empty_seat),
             );
             a.1.max(b.1) - a.0.min(b.0)
         };
         // Further from their fair share than this, the two sizes' averages alone differ by more.
-        let share =
-            (self.total as f64 * larger as f64 * (size + 1.0) / puzzle.playing as f64) as u64;
+        let all = self.total as f64 + self.empty_seat * (teams - larger) as f64;
+        let share = ((all * larger as f64 / teams as f64) as u64).min(self.total);
         let shares = share.saturating_sub(4 * teams)..=(share + 4 * teams).min(self.total);
-        shares.map(gap).fold(f64::INFINITY, f64::min) * self.grain
+        shares.map(gap).fold(f64::INFINITY, f64::min) * self.grain / (size + 1.0)
     }
 
     /// The distance between the sums nearest to the average, above and below, that any team can have.

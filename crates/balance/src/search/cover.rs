@@ -70,7 +70,7 @@ pub(crate) fn cover(
         sitters: task.sitters,
     };
     let mut extents = vec![task.extent; task.teams + 1];
-    rest.widen(&mut extents[task.teams]);
+    rest.widen(puzzle, &mut extents[task.teams]);
     let (low, high) = rest.window(puzzle, &extents[task.teams], limit);
     let window = (low.max(task.band.0), high.min(task.band.1));
     let Some((line_ups, details)) = line_ups::list(puzzle, &pool, window, meter) else {
@@ -120,14 +120,16 @@ impl Rest {
     }
 
     /// The lowest and highest that the average can be, if it is known who plays.
-    fn average(&self) -> Option<(Points, Points)> {
-        let count = f64::from(self.players.count_ones());
-        (self.sitters == 0 && self.teams > 0).then(|| (self.sums.0 / count, self.sums.1 / count))
+    fn average(&self, puzzle: &Puzzle) -> Option<(Points, Points)> {
+        let seats = (self.teams * puzzle.largest_team()) as f64;
+        let empty = (seats - f64::from(self.players.count_ones())) * puzzle.objective.empty_seat;
+        let is_known = self.sitters == 0 && self.teams > 0;
+        is_known.then(|| ((self.sums.0 + empty) / seats, (self.sums.1 + empty) / seats))
     }
 
     /// Some team will be at or over the average, and some team at or under it.
-    fn widen(&self, extent: &mut Extent) {
-        if let Some((least, most)) = self.average() {
+    fn widen(&self, puzzle: &Puzzle, extent: &mut Extent) {
+        if let Some((least, most)) = self.average(puzzle) {
             let (low, high) = extent.means();
             extent.set_means(low.min(most), high.max(least));
         }
@@ -142,10 +144,9 @@ impl Rest {
             return (f64::NEG_INFINITY, f64::INFINITY);
         }
         let (mut from, mut to) = (high - gap, low + gap);
-        if let Some((least, most)) = self.average() {
+        if let Some((least, most)) = self.average(puzzle) {
             // A team above the average pushes the others below it.
-            let share = puzzle.smallest_team() as f64 / f64::from(self.players.count_ones());
-            let reach = gap * (1.0 - share);
+            let reach = gap * (1.0 - 1.0 / self.teams as f64);
             (from, to) = (from.max(least - reach), to.min(most + reach));
         }
         (from - noise, to + noise)
@@ -219,7 +220,9 @@ impl Search<'_> {
         meter: &mut Meter,
     ) -> Vec<LineUp> {
         let objective = &self.puzzle.objective;
-        let aim = rest.average().map_or(self.aim, |(least, most)| self.aim.max(least).min(most));
+        let aim = rest
+            .average(self.puzzle)
+            .map_or(self.aim, |(least, most)| self.aim.max(least).min(most));
         let scale = self.limit.min(objective.deviation) + objective.step + objective.noise;
         let takes_twins_in_order = |line_up: &&LineUp| {
             ((line_up.players & self.twins) >> 1) & rest.players & !line_up.players == 0
@@ -255,7 +258,7 @@ impl Search<'_> {
         let extent = &mut inner[rest.teams];
         extent.copy_from(&outer[0]);
         extent.add(self.details.profile(line_up));
-        rest.widen(extent);
+        rest.widen(self.puzzle, extent);
         let cost = objective.price(extent);
         if cost > self.limit || !rest.fills_its_teams(self.puzzle) {
             return Some(());
@@ -285,7 +288,7 @@ impl Search<'_> {
         };
         let rest = Rest { sitters, ..rest.without(self.pool, block) };
         // This is the last branch of its node, so the node's extent is free to change.
-        rest.widen(&mut self.extents[rest.teams]);
+        rest.widen(self.puzzle, &mut self.extents[rest.teams]);
         self.descend(list, rest, meter)
     }
 

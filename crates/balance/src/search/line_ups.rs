@@ -104,9 +104,10 @@ pub(super) fn list(
         details: Details { width, size, profiles: Vec::new(), roles: Vec::new() },
     };
     meter.spend(500 + 10 * pool.blocks.len() * size);
-    for size in puzzle.smallest_team()..=size {
-        lister.sums = (window.0 * size as f64, window.1 * size as f64);
-        lister.gather(0, size, 0, (0.0, 0.0), meter)?;
+    for players in puzzle.smallest_team()..=size {
+        let sum = |mean: Points| mean * size as f64 - puzzle.objective.empty_seats(players);
+        lister.sums = (sum(window.0), sum(window.1));
+        lister.gather(0, players, 0, (0.0, 0.0), meter)?;
     }
     let Lister { mut line_ups, details, .. } = lister;
     meter.spend(12 * line_ups.len()).then(|| {

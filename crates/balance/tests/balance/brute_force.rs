@@ -1,6 +1,8 @@
 //! Small random rosters with every kind of rule, against a search that tries everything.
 
-use evenmatch_balance::{Hooks, NoSplit, Player, Request, Rule, RuleKind, Split, Warning, split};
+use evenmatch_balance::{
+    Hooks, NoSplit, Player, Request, Round, Rule, RuleKind, Split, Warning, split,
+};
 use evenmatch_terms::{Name, PlayerId};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -95,6 +97,9 @@ fn random_request(seed: u64) -> Request {
         (0..rng.random_range(teams + 1..=8)).map(|_| grain * rng.random_range(0..top)).collect();
     let mut request = group(&ratings, teams);
     (request.roles, request.seed, request.bench) = (names(roles), seed, rng.random_ratio(1, 4));
+    // After the first round it is the search that picks the bench, as trying everything does.
+    (request.history, request.tolerance) = (vec![Round::default()], Some(0.0));
+    request.empty_seat = f64::from(grain * top / 2);
     request.team_size = rng.random_ratio(1, 8).then_some(2);
     let (has_grades, has_fractions) = (rng.random_ratio(1, 4), rng.random_ratio(1, 6));
     for player in &mut request.players {
@@ -276,7 +281,14 @@ fn price(request: &Request, teams: &[Vec<(&Player, Option<&Name>)>]) -> f64 {
         Some(role) if !player.preferred.is_empty() && !player.preferred.contains(role) => 1.0,
         _ => 0.0,
     });
-    gap_in(None, mean)
+    let everyone: Vec<f64> = request.players.iter().map(|player| player.rating).collect();
+    let with_empty_seat = |team: &Vec<_>| {
+        let mut seats = ratings(team, None);
+        let size = playing(request).div_ceil(request.teams);
+        seats.resize(size, (mean(&everyone) - request.empty_seat).round());
+        mean(&seats)
+    };
+    range(&teams.iter().map(with_empty_seat).collect::<Vec<_>>())
         + request.weights.lanes * lane_gap
         + request.weights.spread * gap_in(None, deviation)
         + request.weights.first_choice * off_role.sum::<f64>()

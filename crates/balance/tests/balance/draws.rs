@@ -113,6 +113,18 @@ fn everyone_sits_once_before_anyone_sits_twice_even_in_a_party() {
 }
 
 #[test]
+fn the_first_bench_is_drawn_by_lot_and_not_by_rating() {
+    let mut request = group(&[1500, 1500, 1500, 1500, 900], 2);
+    request.bench = true;
+    let first: Vec<Split> = (0..200).map(|seed| seeded(request.clone(), seed)).collect();
+    assert!(first.iter().all(|split| split.optimal));
+    for name in "ABCDE".chars() {
+        let times = sitters(&first).matches(name).count();
+        assert!((20..=60).contains(&times), "{name} sat {times} times of 200");
+    }
+}
+
+#[test]
 fn the_only_healers_never_sit() {
     let mut request = group(&[1500, 1600, 1400, 1550, 1450], 2);
     request.roles = names("tank healer");

@@ -37,13 +37,21 @@ fn an_odd_head_count_makes_uneven_teams_or_a_named_reserve() {
     let mut request = group(&[1000, 1100, 1200, 1300, 1400, 1500, 1600, 1700, 1800, 1900, 2000], 2);
     let uneven = best(&request);
     assert_eq!(uneven.teams.iter().map(|team| team.players.len()).product::<usize>(), 5 * 6);
-    assert_eq!(uneven.warnings, [Warning::UnevenTeams]);
+    assert!(uneven.warnings.contains(&Warning::UnevenTeams));
     request.bench = true;
     let even = best(&request);
     assert_eq!(
         (even.teams[0].players.len(), even.teams[1].players.len(), even.bench.len()),
         (5, 5, 1)
     );
+}
+
+#[test]
+fn a_team_that_is_a_player_short_is_the_underdog_among_equals() {
+    let split = best(&group(&[1500; 9], 2));
+    let four = split.teams.iter().find(|team| team.players.len() == 4).unwrap();
+    assert_eq!((split.gap, split.cost, split.optimal), (0.0, 180.0, true));
+    assert!(four.win_chance < 0.3, "{}", four.win_chance);
 }
 
 #[test]
