@@ -96,7 +96,7 @@ def split(
 
     `options` are any others that the HTTP API's split takes, such as `bench`, `game` or `time`.
     """
-    if "ladder" in options:
+    if "ladder" in options or "group" in options:
         raise InputError("stored ratings need a server: put the ratings in the roster")
     reading = reading or Reading()
     named = {"teams": teams, "roles": roles, "together": together, "apart": apart, "seed": seed}

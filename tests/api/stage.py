@@ -163,10 +163,16 @@ def key(scene: Scene, route: str) -> None:
 def custom_game(scene: Scene, route: str) -> None:
     names = scene.players[:2]
     scene.body = {"roster": "\n".join(f"{name} 1500" for name in names)}
-    if route.endswith(("assess", "results")):
+    if route.endswith(("assess", "results")) or "{key}" in route:
         scene.body["teams"] = [[{"name": name}] for name in names]
-    if route.endswith("results"):
-        scene.body |= {"ranks": [1, 2], "options": {"ladder": "friends"}}
+    if route.endswith("results") or "{key}" in route:
+        secret = call("POST", "/v1/split/groups")["key"]
+        scene.body |= {"ranks": [1, 2], "options": {"group": secret}}
+        if "{key}" in route:
+            played = call("POST", "/v1/split/results", **scene.body)["id"]
+            scene.path |= {"key": secret, "id": played}
+    if "/groups" in route:
+        scene.body = {"player": names[0]} if route.endswith("resets") else {}
 
 
 SET_UPS = [

@@ -53,6 +53,18 @@ def seat(page: Page, name: str) -> Locator:
     return page.locator(".seat").filter(has=page.get_by_text(name, exact=True))
 
 
+def standing(page: Page, name: str) -> Locator:
+    return page.locator("#players tr").filter(has=page.get_by_text(name, exact=True))
+
+
+def paste(page: Page, text: str) -> None:
+    """Pastes over what the box holds, as a person does."""
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.focus("#paste")
+    page.keyboard.press("ControlOrMeta+A")
+    page.keyboard.press("ControlOrMeta+V")
+
+
 def clipboard(page: Page) -> str:
     return str(page.evaluate("navigator.clipboard.readText()"))
 
@@ -168,19 +180,179 @@ def test_the_winner_is_recorded_after_a_reload_and_moves_the_next_teams(page: Pa
     assert int(seat(page, "Ana").locator(".number").inner_text()) > 1600
 
 
-def test_a_wrong_winner_is_undone(serve: Serve, visit: Visit) -> None:
-    server = serve()
-    page = visit(f"{server.url}/split")
+def test_a_wrong_winner_is_undone(page: Page) -> None:
     split(page, FOUR)
     win(page, "Ana")
     press_button(page, "Undo")
     win(page, "Bo")
-    for _ in range(300):
-        ana = server.call("GET", "/v1/ladders/custom-games/players/Ana")
-        if ana["games"] == 1:
-            break
-        page.wait_for_timeout(100)
-    assert (ana["games"], ana["rating"] < 1600) == (1, True)
+    page.click("#record-link")
+    expect(page.locator(".record")).to_have_count(1)
+    expect(standing(page, "Ana")).to_contain_text("0-0-1")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "[{}] [오후 9:10] {}",
+        "2026. 12. 30. 오후 9:12, {} : {}",
+        "{} \N{EM DASH} 오늘 오후 9:10\n{}",
+    ],
+)
+def test_a_chat_is_read_as_it_is_pasted(page: Page, form: str) -> None:
+    messages = [
+        ("민수", "골2 미드/탑"),
+        ("지우", "서폿만 실1 ㅋㅋ"),
+        ("감자", "몇 시에 해요?"),
+        ("감자", "에2 정글 빼고 다"),
+        ("구름", "플3(전시즌 에메4) 원딜러"),
+        ("민수", "아 저 플4요"),
+    ]
+    paste(page, "\n".join(form.format(*message) for message in messages))
+    expect(page.locator("#reading-notes")).to_contain_text("read 4 players from a chat")
+    split(page)
+    ratings = {"민수": "1680", "지우": "1480", "감자": "1920", "구름": "1720"}
+    for name, rating in ratings.items():
+        expect(seat(page, name)).to_contain_text(rating)
+    assert not overflows(page)
+
+
+def test_an_unclear_column_is_asked_about_and_picked(page: Page) -> None:
+    sheet = "who,power,wish\nAna,1900,Bo\nBo,1800,\nCy,1300,\nDi,1200,"
+    split(page, sheet)
+    expect(page.locator("#doubts")).to_contain_text("no column holds a rating")
+    expect(page.locator("#result")).to_be_hidden()
+    assert "--" not in page.inner_text("body")
+    assert not overflows(page)
+    page.get_by_label("power", exact=True).select_option("rating")
+    expect(page.locator("#doubts li")).to_have_text([re.compile("together or apart")])
+    page.get_by_label("wish", exact=True).select_option("party")
+    expect(page.locator("#doubts li")).to_have_count(0)
+    split(page)
+    assert teammates(page) == [["Ana", "Bo"], ["Cy", "Di"]]
+
+    # Next week's sheet has the same headings.
+    split(page, sheet.replace("1900,Bo", "1900,Cy"))
+    assert teammates(page) == [["Ana", "Cy"], ["Bo", "Di"]]
+
+
+def test_columns_can_be_accepted_as_they_are_shown(page: Page) -> None:
+    read(page, "name,mmr,wish\nAna,1900,Bo\nBo,1800,\nCy,1300,\nDi,1200,")
+    press_button(page, "These are right")
+    split(page)
+    assert teammates(page) == [["Ana", "Di"], ["Bo", "Cy"]]
+
+
+def test_a_group_over_two_visits(page: Page) -> None:
+    read(page, FOUR)
+    for name in ("Ana", "Bo"):
+        press_button(page, f"Rules for {name}")
+    page.locator(".entry [name=team]").last.fill("2")
+    page.locator(".entry [name=avoid]").first.fill("Di")
+    split(page, group="Friday")
+    assert teammates(page) == [["Ana", "Cy"], ["Bo", "Di"]]
+    win(page, "Ana")
+
+    # A new tab, in which this week's list is typed over last week's, and Read is not pressed.
+    later = page.context.new_page()
+    later.goto(page.url)
+    later.fill("#paste", "Ana 1600\nBo 1550\nEd 1700\nFy 1300")
+    split(later)
+    assert teammates(later) == [["Ana", "Bo"], ["Ed", "Fy"]]
+    expect(later.locator(".team").last).to_contain_text("Bo")
+    expect(later.locator("#notes")).to_contain_text("2 of 4 players have a rating in the group")
+    assert int(seat(later, "Ana").locator(".number").inner_text()) > 1600
+    win(later, "Ed")
+
+    later.on("dialog", lambda dialog: dialog.accept())
+    later.click("#group-link")
+    expect(later.locator("#players tr")).to_have_count(6)
+    assert not overflows(later)
+    press(later.locator(".record button").last)
+    expect(later.locator("#players tr")).to_have_count(4)
+    expect(later.locator(".record")).to_contain_text("Ana1600 →")
+    press_button(later, "Reset Ed")
+    expect(standing(later, "Ed")).to_have_count(0)
+    expect(later.locator(".record").first).to_contain_text("Ed was reset")
+
+
+def test_a_group_is_private_to_those_who_have_its_link(serve: Serve, visit: Visit) -> None:
+    url = f"{serve().url}/split"
+    host, stranger = visit(url), visit(url)
+    split(host, FOUR)
+    win(host, "Ana")
+    split(stranger, FOUR)
+    expect(seat(stranger, "Ana")).to_contain_text("1600")
+
+    friend = visit(str(host.get_attribute("#record-link", "href")))
+    friend.get_by_role("button", name="Make teams").click()
+    expect(friend.locator("[name=group]")).to_have_value("My group")
+    split(friend, FOUR)
+    expect(friend.locator("#notes")).to_contain_text("4 of 4 players have a rating")
+
+    friend.on("dialog", lambda dialog: dialog.accept())
+    friend.click("#group-link")
+    friend.click("#delete")
+    friend.wait_for_url(url)
+    split(host)
+    expect(host.get_by_role("alert")).to_contain_text("has been deleted")
+    split(host)
+    expect(seat(host, "Ana")).to_contain_text("1600")
+
+
+def test_a_correction_lasts_until_the_paste_says_something_new(page: Page) -> None:
+    read(page, FOUR)
+    for place in (0, 1):
+        page.locator(".entry [name=rating]").nth(place).fill("1000")
+    paste(page, FOUR.replace("1550", "1560") + "\nEd 1500")
+    expect(page.locator(".entry")).to_have_count(5)
+    ratings = [box.input_value() for box in page.locator(".entry [name=rating]").all()]
+    assert ratings == ["1000", "1560", "1450", "1400", "1500"]
+
+
+def test_teams_are_marked_as_stale_after_an_edit(page: Page) -> None:
+    split(page, FOUR)
+    for box, value in [(".entry [name=rating]", "1610"), ("[name=teams]", "4"), ("#paste", NINE)]:
+        expect(page.locator("#stale")).to_be_hidden()
+        page.locator(box).first.fill(value)
+        expect(page.locator("#stale")).to_be_visible()
+        press_button(page, "Split again")
+    win(page, "선수1")
+    press_button(page, "한국어")
+    expect(page.locator("#stale")).to_be_hidden()
+
+
+def test_copy_and_csv_give_the_screens_figures_after_a_result(page: Page) -> None:
+    split(page, FOUR, group="Friday")
+    press(seat(page, "Di"))
+    press(seat(page, "Bo"))
+    win(page, "Cy")
+    press_button(page, "한국어")
+    press_button(page, "복사")
+    expect(page.locator("#copy")).to_have_text("복사됨")
+    assert "(평균 1575," in clipboard(page)
+    page.click("#chat summary")
+    with page.expect_download() as download:
+        press_button(page, "CSV로 저장")
+    assert ",Ana,,1600,1575," in download.value.path().read_text(encoding="utf-8")
+
+
+def test_the_bench_needs_no_roles_and_a_double_tap_skips_no_round(page: Page) -> None:
+    read(page, "\n".join(f"선수{number} 골드{number % 4 + 1}" for number in range(12)))
+    page.click("#more summary")
+    page.check("[name=bench]")
+    for rounds in ("1", "4"):
+        split(page, rounds=rounds)
+        expect(page.locator("#bench .name")).to_have_count(2)
+        number = int(page.inner_text("#round").split()[1])
+        page.locator("#next").dblclick()
+        expect(page.locator("#next")).to_have_attribute("aria-disabled", "false")
+        expect(page.locator("#round")).to_have_text(f"Round {number + 1}")
+
+
+def test_marks_out_of_ten_are_recorded_as_marks(page: Page) -> None:
+    split(page, "Ana 8/10\nBo 7\nCy 5\nDi 4")
+    win(page, "Ana")
+    expect(page.locator("#changes")).to_contain_text("Ana8 → 8.")
 
 
 def test_an_evenings_plan_rotates_the_bench(page: Page) -> None:
@@ -222,7 +394,7 @@ def test_a_file_comes_in_and_files_go_out(page: Page, tmp_path: Path) -> None:
         with page.expect_download() as download:
             press_button(page, name)
         saved.append(download.value.path().read_text(encoding="utf-8"))
-    assert saved[0].startswith("\ufeffoption,team,name")
+    assert saved[0].startswith("\ufeffround,team,name")
     assert ",민수,,1600," in saved[0]
     assert ",'=1+1,,1680," in saved[0]
     assert json.loads(saved[1])["gap"] == 80
@@ -279,3 +451,10 @@ def test_a_wide_screen_shows_the_teams_beside_the_roster(
             page.locator("#result").evaluate("node => node.scrollIntoView()")
         expect(page.locator("#teams")).to_be_in_viewport(ratio=1)
         page.screenshot(path=folder / name)
+        if width == DESKTOP:
+            for _ in range(2):
+                win(page, "Ana")
+                press_button(page, "Next round")
+            page.click("#group-link")
+            expect(page.locator(".record")).to_have_count(2)
+            page.screenshot(path=folder / "split-group.png")

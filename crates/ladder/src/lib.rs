@@ -12,6 +12,7 @@ mod config;
 mod cuts;
 mod event;
 mod farming;
+mod group;
 mod journal;
 mod ladder;
 mod normal;
@@ -34,6 +35,7 @@ pub use config::{
 };
 pub use cuts::Population;
 pub use event::{LadderEvent, News};
+pub use group::{GroupAction, GroupGame, GroupMember, GroupRatings, GroupRecord};
 pub use journal::{Act, Amendment, Amendments, Edge, Entry, Imported};
 pub use ladder::{Ladder, Report};
 pub use rank::{Placement, Rank, Series};

@@ -71,7 +71,17 @@ fn every_route_refuses_a_missing_key_and_one_of_too_small_a_scope() {
         let only_asks = method == "GET" || questions.iter().any(|end| path.ends_with(end));
         assert!(only_asks || needed > 0, "{method} {path}");
     }
-    assert_eq!(public, ["/healthz", "/openapi.json", "/readyz", "/v1/login", "/v1/login/refresh"]);
+    assert_eq!(
+        public,
+        [
+            "/healthz",
+            "/openapi.json",
+            "/readyz",
+            "/v1/login",
+            "/v1/login/refresh",
+            "/v1/split/groups/{key}"
+        ]
+    );
 }
 
 #[test]

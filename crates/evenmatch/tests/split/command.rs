@@ -24,7 +24,8 @@ A captains' snake draft: gap 15, favourite's win chance 52.2%
 ";
     let run = split("- --roles top,mid --pin Bo=1", paste);
     assert_eq!(run.out, expected);
-    assert!(run.err.starts_with("note: tiers are read as in League of Legends"), "{}", run.err);
+    assert!(run.err.starts_with("note: read 4 players from a list"), "{}", run.err);
+    assert!(run.err.contains("note: tiers are read as in League of Legends"), "{}", run.err);
 }
 
 #[test]
@@ -46,16 +47,17 @@ fn a_workbook_is_read_below_its_title() {
 }
 
 #[test]
-fn marks_out_of_ten_are_split_with_a_note_on_win_chances() {
-    let run = split("- --json", "Ana 8\nBo 7\nCy Young 5\nDi 3");
-    assert_eq!(run.json()["gap"], 0.5);
-    assert!(run.err.contains("win chances mean little here"), "{}", run.err);
+fn marks_out_of_ten_give_win_chances_on_their_own_scale() {
+    let chance =
+        |roster| split("- --json --pin Ana=1", roster).json()["teams"][0]["win_chance"].clone();
+    assert_eq!(chance("Ana 8\nCy Young 6"), chance("Ana 1950\nCy Young 1650"));
+    assert!(chance("Ana 8/10\nBo 6/10").as_f64() > Some(0.8));
 }
 
 #[test]
 fn rules_can_be_given_as_flags() {
     let answer = split("- --json --together Ana,Bo --apart Ana,Di", FIVE).json();
-    assert_eq!(teammates(&answer), [vec!["Ana", "Bo", "Ed"], vec!["Cy", "Di"]]);
+    assert_eq!(teammates(&answer), [vec!["Ana", "Bo"], vec!["Cy", "Di", "Ed"]]);
     let run = split("- --together Ana,Bob", FIVE);
     assert_eq!(run.status, 1);
     assert!(run.err.contains("`Bob` is not in the roster (did you mean `Bo`?)"), "{}", run.err);

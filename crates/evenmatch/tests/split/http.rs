@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use crate::{BINARY, items, split, teammates};
 
-const CONFIG: &str = "[ladders.ranked]";
-const FOUR: &str = "Ana 1600\nBo 1550\nCy 1450\nDi 1400";
+pub(crate) const CONFIG: &str = "[ladders.ranked]";
+pub(crate) const FOUR: &str = "Ana 1600\nBo 1550\nCy 1450\nDi 1400";
 
-fn teams(first: [&str; 2], second: [&str; 2]) -> Value {
+pub(crate) fn teams(first: [&str; 2], second: [&str; 2]) -> Value {
     json!([first, second].map(|team| team.map(|name| json!({ "name": name }))))
 }
 
@@ -32,12 +32,14 @@ fn a_roster_comes_as_text_as_a_file_or_in_fields() {
 fn each_routes_example_works_but_not_with_a_count_out_of_range() {
     let node = Node::start(BINARY, CONFIG);
     let document = node.get("/openapi.json").expect(200);
+    let key = &node.post("/v1/split/groups", json!({})).expect(201)["key"];
     for (route, schema) in
         [("", "Roster"), ("/roster", "Roster"), ("/assess", "Teams"), ("/results", "CustomResult")]
     {
         let path = format!("/v1/split{route}");
         let mut body =
             document["components"]["schemas"][format!("{schema}Request")]["examples"][0].clone();
+        body["options"]["group"] = key.clone();
         node.post(&path, body.clone()).expect(200);
         body["options"]["teams"] = json!(1);
         assert_eq!(node.post(&path, body).expect(422)["field"], "options.teams");
@@ -74,45 +76,35 @@ fn teams_made_by_hand_are_weighed() {
 }
 
 #[test]
-fn a_groups_results_change_its_next_teams() {
+fn a_ladders_ratings_stand_in_for_typed_ones() {
     let node = Node::start(BINARY, CONFIG);
-    let request = json!({ "roster": FOUR, "options": { "ladder": "friday" } });
-    let first = node.post("/v1/split", request.clone()).expect(200);
-    assert_eq!(teammates(&first), [["Ana", "Di"], ["Bo", "Cy"]]);
-
-    let mut result = request.clone();
-    (result["teams"], result["ranks"]) = (teams(["Ana", "Di"], ["Bo", "Cy"]), json!([1, 2]));
-    for (id, is_repeat) in
-        [("g1", false), ("g1", true), ("g2", false), ("g3", false), ("g4", false)]
-    {
-        result["id"] = json!(id);
-        assert_eq!(
-            node.post("/v1/split/results", result.clone()).expect(200)["repeated"],
-            is_repeat
-        );
-    }
-    let ana = node.get("/v1/ladders/friday/players/Ana").expect(200);
-    assert!(ana["games"] == 4 && ana["rating"].as_f64().unwrap() > 1600.0, "{ana}");
-    let next = node.post("/v1/split", request).expect(200);
-    assert_eq!(teammates(&next), [["Ana", "Cy"], ["Bo", "Di"]]);
+    let team = |rank, id| json!({ "rank": rank, "players": [{ "id": id }] });
+    node.post("/v1/ladders/ranked/results", json!({ "teams": [team(1, "Di"), team(2, "Ana")] }))
+        .expect(200);
+    let answer = node
+        .post("/v1/split", json!({ "roster": FOUR, "options": { "ladder": "ranked" } }))
+        .expect(200);
+    assert_eq!(teammates(&answer), [["Ana", "Di"], ["Bo", "Cy"]]);
+    assert!(answer["notes"].to_string().contains("2 of 4 players have a rating"), "{answer}");
 
     let stored =
         format!("- --json --database {} --ladder", node.folder().join("evenmatch.db").display());
-    assert_eq!(split(&format!("{stored} friday"), "Ana\nBo\nCy\nDi").json()["gap"], next["gap"]);
-    assert_eq!(split(&format!("{stored} fryday"), FOUR).status, 1);
+    assert_eq!(split(&format!("{stored} ranked"), FOUR).json()["gap"], answer["gap"]);
+    assert_eq!(split(&format!("{stored} rnked"), FOUR).status, 1);
 }
 
 #[test]
-fn a_result_that_does_not_fit_its_roster_leaves_no_trace() {
+fn no_answer_gives_advice_for_the_command_line() {
     let node = Node::start(BINARY, CONFIG);
-    let wrong = [
-        (FOUR, teams(["Ana", "Di"], ["Bo", "Zed"]), json!([1, 2])),
-        (FOUR, teams(["Ana", "Di"], ["Bo", "Cy"]), json!([1])),
-        ("Ana 9\nBo 7\nCy 5\nDi 3", teams(["Ana", "Di"], ["Bo", "Cy"]), json!([1, 2])),
-    ];
-    for (roster, teams, ranks) in wrong {
-        let body = json!({ "roster": roster, "teams": teams, "ranks": ranks, "options": { "ladder": "friday" } });
-        node.post("/v1/split/results", body).expect(422);
+    let korean_excel = "wMy4pyzGvL7uDQq5zrz2LLDxteUyDQpBbmEsRzENCg==";
+    let utf_16_without_a_mark = "QQAgADEANQAwADAACgBCACAAMQA0ADAAMAA=";
+    let files = [korean_excel, utf_16_without_a_mark].map(|file| json!({ "file": file }));
+    let rosters =
+        ["name,power\nAna,7\nBo,3", "mmr,roles\n1,mid\n2,top", "name;mmr\nAna;1.500\nBo;1,400"];
+    for body in files.into_iter().chain(rosters.map(|roster| json!({ "roster": roster }))) {
+        for path in ["/v1/split/roster", "/v1/split"] {
+            let text = node.post(path, body.clone()).text;
+            assert!(!text.contains("--"), "{text}");
+        }
     }
-    node.get("/v1/ladders/friday/leaderboard").expect(404);
 }

@@ -3,8 +3,10 @@
 #![allow(clippy::unwrap_used)]
 
 mod command;
+mod groups;
 mod http;
 mod known_optima;
+mod sheets;
 
 use std::process::Command;
 

@@ -46,6 +46,8 @@ impl Roster {
         let (started, time) = (Instant::now(), Duration::from(self.options.time));
         let is_late = || started.elapsed() >= time;
         let (request, notes) = self.prepare()?;
+        let chance = self.chance_on_scale(hooks);
+        let hooks = hooks.with_win_chance(&chance);
         let planned =
             evenmatch_balance::plan(&request, self.options.rounds, &hooks.until(&is_late));
         let mut rounds = planned.map_err(|refusal| self.explain(refusal, &request))?.into_iter();
@@ -63,7 +65,8 @@ impl Roster {
     /// Describes teams that were made or changed by hand.
     pub fn assess(&self, teams: &[Vec<Placement>], hooks: Hooks<'_>) -> Result<Answer, SplitError> {
         let (request, notes) = self.prepare()?;
-        let split = evenmatch_balance::assess(&request, teams, &hooks)?;
+        let chance = self.chance_on_scale(hooks);
+        let split = evenmatch_balance::assess(&request, teams, &hooks.with_win_chance(&chance))?;
         Ok(self.answer(&request, split, Vec::new(), notes))
     }
 
@@ -72,8 +75,20 @@ impl Roster {
         Ok(self.prepare()?.0.players)
     }
 
+    /// The caller's win chance takes points, and the roster may be in marks.
+    fn chance_on_scale(&self, hooks: Hooks<'_>) -> impl Fn(&[f64], &[f64]) -> f64 {
+        let scale = self.scale();
+        let points = move |team: &[f64]| -> Vec<f64> {
+            team.iter().map(|skill| scale.to_points(*skill)).collect()
+        };
+        move |a, b| hooks.win_chance(&points(a), &points(b))
+    }
+
     fn prepare(&self) -> Result<(Request, Vec<String>), SplitError> {
         let language = self.options.language;
+        if !self.doubts.is_empty() {
+            return Err(SplitError::Unclear(self.doubts.clone()));
+        }
         if !self.problems.is_empty() && !self.options.skip_bad {
             return Err(SplitError::Unreadable(self.problems.clone(), language));
         }

@@ -1,373 +1,507 @@
-//! A roster that is a table with a header.
+//! Decides what each column of a sheet holds, from its heading and its cells.
+//!
+//! What the user says comes first. Where two readings would give different teams, none is chosen,
+//! and the doubt is put to the user.
 
-use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use evenmatch_terms::Fault;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use evenmatch_terms::{Fault, Name, PlayerId};
-
+use super::SplitOptions;
 use super::dialect::Dialect;
+use super::headings::{Field, Fit, is_tier_heading, suggested, words};
+use super::partners::Names;
 use super::say::say;
-use super::words::visible;
-use super::{Entry, Listing, MAX_LINES, Problem, Skill, SplitOptions};
+use super::sheet::{Contents, Sheet};
 use crate::error::{listed, quoted};
-use crate::{ReadError, Row, Source, Table, TableOptions, heading_key};
+use crate::heading_key;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Field {
-    Name,
-    Rating,
-    Tier,
-    Roles,
-    MoreRoles,
-    Party,
-    Apart,
-    Avoid,
-    Team,
-    Role,
-    Reserve,
+const HIGHEST_MARK: f64 = 100.0;
+/// Of the pairs of players whom a number and a tier both tell apart, the share that must agree.
+const AGREEMENT_OF_POINTS: f64 = 0.6;
+const AGREEMENT_OF_MARKS: f64 = 0.85;
+
+/// A column of a table, and how it was read.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "RosterColumn")]
+#[non_exhaustive]
+pub struct Column {
+    /// Its heading, or its number if it has none.
+    pub heading: String,
+    /// What it was read as: a key of `options.columns`. Null if it was not read.
+    pub field: Option<String>,
+    /// The role that its heading names, if any.
+    pub role: Option<String>,
+    /// Its first few cells.
+    pub samples: Vec<String>,
 }
 
-/// Each field's headings, its own name first. A column goes to the first field that claims it.
-const HEADINGS: [(Field, &[&str]); 11] = [
-    (
-        Field::Name,
-        &[
-            "name",
-            "player",
-            "player name",
-            "nickname",
-            "nick",
-            "username",
-            "summoner",
-            "riot id",
-            "battletag",
-            "이름",
-            "닉네임",
-            "소환사명",
-            "플레이어",
-            "선수",
-            "선수명",
-            "참가자",
-            "성명",
-            "아이디",
-            "id",
-        ],
-    ),
-    (Field::Rating, &["rating", "mmr", "elo", "skill", "sr", "score", "레이팅", "점수", "실력"]),
-    (Field::Tier, &["tier", "rank", "티어", "현재 티어", "현티어", "랭크"]),
-    (
-        Field::Roles,
-        &[
-            "roles",
-            "role",
-            "positions",
-            "position",
-            "lanes",
-            "lane",
-            "main role",
-            "primary role",
-            "포지션",
-            "주 포지션",
-            "역할",
-            "라인",
-            "주 라인",
-        ],
-    ),
-    (
-        Field::MoreRoles,
-        &["more_roles", "second role", "secondary role", "off role", "부 포지션", "부 라인"],
-    ),
-    (Field::Party, &["party", "together", "duo", "파티", "듀오", "같은 팀"]),
-    (Field::Apart, &["apart", "다른 팀", "분리"]),
-    (Field::Avoid, &["avoid", "기피"]),
-    (Field::Team, &["team", "pinned team", "pin", "팀", "고정 팀"]),
-    (Field::Role, &["pinned_role", "role", "고정 포지션"]),
-    (Field::Reserve, &["reserve", "예비"]),
-];
-const SIDES: [&[&str]; 2] = [&["blue", "블루"], &["red", "레드"]];
-/// What a spreadsheet's last rows are called when they sum up the others.
-const TOTALS: [&str; 8] =
-    ["total", "totals", "grandtotal", "sum", "average", "합계", "총계", "평균"];
-const EMPTY_CELLS: [&str; 5] = ["-", "n/a", "na", "null", "none"];
-
-/// Whether a word is the heading of some field.
-pub(super) fn is_heading(word: &str) -> bool {
-    static KEYS: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
-        HEADINGS
-            .iter()
-            .flat_map(|(_, headings)| *headings)
-            .map(|heading| heading_key(heading))
-            .collect()
-    });
-    KEYS.contains(&heading_key(word))
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Use {
+    Field(Field),
+    /// The skill in this role.
+    RoleRating(String),
+    /// How much they like this role, or whether they play it.
+    Liking(String),
+    Ignored,
 }
 
-pub(super) fn is_tier_heading(word: &str) -> bool {
-    let mut tiers = HEADINGS
-        .iter()
-        .filter(|(field, _)| *field == Field::Tier)
-        .flat_map(|(_, headings)| *headings);
-    tiers.any(|heading| heading_key(heading) == heading_key(word))
-}
-
-/// Reads the source as a table. `None` if it is text with no header that names the players' column.
-pub(super) fn read(
-    source: &Source,
-    reading: &TableOptions,
-    options: &SplitOptions,
-    dialects: &[Dialect],
-) -> Result<Option<Listing>, ReadError> {
-    let is_known = |key: &str| {
-        is_heading(key) || options.columns.values().any(|heading| heading_key(heading) == key)
-    };
-    let must_be_table =
-        source.grid().is_some() || source.is_workbook()? || !options.columns.is_empty();
-    let mut table = match Table::open(source, reading, is_known) {
-        Err(_) if !must_be_table && !source.text()?.trim_start().starts_with('{') => {
-            return Ok(None);
-        }
-        table => table?,
-    };
-    let columns = Columns::find(&table, options, dialects)?;
-    let is_all_headings =
-        columns.fields.len() > 1 && columns.unread.is_empty() && table.notes().is_empty();
-    if columns.of(Field::Name).is_none() && (must_be_table || is_all_headings) {
-        let cause = format!(
-            "no column holds the names: the headings are {}",
-            listed(table.headings().iter().map(String::as_str))
-        );
-        return Err(table.error(cause).help("head it `name`, or pass --column name=HEADING"));
-    }
-    // A player may be called `Nick`, so one known word in a line of a paste makes no header.
-    let has_numbers =
-        table.headings().iter().any(|heading| dialects[0].try_level(heading).is_some());
-    let is_header = columns.fields.len() > 1 || (table.notes().is_empty() && !has_numbers);
-    if !must_be_table && (columns.of(Field::Name).is_none() || !is_header) {
-        return Ok(None);
-    }
-    columns.check(&table, options)?;
-    let mut listing = Listing::default();
-    while listing.entries.len() + listing.problems.len() <= MAX_LINES {
-        let entry = match table.next_row() {
-            Ok(None) => break,
-            Ok(Some(row)) => columns.entry(row),
-            Err(error) => Err(error),
-        };
-        match entry {
-            Ok(entry) => listing.entries.push(entry),
-            Err(error) => {
-                let place = error.column().map(|heading| format!("column {}: ", quoted(heading)));
-                let message = format!("{}{}", place.unwrap_or_default(), error.fault());
-                let line = error
-                    .line()
-                    .filter(|line| listing.problems.last().is_none_or(|last| last.line < *line));
-                listing.problems.push(Problem {
-                    line: line.ok_or(error)?,
-                    text: String::new(),
-                    message,
-                });
-            }
-        }
-    }
-    listing.notes = table.notes();
-    let is_total = |entry: &mut Entry| TOTALS.contains(&heading_key(&entry.name).as_str());
-    while let Some(Entry { name, line, .. }) = listing.entries.pop_if(is_total) {
-        let (line, name) = (line.unwrap_or_default(), quoted(&name));
-        listing.notes.push(say!(
-            options.language,
-            "line {line}, {name}, is taken for a summary and not a player",
-            "{line}번째 줄 {name}: 합계 행이라 참가자로 세지 않았습니다"
-        ));
-    }
-    if !columns.unread.is_empty() {
-        let headings = listed(columns.unread.iter().map(String::as_str));
-        listing.notes.push(say!(
-            options.language,
-            "these columns are not read: {headings}",
-            "읽지 않은 열: {headings}"
-        ));
-    }
-    Ok(Some(listing))
-}
-
-struct Columns {
-    fields: Vec<(Field, usize)>,
-    /// Each `rating_<role>` column, with the role as typed.
-    role_ratings: Vec<(String, usize)>,
-    grade: Option<usize>,
-    unread: Vec<String>,
+pub(super) struct Columns {
+    pub(super) uses: Vec<Option<Use>>,
+    pub(super) grade: Option<usize>,
+    /// The columns that are headed by a role.
+    roles: Vec<(usize, String)>,
+    /// Why there can be no teams until the user says what some column holds.
+    pub(super) doubts: Vec<String>,
 }
 
 impl Columns {
-    fn find(
-        table: &Table,
+    pub(super) fn find(
+        sheet: &Sheet,
         options: &SplitOptions,
         dialects: &[Dialect],
-    ) -> Result<Self, ReadError> {
-        let mut fields: Vec<(Field, usize)> = Vec::new();
-        for (name, heading) in &options.columns {
-            let Some((field, _)) = HEADINGS.iter().find(|(_, headings)| headings[0] == name) else {
-                let fault = Fault::at("columns", format!("there is no field {}", quoted(name)));
-                return Err(table
-                    .fault(fault.suggest(name, HEADINGS.iter().map(|(_, headings)| headings[0]))));
-            };
-            fields.push((*field, required(table, heading)?));
-        }
-        for (field, headings) in HEADINGS {
-            for heading in headings {
-                let is_free = |column: &usize| {
-                    fields.iter().all(|taken| taken.0 != field && taken.1 != *column)
-                };
-                let column = table.column([*heading])?.filter(is_free);
-                fields.extend(column.map(|column| (field, column)));
-            }
-        }
-        let grade = match options.stratify.as_deref().filter(|heading| !is_tier_heading(heading)) {
-            Some(heading) if fields.iter().any(|(field, _)| *field == Field::Name) => {
-                Some(required(table, heading)?)
-            }
-            _ => None,
+    ) -> Result<Self, Fault> {
+        let all = 0..sheet.headings.len();
+        let columns = Self {
+            uses: vec![None; all.len()],
+            grade: None,
+            roles: Vec::new(),
+            doubts: Vec::new(),
         };
-        let mut columns = Self { fields, role_ratings: Vec::new(), grade, unread: Vec::new() };
-        for (column, heading) in table.headings().iter().enumerate() {
-            if heading.is_empty()
-                || grade == Some(column)
-                || columns.fields.iter().any(|(_, taken)| *taken == column)
-            {
-                continue;
-            }
-            match rated_role(heading, dialects) {
-                Some(role) => columns.role_ratings.push((role, column)),
-                None => columns.unread.push(heading.clone()),
-            }
+        let contents = all.map(|column| sheet.contents(column, dialects)).collect();
+        let mut finder = Finder { sheet, options, dialects, contents, columns };
+        let mut per_role = finder.role_columns();
+        finder.columns.roles = per_role.iter().map(|it| (it.column, it.role.clone())).collect();
+        finder.take_asked()?;
+        let asked = finder.columns.uses.clone();
+        per_role.retain(|it| finder.free().any(|column| column == it.column));
+        finder.take_by_heading(&per_role);
+        finder.take_by_contents(&per_role);
+        finder.check_skills(&asked);
+        finder.take_role_columns(per_role);
+        finder.check_the_rest();
+        Ok(finder.columns)
+    }
+
+    pub(super) fn of(&self, field: Field) -> Option<usize> {
+        self.uses.iter().position(|known| *known == Some(Use::Field(field)))
+    }
+
+    pub(super) fn describe(&self, sheet: &Sheet) -> Vec<Column> {
+        let column = |(at, heading): (usize, &String)| Column {
+            heading: heading.clone(),
+            field: match &self.uses[at] {
+                Some(Use::Field(Field::PastTier) | Use::Ignored) | None => None,
+                Some(Use::Field(field)) => Some(field.name().into()),
+                Some(Use::RoleRating(role)) => Some(format!("rating_{role}")),
+                Some(Use::Liking(role)) => Some(format!("likes_{role}")),
+            },
+            role: self.roles.iter().find(|(column, _)| *column == at).map(|(_, role)| role.clone()),
+            samples: sheet
+                .filled(at)
+                .take(3)
+                .map(|cell| cell.text.chars().take(40).collect())
+                .collect(),
+        };
+        sheet.headings.iter().enumerate().map(column).collect()
+    }
+}
+
+struct Finder<'a> {
+    sheet: &'a Sheet,
+    options: &'a SplitOptions,
+    dialects: &'a [Dialect],
+    contents: Vec<Contents>,
+    columns: Columns,
+}
+
+/// A column that is headed by a role.
+struct RoleColumn {
+    column: usize,
+    role: String,
+    /// The heading also has a word such as `rating`.
+    names_skill: bool,
+}
+
+impl Finder<'_> {
+    fn take_asked(&mut self) -> Result<(), Fault> {
+        let sheet = self.sheet;
+        let required = |heading: &str| {
+            let missing = Fault::new(format!("there is no column {}", quoted(heading)));
+            sheet
+                .column(heading)
+                .ok_or_else(|| missing.suggest(heading, sheet.headings.iter().map(String::as_str)))
+        };
+        for (name, heading) in &self.options.columns {
+            let field = Field::all().find(|field| field.name() == name).map(Use::Field);
+            let in_role = |prefix| name.strip_prefix(prefix).map(String::from);
+            let asked = field
+                .or(in_role("rating_").map(Use::RoleRating))
+                .or(in_role("likes_").map(Use::Liking));
+            let unknown = Fault::at("columns", format!("there is no field {}", quoted(name)));
+            let asked =
+                asked.ok_or_else(|| unknown.suggest(name, Field::all().map(Field::name)))?;
+            self.columns.uses[required(heading)?] = Some(asked);
         }
-        Ok(columns)
-    }
-
-    /// A table with no skill in it, but a column that may be the skill, is not read as all unranked.
-    fn check(&self, table: &Table, options: &SplitOptions) -> Result<(), ReadError> {
-        let has_skill = self.of(Field::Rating).or(self.of(Field::Tier)).is_some()
-            || !self.role_ratings.is_empty();
-        if has_skill
-            || self.unread.is_empty()
-            || options.ladder.is_some()
-            || options.unranked.is_some()
-        {
-            return Ok(());
+        for heading in &self.options.ignore_columns {
+            self.columns.uses[required(heading)?] = Some(Use::Ignored);
         }
-        let cause = format!(
-            "no column holds a rating or a tier; not read: {}",
-            listed(self.unread.iter().map(String::as_str))
-        );
-        Err(table.error(cause).help("head it `rating`, or pass --column rating=HEADING, or give all the same with --unranked"))
+        let grade = self.options.stratify.as_deref().filter(|heading| !is_tier_heading(heading));
+        self.columns.grade = grade.map(required).transpose()?;
+        Ok(())
     }
 
-    fn of(&self, field: Field) -> Option<usize> {
-        self.fields.iter().find(|(known, _)| *known == field).map(|(_, column)| *column)
-    }
-
-    fn entry(&self, row: Row<'_>) -> Result<Entry, ReadError> {
-        let filled = |field| self.of(field).filter(|&column| is_filled(row.text(column)));
-        let label =
-            |column: Option<usize>| column.map_or(Ok(None), |column| row.parse::<Name>(column));
-        let roles = [Field::Roles, Field::MoreRoles].into_iter().filter_map(filled);
-        let mut entry = Entry::named(self.of(Field::Name).map_or("", |column| row.text(column)));
-        entry.line = Some(row.line());
-        entry.rating = filled(Field::Rating)
-            .or(filled(Field::Tier))
-            .map(|column| skill(row, column))
-            .transpose()?;
-        entry.roles = roles
-            .flat_map(|column| items(row.text(column), &['|', ',', ';', '/', '／', '>']))
+    fn take_by_heading(&mut self, per_role: &[RoleColumn]) {
+        let is_open = |column: &usize| {
+            self.sheet.has_header && per_role.iter().all(|taken| taken.column != *column)
+        };
+        let mut claims: Vec<(Field, Fit, usize)> = (self.free().filter(is_open))
+            .filter_map(|column| self.claim(column).map(|(field, fit)| (field, fit, column)))
             .collect();
-        for (role, column) in
-            self.role_ratings.iter().filter(|(_, column)| is_filled(row.text(*column)))
-        {
-            entry.role_ratings.insert(role.clone(), skill(row, *column)?);
+        claims.sort();
+        let is_skill = |field| matches!(field, Field::Rating | Field::Tier | Field::Ranking);
+        let is_skill_asked =
+            Field::all().any(|field| is_skill(field) && self.columns.of(field).is_some());
+        let has_other_skill = |but: usize| {
+            claims.iter().any(|&(field, fit, at)| is_skill(field) && at != but && fit != Fit::Weak)
+        };
+        for (at, &(field, fit, column)) in claims.iter().enumerate() {
+            let is_spare = fit == Fit::Weak || field == Field::Ranking;
+            let rival = claims.get(at + 1).filter(|next| next.0 == field && next.1 == fit);
+            let taken = match field {
+                _ if is_skill(field) && (is_skill_asked || is_spare && has_other_skill(column)) => {
+                    continue;
+                }
+                Field::Roles if self.columns.of(field).is_some() => Field::MoreRoles,
+                Field::MoreRoles | Field::PastTier => field,
+                _ if self.columns.of(field).is_some() => continue,
+                _ => field,
+            };
+            if let Some((.., other)) = rival.filter(|_| is_skill(field)) {
+                self.doubt_between(column, *other);
+            }
+            self.columns.uses[column] = Some(Use::Field(taken));
         }
-        entry.party = label(filled(Field::Party))?;
-        entry.grade = label(self.grade.filter(|&column| is_filled(row.text(column))))?;
-        entry.apart = list::<Name>(row, filled(Field::Apart))?;
-        entry.avoid = list::<PlayerId>(row, filled(Field::Avoid))?;
-        entry.role = filled(Field::Role).map(|column| row.text(column).into());
-        if let Some(column) = filled(Field::Team) {
-            let not_a_team =
-                || row.error(column, format!("{} is not a team", quoted(row.text(column))));
-            entry.team = Some(
-                team_number(row.text(column))
-                    .ok_or_else(|| not_a_team().help("pin a player with a number from 1"))?,
+    }
+
+    /// The field that the heading suggests, if the cells bear it out.
+    fn claim(&self, column: usize) -> Option<(Field, Fit)> {
+        let (field, fit) = suggested(&self.sheet.headings[column])?;
+        let cells = &self.contents[column];
+        let (is_whole, is_tiers) = (matches!(fit, Fit::Whole(_)), cells.mostly(cells.tiers));
+        let is_small = cells.is_numbers() && cells.highest() <= HIGHEST_MARK;
+        let field = match field {
+            _ if cells.filled == 0 => return is_whole.then_some((field, Fit::Weak)),
+            Field::Division if cells.mostly(cells.divisions) => field,
+            // Riot's own data has `tier` and `rank`, and its `rank` is the division.
+            Field::Tier if cells.divisions == cells.filled && self.has_other_tiers(column) => {
+                Field::Division
+            }
+            Field::Rating | Field::Tier | Field::Division if is_tiers => Field::Tier,
+            Field::Division => return None,
+            Field::Rating | Field::Points
+                if fit != Fit::Whole(0)
+                    && fit != Fit::Part
+                    && is_small
+                    && self.is_beside_tiers(column)
+                    && (field == Field::Points || fit == Fit::Weak) =>
+            {
+                Field::Points
+            }
+            Field::Points if self.has_other_tiers(column) => field,
+            Field::Points => return cells.is_numbers().then_some((Field::Rating, Fit::Weak)),
+            Field::Tier if is_small => return Some((Field::Tier, Fit::Weak)),
+            Field::Rating | Field::Tier if cells.is_numbers() => Field::Rating,
+            _ if is_whole => field,
+            Field::Rating | Field::Tier => return None,
+            Field::Name if fit == Fit::Weak => field,
+            Field::Name | Field::LastName => cells.mostly(cells.words).then_some(field)?,
+            Field::Playing => cells.mostly(cells.flags).then_some(field)?,
+            Field::Party if fit == Fit::Weak || cells.flags == cells.filled => return None,
+            Field::Avoid if cells.mostly(cells.roles) => Field::RefusedRoles,
+            Field::Roles | Field::MoreRoles if !cells.is_numbers() && cells.mostly(cells.flags) => {
+                return None;
+            }
+            _ => field,
+        };
+        Some((field, fit))
+    }
+
+    fn take_by_contents(&mut self, per_role: &[RoleColumn]) {
+        let (sheet, has_header) = (self.sheet, self.sheet.has_header);
+        let mut take = |field, others: &[Field], is_apt: &dyn Fn(usize, &Contents) -> bool| {
+            let is_open = |at: &usize| per_role.iter().all(|taken| taken.column != *at);
+            let apt: Vec<usize> =
+                self.free().filter(is_open).filter(|at| is_apt(*at, &self.contents[*at])).collect();
+            if others.iter().chain([&field]).any(|field| self.columns.of(*field).is_some()) {
+                return;
+            }
+            if let Some(&first) = apt.first() {
+                self.columns.uses[first] = Some(Use::Field(field));
+            }
+            if let ([first, second, ..], Field::Tier | Field::Rating) = (&apt[..], field) {
+                self.doubt_between(*first, *second);
+            }
+        };
+        let has_long = |at| sheet.filled(at).any(|cell| cell.text.len() > 1);
+        take(Field::Tier, &[Field::Rating, Field::Ranking], &|at, cells| {
+            cells.mostly(cells.tiers) && cells.divisions < cells.filled && has_long(at)
+        });
+        take(Field::Name, &[], &|_, cells| cells.may_be_names());
+        take(Field::Roles, &[], &|at, cells| cells.mostly(cells.roles) && has_long(at));
+        take(Field::Rating, &[Field::Tier, Field::Ranking], &|_, cells| {
+            !has_header && cells.is_numbers() && !cells.counts_up()
+        });
+    }
+
+    /// Checks the columns of skill against each other.
+    fn check_skills(&mut self, asked: &[Option<Use>]) {
+        let language = self.options.language;
+        let guessed = |field| self.columns.of(field).filter(|column| asked[*column].is_none());
+        let (tier, rating) = (guessed(Field::Tier), guessed(Field::Rating));
+        if let Some(column) = tier.filter(|column| self.contents[*column].is_numbers()) {
+            let heading = self.heading(column);
+            self.columns.uses[column] = None;
+            self.columns.doubts.extend(rating.is_none().then(|| say!(
+                language,
+                "{heading} holds small numbers: 1 may be the best (a ranking) or the worst (a rating)",
+                "{heading} 열의 숫자는 1이 가장 높은지(순위), 가장 낮은지(점수) 알 수 없습니다"
+            )));
+        } else if let (Some(tier), Some(rating)) = (tier, rating) {
+            let are_marks = self.contents[rating].highest() <= HIGHEST_MARK;
+            let needed = if are_marks { AGREEMENT_OF_MARKS } else { AGREEMENT_OF_POINTS };
+            if self.agreement(tier, rating).is_some_and(|share| share < needed) {
+                self.doubt_between(tier, rating);
+            } else if are_marks {
+                self.columns.uses[rating] = None;
+            }
+        }
+        for field in [Field::Division, Field::Points] {
+            if let (Some(column), None) = (
+                self.columns.of(field),
+                self.columns.of(Field::Tier).or(self
+                    .columns
+                    .of(Field::Rating)
+                    .filter(|at| !self.contents[*at].is_numbers())),
+            ) {
+                self.columns.uses[column] = None;
+            }
+        }
+    }
+
+    /// The share of pairs of players that the two columns put in the same order.
+    fn agreement(&self, tier: usize, rating: usize) -> Option<f64> {
+        let in_game = |dialect: &Dialect| -> Vec<(f64, f64)> {
+            let both = |cells: &[super::sheet::Cell]| {
+                Some((dialect.level(&cells[tier].text).ok()?.rating()?, cells[rating].mark()?))
+            };
+            self.sheet.rows.iter().take(200).filter_map(|row| both(&row.cells)).collect()
+        };
+        let rows = self.dialects.iter().rev().map(in_game).max_by_key(Vec::len)?;
+        let pairs = rows
+            .iter()
+            .enumerate()
+            .flat_map(|(at, a)| rows[..at].iter().map(move |b| (a.0 - b.0) * (a.1 - b.1)));
+        let (agree, differ) = (
+            pairs.clone().filter(|sign| *sign > 0.0).count(),
+            pairs.filter(|sign| *sign < 0.0).count(),
+        );
+        (agree + differ > 0).then(|| agree as f64 / (agree + differ) as f64)
+    }
+
+    /// The columns under headings such as `rating_mid`, `Mid tier`, `탱커` or `How is your [Top]?`.
+    fn role_columns(&self) -> Vec<RoleColumn> {
+        let role_column = |column: usize| {
+            let (heading, cells) = (&self.sheet.headings[column], &self.contents[column]);
+            let (key, words) = (heading_key(heading), words(heading));
+            let skills = [
+                "rating",
+                "mmr",
+                "elo",
+                "skill",
+                "sr",
+                "tier",
+                "rank",
+                "티어",
+                "점수",
+                "실력",
+                "레이팅",
+            ];
+            let stems = skills
+                .iter()
+                .flat_map(|word| [key.strip_prefix(word), key.strip_suffix(word)])
+                .flatten();
+            let spelled = |role: &str| {
+                let mut asked =
+                    self.dialects.iter().flat_map(|dialect| dialect.asked_roles.iter().flatten());
+                let as_asked =
+                    asked.find(|asked| heading_key(asked) == role).map(ToString::to_string);
+                let mut seated = self.dialects.iter().filter(|dialect| !dialect.game.shares_roles);
+                let is_role = seated
+                    .any(|dialect| dialect.wish(role).is_some_and(|wish| wish.role.is_some()));
+                as_asked.or((role.len() > 1 && is_role && !role.contains(char::is_numeric))
+                    .then(|| role.into()))
+            };
+            let last_word =
+                words.split_whitespace().last().filter(|_| heading.ends_with([']', ')']));
+            let role = stems.chain([key.as_str()]).chain(last_word).find_map(spelled)?;
+            let names_skill = skills.iter().any(|word| key.contains(word));
+            let is_apt = names_skill
+                || cells.filled == 0
+                || cells.mostly(cells.numbers.len() + cells.tiers + cells.flags);
+            is_apt.then_some(RoleColumn { column, role, names_skill })
+        };
+        self.free().filter(|_| self.sheet.has_header).filter_map(role_column).collect()
+    }
+
+    /// Small numbers under roles are skills only if the players' skills are small numbers too.
+    fn take_role_columns(&mut self, per_role: Vec<RoleColumn>) {
+        let skill =
+            [Field::Rating, Field::Tier].into_iter().find_map(|field| self.columns.of(field));
+        let is_small = |cells: &Contents| cells.is_numbers() && cells.highest() <= HIGHEST_MARK;
+        let is_alone = per_role.len() == 1;
+        let mut unclear = Vec::new();
+        for RoleColumn { column, role, names_skill } in per_role {
+            let cells = &self.contents[column];
+            self.columns.uses[column] = match skill.map(|skill| is_small(&self.contents[skill])) {
+                _ if cells.filled == 0 => Some(Use::Ignored),
+                _ if cells.flags == cells.filled && (!cells.is_numbers() || !names_skill) => {
+                    Some(Use::Liking(role)).filter(|_| !is_alone)
+                }
+                _ if is_alone && !names_skill && is_small(cells) => None,
+                Some(false) if is_small(cells) => Some(Use::Liking(role)),
+                Some(true) if is_small(cells) && !names_skill => {
+                    unclear.push(self.sheet.headings[column].as_str());
+                    None
+                }
+                _ => Some(Use::RoleRating(role)),
+            };
+        }
+        if !unclear.is_empty() {
+            let headings = listed(unclear);
+            self.columns.doubts.push(say!(
+                self.options.language,
+                "{headings} may be the skill in each role, or the liking for it",
+                "{headings} 열이 포지션별 실력인지 선호도인지 알 수 없습니다"
+            ));
+        }
+    }
+
+    /// Stops at what is missing, and at each column left over that could change the teams.
+    fn check_the_rest(&mut self) {
+        let (language, sheet) = (self.options.language, self.sheet);
+        let unread = listed(self.free().map(|column| sheet.headings[column].as_str()));
+        let Some(name) = self.columns.of(Field::Name) else {
+            let all = listed(sheet.headings.iter().map(String::as_str));
+            let doubt = say!(
+                language,
+                "no column holds the names: the headings are {all}",
+                "이름이 든 열을 찾지 못했습니다: {all}"
             );
+            return self.columns.doubts.push(doubt);
+        };
+        let is_skill = |known: &Use| {
+            matches!(
+                known,
+                Use::RoleRating(_) | Use::Field(Field::Rating | Field::Tier | Field::Ranking)
+            )
+        };
+        let needs_skill = self.options.ladder.is_none()
+            && self.options.unranked.is_none()
+            && self.options.group.is_none();
+        let mut doubts = Vec::new();
+        if needs_skill
+            && !self.columns.uses.iter().flatten().any(is_skill)
+            && !unread.is_empty()
+            && self.columns.doubts.is_empty()
+        {
+            doubts.push(say!(
+                language,
+                "no column holds a rating or a tier; not read: {unread}",
+                "점수나 티어가 든 열을 찾지 못했습니다. 읽지 않은 열: {unread}"
+            ));
         }
-        entry.reserve =
-            filled(Field::Reserve).map_or(Ok(None), |column| row.flag(column))?.unwrap_or(false);
-        Ok(entry)
+        let names = Names::of(sheet.rows.iter().map(|row| row.cells[name].text.as_str()));
+        let tier =
+            self.columns.of(Field::Tier).filter(|_| self.columns.of(Field::Division).is_none());
+        let lacks_divisions = tier.is_some_and(|tier| {
+            sheet.filled(tier).all(|cell| {
+                !cell.text.contains(|letter: char| letter.is_numeric() || letter == ' ')
+            })
+        });
+        for column in self.free() {
+            let (cells, heading) = (&self.contents[column], self.heading(column));
+            let names_other = |(at, row): (usize, &super::sheet::Row)| {
+                names.find(&row.cells[column].text).is_some_and(|other| other != at)
+            };
+            let others = sheet.rows.iter().enumerate().filter(|row| names_other(*row)).count();
+            let is_second_player = column > name
+                && cells.may_be_names()
+                && (words(&sheet.headings[column]).contains(" 2 ")
+                    && words(&sheet.headings[name]).contains(" 1 ")
+                    || sheet.headings[column].starts_with(&format!("{} (", sheet.headings[name])));
+            let is_group = suggested(&sheet.headings[column])
+                .is_some_and(|(field, _)| field == Field::Party)
+                && cells.distinct < cells.filled
+                && cells.flags < cells.filled;
+            if is_second_player {
+                doubts.push(say!(
+                    language,
+                    "{heading} holds last names, or more players who each need a row",
+                    "{heading} 열이 성인지 다른 참가자인지 알 수 없습니다. 참가자라면 한 줄에 한 명씩 적어 주세요"
+                ));
+            } else if cells.mostly(cells.words) && 2 * others > sheet.filled(column).count()
+                || is_group
+            {
+                doubts.push(say!(
+                    language,
+                    "{heading} ties players to each other, and may mean together or apart",
+                    "{heading} 열이 같은 팀을 뜻하는지 다른 팀을 뜻하는지 알 수 없습니다"
+                ));
+            } else if lacks_divisions
+                && Some(column) == tier.map(|tier| tier + 1)
+                && cells.filled > 0
+                && cells.divisions == cells.filled
+            {
+                doubts.push(say!(
+                    language,
+                    "{heading} may be the tier's division",
+                    "{heading} 열이 티어의 단계인지 알 수 없습니다"
+                ));
+            }
+        }
+        self.columns.doubts.extend(doubts);
     }
-}
 
-/// `2`, `team 2`, `2팀`, `B` or `red`.
-pub(super) fn team_number(text: &str) -> Option<usize> {
-    let key = heading_key(text.trim_end_matches(".0"));
-    let word = key.trim_start_matches("team").trim_end_matches('팀');
-    let letter = match word.as_bytes() {
-        [letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')),
-        _ => SIDES.iter().position(|side| side.contains(&word)),
-    };
-    letter
-        .map(|place| place + 1)
-        .or(word.parse().ok().filter(|_| !text.trim_end_matches(".0").contains(['.', ',', '-'])))
-}
-
-fn required(table: &Table, heading: &str) -> Result<usize, ReadError> {
-    let missing = Fault::new(format!("there is no column {}", quoted(heading)));
-    table.column([heading])?.ok_or_else(|| {
-        table.fault(missing.suggest(heading, table.headings().iter().map(String::as_str)))
-    })
-}
-
-/// The role in a heading such as `rating_mid`, `Mid tier` or `탱커`.
-fn rated_role(heading: &str, dialects: &[Dialect]) -> Option<String> {
-    let key = heading_key(heading);
-    let skills = HEADINGS.iter().filter(|(field, _)| matches!(field, Field::Rating | Field::Tier));
-    let words = skills.flat_map(|(_, headings)| *headings);
-    let mut roles = words
-        .flat_map(|word| [key.strip_prefix(word), key.strip_suffix(word)])
-        .flatten()
-        .chain([key.as_str()]);
-    let spelled = |role: &str| {
-        let asked = dialects.iter().flat_map(|dialect| dialect.asked_roles.iter().flatten());
-        let as_asked =
-            asked.into_iter().find(|asked| heading_key(asked) == role).map(Name::to_string);
-        let is_role =
-            |dialect: &Dialect| dialect.wish(role).is_some_and(|wish| wish.role.is_some());
-        as_asked.or((role.len() > 1 && dialects.iter().any(is_role)).then(|| role.into()))
-    };
-    roles.find_map(spelled)
-}
-
-/// The table reads numbers, since it knows the file's decimal mark. Anything else may be a tier.
-fn skill(row: Row<'_>, column: usize) -> Result<Skill, ReadError> {
-    let text = row.text(column);
-    match row.number(column) {
-        Ok(Some(number)) => Ok(Skill::Number(number)),
-        Err(error) if !text.contains(char::is_alphabetic) => Err(error),
-        _ => Ok(Skill::Text(text.into())),
+    fn has_other_tiers(&self, column: usize) -> bool {
+        let mut others = self.contents.iter().enumerate().filter(|(at, _)| *at != column);
+        others.any(|(_, cells)| cells.mostly(cells.tiers) && cells.divisions < cells.filled)
     }
-}
 
-fn list<T: std::str::FromStr<Err: std::fmt::Display>>(
-    row: Row<'_>,
-    column: Option<usize>,
-) -> Result<Vec<T>, ReadError> {
-    let Some(column) = column else { return Ok(Vec::new()) };
-    items(row.text(column), &['|', ',', ';'])
-        .map(|item| item.parse().map_err(|cause| row.error(column, cause)))
-        .collect()
-}
+    fn is_beside_tiers(&self, column: usize) -> bool {
+        let has_large = self.contents[column].highest() > 10.0;
+        has_large
+            && self.contents[column.saturating_sub(2)..column]
+                .iter()
+                .any(|cells| cells.mostly(cells.tiers))
+    }
 
-fn items(cell: &str, separators: &'static [char]) -> impl Iterator<Item = String> {
-    cell.split(separators).map(visible).filter(|item| !item.is_empty())
-}
+    fn doubt_between(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.heading(one), self.heading(other));
+        self.columns.doubts.push(say!(
+            self.options.language,
+            "the skill may be in {one} or in {other}, and they differ",
+            "실력이 {one} 열인지 {other} 열인지 알 수 없습니다"
+        ));
+    }
 
-fn is_filled(cell: &str) -> bool {
-    !cell.is_empty() && !EMPTY_CELLS.iter().any(|word| word.eq_ignore_ascii_case(cell))
+    fn free(&self) -> impl Iterator<Item = usize> {
+        let columns = &self.columns;
+        (0..columns.uses.len())
+            .filter(|at| columns.uses[*at].is_none() && columns.grade != Some(*at))
+    }
+
+    fn heading(&self, column: usize) -> String {
+        quoted(&self.sheet.headings[column])
+    }
 }

@@ -1,19 +1,21 @@
 //! What words mean in one game: which is a tier and what it is worth, and which is a role.
 
 use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::sync::Arc;
 
 use evenmatch_terms::{Fault, Name, Points, closest, is_sane};
 use unicode_normalization::UnicodeNormalization;
 
 use super::say::say;
-use super::words::{Game, Words, key, visible};
+use super::words::{Cue, Game, Words, key, visible};
 use super::{Language, SplitOptions};
 use crate::error::quoted;
 
 const NUMERALS: [&str; 5] = ["i", "ii", "iii", "iv", "v"];
 const MAX_LEVEL_BYTES: usize = 160;
-const MOST_LETTERS_A_GLUED_ROLE: usize = 4;
+/// What a mark such as `8/10` may be out of.
+pub(super) const TOP_MARKS: [Points; 4] = [5.0, 10.0, 20.0, 100.0];
 const POINTS_A_DIVISION: f64 = 100.0;
 /// A number up to this after a tier is a division, never points.
 const MOST_DIVISIONS_TYPED: u32 = 9;
@@ -36,10 +38,13 @@ pub(super) struct Dialect {
 pub(super) enum Level {
     Unranked,
     Number(Points),
+    /// A mark, and what it is out of.
+    Mark(Points, Points),
     Tier(Name, Points),
 }
 
-/// A role as typed, with its mark: `!` for a first choice, `?` for a disliked one.
+/// A role as typed, with its mark: `!` for a first choice, `?` for a disliked one, and `-` before
+/// one that is refused.
 pub(super) struct Wish {
     /// `None` for any role.
     pub(super) role: Option<Name>,
@@ -50,7 +55,7 @@ impl Level {
     pub(super) fn rating(&self) -> Option<Points> {
         match self {
             Self::Unranked => None,
-            Self::Number(rating) | Self::Tier(_, rating) => Some(*rating),
+            Self::Number(rating) | Self::Mark(rating, _) | Self::Tier(_, rating) => Some(*rating),
         }
     }
 }
@@ -58,7 +63,7 @@ impl Level {
 impl Dialect {
     /// The games that a roster may be in, likeliest first.
     pub(super) fn candidates(options: &SplitOptions) -> Result<Vec<Self>, Fault> {
-        let words = Arc::new(Words::with(options.words.as_deref())?);
+        let words = Words::with(options.words.as_deref())?;
         let mut games = words.games();
         if let Some(asked) = &options.game {
             let unknown = Fault::at("game", format!("there is no game {}", quoted(asked)));
@@ -98,7 +103,7 @@ impl Dialect {
 
         // Later entries win: a role goes by the name that the user gave it.
         let mut roles: BTreeMap<_, _> =
-            words.any_role.iter().map(|word| (word.clone(), None)).collect();
+            words.list(Cue::AnyRole).iter().map(|word| (word.clone(), None)).collect();
         let asked = || asked_roles.iter().flatten();
         for role in game.roles.iter().chain(&game.other_roles).chain(asked()) {
             roles.extend(
@@ -108,6 +113,37 @@ impl Dialect {
         roles.extend(asked().map(|role| (key(role), Some(role.clone()))));
 
         Self { name: name.clone(), game, words: words.clone(), language, asked_roles, tiers, roles }
+    }
+
+    /// The same game, with these roles in place of its own.
+    pub(super) fn with_roles(&self, roles: Vec<Name>) -> Self {
+        let mut dialect = self.clone();
+        dialect.roles.retain(|_, role| role.is_none());
+        dialect.roles.extend(roles.iter().map(|role| (key(role), Some(role.clone()))));
+        Self { game: self.game.with_roles(roles), ..dialect }
+    }
+
+    /// Every role that a team may have, each once.
+    pub(super) fn all_roles(&self) -> Vec<Name> {
+        let own = || [&self.game.roles[..], &self.game.other_roles].concat();
+        let mut roles = self.asked_roles.clone().unwrap_or_else(own);
+        roles.sort();
+        roles.dedup();
+        roles
+    }
+
+    /// Whether some known word starts with this key.
+    pub(super) fn continues(&self, start: &str) -> bool {
+        fn has<T>(words: &BTreeMap<String, T>, start: &str) -> bool {
+            let mut later = words.range::<str, _>((Bound::Included(start), Bound::Unbounded));
+            later.next().is_some_and(|(word, _)| word.starts_with(start))
+        }
+        has(&self.words.cues, start) || has(&self.tiers, start) || has(&self.roles, start)
+    }
+
+    /// Whether the key is a tier of this game or of any other.
+    pub(super) fn is_tier(&self, key: &str) -> bool {
+        self.tiers.contains_key(key) || self.words.tiers.values().flatten().any(|word| word == key)
     }
 
     fn has_asked_roles(&self) -> bool {
@@ -127,6 +163,9 @@ impl Dialect {
         if text.len() > MAX_LEVEL_BYTES {
             return None;
         }
+        if let Some(mark) = stars(text) {
+            return Some(Ok(mark));
+        }
         let plain: String = text.nfkc().flat_map(char::to_lowercase).collect();
         // From the longest start down, so that `grand master` is not cut at `grand`, nor `t1` at `t`.
         let tier = word_ends(&plain)
@@ -137,9 +176,9 @@ impl Dialect {
             Some((tier, rest)) if rest.is_empty() || number.is_none() => {
                 self.within_tier(tier, &plain[..plain.len() - rest.len()], rest)
             }
-            _ if self.words.unranked.contains(&key(&plain)) => Some(Ok(Level::Unranked)),
+            _ if self.words.is(Cue::Unranked, &plain) => Some(Ok(Level::Unranked)),
             _ if self.is_another_games(&plain) => Some(Err(self.not_a_level(text))),
-            _ => number.map(|number| Ok(Level::Number(number))),
+            _ => number.map(Level::Number).or_else(|| self.mark(&plain)).map(Ok),
         }
     }
 
@@ -154,7 +193,14 @@ impl Dialect {
         })
     }
 
-    fn not_a_level(&self, text: &str) -> String {
+    /// `8/10`.
+    fn mark(&self, plain: &str) -> Option<Level> {
+        let (mark, top) = plain.split_once('/')?;
+        let (mark, top) = (self.number(mark)?, self.number(top)?);
+        (TOP_MARKS.contains(&top) && (0.0..=top).contains(&mark)).then_some(Level::Mark(mark, top))
+    }
+
+    pub(super) fn not_a_level(&self, text: &str) -> String {
         let (typed, title) = (quoted(text), self.title());
         let cause = say!(
             self.language,
@@ -165,34 +211,9 @@ impl Dialect {
         cause + &self.hint(closest(word, self.game.tiers.keys().map(Name::as_str)))
     }
 
-    /// The roles in a word, which Korean often runs together, as in `미드탑`. None for a filler.
-    pub(super) fn roles_in<'a>(&self, word: &'a str) -> Result<Vec<&'a str>, String> {
-        if word.len() > MAX_LEVEL_BYTES {
-            return Err(self.not_a_role(word));
-        }
-        let (mut roles, mut rest) = (Vec::new(), word);
-        while !rest.is_empty() {
-            let is_known = |start: &&str| {
-                self.wish(start).is_some() || self.words.fillers.contains(&key(start))
-            };
-            let ends = rest
-                .char_indices()
-                .take(MOST_LETTERS_A_GLUED_ROLE)
-                .filter(|(_, letter)| !letter.is_ascii());
-            let starts = ends.map(|(at, letter)| &rest[..at + letter.len_utf8()]);
-            let longest = starts
-                .chain([rest])
-                .filter(is_known)
-                .last()
-                .ok_or_else(|| self.not_a_role(word))?;
-            roles.extend(self.wish(longest).map(|_| longest));
-            rest = &rest[longest.len()..];
-        }
-        Ok(roles)
-    }
-
     pub(super) fn wish(&self, text: &str) -> Option<Wish> {
-        let (word, mark) = without_mark(text);
+        let (word, mark) =
+            text.strip_prefix('-').map_or_else(|| without_mark(text), |word| (word, Some('-')));
         Some(Wish { role: self.roles.get(&key(word))?.clone(), mark })
     }
 
@@ -231,15 +252,20 @@ impl Dialect {
             .unwrap_or_default()
     }
 
-    /// `1500`, `1,500.5` or `1500점`.
+    /// `1500`, `1,500.5`, `1.5k` or `1500점`.
     fn number(&self, plain: &str) -> Option<Points> {
+        if let Some(thousands) =
+            plain.strip_suffix('k').and_then(|digits| digits.parse::<f64>().ok())
+        {
+            return Some((thousands * 1000.0).round()).filter(|number| is_sane(*number));
+        }
         let digits = plain.trim_end_matches(char::is_alphabetic);
         let unit = key(&plain[digits.len()..]);
         let (whole, _) = digits.split_once('.').unwrap_or((digits.trim_end(), ""));
         let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
         let number = digits.trim().replace(',', "").parse().ok();
         number.filter(|number| {
-            is_sane(*number) && is_grouped && (unit.is_empty() || self.words.points.contains(&unit))
+            is_sane(*number) && is_grouped && (unit.is_empty() || self.words.is(Cue::Points, &unit))
         })
     }
 
@@ -251,13 +277,21 @@ impl Dialect {
             .zip(word_ends(rest))
             .map(|(start, end)| rest[start..end].trim_matches([' ', '_', '-']));
         let mut pieces: Vec<&str> = pieces.filter(|piece| !piece.is_empty()).collect();
-        let has_unit = pieces.pop_if(|last| self.words.points.contains(&key(last))).is_some();
+        let has_unit = pieces.pop_if(|last| self.words.is(Cue::Points, last)).is_some();
         let count = |piece: &str| piece.parse::<u16>().ok().map(u32::from);
         let division = |piece: &str| {
             count(piece).or((1..).zip(NUMERALS).find(|(_, n)| *n == piece).map(|(n, _)| n))
         };
         let is_divided = self.game.divisions > 1 && !self.game.undivided.contains(tier);
         let (division, points) = match pieces[..] {
+            // In `B 1500` and `다 1520점`, the letter is a name or a role.
+            [one]
+                if is_divided
+                    && typed.chars().count() == 1
+                    && count(one).is_some_and(|n| n > 100) =>
+            {
+                return None;
+            }
             [] if !has_unit => (None, 0),
             [one] if has_unit => (None, count(one)?),
             [one]
@@ -296,6 +330,13 @@ impl Dialect {
     }
 }
 
+/// `★★★★☆`, or `★★★★`.
+pub(super) fn stars(text: &str) -> Option<Level> {
+    let (count, full) = (text.chars().take(6).count(), text.trim_end_matches('☆'));
+    let is_mark = (1..=5).contains(&count) && full.chars().all(|star| matches!(star, '★' | '⭐'));
+    is_mark.then(|| Level::Mark(full.chars().count() as f64, 5.0))
+}
+
 /// A word, and the `!` or `?` at its end.
 pub(super) fn without_mark(text: &str) -> (&str, Option<char>) {
     let marked = |marks: [char; 2]| Some((text.strip_suffix(marks)?.trim_end(), Some(marks[0])));
@@ -309,7 +350,10 @@ pub(super) fn without_mark(text: &str) -> (&str, Option<char>) {
 fn spellings(known: &BTreeMap<Name, Vec<String>>, name: &Name) -> Vec<String> {
     let own = key(name);
     let is_letter = own.len() == 1 && !known.contains_key(name);
-    known.values().find(|keys| !is_letter && keys.contains(&own)).cloned().unwrap_or(vec![own])
+    // `mid` is a role's name, and also how football spells another.
+    let named = known.iter().find(|(known, _)| key(known) == own).map(|(_, keys)| keys);
+    let spelled = || known.values().find(|keys| !is_letter && keys.contains(&own));
+    named.or_else(spelled).cloned().unwrap_or(vec![own])
 }
 
 /// The places where a run of letters, of digits, or of anything else ends.

@@ -7,9 +7,10 @@ use evenmatch_terms::{BadId, MAX_MAGNITUDE, Name, PlayerId, Points, is_sane};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::description::Description;
 use super::dialect::{Dialect, Level, Wish};
 use super::say::say;
-use super::words::visible;
+use super::words::{Cue, visible};
 
 /// One player, with tiers and roles still in the user's own words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -22,13 +23,13 @@ pub struct Entry {
     /// Left out, they are unranked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating: Option<Skill>,
-    /// The roles that they accept, first choice first. `mid!` marks a first choice, and `top?` a
-    /// disliked role. Empty means any.
+    /// The roles that they accept, first choice first. `mid!` marks a first choice, `top?` a
+    /// disliked role, and `-jungle` a refused one. Empty means any.
     pub roles: Vec<String>,
     /// Their skill in particular roles.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub role_ratings: BTreeMap<String, Skill>,
-    /// Players with the same label are in one team.
+    /// Players with the same label are in one team. A partner's name does the same.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub party: Option<Name>,
     /// Players who share a label are in different teams.
@@ -82,9 +83,23 @@ impl Skill {
                 "점수는 ±{MAX_MAGNITUDE} 이내의 숫자여야 합니다"
             )),
             Self::Text(text) if text.trim().is_empty() => Ok(Level::Unranked),
-
-            Self::Text(text) => dialect.level(text.trim()),
+            Self::Text(text) => dialect.try_level(text.trim()).unwrap_or_else(|| {
+                dialect
+                    .level(&Description::of_cell(text, dialect, false)?.skill.unwrap_or_default())
+            }),
         }
+    }
+
+    pub(super) fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    fn typed(text: &str) -> Self {
+        text.replace(',', "")
+            .parse()
+            .ok()
+            .filter(|number| is_sane(*number))
+            .map_or_else(|| Self::Text(text.into()), Self::Number)
     }
 }
 
@@ -92,6 +107,20 @@ impl Entry {
     /// A player of whom only the name is known.
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
+    }
+
+    pub(super) fn described(name: &str, description: &Description, line: u64) -> Self {
+        let in_roles = description.role_skills.iter();
+        Self {
+            rating: description.skill.as_deref().map(Skill::typed),
+            roles: description.roles.clone(),
+            role_ratings: in_roles
+                .map(|(role, skill)| (role.clone(), Skill::typed(skill)))
+                .collect(),
+            reserve: description.cues.contains(&Cue::Reserve),
+            line: Some(line),
+            ..Self::named(name)
+        }
     }
 
     pub(super) fn is_rated(&self) -> bool {
@@ -126,29 +155,27 @@ impl Entry {
         }
         if !are_roles_off {
             player.role = self.role.as_deref().map(one_role).transpose()?;
-            take_wishes(&mut player, &self.wishes(dialect)?);
+            take_wishes(&mut player, &wishes(&self.roles, dialect)?, dialect)?;
         }
         Ok(Understood { player, level, role_levels })
     }
-
-    fn wishes(&self, dialect: &Dialect) -> Result<Vec<Wish>, String> {
-        let mut wishes = Vec::new();
-        for text in &self.roles {
-            if let Some(wish) = dialect.wish(text) {
-                wishes.push(wish);
-                continue;
-            }
-            for word in text.split_whitespace() {
-                wishes.extend(
-                    dialect.roles_in(word)?.into_iter().filter_map(|role| dialect.wish(role)),
-                );
-            }
-        }
-        Ok(wishes)
-    }
 }
 
-fn take_wishes(player: &mut Player, wishes: &[Wish]) {
+/// A list of roles may be the pieces of a phrase, such as `미드` and `탑 빼고`.
+pub(super) fn wishes(roles: &[String], dialect: &Dialect) -> Result<Vec<Wish>, String> {
+    let plain =
+        |roles: &[String]| roles.iter().map(|role| dialect.wish(role)).collect::<Option<Vec<_>>>();
+    if let Some(wishes) = plain(roles) {
+        return Ok(wishes);
+    }
+    let (refused, wanted): (Vec<_>, Vec<_>) =
+        roles.iter().cloned().partition(|role| role.starts_with('-'));
+    let mut roles = Description::of_cell(&wanted.join("/"), dialect, true)?.roles;
+    roles.extend(refused);
+    roles.iter().map(|role| dialect.wish(role).ok_or_else(|| dialect.not_a_role(role))).collect()
+}
+
+fn take_wishes(player: &mut Player, wishes: &[Wish], dialect: &Dialect) -> Result<(), String> {
     let roles = |is_meant: &dyn Fn(&Wish) -> bool| -> Vec<Name> {
         let mut roles: Vec<Name> = wishes
             .iter()
@@ -166,9 +193,22 @@ fn take_wishes(player: &mut Player, wishes: &[Wish]) {
         player.preferred.extend(first.and_then(|wish| wish.role.clone()));
     }
     // Someone who only says what they dislike takes the other roles too.
-    if wishes.iter().all(|wish| wish.role.is_some())
-        && wishes.iter().any(|wish| wish.mark != Some('?'))
-    {
-        player.roles = roles(&|_| true);
+    let is_wanted = |wish: &Wish| matches!(wish.mark, None | Some('!'));
+    let takes_any = wishes.iter().any(|wish| wish.role.is_none()) || !wishes.iter().any(is_wanted);
+    let refused = roles(&|wish| wish.mark == Some('-'));
+    if takes_any && refused.is_empty() {
+        return Ok(());
     }
+    let wanted = roles(&|wish| wish.mark != Some('-'));
+    player.roles = if takes_any || wanted.iter().all(|role| refused.contains(role)) {
+        dialect.all_roles()
+    } else {
+        wanted
+    };
+    player.roles.retain(|role| !refused.contains(role));
+    player.preferred.retain(|role| !refused.contains(role));
+    if player.roles.is_empty() {
+        return Err(say!(dialect.language, "every role is refused", "가능한 포지션이 없습니다"));
+    }
+    Ok(())
 }

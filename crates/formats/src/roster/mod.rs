@@ -9,35 +9,53 @@
 //! assert_eq!((answer.split.gap, answer.split.optimal), (0.0, true));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A reader accounts for everything. Each word or column is used, or named in a note, or, if it
+//! could change the teams, stops the split with a problem or a doubt.
 
 mod answer;
+mod chat;
 mod columns;
+mod description;
 mod dialect;
 mod entry;
+mod headings;
 mod line;
+mod list;
+mod listing;
+mod messages;
 mod options;
+mod partners;
 mod paste;
+mod reading;
 mod refusal;
 mod request;
+mod rows;
 mod say;
-mod tokens;
+mod scale;
+mod seats;
+mod sheet;
+mod terms;
 mod wording;
 mod words;
 
 use std::collections::BTreeMap;
 
 pub use answer::Answer;
+pub use columns::Column;
 use dialect::Dialect;
 pub use entry::{Entry, Skill};
 pub use evenmatch_balance::{Hooks, Placement, Player, Round, Split};
 pub use evenmatch_terms::Language;
-use evenmatch_terms::{Fault, MAX_PLAYERS, Name, PlayerId, Points};
+use evenmatch_terms::{Fault, Name, PlayerId, Points};
+use listing::Listing;
+pub use listing::Problem;
 pub use options::SplitOptions;
+use reading::Reading;
 pub use refusal::SplitError;
-pub use request::are_marks;
-use say::say;
+pub use scale::Scale;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 pub use wording::Wording;
 pub use words::BUILT_IN_WORDS;
 
@@ -46,8 +64,6 @@ use crate::{ReadError, Source, TableOptions};
 
 /// The most bytes that a roster may unpack to.
 pub const MAX_ROSTER_BYTES: u64 = 16 << 20;
-/// The most lines that hold something. A lobby's chat has more lines than players.
-const MAX_LINES: usize = 3 * MAX_PLAYERS;
 
 /// The players that could be read, and the lines that could not.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -57,7 +73,12 @@ pub struct Roster {
     pub players: Vec<Entry>,
     /// The lines that could not be read.
     pub problems: Vec<Problem>,
-    /// What was passed over.
+    /// What must be said of a table's columns, in `options.columns` or `options.ignore_columns`,
+    /// before there can be teams.
+    pub doubts: Vec<String>,
+    /// A table's columns, and what each was read as.
+    pub columns: Vec<Column>,
+    /// How it was read, and then what was passed over.
     pub notes: Vec<String>,
     /// The game that the tiers and roles were read in.
     pub game: Name,
@@ -67,27 +88,6 @@ pub struct Roster {
     options: SplitOptions,
     #[serde(skip)]
     stored: BTreeMap<PlayerId, Points>,
-}
-
-/// A line that could not be read.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "RosterProblem")]
-#[non_exhaustive]
-pub struct Problem {
-    /// Counted from 1. For players given as a list, the place in the list.
-    pub line: u64,
-    /// The line, or the player's name. It may be empty.
-    pub text: String,
-    /// The cause.
-    pub message: String,
-}
-
-/// What a reader found, before its words are understood.
-#[derive(Clone, Default)]
-struct Listing {
-    entries: Vec<Entry>,
-    problems: Vec<Problem>,
-    notes: Vec<String>,
 }
 
 impl Roster {
@@ -100,16 +100,7 @@ impl Roster {
         let source = source.clone().with_limit(source.held_limit().min(MAX_ROSTER_BYTES));
         let in_file = |fault| ReadError::from_fault(source.name(), fault);
         options.check().map_err(in_file)?;
-        let dialects = Dialect::candidates(&options).map_err(in_file)?;
-        if let Some(listing) = columns::read(&source, reading, &options, &dialects)? {
-            return Self::in_likeliest(dialects, options, |_| listing.clone()).map_err(in_file);
-        }
-        let text = source.text()?;
-        if text.lines().filter(|line| !line.trim().is_empty()).count() > MAX_LINES {
-            return Err(source.error(format!("a roster has at most {MAX_LINES} lines")));
-        }
-        Self::in_likeliest(dialects, options, |dialect| paste::read(&text, dialect))
-            .map_err(in_file)
+        Ok(Self::new(reading::read(&source, reading, &options)?, options))
     }
 
     /// Reads text, which may also be a table.
@@ -122,7 +113,10 @@ impl Roster {
         options.check()?;
         (1..).zip(&mut entries).for_each(|(place, entry)| entry.line = entry.line.or(Some(place)));
         let listing = Listing { entries, ..Listing::default() };
-        Self::in_likeliest(Dialect::candidates(&options)?, options, |_| listing.clone())
+        Ok(Self::new(
+            reading::of_entries(listing, &Dialect::candidates(&options)?, false)?,
+            options,
+        ))
     }
 
     /// Everyone's name, for looking up stored ratings.
@@ -130,7 +124,7 @@ impl Roster {
         self.players.iter().filter_map(|entry| entry.name.parse().ok()).collect()
     }
 
-    /// Uses these ratings in place of the roster's own. A rating in a role keeps its distance.
+    /// Uses these ratings, in points, in place of the roster's own. A rating in a role keeps its distance.
     pub fn use_ratings(&mut self, stored: impl IntoIterator<Item = (PlayerId, Points)>) {
         self.stored.extend(stored);
     }
@@ -143,7 +137,10 @@ impl Roster {
             let fault = Fault::at("pin", format!("{} is not in the roster", quoted(name)));
             return Err(fault.suggest(name, names.iter().map(String::as_str)));
         };
-        match (self.dialect.wish(place), columns::team_number(place)) {
+        match (
+            self.dialect.wish(place).filter(|_| place.parse::<u8>().is_err()),
+            rows::team_number(place),
+        ) {
             (Some(_), _) => entry.role = Some(place.into()),
             (None, Some(team)) => entry.team = Some(team),
             (None, None) => {
@@ -153,71 +150,13 @@ impl Roster {
         Ok(())
     }
 
-    /// The roster in the first game that fits it best.
-    fn in_likeliest(
-        dialects: Vec<Dialect>,
-        options: SplitOptions,
-        list: impl Fn(&Dialect) -> Listing,
-    ) -> Result<Self, Fault> {
-        let mut best: Option<(Listing, Dialect)> = None;
-        for dialect in dialects {
-            let listing = list(&dialect);
-            if listing.entries.len() > MAX_PLAYERS || listing.problems.len() > MAX_LINES {
-                return Err(Fault::new(format!("a roster has at most {MAX_PLAYERS} players")));
-            }
-            let listing = listing.understood(&dialect);
-            let misfit = listing.misfit();
-            if best.as_ref().is_none_or(|(best, _)| misfit < best.misfit()) {
-                best = Some((listing, dialect));
-            }
-            if misfit == (0, 0) {
-                break;
-            }
-        }
-        let (Listing { entries, problems, notes }, dialect) =
-            best.ok_or_else(|| Fault::new("no game is known"))?;
-        Ok(Self {
-            players: entries,
-            problems,
-            notes,
-            game: dialect.name.clone(),
-            dialect,
-            options,
-            stored: BTreeMap::new(),
-        })
-    }
-}
-
-impl Listing {
-    /// How many lines could not be read, and then how many have no skill.
-    fn misfit(&self) -> (usize, usize) {
-        (self.problems.len(), self.entries.iter().filter(|entry| !entry.is_rated()).count())
-    }
-
-    /// Turns each entry whose words mean nothing in this game, or whose name is taken, into a problem.
-    fn understood(mut self, dialect: &Dialect) -> Self {
-        let mut lines_by_name = BTreeMap::new();
-        self.entries.retain_mut(|entry| {
-            entry.name = words::visible(&entry.name);
-            let line = entry.line.unwrap_or_default();
-            let taken = |first| {
-                say!(
-                    dialect.language,
-                    "the same name is on line {first}",
-                    "{first}번째 줄에 같은 이름이 있습니다"
-                )
-            };
-            let message =
-                entry.understand(dialect).err().or(lines_by_name.get(&entry.name).map(taken));
-            let Some(message) = message else {
-                lines_by_name.insert(entry.name.clone(), line);
-                return true;
-            };
-            self.problems.push(Problem { line, text: entry.name.clone(), message });
-            false
-        });
-        self.problems.sort_by_key(|problem| problem.line);
-        self
+    fn new(reading: Reading, options: SplitOptions) -> Self {
+        let Reading { listing, dialect, summary, mut notes, columns, doubts } = reading;
+        notes.splice(0..0, (!summary.is_empty()).then_some(summary));
+        notes.extend(listing.notes(&dialect));
+        let Listing { entries: players, problems, .. } = listing;
+        let (game, stored) = (dialect.name.clone(), BTreeMap::new());
+        Self { players, problems, doubts, columns, notes, game, dialect, options, stored }
     }
 }
 

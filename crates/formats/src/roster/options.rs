@@ -59,8 +59,8 @@ pub struct SplitOptions {
     pub rounds: usize,
     /// The longest that the search may take.
     pub time: Span,
-    /// The game whose tiers and roles are meant: `lol`, `overwatch`, `valorant`, or one from
-    /// `words`. Left out, it is the first in which the most lines can be read.
+    /// The game whose tiers and roles are meant: `lol`, `overwatch`, `valorant`, `football`,
+    /// `dota`, or one from `words`. Left out, it is the first in which the most lines can be read.
     pub game: Option<String>,
     /// A table of tiers of your own, each with its rating.
     pub tiers: BTreeMap<Name, Points>,
@@ -70,8 +70,12 @@ pub struct SplitOptions {
     pub unranked: Option<Skill>,
     /// The ladder whose stored ratings stand in for those of the roster.
     pub ladder: Option<Name>,
-    /// The heading of a field's column, where it is not a usual one.
+    /// The key of the group whose ratings stand in for those of the roster.
+    pub group: Option<String>,
+    /// The heading or the number of a field's column, where it is not found by itself.
     pub columns: BTreeMap<String, String>,
+    /// The columns that are not to be read.
+    pub ignore_columns: Vec<String>,
     /// Split without the lines that cannot be read, and name them in a note.
     pub skip_bad: bool,
     /// The language of notes, problems and chat text.
@@ -92,6 +96,9 @@ impl SplitOptions {
             if !(least..=most).contains(&count) {
                 return Err(Fault::at(key, format!("must be from {least} to {most}")));
             }
+        }
+        if self.ladder.is_some() && self.group.is_some() {
+            return Err(Fault::at("group", "give a ladder or a group, not both"));
         }
         if self.time > LONGEST_TIME {
             return Err(Fault::at("time", format!("is at most {LONGEST_TIME}")));
@@ -125,7 +132,9 @@ impl Default for SplitOptions {
             words: None,
             unranked: None,
             ladder: None,
+            group: None,
             columns: BTreeMap::new(),
+            ignore_columns: Vec::new(),
             skip_bad: false,
             language: Language::English,
         }

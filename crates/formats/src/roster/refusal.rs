@@ -13,6 +13,9 @@ pub enum SplitError {
     /// Some lines could not be read.
     #[error("{}", wording::problems(.0, *.1))]
     Unreadable(Vec<Problem>, Language),
+    /// It is not clear what some columns hold.
+    #[error("{}", .0.join("\n  "))]
+    Unclear(Vec<String>),
     /// An option or a player is not sound.
     #[error(transparent)]
     Invalid(#[from] Fault),

@@ -3,37 +3,49 @@
 use evenmatch_balance::{Player, Request};
 use evenmatch_terms::{Fault, Name, PlayerId, Points, START_RATING, Span};
 
-use super::Roster;
-use super::columns::is_tier_heading;
 use super::dialect::Level;
 use super::entry::Understood;
+use super::headings::is_tier_heading;
 use super::say::say;
 use super::wording::{figure, joined};
 use super::words::visible;
+use super::{Roster, Scale, seats};
 use crate::error::quoted;
 
-const HIGHEST_MARK: Points = 100.0;
 /// The default steps get this long, so that on a usual machine they end the search before the clock
 /// does, and the answer is the same each time.
 const TIME_FOR_DEFAULT_STEPS: Span = Span::from_millis(1500);
 
 impl Roster {
+    /// What the roster's skills are counted in.
+    pub fn scale(&self) -> Scale {
+        let skills = self
+            .players
+            .iter()
+            .flat_map(|entry| entry.rating.iter().chain(entry.role_ratings.values()));
+        Scale::of(
+            skills.filter_map(|skill| skill.level(&self.dialect).ok()).collect::<Vec<_>>().iter(),
+        )
+    }
+
     pub(super) fn request(&self, notes: &mut Vec<String>) -> Result<Request, Fault> {
-        let options = &self.options;
+        let (options, scale) = (&self.options, self.scale());
         let understand = |entry: &super::Entry| {
             entry.understand(&self.dialect).map_err(|cause| Fault::at(&entry.name, cause))
         };
         let mut players = self.players.iter().map(understand).collect::<Result<Vec<_>, _>>()?;
+        let has_tiers = players.iter().any(|one| tier_of(one).is_some());
         notes.extend(self.tier_note(&players));
         self.stratify(&mut players)?;
-        let players = self.rate(players, notes)?;
-        notes.extend(are_marks(&players).then(|| {
-            say!(
+        let players = self.rate(players, scale, notes)?;
+        if let Scale::Marks(top) = scale {
+            let unit = scale.unit();
+            notes.push(say!(
                 options.language,
-                "win chances mean little here: they take ratings as points around 1500",
-                "승률은 1500점 안팎의 점수를 전제로 하므로 여기서는 큰 의미가 없습니다"
-            )
-        }));
+                "skills are read as marks out of {top}, each worth {unit} rating points",
+                "실력은 {top}점 만점으로 읽었습니다 (1점은 레이팅 {unit}점)"
+            ));
+        }
 
         let as_typed = |groups: &[Vec<PlayerId>]| -> Vec<Vec<PlayerId>> {
             let name = |name: &PlayerId| visible(name).parse().unwrap_or(name.clone());
@@ -44,9 +56,19 @@ impl Roster {
             apart.extend(entry.avoid.iter().map(|other| vec![player.name.clone(), other.clone()]));
         }
         let mut request = Request::new(players, options.teams);
-        request.team_size = options.team_size;
-        request.roles = self.seats(notes);
+        request.roles = self.seats(&request.players, notes);
+        request.team_size = options.team_size.or_else(|| self.team_size(&request, has_tiers));
+        request.empty_seat /= scale.unit();
         request.bench = options.bench;
+        let (count, teams) = (request.players.len(), options.teams);
+        let is_size_open = request.roles.is_empty() && request.team_size.is_none();
+        if options.bench && is_size_open && count.is_multiple_of(teams) {
+            notes.push(say!(
+                options.language,
+                "nobody sits out, since {count} players make {teams} even teams: for smaller teams, give their size",
+                "{count}명이 {teams}팀으로 나누어떨어져 쉬는 사람이 없습니다. 더 작은 팀을 원하면 팀 인원을 정해 주세요"
+            ));
+        }
         (request.together, request.apart) = (as_typed(&options.together), as_typed(&apart));
         request.spread_unranked = options.spread_unranked;
         request.weights = options.weights;
@@ -62,10 +84,13 @@ impl Roster {
     fn rate(
         &self,
         players: Vec<Understood>,
+        scale: Scale,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Player>, Fault> {
         let language = self.options.language;
-        let stored = |one: &Understood| self.stored.get(&one.player.name).copied();
+        let stored = |one: &Understood| {
+            self.stored.get(&one.player.name).map(|rating| scale.of_points(*rating))
+        };
         let known = |one: &Understood| stored(one).or(typed_rating(one));
         let asked =
             self.options.unranked.as_ref().map(|skill| skill.level(&self.dialect)).transpose();
@@ -92,8 +117,14 @@ impl Roster {
             }
             rated.push(player);
         }
-        if let Some(ladder) = &self.options.ladder {
-            let (found, all) = (players.iter().filter_map(stored).count(), players.len());
+        let (found, all) = (players.iter().filter_map(stored).count(), players.len());
+        if self.options.group.is_some() {
+            notes.push(say!(
+                language,
+                "{found} of {all} players have a rating in the group",
+                "{all}명 중 {found}명은 모임에 저장된 점수를 씁니다"
+            ));
+        } else if let Some(ladder) = &self.options.ladder {
             notes.push(say!(
                 language,
                 "{found} of {all} players have a rating on the ladder `{ladder}`",
@@ -159,7 +190,7 @@ impl Roster {
     }
 
     /// One team's seats: those asked for, or else the game's, if the roster looks made for them.
-    fn seats(&self, notes: &mut Vec<String>) -> Vec<Name> {
+    fn seats(&self, players: &[Player], notes: &mut Vec<String>) -> Vec<Name> {
         if let Some(asked) = &self.dialect.asked_roles {
             return asked.clone();
         }
@@ -173,7 +204,15 @@ impl Roster {
                 .team_size
                 .map_or(full_teams(regulars) <= teams, |size| size == seats.len());
         let is_pinned = self.players.iter().any(|entry| entry.role.is_some());
-        if fits && (2 * naming >= regulars && naming > 0 || is_pinned) {
+        let is_wanted = 2 * naming >= regulars && naming > 0 || is_pinned;
+        let game = &self.dialect.game;
+        let seats = match game.shares_roles {
+            true => seats::shared(players, &game.other_roles, teams),
+            false => seats.clone(),
+        };
+        let is_shared =
+            game.shares_roles && self.options.team_size.is_none_or(|size| size <= seats.len());
+        if is_wanted && (fits || is_shared) {
             let roles =
                 joined(&seats.iter().map(|role| self.dialect.role_label(role)).collect::<Vec<_>>());
             notes.push(say!(
@@ -181,7 +220,7 @@ impl Roster {
                 "each team's roles are {roles}",
                 "팀마다 포지션은 {roles}입니다"
             ));
-            return seats.clone();
+            return seats;
         }
         let unused = || {
             say!(
@@ -193,11 +232,20 @@ impl Roster {
         notes.extend((naming > 0).then(unused));
         Vec::new()
     }
-}
 
-/// Whether the ratings look like marks out of 10 or 100, not points on the usual scale.
-pub fn are_marks(players: &[Player]) -> bool {
-    !players.is_empty() && players.iter().all(|player| player.rating <= HIGHEST_MARK)
+    /// Shared seats are more than a team fills. And with a bench, teams have the size of the game
+    /// whose tiers were typed, whether or not anyone names a role.
+    fn team_size(&self, request: &Request, has_tiers: bool) -> Option<usize> {
+        let (game, teams) = (&self.dialect.game, request.teams);
+        let regulars = request.players.iter().filter(|player| !player.reserve).count();
+        if !request.roles.is_empty() {
+            let is_shared = game.shares_roles && self.dialect.asked_roles.is_none();
+            return is_shared.then(|| regulars.div_ceil(teams));
+        }
+        let is_known = game.title.is_some() && (has_tiers || self.options.game.is_some());
+        let size = game.team_size.unwrap_or(game.roles.len());
+        (self.options.bench && is_known && size > 0 && regulars > size * teams).then_some(size)
+    }
 }
 
 /// Someone with ratings only in roles has their mean.

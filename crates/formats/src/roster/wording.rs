@@ -53,7 +53,13 @@ impl Wording<'_> {
     /// The gap and how sure it is, the lane gaps, and the snake draft, a line each.
     pub fn summary(self, split: &Split) -> Vec<String> {
         let (gap, cost, bound) = (figure(split.gap), figure(split.cost), figure(split.bound));
+        let is_uneven = split.warnings.contains(&Warning::UnevenTeams);
         let mut lines = vec![match (split.cost == split.gap, split.optimal) {
+            (false, true) if is_uneven => say!(
+                self.language,
+                "Gap: {gap}; with the empty seat counted, a cost of {cost}, proven the lowest",
+                "평균 차이: {gap}, 빈자리를 감안한 비용 {cost} (최적임이 증명됨)"
+            ),
             (true, true) => say!(
                 self.language,
                 "Gap: {gap}, proven the smallest",
@@ -100,7 +106,7 @@ impl Wording<'_> {
             Warning::OneSided { win_chance } => {
                 format!("우세 팀의 승률이 {:.1}%로, 45–55%를 벗어납니다", win_chance * 100.0)
             }
-            Warning::UnevenTeams => "팀 인원이 다릅니다. 수치는 팀 평균만 비교한 것입니다".into(),
+            Warning::UnevenTeams => "팀 인원이 달라서, 적은 팀에 더 강한 사람을 배정합니다".into(),
             Warning::UnrankedBunched => "조건 때문에 언랭을 고르게 나누지 못했습니다".into(),
             Warning::Repeated => "새 조합을 찾지 못해 이전 조합을 다시 보여 줍니다".into(),
             Warning::Broken { rule } => format!("지켜지지 않은 조건: {}", self.korean_rule(rule)),

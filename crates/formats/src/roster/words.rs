@@ -1,7 +1,7 @@
 //! The vocabulary of rosters, as data: `words.toml`, and whatever a user adds to it.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use evenmatch_terms::{Fault, MAX_MAGNITUDE, Name, Points, is_sane};
 use serde::Deserialize;
@@ -15,35 +15,68 @@ const MAX_GAMES: usize = 10;
 const MAX_TIERS: usize = 200;
 const MAX_DIVISIONS: u32 = 10;
 
+/// What the words of one of the file's lists do in a line. A word in two lists is of the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Cue {
+    Unranked,
+    AnyRole,
+    NameLabels,
+    FirstChoice,
+    SecondChoice,
+    Also,
+    Not,
+    Except,
+    Cannot,
+    Past,
+    Coming,
+    NotComing,
+    Remarks,
+    Partner,
+    Reserve,
+    Fillers,
+    // The rest mean something only in their place.
+    Endings,
+    Points,
+    Age,
+    AlsoNames,
+    Titles,
+    Sample,
+    Joined,
+    Left,
+}
+
 /// Once parsed, every word but the lobby's phrases is held as its [`key`].
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields, default)]
 pub(super) struct Words {
-    pub(super) unranked: Vec<String>,
-    pub(super) any_role: Vec<String>,
-    pub(super) points: Vec<String>,
-    pub(super) fillers: Vec<String>,
-    pub(super) reserve: Vec<String>,
-    pub(super) sample: Vec<String>,
-    pub(super) joined: Vec<String>,
-    pub(super) left: Vec<String>,
+    #[serde(default)]
     pub(super) tiers: BTreeMap<Name, Vec<String>>,
+    #[serde(default)]
     pub(super) roles: BTreeMap<Name, Vec<String>>,
+    #[serde(default)]
     games: BTreeMap<Name, Game>,
-    /// The games that a user added, which are tried first.
+    #[serde(flatten)]
+    lists: BTreeMap<Cue, Vec<String>>,
+    /// The lists that each word is in. A tier of any game is here too, perhaps in none.
     #[serde(skip)]
-    own_games: Vec<Name>,
+    pub(super) cues: BTreeMap<String, Vec<Cue>>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(super) struct Game {
+    /// Games are tried on a roster from the lowest up, so a user's own come first.
+    order: u32,
     pub(super) title: Option<Name>,
     pub(super) korean_title: Option<Name>,
     /// One team's seats.
     pub(super) roles: Vec<Name>,
+    /// The players in a team, for a game with no fixed seats.
+    pub(super) team_size: Option<usize>,
     /// Roles that players name, but that have no fixed seats.
     pub(super) other_roles: Vec<Name>,
+    /// The teams get seats for `other_roles` in the numbers that the roster has players for.
+    pub(super) shares_roles: bool,
     pub(super) korean_roles: BTreeMap<Name, Name>,
     /// A sign-up line may give one tier for each role, in order.
     pub(super) tier_per_role: bool,
@@ -58,31 +91,43 @@ pub(super) struct Game {
 
 impl Words {
     /// The built-in words, with those of the TOML text `own`.
-    pub(super) fn with(own: Option<&str>) -> Result<Self, Fault> {
-        static BUILT_IN: LazyLock<Result<Words, Fault>> =
-            LazyLock::new(|| Words::parse(BUILT_IN_WORDS));
-        let mut words = BUILT_IN.clone()?;
-        let Some(own) = own.map(Self::parse).transpose()? else { return Ok(words) };
-        words.unranked.extend(own.unranked);
-        words.any_role.extend(own.any_role);
-        words.points.extend(own.points);
-        words.fillers.extend(own.fillers);
-        words.reserve.extend(own.reserve);
-        words.sample.extend(own.sample);
-        words.joined.extend(own.joined);
-        words.left.extend(own.left);
+    pub(super) fn with(own: Option<&str>) -> Result<Arc<Self>, Fault> {
+        static BUILT_IN: LazyLock<Result<Arc<Words>, Fault>> =
+            LazyLock::new(|| Words::parse(BUILT_IN_WORDS).map(Words::indexed));
+        let built_in = BUILT_IN.clone()?;
+        let Some(own) = own.map(Self::parse).transpose()? else { return Ok(built_in) };
+        let mut words = Arc::unwrap_or_clone(built_in);
+        for (cue, more) in own.lists {
+            words.lists.entry(cue).or_default().extend(more);
+        }
         for (known, added) in [(&mut words.tiers, own.tiers), (&mut words.roles, own.roles)] {
             added.into_iter().for_each(|(name, more)| known.entry(name).or_default().extend(more));
         }
-        words.own_games = own.games.keys().cloned().collect();
         words.games.extend(own.games);
-        Ok(words)
+        Ok(words.indexed())
+    }
+
+    fn indexed(mut self) -> Arc<Self> {
+        self.cues = self.tiers.values().flatten().map(|word| (word.clone(), Vec::new())).collect();
+        for (cue, list) in &self.lists {
+            list.iter().for_each(|word| self.cues.entry(word.clone()).or_default().push(*cue));
+        }
+        Arc::new(self)
+    }
+
+    pub(super) fn list(&self, cue: Cue) -> &[String] {
+        self.lists.get(&cue).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the word is in this list.
+    pub(super) fn is(&self, cue: Cue, word: &str) -> bool {
+        self.cues.get(&key(word)).is_some_and(|cues| cues.contains(&cue))
     }
 
     /// Every game, in the order in which to try them on a roster.
     pub(super) fn games(&self) -> Vec<(&Name, &Game)> {
         let mut games: Vec<_> = self.games.iter().collect();
-        games.sort_by_key(|(name, _)| !self.own_games.contains(name));
+        games.sort_by_key(|(_, game)| game.order);
         games
     }
 
@@ -111,16 +156,13 @@ impl Words {
         for (name, game) in &words.games {
             game.check().map_err(|fault| fault.within(name).within("games").within("words"))?;
         }
-        let Self { unranked, any_role, points, fillers, reserve, sample, tiers, roles, .. } =
-            &mut words;
+        let Self { lists, tiers, roles, .. } = &mut words;
         for (name, spellings) in tiers.iter_mut().chain(roles.iter_mut()) {
             spellings.push(name.to_string());
         }
-        let lists = [unranked, any_role, points, fillers, reserve, sample]
-            .into_iter()
-            .chain(tiers.values_mut())
-            .chain(roles.values_mut());
-        lists.flatten().for_each(|word| *word = key(word));
+        let keyed = lists.iter_mut().filter(|(cue, _)| !matches!(cue, Cue::Joined | Cue::Left));
+        let keyed = keyed.map(|(_, list)| list).chain(tiers.values_mut()).chain(roles.values_mut());
+        keyed.flatten().for_each(|word| *word = key(word));
         Ok(words)
     }
 }
@@ -131,6 +173,11 @@ impl Game {
         let (title, korean_title) = (None, None);
         let game = Self { title, korean_title, tiers: tiers.clone(), divisions: 0, ..self.clone() };
         game.check().map(|()| Self { undivided: Vec::new(), ..game })
+    }
+
+    /// The same tiers, with roles that a sheet names and no game has.
+    pub(super) fn with_roles(&self, other_roles: Vec<Name>) -> Self {
+        Self { roles: Vec::new(), other_roles, shares_roles: true, ..self.clone() }
     }
 
     fn check(&self) -> Result<(), Fault> {
@@ -150,7 +197,11 @@ impl Game {
 
 /// A word without its case, width, spaces and underscores.
 pub(super) fn key(word: &str) -> String {
-    let letters = word.nfkc().filter(|letter| !letter.is_whitespace() && *letter != '_');
+    if word.is_ascii() {
+        return word.replace([' ', '\t', '_'], "").to_ascii_lowercase();
+    }
+    let letters = word.nfkc().map(|letter| if letter == '’' { '\'' } else { letter });
+    let letters = letters.filter(|letter| !letter.is_whitespace() && *letter != '_');
     letters.flat_map(char::to_lowercase).collect()
 }
 
@@ -165,4 +216,12 @@ pub(super) fn visible(text: &str) -> String {
         |letter: char| if letter.is_whitespace() && !letter.is_control() { ' ' } else { letter };
     let text: String = text.chars().filter(|letter| !is_hidden(letter)).map(plain).nfc().collect();
     text.trim().into()
+}
+
+/// The ASCII twin of a full-width sign or digit.
+pub(super) fn narrow(letter: char) -> char {
+    match letter {
+        '！'..='～' => char::from_u32(u32::from(letter) - 0xFEE0).unwrap_or(letter),
+        _ => letter,
+    }
 }

@@ -13,8 +13,9 @@ export function button(text, onclick) {
   return element("button", { type: "button", onclick }, text);
 }
 
+/** Lists the server's sentences, with quotation marks in place of their backticks. */
 export function fillList(id, texts, className = "") {
-  byId(id).replaceChildren(...texts.map((text) => element("li", { className }, text)));
+  byId(id).replaceChildren(...texts.map((text) => element("li", { className }, text.replace(/`([^`]*)`/g, "“$1”"))));
 }
 
 /** The pieces of a list that someone typed. */
@@ -28,4 +29,23 @@ export function pairs(text) {
     const [key, ...rest] = piece.split(/[=:]/);
     return [key.trim(), rest.join("=").trim()];
   });
+}
+
+/** Copies text, and has the button say so for a moment. */
+export async function copyText(button, text, done) {
+  const COPIED_MILLISECONDS = 2000;
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // Over plain HTTP, as on a home network, a browser has only the old way.
+    const box = element("textarea", { value: text, readOnly: true });
+    button.after(box);
+    box.select();
+    if (!document.execCommand("copy")) return;
+    box.remove();
+  }
+  const label = button.textContent;
+  if (label === done) return;
+  button.textContent = done;
+  setTimeout(() => button.textContent === done && (button.textContent = label), COPIED_MILLISECONDS);
 }

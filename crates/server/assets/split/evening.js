@@ -1,6 +1,7 @@
 // The rounds that were played, and the splits on offer: one, a few options, or a plan of rounds.
 
-import { post } from "./server.js";
+import { groupPath } from "./groups.js";
+import { call, post } from "./server.js";
 import { recall } from "./storage.js";
 import { language, say } from "./strings.js";
 
@@ -9,12 +10,13 @@ const ROUNDS_KEPT = 100;
 
 /**
  * Each of `splits` has the server's `answer`, and once it is recorded, a `record`.
- * `place` is that of the one on screen.
+ * `place` is that of the one on screen, and `inputs` is what the user had said when they were made.
  */
 export const evening = recall("sessionStorage", "evening") ?? {
   history: [],
   rejected: [],
   request: null,
+  inputs: null,
   splits: [],
   isPlan: false,
   place: 0,
@@ -28,23 +30,21 @@ export function title(place) {
   return evening.isPlan ? say("round", evening.history.length + 1 + place) : say("option", place + 1);
 }
 
-/** Takes the splits off the screen. Those that were recorded count as played. */
-export function clear() {
-  Object.assign(evening, { history: played(), rejected: [], splits: [], place: 0 });
-}
+// A `table` has the `request` for the server, the `inputs` behind it, and its count of `unreadLines`.
 
-export const split = (request) => draw(request, played(), []);
+export const split = (table) => draw(table, played(), []);
 
-export const restart = (request) => draw(request, [], []);
+export const restart = (table) => draw(table, [], []);
 
-export function reroll(request) {
+export function reroll(table) {
   const seen = evening.isPlan ? [shown()] : evening.splits;
-  return draw(request, before(), [...evening.rejected, ...seen.map(asRound)]);
+  return draw(table, before(), [...evening.rejected, ...seen.map(asRound)]);
 }
 
-export async function nextRound(request) {
-  if (evening.isPlan && evening.place + 1 < evening.splits.length) evening.place += 1;
-  else await draw(request, [...before(), asRound(shown())], []);
+export async function nextRound(table) {
+  const isPlanned = evening.isPlan && evening.place + 1 < evening.splits.length;
+  if (isPlanned && evening.inputs === table.inputs) evening.place += 1;
+  else await draw(table, [...before(), asRound(shown())], []);
 }
 
 export async function swap(one, other) {
@@ -54,43 +54,45 @@ export async function swap(one, other) {
 }
 
 /** Records a win for the team in this place, or a draw for null. */
-export async function record(winner, group) {
+export async function record(winner, key) {
   const split = shown();
   const ranks = split.answer.teams.map((_, place) => (winner === null || place === winner ? 1 : 2));
-  const options = { ...evening.request.options, ladder: group };
+  const options = { ...evening.request.options, group: key };
   const body = { ...evening.request, options, teams: placements(split), ranks, id: split.id };
-  split.record = { group, changes: (await post("/v1/split/results", body)).changes };
+  split.record = { key, changes: (await post("/v1/split/results", body)).changes };
 }
 
 export async function undoRecord() {
   const split = shown();
-  await post(`/v1/ladders/${encodeURIComponent(split.record.group)}/results/${split.id}/void`, {});
+  if (!split.record) return;
+  await call("DELETE", `${groupPath(split.record.key)}/records/${split.id}`);
   Object.assign(split, { id: newId(), record: undefined });
 }
 
 /** Words each split on its own, in the page's language. */
 export async function reword() {
   for (const split of evening.splits) {
-    const { notes, cautions, role_labels, text } = await assess(split);
-    Object.assign(split.answer, { notes, cautions, role_labels, text });
+    const { notes, cautions, role_labels, teams } = await assess(split);
+    // Once a result has moved the group's ratings, these words would describe other figures.
+    const isCurrent = teams.every((team, place) => team.mean === split.answer.teams[place].mean);
+    Object.assign(split.answer, { role_labels }, isCurrent && { notes, cautions });
   }
 }
 
-/** The request that describes a split, with each name passed through `rename`. */
-export function description(split, rename) {
+/** The figures of a split, with each name passed through `rename`. */
+function assess(split, rename) {
   const { players, options } = evening.request;
-  return { players, options: { ...options, language: language() }, teams: placements(split, rename) };
+  const teams = placements(split, rename);
+  return post("/v1/split/assess", { players, options: { ...options, language: language() }, teams });
 }
 
-const assess = (split, rename) => post("/v1/split/assess", description(split, rename));
-
 /** The evening changes only once the server has answered. */
-async function draw(request, history, rejected) {
+async function draw({ request, inputs, unreadLines }, history, rejected) {
   const past = { history: history.slice(-ROUNDS_KEPT), rejected: rejected.slice(-ROUNDS_KEPT) };
   const options = { ...request.options, ...past, seed: randomNumber() };
   const { alternatives, later_rounds, ...first } = await post("/v1/split", { ...request, options });
-  const splits = [first, ...(later_rounds ?? alternatives ?? [])].map((rest) => ({ answer: { ...first, ...rest }, id: newId() }));
-  Object.assign(evening, { history, rejected, request, splits, isPlan: later_rounds !== undefined, place: 0 });
+  const splits = [first, ...(later_rounds ?? alternatives ?? [])].map((rest) => ({ answer: { ...first, ...rest }, id: newId(), unreadLines }));
+  Object.assign(evening, { history, rejected, request, inputs, splits, isPlan: later_rounds !== undefined, place: 0 });
   if (splits.length > 1) await reword();
 }
 

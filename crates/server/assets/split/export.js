@@ -1,42 +1,59 @@
-// Takes the teams out of the page: to the clipboard, or to a file.
+// Takes the teams out of the page, as the screen shows them: to the clipboard, or to a file.
 
-import { byId, element } from "./dom.js";
-import { description, evening, shown, title } from "./evening.js";
-import { send } from "./server.js";
+import { byId, copyText, element } from "./dom.js";
+import { evening, roundNumber, shown, title } from "./evening.js";
 import { say } from "./strings.js";
+import { cautions, figure, percent, ratingFigure } from "./teams.js";
 
-const COPIED_MILLISECONDS = 2000;
 // Without this mark, Excel reads Korean names in the wrong encoding.
 const BYTE_ORDER_MARK = "\uFEFF";
 
+/** Short lines with no alignment, since a chat's letters differ in width. */
+export function chatText(split) {
+  const { teams, bench, gap, role_labels } = split.answer;
+  const team = ({ mean, win_chance, players }, place) => [
+    say("teamLine", place + 1, figure(mean), percent(win_chance)),
+    ...players.map(({ name, role }) => (role ? `- ${role_labels[role]}: ${name}` : `- ${name}`)),
+    "",
+  ];
+  const lines = [
+    ...teams.flatMap(team),
+    ...(bench.length > 0 ? [`${say("bench")}: ${bench.join(", ")}`] : []),
+    `${say("gap")}: ${figure(gap)}`,
+    ...cautions(split).map((caution) => `! ${caution}`),
+  ];
+  // A player called @everyone must not ring the whole server.
+  return lines.join("\n").replace(/@(everyone|here)/g, "@\u200B$1");
+}
+
 export function copyShown() {
-  return copy(byId("copy"), shown().answer.text);
+  return copyText(byId("copy"), chatText(shown()), say("copied"));
 }
 
 export function copyAll() {
-  return copy(byId("copy-all"), evening.splits.map(({ answer }, place) => `[${title(place)}]\n${answer.text}`).join("\n\n"));
+  const texts = evening.splits.map((split, place) => `[${title(place)}]\n${chatText(split)}`);
+  return copyText(byId("copy-all"), texts.join("\n\n"), say("copied"));
 }
 
-export async function saveCsv() {
-  const response = await send("/v1/split/assess?format=csv", description(shown()));
-  download("teams.csv", BYTE_ORDER_MARK + (await response.text()));
+export function saveCsv() {
+  const { teams, bench, role_labels } = shown().answer;
+  const seats = ({ players, mean, win_chance }, place) =>
+    players.map(({ name, role, rating }) => [
+      place + 1, textCell(name), textCell(role ? role_labels[role] : ""), ratingFigure(rating), figure(mean), win_chance.toFixed(3),
+    ]);
+  const rows = [...teams.flatMap(seats), ...bench.map((name) => ["bench", textCell(name), "", "", "", ""])];
+  const lines = ["round,team,name,role,rating,team_mean,win_chance", ...rows.map((row) => [roundNumber(), ...row].join(","))];
+  download("teams.csv", `${BYTE_ORDER_MARK}${lines.join("\n")}\n`);
 }
 
 export function saveJson() {
-  download("teams.json", JSON.stringify(shown().answer, null, 2));
+  download("teams.json", JSON.stringify({ ...shown().answer, text: chatText(shown()) }, null, 2));
 }
 
-async function copy(button, text) {
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    // Over plain HTTP, as on a home network, a browser has only the old way.
-    byId("chat").open = true;
-    Object.assign(byId("chat-text"), { value: text }).select();
-    if (!document.execCommand("copy")) return;
-  }
-  button.textContent = say("copied");
-  setTimeout(() => (button.textContent = say(button.dataset.say)), COPIED_MILLISECONDS);
+/** A spreadsheet would run a cell that starts like a formula. */
+function textCell(text) {
+  const safe = /^\s*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
+  return /[",;\t\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
 function download(name, text) {

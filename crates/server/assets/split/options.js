@@ -1,12 +1,15 @@
 // The options form, as the API's options.
 
 import { byId, pairs, pieces } from "./dom.js";
+import { keyOf } from "./groups.js";
 import { language, say } from "./strings.js";
 
 // What a ticked box stands for. Each is about as much as players would trade for a few points of gap.
 const WEIGHTS = { lanes: 0.5, spread: 0.2, firstChoice: 20 };
 
 export const fields = byId("options").elements;
+
+export const groupName = () => fields.group.value.trim();
 
 /** The options that decide how words are read. */
 export function readingOptions() {
@@ -19,7 +22,7 @@ export function readingOptions() {
     tiers: Object.fromEntries(tiers),
     stratify: fields.column.value.trim() || (fields.stratify.checked ? "tier" : null),
     unranked: fields.unranked.value.trim() || null,
-    ladder: fields.group.value.trim() || null,
+    group: fields.usesGroup.checked ? keyOf(groupName()) : null,
   };
 }
 

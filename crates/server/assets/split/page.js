@@ -1,70 +1,51 @@
 // The page's flow: paste, correct, split, reroll or swap, copy, record the winner.
 
-import { byId, fillList } from "./dom.js";
+import { showColumns } from "./columns.js";
+import { byId, element, fillList } from "./dom.js";
 import * as rounds from "./evening.js";
-import { copyAll, copyShown, saveCsv, saveJson } from "./export.js";
-import { fields, formValues, restoreForm, splitOptions } from "./options.js";
-import { checkedPlayers, dismiss, isCorrected, read, readAgain, remove, retry, roster } from "./reading.js";
+import { chatText, copyAll, copyShown, saveCsv, saveJson } from "./export.js";
+import { groupLink, groupNames, joinGroup, keyOf, openGroup, withGroup } from "./groups.js";
+import { fields, formValues, groupName, restoreForm, splitOptions } from "./options.js";
+import * as reading from "./reading.js";
 import { showEntries, showProblems } from "./roster.js";
-import { base64, offerLogin } from "./server.js";
+import { base64 } from "./server.js";
+import { onSingleTap, redrawWith, step } from "./steps.js";
 import { recall, remember } from "./storage.js";
-import { language, say, setLanguage } from "./strings.js";
+import { say, startLanguage, switchLanguage } from "./strings.js";
 import { showRecord, showSplit, showTabs } from "./teams.js";
 
-const DEFAULT_GROUP = "custom-games";
-
 const { evening } = rounds;
-let steps = Promise.resolve();
-let retryFailedStep = null;
+const { roster } = reading;
+const paste = byId("paste");
 
-/**
- * Makes a handler that runs a step after those before it, and then redraws. The step may return a
- * selector: a field or button there takes the focus, and anything else is scrolled to.
- */
-function step(work) {
-  const run = async (...values) => {
-    document.body.ariaBusy = "true";
-    let place;
-    retryFailedStep = null;
-    try {
-      place = await work(...values);
-    } catch (error) {
-      byId("error").textContent = error.message;
-      retryFailedStep = () => handler(...values);
-    }
-    byId("error").hidden = retryFailedStep === null;
-    show();
-    document.body.ariaBusy = "false";
-    goTo(retryFailedStep === null ? place : "#login:not([hidden]) input, [aria-invalid=true]");
-  };
-  const handler = (...values) => {
-    steps = steps.then(() => run(...values));
-  };
-  return handler;
+const isPasteUnread = () => paste.value.trim() !== "" && paste.value !== roster.paste;
+
+const readPaste = () => reading.read({ roster: paste.value }, paste.value);
+
+/** All that the user has said which decides the teams. */
+function inputs() {
+  const players = reading.players().map((player) => Object.entries(player).filter(([, value]) => isSaid(value)).sort());
+  return JSON.stringify([players, formValues()]);
 }
 
-function goTo(selector) {
-  const node = selector && document.querySelector(selector);
-  if (node?.matches("input, button")) node.focus();
-  else node?.scrollIntoView({ block: "nearest" });
-}
+const isSaid = (value) => value !== undefined && value !== false && (typeof value !== "object" || Object.keys(value).length > 0);
 
-async function readAnew(source) {
-  await read(source);
-  rounds.clear();
-  return "#roster";
-}
-
-/** A step that makes teams of the table as it stands. */
+/** A step that makes teams of the paste and the table as they stand. */
 function splitting(how) {
   return step(async () => {
-    await how({ players: await checkedPlayers(), options: splitOptions() });
+    if (isPasteUnread()) await readPaste();
+    await reading.checkPlayers();
+    if (groupName() !== "") await openGroup(groupName()).catch(unlessForbidden);
+    const request = { players: reading.players(), options: splitOptions() };
+    await withGroup(request.options.group, () => how({ request, inputs: inputs(), unreadLines: roster.problems.length }));
     return "#result";
   });
 }
 
-function group() {
-  return fields.group.value.trim() || DEFAULT_GROUP;
+// A key that may only read cannot make a group, and can still split.
+function unlessForbidden(error) {
+  if (error.status !== 403) throw error;
+  byId("login").hidden = true;
 }
 
 const swap = step(async (one, other, selector) => {
@@ -73,8 +54,9 @@ const swap = step(async (one, other, selector) => {
 });
 
 const record = step(async (winner) => {
-  await rounds.record(winner, group());
-  fields.group.value = group();
+  if (rounds.shown().record) return "#record";
+  const key = await openGroup(groupName());
+  await withGroup(key, () => rounds.record(winner, key));
   return "#record";
 });
 
@@ -83,14 +65,20 @@ const choose = step((place) => {
   return "#tabs [aria-pressed=true]";
 });
 
+const pickColumn = step(async (heading, field, selector) => {
+  await reading.pickColumn(heading, field);
+  return selector;
+});
+
 function show() {
-  const { entries, problems, notes, faults } = roster;
+  const { entries, problems, notes, faults, columns, doubts } = roster;
   const shown = rounds.shown();
-  byId("example").hidden = byId("paste").value !== "";
   byId("roster").hidden = entries.length + problems.length + notes.length === 0;
-  showEntries(entries, faults, step(remove));
-  showProblems(problems, step(retry), step(dismiss));
+  showEntries(entries, faults, step(reading.remove));
+  showProblems(problems, step(reading.retry), step(reading.dismiss));
+  showColumns(columns, doubts, pickColumn);
   fillList("reading-notes", notes);
+  byId("group-names").replaceChildren(...groupNames().map((value) => element("option", { value })));
   byId("guide").hidden = shown !== undefined;
   byId("result").hidden = byId("record").hidden = shown === undefined;
   if (shown !== undefined) {
@@ -98,32 +86,47 @@ function show() {
     byId("restart").hidden = evening.history.length === 0;
     byId("reroll").disabled = byId("swap-hint").hidden = shown.record !== undefined;
     byId("copy-all").hidden = evening.splits.length === 1;
+    byId("chat-text").value = chatText(shown);
     showTabs(evening.splits.map((_, place) => rounds.title(place)), evening.place, choose);
-    showSplit(shown, problems.length, swap);
-    showRecord(shown, group(), record);
+    showSplit(shown, swap);
+    showRecord(shown, record);
   }
-  save();
+  showEdits();
 }
 
-function save() {
-  const { entries, problems } = roster;
-  remember("localStorage", "roster", { entries, problems });
-  remember("localStorage", "form", { paste: byId("paste").value, values: formValues() });
+/** What changes with every letter that is typed. */
+function showEdits() {
+  const [key, recorded] = [keyOf(groupName()), rounds.shown()?.record];
+  const isStale = evening.inputs !== inputs() || isPasteUnread();
+  byId("example").hidden = paste.value !== "";
+  byId("stale").hidden = !isStale;
+  byId("result").classList.toggle("stale", isStale);
+  byId("group-tools").hidden = key === null;
+  byId("group-link").href = groupLink(key);
+  byId("record-link").hidden = recorded === undefined;
+  byId("record-link").href = groupLink(recorded?.key);
+  byId("record-hint").textContent = recorded ? say("recorded") : say("recordHint", groupName() || say("unnamedGroup"));
+  reading.saveRoster();
+  remember("localStorage", "form", { paste: paste.value, values: formValues() });
   remember("sessionStorage", "evening", evening);
 }
 
 function listenToRoster() {
-  const readPaste = step(() => readAnew({ roster: byId("paste").value }));
-  byId("read").onclick = readPaste;
-  byId("paste").oninput = (event) => {
-    byId("example").hidden = byId("paste").value !== "";
-    if (event.inputType === "insertFromPaste" && !isCorrected()) readPaste();
-  };
+  const read = step(async () => {
+    await readPaste();
+    return "#roster";
+  });
+  byId("read").onclick = read;
+  paste.oninput = (event) => event.inputType === "insertFromPaste" && read();
   byId("example").onclick = () => {
-    byId("paste").value = say("exampleRoster");
-    readPaste();
+    paste.value = say("exampleRoster");
+    read();
   };
-  const readFile = step(async (file) => readAnew({ file: await base64(file) }));
+  const readFile = step(async (file) => {
+    await reading.read({ file: await base64(file) }, "");
+    paste.value = "";
+    return "#roster";
+  });
   byId("open").onclick = () => byId("file").click();
   byId("file").onchange = () => {
     const [file] = byId("file").files;
@@ -134,7 +137,8 @@ function listenToRoster() {
     roster.entries.push({ name: "" });
     return ".entry:last-child input";
   });
-  for (const field of document.querySelectorAll("[data-rereads]")) field.onchange = step(readAgain);
+  byId("accept").onclick = step(reading.acceptColumns);
+  for (const field of document.querySelectorAll("[data-rereads]")) field.onchange = step(() => reading.readAgain());
 }
 
 function listenToTeams() {
@@ -143,31 +147,38 @@ function listenToTeams() {
     event.preventDefault();
     split();
   };
-  byId("reroll").onclick = splitting(rounds.reroll);
-  byId("next").onclick = splitting(rounds.nextRound);
+  byId("resplit").onclick = split;
+  onSingleTap(byId("reroll"), splitting(rounds.reroll));
+  onSingleTap(byId("next"), splitting(rounds.nextRound));
   byId("restart").onclick = splitting(rounds.restart);
   byId("undo").onclick = step(rounds.undoRecord);
   byId("copy").onclick = copyShown;
   byId("copy-all").onclick = copyAll;
-  byId("csv").onclick = step(saveCsv);
+  byId("csv").onclick = saveCsv;
   byId("json").onclick = saveJson;
 }
 
-const switchLanguage = step(async () => {
-  setLanguage(language() === "ko" ? "en" : "ko");
-  remember("localStorage", "language", language());
-  await rounds.reword();
-  await readAgain();
+/** A link to this page may bring a group's key. */
+const followLink = step(async () => {
+  const key = location.hash.slice(1);
+  if (key === "") return;
+  history.replaceState(null, "", location.pathname + location.search);
+  fields.group.value = await joinGroup(key);
 });
 
-setLanguage(new URLSearchParams(location.search).get("lang") ?? recall("localStorage", "language") ?? navigator.language.slice(0, 2));
+startLanguage();
 const form = recall("localStorage", "form");
-byId("paste").value = form?.paste ?? "";
+paste.value = form?.paste ?? "";
 restoreForm(form?.values ?? {});
-byId("language").onclick = switchLanguage;
-byId("error").onclick = () => (byId("error").hidden = true);
-document.addEventListener("input", save);
-offerLogin(() => retryFailedStep?.());
+redrawWith(show);
+byId("language").onclick = step(async () => {
+  switchLanguage();
+  await rounds.reword();
+  await reading.readAgain();
+});
+document.addEventListener("input", showEdits);
+window.onhashchange = followLink;
 listenToRoster();
 listenToTeams();
 show();
+followLink();

@@ -21,28 +21,25 @@ export function offerLogin(onKey) {
   };
 }
 
-/** The answer's JSON. */
-export async function post(path, body) {
-  return (await send(path, body)).json();
-}
+export const post = (path, body) => call("POST", path, body);
 
-/** The server's response. A refusal throws an error whose message is fit to show. */
-export async function send(path, body) {
+/** The answer's JSON. A refusal throws an error with its `status`, and a message that is fit to show. */
+export async function call(method, path, body) {
   const headers = { "content-type": "application/json" };
   // A key that no header can carry is a wrong key, not a network failure.
   if (/^[ -~]+$/.test(key)) headers.authorization = `Bearer ${key}`;
   let response, problem;
   try {
-    response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
-    if (response.ok) return response;
+    response = await fetch(path, { method, headers, body: JSON.stringify(body) });
+    if (response.ok) return response.status === 204 ? null : await response.json();
     problem = await response.json();
   } catch {
     throw new Error(say("offline"));
   }
   const refusal = "locked" in document.body.dataset && KEY_REFUSALS[response.status];
-  if (!refusal) throw new Error(problem.detail);
-  byId("login").hidden = false;
-  throw new Error(say(key === "" ? "key" : refusal));
+  if (refusal) byId("login").hidden = false;
+  const message = refusal ? say(key === "" ? "key" : refusal) : problem.detail;
+  throw Object.assign(new Error(message), { status: response.status });
 }
 
 export function base64(file) {

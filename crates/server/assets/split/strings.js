@@ -1,5 +1,7 @@
 // The page's own words, in English and then Korean. The server words the notes and the errors.
 
+import { recall, remember } from "./storage.js";
+
 const STRINGS = {
   title: ["Fair teams", "내전 팀 짜기"],
   otherLanguage: ["한국어", "English"],
@@ -25,8 +27,8 @@ const STRINGS = {
 
   paste: ["Paste the players", "명단 붙여넣기"],
   pasteHint: [
-    "Ana, Plat IV, jg\nBo 1520 mid/top\n\nOr a sign-up list, a spreadsheet, or lobby chat",
-    "민수 골드2 미드/탑\n감자 플4 정글\n\n카톡 명단, 엑셀 표, 로비 채팅도 됩니다",
+    "Ana, Plat IV, jg\nBo 1520 mid/top\n\nOr a chat, a sign-up list or a spreadsheet",
+    "민수 골드2 미드/탑\n감자 플4 정글\n\n카톡·디스코드 대화, 명단, 엑셀 표도 됩니다",
   ],
   read: ["Read", "명단 읽기"],
   open: ["Open file", "파일 열기"],
@@ -68,6 +70,31 @@ const STRINGS = {
   dismiss: ["Leave it out", "빼기"],
   fixRows: ["Correct the marked players first.", "표시된 참가자를 먼저 고쳐 주세요."],
 
+  columns: ["What each column holds", "열마다 담긴 내용"],
+  fixColumns: ["Say what the columns hold first.", "열에 무엇이 담겼는지 먼저 골라 주세요."],
+  acceptColumns: ["These are right", "이대로 맞습니다"],
+  notRead: ["Not read", "읽지 않음"],
+  ratingIn: ["Skill as {0}", "{0} 실력"],
+  likingFor: ["Liking for {0}", "{0} 선호도"],
+  column_name: ["Name", "이름"],
+  column_last_name: ["Last name", "성"],
+  column_rating: ["Rating (more is better)", "점수 (높을수록 강함)"],
+  column_tier: ["Tier", "티어"],
+  column_division: ["Division", "티어의 단계"],
+  column_points: ["LP", "LP"],
+  column_ranking_from_1: ["Ranking (1 is best)", "순위 (1이 가장 강함)"],
+  column_roles: ["Roles", "포지션"],
+  column_more_roles: ["Other roles", "부 포지션"],
+  column_refused_roles: ["Refused roles", "불가 포지션"],
+  column_party: ["Together with", "같은 팀"],
+  column_apart: ["Apart (a label)", "다른 팀 (표시)"],
+  column_avoid: ["Avoids (names)", "피할 사람 (이름)"],
+  column_team: ["Pinned team", "고정 팀"],
+  column_pinned_role: ["Pinned role", "고정 포지션"],
+  column_reserve: ["Reserve", "예비"],
+  column_playing: ["Is playing", "참석 여부"],
+  column_time: ["Time sent", "제출 시각"],
+
   teams: ["Teams", "팀 수"],
   game: ["Tiers of", "티어 기준"],
   seats: ["Roles of", "포지션 배정"],
@@ -76,6 +103,8 @@ const STRINGS = {
   lol: ["LoL", "롤"],
   overwatch: ["Overwatch", "오버워치"],
   valorant: ["Valorant", "발로란트"],
+  dota: ["Dota 2", "도타 2"],
+  football: ["Club sports", "동호회"],
   more: ["More options", "세부 설정"],
   benchRest: ["Keep teams the same size, with a rotating bench", "인원이 남으면 돌아가며 쉬기"],
   firstChoice: ["Favour first-choice roles", "주 포지션 우선"],
@@ -93,13 +122,18 @@ const STRINGS = {
   options: ["Options to offer", "보여 줄 조합 수"],
   column: ["Share out a column evenly", "고르게 나눌 열"],
   columnHint: ["its heading", "열 제목"],
-  group: ["Your group, to keep its ratings", "모임 이름 (점수 기록용)"],
+  group: ["Your group's name", "모임 이름"],
   groupHint: ["optional", "선택 사항"],
+  usesGroup: ["Use its ratings", "저장된 점수 사용"],
+  groupPage: ["Ratings and games", "점수와 경기 기록"],
   split: ["Split into teams", "팀 나누기"],
 
   round: ["Round {0}", "{0}라운드"],
   option: ["Option {0}", "{0}안"],
   unread: ["Lines that could not be read are left out: {0}", "읽지 못한 {0}줄은 빠져 있습니다"],
+  stale: ["These teams are from before your last edit.", "수정하기 전에 짠 팀입니다."],
+  resplit: ["Split again", "다시 나누기"],
+  teamLine: ["Team {0} (mean {1}, win chance {2})", "{0}팀 (평균 {1}, 승률 {2})"],
   swapHint: ["Tap two players to swap them", "두 명을 누르면 서로 바뀝니다"],
   teamNumber: ["Team {0}", "{0}팀"],
   mean: ["mean {0}", "평균 {0}"],
@@ -124,11 +158,39 @@ const STRINGS = {
   json: ["Save as JSON", "JSON으로 저장"],
 
   whoWon: ["Who won?", "어느 팀이 이겼나요?"],
-  recordHint: ["The ratings of the group “{0}” learn from it, and are used next time.", "결과는 “{0}” 모임의 점수에 반영되어 다음 팀 짜기에 쓰입니다."],
+  recordHint: [
+    "The ratings of “{0}” learn from it, and are used next time. The group is private to whoever has its link.",
+    "결과는 “{0}”의 점수에 반영되어 다음 팀 짜기에 쓰입니다. 모임은 링크가 있는 사람만 볼 수 있습니다.",
+  ],
   won: ["Team {0} won", "{0}팀 승리"],
   draw: ["Draw", "무승부"],
   undo: ["Undo", "기록 취소"],
-  recorded: ["Recorded for the group “{0}”.", "“{0}” 모임에 기록했습니다."],
+  recorded: ["Recorded.", "기록했습니다."],
+
+  unnamedGroup: ["My group", "내 모임"],
+  groupGone: ["That group has been deleted, or its link is wrong.", "삭제된 모임이거나 잘못된 링크입니다."],
+  linkHint: [
+    "Only those who have this page's link can open the group. Keep a copy: it is also the way in from another device.",
+    "이 페이지의 링크가 있어야 모임을 열 수 있습니다. 다른 기기에서도 필요하니 따로 보관해 두세요.",
+  ],
+  useGroup: ["Make teams", "팀 짜기"],
+  copyLink: ["Copy link", "링크 복사"],
+  ratings: ["Ratings", "점수"],
+  groupRating: ["Rating", "점수"],
+  outcomes: ["W-D-L", "승-무-패"],
+  noGames: ["Nobody has a rating yet. Record a game's winner first.", "아직 점수가 없습니다. 이긴 팀을 먼저 기록해 주세요."],
+  games: ["Games", "경기 기록"],
+  win: ["Won", "승"],
+  loss: ["Lost", "패"],
+  newer: ["Newer", "최근 기록"],
+  older: ["Older", "이전 기록"],
+  reset: ["Reset", "초기화"],
+  resetOf: ["Reset {0}", "{0} 초기화"],
+  wasReset: ["{0} was reset.", "{0}의 점수를 초기화했습니다."],
+  confirmReset: ["{0} will start again, from the tier that you next type.", "{0}의 점수를 지우고, 다음에 입력하는 티어에서 다시 시작합니다."],
+  confirmUndo: ["This record is removed, and the ratings are worked out without it.", "이 기록을 지우고 점수를 다시 계산합니다."],
+  deleteGroup: ["Delete the group", "모임 삭제"],
+  confirmDelete: ["The group and all its games are deleted for good.", "모임과 모든 경기 기록을 지웁니다. 되돌릴 수 없습니다."],
 };
 
 let current = "en";
@@ -137,8 +199,18 @@ export function language() {
   return current;
 }
 
-/** Switches the language, and rewords everything in the page that is marked with a string's key. */
-export function setLanguage(code) {
+/** Starts in the language of the address, of the last visit, or of the browser. */
+export function startLanguage() {
+  setLanguage(new URLSearchParams(location.search).get("lang") ?? recall("localStorage", "language") ?? navigator.language.slice(0, 2));
+}
+
+export function switchLanguage() {
+  setLanguage(current === "ko" ? "en" : "ko");
+  remember("localStorage", "language", current);
+}
+
+/** Rewords everything in the page that is marked with a string's key. */
+function setLanguage(code) {
   current = code === "ko" ? "ko" : "en";
   document.documentElement.lang = current;
   document.title = `${say("title")} · evenmatch`;

@@ -6,8 +6,13 @@ import { say } from "./strings.js";
 // A rating in points needs no decimals. A mark out of 10 or 100 does.
 const LOWEST_WHOLE_RATING = 100;
 
-const figure = (points) => String(Math.round(points * 100) / 100);
-const percent = (chance) => `${(chance * 100).toFixed(1)}%`;
+export const figure = (points) => String(Math.round(points * 100) / 100);
+export const ratingFigure = (rating) => figure(rating >= LOWEST_WHOLE_RATING ? Math.round(rating) : rating);
+export const percent = (chance) => `${(chance * 100).toFixed(1)}%`;
+
+export function cautions({ answer, unreadLines }) {
+  return [...(unreadLines > 0 ? [say("unread", unreadLines)] : []), ...answer.cautions];
+}
 
 /** A button for each split on offer, if there is more than one. */
 export function showTabs(titles, chosen, onChoose) {
@@ -16,7 +21,8 @@ export function showTabs(titles, chosen, onChoose) {
 }
 
 /** Shows a split. `onSwap` gets the two names that were tapped, and a selector for the second's seat. */
-export function showSplit({ answer, gapBeforeSwap, record }, unreadLines, onSwap) {
+export function showSplit(split, onSwap) {
+  const { answer, gapBeforeSwap, record } = split;
   const seat = seatMaker(answer.role_labels, record === undefined, onSwap);
   byId("teams").replaceChildren(...answer.teams.map((team, place) => teamColumn(team, place + 1, seat)));
   byId("teams").style.setProperty("--seats", Math.max(...answer.teams.map((team) => team.players.length)));
@@ -25,10 +31,8 @@ export function showSplit({ answer, gapBeforeSwap, record }, unreadLines, onSwap
   byId("odds").hidden = answer.teams.length !== 2;
   byId("odds").style.setProperty("--chance", percent(answer.teams[0].win_chance));
   byId("figures").replaceChildren(...figures(answer, gapBeforeSwap));
-  const unread = unreadLines > 0 ? [say("unread", unreadLines)] : [];
-  fillList("cautions", [...unread, ...answer.cautions], "notice warn");
+  fillList("cautions", cautions(split), "notice warn");
   fillList("notes", answer.notes);
-  byId("chat-text").value = answer.text;
 }
 
 function teamColumn(team, number, seat) {
@@ -53,13 +57,12 @@ function seatMaker(roleLabels, maySwap, onSwap) {
   };
   return ({ name, role, rating, off_role, unranked }) => {
     const remarks = [role && roleLabels[role], off_role && say("offRole"), unranked && say("unranked")];
-    const shownRating = rating >= LOWEST_WHOLE_RATING ? Math.round(rating) : rating;
     const node = element(
       "button",
       { type: "button", id: `seat-${count++}`, className: "seat", ariaPressed: "false", disabled: !maySwap },
       element("bdi", { className: "name" }, name),
       element("span", { className: "muted" }, remarks.filter(Boolean).join(" · ")),
-      rating !== undefined && element("span", { className: "muted number" }, figure(shownRating)),
+      rating !== undefined && element("span", { className: "muted number" }, ratingFigure(rating)),
     );
     node.onclick = () => tap(node, name);
     return node;
@@ -80,16 +83,17 @@ function figures(answer, gapBeforeSwap) {
 }
 
 /** Offers a button for each team and for a draw, or shows what the recorded result did. */
-export function showRecord({ answer, record }, group, onWin) {
-  byId("record-hint").textContent = record ? say("recorded", record.group) : say("recordHint", group);
+export function showRecord({ answer, record }, onWin) {
   byId("winners").hidden = record !== undefined;
   byId("undo").hidden = record === undefined;
   const wins = answer.teams.map((_, place) => button(say("won", place + 1), () => onWin(place)));
   byId("winners").replaceChildren(...wins, button(say("draw"), () => onWin(null)));
-  const item = ({ id, rating: { before, after } }) => {
-    const tone = after >= before ? "good" : "bad";
-    const move = element("span", { className: `number ${tone}` }, `${Math.round(before)} → ${Math.round(after)}`);
-    return element("li", {}, element("bdi", {}, id), move);
-  };
-  byId("changes").replaceChildren(...(record?.changes ?? []).map(item));
+  byId("changes").replaceChildren(...(record?.changes ?? []).map(changeItem));
+}
+
+/** What a game did to a player's rating. */
+export function changeItem({ id, rating: { before, after } }) {
+  const tone = after >= before ? "good" : "bad";
+  const move = element("span", { className: `number ${tone}` }, `${ratingFigure(before)} → ${ratingFigure(after)}`);
+  return element("li", {}, element("bdi", {}, id), move);
 }

@@ -1,5 +1,6 @@
 //! The tables, and the migrations that bring an older store up to date.
 
+mod v2_groups;
 mod v2_safety;
 mod v2_service;
 
@@ -26,6 +27,8 @@ const MIGRATIONS: &[&[Step]] = &[
     ],
     &[
         Sql(include_str!("v2_configs.sql")),
+        Sql(include_str!("v2_groups.sql")),
+        Code(v2_groups::move_groups),
         Sql(include_str!("v2_logins.sql")),
         Sql(include_str!("v2_service.sql")),
         Sql(include_str!("v2_safety.sql")),

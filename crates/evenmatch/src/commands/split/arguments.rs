@@ -15,7 +15,7 @@ use crate::failure::Outcome;
 
 #[derive(Args)]
 pub(crate) struct SplitArgs {
-    /// A CSV, TSV, xlsx or text file, or - for standard input
+    /// A CSV, TSV, JSON, xlsx or text file, or - for standard input
     pub(super) roster: PathBuf,
     /// How many teams to make
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = count(2..=1000))]
@@ -49,6 +49,9 @@ pub(crate) struct SplitArgs {
     /// Read a field from another column, as in rating=power. Repeat for more
     #[arg(long, value_name = "FIELD=HEADING", value_parser = pair::<String, String>)]
     column: Vec<(String, String)>,
+    /// Do not read this column. Repeat for more
+    #[arg(long, value_name = "HEADING")]
+    ignore_column: Vec<String>,
     /// Leave out the lines that cannot be read, and name them
     #[arg(long)]
     skip_bad: bool,
@@ -134,7 +137,7 @@ struct DrawArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Skill")]
 pub(super) struct SkillArgs {
-    /// Whose tiers are meant: lol, overwatch, valorant, or a game in --words [default: guessed]
+    /// Whose tiers are meant: lol, overwatch, valorant, football, dota, or a game in --words [default: guessed]
     #[arg(long, value_name = "NAME")]
     game: Option<String>,
     /// Tiers of your own, such as S=2000,A=1700,B=1400
@@ -149,12 +152,21 @@ pub(super) struct SkillArgs {
     /// Use the ratings stored on this ladder, for those who have one
     #[arg(long, value_name = "NAME")]
     pub(super) ladder: Option<Name>,
+    /// Use the ratings of a group of the splitter's page, given by its link or its key
+    #[arg(long, value_name = "LINK", conflicts_with = "ladder", allow_hyphen_values = true)]
+    group: Option<String>,
     #[command(flatten)]
     pub(super) database: DatabaseArgs,
 }
 
 #[derive(Clone)]
 struct Group(Vec<PlayerId>);
+
+impl SkillArgs {
+    pub(super) fn group_key(&self) -> Option<&str> {
+        self.group.as_ref()?.rsplit('#').next()
+    }
+}
 
 impl SplitArgs {
     pub(super) fn format(&self) -> Format {
@@ -169,6 +181,7 @@ impl SplitArgs {
         options.roles = if self.no_roles { Some(Vec::new()) } else { self.roles.clone() };
         options.language = self.lang;
         options.columns = self.column.iter().cloned().collect();
+        options.ignore_columns.clone_from(&self.ignore_column);
         options.skip_bad = self.skip_bad;
 
         (options.together, options.apart) = (groups(&rules.together), groups(&rules.apart));
@@ -193,6 +206,7 @@ impl SplitArgs {
         options.words = skill.words.as_ref().map(|path| Source::open(path)?.text()).transpose()?;
         options.unranked = skill.unranked.clone().map(Skill::Text);
         options.ladder.clone_from(&skill.ladder);
+        options.group = skill.group_key().map(String::from);
         Ok(options)
     }
 }

@@ -24,7 +24,7 @@ Examples:
 
 A roster is a table with the columns name and rating (or tier), and perhaps roles, party, apart,
 avoid, team and rating_<role>. Or it is lines such as `민수 골드2 미드/탑` and `Ana, Plat IV, jg`,
-a numbered sign-up list, or a lobby's chat.";
+a numbered sign-up list, a chat copied from KakaoTalk or Discord, or a lobby's log.";
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -41,15 +41,24 @@ impl Command {
         for (name, place) in &args.rules.pin {
             roster.pin(name, place)?;
         }
-        let answer = match args.skill.ladder.clone() {
+        let (names, store) = (roster.names(), || args.skill.database.location());
+        let known = match (&args.skill.ladder, args.skill.group_key()) {
+            (Some(ladder), _) => {
+                Some(copy::peek(&store()?, |db| custom_games::on_ladder(db, ladder, &names))?)
+            }
+            (_, Some(key)) => copy::peek(&store()?, |db| custom_games::in_group(db, key, &names))?,
+            (None, None) => None,
+        };
+        let answer = match known {
             None => roster.split(Hooks::default()),
-            Some(ladder) => {
-                let (store, names) = (args.skill.database.location()?, roster.names());
-                let known = copy::peek(&store, |db| custom_games::known(db, &ladder, &names))?;
+            Some(known) => {
                 roster.use_ratings(known.ratings.clone());
                 roster.split(Hooks::new(&|a, b| known.win_chance(a, b)))
             }
         };
+        if answer.is_err() {
+            tell(roster.notes.clone());
+        }
         show(&answer.map_err(|error| refusal(&error, source.name()))?, args.format())
     }
 }
@@ -58,6 +67,9 @@ fn refusal(error: &SplitError, file: &str) -> Failure {
     match error {
         SplitError::Unreadable(..) => Failure::input(format!(
             "{file}: {error}\nhelp: --game, --tiers and --roles say what words mean, and --skip-bad leaves such lines out"
+        )),
+        SplitError::Unclear(..) => Failure::input(format!(
+            "{file}: {error}\nhelp: say what a column holds with --column FIELD=HEADING, as in --column rating=power, or leave it out with --ignore-column HEADING"
         )),
         _ => Failure::input(format!("{file}: {error}")),
     }

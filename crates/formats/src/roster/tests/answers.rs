@@ -11,13 +11,14 @@ fn answer(roster: &Roster) -> Answer {
 #[test]
 fn what_was_assumed_is_stated() {
     let expected = [
+        "read 10 players from a list with a player on each line",
         "tiers are read as in League of Legends, where division 1 is the highest",
         "unranked players count as 1640, the median of the others: 감자",
         "each team's roles are top, jungle, mid, adc, support",
     ];
     assert_eq!(answer(&roster(TEN)).notes, expected);
     let stated = answer(&roster_with(TEN, r#"{"unranked":"실버2","roles":[]}"#));
-    assert_eq!(stated.notes[1..], ["unranked players count as 1440: 감자"]);
+    assert_eq!(stated.notes[2..], ["unranked players count as 1440: 감자"]);
 }
 
 #[test]
@@ -39,7 +40,7 @@ fn a_bad_line_stops_the_split_unless_it_may_be_left_out() {
         error.starts_with("a line cannot be read:\n  line 3, `Cy Gold 7`: gold has no division 7")
     );
     assert!(
-        answer(&roster_with(paste, r#"{"skip_bad":true}"#)).notes[0]
+        answer(&roster_with(paste, r#"{"skip_bad":true}"#)).notes[1]
             .starts_with("left out: line 3")
     );
 }
@@ -95,4 +96,38 @@ fn the_usual_refusals_come_in_korean_when_asked() {
         let refusal = roster.split(Hooks::default()).unwrap_err().to_string();
         assert!(refusal.contains(cause), "{refusal}");
     }
+}
+
+#[test]
+fn marks_give_the_win_chances_of_the_points_that_they_stand_for() {
+    let chance = |text: &str| answer(&roster(text)).split.win_chance;
+    let of_points = chance("Ana 1950\nBo 1650");
+    assert!(of_points > 0.8);
+    for marks in ["Ana 8\nBo 6", "Ana 8/10\nBo 6/10", "Ana 4\nBo 3", "Ana 80\nBo 60"] {
+        assert_eq!(chance(marks), of_points, "{marks}");
+    }
+    let mut read = roster("Ana 8\nBo 6");
+    read.use_ratings([(read.names()[0].clone(), 2025.0)]);
+    assert_eq!(players(&read), ["Ana=8.5", "Bo=6"]);
+}
+
+#[test]
+fn the_smaller_team_gets_the_stronger_players() {
+    for text in [
+        "Ash 2000\nBirch 1700\nCedar 1500\nDale 1300\nElm 1000",
+        "Ash 9\nBirch 7\nCedar 6\nDale 5\nElm 2",
+    ] {
+        let mut teams = answer(&roster(text)).split.teams;
+        teams.sort_by_key(|team| team.players.len());
+        assert_eq!(teams[0].players[0].name, "Ash");
+        assert!(teams[0].mean > 1.2 * teams[1].mean && teams[0].win_chance != 0.5, "{teams:?}");
+    }
+}
+
+#[test]
+fn a_bench_makes_teams_of_the_games_size_though_nobody_names_a_lane() {
+    let twelve: String =
+        (0..12).map(|number| format!("p{number}x 골{}\n", number % 4 + 1)).collect();
+    assert_eq!(answer(&roster(&twelve)).split.bench.len(), 0);
+    assert_eq!(answer(&roster_with(&twelve, r#"{"bench":true}"#)).split.bench.len(), 2);
 }

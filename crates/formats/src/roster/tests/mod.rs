@@ -1,6 +1,8 @@
 //! Rosters as people type them.
 
 mod answers;
+mod chats;
+mod generated;
 mod pastes;
 mod tables;
 
@@ -16,7 +18,7 @@ fn roster_with(text: &str, options: &str) -> Roster {
 
 /// Each player as `name=rating`, then their roles and ratings in roles. `~` marks a default rating.
 fn players(roster: &Roster) -> Vec<String> {
-    assert_eq!(roster.problems, []);
+    assert_eq!((&roster.problems[..], &roster.doubts[..]), (&[][..], &[][..]));
     good_players(roster)
 }
 

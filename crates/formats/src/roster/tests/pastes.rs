@@ -27,7 +27,7 @@ fn a_tier_is_the_same_however_it_is_typed() {
         ("초월자|초월|asc", 2000),
         ("불멸|imm", 2150),
         ("레디언트|rad", 2300),
-        ("챔피언|챔|champ", 2500),
+        ("챔피언|챔|champ", 2700),
         ("1520|1520점|1,520|1520.0", 1520),
     ];
     for (typed, rating) in spellings {
@@ -66,7 +66,7 @@ fn a_role_is_the_same_however_it_is_typed() {
 }
 
 #[test]
-fn a_name_ends_where_the_skill_begins() {
+fn the_name_is_what_is_neither_skill_nor_role() {
     let lines = [
         ("민수 골드2 미드/탑", "민수=1600 mid top"),
         ("Ana, Plat IV, jg", "Ana=1680 jungle"),
@@ -102,6 +102,34 @@ fn a_name_ends_where_the_skill_begins() {
         ("<b>Ana</b>, 1500", "<b>Ana</b>=1500"),
         ("Blue Fox", "Blue Fox=~1500"),
         ("민수 미드/탑", "민수=~1500 mid top"),
+        ("철수 탑 에메4", "철수=1840 top"),
+        ("Bo mid/top Gold 2", "Bo=1600 mid top"),
+        ("민수골2 미드", "민수=1600 mid"),
+        ("민수 골2미드", "민수=1600 mid"),
+        ("민수 플3(전시즌 에메4) 미드", "민수=1720 mid"),
+        ("민수 골2 정글 빼고 다", "민수=1600 adc mid support top"),
+        ("민수 골2 미드 (정글 x)", "민수=1600 mid"),
+        ("민수 골2 미드 탑 다 가능", "민수=1600 mid top"),
+        ("민수 배치중 미드", "민수=~1500 mid"),
+        ("민수/97/골2/미드", "민수=1600 mid"),
+        ("민수 97 골2 미드", "민수=1600 mid"),
+        ("민수 97년생 골2", "민수=1600"),
+        ("지원 골2 미드", "지원=1600 mid"),
+        ("Alex 8/10", "Alex=8"),
+        ("Alex ★★★★☆", "Alex=4"),
+        ("B 3", "B=3"),
+        ("B 1500", "B=1500"),
+        ("Bo 1.5k mid :smile:", "Bo=1500 mid"),
+        ("민수골드 2 미드", "민수=1600 mid"),
+        ("민수 골2 미드 ㄱㄴ", "민수=1600 mid"),
+        ("민수 골2 정글만 아니면 됨", "민수=1600 adc mid support top"),
+        ("민수, 플3(전시즌 에메4), 올라인", "민수=1720"),
+        ("Alex 7.5 GK", "Alex=7.5 GK"),
+        ("Ana, Gold, 2", "Ana=1600"),
+        ("Ana, Gold 2, 50 LP, mid", "Ana=1620 mid"),
+        ("John S 1500", "John S=1500"),
+        ("[KR] Ana 1500", "[KR] Ana=1500"),
+        ("Name: Ana\nRank: Gold 2\nRole: mid", "Ana=1600 mid"),
     ];
     for (text, expected) in lines {
         assert_eq!(line(text), expected, "{text}");
@@ -128,6 +156,15 @@ fn one_bad_line_is_named_and_the_rest_are_kept() {
         ("오늘 몇 시에 해요?", "no tier or rating was found"),
         ("???", "expected a name"),
         ("골드2", "the name is missing"),
+        ("철수 골드2 미드 영희 플3 탑", "`영희` is not understood: if it is another player"),
+        ("철수 골드2 정글 싫어함", "`싫어함` is not a role"),
+        ("철수 골드2 (정글 싫어함)", "`싫어함` is not a role"),
+        ("철수 골드2 미드 정글x", "it is not clear what `x` refers to"),
+        ("철수 골드2 듀오 민수", "`듀오` seems to name a partner"),
+        ("철수 골드2 (민수랑)", "`(민수랑)` seems to name a partner"),
+        ("철수 플3 골2", "it is not clear which skill"),
+        ("철수 8", "8 is not on the same scale"),
+        ("미드 골2", "the name is missing"),
         ("민수 1400", "the same name is on line 1"),
     ];
     for (bad, cause) in bad_lines {
@@ -171,7 +208,7 @@ fn a_kakaotalk_sign_up_list_is_read_past_its_clutter() {
         "호랑이=~1600 (reserve)",
     ];
     assert_eq!(players(&read), expected);
-    assert!(read.notes[0].starts_with("these lines are not players: 1 `★ 금요일 내전 9시 ★`, 2 "));
+    assert!(read.notes[1].starts_with("these lines are not players: 1 `★ 금요일 내전 9시 ★`, 2 "));
 }
 
 #[test]
@@ -187,9 +224,9 @@ fn in_a_list_without_peak_tiers_m_is_mid() {
 fn an_overwatch_list_has_a_tier_for_each_role() {
     let read = roster("감자#31234 다5/플1!/골3?\n바람#1 골3/X/실3\n구름#22 -/마1/마1");
     let expected = [
-        "감자#31234=1700 damage:1780 support:1500 tank:1820",
+        "감자#31234=1766.67 damage:1780 support:1500 tank:2020",
         "바람#1=1400 support tank support:1300 tank:1500",
-        "구름#22=2180 damage:2180 support:2180 tank:1700",
+        "구름#22=2380 damage:2380 support:2380 tank:1766.67",
     ];
     assert_eq!(players(&read), expected);
     let potato = &read.request(&mut Vec::new()).unwrap().players[0];
@@ -205,7 +242,7 @@ fn lobby_chat_gives_those_who_are_still_there() {
          Wren #NA1: Otter #NA1 joined the lobby\nWren #NA1 joined the lobby",
     );
     assert_eq!(players(&read), ["정글 차이#KR 1=~1500", "Blue Fox#NA1=~1500", "Wren#NA1=~1500"]);
-    assert!(read.notes[0].contains("8 `Wren #NA1: Otter"));
+    assert!(read.notes[1].contains("8 `Wren #NA1: Otter"));
 }
 
 #[test]
@@ -250,6 +287,41 @@ fn no_jumble_of_the_usual_words_panics_or_loses_a_line() {
         };
         let jumble: String = (0..seed % 9).map(|_| next()).collect();
         let read = roster(&format!("Ana 1500\n{jumble}Z{}", next()));
-        assert_eq!(read.players.len() + read.problems.len() + read.notes.len(), 2, "seed {seed}");
+        let is_noted = read.notes.iter().any(|note| note.contains("players: 2 `"));
+        assert_eq!(read.players.len() + read.problems.len() + usize::from(is_noted), 2, "{jumble}");
     }
+}
+
+#[test]
+fn a_word_above_the_list_is_a_title_if_anything_says_so_and_is_otherwise_asked_about() {
+    for title in ["내전", "Friday", "가나다", "Cup:"] {
+        let read = roster(&format!("{title}\nAna 1500\nBo 1400"));
+        assert_eq!(players(&read), ["Ana=1500", "Bo=1400"]);
+        assert_eq!(read.notes[1], format!("these lines are not players: 1 `{title}`"));
+    }
+    let read = roster("Di\nAna 1500\nBo 1400\nCy 1300");
+    assert!(problems(&read)[0].starts_with("1: this may be a title or a player"));
+    assert_eq!(players(&roster("Di\nAna 1500\nBo")).len(), 3);
+}
+
+#[test]
+fn overwatch_has_emerald_between_platinum_and_diamond() {
+    let read = roster_with("A 플1\nB Emerald 5\nC 에메1\nD 다5", r#"{"game":"overwatch"}"#);
+    assert_eq!(players(&read), ["A=1780", "B=1820", "C=1980", "D=2020"]);
+}
+
+#[test]
+fn a_game_in_which_the_words_pass_for_names_is_not_chosen() {
+    let read = roster("민수 골딱 미드\n지우 실1 탑");
+    assert_eq!((good_players(&read), read.problems.len()), (vec!["지우=1480 top".into()], 1));
+    assert_eq!(
+        players(&roster("철수 탱 골3\n지우 딜 실3")),
+        ["철수=1500 tank", "지우=1300 damage"]
+    );
+    assert_eq!(players(&roster("Al GK 8\nBo DF 6")), ["Al=8 GK", "Bo=6 DF"]);
+}
+
+#[test]
+fn school_grades_are_not_taken_for_tiers() {
+    assert_eq!(roster("Ana S\nBo B\nCy C").problems.len(), 3);
 }

@@ -1,5 +1,5 @@
 use super::{good_players, players, problems, roster, roster_with};
-use crate::roster::{Roster, SplitOptions};
+use crate::roster::{Hooks, Roster, SplitOptions};
 
 #[test]
 fn an_empty_role_rating_means_the_rating() {
@@ -15,7 +15,7 @@ fn korean_headings_and_tiers_are_read_below_a_title() {
         "금요일 내전\n\n닉네임\t티어\t주 포지션\t부 포지션\t메모\n민수\t골드 2\t미드\t탑\t늦음",
     );
     assert_eq!(players(&read), ["민수=1600 mid top"]);
-    assert_eq!(read.notes[1], "these columns are not read: `메모`");
+    assert_eq!(read.notes[2], "these columns are not read: `메모`");
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn every_bad_row_is_named_and_the_rest_are_kept() {
 #[test]
 fn a_skill_under_an_unknown_heading_is_asked_for_not_ignored() {
     let table = "name,power\nAna,7\nBo,3";
-    let error = Roster::paste(table, SplitOptions::default()).unwrap_err().to_string();
+    let error = refusal(table);
     assert!(error.contains("no column holds a rating or a tier; not read: `power`"), "{error}");
     assert_eq!(
         players(&roster_with(table, r#"{"columns":{"rating":"power"}}"#)),
@@ -71,12 +71,156 @@ fn a_roster_over_the_limit_is_refused_whole() {
 fn totals_below_the_players_are_noted_and_left_out() {
     let read = roster("name,rating\nSum,1400\nAna,1600\nTotal,3000\n평균,1500");
     assert_eq!(players(&read), ["Sum=1400", "Ana=1600"]);
-    assert!(read.notes.concat().contains("line 4, `Total`, is taken for a summary"));
+    assert!(read.notes.concat().contains("these lines are not players: 4 `Total`, 5 `평균`"));
 }
 
 #[test]
 fn a_table_without_names_says_so() {
-    let refusal =
-        Roster::paste("rating,roles\n1500,mid\n1400,top", SplitOptions::default()).unwrap_err();
-    assert!(refusal.to_string().contains("no column holds the names"), "{refusal}");
+    assert!(refusal("rating,roles\n1500,mid\n1400,top").contains("no column holds the names"));
+}
+
+fn refusal(table: &str) -> String {
+    roster(table).split(Hooks::default()).unwrap_err().to_string()
+}
+
+/// Each team's `name` or `name:role`, with both the teams and their players in order.
+fn teams(table: &str) -> Vec<String> {
+    let describe = |team: &evenmatch_balance::Team| {
+        let mut names: Vec<&str> = team.players.iter().map(|seat| seat.name.as_str()).collect();
+        names.sort_unstable();
+        names.join(" ")
+    };
+    let mut teams: Vec<String> =
+        roster(table).split(Hooks::default()).unwrap().split.teams.iter().map(describe).collect();
+    teams.sort();
+    teams
+}
+
+#[test]
+fn a_sheet_is_read_under_the_headings_that_people_give_it() {
+    let sheets = [
+        "Full name,Gender,Rank\nAsh Oak,M,Gold 1\nBo Elm,M,Silver 1",
+        "First Name,Last Name,Tier,Division\nAsh,Oak,Gold,1\nBo,Elm,Silver,I",
+        "summonerName,tier,rank,leaguePoints\nAsh Oak,GOLD,II,100\nBo Elm,SILVER,I,0",
+        "name,tier,LP\nAsh Oak,Gold 2,100\nBo Elm,Silver 1,",
+        "Timestamp,Summoner Name,What is your rank?\n2026-01-15 10:00,Ash Oak,Gold 1\n2026-01-15 10:05,Bo Elm,Silver 1",
+        "Timestamp,Discord username,What's your in-game name?,Peak rank,Current rank\n1/2/2026 9:00,a1,Ash Oak,Plat 1,Gold 1\n1/2/2026 9:00,b2,Bo Elm,Gold 1,Silver 1",
+        "타임스탬프,롤 닉네임을 적어주세요,현재 티어는?\n1,Ash Oak,브1\n2,Ash Oak,골1 (전시즌 플1)\n3,Bo Elm,실1입니다",
+        "No,Nombre,Nivel\n1,Ash Oak,Gold 1\n2,Bo Elm,Silver 1",
+        "name,mmr,attending\nAsh Oak,1640,yes\nCy,1500,no\nBo Elm,1480,Y",
+        "name,tier,age\nAsh Oak,Gold 1,31\nBo Elm,Silver 1,44",
+        r#"{"players": [{"name":"Ash Oak","rating":1640}, {"name":"Bo Elm","rating":1480}]}"#,
+        "| Name | Rank |\n|---|---|\n| Ash Oak | Gold 1 |\n| Bo Elm | Silver 1 |",
+    ];
+    for sheet in sheets {
+        assert_eq!(players(&roster(sheet)), ["Ash Oak=1640", "Bo Elm=1480"], "{sheet}");
+    }
+    let marks = roster("Full name,Skill (1-10),Team name\nAsh,8,Owls\nBo,4 - Casual,Owls");
+    assert_eq!(players(&marks), ["Ash=8", "Bo=4"]);
+    assert_eq!(
+        marks.notes[0],
+        "read 2 players from a table: name = `Full name`, rating = `Skill (1-10)`"
+    );
+}
+
+#[test]
+fn a_sheet_with_no_header_is_read_by_its_cells() {
+    let read = roster(
+        "1,Ash,ash@example.com,Gold 1,mid\n2,Bo,bo@example.com,Silver 1,top\n3,Cy,cy@example.com,Gold 2,jg",
+    );
+    assert_eq!(players(&read), ["Ash=1640 mid", "Bo=1480 top", "Cy=1600 jungle"]);
+    assert_eq!(read.notes[1], "these columns are not read: `1`, `3`");
+}
+
+#[test]
+fn small_marks_under_roles_are_liking_and_the_tier_is_the_skill() {
+    let read = roster("name,tier,top,jungle,mid\nAsh,Diamond 1,5,1,1\nFern,Silver 1,0,2,5");
+    assert_eq!(players(&read), ["Ash=2120 jungle mid top", "Fern=1480 jungle mid"]);
+    assert_eq!(read.rated_players().unwrap()[1].preferred, ["mid"]);
+}
+
+#[test]
+fn a_partners_name_keeps_the_two_together() {
+    for (ash, birch) in
+        [("Birch", "Ash"), ("birch", ""), ("Ash & Birch", "Ash & Birch"), ("x1", "x1")]
+    {
+        let sheet = format!(
+            "name,tier,duo\nAsh,Diamond 2,{ash}\nBirch,Diamond 3,{birch}\nCedar,Gold 1,no\nDale,Gold 2,no"
+        );
+        assert_eq!(teams(&sheet), ["Ash Birch", "Cedar Dale"], "{ash}");
+    }
+    assert_eq!(
+        teams("name,mmr,apart\nAsh,1900,Dale\nBirch,1600,\nCedar,1500,\nDale,1200,"),
+        ["Ash Cedar", "Birch Dale"]
+    );
+    assert!(
+        refusal("name,mmr,duo\nAsh,1900,Brich\nBirch,1600,")
+            .contains("line 2, `Ash`: the partner `Brich` is not in the roster")
+    );
+}
+
+#[test]
+fn positions_of_any_sport_are_shared_out() {
+    for positions in [
+        "1 2 3 4 5 1 2 3 4 5",
+        "GK GK DF DF DF DF MF MF FW FW",
+        "Setter Setter Libero Libero Hitter Hitter Hitter Hitter Blocker Blocker",
+    ] {
+        let rows = (0..)
+            .zip(positions.split(' '))
+            .map(|(at, role)| format!("p{at},{},{role}\n", 3000 + 31 * at * at));
+        let answer = roster(&format!("name,mmr,position\n{}", rows.collect::<String>()))
+            .split(Hooks::default())
+            .unwrap();
+        let roles = |team: usize| {
+            answer.split.teams[team]
+                .players
+                .iter()
+                .map(|seat| seat.role.clone().unwrap())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(roles(0), roles(1), "{positions}");
+        assert!(
+            roles(0).len() == 5 && roles(0).iter().all(|role| positions.contains(role.as_str()))
+        );
+    }
+    assert_eq!(teams("name,skill,pos\nA,9,GK\nB,2,GK\nC,5,DF\nD,6,DF\nE,5,DF\nF,6,FW").len(), 2);
+}
+
+#[test]
+fn a_column_that_could_change_the_teams_stops_them_until_it_is_explained() {
+    let doubts = [
+        ("name,rank\nAsh,1\nBo,2", "1 may be the best", r#"{"columns":{"ranking_from_1":"rank"}}"#),
+        (
+            "name,tier,mmr\nAsh,Gold 1,900\nBo,Iron 1,2000",
+            "in `tier` or in `mmr`",
+            r#"{"columns":{"tier":"tier"}}"#,
+        ),
+        (
+            "name,Attack skill 1,Serve skill 1\nAsh,9,1\nBo,2,4",
+            "the skill may be in",
+            r#"{"columns":{"rating":"2"}}"#,
+        ),
+        (
+            "name,mmr,wish\nAsh,1600,Bo\nBo,1500,",
+            "together or apart",
+            r#"{"ignore_columns":["wish"]}"#,
+        ),
+        (
+            "name,tier,step\nAsh,Gold,1\nBo,Gold,4",
+            "the tier's division",
+            r#"{"columns":{"division":"step"}}"#,
+        ),
+        (
+            "player 1,player 2,mmr\nAsh,Cy,1600\nBo,Di,1500",
+            "more players",
+            r#"{"ignore_columns":["player 2"]}"#,
+        ),
+    ];
+    for (sheet, doubt, answer) in doubts {
+        assert!(refusal(sheet).contains(doubt), "{}", refusal(sheet));
+        assert_eq!(players(&roster_with(sheet, answer)).len(), 2);
+        let players = roster_with(sheet, answer).rated_players().unwrap();
+        assert!(players[0].rating > players[1].rating, "{sheet}");
+    }
 }

@@ -12,6 +12,7 @@ use super::in_turn;
 use crate::http::Answer;
 
 const LONGEST_SEARCH: Span = Span::from_secs(10);
+const OTHER_FORMS: &str = "save it as xlsx or as UTF-8 CSV, or paste its text";
 const EXAMPLE: &str = "Ana, Plat IV\nBo 1550\n민수 골드2\nDi, Silver 1";
 
 /// Declares a request that brings a roster. serde cannot both flatten and refuse unknown fields.
@@ -51,9 +52,9 @@ with_roster! {
 }
 
 with_roster! {
-    /// A roster, the teams that played, and how they finished. `options.ladder` names the group.
+    /// A roster, the teams that played, and how they finished. `options.group` is the group's key.
     #[schemars(example = json!({
-        "roster": EXAMPLE, "teams": example_teams(), "ranks": [1, 2], "options": { "ladder": "friday" }
+        "roster": EXAMPLE, "teams": example_teams(), "ranks": [1, 2], "options": { "group": "KEY" }
     }))]
     CustomResultRequest {
         /// Each team's players.
@@ -82,8 +83,12 @@ impl RosterRequest {
             }
             _ => return Err(Fault::new("give exactly one of `roster`, `file` and `players`")),
         };
-        Roster::read(&source, &TableOptions::default(), self.options)
-            .map_err(|error| Fault::new(error.to_string()))
+        Roster::read(&source, &TableOptions::default(), self.options).map_err(|error| {
+            // The readers' own advice is for the command, and names its flags.
+            let has_flags = error.fault().help.as_ref().is_some_and(|help| help.contains("--"));
+            let error = if has_flags { error.help(OTHER_FORMS) } else { error };
+            Fault::new(error.to_string())
+        })
     }
 }
 

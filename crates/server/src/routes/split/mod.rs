@@ -1,5 +1,6 @@
 //! Custom games: read a roster, split it, weigh teams made by hand, and record the winner.
 
+mod groups;
 mod input;
 mod output;
 mod page;
@@ -8,7 +9,7 @@ mod results;
 use std::time::Duration;
 
 use evenmatch_formats::roster::{self, Hooks, Placement, Roster, SplitError};
-use evenmatch_store::{Error, custom_games};
+use evenmatch_store::custom_games;
 use evenmatch_terms::Fault;
 use tokio::sync::Semaphore;
 
@@ -27,8 +28,9 @@ pub(super) fn register(api: &mut Api) {
     let summary = "Read a roster, and name the lines that cannot be read";
     api.route("POST /v1/split/roster", Access::READ, summary, read);
     api.route("POST /v1/split/assess", Access::READ, "Weigh teams that were made by hand", assess);
-    let summary = "Record a custom game's result on its group's ladder";
+    let summary = "Record a custom game's result in its group";
     api.route("POST /v1/split/results", Access::BACKEND, summary, results::record);
+    groups::register(api);
     page::register(api);
 }
 
@@ -51,17 +53,16 @@ async fn answer(
     request: RosterRequest,
     teams: Option<Vec<Vec<Placement>>>,
 ) -> Answer<roster::Answer> {
-    let ladder = request.options.ladder.clone();
+    let (ladder, group) = (request.options.ladder.clone(), request.options.group.clone());
     let mut roster = request.read().await?;
-    let mut known = None;
-    if let Some(ladder) = ladder {
-        let names = roster.names();
-        known = match app.read(move |db, _| custom_games::known(db, &ladder, &names)).await {
-            // A group has no ladder until its first result.
-            Err(Error::NotFound(_)) => None,
-            found => Some(found?),
-        };
-    }
+    let names = roster.names();
+    let known = match (ladder, group) {
+        (Some(ladder), _) => {
+            Some(app.read(move |db, _| custom_games::on_ladder(db, &ladder, &names)).await?)
+        }
+        (_, Some(key)) => app.read(move |db, _| custom_games::in_group(db, &key, &names)).await?,
+        (None, None) => None,
+    };
     let answer = in_turn(move || {
         roster.use_ratings(known.iter().flat_map(|known| known.ratings.clone()));
         let win_chance = known.map(|known| move |a: &[f64], b: &[f64]| known.win_chance(a, b));

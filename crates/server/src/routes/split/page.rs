@@ -1,4 +1,4 @@
-//! The page at `/split`, with its styles and scripts.
+//! The pages at `/split` and `/split/group`, with their styles and scripts.
 
 use maud::{DOCTYPE, PreEscaped, html};
 
@@ -12,27 +12,36 @@ macro_rules! assets {
 
 pub(super) fn register(api: &mut Api) {
     api.page("GET /split", |call: RawCall| async move {
-        Ok(http::html(page(call.app.gate.is_locked())))
+        let body = include_str!("../../../assets/split/body.html");
+        Ok(http::html(page(body, "page.js", call.app.gate.is_locked())))
+    });
+    api.page("GET /split/group", |call: RawCall| async move {
+        let body = include_str!("../../../assets/split/group.html");
+        Ok(http::html(page(body, "group-page.js", call.app.gate.is_locked())))
     });
     assets!(api, "text/css; charset=utf-8", "base.css", "split/page.css");
     assets!(
         api,
         "text/javascript; charset=utf-8",
+        "split/columns.js",
         "split/dom.js",
         "split/evening.js",
         "split/export.js",
+        "split/group-page.js",
+        "split/groups.js",
         "split/options.js",
         "split/page.js",
         "split/reading.js",
         "split/roster.js",
         "split/server.js",
+        "split/steps.js",
         "split/storage.js",
         "split/strings.js",
         "split/teams.js"
     );
 }
 
-fn page(needs_key: bool) -> maud::Markup {
+fn page(body: &str, script: &str, needs_key: bool) -> maud::Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -43,11 +52,12 @@ fn page(needs_key: bool) -> maud::Markup {
                 link rel="icon" href="data:,";
                 link rel="stylesheet" href="/assets/base.css";
                 link rel="stylesheet" href="/assets/split/page.css";
-                script type="module" src="/assets/split/page.js" {}
+                script type="module" src={ "/assets/split/" (script) } {}
             }
             body data-locked[needs_key] {
                 noscript { "This page needs JavaScript. 이 페이지는 자바스크립트가 필요합니다." }
-                (PreEscaped(include_str!("../../../assets/split/body.html")))
+                (PreEscaped(include_str!("../../../assets/split/frame.html")))
+                (PreEscaped(body))
             }
         }
     }

@@ -1,11 +1,14 @@
-//! A custom game's result, which teaches the group's own ladder.
+//! A custom game's result, which its group's ratings learn from.
 
-use evenmatch_formats::roster::{Hooks, Placement, are_marks};
-use evenmatch_ladder::Imported;
-use evenmatch_store::custom_games;
-use evenmatch_store::ladders::Settled;
+use std::collections::BTreeMap;
+
+use evenmatch_formats::roster::{Hooks, Placement, Scale};
+use evenmatch_ladder::{GroupAction, GroupGame, Imported};
 use evenmatch_terms::{Fault, MatchResult, PlayerResult, Points, TeamResult};
+use schemars::JsonSchema;
+use serde::Serialize;
 
+use super::groups::{self, CustomRecord};
 use super::input::CustomResultRequest;
 use super::{in_turn, refusal};
 use crate::http::{Answer, Call, Json};
@@ -14,35 +17,44 @@ use crate::http::{Answer, Call, Json};
 const TYPED_DEVIATION: Points = 150.0;
 const UNRANKED_DEVIATION: Points = 300.0;
 
+/// A recorded game.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct CustomResult {
+    #[serde(flatten)]
+    record: CustomRecord,
+    /// Whether the group had it already.
+    repeated: bool,
+}
+
 pub(super) async fn record(
     Call { app, body, .. }: Call<(), (), CustomResultRequest>,
-) -> Answer<Json<Settled>> {
-    let unnamed =
-        || Fault::at("ladder", "name the group whose ratings should learn").within("options");
-    let ladder = body.options.ladder.clone().ok_or_else(unnamed)?;
+) -> Answer<Json<CustomResult>> {
+    let key = body.options.group.clone().ok_or_else(|| {
+        Fault::at("group", "give the key of the group whose ratings should learn")
+            .help("POST /v1/split/groups makes one; a custom game is never rated on a ladder")
+            .within("options")
+    })?;
     let (id, result) = (body.id.clone(), result_of(&body.teams, &body.ranks)?);
     let (request, teams) = body.into_parts()?;
     let roster = request.read().await?;
     let checked = in_turn(move || {
-        roster.assess(&teams, Hooks::default()).and_then(|_| roster.rated_players())
+        roster.assess(&teams, Hooks::default())?;
+        roster.rated_players().map(|players| (players, roster.scale()))
     });
-    let mut players = checked.await?.map_err(refusal)?;
-    if are_marks(&players) {
-        let fault =
-            Fault::new("a ladder counts in points around 1500, and these ratings are all small");
-        return Err(fault.help("give tiers, or ratings on that scale").into());
-    }
+    let (mut players, scale) = checked.await?.map_err(refusal)?;
     players.retain(|player| result.players().any(|seat| seat.id == player.name));
-    let starts: Vec<Imported> = (players.into_iter())
-        .map(|player| {
-            let deviation = if player.unranked { UNRANKED_DEVIATION } else { TYPED_DEVIATION };
-            Imported::new(player.name, player.rating, Some(deviation), None)
-        })
-        .collect();
-    Ok(Json(
-        app.write(move |tx, _| custom_games::record(tx, &ladder, &starts, id.as_ref(), &result))
-            .await?,
-    ))
+    let mut typed = Vec::new();
+    for player in players {
+        let deviation = if player.unranked { UNRANKED_DEVIATION } else { TYPED_DEVIATION };
+        let rating = scale.to_points(player.rating);
+        let start = Imported::new(player.name, rating, Some(deviation), None);
+        start.check().map_err(|fault| fault.within(&start.player))?;
+        typed.push(start);
+    }
+    let marks_out_of = if let Scale::Marks(top) = scale { Some(top) } else { None };
+    let game = GroupGame { result, typed, marks_out_of, corrections: BTreeMap::new() };
+    let (record, is_new) = groups::add(&app, key, id, GroupAction::Game(game)).await?;
+    Ok(Json(CustomResult { record, repeated: !is_new }))
 }
 
 fn result_of(teams: &[Vec<Placement>], ranks: &[u32]) -> Result<MatchResult, Fault> {

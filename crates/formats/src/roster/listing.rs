@@ -1,0 +1,184 @@
+//! What a reader found: its players, the lines that it could not read, and all that it passed over.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::dialect::{Dialect, Level};
+use super::entry::Entry;
+use super::say::say;
+use super::words::visible;
+use crate::error::quoted;
+
+const MOST_LINES_QUOTED: usize = 30;
+/// Beside tiers, a number up to this is no rating.
+const HIGHEST_MARK: f64 = 100.0;
+
+/// A line that could not be read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "RosterProblem")]
+#[non_exhaustive]
+pub struct Problem {
+    /// Counted from 1. For players given as a list, the place in the list.
+    pub line: u64,
+    /// The line, or the player's name. It may be empty.
+    pub text: String,
+    /// The cause.
+    pub message: String,
+}
+
+/// Why some text is shown to the user, although it stops nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Shown {
+    NotAPlayer,
+    Remark,
+    LooseName,
+    Corrected,
+    Absent,
+    LoneLabel,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Listing {
+    pub(super) entries: Vec<Entry>,
+    pub(super) problems: Vec<Problem>,
+    pub(super) shown: Vec<(Shown, u64, String)>,
+}
+
+impl Listing {
+    pub(super) fn refuse(&mut self, line: u64, text: &str, message: String) {
+        self.problems.push(Problem { line, text: text.into(), message });
+    }
+
+    pub(super) fn show(&mut self, why: Shown, line: u64, text: &str) {
+        self.shown.push((why, line, text.into()));
+    }
+
+    /// Turns each entry for which `cause` gives one into a problem.
+    pub(super) fn refuse_entries(&mut self, mut cause: impl FnMut(&Entry) -> Option<String>) {
+        self.entries.retain(|entry| {
+            let Some(message) = cause(entry) else { return true };
+            let line = entry.line.unwrap_or_default();
+            self.problems.push(Problem { line, text: entry.name.clone(), message });
+            false
+        });
+    }
+
+    /// How many lines could not be read, and then how many have no skill.
+    pub(super) fn misfit(&self) -> (usize, usize) {
+        (self.problems.len(), self.entries.iter().filter(|entry| !entry.is_rated()).count())
+    }
+
+    /// Refuses each entry whose words mean nothing in this game, whose name is taken, or whose
+    /// skill is not on the scale of the others.
+    pub(super) fn understood(mut self, dialect: &Dialect) -> Self {
+        self.entries.iter_mut().for_each(|entry| entry.name = visible(&entry.name));
+        let mut levels = BTreeMap::new();
+        let mut lines = BTreeMap::new();
+        self.refuse_entries(|entry| {
+            let understood = match (entry.understand(dialect), lines.get(&entry.name)) {
+                (Err(cause), _) => return Some(cause),
+                (_, Some(first)) => {
+                    return Some(say!(
+                        dialect.language,
+                        "the same name is on line {first}",
+                        "{first}번째 줄에 같은 이름이 있습니다"
+                    ));
+                }
+                (Ok(understood), None) => understood,
+            };
+            lines.insert(entry.name.clone(), entry.line.unwrap_or_default());
+            levels.insert(entry.name.clone(), understood.level);
+            None
+        });
+        let has_tiers = levels.values().any(|level| matches!(level, Level::Tier(..)));
+        let top_of =
+            |level: &Level| if let Level::Mark(_, top) = level { Some(*top) } else { None };
+        let top = levels.values().filter_map(top_of).reduce(f64::max);
+        self.refuse_entries(|entry| {
+            let level = levels.get(&entry.name)?;
+            let number = level.rating().filter(|_| !matches!(level, Level::Tier(..)))?;
+            let is_odd = has_tiers && number <= HIGHEST_MARK && dialect.game.title.is_some()
+                || top
+                    .is_some_and(|top| number > top || top_of(level).is_some_and(|own| own != top));
+            is_odd.then(|| {
+                say!(
+                    dialect.language,
+                    "{number} is not on the same scale as the other players' skills",
+                    "{number}: 다른 참가자의 실력과 단위가 다릅니다"
+                )
+            })
+        });
+        self.refuse_school_grades(dialect);
+        self.problems.sort_by_key(|problem| problem.line);
+        self
+    }
+
+    /// Among `S`, `B` and `D`, a `C` is more likely a grade than Challenger.
+    fn refuse_school_grades(&mut self, dialect: &Dialect) {
+        let skills = || self.entries.iter().filter_map(|entry| entry.rating.as_ref()?.text());
+        let is_grade = |text: &str| ["S", "B", "C", "D", "E"].contains(&text);
+        if dialect.game.title.is_none()
+            || skills().count() < 2
+            || !skills().all(is_grade)
+            || !skills().any(|text| text == "C")
+        {
+            return;
+        }
+        self.refuse_entries(|entry| {
+            let letter = quoted(entry.rating.as_ref()?.text()?);
+            Some(say!(
+                dialect.language,
+                "{letter} may be a grade of your own: say what each is worth, or spell the tier out",
+                "{letter}: 직접 정한 등급이라면 점수를 정해 주고, 티어라면 이름을 다 적어 주세요"
+            ))
+        });
+    }
+
+    /// One note for each kind of thing that is shown.
+    pub(super) fn notes(&self, dialect: &Dialect) -> Vec<String> {
+        let mut shown: Vec<_> = self.shown.iter().collect();
+        shown.sort_by_key(|(why, line, _)| (*why, *line));
+        let note = |group: &[&(Shown, u64, String)]| {
+            let named = group.iter().enumerate().map(|(place, (_, line, text))| match place {
+                ..MOST_LINES_QUOTED => format!("{line} {}", quoted(text)),
+                _ => line.to_string(),
+            });
+            let (lines, language) = (named.collect::<Vec<_>>().join(", "), dialect.language);
+            match group[0].0 {
+                Shown::NotAPlayer => say!(
+                    language,
+                    "these lines are not players: {lines}",
+                    "참가자가 아닌 줄: {lines}"
+                ),
+                Shown::Remark => say!(
+                    language,
+                    "these words are passed over, by line: {lines}",
+                    "반영하지 않은 말 (줄 번호순): {lines}"
+                ),
+                Shown::LooseName => say!(
+                    language,
+                    "check these names, by line: {lines}",
+                    "이름이 맞는지 확인해 주세요 (줄 번호순): {lines}"
+                ),
+                Shown::Corrected => say!(
+                    language,
+                    "these lines correct earlier ones: {lines}",
+                    "앞의 내용을 고친 줄: {lines}"
+                ),
+                Shown::Absent => say!(
+                    language,
+                    "these lines say that someone is not playing: {lines}",
+                    "불참으로 읽은 줄: {lines}"
+                ),
+                Shown::LoneLabel => say!(
+                    language,
+                    "nobody shares these labels, by line: {lines}",
+                    "한 사람에게만 있는 표시 (줄 번호순): {lines}"
+                ),
+            }
+        };
+        shown.chunk_by(|a, b| a.0 == b.0).map(note).collect()
+    }
+}

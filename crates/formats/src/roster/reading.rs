@@ -1,0 +1,314 @@
+//! From a file or a paste to its players: which form it has, and which game it is in.
+
+use std::collections::BTreeMap;
+
+use evenmatch_terms::{Fault, MAX_PLAYERS, Name};
+
+use super::columns::{Column, Columns};
+use super::description::MAX_LINE_CHARS;
+use super::dialect::{Dialect, Level};
+use super::headings::{Field, Fit, may_be_heading, suggested};
+use super::listing::Listing;
+use super::paste::Paste;
+use super::say::say;
+use super::sheet::Sheet;
+use super::terms::{Term, terms};
+use super::words::key;
+use super::{SplitOptions, partners, rows};
+use crate::error::{listed, quoted};
+use crate::{ReadError, Source, Table, TableOptions, heading_key};
+
+/// The most lines that hold something. A chat has more lines than players.
+const MAX_LINES: usize = 3 * MAX_PLAYERS;
+const MOST_OWN_ROLES: usize = 16;
+
+pub(super) struct Reading {
+    pub(super) listing: Listing,
+    pub(super) dialect: Dialect,
+    /// How it was read, in a line. Empty for players who came in fields.
+    pub(super) summary: String,
+    pub(super) notes: Vec<String>,
+    pub(super) columns: Vec<Column>,
+    pub(super) doubts: Vec<String>,
+}
+
+pub(super) fn read(
+    source: &Source,
+    table: &TableOptions,
+    options: &SplitOptions,
+) -> Result<Reading, ReadError> {
+    let in_file = |fault| ReadError::from_fault(source.name(), fault);
+    let dialects = Dialect::candidates(options).map_err(in_file)?;
+    let encoding =
+        || source.guessed_encoding().map(|name| format!(" ({name})")).unwrap_or_default();
+    let of_sheet = |sheet: Sheet| {
+        let reading = of_sheet(&sheet, &dialects, options).map_err(in_file)?;
+        Ok(Reading { summary: reading.summary + &encoding(), ..reading })
+    };
+    let text =
+        if source.grid().is_some() || source.is_workbook()? { None } else { Some(source.text()?) };
+    let is_json = |text: &String| {
+        let text = text.trim_start();
+        text.starts_with('{')
+            || text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
+    };
+    let is_asked = !options.columns.is_empty() || !options.ignore_columns.is_empty();
+    let Some(text) = text.filter(|text| !is_asked && !is_json(text)) else {
+        return of_sheet(open(source, table, options, &dialects)?);
+    };
+    let paste = Paste::of(&text, &dialects[0].words);
+    let sheet = matches!(paste, Paste::List(_))
+        .then(|| open(source, table, options, &dialects).ok())
+        .flatten();
+    let sheet = match sheet {
+        Some(sheet) if has_known_header(&sheet) => return of_sheet(sheet),
+        sheet => sheet,
+    };
+    if text.lines().filter(|line| !line.trim().is_empty()).count() > MAX_LINES {
+        return Err(source.error(format!("a roster has at most {MAX_LINES} lines")));
+    }
+    let mut reading = in_likeliest(
+        &dialects,
+        |dialect| paste.unknown_words(dialect),
+        |dialect| paste.read(dialect, options),
+    )
+    .map_err(in_file)?;
+    // Lines with cells that describe nobody, such as addresses, are a table after all.
+    let (good, bad) = (reading.listing.entries.len(), reading.listing.problems.len());
+    let is_header_bad = |sheet: &Sheet| {
+        sheet.has_header
+            && reading
+                .listing
+                .problems
+                .first()
+                .is_some_and(|first| sheet.rows.iter().all(|row| first.line < row.line))
+    };
+    if let Some(sheet) =
+        sheet.filter(|sheet| is_regular(sheet) && (bad > good.max(2) || is_header_bad(sheet)))
+    {
+        return of_sheet(sheet);
+    }
+    let language = options.language;
+    let form = match paste {
+        Paste::List(_) => {
+            say!(language, "a list with a player on each line", "한 줄에 한 명씩 적은 명단")
+        }
+        Paste::Chat(_) => say!(
+            language,
+            "a chat, where a later message corrects an earlier one",
+            "채팅 (나중 메시지가 앞의 것을 고칩니다)"
+        ),
+        Paste::Lobby(_) => {
+            say!(language, "a lobby's log, without those who left", "로비 채팅 (나간 사람 제외)")
+        }
+    };
+    let encoding = encoding();
+    reading.summary = say!(
+        language,
+        "read {good} players from {form}{encoding}",
+        "{form}{encoding}에서 {good}명을 읽었습니다"
+    );
+    Ok(reading)
+}
+
+/// Players who are in fields, in the game that fits them. Roles that no game has are their own.
+pub(super) fn of_entries(
+    mut listing: Listing,
+    dialects: &[Dialect],
+    is_strict: bool,
+) -> Result<Reading, Fault> {
+    check_size(&listing)?;
+    partners::link(&mut listing, is_strict, dialects[0].language);
+    let known = in_likeliest(dialects, |_| 0, |_| listing.clone())?;
+    let mut roles: BTreeMap<String, Name> = BTreeMap::new();
+    let typed = listing.entries.iter().flat_map(|entry| entry.roles.iter().chain(&entry.role));
+    let typed: Vec<&str> = typed.map(|role| role.trim_matches(['-', '!', '?'])).collect();
+    let is_known = |role: &&&str| {
+        known.dialect.wish(role).is_some()
+            || super::entry::wishes(&[role.to_string()], &known.dialect).is_ok()
+    };
+    // A few strange words among a game's roles are mistakes.
+    if known.dialect.asked_roles.is_some()
+        || 4 * typed.iter().filter(is_known).count() >= 3 * typed.len()
+        || typed.len() < 4
+    {
+        return Ok(known);
+    }
+    for role in
+        typed.iter().filter(|role| known.dialect.wish(role).is_none_or(|wish| wish.role.is_some()))
+    {
+        roles.extend(
+            role.parse()
+                .ok()
+                .filter(|_| !roles.contains_key(&key(role)))
+                .map(|name| (key(role), name)),
+        );
+    }
+    if roles.len() > MOST_OWN_ROLES {
+        return Ok(known);
+    }
+    let own: Vec<Dialect> = dialects
+        .iter()
+        .map(|dialect| dialect.with_roles(roles.values().cloned().collect()))
+        .collect();
+    let own = in_likeliest(&own, |_| 0, |_| listing.clone())?;
+    Ok(if own.listing.misfit() < known.listing.misfit() { own } else { known })
+}
+
+fn of_sheet(sheet: &Sheet, dialects: &[Dialect], options: &SplitOptions) -> Result<Reading, Fault> {
+    let language = options.language;
+    let columns = Columns::find(sheet, options, dialects)?;
+    let has_names = columns.of(Field::Name).is_some();
+    let listing =
+        if has_names { rows::read(sheet, &columns, language) } else { Listing::default() };
+    let mut reading = of_entries(listing, dialects, true)?;
+    reading.columns = columns.describe(sheet);
+    let read = reading.columns.iter().filter_map(|column| {
+        Some(format!("{} = {}", column.field.as_ref()?, quoted(&column.heading)))
+    });
+    let (read, count) = (read.collect::<Vec<_>>().join(", "), reading.listing.entries.len());
+    reading.summary = match sheet.has_header {
+        true => say!(
+            language,
+            "read {count} players from a table: {read}",
+            "표에서 {count}명을 읽었습니다: {read}"
+        ),
+        false => say!(
+            language,
+            "read {count} players from a table with no header: {read}",
+            "머리글 없는 표에서 {count}명을 읽었습니다: {read}"
+        ),
+    };
+    let is_unread = |(at, column): &(usize, &Column)| {
+        column.field.is_none() && !column.samples.is_empty() && columns.grade != Some(*at)
+    };
+    let unread = listed(
+        reading
+            .columns
+            .iter()
+            .enumerate()
+            .filter(is_unread)
+            .map(|(_, column)| column.heading.as_str()),
+    );
+    reading.notes.clone_from(&sheet.notes);
+    reading.notes.extend(
+        (!unread.is_empty()).then(|| {
+            say!(language, "these columns are not read: {unread}", "읽지 않은 열: {unread}")
+        }),
+    );
+    reading.doubts = columns.doubts;
+    Ok(reading)
+}
+
+/// The table, whose first row is a player if it has a skill in it.
+fn open(
+    source: &Source,
+    table: &TableOptions,
+    options: &SplitOptions,
+    dialects: &[Dialect],
+) -> Result<Sheet, ReadError> {
+    let asked = || options.columns.values().filter(|heading| heading.parse::<usize>().is_err());
+    let is_known =
+        |key: &str| may_be_heading(key) || asked().any(|heading| heading_key(heading) == key);
+    let opened = Table::open(source, table, is_known)?;
+    let is_skill = |cell: &String| {
+        let is_level = |dialect: &Dialect| {
+            dialect
+                .try_level(cell)
+                .is_some_and(|level| level.is_ok_and(|level| level != Level::Unranked))
+        };
+        // `플3(전시즌 에메4)` has a heading's word in it too.
+        let starts_with_tier =
+            |dialect| terms(cell, dialect).first().is_some_and(Term::is_full_tier);
+        dialects.iter().any(is_level)
+            || cell.len() <= MAX_LINE_CHARS && dialects.iter().any(starts_with_tier)
+    };
+    let is_heading = |cell: &&String| {
+        !is_skill(cell) && suggested(cell).is_some_and(|(_, fit)| fit != Fit::Weak)
+    };
+    if opened.headings().iter().any(is_skill)
+        && opened.headings().iter().filter(is_heading).count() < 2
+        && asked().next().is_none()
+    {
+        return Sheet::load(
+            Table::open(source, table, |_| false)?.without_header()?,
+            false,
+            MAX_LINES,
+        );
+    }
+    Sheet::load(opened, true, MAX_LINES)
+}
+
+/// A player may be called `Nick`, so one known word in some line of a paste makes no header.
+fn has_known_header(sheet: &Sheet) -> bool {
+    let fits: Vec<(Field, Fit)> =
+        sheet.headings.iter().filter_map(|heading| suggested(heading)).collect();
+    let is_first = sheet.notes.iter().all(|note| !note.contains("header"));
+    sheet.has_header
+        && match (&fits[..], sheet.headings.len()) {
+            ([(Field::Name, Fit::Whole(place))], 1) => is_first && *place < 4,
+            ([], _) | (_, 1) => false,
+            ([_], _) => is_first && is_regular(sheet),
+            _ => {
+                sheet.rows.is_empty()
+                    || sheet
+                        .rows
+                        .iter()
+                        .any(|row| row.cells.iter().skip(1).any(|cell| !cell.text.is_empty()))
+                    || is_first
+            }
+        }
+}
+
+/// Whether nearly every row has several cells, and none has too many.
+fn is_regular(sheet: &Sheet) -> bool {
+    let is_wide = |row: &&super::sheet::Row| {
+        row.cells.iter().filter(|cell| !cell.text.is_empty()).count() > 1
+    };
+    sheet.problems.is_empty()
+        && sheet.rows.len() > 1
+        && 5 * sheet.rows.iter().filter(is_wide).count() >= 4 * sheet.rows.len()
+}
+
+/// The roster in the first game that fits it best. In the wrong game, tiers and roles pass for parts
+/// of names, so a game that knows fewer of the words never fits better.
+fn in_likeliest(
+    dialects: &[Dialect],
+    unknown_words: impl Fn(&Dialect) -> usize,
+    list: impl Fn(&Dialect) -> Listing,
+) -> Result<Reading, Fault> {
+    let mut best: Option<(Listing, &Dialect)> = None;
+    let (mut least_misfit, mut least_unknown) = ((usize::MAX, 0), usize::MAX);
+    for dialect in dialects {
+        let unknown = unknown_words(dialect);
+        // One word more may be someone's name.
+        let knows_more = unknown + 1 < least_unknown;
+        if unknown > least_unknown || least_misfit == (0, 0) && !knows_more {
+            continue;
+        }
+        let listing = list(dialect);
+        check_size(&listing)?;
+        let listing = listing.understood(dialect);
+        let misfit = listing.misfit();
+        // One stray digit does not make a list's roles the numbers from 1 to 5.
+        let has_digits = dialect.game.roles.iter().any(|role| role.parse::<u8>().is_ok());
+        let is_stray = has_digits && {
+            let naming = listing.entries.iter().filter(|entry| entry.names_roles()).count();
+            naming > 0 && 2 * naming <= listing.entries.len()
+        };
+        let is_better = misfit < least_misfit || knows_more && misfit.0 <= least_misfit.0;
+        if best.is_none() || is_better && !is_stray {
+            (best, least_misfit, least_unknown) = (Some((listing, dialect)), misfit, unknown);
+        }
+    }
+    let (listing, dialect) = best.ok_or_else(|| Fault::new("no game is known"))?;
+    let (summary, notes, columns, doubts) = Default::default();
+    Ok(Reading { listing, dialect: dialect.clone(), summary, notes, columns, doubts })
+}
+
+fn check_size(listing: &Listing) -> Result<(), Fault> {
+    if listing.entries.len() > MAX_PLAYERS || listing.problems.len() > MAX_LINES {
+        return Err(Fault::new(format!("a roster has at most {MAX_PLAYERS} players")));
+    }
+    Ok(())
+}
