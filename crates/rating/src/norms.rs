@@ -8,12 +8,15 @@ use crate::field::News;
 
 /// The spread of skill that the settings of flags are stated for.
 const STATED_SPREAD: Points = 300.0;
+/// Smurfs and cheats are what is looked for, so nobody counts for more deviations than this.
+const FURTHEST: f64 = 3.0;
 
 /// Fading means over a ladder's seats.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Norms {
     seats: f64,
+    ratings: f64,
     pub(crate) rating: Points,
     /// Of skill: that of the ratings, and what their deviations leave open.
     variance: f64,
@@ -25,32 +28,37 @@ pub(crate) struct Norms {
 
 impl Default for Norms {
     fn default() -> Self {
-        let variance = STATED_SPREAD * STATED_SPREAD;
-        Self { seats: 0.0, rating: START_RATING, variance, new_accounts: 0.0, surprise: 1.0 }
+        Self {
+            seats: 0.0,
+            ratings: 0.0,
+            rating: START_RATING,
+            variance: STATED_SPREAD * STATED_SPREAD,
+            new_accounts: 0.0,
+            surprise: 1.0,
+        }
     }
 }
 
 impl Norms {
-    /// Takes in a player who has just been rated by this news.
-    pub(crate) fn note(&mut self, skill: &Skill, news: News) {
-        /// Smurfs and cheats are what is looked for, so nobody counts for more deviations than this.
-        const FURTHEST: f64 = 3.0;
+    /// Takes in a seat that has just been rated by this news.
+    pub(crate) fn note_seat(&mut self, is_new: bool, news: News) {
         self.seats += 1.0;
-        // A young ladder's first games soon say little of it, so about the latest third counts.
-        let pace = |assumed: f64, most: f64| 1.0 / (self.seats / 3.0 + assumed).min(most);
-        let (slow, quick, at_once) = (pace(200.0, 20_000.0), pace(30.0, 2000.0), pace(2.0, 300.0));
-
-        let most = FURTHEST * self.variance.sqrt();
-        let lead = (skill.estimate() - self.rating).clamp(-most, most);
-        let unknown = skill.variance().min(STATED_SPREAD * STATED_SPREAD);
-        self.rating += slow * lead;
-        self.variance = (self.variance + slow * (lead * lead + unknown - self.variance)).max(1.0);
-        self.new_accounts += at_once * (f64::from(skill.watch.is_new()) - self.new_accounts);
+        self.new_accounts += pace(self.seats, 2.0, 300.0) * (f64::from(is_new) - self.new_accounts);
         if news.curvature > 0.0 {
             let most = FURTHEST * FURTHEST * self.dispersion();
-            self.surprise +=
-                quick * ((news.slope.powi(2) / news.curvature).min(most) - self.surprise);
+            let surprise = (news.slope.powi(2) / news.curvature).min(most);
+            self.surprise += pace(self.seats, 30.0, 2000.0) * (surprise - self.surprise);
         }
+    }
+
+    /// Takes in the rating of an ordinary player.
+    pub(crate) fn note_rating(&mut self, skill: &Skill) {
+        self.ratings += 1.0;
+        let (pace, most) = (pace(self.ratings, 200.0, 20_000.0), FURTHEST * self.variance.sqrt());
+        let lead = (skill.estimate() - self.rating).clamp(-most, most);
+        let unknown = skill.variance().min(STATED_SPREAD * STATED_SPREAD);
+        self.rating += pace * lead;
+        self.variance = (self.variance + pace * (lead * lead + unknown - self.variance)).max(1.0);
     }
 
     /// How widely skill spreads here, against the spread that settings are stated for. A narrow
@@ -69,4 +77,10 @@ impl Norms {
     pub(crate) fn dispersion(&self) -> f64 {
         self.surprise.clamp(1.0, 10.0)
     }
+}
+
+/// The weight of the latest of `count` values in a mean whose first guess is worth `assumed` values.
+/// A young ladder's first games soon say little of it, so about the latest third counts.
+fn pace(count: f64, assumed: f64, longest_memory: f64) -> f64 {
+    1.0 / (count / 3.0 + assumed).min(longest_memory)
 }

@@ -12,7 +12,9 @@ use crate::{Flag, FlagKind, Learned, Model, ModelKind, Skill};
 /// A smurf's deviation counts as at least this, or time alone would flag the merely gifted.
 const LEAST_SMURF_DOUBT: Points = 100.0;
 /// At a launch nobody has an older account, and the best newcomers are simply the best players.
-const FOUNDERS_MARGIN: Points = 200.0;
+const FOUNDERS_MARGIN: Points = 300.0;
+/// Each account's rating enters the ladder's norms this often, so the busiest do not set them.
+const SAMPLED_GAMES: u8 = 40;
 /// One or two freak games never make a smurf.
 const FEWEST_SMURF_GAMES: u32 = 3;
 /// A run is judged only from a rating this certain.
@@ -70,6 +72,9 @@ pub(crate) struct Watch {
     rise: Run,
     #[serde(skip_serializing_if = "at_rest")]
     fall: Run,
+    /// How often the rating has entered the ladder's norms.
+    #[serde(skip_serializing_if = "at_rest")]
+    sampled: u8,
     /// No run starts for this many games: after a flag, or after the rating was moved by hand.
     #[serde(skip_serializing_if = "at_rest")]
     rest: u16,
@@ -179,10 +184,15 @@ pub(crate) fn observe(
     sighting: &Sighting,
 ) -> Option<Flag> {
     let config = &model.config.flags;
-    learned.norms.note(skill, sighting.news);
+    learned.norms.note_seat(skill.watch.is_new(), sighting.news);
     let dispersion = learned.norms.dispersion();
     if skill.games == 1 && skill.watch.account == Account::New && learned.norms.is_launching() {
         skill.watch.account = Account::Founder;
+    }
+    let is_ordinary = matches!(skill.watch.account, Account::Founder | Account::Known);
+    if is_ordinary && skill.watch.sampled < SAMPLED_GAMES {
+        skill.watch.sampled += 1;
+        learned.norms.note_rating(skill);
     }
     if skill.games > config.new_games {
         skill.watch.vouch();
@@ -222,7 +232,7 @@ fn smurf(model: &Model, learned: &Learned, skill: &mut Skill, sighting: &Sightin
     } else {
         return None;
     };
-    skill.watch.account = Account::Smurf;
+    (skill.watch.account, skill.watch.sampled) = (Account::Smurf, SAMPLED_GAMES);
     skill.watch.take_rest();
     Some(Flag { kind: FlagKind::Smurf, games, points, evidence })
 }
