@@ -51,7 +51,8 @@ def test_the_run_command_serves_the_console_until_ctrl_c() -> None:
 
 
 def test_the_install_command(tmp_path: Path) -> None:
-    run(f"CARGO_INSTALL_ROOT={tmp_path} {commands('README.md')[2]}", ROOT)
+    # With `--debug` it reuses the build that the other tests run.
+    run(f"CARGO_INSTALL_ROOT={tmp_path} {commands('README.md')[2].strip()} --debug", ROOT)
     assert run("bin/evenmatch --version", tmp_path).startswith("evenmatch ")
 
 
