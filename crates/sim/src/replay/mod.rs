@@ -3,41 +3,20 @@
 mod options;
 mod outcome;
 mod queue;
+mod shortcut;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use evenmatch_config::Config;
-use evenmatch_engine::{Event, MatchRecord, TraceLine, observe};
+use evenmatch_engine::{Event, TraceLine, observe};
 use evenmatch_telemetry::Period;
-use evenmatch_terms::{Fault, MatchId, Name, Span, TicketId, Time};
+use evenmatch_terms::{Fault, MatchId, Name, Time};
 
 pub use self::options::ReplayOptions;
-pub use self::outcome::{Refusals, ReplayChange, ReplayComparison, ReplayReport, Totals};
+pub use self::outcome::{Refusals, ReplayChange, ReplayComparison, ReplayReport, Replayed, Totals};
 use self::queue::{Admission, QueueReplay};
+use self::shortcut::Shortcut;
 use crate::observer::Observer;
-
-/// Something that happened in a replay.
-#[derive(Debug)]
-pub enum Replayed {
-    /// A match was formed.
-    Match {
-        /// The time from the trace's start.
-        at: Span,
-        /// The match.
-        record: Box<MatchRecord>,
-        /// The seconds that each of its tickets was told to expect.
-        estimates: BTreeMap<TicketId, f64>,
-    },
-    /// A ticket was refused.
-    Refusal {
-        /// The time from the trace's start.
-        at: Span,
-        /// The ticket.
-        ticket: TicketId,
-        /// Why.
-        cause: String,
-    },
-}
 
 /// A trace under one config. It gives its matches in order of time.
 ///
@@ -47,6 +26,8 @@ pub struct Replay {
     /// The moment at which the trace's seconds are 0.
     origin: Time,
     queues: Vec<QueueReplay>,
+    /// Holds the queues in place of `queues`, if the trace allows.
+    shortcut: Shortcut,
     /// The queue that acted last, and may have more events to give.
     current: usize,
     /// Matches wait here while they look for more players, as do all that were formed after them.
@@ -77,6 +58,7 @@ impl Replay {
             config,
             origin: origin.unwrap_or(Time::ZERO),
             queues: Vec::new(),
+            shortcut: Shortcut::default(),
             current: 0,
             formed: VecDeque::new(),
             refused: VecDeque::new(),
@@ -85,8 +67,12 @@ impl Replay {
             totals: Totals::default(),
             refusals: Refusals::default(),
         };
+        let takes_shortcut = Shortcut::suits(&replay.config, &trace, &replay.options);
         for (name, lines) in by_queue(trace) {
             match replay.config.queue(&name).map(drop) {
+                Ok(()) if takes_shortcut => {
+                    replay.shortcut.add_queue(&replay.config, name, lines)?
+                }
                 Ok(()) => replay.queues.push(QueueReplay::new(
                     &replay.config,
                     name,
@@ -169,9 +155,9 @@ impl Replay {
         let (place, id) = self.formed.front()?;
         let (record, estimates) = self.queues[*place].take_match(id)?;
         self.formed.pop_front();
-        self.totals.matches += 1;
-        self.totals.matched += record.line_up.tickets().count() as u64;
-        Some(Replayed::Match { at: record.at - self.origin, record: Box::new(record), estimates })
+        let (at, queue, line_up) =
+            (record.at - self.origin, record.queue, Box::new(record.line_up));
+        Some(Replayed::Match { at, queue, line_up, estimates })
     }
 }
 
@@ -179,12 +165,18 @@ impl Iterator for Replay {
     type Item = Replayed;
 
     fn next(&mut self) -> Option<Replayed> {
-        loop {
-            if let Some(found) = self.refused.pop_front().or_else(|| self.take_match()) {
-                return Some(found);
+        let found = loop {
+            let found = self.refused.pop_front().or_else(|| self.take_match());
+            match found.or_else(|| self.shortcut.next(&mut self.totals)) {
+                Some(found) => break found,
+                None => self.step()?,
             }
-            self.step()?;
+        };
+        if let Replayed::Match { line_up, .. } = &found {
+            self.totals.matches += 1;
+            self.totals.matched += line_up.tickets().count() as u64;
         }
+        Some(found)
     }
 }
 

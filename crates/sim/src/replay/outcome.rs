@@ -2,15 +2,41 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use evenmatch_matcher::Match;
 use evenmatch_telemetry::Report;
 use evenmatch_telemetry::view::{Language, Unit};
-use evenmatch_terms::Name;
+use evenmatch_terms::{Name, Span, TicketId};
 use serde::Serialize;
 
 use crate::figure::{Figure, signed};
 
 /// Tickets that are refused for any further cause are counted under `(other)`.
 const MOST_CAUSES: usize = 20;
+
+/// Something that happened in a replay.
+#[derive(Debug, PartialEq)]
+pub enum Replayed {
+    /// A match was formed.
+    Match {
+        /// The time from the trace's start.
+        at: Span,
+        /// The queue that formed it.
+        queue: Name,
+        /// Who plays whom.
+        line_up: Box<Match>,
+        /// The seconds that each of its tickets was told to expect.
+        estimates: BTreeMap<TicketId, f64>,
+    },
+    /// A ticket was refused.
+    Refusal {
+        /// The time from the trace's start.
+        at: Span,
+        /// The ticket.
+        ticket: TicketId,
+        /// Why.
+        cause: String,
+    },
+}
 
 /// The health report of a replay, with what became of its tickets.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -23,8 +23,8 @@ fn replay(queue: &str, trace: Vec<TraceLine>, split_parties: bool) -> (Vec<Strin
     let config = config(&format!("[queues.q]\npolicy = 'eager'\n{queue}"));
     let mut replay = Replay::new(&config, trace, options).unwrap();
     let matches = replay.by_ref().filter_map(|replayed| {
-        let Replayed::Match { at, record, .. } = replayed else { return None };
-        let mut tickets: Vec<_> = record.line_up.tickets().map(|id| id.as_str()).collect();
+        let Replayed::Match { at, line_up, .. } = replayed else { return None };
+        let mut tickets: Vec<_> = line_up.tickets().map(|id| id.as_str()).collect();
         tickets.sort_unstable();
         Some(format!("{}: {}", at.secs_f64(), tickets.join(" ")))
     });
@@ -88,4 +88,37 @@ fn a_match_that_started_short_is_given_with_those_who_filled_it() {
     let queue = "teams = 3\nmin_teams = 2\nstart_short_after = '10s'\nauto_backfill = '60s'";
     let trace = vec![solo(0.0, "a"), solo(0.0, "b"), solo(30.0, "late")];
     assert_eq!(replay(queue, trace, false).0, ["10: a b late"]);
+}
+
+#[test]
+fn a_trace_that_needs_no_engine_gives_the_same_matches_with_it() {
+    let config = config("queues.q = { team_size = 2, timeout = '40s', limits.spread = 200 }");
+    let trace = Vec::from_iter((0..600_u32).map(|number| {
+        let ids = Vec::from_iter(
+            (0..[1, 1, 2, 1, 1, 1, 3][number as usize % 7]).map(|seat| format!("p{number}-{seat}")),
+        );
+        let mut line = line(
+            f64::from(number) * 1.7,
+            &ids[0],
+            &Vec::from_iter(ids.iter().map(String::as_str)),
+            Value::Null,
+        );
+        let rating = (number % 10 > 0).then_some(f64::from(1000 + number * number % 997));
+        line.players.iter_mut().for_each(|player| player.rating = rating);
+        line
+    }));
+    let [direct, with_engine] = [false, true].map(|report| {
+        let options = ReplayOptions { report, ..ReplayOptions::default() };
+        let mut replay = Replay::new(&config, trace.clone(), options).unwrap();
+        let matches =
+            Vec::from_iter(replay.by_ref().filter(|found| matches!(found, Replayed::Match { .. })));
+        (replay.totals(), matches)
+    });
+    assert!(
+        direct.0.matches > 50 && direct.0.expired > 0 && direct.0.refused > 0,
+        "{:?}",
+        direct.0
+    );
+    assert_eq!(direct.0, with_engine.0);
+    assert!(direct.1 == with_engine.1);
 }

@@ -128,15 +128,10 @@ impl Replay {
         let (mut out, mut refusals) = (output::stdout(), Vec::new());
         let replay = self.play(config, trace, |replayed, totals| {
             match replayed {
-                Replayed::Match { at, record, estimates } => {
-                    let (id, queue) = (MatchId::numbered("m", totals.matches), &record.queue);
-                    let line = MatchLine {
-                        id,
-                        at,
-                        queue,
-                        line_up: &record.line_up,
-                        estimated_waits: estimates,
-                    };
+                Replayed::Match { at, queue, line_up, estimates } => {
+                    let (id, queue) = (MatchId::numbered("m", totals.matches), &queue);
+                    let line =
+                        MatchLine { id, at, queue, line_up: &line_up, estimated_waits: estimates };
                     serde_json::to_writer(&mut out, &line).map_err(std::io::Error::from)?;
                     out.write_all(b"\n")?;
                 }
