@@ -3,7 +3,7 @@
 
     cargo build --release && python3 bench/matching.py
     python3 bench/matching.py costs --seed 7 --loads 0.5 2 --queues duel moba
-    python3 bench/matching.py fit --rounds 20
+    python3 bench/matching.py fit --rounds 12
 
 `fit` prints new values for crates/matcher/src/weights.rs, fitted on the training seeds alone.
 
@@ -48,17 +48,18 @@ DEVIATIONS_IGNORED = {
     "royale": {"mature": (700.27, 32.37), "launch": (979.61, 27.72)},
 }
 
-# The traces that the weights are fitted on, for each queue: ratings, load and seed.
-TRAINING = [
-    ("exact", 0.2, 1),
-    ("exact", 0.2, 2),
-    ("exact", 0.2, 3),
-    ("exact", 0.5, 4),
-    ("exact", 1.0, 5),
-    ("mature", 0.3, 6),
-    ("mature", 1.0, 7),
-    ("launch", 0.5, 8),
-]
+# The traces that the weights are fitted on: ratings, load and seed.
+MIXED = [("exact", 0.2, 1), ("exact", 0.5, 4), ("mature", 0.3, 6)]
+MORE = [("exact", 0.2, 2), ("exact", 0.2, 3), ("exact", 1.0, 5), ("launch", 0.5, 8)]
+TRAINING = {
+    "duel": [*MIXED, *MORE, ("mature", 1.0, 7)],
+    "squads": [*MIXED, *MORE, ("mature", 1.0, 7)],
+    "dungeon": [*MIXED, *MORE, ("mature", 1.0, 7)],
+    # Its replays are the slowest.
+    "moba": MIXED,
+    # A thin hour of it has only a hundred matches, so its cost is the noisiest.
+    "royale": [*MIXED, *MORE, *(("exact", 0.2, seed) for seed in range(11, 17))],
+}
 
 
 @dataclass(frozen=True)
@@ -181,7 +182,7 @@ def write_trace(path: Path, tickets: list[Json]) -> None:
 def fit(queues: list[str], rounds: int, folder: Path) -> None:
     paths = []
     for queue in queues:
-        for ratings, load, seed in TRAINING:
+        for ratings, load, seed in TRAINING[queue]:
             paths.append(folder / f"{queue}-{seed}.jsonl")
             if ratings == "exact":
                 write_trace(paths[-1], referee.trace(queue, seed, load))
@@ -211,7 +212,7 @@ def main() -> None:
     parser.add_argument(
         "table", nargs="?", choices=["costs", "uncertainty", "waits", "bursts", "fit"]
     )
-    parser.add_argument("--rounds", type=int, default=20, help="passes over the training traces")
+    parser.add_argument("--rounds", type=int, default=12, help="passes over the training traces")
     parser.add_argument("--binary", default=os.environ.get("EVENMATCH_BIN", built))
     parser.add_argument("--policy", choices=["lookahead", "eager"], default="lookahead")
     parser.add_argument("--seed", type=int, default=BASELINE_SEED)

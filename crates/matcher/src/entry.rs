@@ -122,7 +122,7 @@ impl Entry {
             extra_window: most(|player| player.extra_window),
             uncertainty_window,
             leeway: swing + caution + uncertainty_window,
-            blur: Blur::new(rules.weights.blur * deviation, rules.shape.size),
+            blur: Blur::new(deviation, rules.shape.size),
             partition: rules.partition(holder(0)),
             held,
             members,

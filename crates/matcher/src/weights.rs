@@ -36,57 +36,32 @@ weights! {
     trend_reach: 400.0,
     /// So many players are added to both, so that a few arrivals make no trend.
     trend_doubt: 3.0,
-    /// The power to which their ratio is raised. Above 1, a trend is expected to go on.
-    trend_power: 1.0,
     /// Density is read this many spreads to each side.
     reach_of_spread: 0.7,
     /// So many players are assumed beyond the furthest that has been seen.
     unseen_players: 2.0,
-    /// The share of its scale that a new ticket can expect to cost.
-    fresh_worth: 0.51,
-    /// The power of the ratio between a rating's natural spread and the median's that counts.
-    tail_power: 1.0,
-    /// How much the costs of team means add to the scale.
-    team_share: 1.0,
+    /// The share of its scale that a new ticket can expect to cost, in a match of two.
+    fresh_worth_small: 0.51,
+    /// The same in a very large match.
+    fresh_worth_large: 0.47,
     /// The share of the natural spread at which blur is reckoned.
     blurred_spread: 0.6,
-    /// What the scale is multiplied by where blur hides all spread.
-    blurred_worth: 1.0,
-    /// TEMP
-    blur: 1.0,
     /// The share of its wait's cost that a ticket adds to its claim.
-    impatience: 0.19,
-    /// The size of match that halves impatience, since company then says more than age.
-    patient_seats: 35.0,
+    impatience: 0.14,
     /// The scales that a ticket adds by its timeout.
     urgency: 2.7,
-    /// Company is counted this many scales to each side.
-    company_reach: 0.55,
-    /// The company that is worth nothing, in matches' worth of players for each scale.
-    usual_thickness: 0.95,
-    /// More company than this adds nothing.
-    thickest: 3.0,
-    /// The share of its scale that a ticket gains for each unit of company, in a large match.
-    company_worth: 0.39,
-    /// The size of match in which company is worth half of that.
-    company_seats: 10.0,
     /// The fringe is this many matches deep.
     fringe_depth: 3.0,
     /// The need for rescue fades by 1/e with this share of a match's players arriving in a timeout.
     need_fades_by: 0.34,
     /// The later tickets that need the same stretch, for each later player.
     tickets_per_player: 0.7,
-    /// The share of a saved stretch that the outermost ticket claims at once.
-    stretch_worth: 1.0,
-    /// The share that it claims of what its age saves besides.
-    age_worth: 1.25,
+    /// The power of its age, as a share of the timeout, by which a ticket's claim to a rescue grows.
+    age_power: 1.5,
+    /// The share of a saved stretch that it claims by its timeout.
+    rescue_worth: 1.4,
     /// The share of its scale that the outermost ticket gains for being on the edge.
     edge_worth: 0.135,
-    /// The share of its scale that a ticket near the edge forgoes in a match that leaves the
-    /// outermost behind.
-    stranding: 0.1,
-    /// The same, besides, for a whole timeout's age of the outermost.
-    stranding_with_age: 0.2,
     /// Players are taken to accept a detour that costs up to this share of their scale.
     detour_tolerance: 0.8,
     /// What a thin region adds to the scale, for each root of a match's size.

@@ -44,7 +44,6 @@ impl Play {
     }
 
     fn share_full(&self, queue: &QueueConfig) -> f64 {
-        let people = |m: &Match| m.seats().filter(|s| s.stand_in != Some(StandIn::Bot)).count();
         self.share(|formed| people(formed) == queue.match_size())
     }
 
@@ -90,6 +89,10 @@ impl Play {
     }
 }
 
+fn people(formed: &Match) -> usize {
+    formed.seats().filter(|seat| seat.stand_in != Some(StandIn::Bot)).count()
+}
+
 fn ratings(ticket: &Ticket) -> impl Iterator<Item = f64> + Clone {
     ticket.players.iter().map(|player| player.rating.unwrap())
 }
@@ -121,16 +124,6 @@ fn every_preset_holds_up_when_thin_and_when_busy() {
             for (rate, minutes, may_expire, full) in [thin, busy] {
                 let name = format!("{genre} {queue_name}, {rate} players a minute");
                 let play = Play::new(queue, rate, minutes);
-                eprintln!(
-                    "{name}: {} matches, full {:.2}, expired {:.3} refused {}, wait {:.0} spread {:.0} q {:.2}",
-                    play.matches.len(),
-                    play.share_full(queue),
-                    play.expired.len() as f64 / play.tickets.len() as f64,
-                    play.refused,
-                    mean(play.matches.iter().flat_map(Match::seats).map(|s| s.wait)),
-                    mean(play.matches.iter().map(|m| m.measures.spread)),
-                    mean(play.matches.iter().map(|m| m.quality))
-                );
                 play.assert_limits_held(queue, &name);
                 play.assert_nobody_starved(may_expire, &name);
                 assert!(play.share_full(queue) >= full, "{name}: {}", play.share_full(queue));
@@ -160,13 +153,13 @@ fn a_ranked_queue_refuses_an_expert_who_brings_a_beginner() {
 
 #[test]
 fn battle_royale_lobbies_fill_and_their_quality_tells_them_apart() {
-    for queue in ["squads", "solo"].map(|name| preset("battle-royale", name)) {
+    for queue in ["solo", "squads"].map(|name| preset("battle-royale", name)) {
         for (players_per_minute, full) in [(55.0, 0.5), (110.0, 0.7)] {
             let play = Play::new(&queue, players_per_minute, 30.0);
-            eprintln!("BR {players_per_minute} {}", play.share_full(&queue));
             assert!(play.share_full(&queue) >= full, "{}", play.share_full(&queue));
-            assert!(play.share(|formed| formed.seats().count() < 40) < 0.1);
-            assert_eq!(play.share(|formed| (0.2..0.95).contains(&formed.quality)), 1.0);
+            assert!(play.share(|formed| people(formed) <= 30) < 0.25);
+            let qualities = play.matches.iter().map(|formed| formed.quality);
+            assert!(qualities.clone().all(|quality| quality > 0.2) && range(qualities) > 0.1);
         }
     }
 }

@@ -12,9 +12,9 @@ use crate::trace::Trace;
 
 const SEED: u64 = 1;
 /// How far each logarithm is moved for a trial.
-const PROBE: f64 = 0.12;
+const PROBE: f64 = 0.2;
 /// How far it then moves for good, for each unit by which the costs' logarithms differed.
-const STEP: f64 = 0.9;
+const STEP: f64 = 0.6;
 /// One lucky pair of replays moves the weights no more than this difference would.
 const MOST_DIFFERENCE: f64 = 0.04;
 

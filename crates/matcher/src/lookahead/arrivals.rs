@@ -103,9 +103,7 @@ impl Arrivals {
             self.between(&self.long, from, to) * self.short.exposure / self.long.exposure;
         let trend = (self.between(&self.short, from, to) + weights.trend_doubt)
             / (expected + weights.trend_doubt);
-        let needed = demand * self.long.exposure / libm::pow(trend, weights.trend_power)
-            * 2.0
-            * weights.reach_of_spread;
+        let needed = demand * self.long.exposure / trend * 2.0 * weights.reach_of_spread;
         let (mut spread, mut factor): (f64, f64) = (32.0, 32.0);
         for _ in 0..10 {
             let near = self.between(

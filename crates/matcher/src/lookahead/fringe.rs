@@ -6,7 +6,7 @@
 //!
 //! Take a rating beyond which `later` tickets arrive in one timeout. Each time that a match crosses
 //! it, the next crossing is put off. Crossing when the oldest ticket beyond has waited a share `age`
-//! of the timeout saves (1 + later × age) / (1 + later) of a crossing.
+//! of the timeout saves later × age / (1 + later) of a crossing more than crossing at once would.
 
 use evenmatch_terms::{Points, Time};
 
@@ -43,9 +43,8 @@ struct Side<'a> {
 struct Gap<'a> {
     spot: &'a Spot,
     players_outside: f64,
-    /// What crossing the gap saves at once, and what more it saves at a whole timeout's age.
+    /// What crossing the gap saves at a whole timeout's age.
     saving: Points,
-    saving_with_age: Points,
 }
 
 impl Side<'_> {
@@ -57,28 +56,19 @@ impl Side<'_> {
         let (seats, timeout) = (self.rules.shape.size as f64, self.rules.config.timeout.secs_f64());
         let weights = &*self.rules.weights;
         let gaps = self.gaps(spots);
-        // Only a match that takes the outermost ticket spares the next one every gap.
-        let mut at_once: Points = gaps.iter().map(|gap| gap.saving).sum();
-        let mut with_age: Points = gaps.iter().map(|gap| gap.saving_with_age).sum();
-        let (mut oldest_outside, outermost) = (0.0, nudges.len());
-        for Gap { spot, players_outside, saving_with_age, .. } in gaps {
+        let mut savings: Points = gaps.iter().map(|gap| gap.saving).sum();
+        let mut oldest_outside = 0.0;
+        for Gap { spot, players_outside, saving } in gaps {
             let age = (self.now - spot.since).secs_f64().max(0.0) / timeout;
-            let age = age * age.sqrt();
-            let for_the_stretch = weights.stretch_worth * at_once
-                + weights.age_worth * with_age * (age - oldest_outside).max(0.0);
+            let age = libm::pow(age, weights.age_power);
+            // A ticket claims only what no older one further out has claimed.
+            let for_the_rescue = weights.rescue_worth * savings * (age - oldest_outside).max(0.0);
             // The edge has company on one side only, and so waits longer than its density says.
             let edginess = (1.0 - 2.0 / seats) * (1.0 - players_outside / seats).max(0.0);
             let for_the_edge =
                 weights.edge_worth * edginess * self.pool.entry(spot.slot).prospect.scale;
-            nudges.push((spot.slot, for_the_stretch + f64::from(spot.size) * for_the_edge));
-            (at_once, with_age) = (0.0, with_age - saving_with_age);
-            oldest_outside = age.max(oldest_outside);
-            // The outermost will need these as company, and gives back what they forgo.
-            let share = weights.stranding + weights.stranding_with_age * oldest_outside;
-            let scale = self.pool.entry(spot.slot).prospect.scale;
-            let forgone = share * edginess * f64::from(spot.size) * scale;
-            nudges.push((spot.slot, -forgone));
-            nudges[outermost].1 += forgone;
+            nudges.push((spot.slot, for_the_rescue + f64::from(spot.size) * for_the_edge));
+            (savings, oldest_outside) = (savings - saving, age.max(oldest_outside));
         }
     }
 
@@ -100,8 +90,8 @@ impl Side<'_> {
             let prospect = &self.pool.entry(spot.slot).prospect;
             let spread = prospect.scale / prospect.sharpness / self.rules.distance_cost().max(0.05);
             let slope = self.arrivals.blur_near(spot.rating).slope(spread + width);
-            let saving = need * per_point * slope * width / (1.0 + later);
-            gaps.push(Gap { spot, players_outside, saving, saving_with_age: later * saving });
+            let saving = need * per_point * slope * width * later / (1.0 + later);
+            gaps.push(Gap { spot, players_outside, saving });
             players_outside += f64::from(spot.size);
         }
         gaps

@@ -5,7 +5,6 @@
 //! Every fitted number is in [`crate::weights`].
 
 mod arrivals;
-mod company;
 mod fringe;
 mod scarcity;
 
@@ -23,6 +22,8 @@ use crate::{Policy, Rules};
 const RENEW_EVERY: Span = Span::from_secs(5);
 /// Gives a match that costs nothing a surplus, even where nothing else has a value.
 const LEAST_VALUE: Points = 0.05;
+/// A match of this size is halfway between a small and a large one.
+const HALFWAY_SEATS: f64 = 12.0;
 /// More than any role's price, so that larger parties, which fit fewer places, go first.
 const PRIORITY_OF_SIZE: Points = 1000.0;
 
@@ -36,12 +37,17 @@ pub(crate) fn value(rules: &Rules, entry: &Entry, now: Time) -> Points {
     if config.policy == Policy::Eager {
         return size * (LEAST_VALUE + config.costs.wait * waited);
     }
-    let (seats, lateness) = (rules.shape.size as f64, waited / config.timeout.secs_f64());
-    let weights = &*rules.weights;
+    let (weights, lateness) = (&*rules.weights, waited / config.timeout.secs_f64());
     let urgency = weights.urgency * prospect.scale * (lateness * lateness) * (lateness * lateness);
-    let impatience =
-        weights.impatience / (1.0 + seats / weights.patient_seats) * config.costs.wait * waited;
+    let impatience = weights.impatience * config.costs.wait * waited;
     size * (LEAST_VALUE + prospect.worth + impatience) + prospect.nudge + urgency
+}
+
+/// The share of its scale that a new ticket can expect to cost.
+fn fresh_worth(rules: &Rules) -> f64 {
+    let (weights, others) = (&*rules.weights, rules.shape.size.saturating_sub(2) as f64);
+    let largeness = others / (others + HALFWAY_SEATS - 2.0);
+    weights.fresh_worth_small + largeness * (weights.fresh_worth_large - weights.fresh_worth_small)
 }
 
 /// What a queue has learned from its arrivals.
@@ -105,20 +111,16 @@ impl Lookahead {
         let (costs, shape, weights) = (&rules.config.costs, &rules.shape, &*rules.weights);
         // A team's mean strays less than its players do.
         let of_teams = costs.team_gap + costs.team_distance / 2.0 + costs.win_chance / 7.0;
-        let share = if shape.spread_is_gap { 1.0 } else { weights.team_share };
-        let of_teams = share * of_teams / (shape.largest_team * shape.largest_team) as f64;
+        let of_teams = of_teams / (shape.largest_team * shape.largest_team) as f64;
         let per_point =
             (costs.spread + of_teams + (costs.role_gap + costs.variance_gap) / 4.0).max(0.05);
         let demand = costs.wait * shape.size as f64 / per_point;
         let rating = arrivals::middle_of(bin);
         let blur = self.arrivals.blur_near(rating);
         let spread = self.arrivals.natural_spread(weights, rating, demand, blur);
-        let middle = self.arrivals.natural_spread(weights, self.arrivals.median(), demand, blur);
-        let spread = middle * libm::pow(spread / middle, weights.tail_power);
         let typical = weights.blurred_spread * spread;
         let sharpness = (blur.expected(typical) / typical).max(1e-6);
-        let worth = sharpness + (1.0 - sharpness) * weights.blurred_worth;
-        let cost = per_point * spread * sharpness * worth;
+        let cost = per_point * spread * sharpness;
         // A queue that has only just opened cannot know yet that it is thin.
         Scale { cost: cost.min(2.0 * costs.wait * self.arrivals.watched_secs()), sharpness }
     }
@@ -145,7 +147,7 @@ impl Lookahead {
         let for_roles = roles.sum::<f64>() / size;
         // A player on a bad run gets a head start.
         let head_start = if entry.bad_run { scale / 2.0 } else { 0.0 };
-        let worth = rules.weights.fresh_worth * scale
+        let worth = fresh_worth(rules) * scale
             + for_roles
             + self.scarcity.region_worth(rules, regions, entry, scale)
             + head_start;
@@ -173,7 +175,6 @@ impl Lookahead {
         }
         if rules.shape.size > 2 {
             fringe::nudge(rules, &self.arrivals, pool, now);
-            company::nudge(rules, pool);
         }
     }
 }

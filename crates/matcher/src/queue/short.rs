@@ -1,7 +1,8 @@
 //! Whether a match that may start short, or with bots, should wait for more players.
 //!
 //! One more player spares everyone an empty seat, and costs everyone the wait for that player. So a
-//! match waits while players come fast enough, which is judged by when its own players came.
+//! match waits while players come fast enough, which is judged by when its own players came. Such a
+//! match is treated as in a queue that never starts short: even when full, it forms on its merits.
 
 use evenmatch_terms::Span;
 use smallvec::SmallVec;
@@ -9,13 +10,27 @@ use smallvec::SmallVec;
 use crate::entry::{Entry, Slot};
 use crate::view::View;
 
-pub(super) fn is_worth_filling(view: &View, roster: &[Slot]) -> bool {
-    let (costs, seats) = (&view.rules.config.costs, view.rules.shape.size);
+/// A ticket passes up a full match only if there is time to fill so many more before it expires.
+const REFILLS: f64 = 1.5;
+
+/// Whether the anchor should pass up this roster, which is the fullest that it can have now.
+pub(super) fn is_worth_waiting(
+    view: &View,
+    anchor: &Entry,
+    roster: &[Slot],
+    has_surplus: bool,
+) -> bool {
+    let (config, seats) = (&view.rules.config, view.rules.shape.size);
+    let rate = players_per_second(view, roster);
     if view.entries(roster).map(Entry::size).sum::<usize>() == seats {
-        return false;
+        let time_left = config.timeout - anchor.waited(view.now);
+        let could_fill_again = rate * time_left.secs_f64() > REFILLS * seats as f64;
+        if has_surplus || !could_fill_again {
+            return false;
+        }
     }
-    let cost_of_a_seat = costs.empty_seats * 100.0 / seats as f64;
-    players_per_second(view, roster) * cost_of_a_seat > costs.wait
+    let cost_of_a_seat = config.costs.empty_seats * 100.0 / seats as f64;
+    rate * cost_of_a_seat > config.costs.wait
 }
 
 /// The fastest rate at which the roster has surely grown, over any stretch up to now. An old ticket

@@ -6,7 +6,7 @@
 //! 3. A ticket that is about to expire gets its best legal match, whatever that costs.
 //! 4. Every match that costs less than its tickets' values forms, the largest surplus first.
 //! 5. A ticket that has waited long enough starts short, or plays bots or stored opponents, unless
-//!    its match is filling fast enough to be worth the wait.
+//!    players come fast enough that a full and close match is worth the wait.
 //!
 //! A crowded pool skips the comparison in step 4: tickets take turns, and each takes the first
 //! match with any surplus. The eager policy takes turns too, and accepts any legal match.
@@ -14,10 +14,11 @@
 use std::collections::BinaryHeap;
 
 use evenmatch_terms::{Points, Span, Time};
+use foldhash::HashSet;
 
 use super::agenda::{last_call, share_failure};
 use super::dormancy::Joiner;
-use super::short::is_worth_filling;
+use super::short::is_worth_waiting;
 use super::{Queue, State, Tick, fingerprint};
 use crate::Policy;
 use crate::entry::{Entry, Slot};
@@ -38,6 +39,8 @@ struct Round {
     now: Time,
     last_step: u64,
     done: Tick,
+    /// The tickets whose match has been found to be filling fast, and so need no search of their own.
+    filling: HashSet<Slot>,
 }
 
 impl Queue {
@@ -46,7 +49,8 @@ impl Queue {
     /// Its work is bounded: a fixed number of steps, plus some for each player whom it seats.
     pub fn tick(&mut self, now: Time) -> Tick {
         let last_step = self.searcher.steps + STEPS_PER_TICK;
-        let mut round = Round { now, last_step, done: Tick::default() };
+        let mut round =
+            Round { now, last_step, done: Tick::default(), filling: HashSet::default() };
         self.backfills.retain(|opening| opening.is_open(now));
         let timeout = self.state.rules.config.timeout;
         self.state.pool.tidy();
@@ -214,18 +218,28 @@ impl Queue {
         let entry = view.entry(anchor);
         let is_last_call = round.now >= last_call(view.rules, entry);
         let make_do = view.rules.may_make_do(entry.waited(round.now));
-        let takes_any = is_last_call || make_do || view.rules.config.policy == Policy::Eager;
-        let floor = if takes_any { f64::NEG_INFINITY } else { -party_allowance(&view, entry) };
+        let may_wait = !is_last_call && view.rules.config.policy == Policy::Lookahead;
+        if may_wait && effort == Effort::Careful && round.filling.contains(&anchor) {
+            return false;
+        }
+        let usual_floor = -party_allowance(&view, entry);
+        let floor = if may_wait && !make_do { usual_floor } else { f64::NEG_INFINITY };
         let effort = if is_last_call { Effort::Utmost } else { effort };
         let before = self.searcher.steps;
-        let found = self.searcher.around(&view, Ask { anchor, floor, effort, make_do });
-        let may_wait = !is_last_call && view.rules.config.policy == Policy::Lookahead;
-        let is_early = |found: &Proposal| is_worth_filling(&view, &found.line_up.roster());
-        let found = found.filter(|found| !(make_do && may_wait && is_early(found)));
-        if found.is_some() {
-            round.last_step += self.searcher.steps - before;
+        let Some(found) = self.searcher.around(&view, Ask { anchor, floor, effort, make_do })
+        else {
+            return false;
+        };
+        if make_do && may_wait {
+            let roster = found.line_up.roster();
+            if is_worth_waiting(&view, entry, &roster, found.surplus > usual_floor) {
+                round.filling.extend(roster);
+                return false;
+            }
         }
-        found.map(|proposal| self.commit(round, proposal)).is_some()
+        round.last_step += self.searcher.steps - before;
+        self.commit(round, found);
+        true
     }
 
     fn form_pairs(&mut self, round: &mut Round) -> bool {

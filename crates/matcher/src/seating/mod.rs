@@ -66,7 +66,6 @@ impl Blurs {
             variance += entry.members.iter().map(|member| member.variance).sum::<f64>();
         }
         let spread = Blur(blur / players);
-        let variance = variance * view.rules.weights.blur * view.rules.weights.blur;
         let of_teams = Blur::new((variance * teams as f64).sqrt() / players, teams);
         Self {
             spread,

@@ -120,6 +120,20 @@ fn a_match_that_may_start_short_waits_while_it_is_filling_fast() {
 }
 
 #[test]
+fn leave_to_start_short_does_not_hurry_a_busy_queue_into_wide_matches() {
+    let [plain, may_start_short] = ["", "min_teams = 10\nstart_short_after = '20s'"].map(|keys| {
+        let mut queue =
+            Story::new(&format!("teams = 20\ncosts = {{ wait = 3, spread = 1 }}\n{keys}"));
+        for number in 0..400 {
+            queue.at(number).join(format!("p{number}:{}", 1000 + number * 377 % 1000));
+        }
+        let spreads = queue.matches.iter().map(|(_, formed)| formed.measures.spread);
+        spreads.sum::<f64>() / queue.matches.len() as f64
+    });
+    assert!(may_start_short < 1.2 * plain, "{may_start_short} against {plain}");
+}
+
+#[test]
 fn a_match_that_has_stopped_filling_starts_short() {
     let mut queue = Story::new("teams = 20\nmin_teams = 10\nstart_short_after = '20s'");
     for number in 0..12 {
