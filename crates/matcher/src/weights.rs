@@ -29,47 +29,45 @@ macro_rules! weights {
 
 weights! {
     /// How long arrivals count toward the present rate.
-    short_memory_secs: 60.0,
+    short_memory_secs: 73.44,
     /// How long they count toward the shape of the ratings.
-    long_memory_secs: 500.0,
+    long_memory_secs: 445.837,
     /// The two memories are compared this many points to each side.
-    trend_reach: 400.0,
+    trend_reach: 269.91,
     /// So many players are added to both, so that a few arrivals make no trend.
-    trend_doubt: 3.0,
+    trend_doubt: 3.879,
     /// Density is read this many spreads to each side.
-    reach_of_spread: 0.7,
+    reach_of_spread: 0.723,
     /// So many players are assumed beyond the furthest that has been seen.
-    unseen_players: 2.0,
+    unseen_players: 1.395,
     /// The share of its scale that a new ticket can expect to cost, in a match of two.
-    fresh_worth_small: 0.51,
+    fresh_worth_small: 0.538,
     /// The same in a very large match.
-    fresh_worth_large: 0.47,
+    fresh_worth_large: 0.489,
     /// The share of the natural spread at which blur is reckoned.
-    blurred_spread: 0.6,
+    blurred_spread: 0.781,
     /// The share of its wait's cost that a ticket adds to its claim.
-    impatience: 0.14,
-    /// The scales that a ticket adds by its timeout.
-    urgency: 2.7,
+    impatience: 0.151,
     /// The fringe is this many matches deep.
-    fringe_depth: 3.0,
+    fringe_depth: 4.241,
     /// The need for rescue fades by 1/e with this share of a match's players arriving in a timeout.
-    need_fades_by: 0.34,
+    need_fades_by: 0.41,
     /// The later tickets that need the same stretch, for each later player.
-    tickets_per_player: 0.7,
+    tickets_per_player: 0.753,
     /// The power of its age, as a share of the timeout, by which a ticket's claim to a rescue grows.
-    age_power: 1.5,
+    age_power: 1.319,
     /// The share of a saved stretch that it claims by its timeout.
-    rescue_worth: 1.4,
+    rescue_worth: 1.232,
     /// The share of its scale that the outermost ticket gains for being on the edge.
-    edge_worth: 0.135,
+    edge_worth: 0.118,
     /// Players are taken to accept a detour that costs up to this share of their scale.
-    detour_tolerance: 0.8,
+    detour_tolerance: 0.768,
     /// What a thin region adds to the scale, for each root of a match's size.
-    loneliness: 0.2,
+    loneliness: 0.188,
     /// How much a role's price counts. A surplus role's queue outlasts the arrivals that set it.
-    role_price: 1.55,
+    role_price: 1.579,
     /// The difference in price that turns players to a cheaper role, as a share of the scale.
-    softness_by_scale: 0.175,
+    softness_by_scale: 0.268,
     /// What is added to that, as a share of the cost of a second choice.
-    softness_by_off_role: 0.18,
+    softness_by_off_role: 0.141,
 }
