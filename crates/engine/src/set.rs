@@ -44,6 +44,7 @@ impl MatchSet {
     }
 
     /// Counts a game. The set is over when the leader cannot be caught, or the games are used up.
+    /// A leaver ends it too, and a team that alone is whole then wins it.
     pub(crate) fn add_game(&mut self, match_id: &MatchId, result: &MatchResult) {
         let ranks = places(result.teams.iter().map(|team| team.rank));
         if let Some(winner) = sole_winner(&ranks) {
@@ -58,5 +59,11 @@ impl MatchSet {
         };
         let winner = teams().find(is_out_of_reach).map(|(team, _)| team);
         (self.winner, self.is_over) = (winner, winner.is_some() || to_play == 0);
+        let is_whole = |team: &usize| result.teams[*team].players.iter().all(|seat| !seat.left);
+        let whole: Vec<usize> = (0..result.teams.len()).filter(is_whole).collect();
+        if !self.is_over && whole.len() < result.teams.len() {
+            (self.winner, self.is_over) =
+                (whole.first().copied().filter(|_| whole.len() == 1), true);
+        }
     }
 }

@@ -45,11 +45,16 @@ pub fn due(db: &mut Db, most: usize) -> Result<Vec<GroupId>> {
     db.all(sql, params![db.now(), most], |row| row.get(0))
 }
 
-/// The rooms that a player is in, or is invited to.
-pub fn of_player(db: &mut Db, id: &PlayerId) -> Result<OfPlayer> {
+/// A player's party, and their lobby or challenge.
+pub fn joined_by(db: &mut Db, id: &PlayerId) -> Result<[Option<Room>; 2]> {
     let player = players::find(db, id)?.unwrap_or_default();
     let mut read = |id: Option<GroupId>| id.map_or(Ok(None), |id| find(db, &id));
-    let (party, lobby) = (read(player.party)?, read(player.lobby)?);
+    Ok([read(player.party)?, read(player.lobby)?])
+}
+
+/// The rooms that a player is in, or is invited to.
+pub fn of_player(db: &mut Db, id: &PlayerId) -> Result<OfPlayer> {
+    let [party, lobby] = joined_by(db, id)?;
     let invitations = db.all(
         "SELECT body FROM room_players JOIN rooms ON id = room
          WHERE player = $1 AND is_invited = 1 LIMIT $2",

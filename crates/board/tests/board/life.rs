@@ -84,6 +84,18 @@ fn a_queued_group_outlives_its_post() {
 }
 
 #[test]
+fn a_matched_group_can_part_or_queue_again_but_takes_nobody_in() {
+    let mut raid = post(json!({"size": 5})).with_members(&["bo", "cy"]);
+    raid.by("ana", queue()).unwrap();
+    raid.group.matched();
+    raid.after_minutes(600);
+    assert!(raid.by("ana", Action::Invite(id("di"))).is_err());
+    assert_eq!(news(raid.by("cy", Action::Leave(id("cy")))), ["group.left"]);
+    assert_eq!(raid.group.status, GroupStatus::Matched);
+    assert_eq!(news(raid.by("ana", queue())), ["group.queued"]);
+}
+
+#[test]
 fn a_forgotten_leader_leaves_no_trace() {
     let mut raid = post(json!({"size": 5, "title": "with ana"})).with_members(&["bo"]);
     let events = raid.group.forget(&id("ana"));

@@ -100,7 +100,7 @@ fn clear_the_truthful(step: &mut Step<'_>, record: &MatchRecord, result: &MatchR
     }
 }
 
-/// Counts a set's game, and gives the next. A leaver or a dispute breaks the set off.
+/// Counts a set's game, and gives the next. A dispute, or a player who is busy, breaks it off.
 fn advance_set(
     step: &Step<'_>,
     record: &mut MatchRecord,
@@ -112,9 +112,7 @@ fn advance_set(
         let player = step.records.players.get(id);
         player.is_some_and(|player| !player.is_queued && !player.is_playing())
     };
-    let may_go_on = !record.was_disputed
-        && result.players().all(|seat| !seat.left)
-        && record.people().all(|seat| is_free(&seat.id));
+    let may_go_on = !record.was_disputed && record.people().all(|seat| is_free(&seat.id));
     let queue = step.book.find_queue(&record.queue).filter(|_| may_go_on && !set.is_over);
     let next = queue.map(|queue| {
         let (id, line_up) = (step.next_match_id(), record.line_up.clone());

@@ -96,7 +96,17 @@ fn no_route_lets_a_player_act_for_another_or_see_a_rating() {
     let post = json!({ "activity": "raid", "size": 4, "leader": { "id": "ana" } });
     let group = node.post("/v1/groups", post.clone()).expect(201);
     let (ana, mallory) = (node.as_player("ana"), node.as_player("mallory"));
+    let open = |kind: &str, query: &str, body| {
+        let room = node.post(&format!("/v1/{kind}?as={query}"), body).expect(201);
+        room["id"].as_str().unwrap().to_owned()
+    };
+    let party = open("parties", "ana", json!({}));
+    let lobby = open("lobbies", "ana", json!({ "queue": "duel" }));
+    let challenge = open("challenges", "cy", json!({ "queue": "duel", "player": "ana" }));
     let anas = |kind: &str| match kind {
+        "parties" => party.clone(),
+        "lobbies" => lobby.clone(),
+        "challenges" => challenge.clone(),
         "tickets" => "t-ana2".into(),
         "matches" => proposed["id"].as_str().unwrap().into(),
         "groups" => group["id"].as_str().unwrap().into(),
@@ -125,6 +135,18 @@ fn no_route_lets_a_player_act_for_another_or_see_a_rating() {
                 (_, "ticket") => json!({ "queue": "crowd" }),
                 _ => json!({}),
             };
+        let is_for_a_room =
+            ["parties", "lobbies", "challenges"].iter().any(|kind| template.contains(kind));
+        let (path, body) = match template.rsplit('/').next().unwrap() {
+            "host" => (path, json!({ "address": "192.0.2.1" })),
+            _ if !is_for_a_room => (path, body),
+            "parties" => (path + "?as=ana", body),
+            "lobbies" => (path + "?as=ana", json!({ "queue": "duel" })),
+            "challenges" => (path + "?as=ana", json!({ "queue": "duel", "player": "bo" })),
+            "join" => (path + "?as=ana", json!({ "code": "ANY" })),
+            "invite" | "remove" | "hand-over" => (path, json!({ "player": "ana" })),
+            _ => (path, body),
+        };
         let body = if method == "GET" { String::new() } else { body.to_string() };
         if mallory.send(&method, &path, &body).unwrap().status != 403 {
             open_to_all.push(format!("{method} {template}"));
@@ -139,6 +161,7 @@ fn no_route_lets_a_player_act_for_another_or_see_a_rating() {
     let shown_to_everyone = [
         "GET /v1/groups",
         "GET /v1/groups/{id}",
+        "GET /v1/join-keys",
         "GET /v1/ladders",
         "GET /v1/ladders/{ladder}",
         "GET /v1/ladders/{ladder}/leaderboard",

@@ -184,6 +184,12 @@ fn the_matcher_fills_the_empty_seat_of_a_queued_group() {
     };
     assert!(game["teams"].as_array().unwrap().iter().any(holds_the_group), "{game}");
     wait_until(&node, "matched");
+
+    node.post(&format!("{}/result", crate::story::path_of(&game)), json!({ "ranks": [1, 2] }))
+        .expect(200);
+    let again = node.as_player("ana").post("/v1/groups/g/ticket", json!({})).expect(200);
+    assert_ne!(again["ticket_id"], queued["ticket_id"]);
+    assert_eq!(node.get("/v1/players/bo").expect(200)["ticket"]["status"], "waiting");
 }
 
 #[test]

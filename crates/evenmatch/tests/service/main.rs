@@ -11,6 +11,7 @@ mod limits;
 mod live_config;
 mod main_loop;
 mod operations;
+mod parties;
 mod privacy;
 mod story;
 mod tokens;

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::fmt::Write;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, header};
@@ -15,6 +15,7 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
 use super::paging::Limit;
+use super::rooms::presence;
 use super::visible;
 use super::wait::Deadline;
 use crate::access::{Access, Caller};
@@ -106,6 +107,8 @@ struct Reader {
     follower: Follower,
     topics: Vec<Topic>,
     types: Option<String>,
+    /// When the caller's place in their party and lobby is next to be kept.
+    next_beat: Instant,
 }
 
 async fn follow(
@@ -138,7 +141,9 @@ async fn follow(
     let topics = [player, query.ticket.map(Topic::Ticket), query.queue.map(Topic::Queue)];
     let mut topics = topics.into_iter().flatten();
     let follower = app.feed.follow(after, topics.next());
-    let reader = Reader { app, caller, follower, topics: topics.collect(), types: query.types };
+    let (topics, next_beat) = (topics.collect(), Instant::now());
+    let mut reader = Reader { app, caller, follower, topics, types: query.types, next_beat };
+    reader.keep_places().await;
     if wants_stream {
         return Ok(EventsReply::Stream(reader.into_stream(bearer(&headers).map(str::to_owned))));
     }
@@ -156,6 +161,14 @@ fn last_event_id(headers: &HeaderMap) -> Answer<Option<u64>> {
 }
 
 impl Reader {
+    /// A player who follows their events is not silent. If this fails, the next beat makes it good.
+    async fn keep_places(&mut self) {
+        if let Some(player) = self.caller.player().filter(|_| self.next_beat <= Instant::now()) {
+            let _ = presence::keep_places(&self.app, player).await;
+            self.next_beat = Instant::now() + Duration::from(presence::beat(&self.app)) / 2;
+        }
+    }
+
     fn view(&self, recorded: &Arc<Recorded>) -> Option<EventView> {
         let event = &recorded.event;
         let is_wanted =
@@ -200,6 +213,7 @@ impl Reader {
         let opening = format!("retry: 1000\nid: {}\n\n", self.follower.cursor());
         let chunks = futures_util::stream::unfold((self, secret), async |(mut reader, secret)| {
             let chunk = reader.next_chunk().await?;
+            reader.keep_places().await;
             // A stream ends with the token or key that opened it.
             reader.app.gate.identify(secret.as_deref()).ok()?;
             Some((chunk, (reader, secret)))

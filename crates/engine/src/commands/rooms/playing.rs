@@ -69,7 +69,8 @@ pub(super) fn balance(step: &Step<'_>, draft: &mut Draft) -> Result<(), Refusal>
         Ok(entrant)
     };
     let entrants = members.iter().map(entrant).collect::<Result<Vec<_>, Refusal>>()?;
-    let mut request = Request::new(entrants, sides.len().min(members.len()));
+    let teams = members.len().div_ceil(sides[0].team_size as usize).clamp(2, sides.len());
+    let mut request = Request::new(entrants, teams);
     request.steps = STEPS_TO_BALANCE;
 
     let mut with_roles = request.clone();

@@ -73,6 +73,11 @@ pub(super) fn listing(visit: &Visit, ladder: &Name, flags: &[FlagRecord]) -> Mar
 
 /// The model words its evidence in English only, so the Korean is made from the flag's figures.
 fn evidence(visit: &Visit, flag: &Flag) -> String {
+    if flag.kind == FlagKind::Disputing {
+        let korean =
+            format!("최근 {}번의 결과 보고가 다른 플레이어의 보고와 자주 달랐습니다", flag.games);
+        return visit.language.pick(flag.evidence.clone(), korean);
+    }
     let way = if flag.points < 0.0 { "낮은" } else { "높은" };
     let than = if flag.kind == FlagKind::Smurf { "평균보다" } else { "평소보다" };
     let korean =

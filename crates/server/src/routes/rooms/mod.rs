@@ -2,13 +2,12 @@
 
 mod actions;
 mod opening;
+pub(super) mod presence;
 mod request;
 mod view;
 
-use evenmatch_engine::RoomKind;
-use evenmatch_engine::commands::{ChangeRoom, RoomAction};
-use evenmatch_store::{rooms, wall_clock};
-use evenmatch_terms::{PlayerId, Span};
+use evenmatch_store::rooms;
+use evenmatch_terms::PlayerId;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -62,18 +61,14 @@ pub(super) fn register(api: &mut Api) {
     api.route("POST /v1/challenges/{id}/decline", write, "Decline a challenge", leave::<Challenge>);
 }
 
-/// A member's own read counts as a sign of life. Most write nothing.
+/// A member's own read counts as a sign of life.
 async fn get<K: Kind>(call: Request<()>) -> Answer<Json<RoomView>> {
     let (actor, id) = (actor(&call)?, call.path.id.clone());
     let Call { app, caller, .. } = call;
     let room = app.store.read(move |db| rooms::get(db, &id, K::KIND)).await?;
     view::check_shown(&room, actor.as_ref())?;
-    let beat = Span::from_millis(app.book().config().server.member_timeout.millis() / 10);
-    let member = caller.player().and_then(|player| room.member(player));
-    let is_due = member.is_some_and(|member| member.heard_at + beat <= wall_clock());
-    if is_due && room.is_open() && K::KIND != RoomKind::Challenge {
-        let (room, actor) = (room.id.clone(), actor.clone());
-        app.run(ChangeRoom { room, kind: K::KIND, actor, action: RoomAction::Heartbeat }).await?;
+    if let Some(player) = caller.player() {
+        presence::keep_place(&app, &room, player).await?;
     }
     Ok(Json(RoomView::new(room, actor.as_ref())))
 }
