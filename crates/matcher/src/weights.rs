@@ -48,6 +48,8 @@ weights! {
     blurred_spread: 0.781,
     /// The share of its wait's cost that a ticket adds to its claim.
     impatience: 0.151,
+    /// The scales that a ticket adds by its timeout. It saves no cost, but fewer tickets expire.
+    urgency: 2.598,
     /// The fringe is this many matches deep.
     fringe_depth: 4.241,
     /// The need for rescue fades by 1/e with this share of a match's players arriving in a timeout.

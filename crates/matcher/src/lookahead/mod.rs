@@ -37,8 +37,10 @@ pub(crate) fn value(rules: &Rules, entry: &Entry, now: Time) -> Points {
     if config.policy == Policy::Eager {
         return size * (LEAST_VALUE + config.costs.wait * waited);
     }
-    let impatience = rules.weights.impatience * config.costs.wait * waited;
-    size * (LEAST_VALUE + prospect.worth + impatience) + prospect.nudge
+    let (weights, lateness) = (&*rules.weights, waited / config.timeout.secs_f64());
+    let urgency = weights.urgency * prospect.scale * (lateness * lateness) * (lateness * lateness);
+    let impatience = weights.impatience * config.costs.wait * waited;
+    size * (LEAST_VALUE + prospect.worth + impatience) + prospect.nudge + urgency
 }
 
 /// The share of its scale that a new ticket can expect to cost.
