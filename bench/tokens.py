@@ -213,7 +213,8 @@ def run(binary: str, tokens: int, seconds: int) -> Run:
         with serve(binary, Path(name)) as (port, pid):
             others = pool.submit(greedy, port, tokens, seconds)
             answers, waits = zip(*asyncio.run(honest(port, seconds)), strict=True)
-            print(f"{tokens} tokens got these statuses: {dict(others.result())}", flush=True)
+            statuses, allowed = others.result(), tokens * seconds * REQUESTS_PER_SECOND
+            print(f"{statuses.total()} of {allowed} requests sent: {dict(statuses)}", flush=True)
             peak = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]
         store = (Path(name) / "evenmatch.db").stat().st_size
     p99_wait, p99_answer = (statistics.quantiles(each, n=100)[98] for each in (waits, answers))

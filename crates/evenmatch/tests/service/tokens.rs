@@ -99,3 +99,17 @@ fn a_token_is_not_told_the_pull_toward_its_hidden_rating() {
     let newest = &ana.get(history).expect(200)["changes"][0]["rank"];
     assert_eq!(newest["reasons"], json!([{ "cause": "result", "points": newest["points"] }]));
 }
+
+#[test]
+fn only_an_admin_reads_the_addresses_in_the_config() {
+    let allocator = "[allocator]\nkind = 'webhook'\nurl = 'http://127.0.0.1/s3cret'";
+    let node = locked_node(&format!("{CONFIG}\n{allocator}"));
+    let key =
+        node.post("/v1/keys", json!({ "name": "dashboard", "scope": "read-only" })).expect(201);
+    let dashboard = node.with_key(key["secret"].as_str().unwrap());
+    for path in ["/v1/config", "/v1/configs", "/v1/configs/1"] {
+        assert!(node.get(path).text.contains("s3cret"));
+        let seen = dashboard.get(path).text;
+        assert!(seen.contains("queues.duel") && !seen.contains("s3cret"), "{seen}");
+    }
+}

@@ -40,10 +40,32 @@ struct ConfigList {
     configs: Vec<Version>,
 }
 
-async fn list(Call { app, query, .. }: Call<(), ListQuery>) -> Answer<Json<ConfigList>> {
-    Ok(Json(ConfigList {
-        configs: app.store.read(move |db| configs::list(db, query.limit.get())).await?,
-    }))
+async fn list(Call { app, caller, query, .. }: Call<(), ListQuery>) -> Answer<Json<ConfigList>> {
+    let read = app.store.read(move |db| {
+        let versions = configs::list(db, query.limit.get())?;
+        Ok(versions.into_iter().map(|version| shown(version, &caller)).collect())
+    });
+    Ok(Json(ConfigList { configs: read.await? }))
+}
+
+/// An address may hold a secret, as a chat service's webhook does, so only an admin sees it whole.
+fn shown(mut version: Version, caller: &Caller) -> Version {
+    if Access::ADMIN.admit(caller).is_ok() {
+        return version;
+    }
+    let Ok(config) = version.parse() else {
+        version.source.clear();
+        return version;
+    };
+    let allocators = config.allocator.url.iter().chain(config.allocator.region_urls.values());
+    let webhooks = config.webhooks.values().map(|webhook| &webhook.url);
+    let mut urls: Vec<&String> = webhooks.chain(allocators).collect();
+    // One may begin with another.
+    urls.sort_by_key(|url| std::cmp::Reverse(url.len()));
+    for url in urls {
+        version.source = version.source.replace(url.as_str(), "https://hidden.invalid");
+    }
+    version
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -51,8 +73,8 @@ struct VersionPath {
     version: u64,
 }
 
-async fn get(Call { app, path, .. }: Call<VersionPath>) -> Answer<Json<Version>> {
-    Ok(Json(app.store.read(move |db| configs::get(db, path.version)).await?))
+async fn get(Call { app, caller, path, .. }: Call<VersionPath>) -> Answer<Json<Version>> {
+    Ok(Json(shown(app.store.read(move |db| configs::get(db, path.version)).await?, &caller)))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -84,8 +106,8 @@ async fn notes(
     Ok(Json(WrittenNotes { markdown: notes.to_string(), notes }))
 }
 
-async fn in_force(Call { app, .. }: Call) -> Answer<Json<Version>> {
-    Ok(Json(app.store.read(configs::newest).await?))
+async fn in_force(Call { app, caller, .. }: Call) -> Answer<Json<Version>> {
+    Ok(Json(shown(app.store.read(configs::newest).await?, &caller)))
 }
 
 #[derive(Deserialize, JsonSchema)]
