@@ -127,7 +127,7 @@ fn a_backup_of_a_busy_service_holds_all_that_was_acknowledged_before_it() {
 }
 
 #[test]
-fn every_table_of_the_schema_is_copied_but_the_leases_and_the_format() {
+fn every_table_of_the_schema_is_copied_but_the_leases_and_the_signing_secret() {
     let schema = concat!(env!("CARGO_MANIFEST_DIR"), "/../store/src/schema");
     let (mut defined, mut dropped) = (BTreeSet::new(), BTreeSet::new());
     for file in fs::read_dir(schema).unwrap() {
@@ -142,7 +142,7 @@ fn every_table_of_the_schema_is_copied_but_the_leases_and_the_format() {
         dropped.extend(tables("DROP TABLE "));
     }
     defined.retain(|table| !dropped.contains(table));
-    assert!(defined.remove("leases"));
+    assert!(defined.remove("leases") && defined.remove("token_secret"));
     let copied = copy(&start("", &[]), "backup backup.db");
     assert_eq!(copied.as_object().unwrap().keys().cloned().collect::<BTreeSet<_>>(), defined);
 }
