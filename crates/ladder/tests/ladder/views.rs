@@ -81,7 +81,8 @@ fn a_player_who_has_decayed_for_eleven_months_is_not_first() {
     }
     let players = rater.players();
     assert_eq!(listed(&players)[0], ("ash", Some(1)));
-    assert!(listed(&players)[2..].contains(&("idle", Some(4))));
+    // The idle player has decayed to the very bottom, and shares it with another.
+    assert!(listed(&players)[2..].contains(&("idle", Some(3))));
 }
 
 #[test]
