@@ -2,6 +2,7 @@
 //!
 //! Most have no units: each multiplies a figure that the queue measures. They are fitted together,
 //! over matches of 2 to 60 players and thin to busy queues, by `python3 bench/matching.py fit`.
+//! A fit is noisy, so take its values only if they do better on seeds that it has not seen.
 
 macro_rules! weights {
     ($($(#[$doc:meta])* $name:ident: $value:literal,)*) => {
@@ -29,47 +30,47 @@ macro_rules! weights {
 
 weights! {
     /// How long arrivals count toward the present rate.
-    short_memory_secs: 73.44,
+    short_memory_secs: 60.0,
     /// How long they count toward the shape of the ratings.
-    long_memory_secs: 445.837,
+    long_memory_secs: 500.0,
     /// The two memories are compared this many points to each side.
-    trend_reach: 269.91,
+    trend_reach: 400.0,
     /// So many players are added to both, so that a few arrivals make no trend.
-    trend_doubt: 3.879,
+    trend_doubt: 3.0,
     /// Density is read this many spreads to each side.
-    reach_of_spread: 0.723,
+    reach_of_spread: 0.7,
     /// So many players are assumed beyond the furthest that has been seen.
-    unseen_players: 1.395,
+    unseen_players: 2.0,
     /// The share of its scale that a new ticket can expect to cost, in a match of two.
-    fresh_worth_small: 0.538,
+    fresh_worth_small: 0.51,
     /// The same in a very large match.
-    fresh_worth_large: 0.489,
+    fresh_worth_large: 0.47,
     /// The share of the natural spread at which blur is reckoned.
-    blurred_spread: 0.781,
+    blurred_spread: 0.6,
     /// The share of its wait's cost that a ticket adds to its claim.
-    impatience: 0.151,
+    impatience: 0.14,
     /// The scales that a ticket adds by its timeout. It saves no cost, but fewer tickets expire.
-    urgency: 2.598,
+    urgency: 2.7,
     /// The fringe is this many matches deep.
-    fringe_depth: 4.241,
+    fringe_depth: 3.0,
     /// The need for rescue fades by 1/e with this share of a match's players arriving in a timeout.
-    need_fades_by: 0.41,
+    need_fades_by: 0.34,
     /// The later tickets that need the same stretch, for each later player.
-    tickets_per_player: 0.753,
+    tickets_per_player: 0.7,
     /// The power of its age, as a share of the timeout, by which a ticket's claim to a rescue grows.
-    age_power: 1.319,
+    age_power: 1.5,
     /// The share of a saved stretch that it claims by its timeout.
-    rescue_worth: 1.232,
+    rescue_worth: 1.4,
     /// The share of its scale that the outermost ticket gains for being on the edge.
-    edge_worth: 0.118,
+    edge_worth: 0.135,
     /// Players are taken to accept a detour that costs up to this share of their scale.
-    detour_tolerance: 0.768,
+    detour_tolerance: 0.8,
     /// What a thin region adds to the scale, for each root of a match's size.
-    loneliness: 0.188,
+    loneliness: 0.2,
     /// How much a role's price counts. A surplus role's queue outlasts the arrivals that set it.
-    role_price: 1.579,
+    role_price: 1.55,
     /// The difference in price that turns players to a cheaper role, as a share of the scale.
-    softness_by_scale: 0.268,
+    softness_by_scale: 0.175,
     /// What is added to that, as a share of the cost of a second choice.
-    softness_by_off_role: 0.141,
+    softness_by_off_role: 0.18,
 }
