@@ -69,6 +69,9 @@ impl MakeMatch {
         if step.records.queues[&queue.name].state == QueueState::Draining {
             return Err(Refusal::Draining(queue.name.clone()));
         }
+        if self.plan.rated {
+            super::submit::check_open(step, &queue.name)?;
+        }
         let mut teams = self.teams.clone();
         for (team, players) in teams.iter_mut().enumerate() {
             for (place, player) in players.iter_mut().enumerate() {

@@ -182,13 +182,19 @@ impl Command for Submit {
     }
 }
 
+/// Refuses a queue that its schedule has closed.
+pub(super) fn check_open(step: &Step<'_>, name: &Name) -> Result<(), Refusal> {
+    let schedule = step.book.queue_config(name).schedule.as_ref();
+    schedule.filter(|schedule| !schedule.is_open(step.now)).map_or(Ok(()), |schedule| {
+        Err(Refusal::Closed { queue: name.clone(), opens_at: schedule.next_opening(step.now) })
+    })
+}
+
 fn check_room(step: &Step<'_>, name: &Name) -> Result<(), Refusal> {
     let (queue, max_tickets) =
         (step.records.queues[name], step.book.queue_config(name).max_tickets);
-    let schedule = step.book.queue_config(name).schedule.as_ref();
-    if let Some(schedule) = schedule.filter(|schedule| !schedule.is_open(step.now)) {
-        Err(Refusal::Closed { queue: name.clone(), opens_at: schedule.next_opening(step.now) })
-    } else if queue.state == QueueState::Draining {
+    check_open(step, name)?;
+    if queue.state == QueueState::Draining {
         Err(Refusal::Draining(name.clone()))
     } else if queue.waiting + queue.change >= max_tickets as i64 {
         Err(Refusal::QueueFull { queue: name.clone(), max_tickets })
