@@ -16,6 +16,7 @@ mod outgoing;
 mod routes;
 mod server;
 
+pub use http::Site;
 pub use server::{Options, Server, StartError};
 
 /// The OpenAPI document that `/openapi.json` serves.

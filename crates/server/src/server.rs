@@ -31,6 +31,8 @@ pub struct Options {
     pub config_file: Option<PathBuf>,
     /// Secrets that act as admin keys. With none, every local caller is an admin.
     pub root_keys: Vec<String>,
+    /// Files to serve at the addresses that no route has.
+    pub site: Option<http::Site>,
 }
 
 /// Why a node could not start.
@@ -57,6 +59,7 @@ pub struct Server {
     app: Arc<App>,
     listener: TcpListener,
     address: SocketAddr,
+    site: Option<http::Site>,
 }
 
 impl Options {
@@ -73,7 +76,7 @@ impl Server {
     /// Listens, and puts the config in force.
     pub async fn bind(store: Store, options: Options) -> Result<Self, StartError> {
         options.check()?;
-        let Options { listen, config, config_file, root_keys } = options;
+        let Options { listen, config, config_file, root_keys, site } = options;
         let cannot_listen = |error| StartError::Listen(listen, error);
         let listener = http::listen(listen).map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
@@ -107,7 +110,7 @@ impl Server {
             config_file,
         });
         jobs::refresh(&app).await?;
-        Ok(Self { app, listener, address })
+        Ok(Self { app, listener, address, site })
     }
 
     /// Where it listens.
@@ -117,10 +120,10 @@ impl Server {
 
     /// Serves until `stop` ends. Then it finishes what it has begun, and hands its jobs over.
     pub async fn run(self, stop: impl Future<Output = ()>) {
-        let Self { app, listener, address } = self;
+        let Self { app, listener, address, site } = self;
         tracing::info!(%address, store = %app.store.location(), node = app.node, "listening");
         let jobs = jobs::start(&app);
-        let router = routes::all().into_router(&app);
+        let router = routes::all().into_router(&app, site);
         let serving = tokio::spawn(http::serve(Arc::clone(&app), listener, router));
         stop.await;
 

@@ -20,7 +20,7 @@ use serde::de::DeserializeOwned;
 
 use super::connections::{Connection, InUse, User};
 use super::openapi::{Document, Operation};
-use super::{Answer, Call, Problem, RawCall, Reply, asset, bearer, guard, listener};
+use super::{Answer, Call, Problem, RawCall, Reply, Site, asset, bearer, guard, listener};
 use crate::access::{Access, Caller, PLAYER_BODY_BYTES, Permit, Usage};
 use crate::app::App;
 use crate::metrics::Answered;
@@ -95,9 +95,10 @@ impl Api {
         self.document.finish()
     }
 
-    pub(crate) fn into_router(self, app: &Arc<App>) -> Router {
+    pub(crate) fn into_router(self, app: &Arc<App>, site: Option<Site>) -> Router {
         let mut router = Router::new();
-        for route in self.routes {
+        // A site has a front page of its own.
+        for route in self.routes.into_iter().filter(|route| site.is_none() || route.path != "/") {
             let method = Method::from_bytes(route.method.as_bytes()).unwrap_or_default();
             let filter = MethodFilter::try_from(method).unwrap_or(MethodFilter::GET);
             let (path, served) = (route.path, Arc::new((route, Arc::clone(app))));
@@ -109,7 +110,14 @@ impl Api {
             .method_not_allowed_fallback(async move |method: Method, headers: HeaderMap| {
                 other_method(&app, &method, &headers)
             })
-            .fallback(async || Problem::not_found("there is no such route: see /openapi.json"))
+            .fallback(async move |request: Request| {
+                if let Some(site) = &site
+                    && let Some(file) = site.file(request).await
+                {
+                    return file;
+                }
+                Problem::not_found("there is no such route: see /openapi.json").into_response()
+            })
     }
 }
 

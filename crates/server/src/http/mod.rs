@@ -6,8 +6,10 @@ mod connections;
 mod guard;
 mod listener;
 mod openapi;
+mod plain_schemas;
 mod problem;
 mod reply;
+mod site;
 
 pub(crate) use api::Api;
 pub(crate) use call::{Call, RawCall, bearer};
@@ -16,6 +18,7 @@ pub(crate) use problem::Problem;
 pub(crate) use reply::{
     Created, Json, JsonLines, Made, NoContent, Reply, Shape, asset, html, with_type,
 };
+pub use site::Site;
 
 /// What a route gives back.
 pub(crate) type Answer<T> = Result<T, Problem>;

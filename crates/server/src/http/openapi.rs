@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::api::Part;
 use super::call::is_unit;
+use super::plain_schemas::{name_variants, write_enums_plainly};
 use super::{Problem, Reply};
 use crate::access::{Access, scope_name};
 
@@ -101,6 +102,7 @@ impl Document {
         for schema in schemas.values_mut().filter_map(Value::as_object_mut) {
             schema.retain(|key, value| key != "additionalProperties" || *value != false);
         }
+        name_variants(&mut schemas);
         let inputs = self.inputs.take_definitions(true);
         schemas.extend(inputs.into_iter().map(|(name, schema)| (input_name(&name), schema)));
         let mut document = json!({
@@ -157,41 +159,6 @@ fn never_null(field: &Value) -> Value {
 
 fn input_name(name: &str) -> String {
     if name.ends_with("Request") { name.into() } else { format!("{name}Input") }
-}
-
-/// `schemars` writes an enum whose values have comments as a `oneOf` of constants, which several
-/// generators of clients cannot read. The comments go to its description instead.
-fn write_enums_plainly(value: &mut Value) {
-    let words_of = |choice: &Value| match (&choice["const"], &choice["enum"]) {
-        (word @ Value::String(_), _) => Some(vec![word.clone()]),
-        (_, Value::Array(words)) if choice["type"] == "string" => Some(words.clone()),
-        _ => None,
-    };
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(write_enums_plainly),
-        Value::Object(schema) => {
-            let choices =
-                schema.get("oneOf").and_then(Value::as_array).cloned().unwrap_or_default();
-            let words: Option<Vec<Vec<Value>>> = choices.iter().map(words_of).collect();
-            if let Some(words) = words.filter(|words| !words.is_empty()) {
-                let mut text =
-                    schema.get("description").and_then(Value::as_str).unwrap_or("").to_owned();
-                for choice in &choices {
-                    if let (Some(word), Some(meaning)) =
-                        (choice["const"].as_str(), choice["description"].as_str())
-                    {
-                        text += &format!("\n- `{word}`: {meaning}");
-                    }
-                }
-                schema.remove("oneOf");
-                schema.insert("type".into(), "string".into());
-                schema.insert("enum".into(), words.concat().into());
-                schema.insert("description".into(), text.trim().into());
-            }
-            schema.values_mut().for_each(write_enums_plainly);
-        }
-        _ => {}
-    }
 }
 
 fn repoint_inputs(value: &mut Value) {

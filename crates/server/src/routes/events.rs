@@ -8,15 +8,15 @@ use std::time::{Duration, Instant};
 use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use evenmatch_engine::{Event, Recorded, Topic};
+use evenmatch_engine::{Event, ReasonCode, Recorded, TicketStatus, Topic};
 use evenmatch_store::events;
-use evenmatch_terms::{Fault, Name, PlayerId, Span, TicketId};
+use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Span, TicketId, Time};
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
 use super::paging::Limit;
 use super::rooms::presence;
-use super::visible;
+use super::visible::{self, MatchView, VisibleChange};
 use super::wait::Deadline;
 use crate::access::{Access, Caller};
 use crate::app::App;
@@ -68,8 +68,38 @@ enum EventView {
 #[expect(dead_code, reason = "it only describes the JSON")]
 struct VisibleEvent {
     position: u64,
-    at: evenmatch_terms::Time,
+    at: Time,
     r#type: String,
+    /// In `ticket.*`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ticket: Option<VisibleTicket>,
+    /// In `match.*` but for `match.finished`, and in `set.finished`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#match: Option<MatchView>,
+    /// Who accepted, left or reported.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    player: Option<PlayerId>,
+    /// In `match.finished`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    match_id: Option<MatchId>,
+    /// In `match.finished`: each team's place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ranks: Option<Vec<u32>>,
+    /// In `match.finished`: the player's own change, if it was rated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changes: Option<Vec<VisibleChange>>,
+}
+
+/// What a player token sees of a ticket in an event.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "it only describes the JSON")]
+struct VisibleTicket {
+    id: TicketId,
+    status: TicketStatus,
+    queue: Name,
+    since: Time,
+    reason: Option<String>,
+    reason_code: Option<ReasonCode>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -78,6 +108,8 @@ struct EventPage {
     events: Vec<EventView>,
     /// The `after` for the next page.
     next: u64,
+    /// The newest position when the request came. As `after`, it follows events from now on.
+    head: u64,
 }
 
 enum EventsReply {
@@ -198,14 +230,14 @@ impl Reader {
             for recorded in &batch {
                 events.extend(self.view(recorded));
                 if events.len() == most {
-                    return Ok(EventPage { events, next: recorded.position });
+                    return Ok(EventPage { events, next: recorded.position, head });
                 }
             }
             if !events.is_empty() {
                 break;
             }
         }
-        Ok(EventPage { events, next: self.follower.cursor() })
+        Ok(EventPage { events, next: self.follower.cursor(), head })
     }
 
     /// It is asked for more only when the client has taken the last, so a slow one piles nothing up.

@@ -2,9 +2,11 @@
 
 use std::io::{self, IsTerminal};
 use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use evenmatch_server::{Options, Server};
+use evenmatch_server::{Options, Server, Site};
+use evenmatch_store::Location;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -36,6 +38,9 @@ pub(crate) struct Serve {
     listen: SocketAddr,
     #[command(flatten)]
     database: DatabaseArgs,
+    /// A folder of files to serve to anyone, such as a web game. Its index.html is the front page
+    #[arg(long, env = "EVENMATCH_SITE", value_name = "FOLDER")]
+    site: Option<PathBuf>,
     /// The least urgent messages to log: error, warn, info or debug, which has every request
     #[arg(long, env = "EVENMATCH_LOG", default_value = "info")]
     log: LevelFilter,
@@ -57,6 +62,7 @@ impl Serve {
             config: self.config.load()?,
             config_file: self.config.path().map(Into::into),
             root_keys: root_keys()?,
+            site: self.site.as_deref().map(|folder| self.site_in(folder)).transpose()?,
         };
         options.check()?;
         let store = self.database.open()?;
@@ -66,6 +72,23 @@ impl Serve {
             Server::bind(store.clone(), options).await?.run(stop).await;
             Ok(())
         })
+    }
+
+    fn site_in(&self, folder: &Path) -> Outcome<Site> {
+        let refuse = |cause| Failure::input(format!("--site {}: {cause}", folder.display()));
+        let site = Site::new(folder).map_err(|error| refuse(error.to_string()))?;
+        let location = self.database.location()?;
+        let database = match &location {
+            Location::Sqlite(file) => Some(file.as_path()),
+            Location::Postgres(_) => None,
+        };
+        match [database, self.config.path()].into_iter().flatten().find(|file| site.holds(file)) {
+            Some(file) => Err(refuse(format!(
+                "anyone could download {}: give the site a folder of its own",
+                file.display()
+            ))),
+            None => Ok(site),
+        }
     }
 }
 

@@ -102,8 +102,13 @@ impl Demo {
 async fn bind(store: &Store, port: u16, config: &Config) -> Result<Server, StartError> {
     let on = |port| {
         let listen = SocketAddr::from((Ipv4Addr::LOCALHOST, port));
-        let options =
-            Options { listen, config: config.clone(), config_file: None, root_keys: Vec::new() };
+        let options = Options {
+            listen,
+            config: config.clone(),
+            config_file: None,
+            root_keys: Vec::new(),
+            site: None,
+        };
         Server::bind(store.clone(), options)
     };
     match on(port).await {
