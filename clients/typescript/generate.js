@@ -14,19 +14,6 @@ const document = execFileSync(binary ?? "cargo", [...cargoRun, "openapi"], {
   stdio: ["ignore", "pipe", "inherit"],
 });
 
-/**
- * Where `properties` stand beside `anyOf` or `$ref`, both hold. The generator needs that said.
- * @param {string} _key
- * @param {unknown} schema
- */
-function spellOutBoth(_key, schema) {
-  if (!(schema instanceof Object && "properties" in schema)) return schema;
-  if (!("anyOf" in schema || "$ref" in schema)) return schema;
-  const { anyOf, $ref, ...own } = /** @type {Record<string, unknown>} */ (schema);
-  return { allOf: [own, anyOf ? { anyOf } : { $ref }] };
-}
-const spelledOut = JSON.stringify(JSON.parse(document, spellOutBoth));
-
 // The document says which fields are certain. A default does not make a request's field required.
-const types = await openapiTypescript(spelledOut, { defaultNonNullable: false });
+const types = await openapiTypescript(document, { defaultNonNullable: false });
 writeFileSync("src/schema.ts", astToString(types));
