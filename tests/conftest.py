@@ -10,7 +10,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
@@ -33,7 +33,23 @@ class Server:
     url: str
     key: str | None
     folder: Path
-    process: "subprocess.Popen[bytes]"
+    options: list[str]
+    process: "subprocess.Popen[bytes]" = field(init=False)
+
+    def start(self) -> None:
+        """Returns once it listens. After a `stop`, it comes back at the same address."""
+        command = [
+            str(BINARY),
+            "serve",
+            "--listen",
+            self.url.removeprefix("http://"),
+            *self.options,
+        ]
+        variables = {k: v for k, v in os.environ.items() if not k.startswith("EVENMATCH_")}
+        variables |= {"EVENMATCH_API_KEY": self.key} if self.key else {}
+        with (self.folder / "log").open("wb") as log:
+            self.process = subprocess.Popen(command, cwd=self.folder, env=variables, stderr=log)
+        self.url = f"http://{address_of(self)}"
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         """The JSON that the API answers. A refusal raises `HTTPError`."""
@@ -59,19 +75,17 @@ Visit = Callable[..., Page]
 def serve(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Serve]:
     """Starts servers on free ports, and stops them after the test."""
 
-    def start(config: str | None = None, key: str | None = None) -> Server:
+    def start(
+        config: str | None = None, key: str | None = None, site: Path | None = None
+    ) -> Server:
         folder = tmp_path_factory.mktemp("server")
-        command = [str(BINARY), "serve", "--listen", "127.0.0.1:0"]
+        options = ["--site", str(site)] if site else []
         if config is not None:
             (folder / "evenmatch.toml").write_text(config, encoding="utf-8")
-            command += ["--config", "evenmatch.toml"]
-        variables = {k: v for k, v in os.environ.items() if not k.startswith("EVENMATCH_")}
-        variables |= {"EVENMATCH_API_KEY": key} if key else {}
-        with (folder / "log").open("wb") as log:
-            process = subprocess.Popen(command, cwd=folder, env=variables, stderr=log)
-        server = Server("", key, folder, process)
+            options += ["--config", "evenmatch.toml"]
+        server = Server("http://127.0.0.1:0", key, folder, options)
         running.callback(server.stop)
-        server.url = f"http://{address_of(server)}"
+        server.start()
         return server
 
     with ExitStack() as running:

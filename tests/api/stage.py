@@ -41,6 +41,7 @@ class Scene:
 
     players: list[str] = field(default_factory=lambda: [f"p{next(numbers)}" for _ in range(3)])
     path: dict[str, object] = field(default_factory=dict)
+    query: dict[str, object] = field(default_factory=dict)
     #: A body that the route accepts. Generated fields are laid over it.
     body: dict[str, Any] = field(default_factory=dict)
 
@@ -54,7 +55,7 @@ def before_call(context: object, case: Case, kwargs: dict[str, Any]) -> None:
         return
     scene = stage(case.operation.path)
     case.path_parameters |= {k: v for k, v in scene.path.items() if k in case.path_parameters}
-    case.query = recast(case.query, scene)
+    case.query = recast(case.query, scene) | scene.query
     if isinstance(case.body, dict):
         generated = recast(case.body, scene)
         # The fewer generated fields there are, the likelier it is that each one is acted on.
@@ -68,6 +69,9 @@ def before_call(context: object, case: Case, kwargs: dict[str, Any]) -> None:
 @schemathesis.hook
 def after_call(context: object, case: Case, response: schemathesis.Response) -> None:
     if response.status_code < 300:
+        if case.operation.label == "PUT /v1/config":
+            # Even an empty text is a config, and later requests need the test's own.
+            call("POST", "/v1/configs/1/restore", confirm=True)
         with Path("succeeded").open("a", encoding="utf-8") as succeeded:
             print(case.operation.label, file=succeeded)
 
@@ -110,6 +114,9 @@ def match(scene: Scene, route: str) -> None:
         scene.body = {"players": scene.players[:1]}
     if route.endswith("result"):
         scene.body = {"ranks": [1, 2]}
+    if route.endswith("rematch") and not is_proposed:
+        call("POST", f"/v1/matches/{scene.path['id']}/result", ranks=[1, 2])
+        scene.query, scene.body = {"as": scene.players[0]}, {"rated": False}
     if route.endswith("backfill") and not is_proposed:
         scene.body = {"wanted": [{"team": 0}], "left": [seated(scene)], "timeout": "5s"}
         call("PUT", f"/v1/matches/{scene.path['id']}/backfill", **scene.body)
@@ -117,6 +124,69 @@ def match(scene: Scene, route: str) -> None:
 
 def seated(scene: Scene) -> str:
     return str(call("GET", f"/v1/matches/{scene.path['id']}")["teams"][0]["players"][0]["id"])
+
+
+def direct_match(scene: Scene, route: str) -> None:
+    teams = [{"players": [{"id": player}]} for player in scene.players[:2]]
+    scene.body = {"queue": "hosted", "teams": teams}
+    if "{id}" in route:
+        scene.path["id"] = call("POST", "/v1/matches", **scene.body)["id"]
+        scene.body = {"address": "relay-1"}
+
+
+def room(scene: Scene, route: str) -> None:
+    leader, member, guest = scene.players
+    kind, action = route.split("/")[2], route.rpartition("/")[2]
+    terms: dict[str, dict[str, Any]] = {
+        "parties": {"require_ready": False},
+        "lobbies": {"queue": "roles"},
+        "challenges": {"queue": "duel", "player": guest},
+    }
+    scene.query, scene.body = {"as": leader}, terms[kind]
+    if action == kind:
+        return
+    made = call("POST", f"/v1/{kind}?as={leader}", **scene.body)
+    scene.path |= {"id": made["id"], "player": leader}
+    if kind != "challenges":
+        call("POST", f"/v1/{kind}/join?as={member}", code=made["code"])
+        call("POST", f"/v1/{kind}/{made['id']}/invite?as={leader}", player=guest)
+    if action in ("accept", "decline", "join"):
+        scene.query = {"as": guest}
+    bodies: dict[str, dict[str, Any]] = {
+        "join": {"code": made.get("code")},
+        "accept": {"with_party": False},
+        "invite": {"player": f"p{next(numbers)}"},
+        "ticket": {"queue": "roles"},
+        "{player}": {"ready": True},
+        **{act: {"player": member} for act in ["remove", "hand-over"]},
+    }
+    scene.body = bodies.get(action, {})
+    if action == "ticket":
+        call("PUT", "/v1/queues/roles/state", state="open")
+
+
+def login(scene: Scene, route: str) -> None:
+    scene.body = {"provider": "guest", "secret": scene.players[0] * 16}
+    if route.endswith("refresh"):
+        scene.body = {"refresh_token": call("POST", "/v1/login", **scene.body)["refresh_token"]}
+
+
+def config(scene: Scene, route: str) -> None:
+    # An earlier request may have started an experiment.
+    call("POST", "/v1/configs/1/restore", confirm=True)
+    if route.startswith("/v1/config"):
+        source = call("GET", "/v1/config")["source"]
+        scene.body = {} if route.endswith("restore") else {"source": source}
+        return
+    scene.body = {"queue": "roles", "rules": {"costs": {"wait": 6}}, "decides": "wait"}
+    scene.body["length"] = "2d"
+    if route.endswith("end"):
+        call("POST", "/v1/experiments", **scene.body)
+        scene.body = {"adopt": False}
+
+
+def merge(scene: Scene, route: str) -> None:
+    scene.path["id"], scene.body = scene.players[1], {"into": f"p{next(numbers)}"}
 
 
 def group(scene: Scene, route: str) -> None:
@@ -177,9 +247,14 @@ def custom_game(scene: Scene, route: str) -> None:
 
 SET_UPS = [
     (r"/v1/tickets|/v1/players/", ticket),
-    (r"/v1/matches/", match),
+    (r"/v1/matches/(?!.*host)", match),
+    (r"/v1/matches$|.*/host", direct_match),
+    (r"/v1/(parties|lobbies|challenges)", room),
+    (r"/v1/login", login),
+    (r"/v1/config($|/)|.*/restore|/v1/experiments", config),
     (r"/v1/groups", group),
     (r"/v1/ladders/|/v1/players/", result),
+    (r".*/merge", merge),
     (r".*\{season\}", season),
     (r"/v1/keys/", key),
     (r"/v1/split", custom_game),

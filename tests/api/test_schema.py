@@ -19,11 +19,12 @@ HERE = Path(__file__).parent
 KEY = "a-key-that-is-long-enough-for-the-server"
 SEED = os.environ.get("EVENMATCH_API_SEED", "1")
 EXAMPLES = os.environ.get("EVENMATCH_API_EXAMPLES", "10")
-#: Schemathesis skips the first. The others need another kind of allocator, and a smurf.
+#: Schemathesis skips the first. The others need another kind of allocator, a smurf and an issuer.
 NEVER_STAGED = {
     "GET /openapi.json",
     "POST /v1/claims",
     "POST /v1/ladders/{ladder}/flags/{flag}/review",
+    "POST /v1/players/{id}/links",
 }
 
 
