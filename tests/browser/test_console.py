@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -20,6 +21,7 @@ def marked(word: str) -> str:
 QUEUE, LADDER, LONELY, TIER, ROLE, REGION, ANA, BO, SMURF, TITLE = map(
     marked, ["q", "ladder", "lonely", "tier", "role", "seoul", "아나", "bo", "smurf", "raid"]
 )
+NAME = marked("name")
 CONFIG = f"""
 [queues.{json.dumps(QUEUE)}]
 tick = "20ms"
@@ -47,8 +49,11 @@ TITLES = {
     "/health": ("Health", "매칭 상태"),
     "/alerts": ("Alerts", "알림"),
     "/matches": ("Matches", "매치"),
+    "/players": ("Players", "플레이어"),
     "/leaderboard": ("Leaderboards", "리더보드"),
-    "/flags": ("Flagged accounts", "의심 계정"),
+    "/flags": ("Flags and disputes", "의심 계정·분쟁"),
+    "/experiments": ("Experiments", "실험"),
+    "/audit": ("Audit log", "감사 기록"),
     "/board": ("Group board", "파티 모집"),
 }
 BOTH_LANGUAGES = pytest.mark.parametrize(("language", "width"), [("en", DESKTOP), ("ko", PHONE)])
@@ -108,10 +113,18 @@ def test_every_page_of_an_empty_store_says_so(
         expect(page.locator("h1")).to_have_text(titles[language == "ko"])
         expect(page.locator(".no-data").first).to_be_visible()
         assert_is_sound(page)
-    for path in ["match?id=m1", "player?id=nobody", "health?queue=no", "leaderboard?ladder=no"]:
+    for path in [
+        "match?id=m1",
+        "nope",
+        "queue?name=no",
+        "health?queue=no",
+        "leaderboard?ladder=no",
+    ]:
         answer = page.goto(f"{server.url}/console/{path}")
         assert answer is not None and answer.status == 404, path
         expect(page.locator("h1")).to_have_text(re.compile("Not found|찾을 수 없습니다"))
+        if language == "ko":
+            assert not re.search("[a-z]", page.get_by_role("alert").inner_text()), path
 
 
 @BOTH_LANGUAGES
@@ -120,18 +133,35 @@ def test_every_page_of_a_full_store_shows_names_as_text(
 ) -> None:
     page = visit(f"{full.url}/console/alerts", language, width)
     expect(page.locator("#body .alert")).to_contain_text(f"queues.{LONELY}.limits")
+    full.call("PUT", f"/v1/players/{quote(ANA, safe='')}/name", {"display_name": NAME})
+    on_ladder(full, f"players/{quote(ANA, safe='')}/adjust", {"points": 5, "reason": TITLE})
+    standing = urlencode({"ladder": LADDER, "id": ANA})
+    result = urlencode({"ladder": LADDER, "id": duel(full), "queued": "true"})
     shown = {
+        f"/queue?{urlencode({'name': QUEUE})}": [QUEUE, REGION],
+        f"/queue/state?{urlencode({'name': QUEUE})}": [QUEUE],
+        f"/players?{urlencode({'search': '<MARK>'})}": [ANA, NAME, LADDER],
+        "/audit": [ANA, TITLE, LADDER],
+        "/config": ["<mark>tier</mark>"],
+        "/config/edit": [],
+        "/experiments/start": [QUEUE],
+        f"/match/void?{result}": [ANA, TIER],
+        f"/match/correct?{result}": [ANA, BO],
+        **{
+            f"/player/{form}?{standing}": [ANA]
+            for form in ["suspend", "adjust", "void", "merge", "cooldown", "export", "erase"]
+        },
         "": [QUEUE, LONELY, REGION],
         "/alerts": [LONELY],
         f"/health?{urlencode({'queue': QUEUE})}": [LADDER, ROLE, REGION],
         "/matches": [QUEUE, REGION],
         f"/match?id={duel(full)}": [ANA, BO, QUEUE, ROLE, REGION, "900"],
         "/leaderboard": [SMURF, TIER],
-        f"/player?{urlencode({'id': ANA})}": [ANA, TIER],
+        f"/player?{urlencode({'id': ANA})}": [ANA, NAME, TIER, TITLE],
         "/flags": [SMURF],
         "/board": [TITLE, ANA, ROLE],
         f"/board?{urlencode({'text': marked('none')})}": [],
-        f"/player?{urlencode({'id': marked('nobody')})}": ["nobody"],
+        f"/player?{urlencode({'id': marked('nobody')})}": [],
     }
     for path, names in shown.items():
         page.goto(f"{full.url}/console{path}")
@@ -145,6 +175,7 @@ def test_links_lead_from_a_queue_to_a_match_a_player_and_the_splitter(
 ) -> None:
     page = visit(full.url)
     page.get_by_role("link", name=QUEUE).click()
+    page.get_by_role("link", name="Health report").click()
     page.get_by_role("link", name="Week", exact=True).click()
     expect(page.get_by_role("img", name="Wait by rating band")).to_be_visible()
     page.get_by_role("link", name="Matches").click()
@@ -163,17 +194,29 @@ def test_the_leaderboard_is_paged_and_searched(full: Server, visit: Visit) -> No
     expect(page.locator("tbody td").first).to_have_text("51")
     page.get_by_role("searchbox").fill(SMURF)
     page.keyboard.press("Enter")
+    page.get_by_role("link", name=SMURF).click()
     expect(page.locator("h1")).to_have_text(SMURF)
     expect(page.get_by_role("heading", name="Flags")).to_be_visible()
 
 
 def test_live_figures_refresh_and_say_when_they_are_stale(serve: Serve, visit: Visit) -> None:
     server = serve(CONFIG)
-    page = visit(f"{server.url}/console")
+    page = visit(f"{server.url}/console", "en", PHONE)
     expect(page.locator("tbody a")).to_have_count(0)
     match = duel(server)
     expect(page.locator("tbody a")).to_have_text(match)
-    server.stop()
+
+    page.locator(".scroll").evaluate("table => table.scrollLeft = 90")
+    duel(server)
+    expect(page.locator("tbody a")).to_have_count(2)
+    assert page.locator(".scroll").evaluate("table => table.scrollLeft") == 90
+
+    page.locator("tbody").select_text()
+    expect(page.locator("#held")).to_be_visible()
+    page.evaluate("getSelection().removeAllRanges()")
+    expect(page.locator("#held")).to_be_hidden()
+
+    server.process.send_signal(signal.SIGSTOP)
     expect(page.locator("#stale")).to_be_visible()
 
 
@@ -192,6 +235,6 @@ def test_a_key_logs_in_to_the_page_that_was_asked_for(serve: Serve, visit: Visit
     expect(page.get_by_role("alert")).to_have_text("That key is not valid.")
     page.get_by_label("API key").fill(KEY)
     page.keyboard.press("Enter")
-    expect(page.locator("h1")).to_have_text("Flagged accounts")
+    expect(page.locator("h1")).to_have_text("Flags and disputes")
     page.get_by_role("button", name="Log out").click()
     expect(page.get_by_label("API key")).to_be_visible()

@@ -90,6 +90,11 @@ impl Finding {
         self.line
     }
 
+    /// How to mend it, if that is known.
+    pub fn fix(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
     /// The file, the line, the path, the cause and the fix, in one line of plain text.
     pub fn in_full(&self) -> String {
         let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();

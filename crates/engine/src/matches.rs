@@ -150,6 +150,9 @@ pub struct MatchRecord {
     /// Whether an admin has voided its result.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub void: bool,
+    /// The players who made it fall apart: by declining, not answering or leaving, or as the game says.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub culprits: Vec<PlayerId>,
     /// Why it was aborted, or has no game server yet.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -193,6 +196,7 @@ impl MatchRecord {
             result: None,
             corrected: false,
             void: false,
+            culprits: Vec::new(),
             reason: None,
             reason_code: None,
         };

@@ -262,6 +262,8 @@ impl<'a> Step<'a> {
         culprits: &[PlayerId],
         others: Others,
     ) {
+        let seats = record.line_up.seats().filter(|seat| culprits.contains(&seat.id));
+        record.culprits = seats.map(|seat| seat.id.clone()).collect();
         self.abort(record, reason);
         let (book, now) = (self.book, self.now);
         let is_at_fault = |id: &PlayerId| culprits.contains(id) || record.left.contains(id);

@@ -2,6 +2,7 @@
 "use strict";
 
 const REFRESH_MS = 3000;
+const PATIENCE_MS = 5000;
 const format = new Intl.DateTimeFormat(document.documentElement.lang, {
   dateStyle: "medium",
   timeStyle: "medium",
@@ -14,17 +15,32 @@ function localiseTimes() {
   }
 }
 
-async function refresh() {
-  const body = document.getElementById("body");
-  const isInUse = body.contains(document.activeElement) || !getSelection().isCollapsed;
-  if (document.hidden || isInUse) return;
-  const answer = await fetch(location.href).catch(() => null);
-  if (answer?.status === 401) return location.reload();
-  document.getElementById("stale").hidden = Boolean(answer?.ok);
-  if (!answer?.ok) return;
-  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-  body.replaceWith(page.getElementById("body"));
+async function fetchBody() {
+  const answer = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  if (answer.status === 401) location.reload();
+  if (!answer.ok) return null;
+  return new DOMParser().parseFromString(await answer.text(), "text/html").getElementById("body");
+}
+
+// The new body takes over the old one's sideways scrolls, and its focus.
+function replace(body, fresh) {
+  const scrolls = [...body.querySelectorAll(".scroll")].map((table) => table.scrollLeft);
+  const focused = body.contains(document.activeElement) && document.activeElement.href;
+  body.replaceWith(fresh);
   localiseTimes();
+  fresh.querySelectorAll(".scroll").forEach((table, place) => (table.scrollLeft = scrolls[place] ?? 0));
+  [...fresh.querySelectorAll("a")].find((link) => link.href === focused)?.focus({ preventScroll: true });
+}
+
+async function refresh() {
+  if (document.hidden) return;
+  const fresh = await fetchBody().catch(() => null);
+  const body = document.getElementById("body");
+  const selection = getSelection();
+  const isHeld = !selection.isCollapsed && selection.containsNode(body, true);
+  document.getElementById("stale").hidden = Boolean(fresh);
+  document.getElementById("held").hidden = !(fresh && isHeld);
+  if (fresh && !isHeld) replace(body, fresh);
 }
 
 function keepRefreshing() {

@@ -10,6 +10,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use evenmatch_config::ServerConfig;
 use evenmatch_store::keys::{self, Key, Scope};
+use evenmatch_store::ladders::Signature;
 use evenmatch_store::{Error, Store, tokens, wall_clock};
 use evenmatch_terms::{Name, PlayerId, Time};
 use foldhash::HashMap;
@@ -89,6 +90,11 @@ impl Caller {
     /// Who is calling, for the record of what a key did.
     pub(crate) fn name(&self) -> Name {
         if let Self::Key(id, _) = self { id.clone() } else { Name::literal("unknown") }
+    }
+
+    /// Who acts and why, for the audit log.
+    pub(crate) fn sign(&self, reason: Option<String>) -> Signature {
+        Signature::new(self.name().as_str(), reason)
     }
 
     /// Refuses a player token, unless it is this player's.

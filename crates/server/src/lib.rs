@@ -4,6 +4,7 @@
 //! queues, watch deadlines and call out. Both follow the `feed` of committed events.
 
 mod access;
+mod admin;
 mod app;
 mod feed;
 mod http;

@@ -2,6 +2,8 @@
 
 use axum::http::StatusCode;
 use evenmatch_config::{Config, Finding, GAMES_PER_WEEK, Language, PatchNotes, patch_notes};
+use evenmatch_store::audit::{self, ServiceAction};
+use evenmatch_store::ladders::Signature;
 use evenmatch_store::{Error, configs};
 use evenmatch_terms::{Fault, Name};
 use schemars::JsonSchema;
@@ -37,12 +39,17 @@ pub(crate) struct Preview {
 
 /// Who asks for a change, and on what terms.
 pub(crate) struct Approval {
-    /// The key that asks.
-    pub(crate) author: Name,
+    /// The key that asks, and why.
+    pub(crate) signature: Signature,
     /// The version that the author was looking at, if they say.
     pub(crate) base_version: Option<u64>,
     /// Whether they accept what cannot be undone.
     pub(crate) is_confirmed: bool,
+}
+
+/// The lines that change, as a unified diff.
+pub(crate) fn difference(old: &str, new: &str) -> String {
+    TextDiff::configure().timeout(TIME_TO_COMPARE).diff_lines(old, new).unified_diff().to_string()
 }
 
 impl App {
@@ -55,14 +62,11 @@ impl App {
         let preview = self.store.read(move |db| {
             let newest = configs::newest(db)?;
             let old = newest.parse()?;
-            let lines = TextDiff::configure()
-                .timeout(TIME_TO_COMPARE)
-                .diff_lines(old.text(), source.as_str());
             let mut preview = Preview {
                 base_version: newest.version,
                 is_valid: false,
                 findings: Vec::new(),
-                difference: lines.unified_diff().to_string(),
+                difference: difference(old.text(), &source),
                 notes: None,
                 ended_tickets: 0,
                 irreversible: Vec::new(),
@@ -107,8 +111,16 @@ impl App {
             return Err(Problem::new(StatusCode::CONFLICT, detail).of_type("needs-confirmation"));
         }
         let base = approval.base_version.unwrap_or(newest.version);
-        let book =
-            self.store.write(move |tx| configs::change(tx, &new, base, &approval.author)).await?;
+        let author = Name::new(&approval.signature.by).map_err(Problem::internal)?;
+        let write = self.store.write(move |tx| {
+            let book = configs::change(tx, &new, base, &author)?;
+            if book.version() != base {
+                let action = ServiceAction::ChangeConfig { version: book.version() };
+                audit::record(tx, None, &action, &approval.signature)?;
+            }
+            Ok(book)
+        });
+        let book = write.await?;
         let version = book.version();
         self.put_in_force(book);
         Ok(version)

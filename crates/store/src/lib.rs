@@ -3,11 +3,13 @@
 //! [`Store::run`] takes the engine's commands, and runs those that wait together as one batch. Any
 //! other write is a function on a [`Tx`], run by [`Store::write`]. A query is a function on a [`Db`].
 
+pub mod audit;
 pub mod board;
 pub mod clock;
 pub mod configs;
 pub mod copy;
 pub mod custom_games;
+pub mod directory;
 pub mod events;
 pub mod keys;
 pub mod ladders;
@@ -33,6 +35,7 @@ mod error;
 mod location;
 mod numbers;
 mod schema;
+mod signature;
 mod sql;
 mod store;
 mod text_mentions;

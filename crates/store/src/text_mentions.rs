@@ -17,6 +17,8 @@ pub(crate) type Key = (u64, u64);
 pub(crate) const POSTS: Source = "posts";
 /// An admin's reason, by ladder and position.
 pub(crate) const ACTS: Source = "acts";
+/// The reason of an entry of the audit log, by its number.
+pub(crate) const AUDIT: Source = "audit";
 
 /// Replaces what is indexed of a record. With no texts, it takes the record out.
 pub(crate) fn set<'a>(

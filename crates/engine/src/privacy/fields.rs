@@ -8,6 +8,7 @@ const PLAYERS: &[&str] = &[
     "avoid",
     "avoid_as_teammate",
     "barred",
+    "culprits",
     "invited",
     "joined",
     "leader",

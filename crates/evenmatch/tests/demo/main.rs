@@ -76,6 +76,12 @@ fn bots_fill_every_part_of_the_server_until_ctrl_c() {
         team.iter().any(|seat| seat["party_size"] != 1 && seat["role"].is_string())
     });
     find(&client, "/v1/ladders/duel/flags", "flags", |flag| flag["kind"] == "smurf");
+    find(&client, "/v1/disputes", "matches", |disputed| disputed["queue"] == "friendly");
+    find(&client, "/v1/experiments", "experiments", |it| it["verdict"] == "running");
+    eventually("the stuck queue's cause", || {
+        let page = client.get("/console/queue?name=raid").text;
+        page.contains("too few players for tank").then_some(())
+    });
     find(&client, "/v1/groups", "groups", |group| group["free_seats"] != 4);
     for line in ["is flagged", "is over"] {
         eventually(line, || demo.printed().contains(line).then_some(()));

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::BINARY;
 
 const KEY: &str = "the-admin-key-of-the-tests";
-const PAGES: [&str; 9] = [
+const PAGES: [&str; 16] = [
     "",
     "/health",
     "/alerts",
@@ -16,6 +16,13 @@ const PAGES: [&str; 9] = [
     "/player?id=ana",
     "/flags",
     "/board",
+    "/players?search=a",
+    "/queue?name=duel",
+    "/config",
+    "/config/edit",
+    "/experiments",
+    "/audit",
+    "/nope",
 ];
 
 fn locked() -> (Node, Client) {
@@ -80,4 +87,43 @@ fn a_login_leads_only_to_the_console() {
     for elsewhere in ["//elsewhere.invalid", "/v1/keys", "/console%0d%0aX:1"] {
         assert_eq!(leads_to(elsewhere), "/console");
     }
+}
+
+/// The token in a form of this session.
+fn form_token(session: &Client) -> String {
+    let page = session.get("/console/queue/state?name=hidden").text;
+    page.split("name=\"token\" value=\"").nth(1).unwrap().split('"').next().unwrap().to_owned()
+}
+
+#[test]
+fn a_form_counts_only_from_an_admin_on_our_own_page() {
+    let (node, visitor) = locked();
+    let key_of = |scope| {
+        let key = node.post("/v1/keys", json!({ "name": "mina", "scope": scope })).expect(201);
+        session_of(&visitor, key["secret"].as_str().unwrap())
+    };
+    let (admin, reader, backend) = (key_of("admin"), key_of("read-only"), key_of("backend"));
+    let (own, roots) = (form_token(&admin), form_token(&session_of(&visitor, KEY)));
+    let pause = |client: &Client, token: &str, reason: &str| {
+        let form = format!("token={token}&state=paused&reason={reason}");
+        client.send("POST", "/console/queue/state?name=hidden", &form).unwrap().status
+    };
+    let elsewhere = admin.with_header("origin", "https://elsewhere.invalid");
+    assert_eq!(pause(&visitor, &own, "x"), 401);
+    for refused in [&reader, &backend, &elsewhere] {
+        assert_eq!(pause(refused, &own, "x"), 403);
+    }
+    assert_eq!([pause(&admin, "", "x"), pause(&admin, &roots, "x")], [403, 403]);
+    assert_eq!(pause(&admin, &own, "+"), 422);
+    assert_eq!(node.get("/v1/queues").expect(200)["queues"][0]["state"], "open");
+    assert_eq!(node.get("/v1/audit").expect(200)["entries"], json!([]));
+
+    assert_eq!(pause(&admin, &own, "a+patch"), 303);
+    assert_eq!(node.get("/v1/queues").expect(200)["queues"][0]["state"], "paused");
+    let entry = &node.get("/v1/audit").expect(200)["entries"][0];
+    assert!(entry["by"].as_str().unwrap().starts_with("mina ("), "{entry}");
+    assert_eq!(
+        (&entry["reason"], &entry["action"]["state"]),
+        (&json!("a patch"), &json!("paused"))
+    );
 }

@@ -32,6 +32,7 @@ pub struct Forecast {
     sample: Vec<Sampled>,
     tickets: usize,
     regions: Regions,
+    longest_wait: Span,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -99,7 +100,20 @@ impl Forecast {
             sample: sample.collect(),
             tickets: view.pool.len(),
             regions: view.regions.clone(),
+            longest_wait: (view.pool.waiting_spots().map(|spot| view.now - spot.since).max())
+                .unwrap_or_default(),
         }
+    }
+
+    /// How long the oldest ticket had waited.
+    pub fn longest_wait(&self) -> Span {
+        self.longest_wait
+    }
+
+    /// The outlooks of up to `most` waiting tickets, spread evenly over the ratings.
+    pub fn sampled_outlooks(&self, rules: &Rules, most: usize) -> Vec<Outlook> {
+        let sample = self.sample.iter().step_by(self.sample.len().div_ceil(most.max(1)).max(1));
+        sample.map(|known| self.outlook(rules, &known.ticket, known.waited)).collect()
     }
 
     /// The outlook of a ticket that has waited so long. `rules` are those of the queue.

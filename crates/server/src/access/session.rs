@@ -1,10 +1,11 @@
 //! The console's login. Its cookie holds no key, works on every node, and dies with the key.
 
 use base64::Engine;
+use evenmatch_store::keys::Scope;
 use evenmatch_store::wall_clock;
 use evenmatch_terms::Time;
 
-use super::{BASE64, Caller, Gate, digest};
+use super::{BASE64, Caller, Gate, ROOT, digest};
 use crate::http::Problem;
 
 impl Gate {
@@ -17,22 +18,44 @@ impl Gate {
         Ok(format!("{}.{signature}", expires.millis()))
     }
 
-    /// Whether a session is still open, and the key that opened it still works.
-    pub(crate) fn knows_session(&self, session: &str) -> bool {
-        let read = || {
-            let (expires, signature) = session.split_once('.')?;
-            Some((Time::from_millis(expires.parse().ok()?), signature))
-        };
+    /// The key that opened a session, if the session is still open and the key still works.
+    pub(crate) fn session_holder(&self, session: &str) -> Option<Caller> {
+        let (expires, signature) = session.split_once('.')?;
         let (now, keys) = (wall_clock(), self.keys.read());
-        let Some((expires, signature)) = read().filter(|(expires, _)| now < *expires) else {
-            return false;
+        let expires = Some(Time::from_millis(expires.parse().ok()?)).filter(|at| now < *at)?;
+        let opened = |digest: &Vec<u8>| {
+            self.tokens.read().signer.has_signed(&claim(expires, digest), signature)
         };
-        let working = keys.iter().filter(|(_, key)| key.expires_at.is_none_or(|at| now < at));
-        self.root_digests
-            .iter()
-            .chain(working.map(|(digest, _)| digest))
-            .any(|digest| self.tokens.read().signer.has_signed(&claim(expires, digest), signature))
+        if self.root_digests.iter().any(opened) {
+            return Some(Caller::Key(ROOT, Scope::Admin));
+        }
+        let mut working = keys.iter().filter(|(_, key)| key.expires_at.is_none_or(|at| now < at));
+        let (_, key) = working.find(|(digest, _)| opened(digest))?;
+        Some(Caller::Key(key.id.clone(), key.scope))
     }
+
+    /// A key's name and id. The audit log keeps both, since it outlasts the key.
+    pub(crate) fn describe(&self, caller: &Caller) -> String {
+        const LONGEST_NAME: usize = 64;
+        let (id, keys) = (caller.name(), self.keys.read());
+        match keys.values().find(|key| key.id == id) {
+            Some(key) => format!("{:.LONGEST_NAME$} ({id})", key.name),
+            None => id.to_string(),
+        }
+    }
+
+    /// What the console's forms carry for this caller, which a page of another site cannot know.
+    pub(crate) fn form_token(&self, caller: &Caller) -> String {
+        self.tokens.read().signer.sign(&form_claim(caller))
+    }
+
+    pub(crate) fn is_form_token(&self, caller: &Caller, token: &str) -> bool {
+        self.tokens.read().signer.has_signed(&form_claim(caller), token)
+    }
+}
+
+fn form_claim(caller: &Caller) -> String {
+    format!("console form {}", caller.name())
 }
 
 /// The spaces keep it from being the claim of a player token, which is base64.

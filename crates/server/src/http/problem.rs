@@ -95,6 +95,10 @@ impl Problem {
         Self { r#type: [TYPE_PREFIX, kind].concat(), ..self }
     }
 
+    pub(crate) fn is_of_type(&self, kind: &str) -> bool {
+        self.r#type.strip_prefix(TYPE_PREFIX) == Some(kind)
+    }
+
     pub(crate) fn login_refused(detail: impl Display) -> Self {
         Self::unauthorized(detail).of_type("login-refused")
     }

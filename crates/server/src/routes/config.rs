@@ -49,7 +49,7 @@ async fn list(Call { app, caller, query, .. }: Call<(), ListQuery>) -> Answer<Js
 }
 
 /// An address may hold a secret, as a chat service's webhook does, so only an admin sees it whole.
-fn shown(mut version: Version, caller: &Caller) -> Version {
+pub(super) fn shown(mut version: Version, caller: &Caller) -> Version {
     if Access::ADMIN.admit(caller).is_ok() {
         return version;
     }
@@ -159,7 +159,7 @@ async fn restore(
 
 async fn put_in_force(app: &App, caller: &Caller, request: ConfigRequest) -> Answer<Json<Version>> {
     let ConfigRequest { source, base_version, confirm } = request;
-    let approval = Approval { author: caller.name(), base_version, is_confirmed: confirm };
+    let approval = Approval { signature: caller.sign(None), base_version, is_confirmed: confirm };
     let version = app.change_config(source, approval).await?;
     Ok(Json(app.store.read(move |db| configs::get(db, version)).await?))
 }

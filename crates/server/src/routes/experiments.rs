@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use evenmatch_config::ExperimentConfig;
+use evenmatch_store::ladders::Signature;
 use evenmatch_store::{Error, events, wall_clock};
 use evenmatch_telemetry::experiment::{Experiment, ExperimentReport, Metric};
 use evenmatch_terms::{Name, Span, Time};
@@ -87,7 +88,7 @@ impl App {
     pub(crate) async fn start_experiment(
         &self,
         request: ExperimentRequest,
-        author: Name,
+        signature: Signature,
     ) -> Answer<ExperimentView> {
         let (book, ExperimentRequest { queue, rules, decides, starts, length, slice }) =
             (self.book(), request);
@@ -101,7 +102,8 @@ impl App {
         let experiment = ExperimentConfig { rules, decides, starts, length, slice };
         experiment.variant(book.config().queue(&queue).map_err(|fault| fault.within("queue"))?)?;
         let source = book.config().with_experiment(&queue, &experiment)?;
-        let approval = Approval { author, base_version: Some(book.version()), is_confirmed: false };
+        let approval =
+            Approval { signature, base_version: Some(book.version()), is_confirmed: false };
         self.change_config(source, approval).await?;
         self.experiment(&queue).await
     }
@@ -111,11 +113,12 @@ impl App {
         &self,
         queue: &Name,
         adopts: bool,
-        author: Name,
+        signature: Signature,
     ) -> Answer<ExperimentView> {
         let (book, view) = (self.book(), self.experiment(queue).await?);
         let source = book.config().without_experiment(queue, adopts)?;
-        let approval = Approval { author, base_version: Some(book.version()), is_confirmed: false };
+        let approval =
+            Approval { signature, base_version: Some(book.version()), is_confirmed: false };
         self.change_config(source, approval).await.map(|_| view)
     }
 
@@ -137,7 +140,7 @@ async fn list(Call { app, .. }: Call) -> Answer<Json<ExperimentList>> {
 async fn start(
     Call { app, caller, body, .. }: Call<(), (), ExperimentRequest>,
 ) -> Answer<Created<ExperimentView>> {
-    app.start_experiment(body, caller.name()).await.map(Created)
+    app.start_experiment(body, caller.sign(None)).await.map(Created)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -156,5 +159,5 @@ struct EndExperimentRequest {
 async fn end(
     Call { app, caller, path, body, .. }: Call<QueuePath, (), EndExperimentRequest>,
 ) -> Answer<Json<ExperimentView>> {
-    app.end_experiment(&path.queue, body.adopt, caller.name()).await.map(Json)
+    app.end_experiment(&path.queue, body.adopt, caller.sign(None)).await.map(Json)
 }

@@ -1,8 +1,10 @@
 //! Every route and page, by subject.
 
+mod audit;
 mod board;
 mod config;
 mod console;
+mod directory;
 mod events;
 pub(crate) mod experiments;
 mod export;
@@ -36,6 +38,7 @@ pub(crate) fn all() -> Api {
         ("Matches", joining::register),
         ("Parties and challenges", rooms::register),
         ("Players", players::register),
+        ("Players", directory::register),
         ("Ladders", ladders::register),
         ("Groups", board::register),
         ("Custom games", split::register),
@@ -48,6 +51,7 @@ pub(crate) fn all() -> Api {
         ("Config", experiments::register),
         ("Access", login::register),
         ("Access", keys::register),
+        ("Access", audit::register),
         ("Probes", probes::register),
         ("Console", console::register),
     ];
@@ -63,5 +67,6 @@ pub(crate) fn all() -> Api {
 pub(crate) fn start_jobs(jobs: &mut Jobs) {
     ladders::start(jobs);
     board::start(jobs);
+    directory::start(jobs);
     health::start(jobs);
 }

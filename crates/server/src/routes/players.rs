@@ -1,8 +1,7 @@
 //! What one player is doing, and their right to see and to erase what is kept of them.
 
-use evenmatch_engine::commands::Forgive;
-use evenmatch_store::{players, privacy};
-use evenmatch_terms::{PlayerId, Time};
+use evenmatch_store::{directory, players, privacy};
+use evenmatch_terms::{Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +42,9 @@ struct PlayerPath {
 #[derive(Serialize, JsonSchema)]
 struct Presence {
     id: PlayerId,
+    /// Their display name, if they have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    display_name: Option<Name>,
     /// Their newest ticket, whatever its status. No older one can be active.
     ticket: Option<TicketView>,
     /// The match that they are in, for reconnecting.
@@ -57,11 +59,12 @@ async fn get(Call { app, caller, path, .. }: Call<PlayerPath>) -> Answer<Json<Pr
     let read = app.store.read(move |db| {
         let presence = players::presence(db, &id)?;
         let record = presence.ticket.as_ref().map(|ticket| match_of(db, ticket)).transpose()?;
-        Ok((presence, record.flatten()))
+        Ok((presence, record.flatten(), directory::find(db, &id)?))
     });
-    let ((presence, record), book) = (read.await?, app.book());
+    let ((presence, record, named), book) = (read.await?, app.book());
     Ok(Json(Presence {
         id: path.id,
+        display_name: named.and_then(|player| player.display_name),
         ticket: presence.ticket.map(|ticket| TicketView::new(&app, &caller, ticket, record)),
         r#match: presence
             .live_match
@@ -70,21 +73,14 @@ async fn get(Call { app, caller, path, .. }: Call<PlayerPath>) -> Answer<Json<Pr
     }))
 }
 
-async fn forgive(Call { app, path, .. }: Call<PlayerPath>) -> Answer<NoContent> {
-    app.run(Forgive(path.id)).await?;
-    Ok(NoContent)
+async fn forgive(Call { app, caller, path, .. }: Call<PlayerPath>) -> Answer<NoContent> {
+    app.lift_cooldown(path.id, caller.sign(None)).await.map(|()| NoContent)
 }
 
-async fn export(Call { app, path, .. }: Call<PlayerPath>) -> Answer<Json<privacy::Export>> {
-    Ok(Json(app.store.read(move |db| privacy::export(db, &path.id)).await?))
+async fn export(Call { app, caller, path, .. }: Call<PlayerPath>) -> Answer<Json<privacy::Export>> {
+    app.export_player(path.id, caller.sign(None)).await.map(Json)
 }
 
-async fn erase(Call { app, path, .. }: Call<PlayerPath>) -> Answer<NoContent> {
-    // A task of its own, so that it goes on if the caller hangs up.
-    let erasure = tokio::spawn(async move {
-        privacy::erase(&app.store, app.book(), path.id).await?;
-        app.gate.load_keys(&app.store).await
-    });
-    erasure.await??;
-    Ok(NoContent)
+async fn erase(Call { app, caller, path, .. }: Call<PlayerPath>) -> Answer<NoContent> {
+    app.erase_player(path.id, caller.sign(None)).await.map(|()| NoContent)
 }

@@ -89,14 +89,14 @@ struct StateRequest {
 }
 
 async fn set_state(
-    Call { app, path, body, .. }: Call<QueuePath, (), StateRequest>,
+    Call { app, caller, path, body, .. }: Call<QueuePath, (), StateRequest>,
 ) -> Answer<Json<QueueView>> {
-    let set = app.write(move |tx, book| {
+    app.set_queue_state(path.queue.clone(), body.state, caller.sign(None)).await?;
+    let read = app.read(move |db, book| {
         let queue = book.queue(&path.queue).map_err(|fault| Error::NotFound(fault.to_string()))?;
-        queues::set_state(tx, &queue.name, body.state)?;
-        QueueView::load(tx, queue)
+        QueueView::load(db, queue)
     });
-    Ok(Json(set.await?))
+    Ok(Json(read.await?))
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -114,8 +114,8 @@ struct RegionPath {
 }
 
 async fn set_region(
-    Call { app, path, body, .. }: Call<RegionPath, (), RegionTerms>,
+    Call { app, caller, path, body, .. }: Call<RegionPath, (), RegionTerms>,
 ) -> Answer<Json<RegionTerms>> {
-    app.store.write(move |tx| queues::set_region(tx, &path.region, body)).await?;
+    app.change_region(path.region, move |_| body, caller.sign(None)).await?;
     Ok(Json(body))
 }

@@ -1,25 +1,16 @@
 //! The record of what admins did.
 
 use evenmatch_rating::ModelKind;
-use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Time};
+use evenmatch_terms::{MatchId, Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::generation::Generation;
-use super::{FlagStatus, keys};
-use crate::sql::{Db, params};
+use super::{FlagStatus, ResultRef, keys};
+use crate::signature::{AUDIT_COUNTER, Signature};
+use crate::sql::{Db, Row, params};
 use crate::text_mentions::{self, ACTS};
 use crate::{Result, Tx};
-
-/// Who does something to a ladder, and why.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Signature {
-    /// The name of an API key, or of the command line.
-    pub by: String,
-    /// Why, in at most 1,000 characters.
-    pub reason: Option<String>,
-}
 
 /// What an admin did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -94,27 +85,6 @@ pub struct ActRecord {
     pub action: AdminAction,
 }
 
-impl Signature {
-    /// The most characters in a reason.
-    pub const LONGEST_REASON: usize = 1000;
-
-    /// Who acts, and why.
-    pub fn new(by: impl Into<String>, reason: Option<String>) -> Self {
-        Self { by: by.into(), reason }
-    }
-
-    pub(super) fn check(&self) -> Result<(), Fault> {
-        let reason = self.reason.as_deref().unwrap_or_default();
-        if reason.chars().count() > Self::LONGEST_REASON || reason.contains('\0') {
-            return Err(Fault::at(
-                "reason",
-                format!("at most {} characters, and no NUL", Self::LONGEST_REASON),
-            ));
-        }
-        Ok(())
-    }
-}
-
 /// Up to `most` acts on a ladder or on one of its players, newest first, from under `before`.
 pub fn acts(
     db: &mut Db,
@@ -131,11 +101,41 @@ pub fn acts(
          WHERE a.ladder = $1 AND a.position < $2 AND (a.player = $3 OR $3 IS NULL)
          ORDER BY a.position DESC LIMIT $4",
         params![generation.ladder, before.unwrap_or(u64::MAX), key, most],
-        |row| {
-            let (number, at, by, reason) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
-            Ok(ActRecord { number, at, by, reason, player: row.get(4)?, action: row.json(5)? })
-        },
+        read,
     )
+}
+
+/// The act that made the adjustment, void, correction or merge with this number in a history.
+pub fn act_behind(db: &mut Db, ladder: &Name, change: u64) -> Result<Option<ActRecord>> {
+    let generation = Generation::live(db, ladder)?;
+    first_from(db, &generation, change / 2)
+}
+
+/// The acts that voided or corrected a result, oldest first.
+pub fn acts_on_result(db: &mut Db, ladder: &Name, which: &ResultRef) -> Result<Vec<ActRecord>> {
+    let generation = Generation::live(db, ladder)?;
+    let result = which.locate(db, &generation)?;
+    let sql = "SELECT position FROM ladder_journal WHERE ladder = $1 AND revises = $2";
+    let mut revisions: Vec<u64> =
+        db.all(sql, params![generation.ladder, result], |row| row.get(0))?;
+    revisions.sort_unstable();
+    revisions.into_iter().filter_map(|at| first_from(db, &generation, at).transpose()).collect()
+}
+
+/// An act is recorded at the last of the entries that it made.
+fn first_from(db: &mut Db, generation: &Generation, position: u64) -> Result<Option<ActRecord>> {
+    db.one(
+        "SELECT a.position, a.at, a.actor, a.reason, p.id, a.body
+         FROM ladder_acts a LEFT JOIN players p ON p.key = a.player
+         WHERE a.ladder = $1 AND a.position >= $2 ORDER BY a.position LIMIT 1",
+        params![generation.ladder, position],
+        read,
+    )
+}
+
+fn read(row: Row<'_>) -> Result<ActRecord> {
+    let (number, at, by, reason) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
+    Ok(ActRecord { number, at, by, reason, player: row.get(4)?, action: row.json(5)? })
 }
 
 /// Records who made the entry at a position, and why.
@@ -149,7 +149,11 @@ pub(super) fn record(
 ) -> Result<()> {
     signature.check()?;
     text_mentions::set(tx, ACTS, (generation.ladder, position), signature.reason.as_deref())?;
-    let (now, body) = (tx.now(), serde_json::to_string(action)?);
+    let (number, now, body) = (tx.next(AUDIT_COUNTER)?, tx.now(), serde_json::to_string(action)?);
+    tx.execute(
+        "INSERT INTO audit_log (number, at, player, ladder, position) VALUES ($1, $2, $3, $4, $5)",
+        params![number, now, player, generation.ladder, position],
+    )?;
     tx.execute(
         "INSERT INTO ladder_acts (ladder, position, player, at, actor, reason, body)
          VALUES ($1, $2, $3, $4, $5, $6, $7)",

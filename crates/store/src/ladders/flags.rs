@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::generation::Generation;
 use super::keys::{self, alias};
 use super::{AdminAction, Signature, acts, batch};
-use crate::sql::{Db, params};
+use crate::sql::{Db, Row, params};
 use crate::{Error, Result, Tx};
 
 /// A suspicion of one account.
@@ -71,13 +71,56 @@ pub fn flags(
            AND (f.status = $3 OR $3 IS NULL) AND (f.player = $4 OR $4 IS NULL)
          ORDER BY f.number DESC LIMIT $5",
         params![generation.ladder, before.unwrap_or(u64::MAX), status.map(FlagStatus::name), key, most],
-        |row| {
-            let name: &str = row.get(3)?;
-            let status = FlagStatus::ALL.into_iter().find(|status| status.name() == name);
-            let status = status.unwrap_or(FlagStatus::Open);
-            Ok(FlagRecord { number: row.get(0)?, player: row.get(1)?, at: row.get(2)?, status, flag: row.json(4)? })
-        },
+        read,
     )
+}
+
+/// Which flags to list, of all ladders.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WhichFlags {
+    /// Those that nobody has reviewed.
+    Open,
+    /// Those of any status.
+    All,
+    /// One player's.
+    Of(PlayerId),
+}
+
+/// Up to `most` flags of all ladders, newest first, from under `before`, each with its ladder.
+pub fn flags_on_any(
+    db: &mut Db,
+    which: &WhichFlags,
+    before: Option<u64>,
+    most: usize,
+) -> Result<Vec<(Name, FlagRecord)>> {
+    let (filter, key) = match which {
+        WhichFlags::Open => ("f.status = 'open' AND $3 = 0", 0),
+        WhichFlags::All => ("$3 = 0", 0),
+        WhichFlags::Of(id) => ("f.player = $3", keys::known(db, id)?),
+    };
+    // CROSS JOIN has SQLite start from the flags, whose indexes give them in order.
+    let sql = format!(
+        "SELECT f.number, p.id, f.at, f.status, f.body, g.name
+         FROM ladder_flags f CROSS JOIN players p CROSS JOIN ladder_folds g
+         WHERE p.key = f.player AND g.ladder = f.ladder AND g.stage = 'live'
+           AND f.number < $1 AND {filter} ORDER BY f.number DESC LIMIT $2"
+    );
+    db.all(&sql, params![before.unwrap_or(u64::MAX), most, key], |row| {
+        Ok((row.get(5)?, read(row)?))
+    })
+}
+
+fn read(row: Row<'_>) -> Result<FlagRecord> {
+    let name: &str = row.get(3)?;
+    let status = FlagStatus::ALL.into_iter().find(|status| status.name() == name);
+    let (number, player, at) = (row.get(0)?, row.get(1)?, row.get(2)?);
+    Ok(FlagRecord {
+        number,
+        player,
+        at,
+        status: status.unwrap_or(FlagStatus::Open),
+        flag: row.json(4)?,
+    })
 }
 
 /// Confirms or clears a flag.

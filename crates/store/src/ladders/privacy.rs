@@ -61,6 +61,11 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Vec<Export>> {
     ladders_of(db, key)?.into_iter().map(|ladder| export_one(db, ladder, key, id)).collect()
 }
 
+/// The ladders that hold anything of a player.
+pub fn of_player(db: &mut Db, id: &PlayerId) -> Result<Vec<Name>> {
+    players::key(db, id)?.map_or(Ok(Vec::new()), |key| ladders_of(db, key))
+}
+
 /// Erases a player from every ladder. Their results stay, under a key that the caller then unlinks
 /// from their id, so that nobody else's rating moves, now or in a rebuild.
 pub fn erase(tx: &mut Tx<'_>, id: &PlayerId) -> Result<()> {

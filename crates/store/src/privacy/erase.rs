@@ -11,8 +11,8 @@ use super::rewrite;
 use crate::sql::{Db, params};
 use crate::text_mentions::{self, ACTS};
 use crate::{
-    Error, Result, Store, Tx, board, erased_suspensions, events, ladders, logins, notes, players,
-    rooms, tokens,
+    Error, Result, Store, Tx, audit, board, directory, erased_suspensions, events, ladders, logins,
+    notes, players, rooms, tokens,
 };
 
 const ROWS_IN_A_WRITE: usize = 100;
@@ -73,6 +73,8 @@ fn unlink(tx: &mut Tx<'_>, book: &Rulebook, id: &PlayerId) -> Result<PlayerId> {
             tx.run(book, Cancel(ticket.clone()))?;
         }
         close_acts(tx, id, key)?;
+        audit::erase(tx, key)?;
+        directory::unindex(tx, id, key)?;
     }
     ladders::erase(tx, id)?;
     board::erase(tx, id)?;
@@ -109,6 +111,7 @@ fn close_acts(tx: &mut Tx<'_>, id: &PlayerId, key: u64) -> Result<()> {
 fn rewrite_texts(tx: &mut Tx<'_>, erasure: &Erasure) -> Result<()> {
     board::erase_from_texts(tx, erasure)?;
     rewrite::reasons(tx, erasure)?;
+    audit::erase_from_reasons(tx, erasure)?;
     rewrite::forecasts(tx, erasure)
 }
 

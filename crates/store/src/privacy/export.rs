@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::named::Named;
 use crate::sql::Db;
-use crate::{Error, Result, board, ladders, logins, players, rooms};
+use crate::{Error, Result, audit, board, directory, ladders, logins, players, rooms};
 
 /// Everything that is kept about one player. Wherever another was named, it has `(someone)`.
 #[derive(Serialize, JsonSchema)]
@@ -25,6 +25,8 @@ pub struct Export(#[schemars(with = "Contents")] Value);
 struct Contents {
     /// The player.
     id: PlayerId,
+    /// Their display name.
+    display_name: Option<Name>,
     /// The dodges that count toward their next cooldown.
     dodges: usize,
     /// When their last cooldown ends, or ended.
@@ -43,6 +45,8 @@ struct Contents {
     rooms: Vec<Room>,
     /// The other identities that log in as them.
     linked_identities: Vec<PlayerId>,
+    /// What admins did to them, other than on the ladders.
+    audit_log: Vec<audit::Entry>,
 }
 
 /// A player's own part in a match. The teams' ratings are left out, since they give away others'.
@@ -93,6 +97,7 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
     }
     let contents = Contents {
         id: id.clone(),
+        display_name: directory::find(db, id)?.and_then(|player| player.display_name),
         dodges: known.as_ref().map_or(0, |known| known.dodges),
         cooldown_until: known.as_ref().and_then(|known| known.cooldown_until),
         tickets,
@@ -102,6 +107,7 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
         groups: board::export(db, id)?,
         rooms: rooms::export(db, id)?,
         linked_identities: logins::links_of(db, id)?,
+        audit_log: audit::export(db, id)?,
     };
     // These can name a player whom no queue or ladder has seen.
     let Contents { groups, rooms, events, linked_identities, .. } = &contents;

@@ -36,6 +36,7 @@ const MIGRATIONS: &[&[Step]] = &[
         Code(v2_service::fill_in),
         Sql(include_str!("v2_ladders.sql")),
         Code(v2_safety::index_texts),
+        Sql(include_str!("v2_console.sql")),
     ],
 ];
 

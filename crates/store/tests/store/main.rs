@@ -6,6 +6,7 @@ mod batches;
 mod board;
 mod commits;
 mod copy;
+mod directory;
 mod ladders;
 mod matches;
 mod story;

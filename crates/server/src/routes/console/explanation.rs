@@ -1,21 +1,13 @@
-//! One match, and why it was made.
+//! Why a match was made: one sentence, and each measure against its limit.
 
-use evenmatch_config::Config;
 use evenmatch_engine::MatchRecord;
-use evenmatch_ladder::Change;
-use evenmatch_matcher::{Measures, QueueConfig, Seat, StandIn, Team, WidenBy};
-use evenmatch_store::{Error, configs, ladders, matches};
-use evenmatch_telemetry::view::{Unit, tile};
-use evenmatch_terms::{MatchId, Span};
+use evenmatch_matcher::{Measures, QueueConfig, WidenBy};
+use evenmatch_telemetry::view::Unit;
+use evenmatch_terms::Span;
 use maud::{Markup, html};
-use serde::Deserialize;
 
-use super::changes;
-use super::frame::Page;
-use super::matches::status;
-use super::parts::{Tone, cells, moment, pill, player_link, signed, table};
+use super::parts::{cards, cells};
 use super::visit::Visit;
-use crate::http::Answer;
 
 /// A measure's key in the config, its two names, its unit and its value.
 type Measure = (&'static str, &'static str, &'static str, Unit, fn(&Measures) -> f64);
@@ -24,7 +16,13 @@ const MEASURES: [Measure; 12] = [
     ("wait", "Longest wait", "최장 대기", Unit::Seconds, |all| all.wait),
     ("spread", "Rating spread", "레이팅 범위", Unit::Points, |all| all.spread),
     ("team_gap", "Team gap", "팀 격차", Unit::Points, |all| all.team_gap),
-    ("win_chance", "Favourite's chance", "우세 팀 승률", Unit::Share, |all| all.win_chance),
+    (
+        "win_chance",
+        "Favourite's chance, by the matched ratings alone",
+        "매칭 레이팅만으로 본 우세 팀 승률",
+        Unit::Share,
+        |all| all.win_chance,
+    ),
     (
         "team_distance",
         "Team's distance from the mean",
@@ -55,119 +53,33 @@ const MEASURES: [Measure; 12] = [
     ("size_gap", "Gap in team size", "팀 인원 차이", Unit::Count, |all| all.size_gap.into()),
 ];
 
-#[derive(Deserialize)]
-struct Choice {
-    id: MatchId,
+pub(super) fn why(visit: &Visit, record: &MatchRecord, queue: &QueueConfig) -> Markup {
+    html! {
+        @if record.private {
+            p { (visit.say("Its players or the game chose these teams, so no limit applied.", "플레이어나 게임이 직접 정한 팀이므로 제한이 적용되지 않았습니다.")) }
+        } @else {
+            p { (sentence(visit, record)) }
+            (measures(visit, record, queue))
+        }
+    }
 }
 
-pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let Choice { id } = visit.query()?;
-    let found = visit.app.store.read(move |db| {
-        let mut record = matches::get(db, &id)?;
-        ladders::show_revisions(db, std::slice::from_mut(&mut record))?;
-        let changes = match ladders::changes_of(db, &record.ladder, &id) {
-            Err(Error::NotFound(_)) => Vec::new(),
-            changes => changes?,
-        };
-        let config = Config::parse(&configs::get(db, record.config_version)?.source, "").ok();
-        let queue = config.and_then(|mut config| config.queues.remove(&record.queue));
-        Ok((record, changes, queue))
-    });
-    let (record, changes, queue) = found.await?;
-    let line_up = &record.line_up;
-    let body = html! {
-        p.note {
-            (status(&visit, record.status)) " " (record.queue) " · " (moment(record.at))
-            " · " (visit.say("config version", "설정 버전")) " " (record.config_version)
-            @if let Some(server) = &record.server { " · " (server.address) }
-            @for (name, value) in line_up.attributes.iter() {
-                " · " (name) " " (serde_json::to_string(value).unwrap_or_default())
-            }
-            @if let Some(reason) = &record.reason { " · " (reason) }
-            @if record.corrected { " " (pill(Tone::Pending, visit.say("result corrected", "결과 정정"))) }
-            @if record.void { " " (pill(Tone::Pending, visit.say("match voided", "경기 무효"))) }
-        }
-        div.tiles { (tiles(&visit, &record)) }
-        @for (place, team) in line_up.teams.iter().enumerate() {
-            (team_heading(&visit, &record, place, team))
-            div.team { (seats(&visit, &record, team, &changes)) }
-        }
-        h2 { (visit.say("Why this match", "매칭 근거")) }
-        (measures(&visit, &record, &queue.unwrap_or_default()))
+fn sentence(visit: &Visit, record: &MatchRecord) -> String {
+    let (line_up, measures) = (&record.line_up, &record.line_up.measures);
+    let (players, wait) = (line_up.seats().count(), visit.show(Unit::Seconds, measures.wait));
+    let [spread, gap] = [measures.spread, measures.team_gap].map(|of| visit.show(Unit::Points, of));
+    let (english, korean) = if line_up.teams.len() < 2 || line_up.teams.len() == players {
+        (String::new(), "이어서".to_owned())
+    } else {
+        (
+            format!(", and this split leaves the teams' means {gap} apart"),
+            format!("이고 이렇게 나누면 팀 평균 차이가 {gap}점이어서"),
+        )
     };
-    Ok(Page::new(format!("{} {}", visit.say("Match", "매치"), record.id), body))
-}
-
-fn tiles(visit: &Visit, record: &MatchRecord) -> Markup {
-    let line_up = &record.line_up;
-    let expected = visit.show(Unit::Quality, line_up.expected_quality);
-    let expected = format!("{} {expected}", visit.say("given uncertainty", "불확실성 반영"));
-    let others: Vec<&str> = line_up.other_regions.iter().map(|region| region.as_str()).collect();
-    let others =
-        (!others.is_empty()).then(|| format!("{} {}", visit.say("or", "대안:"), others.join(", ")));
-    html! {
-        (tile(visit.say("Quality", "품질"), visit.show(Unit::Quality, line_up.quality), expected))
-        (tile(visit.say("Win chance", "예상 승률"), visit.show(Unit::Share, line_up.win_chance), visit.say("of team 1", "1팀 기준")))
-        (tile(visit.say("Longest wait", "최장 대기"), visit.show(Unit::Seconds, line_up.measures.wait), ""))
-        (tile(visit.say("Region", "지역"), line_up.region.as_deref().unwrap_or("–"), others.unwrap_or_default()))
-    }
-}
-
-fn team_heading(visit: &Visit, record: &MatchRecord, place: usize, team: &Team) -> Markup {
-    let number = place + 1;
-    let finish = record.result.as_ref().and_then(|result| result.teams.get(place));
-    html! {
-        h2 {
-            (visit.language.pick(format!("Team {number}"), format!("{number}팀")))
-            @if let Some(side) = &team.side { " · " (side) }
-            @if let Some(rank) = finish.map(|finish| finish.rank) {
-                (pill(if rank == 1 { Tone::Good } else { Tone::Plain }, &visit.language.pick(format!("place {rank}"), format!("{rank}위"))))
-            }
-            span.note {
-                (visit.say("mean", "평균")) " " (format!("{:.0}", team.rating))
-                @if let Some(chance) = team.win_chance {
-                    " · " (visit.say("win chance", "예상 승률")) " " (visit.show(Unit::Share, chance))
-                }
-            }
-        }
-    }
-}
-
-fn seats(visit: &Visit, record: &MatchRecord, team: &Team, changes: &[Change]) -> Markup {
-    let headings = visit.language.pick(
-        ["Player", "Role", ">Rating", ">Party", ">Wait", ">Latency", ">Change", "Why"],
-        ["플레이어", "역할", ">레이팅", ">파티", ">대기", ">지연", ">변화", "이유"],
-    );
-    let rows = team.players.iter().map(|seat| {
-        let change = changes.iter().find(|change| change.id == seat.id && change.is_game());
-        let player = match seat.stand_in {
-            None => player_link(&record.ladder, &seat.id),
-            Some(StandIn::Bot) => html! { (seat.id) (pill(Tone::Plain, visit.say("bot", "봇"))) },
-            Some(_) => html! { (seat.id) (pill(Tone::Plain, visit.say("stored", "저장된 상대"))) },
-        };
-        cells![
-            player,
-            role(visit, seat),
-            format!("{:.0}", seat.rating),
-            seat.party_size,
-            visit.show(Unit::Seconds, seat.wait),
-            seat.latency.map_or_else(|| "–".into(), |millis| format!("{millis:.0} ms")),
-            change.map(|change| signed(change.rating.points(), 1)).unwrap_or_default(),
-            change.map(|change| changes::reasons(visit, &change.rating)).unwrap_or_default(),
-        ]
-    });
-    table(&headings, rows, "–")
-}
-
-fn role(visit: &Visit, seat: &Seat) -> Markup {
-    html! {
-        (seat.role.as_deref().unwrap_or("–"))
-        @if seat.autofilled {
-            (pill(Tone::Bad, visit.say("autofilled", "자동 배정")))
-        } @else if seat.off_role {
-            (pill(Tone::Pending, visit.say("off role", "부 역할")))
-        }
-    }
+    visit.language.pick(
+        format!("After a wait of up to {wait}, these {players} players were the best fit that the queue found: their ratings lie within {spread} points{english}."),
+        format!("최장 {wait} 대기한 시점에 이 {players}명은 레이팅 범위가 {spread}점{korean} 큐가 찾은 가장 알맞은 조합이었습니다."),
+    )
 }
 
 /// Each measure that the queue minds or that is not zero, under the config that made the match.
@@ -183,7 +95,9 @@ fn measures(visit: &Visit, record: &MatchRecord, queue: &QueueConfig) -> Markup 
         let timeout = (key == "wait").then(|| queue.timeout.secs_f64());
         let limit = limit.map(|limit| limit.at(waited)).or(timeout);
         let cost = queue.costs.named().find(|(name, cost)| *name == key && *cost > 0.0);
-        (limit.is_some() || cost.is_some() || read(measures) > 0.0).then(|| {
+        // The teams have their own chances, and a second one that binds nothing would only confuse.
+        let is_notable = read(measures) > 0.0 && key != "win_chance";
+        (limit.is_some() || cost.is_some() || is_notable).then(|| {
             cells![
                 visit.say(english, korean),
                 html! { code { (key) } },
@@ -194,12 +108,12 @@ fn measures(visit: &Visit, record: &MatchRecord, queue: &QueueConfig) -> Markup 
         })
     });
     let headings = visit.language.pick(
-        ["Measure", "Setting", ">Value", ">Limit at this wait", ">Cost of each unit"],
-        ["항목", "설정", ">값", ">이 대기 시간의 제한", ">단위당 비용"],
+        ["*Measure", "Setting", ">Value", ">Limit at this wait", ">Cost of each unit"],
+        ["*항목", "설정", ">값", ">이 대기 시간의 제한", ">단위당 비용"],
     );
     let note = visit.say(
         "A player in placement, or with an uncertain rating, may widen the limit on spread.",
         "배치 중이거나 레이팅이 불확실한 플레이어가 있으면 레이팅 범위 제한이 더 넓어질 수 있습니다.",
     );
-    html! { (table(&headings, rows, "–")) p.note { (note) } }
+    html! { (cards(&headings, rows, "–")) p.note { (note) } }
 }

@@ -8,10 +8,9 @@ use maud::html;
 use serde::Deserialize;
 
 use super::frame::{Frame, Page};
-use super::visit::Visit;
+use super::visit::{SESSION_COOKIE, Visit};
 use crate::http::{Answer, RawCall};
 
-pub(super) const COOKIE: &str = "evenmatch_session";
 const LIFETIME: Span = Span::from_hours(12);
 const HOME: &str = "/console";
 
@@ -33,10 +32,10 @@ pub(super) fn form(visit: &Visit, next: &str, has_failed: bool) -> Response {
             input #key type="password" name="key" autocomplete="current-password" required autofocus;
             input type="hidden" name="next" value=(next);
             button.primary { (visit.say("Log in", "로그인")) }
-            p.note { (visit.say("A read-only key is enough.", "읽기 전용 키로도 충분합니다.")) }
+            p.note { (visit.say("Any key can read. Changing anything takes an admin key.", "모든 키로 조회할 수 있습니다. 변경하려면 관리자 키가 필요합니다.")) }
         }
     };
-    let frame = Frame { address: next.into(), ..visit.frame(None) };
+    let frame = Frame { visit, section: None, address: next.into() };
     let mut response = frame.around(Ok(Page::new(visit.say("Log in", "로그인"), body)));
     *response.status_mut() = StatusCode::UNAUTHORIZED;
     response
@@ -69,7 +68,7 @@ fn go_to(call: &RawCall, address: &str, session: &str, lifetime: Span) -> Respon
     };
     let seconds = lifetime.millis() / 1000;
     let cookie = format!(
-        "{COOKIE}={session}; Path={HOME}; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}"
+        "{SESSION_COOKIE}={session}; Path={HOME}; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}"
     );
     ([(header::SET_COOKIE, cookie)], Redirect::to(address)).into_response()
 }

@@ -1,6 +1,7 @@
 //! The list of matches.
 
 use evenmatch_engine::{MatchRecord, MatchStatus};
+use evenmatch_store::ladders;
 use evenmatch_store::matches::{self, Filter};
 use evenmatch_telemetry::view::Unit;
 use evenmatch_terms::{MatchId, Name};
@@ -23,7 +24,11 @@ struct Choice {
 pub(super) async fn list(visit: Visit) -> Answer<Page> {
     let (Choice { queue, before }, book) = (visit.query()?, visit.app.book());
     let filter = Filter { queue: queue.clone(), before, ..Filter::default() };
-    let records = visit.app.store.read(move |db| matches::list(db, &filter, PAGE)).await?;
+    let read = visit.app.store.read(move |db| {
+        let mut records = matches::list(db, &filter, PAGE)?;
+        ladders::show_revisions(db, &mut records).map(|()| records)
+    });
+    let records = read.await?;
     let next = records.get(PAGE - 1).map(|last| {
         let queue = queue.as_deref().map(|queue| ("queue", queue));
         address("matches", &[&[("before", &*last.id)], queue.as_slice()].concat())
@@ -72,11 +77,11 @@ pub(super) fn listing(visit: &Visit, records: &[MatchRecord]) -> Markup {
         let line_up = &record.line_up;
         let total: f64 = line_up.teams.iter().map(|team| team.rating).sum();
         cells![
-            match_link(&record.id),
+            match_link("", &record.id),
             moment(record.at),
             record.queue,
             line_up.region.as_deref().unwrap_or("–"),
-            status(visit, record.status),
+            html! { (status(visit, record.status)) (revisions(visit, record.corrected, record.void)) },
             format!("{:.0}", total / line_up.teams.len().max(1) as f64),
             visit.show(Unit::Points, line_up.measures.team_gap),
             visit.show(Unit::Seconds, line_up.measures.wait),
@@ -96,5 +101,12 @@ pub(super) fn status(visit: &Visit, status: MatchStatus) -> Markup {
         MatchStatus::Disputed => pill(Tone::Bad, visit.say("disputed", "결과 분쟁")),
         MatchStatus::Finished => pill(Tone::Plain, visit.say("finished", "종료")),
         MatchStatus::Aborted => pill(Tone::Bad, visit.say("aborted", "중단")),
+    }
+}
+
+pub(super) fn revisions(visit: &Visit, is_corrected: bool, is_void: bool) -> Markup {
+    html! {
+        @if is_corrected { (pill(Tone::Pending, visit.say("corrected", "정정됨"))) }
+        @if is_void { (pill(Tone::Bad, visit.say("void", "무효"))) }
     }
 }

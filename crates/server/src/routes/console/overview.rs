@@ -1,40 +1,42 @@
 //! The first page: each queue as it is now.
 
-use evenmatch_engine::QueueState;
 use evenmatch_store::matches::{self, Filter};
 use evenmatch_telemetry::view::{self, Chart, Unit, tile};
 use evenmatch_telemetry::{Figures, QueueReport, Report};
 use maud::{Markup, html};
 
 use super::frame::Page;
-use super::health::HOUR;
-use super::parts::{Tone, address, pill};
+use super::health::{HOUR, linked_alerts};
+use super::parts::queue_link;
+use super::queue::LiveQueue;
+use super::search::search_box;
 use super::visit::Visit;
 use crate::http::Answer;
 use crate::routes::health::alert_log;
-use crate::routes::queues::QueueView;
 
 const LATEST_MATCHES: usize = 8;
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
     let now = visit.app.read(|db, book| {
         let queues: Result<Vec<_>, _> =
-            book.queues().map(|queue| QueueView::load(db, queue)).collect();
+            book.queues().map(|queue| LiveQueue::load(db, book, queue)).collect();
         Ok((queues?, alert_log(db)?.active, matches::list(db, &Filter::default(), LATEST_MATCHES)?))
     });
     let (queues, alerts, latest) = now.await?;
     let report = HOUR.report(&visit).await?;
     let body = html! {
         div.tiles { (totals(&visit, &queues, &report, alerts.len())) }
-        @if !alerts.is_empty() { (view::alert_list(&alerts, visit.language)) }
-        div.queues { @for queue in &queues { (card(&visit, queue, report.queue(&queue.name))) } }
+        (linked_alerts(&visit, &alerts))
+        div.queues { @for queue in &queues { (card(&visit, queue, report.queue(&queue.view.name))) } }
         h2 { (visit.say("Latest matches", "최근 매치")) }
         (super::matches::listing(&visit, &latest))
     };
-    Ok(Page::new(visit.say("Live queues", "실시간 큐"), body).live())
+    Ok(Page::new(visit.say("Live queues", "실시간 큐"), body)
+        .with_controls(search_box(&visit, ""))
+        .live())
 }
 
-fn totals(visit: &Visit, queues: &[QueueView], hour: &Report, alerts: usize) -> Markup {
+fn totals(visit: &Visit, queues: &[LiveQueue], hour: &Report, alerts: usize) -> Markup {
     let count = |count: u64| visit.show(Unit::Count, count as f64);
     let all = || hour.queues.iter().map(|queue| &queue.overall);
     let mean = |read: fn(&Figures) -> Option<(f64, u64)>| {
@@ -42,7 +44,7 @@ fn totals(visit: &Visit, queues: &[QueueView], hour: &Report, alerts: usize) -> 
         let total: f64 = all().filter_map(read).map(|(mean, weight)| mean * weight as f64).sum();
         (weight > 0).then(|| total / weight as f64)
     };
-    let waiting = count(queues.iter().map(|queue| queue.waiting).sum());
+    let waiting = count(queues.iter().map(|queue| queue.view.waiting).sum());
     let matches = count(all().map(|figures| figures.matches).sum());
     let wait = mean(|figures| figures.wait.map(|wait| (wait.mean, wait.count)));
     let even = mean(|figures| Some((figures.even_share?, figures.matches)));
@@ -56,23 +58,19 @@ fn totals(visit: &Visit, queues: &[QueueView], hour: &Report, alerts: usize) -> 
     }
 }
 
-fn card(visit: &Visit, queue: &QueueView, hour: Option<&QueueReport>) -> Markup {
-    let state = match queue.state {
-        QueueState::Open => pill(Tone::Good, visit.say("open", "운영 중")),
-        QueueState::Paused => pill(Tone::Bad, visit.say("paused", "일시 중지")),
-        QueueState::Draining => pill(Tone::Pending, visit.say("draining", "접수 마감")),
-    };
+fn card(visit: &Visit, queue: &LiveQueue, hour: Option<&QueueReport>) -> Markup {
     let overall = hour.map(|hour| hour.overall.clone()).unwrap_or_default();
     let figures = [
-        (visit.say("Waiting", "대기 중"), Unit::Count, Some(queue.waiting as f64)),
+        (visit.say("Waiting", "대기 중"), Unit::Count, Some(queue.view.waiting as f64)),
+        (visit.say("Longest wait", "최장 대기"), Unit::Seconds, queue.longest_wait(hour)),
         (visit.say("Matches", "매치"), Unit::Count, Some(overall.matches as f64)),
         (visit.say("Wait p90", "대기 p90"), Unit::Seconds, overall.wait.map(|wait| wait.p90)),
-        (visit.say("Quality", "품질"), Unit::Quality, overall.quality.map(|quality| quality.p50)),
     ];
     html! {
         section.panel.queue {
-            h2 { a href=(address("health", &[("queue", &queue.name)])) { (queue.name) } (state) }
+            h2 { (queue_link(&queue.view.name)) (queue.state(visit, hour)) }
             dl { @for (label, unit, figure) in figures { div { dt { (label) } dd { (visit.show(unit, figure)) } } } }
+            @if let Some(obstacle) = queue.obstacles(visit).first() { p.note { (obstacle.0) } }
             (waits(visit, hour))
         }
     }

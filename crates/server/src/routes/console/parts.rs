@@ -1,25 +1,64 @@
 //! Links, tables and labels that several pages use.
 
+use std::collections::BTreeMap;
+
 use evenmatch_ladder::View;
 use evenmatch_store::ladders;
-use evenmatch_terms::{Name, Time};
+use evenmatch_terms::{Name, PlayerId, Time};
 use maud::{Markup, html};
 
 use super::visit::Visit;
 use crate::http::{Answer, Problem};
 
-/// Ids go in the query rather than the path, where a browser would resolve one such as `..`.
+/// Ids go in the query rather than the path, where a browser would resolve one such as `..`. A pair
+/// with an empty value is left out.
 pub(super) fn address(page: &str, query: &[(&str, &str)]) -> String {
+    let query = query.iter().filter(|(_, value)| !value.is_empty());
     let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(query).finish();
     format!("/console/{page}?{query}")
 }
 
+/// Display names, by id.
+pub(super) type Names = BTreeMap<PlayerId, Name>;
+
+/// Leads to a player's page, open at this ladder unless it is empty.
 pub(super) fn player_link(ladder: &str, id: &str) -> Markup {
     html! { a href=(address("player", &[("ladder", ladder), ("id", id)])) { bdi { (id) } } }
 }
 
-pub(super) fn match_link(id: &str) -> Markup {
-    html! { a href=(address("match", &[("id", id)])) { (id) } }
+/// The id always shows, since a player may give themselves another's name.
+pub(super) fn named_link(ladder: &str, id: &PlayerId, names: &Names) -> Markup {
+    html! { (player_link(ladder, id)) @if let Some(name) = names.get(id) { " " bdi.note { (name) } } }
+}
+
+pub(super) fn player_links<'a>(ids: impl IntoIterator<Item = &'a PlayerId>) -> Markup {
+    html! { @for (place, id) in ids.into_iter().enumerate() { @if place > 0 { ", " } (player_link("", id)) } }
+}
+
+pub(super) fn match_link(ladder: &str, id: &str) -> Markup {
+    html! { a.whole href=(address("match", &[("ladder", ladder), ("id", id)])) { (id) } }
+}
+
+pub(super) fn queue_link(queue: &str) -> Markup {
+    html! { a href=(address("queue", &[("name", queue)])) { (queue) } }
+}
+
+pub(super) fn version_link(visit: &Visit, version: u64) -> Markup {
+    let label =
+        visit.language.pick(format!("config version {version}"), format!("설정 버전 {version}"));
+    html! { a href=(address("config", &[("version", &version.to_string())])) { (label) } }
+}
+
+/// Links to forms, each given as its label and its address. Only an admin is shown them.
+pub(super) fn actions<'a>(
+    visit: &Visit,
+    links: impl IntoIterator<Item = (&'a str, String)>,
+) -> Markup {
+    html! {
+        @if visit.is_admin() {
+            div.actions { @for (label, address) in links { a.button href=(address) { (label) } } }
+        }
+    }
 }
 
 /// A row of links, each given as its label, its address and whether it is the present one.
@@ -39,20 +78,36 @@ pub(super) fn table(
     rows: impl IntoIterator<Item = Vec<Markup>>,
     if_empty: &str,
 ) -> Markup {
-    let rows: Vec<_> = rows.into_iter().collect();
+    grid(headings, rows.into_iter().collect(), if_empty, false)
+}
+
+/// A [`table`] whose rows become cards on a phone, so that no cell is off the screen.
+pub(super) fn cards(
+    headings: &[&str],
+    rows: impl IntoIterator<Item = Vec<Markup>>,
+    if_empty: &str,
+) -> Markup {
+    grid(headings, rows.into_iter().collect(), if_empty, true)
+}
+
+/// A heading that starts with `*` has a whole line of a card.
+fn grid(headings: &[&str], rows: Vec<Vec<Markup>>, if_empty: &str, stacks: bool) -> Markup {
+    let label = |heading: &str| heading.trim_start_matches(['>', '*']).to_owned();
     html! {
         @if rows.is_empty() {
             p.panel.no-data { (if_empty) }
         } @else {
-            div.panel.scroll { table.listing {
+            div.panel.scroll { table.listing.cards[stacks] {
                 thead { tr {
                     @for heading in headings {
-                        th.number[heading.starts_with('>')] { (heading.trim_start_matches('>')) }
+                        th.number[heading.starts_with('>')] { (label(heading)) }
                     }
                 } }
                 tbody {
                     @for row in rows {
-                        tr { @for (cell, heading) in row.iter().zip(headings) { td.number[heading.starts_with('>')] { (cell) } } }
+                        tr { @for (cell, heading) in row.iter().zip(headings) {
+                            td.number[heading.starts_with('>')].wide[heading.starts_with('*')] data-label=(label(heading)) { (cell) }
+                        } }
                     }
                 }
             } }
@@ -117,16 +172,17 @@ pub(super) async fn choose_ladder(
     visit: &Visit,
     named: Option<Name>,
     page: &str,
-    query: &[(&str, &str)],
 ) -> Answer<(Name, Markup)> {
     const MOST_TABS: usize = 12;
     let (book, mut names) = (visit.app.book(), visit.app.store.read(ladders::names).await?);
     names.sort_by_key(|name| !book.config().ladders.contains_key(name));
     let chosen = named.or_else(|| names.first().cloned());
     let chosen = chosen.ok_or_else(|| Problem::not_found("there is no ladder yet"))?;
-    let links = tabs(names.iter().take(MOST_TABS.max(book.config().ladders.len())).map(|name| {
-        let query = [&[("ladder", name.as_str())], query].concat();
-        (name.as_str(), address(page, &query), *name == chosen)
-    }));
+    let links = tabs(
+        names
+            .iter()
+            .take(MOST_TABS.max(book.config().ladders.len()))
+            .map(|name| (name.as_str(), address(page, &[("ladder", name)]), *name == chosen)),
+    );
     Ok((chosen, links))
 }

@@ -1,27 +1,35 @@
-//! One request for a page: its language, and whether its visitor has logged in.
+//! One request for a page: its language, who its visitor is, and what they have typed.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
-use axum::http::header;
+use axum::http::{StatusCode, header};
+use evenmatch_store::ladders::Signature;
 use evenmatch_telemetry::view::{Language, Unit};
 
-use super::frame::Frame;
-use super::login;
-use super::menu::Section;
-use crate::access::Access;
-use crate::http::{RawCall, bearer};
+use crate::access::{Access, Caller};
+use crate::http::{Answer, Problem, RawCall, bearer};
 
 pub(super) const LANGUAGE_COOKIE: &str = "evenmatch_language";
+pub(super) const SESSION_COOKIE: &str = "evenmatch_session";
+/// The type of a problem that is already in the visitor's language.
+pub(super) const TRANSLATED: &str = "console";
+/// The key of a query that says that a form has just been carried out.
+pub(super) const DONE: &str = "done";
 
+#[derive(Clone)]
 pub(super) struct Visit {
-    call: RawCall,
+    call: Arc<RawCall>,
+    /// The key that has logged in.
+    pub(super) visitor: Option<Caller>,
     pub(super) language: Language,
 }
 
 impl Visit {
     /// The language is the query's, else the one that was last chosen, else the browser's.
     pub(super) fn new(call: RawCall) -> Self {
-        let mut visit = Self { call, language: Language::default() };
+        let mut visit = Self { call: call.into(), visitor: None, language: Language::default() };
+        visit.visitor = visit.identify();
         let remembered = || visit.cookie(LANGUAGE_COOKIE)?.parse().ok();
         let accepted = || {
             let tags = visit.headers.get(header::ACCEPT_LANGUAGE)?.to_str().ok()?.split(',');
@@ -39,31 +47,67 @@ impl Visit {
         unit.show_any(figure.into(), self.language)
     }
 
-    pub(super) fn is_admitted(&self) -> bool {
+    pub(super) fn is_admin(&self) -> bool {
+        self.visitor.as_ref().is_some_and(|visitor| Access::ADMIN.admit(visitor).is_ok())
+    }
+
+    pub(super) fn follows_a_form(&self) -> bool {
+        self.pairs().any(|(key, _)| key == DONE)
+    }
+
+    /// A field of the form that was sent.
+    pub(super) fn typed(&self, field: &str) -> Option<String> {
+        let mut fields = form_urlencoded::parse(&self.body);
+        fields.find(|(name, _)| name == field).map(|(_, value)| value.into_owned())
+    }
+
+    /// The same without the spaces around it, unless it was left empty.
+    pub(super) fn filled(&self, field: &str) -> Option<String> {
+        self.typed(field).map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
+    }
+
+    /// Who sent the form, and the reason that every form asks for.
+    pub(super) fn signature(&self) -> Answer<Signature> {
+        let by = self.visitor.as_ref().map(|visitor| self.app.gate.describe(visitor));
+        let signature = Signature::new(by.unwrap_or_default(), self.filled("reason"));
+        if signature.reason.is_none() || signature.check().is_err() {
+            return Err(self.refusal(
+                "Give a reason of at most 1,000 characters.",
+                "사유를 1,000자 이내로 입력하세요.",
+            ));
+        }
+        Ok(signature)
+    }
+
+    /// What is wrong with a form.
+    pub(super) fn refusal(&self, english: &'static str, korean: &'static str) -> Problem {
+        self.problem(StatusCode::UNPROCESSABLE_ENTITY, english, korean)
+    }
+
+    pub(super) fn problem(
+        &self,
+        status: StatusCode,
+        english: &'static str,
+        korean: &'static str,
+    ) -> Problem {
+        Problem::new(status, self.say(english, korean)).of_type(TRANSLATED)
+    }
+
+    fn identify(&self) -> Option<Caller> {
         let gate = &self.app.gate;
-        let caller = gate.identify(bearer(&self.headers));
-        caller.is_ok_and(|caller| Access::READ.admit(&caller).is_ok())
-            || self.cookie(login::COOKIE).is_some_and(|session| gate.knows_session(session))
+        let caller = gate.identify(bearer(&self.headers)).ok();
+        let caller = caller.filter(|caller| Access::READ.admit(caller).is_ok());
+        caller.or_else(|| gate.session_holder(self.cookie(SESSION_COOKIE)?))
     }
 
     /// The path and query, without any choice of language.
     pub(super) fn address(&self) -> String {
-        let kept = self.pairs().filter(|(key, _)| key != "lang");
+        let kept = self.pairs().filter(|(key, _)| key != "lang" && key != DONE);
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(kept).finish();
         [self.uri.path(), if query.is_empty() { "" } else { "?" }, &query].concat()
     }
 
-    pub(super) fn frame(&self, section: Option<Section>) -> Frame {
-        Frame {
-            section,
-            language: self.language,
-            remembers_language: self.chosen().is_some(),
-            address: self.address(),
-            has_login: self.app.gate.is_locked(),
-        }
-    }
-
-    fn chosen(&self) -> Option<Language> {
+    pub(super) fn chosen(&self) -> Option<Language> {
         self.pairs().find(|(key, _)| key == "lang")?.1.parse().ok()
     }
 

@@ -75,6 +75,5 @@ fn shows_ratings(db: &mut Db, ladder: &Name, sees_all: bool) -> Result<bool, Err
 }
 
 fn sign(caller: &Caller, reason: Reason) -> Signature {
-    let by = if let Caller::Key(id, _) = caller { id.as_str() } else { "unknown" };
-    Signature::new(by, reason.0)
+    caller.sign(reason.0)
 }

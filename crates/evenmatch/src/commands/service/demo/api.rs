@@ -13,13 +13,22 @@ use crate::failure::{At, Failure, Outcome};
 pub(super) struct Api {
     url: String,
     agent: Agent,
+    /// A player's token, for calls that come from their device.
+    token: Option<String>,
 }
 
 impl Api {
     pub(super) fn new(address: SocketAddr) -> Self {
         let config = Agent::config_builder().http_status_as_error(false).proxy(None);
         let config = config.timeout_global(Some(Duration::from_secs(60)));
-        Self { url: format!("http://{address}"), agent: config.build().into() }
+        Self { url: format!("http://{address}"), agent: config.build().into(), token: None }
+    }
+
+    /// The API as this player's own device calls it.
+    pub(super) fn as_player(&self, player: &str) -> Outcome<Self> {
+        let issued = self.insist("POST", "/v1/tokens", &serde_json::json!({"player": player}))?;
+        let token = issued["token"].as_str().map(str::to_owned);
+        Ok(Self { url: self.url.clone(), agent: self.agent.clone(), token })
     }
 
     pub(super) fn url(&self) -> &str {
@@ -38,7 +47,10 @@ impl Api {
     /// `None` if the state of things forbids it for now. That is part of play: a cancel comes too
     /// late, or a visitor has suspended a bot or drained a queue.
     pub(super) fn ask(&self, method: &str, path: &str, body: &Value) -> Outcome<Option<Value>> {
-        let request = Request::builder().method(method).uri([&self.url, path].concat());
+        let mut request = Request::builder().method(method).uri([&self.url, path].concat());
+        if let Some(token) = &self.token {
+            request = request.header("authorization", format!("Bearer {token}"));
+        }
         let response = match body {
             Value::Null => self.agent.run(request.body(())?),
             _ => self

@@ -116,7 +116,9 @@ impl<'a> Game<'a> {
                     self.plan(ANSWER, Action::Answer(r#match.id.clone(), players));
                 }
             }
-            Event::MatchReady { r#match } => self.plan(MATCH, Action::Report(r#match)),
+            Event::MatchReady { r#match } if !r#match.private => {
+                self.plan(MATCH, Action::Report(r#match));
+            }
             Event::MatchFinished(finished) if finished.queue.is_some() => {
                 self.rest(finished.result.players().map(|player| &player.id));
             }

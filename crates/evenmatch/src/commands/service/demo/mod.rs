@@ -7,6 +7,7 @@ mod game;
 mod past;
 mod scoreboard;
 mod screen;
+mod trouble;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::{Duration, Instant};
@@ -84,6 +85,7 @@ impl Demo {
         let crowd = Crowd::gather(config, self.players, self.seed)?;
         let mut matches = evenmatch_sim::Game::new(&crowd::population(), self.seed);
         past::import(api, &crowd, &mut matches)?;
+        trouble::stage(api)?;
 
         let mut scoreboard = Scoreboard::default();
         let mut game = Game::open(api, &crowd, matches, dice.clone());

@@ -34,7 +34,7 @@ pub(super) struct Tally {
 impl Scoreboard {
     pub(super) fn note(&mut self, event: &Event, crowd: &Crowd) {
         let line = match event {
-            Event::MatchReady { r#match } => {
+            Event::MatchReady { r#match } if !r#match.private => {
                 self.queues.entry(r#match.queue.to_string()).or_default().start(r#match);
                 Some(line(&r#match.queue, describe(r#match)))
             }

@@ -1,0 +1,188 @@
+//! The forms that act on a result: void it, correct it, or settle its dispute.
+
+use std::collections::BTreeSet;
+
+use axum::http::StatusCode;
+use evenmatch_engine::commands::{Abort, AbortRequest, Finish};
+use evenmatch_engine::{MatchRecord, MatchStatus, ResultRequest};
+use evenmatch_store::audit::{self, ServiceAction};
+use evenmatch_store::ladders::{self, Proposal, ResultRef, StoredResult};
+use evenmatch_store::{matches, players};
+use evenmatch_terms::{MatchId, Name};
+use maud::html;
+use serde::Deserialize;
+
+use super::forms::{Next, choice, chosen, done, form, no_choice, parsed, text};
+use super::frame::Page;
+use super::ladder_forms::refund_preview;
+use super::match_page::{places, reports};
+use super::parts::{match_link, player_links};
+use super::visit::Visit;
+use crate::http::Answer;
+
+const UNRATED: &str = "unrated";
+
+#[derive(Clone, Deserialize)]
+struct OfResult {
+    ladder: Name,
+    id: MatchId,
+    queued: bool,
+}
+
+impl OfResult {
+    fn which(&self) -> ResultRef {
+        ResultRef::new(self.id.clone(), Some(self.queued))
+    }
+
+    fn done(&self) -> Answer<Next> {
+        let queued = self.queued.to_string();
+        done("match", &[("ladder", &self.ladder), ("id", &self.id), ("queued", &queued)])
+    }
+
+    /// The result, unless it names an erased player, whose alias a correction would enrol.
+    async fn to_correct(&self, visit: &Visit) -> Answer<StoredResult> {
+        let of = self.clone();
+        let read = visit.app.store.read(move |db| {
+            let stored = ladders::result(db, &of.ladder, &of.which())?;
+            let people = stored.result.players().filter(|seat| seat.fixed_rating.is_none());
+            let people: Vec<&str> = people.map(|seat| seat.id.as_str()).collect();
+            let is_whole = players::stored_among(db, people.iter().copied())?.len() == people.len();
+            Ok(is_whole.then_some(stored))
+        });
+        read.await?.ok_or_else(|| {
+            visit.problem(
+                StatusCode::CONFLICT,
+                "One of its players has been erased, so it can be voided but not corrected here.",
+                "삭제된 플레이어가 있어 여기서는 정정할 수 없습니다. 무효 처리는 할 수 있습니다.",
+            )
+        })
+    }
+}
+
+pub(super) async fn void_form(visit: Visit) -> Answer<Page> {
+    let of: OfResult = visit.query()?;
+    let mut proposal = Proposal::default();
+    proposal.void = vec![of.which()];
+    let preview = refund_preview(&visit, &of.ladder, proposal).await?;
+    let fields = html! {
+        p { (match_link(&of.ladder, &of.id)) " · " (of.ladder) }
+        p.note { (visit.say("The losers are refunded. A winner gives points back only if they won alone or as one party. For a cheater, void their results from their own page.", "패자는 잃은 만큼 돌려받습니다. 승자는 혼자 또는 한 파티로 이긴 경우에만 포인트를 반납합니다. 부정행위자는 해당 플레이어 페이지에서 전적을 무효 처리하세요.")) }
+        (preview)
+    };
+    let title = visit.say("Void the result", "결과 무효 처리");
+    Ok(Page::new(title, form(&visit, title, fields)))
+}
+
+pub(super) async fn void(visit: Visit) -> Answer<Next> {
+    let (of, signature) = (visit.query::<OfResult>()?, visit.signature()?);
+    let (ladder, which) = (of.ladder.clone(), of.which());
+    visit.app.store.write(move |tx| ladders::void(tx, &ladder, &which, &[], &signature)).await?;
+    of.done()
+}
+
+pub(super) async fn correct_form(visit: Visit) -> Answer<Page> {
+    let of: OfResult = visit.query()?;
+    let stored = of.to_correct(&visit).await?;
+    let teams = &stored.result.teams;
+    let fields = html! {
+        p { (match_link(&of.ladder, &of.id)) " · " (of.ladder) }
+        @for (number, team) in (1..).zip(teams) {
+            @let place = 1 + teams.iter().filter(|other| other.rank < team.rank).count();
+            fieldset {
+                legend { (player_links(team.players.iter().map(|player| &player.id))) }
+                @let label = visit.language.pick(format!("Place of team {number}"), format!("{number}팀 순위"));
+                (text(&visit, &format!("place{number}"), &label, &place.to_string()))
+                @if let Some(score) = team.score {
+                    @let label = visit.language.pick(format!("Score of team {number}"), format!("{number}팀 점수"));
+                    (text(&visit, &format!("score{number}"), &label, &score.to_string()))
+                }
+            }
+        }
+        p.note { (visit.say("Equal places are a draw. The ladder is then worked out again in the background, and a void result counts again.", "순위가 같으면 무승부입니다. 정정하면 래더를 백그라운드에서 다시 계산하며, 무효였던 결과는 다시 반영됩니다.")) }
+    };
+    let title = visit.say("Correct the result", "결과 정정");
+    Ok(Page::new(title, form(&visit, title, fields)))
+}
+
+pub(super) async fn correct(visit: Visit) -> Answer<Next> {
+    let (of, signature) = (visit.query::<OfResult>()?, visit.signature()?);
+    let mut result = of.to_correct(&visit).await?.result;
+    let unreadable = || {
+        visit.refusal(
+            "Each place must be a whole number, and each score a number.",
+            "순위는 정수로, 점수는 숫자로 입력하세요.",
+        )
+    };
+    for (number, team) in (1..).zip(&mut result.teams) {
+        team.rank = parsed(&visit, &format!("place{number}")).ok_or_else(unreadable)?;
+        let score = visit.filled(&format!("score{number}")).map(|score| score.parse::<f64>());
+        team.score = score.transpose().map_err(|_| unreadable())?;
+    }
+    let (ladder, which, store) = (of.ladder.clone(), of.which(), &visit.app.store);
+    store.write(move |tx| ladders::correct(tx, &ladder, &which, &result, true, &signature)).await?;
+    of.done()
+}
+
+#[derive(Deserialize)]
+struct OfMatch {
+    id: MatchId,
+}
+
+async fn disputed(visit: &Visit) -> Answer<MatchRecord> {
+    let OfMatch { id } = visit.query()?;
+    let record = visit.app.store.read(move |db| matches::get(db, &id)).await?;
+    if record.status == MatchStatus::Disputed {
+        return Ok(record);
+    }
+    Err(visit.problem(
+        StatusCode::CONFLICT,
+        "This match is not in dispute, or has been settled.",
+        "분쟁 중이 아니거나 이미 판정된 매치입니다.",
+    ))
+}
+
+pub(super) async fn settle_form(visit: Visit) -> Answer<Page> {
+    let record = disputed(&visit).await?;
+    let mut outcomes: BTreeSet<Vec<u32>> =
+        record.reports.iter().map(|report| report.ranks.clone()).collect();
+    if record.line_up.teams.len() == 2 {
+        outcomes.extend([vec![1, 1], vec![1, 2], vec![2, 1]]);
+    }
+    let option = |ranks: &Vec<u32>| (serde_json::json!(ranks).to_string(), places(&visit, ranks));
+    let options: Vec<(String, String)> = outcomes.iter().map(option).collect();
+    let options = options.iter().map(|(value, label)| (value.as_str(), label.as_str()));
+    let unrated = (UNRATED, visit.say("End it unrated", "결과를 반영하지 않고 종료"));
+    let fields = html! {
+        p { (match_link("", &record.id)) " · " (record.ladder) }
+        (reports(&visit, &record))
+        (choice(&visit, ("ranks", visit.say("What counts", "판정")), None, options.chain([unrated])))
+    };
+    let title = visit.say("Settle the dispute", "분쟁 판정");
+    Ok(Page::new(title, form(&visit, title, fields)))
+}
+
+pub(super) async fn settle(visit: Visit) -> Answer<Next> {
+    let (id, signature) = (disputed(&visit).await?.id, visit.signature()?);
+    let ranks: Option<Vec<u32>> = match chosen(&visit, "ranks")?.as_str() {
+        UNRATED => None,
+        ranks => Some(serde_json::from_str(ranks).map_err(|_| no_choice(&visit))?),
+    };
+    let settled = id.clone();
+    let write = visit.app.write(move |tx, book| {
+        let match_id = settled.clone();
+        let action = if ranks.is_some() {
+            let result = ResultRequest { ranks: ranks.clone(), ..ResultRequest::default() };
+            tx.run(book, Finish { match_id: match_id.clone(), result })?;
+            ServiceAction::SettleDispute { match_id }
+        } else {
+            // Its players can read this text, so the moderator's own stays in the log.
+            let reason = "a moderator ended it unrated".into();
+            let request = AbortRequest { reason, ..AbortRequest::default() };
+            tx.run(book, Abort { match_id: match_id.clone(), request })?;
+            ServiceAction::DismissDispute { match_id }
+        };
+        audit::record(tx, None, &action, &signature)
+    });
+    write.await?;
+    done("match", &[("id", &id)])
+}

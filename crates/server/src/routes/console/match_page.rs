@@ -1,0 +1,236 @@
+//! One match: from its record while that is kept, and from its ladder's journal for good.
+
+use evenmatch_config::Config;
+use evenmatch_engine::{MatchRecord, MatchStatus, ReasonCode};
+use evenmatch_matcher::QueueConfig;
+use evenmatch_store::ladders::{self, ActRecord, ResultRef, StoredResult};
+use evenmatch_store::{Db, Error, configs, directory, matches};
+use evenmatch_telemetry::experiment::Version;
+use evenmatch_terms::{MatchId, Name};
+use maud::{Markup, html};
+use serde::Deserialize;
+
+use super::frame::Page;
+use super::matches::{revisions, status};
+use super::parts::{
+    Names, Tone, actions, address, cards, cells, moment, named_link, pill, player_link,
+    player_links, queue_link, version_link,
+};
+use super::teams::Teams;
+use super::visit::Visit;
+use super::{audit, changes, explanation, reasons};
+use crate::http::Answer;
+
+#[derive(Deserialize)]
+struct Choice {
+    id: MatchId,
+    ladder: Option<Name>,
+    /// Needed only if a queue and an outside source both used the id.
+    queued: Option<bool>,
+}
+
+struct Found {
+    ladder: Name,
+    record: Option<MatchRecord>,
+    stored: Option<StoredResult>,
+    /// Whether a match that was made elsewhere has the same id.
+    has_namesake: bool,
+    /// The rules that formed it, and whether they were an experiment's version B.
+    rules: (QueueConfig, bool),
+    acts: Vec<ActRecord>,
+    names: Names,
+}
+
+pub(super) async fn page(visit: Visit) -> Answer<Page> {
+    let choice: Choice = visit.query()?;
+    let id = choice.id.clone();
+    let found = visit.app.store.read(move |db| Found::load(db, &choice)).await?;
+    let Found { ladder, record, stored, names, rules: (queue, _), .. } = &found;
+    let teams = Teams { ladder, record: record.as_ref(), stored: stored.as_ref(), names, queue };
+    let body = html! {
+        p.note { (found.summary(&visit)) }
+        @if found.has_namesake {
+            @let other = address("match", &[("ladder", ladder), ("id", &id), ("queued", "false")]);
+            p.alert.of-notice { a href=(other) { (visit.say("A match that was made elsewhere has this id too.", "외부에서 진행된 매치 중에도 ID가 같은 것이 있습니다.")) } }
+        }
+        @if let Some(record) = record { (ending(&visit, record)) }
+        (found.actions(&visit, &id))
+        @for act in &found.acts {
+            p.alert.of-notice {
+                (audit::on_ladder(&visit, ladder, &act.action)) " · " (moment(act.at)) " · " bdi { (act.by) }
+                @if let Some(reason) = &act.reason { ": " bdi { (reason) } }
+            }
+        }
+        (teams.draw(&visit))
+        @if let Some(stored) = stored.as_ref().filter(|stored| !stored.refunds.is_empty()) {
+            h2 { (visit.say("Refunds", "환급")) }
+            (refunds(&visit, &found, stored))
+        }
+        @if let Some(record) = record.as_ref().filter(|record| !record.reports.is_empty()) {
+            h2 { (visit.say("Players' reports", "플레이어의 결과 보고")) }
+            (reports(&visit, record))
+        }
+        h2 { (visit.say("Why this match", "매칭 근거")) }
+        @if let Some(record) = record {
+            (explanation::why(&visit, record, queue))
+        } @else if stored.as_ref().is_some_and(|stored| stored.queued) {
+            p { (visit.say("It is past retention, so only its result is kept.", "보관 기간이 지나 결과만 남아 있습니다.")) }
+        } @else {
+            p { (visit.say("It was made elsewhere, and only its result was reported.", "외부에서 진행되어 결과만 보고된 매치입니다.")) }
+        }
+    };
+    Ok(Page::new(format!("{} {id}", visit.say("Match", "매치")), body))
+}
+
+impl Found {
+    fn load(db: &mut Db, Choice { id, ladder, queued }: &Choice) -> Result<Self, Error> {
+        let record = matches::find(db, id)?.filter(|record| {
+            *queued != Some(false) && ladder.as_ref().is_none_or(|ladder| *ladder == record.ladder)
+        });
+        let candidates = match record.as_ref().map(|record| &record.ladder).or(ladder.as_ref()) {
+            Some(ladder) => vec![ladder.clone()],
+            None => ladders::names(db)?,
+        };
+        for ladder in candidates {
+            let (own, outside) = (result(db, &ladder, id, true)?, result(db, &ladder, id, false)?);
+            let is_own = *queued != Some(false) && (record.is_some() || own.is_some());
+            if is_own || outside.is_some() {
+                let has_namesake = is_own && outside.is_some();
+                let stored = if is_own { own } else { outside };
+                return Self::complete(db, ladder, record, stored, has_namesake);
+            }
+        }
+        Err(Error::NotFound(format!("there is no match `{id}`")))
+    }
+
+    fn complete(
+        db: &mut Db,
+        ladder: Name,
+        record: Option<MatchRecord>,
+        stored: Option<StoredResult>,
+        has_namesake: bool,
+    ) -> Result<Self, Error> {
+        let seats = record.iter().flat_map(|record| record.line_up.seats()).map(|seat| &seat.id);
+        let rated = stored.iter().flat_map(|stored| stored.result.players()).map(|seat| &seat.id);
+        let names = directory::names(db, seats.chain(rated))?;
+        let which = stored.as_ref().map(|own| ResultRef::new(own.id.clone(), Some(own.queued)));
+        let acts = which.map(|which| ladders::acts_on_result(db, &ladder, &which)).transpose()?;
+        let rules = record.as_ref().map(|record| rules_of(db, record)).transpose()?.flatten();
+        let (acts, rules) = (acts.unwrap_or_default(), rules.unwrap_or_default());
+        Ok(Self { ladder, record, stored, has_namesake, rules, acts, names })
+    }
+
+    fn summary(&self, visit: &Visit) -> Markup {
+        html! {
+            (status(visit, self.record.as_ref().map_or(MatchStatus::Finished, |record| record.status)))
+            @if let Some(stored) = &self.stored { (revisions(visit, stored.corrected, stored.void)) }
+            @if let Some(record) = &self.record {
+                @if record.unrated { (pill(Tone::Plain, visit.say("unrated", "미반영"))) }
+                @if self.rules.1 { (pill(Tone::Pending, visit.say("experiment: version B", "실험: B 버전"))) }
+                " " (queue_link(&record.queue)) " · " (moment(record.at))
+                " · " (version_link(visit, record.config_version))
+                @if let Some(region) = &record.line_up.region { " · " (region) }
+                @if let Some(server) = &record.server { " · " (server.address) }
+                @for (name, value) in record.line_up.attributes.iter() {
+                    " · " (name) " " (serde_json::to_string(value).unwrap_or_default())
+                }
+            } @else if let Some(stored) = &self.stored {
+                " " (self.ladder) " · " (moment(stored.at))
+            }
+        }
+    }
+
+    fn actions(&self, visit: &Visit, id: &MatchId) -> Markup {
+        let mut links = Vec::new();
+        if self.record.as_ref().is_some_and(|record| record.status == MatchStatus::Disputed) {
+            links.push((visit.say("Settle", "판정"), address("match/settle", &[("id", id)])));
+        }
+        if let Some(stored) = &self.stored {
+            let queued = stored.queued.to_string();
+            let query = [("ladder", self.ladder.as_str()), ("id", id), ("queued", &queued)];
+            links.push((visit.say("Correct", "결과 정정"), address("match/correct", &query)));
+            if !stored.void {
+                links.push((visit.say("Void", "무효 처리"), address("match/void", &query)));
+            }
+        }
+        actions(visit, links)
+    }
+}
+
+fn result(
+    db: &mut Db,
+    ladder: &Name,
+    id: &MatchId,
+    queued: bool,
+) -> Result<Option<StoredResult>, Error> {
+    match ladders::result(db, ladder, &ResultRef::new(id.clone(), Some(queued))) {
+        Err(Error::NotFound(_)) => Ok(None),
+        stored => stored.map(Some),
+    }
+}
+
+fn rules_of(db: &mut Db, record: &MatchRecord) -> Result<Option<(QueueConfig, bool)>, Error> {
+    let source = configs::get(db, record.config_version)?.source;
+    let Ok(mut config) = Config::parse(&source, "") else { return Ok(None) };
+    let Some(queue) = config.queues.remove(&record.queue) else { return Ok(None) };
+    let experiment = config.experiments.get(&record.queue);
+    Ok(Some(match experiment.filter(|it| it.design(&queue).version_at(record.at) == Version::B) {
+        Some(experiment) => (experiment.variant(&queue)?, true),
+        None => (queue, false),
+    }))
+}
+
+/// Why it was aborted, and through whom.
+fn ending(visit: &Visit, record: &MatchRecord) -> Markup {
+    let label = match record.reason_code {
+        Some(ReasonCode::Declined) => visit.say("Declined by", "거절한 플레이어:"),
+        Some(ReasonCode::NotAccepted) => visit.say("No answer from", "응답하지 않은 플레이어:"),
+        _ => visit.say("At fault:", "원인 제공:"),
+    };
+    html! {
+        @if let Some(reason) = &record.reason {
+            div.alert.of-notice {
+                p { (visit.say("Reason: ", "사유: ")) (reasons::ending(visit, reason, record.reason_code)) }
+                @if !record.culprits.is_empty() { p { (label) " " (player_links(&record.culprits)) } }
+            }
+        }
+    }
+}
+
+fn refunds(visit: &Visit, found: &Found, stored: &StoredResult) -> Markup {
+    let headings = visit
+        .language
+        .pick(["Player", "What", "Points", "Rating"], ["플레이어", "내용", "포인트", "레이팅"]);
+    let rows = stored.refunds.iter().map(|change| {
+        cells![
+            named_link(&found.ladder, &change.id, &found.names),
+            changes::kind(visit, change.kind),
+            changes::points(visit, &change.rank),
+            changes::rating(visit, &change.rating),
+        ]
+    });
+    cards(&headings, rows, "")
+}
+
+pub(super) fn reports(visit: &Visit, record: &MatchRecord) -> Markup {
+    let headings =
+        visit.language.pick(["Player", "When", "*Says"], ["플레이어", "시각", "*보고 내용"]);
+    let rows = record.reports.iter().map(|report| {
+        let team = report.team + 1;
+        let team = visit.language.pick(format!("team {team}"), format!("{team}팀"));
+        cells![
+            html! { (player_link(&record.ladder, &report.player)) " " span.note { (team) } },
+            moment(report.at),
+            places(visit, &report.ranks),
+        ]
+    });
+    cards(&headings, rows, "")
+}
+
+/// Each team's place, in words.
+pub(super) fn places(visit: &Visit, ranks: &[u32]) -> String {
+    let place = |(team, rank): (usize, &u32)| {
+        visit.language.pick(format!("team {team} in place {rank}"), format!("{team}팀 {rank}위"))
+    };
+    (1..).zip(ranks).map(place).collect::<Vec<_>>().join(", ")
+}
