@@ -75,7 +75,7 @@ fn inflation_overfills_the_top_tiers_by_week_eight() {
     let config = |start| {
         format!(
             "queues.q = {{ tick = '30s', policy = 'eager' }}
-            ladders.q = {{ model = 'elo', rating.elo = {{ k = 64, start = {start} }}, season.length = '8w' }}"
+            ladders.q = {{ model = 'elo', rating.elo = {{ k = 64, start = {start} }}, placement.highest = 'Grandmaster', season.length = '8w' }}"
         )
     };
     let overfull = (AlertKind::TopTiers, Severity::Warning);
