@@ -14,6 +14,12 @@ const document = execFileSync(binary ?? "cargo", [...cargoRun, "openapi"], {
   stdio: ["ignore", "pipe", "inherit"],
 });
 
+// A result that a key reports gives whole changes. A `Player` has a type of its own for a token's.
+const narrowed = document.replace(
+  /("Settled": ?\{.*?"#\/components\/schemas\/)ChangeView"/s,
+  '$1StandingChange"',
+);
+
 // The document says which fields are certain. A default does not make a request's field required.
-const types = await openapiTypescript(document, { defaultNonNullable: false });
+const types = await openapiTypescript(narrowed, { defaultNonNullable: false });
 writeFileSync("src/schema.ts", astToString(types));

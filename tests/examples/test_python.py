@@ -3,6 +3,7 @@
 import importlib
 import itertools
 import re
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -94,9 +95,12 @@ def test_a_generated_client_runs_the_whole_loop(
     server: Server, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     (tmp_path / "config.yml").write_text("post_hooks: []")
-    generate = [sys.executable, "-m", "openapi_python_client", "generate", "--fail-on-warning"]
+    generate = [sys.executable, "-m", "openapi_python_client", "generate"]
     options = ["--meta=none", "--config=config.yml", "--output-path=generated"]
-    run([*generate, f"--url={server.url}/openapi.json", *options], tmp_path)
+    command = [*generate, f"--url={server.url}/openapi.json", *options]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True)
+    # It reads neither the metrics' format nor JSON lines. Nothing else may be left out.
+    assert done.stderr.count("WARNING") == done.stderr.count("Unsupported content_type"), done.stderr
     monkeypatch.syspath_prepend(tmp_path)
     generated, models = (
         importlib.import_module(name) for name in ["generated", "generated.models"]

@@ -8,6 +8,7 @@ import { once } from "./retry.js";
 
 export type Match = Schemas["MatchView"];
 export type Room = Schemas["Room"];
+export type Settled = Omit<Schemas["Settled"], "changes"> & { changes: Schemas["VisibleChange"][] };
 export type Ticket = Schemas["Ticket"];
 export type Wishes = Schemas["WishesInput"];
 /** Which fields an event has depends on its `type`. */
@@ -106,7 +107,7 @@ export class Player {
   }
 
   /** Reports that the team of this player won, or for `null` a draw. */
-  reportWinner(match: Match, winner: string | null): Promise<Schemas["Settled"]> {
+  reportWinner(match: Match, winner: string | null): Promise<Settled> {
     const won = match.teams.map((team) => team.players.some(({ id }) => id === winner));
     if (winner !== null && !won.includes(true)) {
       return Promise.reject(new RangeError(`${winner} is not in ${match.id}`));
@@ -115,7 +116,7 @@ export class Player {
   }
 
   /** Reports `ranks` or `scores`, in the match's order of teams. */
-  report(match: Named, body: Schemas["ResultRequest"]): Promise<Schemas["Settled"]> {
+  report(match: Named, body: Schemas["ResultRequest"]): Promise<Settled> {
     return ok(this.api.POST("/v1/matches/{id}/result", { ...at(match), body }));
   }
 
