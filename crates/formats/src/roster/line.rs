@@ -60,17 +60,7 @@ pub(super) fn read(text: &str, setting: Setting<'_>) -> Result<Line, String> {
     {
         return read(&format!("\"{name}\" {mark}"), setting);
     }
-    if !terms.iter().any(|term| term.is_skill() && term.is_telling())
-        && let Some(at) = terms.iter().position(|term| term.kind == Kind::Unknown)
-    {
-        let last =
-            at + terms[at + 1..].iter().take_while(|term| term.kind == Kind::Unknown).count();
-        if let Some(pieces) = unglued(text, &terms[last], dialect) {
-            let end = pieces.last().map_or(0, |piece| piece.place.end);
-            let covered = last..terms.partition_point(|term| term.place.start < end);
-            terms.splice(covered, pieces);
-        }
-    }
+    part_name_from_tier(text, &mut terms, dialect);
     let name = match unknown_run(&terms, dialect)? {
         Some(run) => widened(run, &terms),
         None if setting.has_sender => 0..0,
@@ -109,10 +99,34 @@ pub(super) fn read(text: &str, setting: Setting<'_>) -> Result<Line, String> {
             && typed.len() - at > 3
             && dialect.wish(&typed[at..]).is_some_and(|wish| wish.role.is_some())
     });
+    // A tag shows where a name ends, but not where it starts.
+    let has_words_before_tag =
+        typed.split_once('#').is_some_and(|(before, _)| before.trim_end().contains(' '));
     let is_name_loose = ends_in_role
-        || has_words && (!is_fenced || terms[name].iter().any(|term| term.kind != Kind::Unknown));
+        || (has_words || has_words_before_tag)
+            && (!is_fenced || terms[name].iter().any(|term| term.kind != Kind::Unknown));
     let name = typed.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     Ok(Line { name, description, is_name_loose, is_name_first, is_doubtful })
+}
+
+/// In a line with no skill of today, looks for one that is run into the name.
+///
+/// The name need not be the last unknown word: a phrase that starts inside it, as in
+/// `민수골2상관 없음`, leaves its own end unknown.
+fn part_name_from_tier<'a>(text: &'a str, terms: &mut Vec<Term<'a>>, dialect: &Dialect) {
+    let skills = terms.iter().filter(|term| term.is_skill() && term.is_telling()).count();
+    let past = terms.iter().filter(|term| term.kind == Kind::Cue(Cue::Past)).count();
+    if skills > past {
+        return;
+    }
+    let mut unknown = terms.iter().enumerate().filter(|(_, term)| term.kind == Kind::Unknown);
+    if let Some((at, pieces)) =
+        unknown.find_map(|(at, word)| Some((at, unglued(text, word, dialect)?)))
+    {
+        let end = pieces.last().map_or(0, |piece| piece.place.end);
+        let covered = at..terms.partition_point(|term| term.place.start < end);
+        terms.splice(covered, pieces);
+    }
 }
 
 /// From the first unknown word to the last, if that can be one name.
@@ -123,7 +137,9 @@ fn unknown_run(terms: &[Term<'_>], dialect: &Dialect) -> Result<Option<Range<usi
     else {
         return Ok(None);
     };
-    let is_tagged = terms[last].text.contains('#');
+    // A tagged name may hold a tier's or a role's word, if it has a field to itself.
+    let is_tagged = terms[last].text.contains('#')
+        && terms.get(last + 1).is_some_and(|next| next.gap > Gap::Bracket);
     // `AC/DC, 1500` has a slash in its name.
     let has_commas = terms.get(last + 1).is_some_and(|next| next.gap == Gap::Comma);
     let parts = |term: &Term| {

@@ -1,5 +1,7 @@
 //! Rosters written at random, in every order, separator, suffix and form that the reader knows.
 
+use std::panic::catch_unwind;
+
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -42,24 +44,27 @@ struct Written {
     players: Vec<(String, u64, Option<&'static str>)>,
 }
 
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("EVENMATCH_CASES").map_or(150, |cases| cases.parse().unwrap())
+/// Goes on after a failure, so that one run shows every seed that fails.
+fn for_each_seed(check: fn(u64)) {
+    let seeds = 0..std::env::var("EVENMATCH_CASES").map_or(150, |cases| cases.parse().unwrap());
+    let failed: Vec<u64> = seeds.filter(|&seed| catch_unwind(|| check(seed)).is_err()).collect();
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
 }
 
 #[test]
 fn every_roster_is_read_exactly() {
-    for seed in seeds() {
+    for_each_seed(|seed| {
         let Written { text, players } = write(seed, 0.0);
         let read = roster(&text);
         assert_eq!(read.problems, [], "seed {seed}:\n{text}");
         let expected: Vec<String> = players.into_iter().map(|(player, ..)| player).collect();
         assert_eq!(good_players(&read), expected, "seed {seed}:\n{text}");
-    }
+    });
 }
 
 #[test]
 fn with_unknown_words_a_player_is_read_exactly_or_their_line_is_named() {
-    for seed in seeds() {
+    for_each_seed(|seed| {
         let Written { text, players } = write(seed, 0.3);
         let read = roster(&text);
         let mut found = good_players(&read);
@@ -87,7 +92,7 @@ fn with_unknown_words_a_player_is_read_exactly_or_their_line_is_named() {
             );
         }
         assert!(found.is_empty(), "seed {seed}: {found:?} are misread:\n{text}");
-    }
+    });
 }
 
 fn write(seed: u64, unknown_share: f64) -> Written {

@@ -66,6 +66,13 @@ fn a_role_is_the_same_however_it_is_typed() {
 }
 
 #[test]
+fn a_tag_does_not_hide_the_words_before_it() {
+    let read = roster("maybe Otter#NA1 Gold 2\nmaybe mid Wren#NA1 Gold 2\nBo Gold 1");
+    assert!(read.notes.iter().any(|note| note.contains("1 `maybe Otter#NA1`")), "{:?}", read.notes);
+    assert_eq!(read.problems.iter().map(|problem| problem.line).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
 fn the_name_is_what_is_neither_skill_nor_role() {
     let lines = [
         ("민수 골드2 미드/탑", "민수=1600 mid top"),
@@ -97,6 +104,7 @@ fn the_name_is_what_is_neither_skill_nor_role() {
         ("\"Kim, J\",1500", "Kim, J=1500"),
         ("Nick, 1500", "Nick=1500"),
         ("Hide on bush #KR1 챌 미드", "Hide on bush #KR1=2560 mid"),
+        ("King mid Otter#NA1, Gold 2", "King mid Otter#NA1=1600"),
         ("| Ana | 1500 | top |", "Ana=1500 top"),
         ("=cmd() 1500", "=cmd()=1500"),
         ("<b>Ana</b>, 1500", "<b>Ana</b>=1500"),
@@ -106,6 +114,8 @@ fn the_name_is_what_is_neither_skill_nor_role() {
         ("Bo mid/top Gold 2", "Bo=1600 mid top"),
         ("민수골2 미드", "민수=1600 mid"),
         ("민수 골2미드", "민수=1600 mid"),
+        ("민수에메2상관 없음", "민수=1920"),
+        ("민수플3(전시즌 에메4)미드", "민수=1720 mid"),
         ("민수 플3(전시즌 에메4) 미드", "민수=1720 mid"),
         ("민수 골2 정글 빼고 다", "민수=1600 adc mid support top"),
         ("민수 골2 미드 (정글 x)", "민수=1600 mid"),
