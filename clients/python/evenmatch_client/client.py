@@ -90,7 +90,8 @@ class Client(Connection):
         players: Sequence[dict[str, Any]] = (),
     ) -> Settled:
         """Reports `ranks` or `scores` in the match's order of teams, and what `players` did."""
-        body = {"ranks": list(ranks), "scores": list(scores), "players": list(players)}
+        given = {"ranks": ranks, "scores": scores, "players": players}
+        body = {name: list(values) for name, values in given.items() if values}
         path = _path("matches", match_id, "result")
         return cast(Settled, self.request("POST", path, body, repeatable=True))
 
