@@ -81,8 +81,6 @@ def full(serve: Serve) -> Server:
     server = serve(CONFIG)
     for player in range(5):
         join(server, LONELY, f"waiter{player}")
-    for _ in range(3):
-        duel(server)
     veterans = [{"id": f"v{n}", "rating": 1200 + 25 * n, "deviation": 50} for n in range(60)]
     on_ladder(server, "imports/ratings", {"players": veterans})
     for victim in range(32, 60):
@@ -91,6 +89,8 @@ def full(serve: Serve) -> Server:
             for rank, player in [(1, SMURF), (2, f"v{victim}")]
         ]
         on_ladder(server, "results", {"teams": teams})
+    for _ in range(3):
+        duel(server)
     post = {"activity": TITLE, "title": TITLE, "leader": {"id": ANA}, "roles": {ROLE: 3}}
     server.call("POST", "/v1/groups", post)
     return server

@@ -322,3 +322,29 @@ def test_an_experiment_is_started_and_adopted(server: Server, visit: Visit) -> N
     assert server.call("GET", "/v1/experiments")["experiments"] == []
     assert "wait = 11" in server.call("GET", "/v1/config")["source"]
     assert [reason for _, reason in logged(server)] == ["is it worth it", "it is"]
+
+
+def test_a_past_season_and_a_match_past_retention_still_show(serve: Serve, visit: Visit) -> None:
+    server = serve(CONFIG + '[server]\nretention = "1s"\n', KEY)
+    played = match(server, "duel", "ana", "bo")["id"]
+    server.call("POST", f"/v1/matches/{played}/result", {"ranks": [1, 2]})
+    server.call("POST", "/v1/ladders/duel/seasons/1/end", {})
+    page = log_in(server, visit)
+    expect(page.locator("main")).to_contain_text("No matches yet.")
+    page.goto(f"{server.url}/console/player?id=ana")
+    expect(page.locator("td[data-label=Season]")).to_have_text("1")
+    follow(page, played)
+    expect(page.locator("main")).to_contain_text("past retention")
+    expect(page.get_by_role("heading", name="Team 1")).to_contain_text("place 1")
+
+
+def test_only_an_admin_sees_the_addresses_in_the_rules(serve: Serve, visit: Visit) -> None:
+    allocator = '[allocator]\nkind = "agones"\nurl = "http://127.0.0.1:1/a-secret"\n'
+    server = serve(CONFIG + allocator, KEY)
+    # The difference then has the address among its unchanged lines.
+    server.call("PUT", "/v1/config", {"source": CONFIG + allocator + "attempts = 2\n"})
+    for scope, count in [("admin", 2), ("read-only", 0)]:
+        page = log_in(server, visit, scope)
+        page.get_by_role("link", name="Rules", exact=True).click()
+        expect(page.locator("#difference")).to_contain_text("+attempts")
+        assert page.content().count("a-secret") == count

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Page;
-use super::parts::{Tone, address, cells, moment, more, pill, table};
+use super::parts::{Tone, address, cards, cells, moment, more, pill};
 use super::visit::Visit;
 use crate::http::Answer;
 
@@ -40,7 +40,7 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
         }
     };
     let body = html! {
-        (table(&headings, rows, visit.say("No group is looking for players.", "모집 중인 파티가 없습니다.")))
+        (cards(&headings, rows, visit.say("No group is looking for players.", "모집 중인 파티가 없습니다.")))
         (more(&visit, next))
     };
     Ok(Page::new(visit.say("Group board", "파티 모집"), body).with_controls(controls).live())

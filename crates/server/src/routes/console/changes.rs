@@ -75,7 +75,7 @@ pub(super) fn rating(visit: &Visit, change: &Change) -> Markup {
         format!("{cause} {:+.1}", tenths / 10.0)
     });
     html! {
-        @if change.before != 0.0 && change.points() != 0.0 {
+        @if change.before != 0.0 && (change.points() != 0.0 || !change.factors.is_empty()) {
             span.whole { b { (signed((change.points() * 10.0).round() / 10.0 + 0.0, 1)) } " → " (format!("{:.0}", change.after)) }
             " " (listed(parts))
         } @else if change.after != 0.0 {
@@ -85,7 +85,7 @@ pub(super) fn rating(visit: &Visit, change: &Change) -> Markup {
 }
 
 fn listed(parts: impl Iterator<Item = String>) -> Markup {
-    html! { span.note.parts { (parts.collect::<Vec<_>>().join(" · ")) } }
+    html! { @for part in parts { span.note.parts { (part) } } }
 }
 
 /// Each part in tenths of a point. The running total is what is rounded, so the parts add up.

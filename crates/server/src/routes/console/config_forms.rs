@@ -112,11 +112,15 @@ fn digest(source: &str) -> String {
 
 fn consequences(visit: &Visit, preview: &Preview) -> Markup {
     let ended = preview.ended_tickets;
-    html! {
+    let findings = html! {
         h2 { (visit.say("Findings", "검사 결과")) }
         @if preview.findings.is_empty() { p { (visit.say("The check finds nothing.", "검사에서 발견된 문제가 없습니다.")) } }
         @for found in &preview.findings { (finding(visit, found)) }
+    };
+    html! {
+        @if !preview.is_valid { (findings) }
         (changes(visit, &preview.difference, preview.notes.as_ref()))
+        @if preview.is_valid { (findings) }
         @if ended > 0 {
             p.alert.of-warning { (visit.language.pick(
                 format!("Waiting tickets that no longer fit, and would end: {ended}."),

@@ -42,7 +42,7 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
         cells![
             visit.show(Unit::Count, standing.position.map(|position| position as f64)),
             named_link(&ladder, &standing.id, &names),
-            rank(&visit, standing),
+            html! { span.whole { (rank(&visit, standing)) } },
             visit.show(Unit::Count, standing.points.map(f64::from)),
             visit.show(Unit::Points, estimate.map(|estimate| estimate.rating.round())),
             visit.show(Unit::Points, estimate.map(|estimate| estimate.deviation.round())),

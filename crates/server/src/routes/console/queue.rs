@@ -103,7 +103,7 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
     alerts.retain(|alert| alert.queue.as_ref() == Some(&name));
     let (report, book) = (HOUR.report(&visit).await?, visit.app.book());
     let hour = report.queue(&name);
-    let used = hour.into_iter().flat_map(|hour| &hour.by_region);
+    let used = report.queues.iter().flat_map(|queue| &queue.by_region);
     let used = used.filter_map(|slice| Name::new(&slice.name).ok());
     for region in used.chain(book.config().server.regions.iter().cloned()) {
         regions.entry(region).or_default();

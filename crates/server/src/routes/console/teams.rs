@@ -142,7 +142,7 @@ impl Teams<'_> {
             (format!("{:.0}", seat.rating))
             @if let Some(bonus) = bonus {
                 span.note.parts {
-                    (format!("{:.0} {} {bonus:+.0}", seat.rating - bonus, visit.say("and party bonus", "+ 파티 보정")))
+                    (format!("{:.0}{} {bonus:+.0}", seat.rating - bonus, visit.say(", party bonus", ", 파티 보정")))
                 }
             }
             @if size > 1 {
