@@ -66,11 +66,14 @@ impl Owner {
                 }
                 () = tokio::time::sleep_until(tick_at.into()) => {
                     self.tick(pool, &rules).await?;
-                    tick_at = next_tick(&rules);
-                    if tick_at >= forecast_at {
+                    let started = Instant::now();
+                    if started >= forecast_at {
                         self.share_forecast(pool, *position).await?;
-                        forecast_at = tick_at + FORECAST_EVERY;
+                        // On a starved machine, forecasts still take only a fifth of the time.
+                        forecast_at = Instant::now() + FORECAST_EVERY.max(started.elapsed() * 4);
                     }
+                    // Set last: a tick that a slow forecast made overdue would skip the events.
+                    tick_at = next_tick(&rules);
                 }
             }
         }
