@@ -191,7 +191,8 @@ def test_links_lead_from_a_queue_to_a_match_a_player_and_the_splitter(
 def test_the_leaderboard_is_paged_and_searched(full: Server, visit: Visit) -> None:
     page = visit(f"{full.url}/console/leaderboard")
     page.get_by_role("link", name="Next page").click()
-    expect(page.locator("tbody td").first).to_have_text("51")
+    board = full.call("GET", f"/v1/ladders/{quote(LADDER, safe='')}/leaderboard")["players"]
+    expect(page.locator("tbody a")).to_have_text([player["id"] for player in board[50:]])
     page.get_by_role("searchbox").fill(SMURF)
     page.keyboard.press("Enter")
     page.get_by_role("link", name=SMURF).click()
