@@ -18,6 +18,8 @@ const ONE_GAME: f64 = 100.0;
 const KEPT_BY_A_GAME: f64 = 0.95;
 /// Tallies also fade with time, so that friends who meet once a week are not repeats.
 const HALF_LIFE_DAYS: f64 = 14.0;
+/// The lead of seven straight wins, from which further ones count for nothing.
+const UNCOUNTED_LEAD: f64 = 6.0;
 /// The lead of 14 straight wins.
 const FLAGGED_LEAD: f64 = 10.0;
 /// Fair games alternate this long about once in 65,000.
@@ -52,9 +54,11 @@ struct Opponent {
     lead: i16,
     /// How many games in a row were won by turns. It is negative if the last one was lost.
     turns: i8,
+    /// The rating that the present run of wins has added to the one that the rank follows.
+    gained: i16,
 }
 
-type StoredOpponent = (u16, u16, i16, i16, i8);
+type StoredOpponent = (u16, u16, i16, i16, i8, i16);
 
 /// The other side of one match.
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,13 +71,15 @@ pub(crate) struct Meeting {
     pub(crate) outcome: i8,
 }
 
-/// How much of a game counts, each from 0 to 1.
+/// How much of a game counts. The shares are from 0 to 1.
 #[derive(Clone, Copy)]
 pub(crate) struct Credit {
     /// Of the points that it earns.
     pub(crate) points: f64,
     /// Of the rating change, toward the rating that the rank follows.
     pub(crate) rating: f64,
+    /// The rating from a run's first wins, which the rank stops following once the run is long.
+    pub(crate) taken_back: f64,
 }
 
 impl Opponents {
@@ -92,19 +98,22 @@ impl Opponents {
 
     /// `expected` is the share of the other teams that the player was expected to beat.
     pub(crate) fn credit(&self, meeting: Meeting, expected: f64) -> Credit {
-        let contested = falling(expected, 0.85, 0.95) * falling(self.lead(meeting), 1.0, 6.0);
+        let contested =
+            falling(expected, 0.85, 0.95) * falling(self.lead(meeting), 1.0, UNCOUNTED_LEAD);
         let farmed = 1.0 - falling(f64::from(self.new_accounts) / ONE_GAME, 0.0, 3.0);
         let turns = self.find(meeting).map_or(0, |opponent| opponent.turns.unsigned_abs());
+        let long_run = self.find(meeting).filter(|_| self.lead(meeting) >= UNCOUNTED_LEAD);
         Credit {
             points: contested
                 * falling(turns.into(), 5.0, 9.0)
                 * (1.0 - meeting.new_accounts * farmed),
             rating: contested * (1.0 - meeting.new_accounts),
+            taken_back: long_run.map_or(0.0, |opponent| opponent.gained.into()),
         }
     }
 
-    /// Counts a game.
-    pub(crate) fn count(&mut self, meeting: Meeting) {
+    /// Counts a game, which had this credit and this rating change.
+    pub(crate) fn count(&mut self, meeting: Meeting, credit: Credit, rating_change: f64) {
         self.fade(KEPT_BY_A_GAME);
         let won = ONE_GAME * f64::from(meeting.outcome);
         self.new_accounts = (self.new_accounts + (won * meeting.new_accounts) as i16).max(0);
@@ -117,6 +126,9 @@ impl Opponents {
         opponent.hash = hash;
         opponent.games = opponent.games.saturating_add(1);
         opponent.met += ONE_GAME as i16;
+        let before = if opponent.lead > 0 { f64::from(opponent.gained) } else { 0.0 };
+        let gained = before - credit.taken_back + credit.rating * rating_change;
+        opponent.gained = (gained + 0.5).max(0.0) as i16;
         opponent.lead += won as i16;
         self.recent.truncate(OPPONENTS_KEPT - 1);
         let place = self.recent.partition_point(|other| other.met > opponent.met);
@@ -190,13 +202,13 @@ fn falling(value: f64, from: f64, to: f64) -> f64 {
 }
 
 impl From<StoredOpponent> for Opponent {
-    fn from((hash, games, met, lead, turns): StoredOpponent) -> Self {
-        Self { hash, games, met, lead, turns }
+    fn from((hash, games, met, lead, turns, gained): StoredOpponent) -> Self {
+        Self { hash, games, met, lead, turns, gained }
     }
 }
 
 impl From<Opponent> for StoredOpponent {
-    fn from(Opponent { hash, games, met, lead, turns }: Opponent) -> Self {
-        (hash, games, met, lead, turns)
+    fn from(Opponent { hash, games, met, lead, turns, gained }: Opponent) -> Self {
+        (hash, games, met, lead, turns, gained)
     }
 }

@@ -14,7 +14,7 @@ pub use language::Language;
 pub use result::{MatchResult, PlayedMatch, PlayerResult, TeamResult};
 pub use time::{BadTime, Span, Time};
 
-/// Rating points. Every model speaks in them: a population centres on 1500, with a spread near 300.
+/// Rating points. Every model speaks in them: a population centres on 1500.
 pub type Points = f64;
 
 /// The rating of a player about whom nothing is known.

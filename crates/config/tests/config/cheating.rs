@@ -93,7 +93,9 @@ impl<'a> Career<'a> {
             own.players.iter().for_each(|seat| self.settle(&seat.id, rating));
         }
         for game in 0..GAMES {
-            self.honest_game(cheat, &mut ChaCha8Rng::seed_from_u64(seed * GAMES + game));
+            // Every other seed mirrors the one before, so that a cheat gains nothing from the luck.
+            let sign = if seed.is_multiple_of(2) { 1.0 } else { -1.0 };
+            self.honest_game(cheat, sign, &mut ChaCha8Rng::seed_from_u64(seed / 2 * GAMES + game));
             let mut rigged = accomplices.clone();
             if cheat == Cheat::FarmThrowaways {
                 let others = rigged.teams[1..].iter_mut().flat_map(|team| &mut team.players);
@@ -114,8 +116,8 @@ impl<'a> Career<'a> {
     }
 
     /// A game against strangers who are matched by Ana's rating.
-    fn honest_game(&mut self, cheat: Cheat, luck: &mut ChaCha8Rng) {
-        let mut normal = |spread: f64| spread * luck.sample::<f64, _>(StandardNormal);
+    fn honest_game(&mut self, cheat: Cheat, sign: f64, luck: &mut ChaCha8Rng) {
+        let mut normal = |spread: f64| sign * spread * luck.sample::<f64, _>(StandardNormal);
         let rating = self.ladder.standing(&ANA).unwrap().skill().rating();
         let mut result = self.line_up(|career, _| career.new_account());
         let noise: Vec<f64> = self.sizes.iter().map(|_| normal(200.0)).collect();

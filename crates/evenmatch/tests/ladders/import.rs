@@ -21,7 +21,7 @@ fn a_real_history_is_stored_as_it_is_rated_and_only_once() {
         let stored = on_store("leaderboard");
         assert_eq!(
             column(&stored, "rating"),
-            column(&here.run("rate halo.csv.gz --json").json(), "rating")
+            column(&here.run("rate halo.csv.gz --order rank --json").json(), "rating")
         );
 
         let again = on_store("import halo.csv.gz");
@@ -119,6 +119,6 @@ fn a_rebuild_is_previewed_and_then_done() {
     );
     here.run("rebuild --ladder club --void 1 --void 7").fails(1, "no result `7`");
     assert_eq!(listed(), json!(["ana", "cy", "bo", "di"]));
-    here.run("rebuild --ladder club --void 1").done();
+    here.run("rebuild --ladder club --void 1 --recount").done();
     assert_eq!(listed(), json!(["cy", "di"]));
 }

@@ -41,7 +41,7 @@ fn filled(path: &str, value_of: impl Fn(&str) -> String) -> String {
 fn every_route_refuses_a_missing_key_and_one_of_too_small_a_scope() {
     let node = locked_node(CONFIG);
     let keys = SCOPES.map(|scope| holder_of(&node, &new_key(&node, scope)));
-    let (nobody, player) = (Client::new(node.url(), None), node.as_player("ana"));
+    let nobody = Client::new(node.url(), None);
     let mut public = Vec::new();
     for (method, path, operation) in operations(&node) {
         let status = |client: &Client| {
@@ -65,7 +65,8 @@ fn every_route_refuses_a_missing_key_and_one_of_too_small_a_scope() {
             );
         }
         if operation["x-player-token"] == false {
-            assert_eq!(status(&player), 403, "{method} {path}");
+            // A new token each time, since one of the routes ends them all.
+            assert_eq!(status(&node.as_player("ana")), 403, "{method} {path}");
         }
         let questions = ["/split", "/split/roster", "/split/assess", "/leaderboard/friends"];
         let only_asks = method == "GET" || questions.iter().any(|end| path.ends_with(end));

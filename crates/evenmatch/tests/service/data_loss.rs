@@ -18,8 +18,10 @@ fn play(node: &Node, first: &str, second: &str) {
 
 /// What a retention run, a new season or a new model would change.
 fn lasting(node: &Node) -> [Value; 3] {
-    ["/v1/events?limit=5", "/v1/ladders/duel/seasons", "/v1/ladders/duel/players/ana/history"]
-        .map(|path| node.get(path).expect(200))
+    let paths =
+        ["/v1/events?limit=5", "/v1/ladders/duel/seasons", "/v1/ladders/duel/players/ana/history"];
+    let [mut page, seasons, history] = paths.map(|path| node.get(path).expect(200));
+    [page["events"].take(), seasons, history]
 }
 
 /// Waits until the background jobs have had several turns, which takes a ticket's timeout.

@@ -3,7 +3,8 @@ use serde_json::json;
 
 use super::folder;
 
-const NO_PARTY_BONUS: &str = "[queues.q]\nteam_size = 2\nlimits = { spread = 400, team_gap = 25 }";
+const NO_PARTY_BONUS: &str =
+    "[queues.q]\nteam_size = 2\nmax_party_gap = 500\nlimits = { spread = 400, team_gap = 25 }";
 
 #[test]
 fn every_genre_that_init_writes_passes_a_strict_check() {

@@ -106,7 +106,7 @@ impl Ladder {
                     rating_change: change.points(),
                     learned: learned_share(change, team),
                 };
-                standing.opponents.count(meeting);
+                standing.opponents.count(meeting, game.credit, game.rating_change);
                 if config.rating.flags.enabled && result.teams.len() == 2 && change.flag.is_none() {
                     let flag = standing.opponents.flag(meeting, self.state.fill.players);
                     change.flag = flag.map(Box::new);

@@ -14,7 +14,8 @@ impl Referee<'_> {
         standing.decays_at = None;
         standing.record.count(game.kind);
         let kept = f64::from(standing.unproven) * (1.0 - game.credit.rating * game.learned);
-        let unproven = kept + (1.0 - game.credit.rating) * game.rating_change;
+        let unproven =
+            kept + (1.0 - game.credit.rating) * game.rating_change + game.credit.taken_back;
         standing.unproven = if unproven < 0.01 { 0.0 } else { unproven as f32 };
         if let Some(before) = standing.total {
             let earned = self.earnings(standing, before, game, change);

@@ -41,6 +41,7 @@ pub struct EvenConfig {
     pub form_days: f64,
     /// What a newcomer gains over a career by practice alone. It adds points to the pool, so lower
     /// `start` by as much.
+    /// With 0, none is learned either.
     pub growth: Points,
     /// The games in which half of that growth comes.
     pub growth_games: f64,

@@ -74,12 +74,14 @@ impl Prior {
     pub(super) fn new(config: &EvenConfig) -> Self {
         let mut prior = Self { units: [0.0; PARAMETERS], least: [-FURTHEST; PARAMETERS] };
         let form = if config.form > 0.0 { (0.2 * config.deviation).powi(2) } else { 0.0 };
+        // A config that turns growth off, as one that turns form off, is taken at its word.
+        let growth = if config.growth == 0.0 { 0.0 } else { config.deviation / 3.0 };
         for (parameter, unit) in [
             (Parameter::Noise, 0.4),
             (Parameter::Drift, config.drift_doubt),
             (Parameter::DailyDrift, config.drift_doubt),
-            (Parameter::Growth, config.deviation / 3.0),
-            (Parameter::LateGrowth, config.deviation / 3.0),
+            (Parameter::Growth, growth),
+            (Parameter::LateGrowth, growth),
             (Parameter::Start, config.deviation / 4.0),
             (Parameter::Margin, 0.3),
             (Parameter::Stats, 0.3),

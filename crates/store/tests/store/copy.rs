@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use evenmatch_engine::commands::{Sender, Submit};
-use evenmatch_store::{Location, Store, board, copy, events, queues, tickets};
+use evenmatch_store::{Location, Store, board, copy, events, queues};
 use serde_json::{from_value, json};
 
 use crate::world::{World, on_both_engines};

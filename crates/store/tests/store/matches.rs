@@ -22,6 +22,7 @@ const CONFIG: &str = r#"
     team_size = 2
     ladder = "fours"
     [queues.hosted]
+    [queues.fights]
     [queues.race]
     teams = 3
     min_teams = 2
@@ -401,13 +402,13 @@ fn a_ticket_is_matched_on_the_rating_of_its_character() {
         for (round, (character, ranks)) in
             [("ken", [1, 2]), ("ryu", [2, 1])].repeat(8).into_iter().enumerate()
         {
-            let game = world.duel("exclusive", &format!("ana-{round}"), &format!("bo-{round}"));
+            let game = world.duel("fights", &format!("ana-{round}"), &format!("bo-{round}"));
             let players = json!([{ "id": "ana", "character": character }]);
             world.report(&game, json!({ "ranks": ranks, "players": players })).unwrap();
         }
         let matched_at = |character: &str| {
             let players = json!([{ "id": "ana", "character": character }]);
-            let request = json!({ "id": character, "queue": "exclusive", "players": players });
+            let request = json!({ "id": character, "queue": "fights", "players": players });
             let ticket = world.submit(request).unwrap().ticket;
             world.cancel(character).unwrap();
             ticket.players[0].rating.unwrap()
