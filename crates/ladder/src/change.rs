@@ -184,10 +184,16 @@ pub fn without_suspicion(mut change: evenmatch_rating::Change) -> evenmatch_rati
 }
 
 impl RankChange {
-    /// Tells the pull as part of the result. On its own, it gives the hidden rating away.
+    /// Tells the pull, the ceiling and any discount as part of the result. On its own, each gives
+    /// the hidden rating away.
     pub fn hide_pull(&mut self) {
         let (reasons, points) = (std::mem::take(&mut self.reasons), self.points);
-        let is_earned = |reason: &&Reason| matches!(reason.cause, Cause::Result | Cause::Pull);
+        let is_earned = |reason: &&Reason| {
+            matches!(
+                reason.cause,
+                Cause::Result | Cause::Pull | Cause::Ceiling | Cause::Uncontested
+            )
+        };
         self.add(Cause::Result, reasons.iter().filter(is_earned).map(|reason| reason.points).sum());
         self.reasons.extend(reasons.iter().filter(|reason| !is_earned(reason)).copied());
         self.points = points;

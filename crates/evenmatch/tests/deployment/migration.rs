@@ -192,7 +192,8 @@ fn a_migration_of_sqlite_that_is_killed_loses_nothing() {
                 if release.folder.read("log").contains("\"address\"") {
                     node.kill().unwrap();
                 }
-                Some(node.try_wait().unwrap()?.signal().expect(&release.folder.read("log")))
+                let signal = node.try_wait().unwrap()?.signal();
+                Some(signal.unwrap_or_else(|| panic!("{}", release.folder.read("log"))))
             });
             signal == SIGXFSZ && !release.folder.read("log").contains("\"address\"")
         };

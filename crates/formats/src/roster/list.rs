@@ -79,8 +79,8 @@ pub(super) fn read(texts: &[Text], dialect: &Dialect, options: &SplitOptions) ->
         let is_listed = row.is_numbered || row.is_reserve;
         let is_rated = line.as_ref().is_ok_and(|line| line.description.is_rated());
         let has_tier = || terms(row.body, dialect).iter().any(|term| term.is_full_tier());
-        let is_around_the_list =
-            is_sign_up && !is_listed && !(has_begun && is_rated) && !has_tier();
+        let is_in_the_list = is_listed || (has_begun && is_rated);
+        let is_around_the_list = is_sign_up && !is_in_the_list && !has_tier();
         let is_title = !is_listed && !has_tier() && is_title(row.body, &line, dialect);
         if row.is_sample || is_around_the_list || is_title || is_decoration(row.body, dialect) {
             listing.show(Shown::NotAPlayer, *number, text);

@@ -13,7 +13,7 @@ use super::keys::alias;
 use super::rows::{self, Replacement};
 use super::{
     ActRecord, FlagRecord, HistoryEntry, StoredResult, acts, batch, flags, history, results,
-    revisions, standings,
+    standings,
 };
 use crate::sql::{Db, Value, params};
 use crate::{Result, Tx, players};
@@ -85,7 +85,14 @@ pub fn erase(tx: &mut Tx<'_>, id: &PlayerId) -> Result<()> {
 
 /// Renames those of a player's results whose ids were made from theirs.
 fn rename_results(tx: &mut Tx<'_>, generation: &Generation, key: u64, id: &PlayerId) -> Result<()> {
-    let positions = revisions::results_of(tx, generation, key, None)?;
+    // Void and unrated results count too.
+    let positions: Vec<u64> = tx.all(
+        "SELECT COALESCE(j.revises, j.position) FROM ladder_changes c CROSS JOIN ladder_journal j
+         WHERE c.generation = $1 AND c.player = $2 AND j.ladder = $3 AND j.position = c.number / 2
+         UNION SELECT position FROM ladder_unrated WHERE player = $2 AND ladder = $3",
+        params![generation.id, key, generation.ladder],
+        |row| row.get(0),
+    )?;
     let query = tx.ask_keys(
         "SELECT position, match_id, COALESCE(voided, corrected) FROM ladder_journal
          WHERE ladder = $1 AND match_id IS NOT NULL AND position = ANY($2)",

@@ -89,7 +89,7 @@ impl Node {
         crash: Option<Crash>,
         dice: &mut Dice,
     ) -> Vec<Call> {
-        self.now = self.now + TURN;
+        self.now += TURN;
         self.follow_events(dice);
         let mut batch = Records::unloaded();
         let statuses: Vec<u16> = requests.iter().map(|it| self.serve(it, &mut batch)).collect();
