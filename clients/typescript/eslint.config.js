@@ -11,4 +11,10 @@ export default defineConfig(
       parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname },
     },
   },
+  {
+    // The example game runs as it is, with no compiler.
+    files: ["examples/race/**"],
+    extends: [typescript.configs.disableTypeChecked],
+    rules: { "no-undef": "off" },
+  },
 );
