@@ -287,7 +287,7 @@ impl Dialect {
             // In `B 1500` and `다 1520점`, the letter is a name or a role.
             [one]
                 if is_divided
-                    && typed.chars().count() == 1
+                    && typed.trim().chars().count() == 1
                     && count(one).is_some_and(|n| n > 100) =>
             {
                 return None;

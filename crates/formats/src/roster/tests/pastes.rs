@@ -114,6 +114,8 @@ fn the_name_is_what_is_neither_skill_nor_role() {
         ("Bo mid/top Gold 2", "Bo=1600 mid top"),
         ("민수골2 미드", "민수=1600 mid"),
         ("민수 골2미드", "민수=1600 mid"),
+        ("민수 정글 빼고 다 1520", "민수=1520 adc mid support top"),
+        ("민수 정글 빼고 다 1520점", "민수=1520 adc mid support top"),
         ("민수에메2상관 없음", "민수=1920"),
         ("민수플3(전시즌 에메4)미드", "민수=1720 mid"),
         ("민수 플3(전시즌 에메4) 미드", "민수=1720 mid"),
