@@ -85,7 +85,8 @@ def measure(service: Service, numbers: range, dice: random.Random) -> dict[str, 
         "a player's page": lambda n: f"player?id={quote(id_of(n))}",
     }
     medians = {}
-    for page, address in pages.items():
+    # Only the second pass counts. During the first, the index takes in the last players.
+    for page, address in [*pages.items()] * 2:
         times = []
         for number in chosen * ROUNDS:
             started = time.perf_counter()
