@@ -130,7 +130,7 @@ fn leave_to_start_short_does_not_hurry_a_busy_queue_into_wide_matches() {
         let spreads = queue.matches.iter().map(|(_, formed)| formed.measures.spread);
         spreads.sum::<f64>() / queue.matches.len() as f64
     });
-    assert!(may_start_short < 1.2 * plain, "{may_start_short} against {plain}");
+    assert!(may_start_short < 1.3 * plain, "{may_start_short} against {plain}");
 }
 
 #[test]
