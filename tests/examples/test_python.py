@@ -100,7 +100,9 @@ def test_a_generated_client_runs_the_whole_loop(
     command = [*generate, f"--url={server.url}/openapi.json", *options]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True)
     # It reads neither the metrics' format nor JSON lines. Nothing else may be left out.
-    assert done.stderr.count("WARNING") == done.stderr.count("Unsupported content_type"), done.stderr
+    assert done.stderr.count("WARNING") == done.stderr.count("Unsupported content_type"), (
+        done.stderr
+    )
     monkeypatch.syspath_prepend(tmp_path)
     generated, models = (
         importlib.import_module(name) for name in ["generated", "generated.models"]

@@ -5,11 +5,13 @@ use serde_json::{Map, Value, json};
 const REFERENCE: &str = "#/components/schemas/";
 
 /// `schemars` writes the fields that all variants share, such as an event's `position`, beside the
-/// list of variants, where generators lose them. This makes each variant a whole, named schema.
+/// list of variants, where generators lose them, and NSwag cannot compile a list of unnamed ones.
+/// This makes each variant a whole, named schema.
 pub(super) fn name_variants(schemas: &mut Map<String, Value>) {
     let originals = schemas.clone();
     for (name, schema) in &originals {
-        if schema.get("properties").is_none() || choices(schema).is_none() {
+        let has_fields = |schema: &Value| schema.get("properties").is_some();
+        if !choices(schema).is_some_and(|all| has_fields(schema) || all.iter().all(has_fields)) {
             continue;
         }
         let mut references = Vec::new();
