@@ -49,6 +49,8 @@ pub enum Refusal {
     NotInRoom { player: PlayerId, kind: RoomKind },
     #[error("`{player}` is already in `{room}`, and must leave it first")]
     InAnotherRoom { player: PlayerId, room: GroupId },
+    #[error("`{player}` has already invited you to `{room}`: accept or decline that first")]
+    AlreadyInvited { player: PlayerId, room: GroupId },
     #[error("the {kind} is {status}")]
     RoomEnded { kind: RoomKind, status: RoomStatus },
     /// There is no room for more members, teammates or invitations.

@@ -66,6 +66,15 @@ fn a_challenge_waits_for_a_busy_player_until_it_expires() {
 }
 
 #[test]
+fn a_challenge_that_crosses_another_is_refused_and_names_the_one_to_accept() {
+    let mut world = World::new(CONFIG);
+    challenge(&mut world, plan("duel", 1)).unwrap();
+    let (plan, opponent) = (Some(plan("duel", 1)), Some((id("ana"), false)));
+    let crossing = world.run(OpenRoom { plan, opponent, ..opening("d", "bo") });
+    assert_eq!(crossing, Err(Refusal::AlreadyInvited { player: id("ana"), room: id("c") }));
+}
+
+#[test]
 fn a_party_challenges_a_party() {
     let mut world = World::new(CONFIG);
     world.party("p", &["ana", "al"]);

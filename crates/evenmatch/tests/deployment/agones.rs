@@ -152,9 +152,10 @@ fn a_fleet_that_stays_full_costs_one_match_and_ends_at_the_queues_timeout() {
     let agones = Endpoint::start(|_| Answer::Status(429));
     let allocator = format!("[allocator]\nkind = 'agones'\nurl = '{}'\nattempts = 1", agones.url);
     let node = start(&format!("timeout = '3s'\n{allocator}"), &[]);
-    let reason = reason_for_no_server(&node);
-    assert_eq!(reason, "could not allocate a game server: every game server is busy");
+    ["ana", "bo"].iter().for_each(|player| join(&node, player));
     assert_eq!(node.get("/v1/tickets/ana?wait=60s").expect(200)["status"], "expired");
+    let reason = &events(&node, "match.aborted")[0]["match"]["reason"];
+    assert_eq!(reason, "could not allocate a game server: every game server is busy");
     assert!(agones.requests().len() > 1 && events(&node, "match.aborted").len() <= 2);
 }
 

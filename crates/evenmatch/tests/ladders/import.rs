@@ -18,15 +18,15 @@ fn a_real_history_is_stored_as_it_is_rated_and_only_once() {
             here.run(&format!("{call} --ladder club --database {database} --json")).json()
         };
         assert_eq!(on_store("import halo.csv.gz")["imported"], 972);
-        let stored = on_store("leaderboard");
+        let stored = on_store("leaderboard --order rating");
         assert_eq!(
             column(&stored, "rating"),
-            column(&here.run("rate halo.csv.gz --order rank --json").json(), "rating")
+            column(&here.run("rate halo.csv.gz --order rating --json").json(), "rating")
         );
 
         let again = on_store("import halo.csv.gz");
         assert_eq!([&again["imported"], &again["repeated"]], [0, 972]);
-        assert!(on_store("leaderboard") == stored);
+        assert!(on_store("leaderboard --order rating") == stored);
     }
 }
 

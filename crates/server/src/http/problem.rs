@@ -218,6 +218,10 @@ impl From<Refusal> for Problem {
                 (about.player, about.room_id) = (Some(player), Some(room));
                 conflict("already-in-room")
             }
+            Refusal::AlreadyInvited { player, room } => {
+                (about.player, about.room_id) = (Some(player), Some(room));
+                conflict("already-invited")
+            }
             Refusal::RoomEnded { .. } => conflict("room-ended"),
             Refusal::RoomFull(_) => conflict("room-full"),
             Refusal::NotReady(player) => {

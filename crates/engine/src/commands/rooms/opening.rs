@@ -3,7 +3,7 @@
 use evenmatch_matcher::Seat;
 use evenmatch_terms::{Fault, GroupId, MatchId, Name, PlayerId};
 
-use super::draft::{Draft, find, needs_room};
+use super::draft::{Draft, find, needs_room, room_of};
 use super::joining::{Arrival, join};
 use crate::command::Command;
 use crate::commands::private_match::{check_free, check_plan, needs_for_match};
@@ -47,6 +47,12 @@ impl Command for OpenRoom {
     fn needs(&self, needs: &mut Needs<'_>) {
         needs.room(&self.id);
         self.leader.needs(needs, self.plan.as_ref());
+        if let Some((opponent, _)) = &self.opponent
+            && let Some(theirs) =
+                needs.player(opponent).and_then(|it| room_of(it, RoomKind::Challenge))
+        {
+            needs.room(theirs);
+        }
     }
 
     fn decide(&self, step: &mut Step<'_>) -> Result<Room, Refusal> {
@@ -68,6 +74,7 @@ impl Command for OpenRoom {
         if queue.config().team_count() < 2 {
             return Err(Fault::at("queue", "its matches have no opponents: open a lobby").into());
         }
+        check_not_crossed(step, &self.leader.player, opponent)?;
         invite(step, &mut draft, opponent, 1, Wishes::default()).with_party = *with_party;
         let joined = join(step, &mut draft, &self.leader, Some(0));
         if draft.room.member(opponent).is_some() {
@@ -79,6 +86,21 @@ impl Command for OpenRoom {
 
     fn is_new_load(&self) -> bool {
         true
+    }
+}
+
+/// Two who challenged each other would each be in a room, and so neither could accept.
+fn check_not_crossed(
+    step: &Step<'_>,
+    player: &PlayerId,
+    opponent: &PlayerId,
+) -> Result<(), Refusal> {
+    let theirs = step.records.players.get(opponent).and_then(|it| room_of(it, RoomKind::Challenge));
+    match theirs.and_then(|id| find(step, id)).filter(|room| room.invitation(player).is_some()) {
+        Some(room) => {
+            Err(Refusal::AlreadyInvited { player: opponent.clone(), room: room.id.clone() })
+        }
+        None => Ok(()),
     }
 }
 
