@@ -7,7 +7,8 @@ const VICTORY: &str = "1:가람+나래 2:다온+라온";
 
 #[test]
 fn each_reported_history_gives_its_right_result() {
-    let cases: [(&str, &[(&str, &str)], &str); 12] = [
+    type Columns<'a> = &'a [(&'a str, &'a str)];
+    let cases: [(&str, Columns, &str); 12] = [
         (
             "03-wide-players-a.csv",
             &[],

@@ -65,7 +65,8 @@ fn wait_among(config: &str, others: u32, later: i64, other: impl Fn(u32) -> Valu
 #[test]
 fn tickets_that_can_meet_no_one_delay_nobody() {
     let rule = |rule: &str| format!("attributes = [{{ name = 'x', {rule} }}]");
-    let hopeless: [(String, fn(u32) -> Value); 5] = [
+    type Fields = fn(u32) -> Value;
+    let hopeless: [(String, Fields); 5] = [
         (String::new(), |number| json!({"region": format!("r{number}")})),
         (String::new(), |number| json!({"platform": format!("x{number}"), "crossplay": false})),
         (String::new(), |_| json!({"rating_range": {"below": 0, "above": 0}})),
