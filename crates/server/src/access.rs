@@ -55,7 +55,7 @@ impl Access {
     pub(crate) const ADMIN: Self =
         Self { scope: Some(Scope::Admin), players: false, is_login: false };
 
-    /// Also lets player tokens in. The route must then keep each to their own affairs.
+    /// Also lets player tokens in. The handler must then check that a token acts only for its player.
     pub(crate) const fn or_player(self) -> Self {
         Self { players: true, ..self }
     }
@@ -230,8 +230,8 @@ impl Gate {
     }
 
     /// Forgets the callers who have gone quiet.
-    pub(crate) fn tidy(&self) {
-        self.quotas.tidy();
+    pub(crate) fn forget_idle(&self) {
+        self.quotas.forget_idle();
     }
 }
 

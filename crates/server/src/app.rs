@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use evenmatch_engine::{Command, Rulebook};
 use evenmatch_store::leases::Lease;
 use evenmatch_store::{Db, Error, Pending, Store, Tx, queues};
-use evenmatch_terms::Name;
+use evenmatch_telemetry::Report;
+use evenmatch_terms::{Name, Time};
 use parking_lot::RwLock;
 use tokio::sync::watch;
 
 use crate::access::Gate;
 use crate::feed::Feed;
+use crate::health::{ExperimentCache, HealthCache};
 use crate::join_tokens::JoinKey;
 use crate::login::Logins;
 use crate::metrics::Metrics;
@@ -24,8 +26,10 @@ pub(crate) struct App {
     pub(crate) logins: Logins,
     pub(crate) join_key: JoinKey,
     pub(crate) metrics: Metrics,
-    pub(crate) health: crate::routes::health::Folds,
-    pub(crate) tallies: crate::routes::experiments::Tallies,
+    pub(crate) health_cache: HealthCache,
+    pub(crate) experiment_cache: ExperimentCache,
+    /// The OpenAPI document, which is written when it is first asked for.
+    pub(crate) openapi: LazyLock<String>,
     /// This process's name in leases and logs.
     pub(crate) node: String,
     /// The jobs that are this node's to do.
@@ -67,6 +71,15 @@ impl App {
     ) -> Pending<T> {
         let book = self.book();
         self.store.read(move |db| work(db, &book))
+    }
+
+    /// The health report of a period, under the config in force.
+    pub(crate) async fn health_report(
+        &self,
+        from: Option<Time>,
+        to: Option<Time>,
+    ) -> Result<Report, Error> {
+        self.health_cache.report(&self.store, self.book().config(), from, to).await
     }
 
     /// Ends when the node is told to stop. Whatever waits for long must also wait for this.

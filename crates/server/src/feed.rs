@@ -228,14 +228,14 @@ impl Follower {
     pub(crate) async fn step(&mut self) -> Result<Events, Error> {
         let Some((topic, inbox)) = self.topic.clone() else {
             let _ = self.feed.head.subscribe().wait_for(|head| *head > self.cursor).await;
-            return self.turn_page().await;
+            return self.next_page().await;
         };
         if self.cursor < self.inbox_from {
             let mut page = match &topic {
                 Topic::Player(player) if self.inbox_from - self.cursor > PAGE as u64 => {
-                    self.turn_page_of(player.clone()).await?
+                    self.next_page_of(player.clone()).await?
                 }
-                _ => self.turn_page().await?,
+                _ => self.next_page().await?,
             };
             page.retain(|event| event.event.topics().contains(&topic));
             return Ok(page);
@@ -255,7 +255,7 @@ impl Follower {
     }
 
     /// Reads only the events that name the player, so it costs nothing to pass over the rest.
-    async fn turn_page_of(&mut self, player: PlayerId) -> Result<Events, Error> {
+    async fn next_page_of(&mut self, player: PlayerId) -> Result<Events, Error> {
         let span = (self.cursor, self.inbox_from);
         let (page, next) =
             self.feed.store.read(move |db| mentions::page(db, &player, span, PAGE)).await?;
@@ -263,7 +263,7 @@ impl Follower {
         Ok(page.into_iter().map(Arc::new).collect())
     }
 
-    async fn turn_page(&mut self) -> Result<Events, Error> {
+    async fn next_page(&mut self) -> Result<Events, Error> {
         let page = self.feed.page(self.cursor).await?;
         self.cursor = page.last().map_or(self.cursor, |event| event.position);
         Ok(page)

@@ -7,6 +7,7 @@ mod access;
 mod admin;
 mod app;
 mod feed;
+mod health;
 mod http;
 mod jobs;
 mod join_tokens;

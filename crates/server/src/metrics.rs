@@ -10,36 +10,36 @@ use prometheus_client::registry::{Metric, Registry};
 
 pub(crate) struct Metrics {
     registry: Mutex<Registry>,
-    pub(crate) requests: Family<Answered, Counter>,
+    pub(crate) requests: Family<RequestLabels, Counter>,
     pub(crate) request_seconds: Histogram,
     pub(crate) connections: Gauge,
-    pub(crate) waiting: Family<OfQueue, Gauge>,
-    pub(crate) matches: Family<OfQueue, Counter>,
-    pub(crate) wait_seconds: Family<OfQueue, Histogram>,
-    pub(crate) tick_seconds: Family<OfQueue, Histogram>,
-    pub(crate) job_failures: Family<OfJob, Counter>,
+    pub(crate) waiting: Family<QueueLabels, Gauge>,
+    pub(crate) matches: Family<QueueLabels, Counter>,
+    pub(crate) wait_seconds: Family<QueueLabels, Histogram>,
+    pub(crate) tick_seconds: Family<QueueLabels, Histogram>,
+    pub(crate) job_failures: Family<JobLabels, Counter>,
     pub(crate) event_position: Gauge,
     pub(crate) config_version: Gauge,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-pub(crate) struct Answered {
+pub(crate) struct RequestLabels {
     pub(crate) method: &'static str,
     pub(crate) route: &'static str,
     pub(crate) status: u16,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-pub(crate) struct OfQueue {
+pub(crate) struct QueueLabels {
     queue: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-pub(crate) struct OfJob {
+pub(crate) struct JobLabels {
     pub(crate) job_name: &'static str,
 }
 
-impl OfQueue {
+impl QueueLabels {
     pub(crate) fn new(queue: &str) -> Self {
         Self { queue: queue.into() }
     }
@@ -86,7 +86,7 @@ impl Metrics {
 
     /// Shows a job's failures as 0, since an alert on an increase misses a counter's first value.
     pub(crate) fn expect_job(&self, job_name: &'static str) {
-        self.job_failures.get_or_create(&OfJob { job_name }).inc_by(0);
+        self.job_failures.get_or_create(&JobLabels { job_name }).inc_by(0);
     }
 
     /// All of them, in the OpenMetrics text format.

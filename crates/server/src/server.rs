@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use evenmatch_config::Config;
@@ -100,8 +100,9 @@ impl Server {
             gate: Gate::new(&root_keys),
             logins: Default::default(),
             metrics: Metrics::new(),
-            health: Default::default(),
-            tallies: Default::default(),
+            health_cache: Default::default(),
+            experiment_cache: Default::default(),
+            openapi: LazyLock::new(|| routes::all().document().to_string()),
             node: access::random_text(6)?,
             leases: watch::Sender::default(),
             queues: Default::default(),

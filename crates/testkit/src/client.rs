@@ -1,17 +1,23 @@
 //! A blocking HTTP client that reads like the request it sends.
 
 use std::io::{BufRead, BufReader};
+use std::sync::Arc;
 use std::time::Duration;
 
+use reqwest::blocking::{self, Response};
+use reqwest::header::HeaderMap;
+use reqwest::{Method, redirect};
+use rustls::{ClientConfig, RootCertStore};
 use serde_json::Value;
-use ureq::Agent;
-use ureq::http::{HeaderMap, Request, Response};
+
+/// So that a request which hangs fails its test.
+const TIMEOUT: Duration = Duration::from_secs(90);
 
 /// Calls one server, with one key or none.
 #[derive(Clone)]
 pub struct Client {
     url: String,
-    agent: Agent,
+    http: blocking::Client,
     headers: Vec<(String, String)>,
 }
 
@@ -26,14 +32,21 @@ pub struct Reply {
     pub text: String,
 }
 
+/// A client with connections of its own, which uses no proxy and follows no redirect.
+pub fn http_client() -> blocking::Client {
+    // It only speaks plain HTTP, but cannot be built without TLS settings.
+    #[allow(deprecated, reason = "ring is the provider that the server is built with")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    let tls = tls.unwrap().with_root_certificates(RootCertStore::empty()).with_no_client_auth();
+    let builder = blocking::Client::builder().tls_backend_preconfigured(tls);
+    builder.no_proxy().redirect(redirect::Policy::none()).build().unwrap()
+}
+
 impl Client {
     /// A client of the server at `url`, such as `http://127.0.0.1:7700`.
     pub fn new(url: &str, key: Option<&str>) -> Self {
-        let config =
-            Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0);
-        let config =
-            config.allow_non_standard_methods(true).timeout_global(Some(Duration::from_secs(90)));
-        let client = Self { url: url.into(), agent: config.build().into(), headers: Vec::new() };
+        let client = Self { url: url.into(), http: http_client(), headers: Vec::new() };
         key.map_or_else(|| client.clone(), |key| client.with_key(key))
     }
 
@@ -76,41 +89,34 @@ impl Client {
     }
 
     /// Any request. An error means that no whole answer came.
-    pub fn send(&self, method: &str, path: &str, body: &str) -> Result<Reply, ureq::Error> {
-        let (parts, mut body) = self.run(method, path, body)?.into_parts();
-        let text = body.with_config().limit(u64::MAX).read_to_string()?;
-        Ok(Reply { status: parts.status.as_u16(), headers: parts.headers, text })
+    pub fn send(&self, method: &str, path: &str, body: &str) -> reqwest::Result<Reply> {
+        let response = self.run(method, path, body)?;
+        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        Ok(Reply { status, headers, text: String::from_utf8(response.bytes()?.into()).unwrap() })
     }
 
     /// The data of each server-sent event, until the stream ends or breaks.
-    pub fn stream(&self, path: &str) -> Result<impl Iterator<Item = Value> + use<>, ureq::Error> {
+    pub fn stream(&self, path: &str) -> reqwest::Result<impl Iterator<Item = Value> + use<>> {
         let lines = self.lines(path)?.lines().map_while(Result::ok);
         Ok(lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok()))
     }
 
     /// A stream of server-sent events, as it comes.
-    pub fn lines(&self, path: &str) -> Result<impl BufRead + use<>, ureq::Error> {
+    pub fn lines(&self, path: &str) -> reqwest::Result<impl BufRead + use<>> {
         let response = self.with_header("accept", "text/event-stream").run("GET", path, "")?;
-        if response.status() != 200 {
-            return Err(ureq::Error::StatusCode(response.status().as_u16()));
-        }
-        Ok(BufReader::new(response.into_body().into_reader()))
+        response.error_for_status().map(BufReader::new)
     }
 
-    fn run(
-        &self,
-        method: &str,
-        path: &str,
-        body: &str,
-    ) -> Result<Response<ureq::Body>, ureq::Error> {
-        let mut request = Request::builder().method(method).uri([&self.url, path].concat());
+    fn run(&self, method: &str, path: &str, body: &str) -> reqwest::Result<Response> {
+        let method = Method::from_bytes(method.as_bytes()).unwrap();
+        let mut request = self.http.request(method, [&self.url, path].concat()).timeout(TIMEOUT);
         for (name, value) in &self.headers {
             request = request.header(name, value);
         }
         if body.is_empty() {
-            return self.agent.run(request.body(())?);
+            return request.send();
         }
-        self.agent.run(request.header("content-type", "application/json").body(body)?)
+        request.header("content-type", "application/json").body(body.to_owned()).send()
     }
 }
 

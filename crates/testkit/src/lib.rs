@@ -8,8 +8,10 @@
 pub mod checker;
 pub mod history;
 
+#[cfg(feature = "server")]
 mod client;
 mod daemon;
+#[cfg(feature = "server")]
 mod node;
 mod pgbouncer;
 mod postgres;
@@ -19,7 +21,9 @@ mod run;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub use client::{Client, Reply};
+#[cfg(feature = "server")]
+pub use client::{Client, Reply, http_client};
+#[cfg(feature = "server")]
 pub use node::Node;
 pub use pgbouncer::PgBouncer;
 pub use postgres::{Postgres, postgres_url, psql};
@@ -48,7 +52,7 @@ pub fn eventually<T>(awaited: &str, mut ask: impl FnMut() -> Option<T>) -> T {
         }
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
-    panic!("waited in vain for {awaited}");
+    panic!("timed out waiting for {awaited}");
 }
 
 fn skip<T>(needed: &str) -> Option<T> {

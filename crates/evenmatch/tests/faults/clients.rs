@@ -160,9 +160,7 @@ impl<'a> Backend<'a> {
         let (method, path, body) = spell(&request);
         let response =
             self.line.send((method, &path), &[("content-type", "application/json")], &body);
-        let whole = response.and_then(|mut response| {
-            Some((response.status(), response.body_mut().read_to_string().ok()?))
-        });
+        let whole = response.and_then(|response| Some((response.status(), response.text().ok()?)));
         let answer = match &whole {
             Some((status, text)) if status.is_success() => serde_json::from_str(text).expect(text),
             _ => Answer::default(),
@@ -221,7 +219,7 @@ pub(crate) fn read(wire: &Wire, filter: Filter, mut dice: Dice) -> Reading {
             line.send(("GET", &path), &headers, "").filter(|stream| stream.status() == 200);
         let Some(stream) = stream else { continue };
         reading.connections += 1;
-        for (id, event) in blocks(BufReader::new(stream.into_body().into_reader())) {
+        for (id, event) in blocks(BufReader::new(stream)) {
             last_id = id.unwrap_or(last_id);
             reading.events.extend(event);
             if reading.events.last().is_some_and(Event::is_last_mark) {

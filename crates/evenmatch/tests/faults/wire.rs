@@ -3,9 +3,9 @@
 use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 
+use evenmatch_testkit::http_client;
 use rand::RngExt;
-use ureq::http::{Request, Response};
-use ureq::{Agent, Body};
+use reqwest::blocking::{Client, Response};
 
 use crate::Dice;
 
@@ -32,7 +32,7 @@ pub(crate) struct Wire {
 /// One client's line to the cluster. It stays with a node until told to hop.
 pub(crate) struct Line<'a> {
     wire: &'a Wire,
-    agent: Agent,
+    http: Client,
     node: usize,
 }
 
@@ -65,9 +65,7 @@ impl Wire {
     }
 
     pub(crate) fn line(&self, dice: &mut Dice) -> Line<'_> {
-        let config = Agent::config_builder().http_status_as_error(false).proxy(None);
-        let agent = config.timeout_global(Some(PATIENCE)).build().into();
-        Line { wire: self, agent, node: dice.random_range(0..600) }
+        Line { wire: self, http: http_client(), node: dice.random_range(0..600) }
     }
 }
 
@@ -86,15 +84,12 @@ impl Line<'_> {
         (method, path): (&str, &str),
         headers: &[(&str, &str)],
         body: &str,
-    ) -> Option<Response<Body>> {
-        let request = Request::builder().method(method).uri(self.wire.url(self.node)? + path);
-        let request = request.header("authorization", format!("Bearer {}", self.wire.key));
+    ) -> Option<Response> {
+        let request = self.http.request(method.parse().unwrap(), self.wire.url(self.node)? + path);
+        let request = request.bearer_auth(&self.wire.key).timeout(PATIENCE);
         let request =
             headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-        match body {
-            "" => self.agent.run(request.body(()).unwrap()).ok(),
-            _ => self.agent.run(request.body(body).unwrap()).ok(),
-        }
+        request.body(body.to_owned()).send().ok()
     }
 }
 

@@ -255,8 +255,12 @@ fn without_a_key_no_web_page_can_drive_it() {
     let preflight = page.send("OPTIONS", "/v1/tickets", "").unwrap();
     assert_eq!(
         (preflight.status, preflight.header("access-control-allow-origin")),
-        (204, "https://play.example")
+        (200, "https://play.example")
     );
+    assert!(preflight.header("access-control-allow-headers").contains("authorization"));
+    let stranger = page.with_header("origin", "https://elsewhere.example");
+    let preflight = stranger.send("OPTIONS", "/v1/tickets", "").unwrap();
+    assert_eq!(preflight.header("access-control-allow-origin"), "");
     assert_eq!(
         page.join("duel", "bo").header("access-control-allow-origin"),
         "https://play.example"

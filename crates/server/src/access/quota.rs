@@ -128,7 +128,7 @@ impl Quotas {
     }
 
     /// Forgets the callers who have gone quiet.
-    pub(crate) fn tidy(&self) {
+    pub(crate) fn forget_idle(&self) {
         let now = Instant::now();
         self.keys.lock().retain(|_, bucket| !bucket.is_full(now));
         let accounts = &mut self.players.lock().accounts;

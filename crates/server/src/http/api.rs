@@ -15,15 +15,14 @@ use evenmatch_store::keys::Scope;
 use evenmatch_terms::Fault;
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, StreamExt};
-use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 
+use super::call::Part;
 use super::connections::{Connection, InUse, User};
 use super::openapi::{Document, Operation};
 use super::{Answer, Call, Problem, RawCall, Reply, Site, asset, bearer, guard, listener};
 use crate::access::{Access, Caller, PLAYER_BODY_BYTES, Permit, Usage};
 use crate::app::App;
-use crate::metrics::Answered;
+use crate::metrics::RequestLabels;
 
 const TIME_TO_SEND_A_BODY: Duration = Duration::from_secs(30);
 
@@ -39,10 +38,6 @@ struct Route {
     access: Access,
     handler: Box<dyn Fn(RawCall) -> BoxFuture<'static, Answer<Response>> + Send + Sync>,
 }
-
-/// A part of a request.
-pub(crate) trait Part: DeserializeOwned + JsonSchema + Send + 'static {}
-impl<T: DeserializeOwned + JsonSchema + Send + 'static> Part for T {}
 
 impl Api {
     /// Adds a route of the API, such as `"GET /v1/tickets/{id}"`.
@@ -105,10 +100,10 @@ impl Api {
             let serve = async move |request: Request| served.0.serve(&served.1, request).await;
             router = router.route(path, on(filter, serve));
         }
-        let app = Arc::clone(app);
         router
-            .method_not_allowed_fallback(async move |method: Method, headers: HeaderMap| {
-                other_method(&app, &method, &headers)
+            .method_not_allowed_fallback(async |method: Method| {
+                let detail = format!("this route does not take {method}");
+                Problem::new(StatusCode::METHOD_NOT_ALLOWED, detail)
             })
             .fallback(async move |request: Request| {
                 if let Some(site) = &site
@@ -118,23 +113,12 @@ impl Api {
                 }
                 Problem::not_found("there is no such route: see /openapi.json").into_response()
             })
+            .layer(guard::cors(Arc::clone(app)))
     }
 }
 
 fn split(line: &'static str) -> (&'static str, &'static str) {
     line.split_once(' ').unwrap_or(("GET", line))
-}
-
-/// Answers a browser that asks what an allowed origin may send, and refuses the rest.
-fn other_method(app: &App, method: &Method, headers: &HeaderMap) -> Response {
-    let Some(origin) = guard::allowed_origin(app, headers).filter(|_| method == Method::OPTIONS)
-    else {
-        let detail = format!("this route does not take {method}");
-        return Problem::new(StatusCode::METHOD_NOT_ALLOWED, detail).into_response();
-    };
-    let mut response = StatusCode::NO_CONTENT.into_response();
-    guard::share_with(origin, &mut response);
-    response
 }
 
 impl Route {
@@ -143,16 +127,12 @@ impl Route {
             guard::take_token_from_query(&mut request);
         }
         let started = Instant::now();
-        let origin = guard::allowed_origin(app, request.headers());
-        let mut response = match self.identify(app, request.headers()) {
+        let response = match self.identify(app, request.headers()) {
             Ok(caller) => self.serve_caller(app, caller, request).await,
             Err(problem) => problem.into_response(),
         };
-        if let Some(origin) = origin {
-            guard::share_with(origin, &mut response);
-        }
         let (method, route, status) = (self.method, self.path, response.status().as_u16());
-        app.metrics.requests.get_or_create(&Answered { method, route, status }).inc();
+        app.metrics.requests.get_or_create(&RequestLabels { method, route, status }).inc();
         if method != "GET" {
             app.metrics.request_seconds.observe(started.elapsed().as_secs_f64());
         }
@@ -172,7 +152,7 @@ impl Route {
             Some(_) => app.gate.identify(bearer(headers))?,
             None => Caller::Anonymous,
         };
-        if !(self.access.is_login && guard::allowed_origin(app, headers).is_some()) {
+        if !(self.access.is_login && guard::is_from_allowed_origin(app, headers)) {
             guard::check_origin(app, headers, &caller)?;
         }
         self.access.admit(&caller).map(|()| caller)
@@ -252,7 +232,7 @@ impl Route {
 async fn read_body(app: &App, caller: &Caller, body: Body) -> Answer<Bytes> {
     // A client that is still sending when the connection closes sees a reset, not our answer.
     // So a body that is too large is read and dropped, up to this many times the limit.
-    const MOST_DRAINED: usize = 32;
+    const MAX_DRAINED: usize = 32;
     let (limit, rule) = match app.book().config().server.max_body_bytes as usize {
         limit if limit > PLAYER_BODY_BYTES && caller.player().is_some() => {
             (PLAYER_BODY_BYTES, "the most for a player token")
@@ -261,7 +241,7 @@ async fn read_body(app: &App, caller: &Caller, body: Body) -> Answer<Bytes> {
     };
     let read = async {
         let (mut chunks, mut kept, mut size) = (body.into_data_stream(), Vec::new(), 0);
-        while size <= limit * MOST_DRAINED
+        while size <= limit * MAX_DRAINED
             && let Some(chunk) = chunks.next().await
         {
             let chunk =

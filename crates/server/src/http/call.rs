@@ -8,12 +8,17 @@ use std::sync::Arc;
 use axum::body::Bytes;
 use axum::http::{HeaderMap, Uri, header};
 use evenmatch_terms::Fault;
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 
 use super::{Answer, Problem};
 use crate::access::Caller;
 use crate::app::App;
+
+/// The path, the query or the body of a request.
+pub(crate) trait Part: DeserializeOwned + JsonSchema + Send + 'static {}
+impl<T: DeserializeOwned + JsonSchema + Send + 'static> Part for T {}
 
 /// A request whose caller has been admitted. Use `()` for a part that the route does not have.
 pub(crate) struct Call<P = (), Q = (), B = ()> {
@@ -54,16 +59,18 @@ impl RawCall {
     }
 
     pub(crate) fn path<P: DeserializeOwned + 'static>(&self) -> Answer<P> {
-        pairs(serde_urlencoded::to_string(&self.params).map_err(Problem::internal)?.as_bytes())
+        url_encoded(
+            serde_urlencoded::to_string(&self.params).map_err(Problem::internal)?.as_bytes(),
+        )
     }
 
     pub(crate) fn query<Q: DeserializeOwned + 'static>(&self) -> Answer<Q> {
-        pairs(self.uri.query().unwrap_or_default().as_bytes())
+        url_encoded(self.uri.query().unwrap_or_default().as_bytes())
     }
 
     /// The body, as a page's form sends it.
     pub(crate) fn form<F: DeserializeOwned + 'static>(&self) -> Answer<F> {
-        pairs(&self.body)
+        url_encoded(&self.body)
     }
 
     fn json<B: DeserializeOwned + 'static>(&self) -> Answer<B> {
@@ -79,7 +86,7 @@ impl RawCall {
             match serde_path_to_error::deserialize::<_, B>(
                 &mut serde_json::Deserializer::from_slice(text),
             ) {
-                Err(tracked) => placed(&tracked),
+                Err(tracked) => malformed_at(&tracked),
                 Ok(_) => Problem::malformed(Fault::new(untracked.to_string())),
             }
         })
@@ -90,13 +97,13 @@ pub(super) fn is_unit<T: 'static>() -> bool {
     TypeId::of::<T>() == TypeId::of::<()>()
 }
 
-fn pairs<T: DeserializeOwned + 'static>(text: &[u8]) -> Answer<T> {
+fn url_encoded<T: DeserializeOwned + 'static>(text: &[u8]) -> Answer<T> {
     let text = if is_unit::<T>() { &[] } else { text };
-    let pairs = serde_urlencoded::Deserializer::new(form_urlencoded::parse(text));
-    serde_path_to_error::deserialize(pairs).map_err(|error| placed(&error))
+    let url_encoded = serde_urlencoded::Deserializer::new(form_urlencoded::parse(text));
+    serde_path_to_error::deserialize(url_encoded).map_err(|error| malformed_at(&error))
 }
 
-fn placed(error: &serde_path_to_error::Error<impl Display>) -> Problem {
+fn malformed_at(error: &serde_path_to_error::Error<impl Display>) -> Problem {
     let fault = Fault::new(error.inner().to_string());
     Problem::malformed(error.path().iter().rev().fold(fault, |fault, segment| match segment {
         Segment::Seq { index } => fault.within(index),

@@ -1,11 +1,13 @@
 //! Keeps web pages from driving the service through their visitors' browsers.
 
 use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::Request;
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, header};
-use axum::response::Response;
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, header};
+use tower_http::cors::{AllowOrigin, CorsLayer};
 
 use super::{Answer, Problem};
 use crate::access::{Caller, is_player_token};
@@ -57,28 +59,26 @@ pub(super) fn take_token_from_query(request: &mut Request) {
     }
 }
 
-/// The request's origin, if the config lets its pages read answers.
-pub(super) fn allowed_origin(app: &App, headers: &HeaderMap) -> Option<HeaderValue> {
-    let origin = headers.get(header::ORIGIN)?;
+/// Whether the request comes from a page of one of `server.allowed_origins`.
+pub(super) fn is_from_allowed_origin(app: &App, headers: &HeaderMap) -> bool {
     let book = app.book();
-    book.config()
-        .server
-        .allowed_origins
-        .iter()
-        .any(|allowed| origin == allowed)
-        .then(|| origin.clone())
+    let allowed = &book.config().server.allowed_origins;
+    headers.get(header::ORIGIN).is_some_and(|origin| allowed.iter().any(|one| origin == one))
 }
 
-pub(super) fn share_with(origin: HeaderValue, response: &mut Response) {
-    let headers = response.headers_mut();
-    headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);
-    for (name, value) in [
-        (header::VARY, "origin"),
-        (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PUT, PATCH, DELETE"),
-        (header::ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type, last-event-id"),
-        (header::ACCESS_CONTROL_EXPOSE_HEADERS, "retry-after"),
-        (header::ACCESS_CONTROL_MAX_AGE, "600"),
-    ] {
-        headers.insert(name, HeaderValue::from_static(value));
-    }
+/// Lets the pages of the allowed origins read answers.
+pub(super) fn cors(app: Arc<App>) -> CorsLayer {
+    CorsLayer::new()
+        .allow_origin(AllowOrigin::predicate(move |_, request| {
+            is_from_allowed_origin(&app, &request.headers)
+        }))
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
+        .allow_headers([
+            header::AUTHORIZATION,
+            header::CONTENT_TYPE,
+            HeaderName::from_static("last-event-id"),
+        ])
+        .expose_headers([header::RETRY_AFTER])
+        .max_age(Duration::from_secs(600))
+        .vary([header::ORIGIN])
 }

@@ -25,16 +25,16 @@ use crate::app::App;
 /// A connection is closed when it has sent no request for this long.
 const IDLE: Duration = Duration::from_secs(120);
 const TIME_TO_REFUSE: Duration = Duration::from_secs(3);
-const MOST_FILES: u64 = 1 << 20;
+const MAX_FILES: u64 = 1 << 20;
 /// Up to so many files are kept from connections: half to refuse others with, and half for the
 /// store and outgoing requests.
-const MOST_SPARE_FILES: usize = 2000;
+const MAX_SPARE_FILES: usize = 2000;
 const MAX_HEADER_BYTES: usize = 64 * 1024;
 const PROBES: [&str; 2] = ["/healthz", "/readyz"];
 
 /// The limit on open files, once it has been raised.
 static FILES: LazyLock<usize> =
-    LazyLock::new(|| rlimit::increase_nofile_limit(MOST_FILES).unwrap_or(MOST_FILES) as usize);
+    LazyLock::new(|| rlimit::increase_nofile_limit(MAX_FILES).unwrap_or(MAX_FILES) as usize);
 
 pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -50,7 +50,7 @@ pub(super) fn capacity(server: &ServerConfig) -> usize {
 }
 
 fn spare_files() -> usize {
-    MOST_SPARE_FILES.min(*FILES / 2)
+    MAX_SPARE_FILES.min(*FILES / 2)
 }
 
 /// Serves until the node stops, and then until the requests under way have been answered.
@@ -87,8 +87,12 @@ pub(crate) async fn serve(app: Arc<App>, listener: TcpListener, router: Router) 
         }
         if open.len() < most() {
             let connection = Connection::new();
-            let served =
-                converse(Arc::clone(&app), (stream, peer), router.clone(), connection.clone());
+            let served = serve_connection(
+                Arc::clone(&app),
+                (stream, peer),
+                router.clone(),
+                connection.clone(),
+            );
             open.add(connection, tasks.spawn(served));
         } else if refusing.len() < spare_files() / 2 {
             refusing.spawn(answer_only_a_probe(stream, router.clone()));
@@ -98,7 +102,7 @@ pub(crate) async fn serve(app: Arc<App>, listener: TcpListener, router: Router) 
     while tasks.join_next().await.is_some() {}
 }
 
-async fn converse(
+async fn serve_connection(
     app: Arc<App>,
     (stream, peer): (TcpStream, SocketAddr),
     router: Router,

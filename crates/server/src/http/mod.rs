@@ -3,6 +3,7 @@
 mod api;
 mod call;
 mod connections;
+mod content;
 mod guard;
 mod listener;
 mod openapi;
@@ -13,12 +14,10 @@ mod site;
 
 pub(crate) use api::Api;
 pub(crate) use call::{Call, RawCall, bearer};
+pub(crate) use content::{asset, html, with_type};
 pub(crate) use listener::{listen, serve};
-pub(crate) use problem::Problem;
+pub(crate) use problem::{Answer, Problem};
 pub(crate) use reply::{
-    Created, Json, JsonLines, Made, NoContent, Reply, Shape, asset, html, with_type,
+    Created, CreatedOrExisting, Json, JsonLines, NoContent, Reply, ResponseSpec,
 };
 pub use site::Site;
-
-/// What a route gives back.
-pub(crate) type Answer<T> = Result<T, Problem>;

@@ -6,8 +6,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-use super::api::Part;
-use super::call::is_unit;
+use super::call::{Part, is_unit};
 use super::plain_schemas::{name_variants, write_enums_plainly};
 use super::{Problem, Reply};
 use crate::access::{Access, scope_name};
@@ -53,7 +52,7 @@ impl Document {
             let schema = self.inputs.subschema_for::<B>();
             json!({ "required": is_required, "content": { "application/json": { "schema": schema } } })
         });
-        let responses = R::shapes(&mut self.outputs);
+        let responses = R::responses(&mut self.outputs);
         self.insert(operation, parameters, body, responses);
     }
 
@@ -62,14 +61,14 @@ impl Document {
         operation: &Operation,
         parameters: Vec<Value>,
         body: Option<Value>,
-        shapes: Vec<super::Shape>,
+        specs: Vec<super::ResponseSpec>,
     ) {
         let problem = json!({ "$ref": "#/components/responses/Problem" });
         let mut responses = json!({ "default": problem });
-        for shape in shapes {
-            let response = &mut responses[shape.status.as_str()];
-            response["description"] = shape.status.canonical_reason().into();
-            if let Some((media_type, schema)) = shape.content {
+        for spec in specs {
+            let response = &mut responses[spec.status.as_str()];
+            response["description"] = spec.status.canonical_reason().into();
+            if let Some((media_type, schema)) = spec.content {
                 response["content"][media_type] = json!({ "schema": schema });
             }
         }

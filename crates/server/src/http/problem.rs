@@ -13,7 +13,10 @@ use serde::Serialize;
 use super::with_type;
 
 const TYPE_PREFIX: &str = "urn:evenmatch:problem:";
-const A_MOMENT: Span = Span::from_secs(1);
+const RETRY_WHEN_UNAVAILABLE: Span = Span::from_secs(1);
+
+/// What a route gives back.
+pub(crate) type Answer<T> = Result<T, Problem>;
 
 /// Why a request was refused.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -125,7 +128,7 @@ impl Problem {
     }
 
     pub(crate) fn unavailable(detail: impl Display) -> Self {
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, detail).retry_after(A_MOMENT)
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, detail).retry_after(RETRY_WHEN_UNAVAILABLE)
     }
 
     /// A fault of ours. Its cause goes to the log, not to the caller.

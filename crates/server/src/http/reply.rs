@@ -1,32 +1,28 @@
 //! The kinds of answer that a route can give. Each also describes itself for OpenAPI.
 
 use axum::body::Body;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
 
-use super::Problem;
+use super::{Problem, with_type};
 
 const JSON: &str = "application/json";
 const JSON_LINES: &str = "application/x-ndjson";
 
-/// Pages load only this server's own files, and run no inline script.
-const PAGE_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; \
-    img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
-
 pub(crate) trait Reply {
     fn into_response(self) -> Response;
-    fn shapes(generator: &mut SchemaGenerator) -> Vec<Shape>;
+    fn responses(generator: &mut SchemaGenerator) -> Vec<ResponseSpec>;
 }
 
 /// One answer that a route may give.
-pub(crate) struct Shape {
+pub(crate) struct ResponseSpec {
     pub(super) status: StatusCode,
     pub(super) content: Option<(&'static str, Schema)>,
 }
 
-impl Shape {
+impl ResponseSpec {
     pub(crate) fn json<T: JsonSchema>(status: StatusCode, generator: &mut SchemaGenerator) -> Self {
         Self { status, content: Some((JSON, generator.subschema_for::<T>())) }
     }
@@ -47,7 +43,7 @@ pub(crate) struct Json<T>(pub(crate) T);
 pub(crate) struct Created<T>(pub(crate) T);
 
 /// 201 the first time, and 200 when the same request comes again.
-pub(crate) struct Made<T> {
+pub(crate) struct CreatedOrExisting<T> {
     pub(crate) is_new: bool,
     pub(crate) value: T,
 }
@@ -70,8 +66,8 @@ impl<T: Serialize + JsonSchema> Reply for Json<T> {
         json(StatusCode::OK, &self.0)
     }
 
-    fn shapes(generator: &mut SchemaGenerator) -> Vec<Shape> {
-        vec![Shape::json::<T>(StatusCode::OK, generator)]
+    fn responses(generator: &mut SchemaGenerator) -> Vec<ResponseSpec> {
+        vec![ResponseSpec::json::<T>(StatusCode::OK, generator)]
     }
 }
 
@@ -80,19 +76,19 @@ impl<T: Serialize + JsonSchema> Reply for Created<T> {
         json(StatusCode::CREATED, &self.0)
     }
 
-    fn shapes(generator: &mut SchemaGenerator) -> Vec<Shape> {
-        vec![Shape::json::<T>(StatusCode::CREATED, generator)]
+    fn responses(generator: &mut SchemaGenerator) -> Vec<ResponseSpec> {
+        vec![ResponseSpec::json::<T>(StatusCode::CREATED, generator)]
     }
 }
 
-impl<T: Serialize + JsonSchema> Reply for Made<T> {
+impl<T: Serialize + JsonSchema> Reply for CreatedOrExisting<T> {
     fn into_response(self) -> Response {
         json(if self.is_new { StatusCode::CREATED } else { StatusCode::OK }, &self.value)
     }
 
-    fn shapes(generator: &mut SchemaGenerator) -> Vec<Shape> {
+    fn responses(generator: &mut SchemaGenerator) -> Vec<ResponseSpec> {
         [StatusCode::OK, StatusCode::CREATED]
-            .map(|status| Shape::json::<T>(status, generator))
+            .map(|status| ResponseSpec::json::<T>(status, generator))
             .into()
     }
 }
@@ -102,8 +98,8 @@ impl Reply for NoContent {
         StatusCode::NO_CONTENT.into_response()
     }
 
-    fn shapes(_: &mut SchemaGenerator) -> Vec<Shape> {
-        vec![Shape { status: StatusCode::NO_CONTENT, content: None }]
+    fn responses(_: &mut SchemaGenerator) -> Vec<ResponseSpec> {
+        vec![ResponseSpec { status: StatusCode::NO_CONTENT, content: None }]
     }
 }
 
@@ -113,8 +109,8 @@ impl<T: Reply> Reply for Option<T> {
         self.map_or_else(|| NoContent.into_response(), T::into_response)
     }
 
-    fn shapes(generator: &mut SchemaGenerator) -> Vec<Shape> {
-        T::shapes(generator).into_iter().chain(NoContent::shapes(generator)).collect()
+    fn responses(generator: &mut SchemaGenerator) -> Vec<ResponseSpec> {
+        T::responses(generator).into_iter().chain(NoContent::responses(generator)).collect()
     }
 }
 
@@ -123,28 +119,7 @@ impl Reply for JsonLines {
         with_type(JSON_LINES, self.0)
     }
 
-    fn shapes(_: &mut SchemaGenerator) -> Vec<Shape> {
-        vec![Shape::text(JSON_LINES)]
+    fn responses(_: &mut SchemaGenerator) -> Vec<ResponseSpec> {
+        vec![ResponseSpec::text(JSON_LINES)]
     }
-}
-
-/// 200, with a body that no browser may take for anything else.
-pub(crate) fn with_type(media_type: &'static str, body: impl Into<Body>) -> Response {
-    let mut response = Response::new(body.into());
-    let headers = response.headers_mut();
-    headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type));
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    response
-}
-
-/// A page.
-pub(crate) fn html(page: maud::Markup) -> Response {
-    let headers =
-        [(header::CONTENT_SECURITY_POLICY, PAGE_POLICY), (header::CACHE_CONTROL, "no-store")];
-    (headers, with_type("text/html; charset=utf-8", page.into_string())).into_response()
-}
-
-/// A file that is built into the binary.
-pub(crate) fn asset(media_type: &'static str, text: &'static str) -> Response {
-    ([(header::CACHE_CONTROL, "no-cache")], with_type(media_type, text)).into_response()
 }

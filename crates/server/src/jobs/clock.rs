@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use evenmatch_store::clock;
 
-use super::{Jobs, Pace};
+use super::runner::{Jobs, Pace};
 
 pub(super) fn start(jobs: &mut Jobs) {
     jobs.every("clock", Duration::from_secs(60), async |app| {

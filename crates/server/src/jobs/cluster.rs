@@ -7,9 +7,10 @@ use evenmatch_engine::Rulebook;
 use evenmatch_store::{Db, Error, configs, leases, queues};
 use evenmatch_terms::Name;
 
-use super::{Jobs, Pace, queue};
+use super::queue;
+use super::runner::{Jobs, Pace};
 use crate::app::App;
-use crate::metrics::OfQueue;
+use crate::metrics::QueueLabels;
 
 pub(super) fn start(jobs: &mut Jobs) {
     let owned = jobs.owned.clone();
@@ -18,8 +19,8 @@ pub(super) fn start(jobs: &mut Jobs) {
         refresh(&app).await.map(|()| Pace::Rest)
     });
     jobs.every("rates", Duration::from_secs(10), async |app| {
-        app.gate.tidy();
-        app.logins.limits.tidy();
+        app.gate.forget_idle();
+        app.logins.limits.forget_idle();
         Ok(Pace::Rest)
     });
     #[cfg(unix)]
@@ -47,7 +48,10 @@ pub(crate) async fn refresh(app: &App) -> Result<(), Error> {
     *app.queues.write() = statuses;
     app.metrics.waiting.clear();
     for (name, status) in app.queues.read().iter() {
-        app.metrics.waiting.get_or_create(&OfQueue::new(name)).set(status.waiting.cast_signed());
+        app.metrics
+            .waiting
+            .get_or_create(&QueueLabels::new(name))
+            .set(status.waiting.cast_signed());
     }
     if let Some(book) = app.read(later_config).await? {
         app.put_in_force(book);

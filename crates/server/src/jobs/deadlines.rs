@@ -9,7 +9,7 @@ use evenmatch_store::{Error, board, matches, retention, rooms, tickets, wall_clo
 use evenmatch_terms::{Span, Time};
 use parking_lot::Mutex;
 
-use super::{Jobs, Pace};
+use super::runner::{Jobs, Pace};
 use crate::app::App;
 
 /// Rows in one write, which keeps it to a few milliseconds.

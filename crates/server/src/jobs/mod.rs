@@ -1,56 +1,36 @@
 //! What the service does without being asked.
 
+mod alert_metric;
+mod alerts;
 mod allocator;
 mod clock;
 mod cluster;
 mod deadlines;
 mod queue;
+mod runner;
+mod upkeep;
 mod webhooks;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use evenmatch_config::Config;
-use evenmatch_store::Error;
-use evenmatch_store::leases::Lease;
 use evenmatch_terms::Fault;
-use tokio::task::JoinSet;
 
 pub(crate) use self::cluster::refresh;
 pub(crate) use self::queue::job as queue_job;
+use self::runner::Jobs;
 use crate::app::App;
-use crate::metrics::OfJob;
-use crate::routes;
-
-/// The jobs of one node. Each is dropped, at an `await`, when the node stops.
-pub(crate) struct Jobs {
-    pub(crate) app: Arc<App>,
-    running: JoinSet<()>,
-    /// The jobs that one node does at a time, besides the queues.
-    owned: Vec<String>,
-}
-
-/// Whether a job has more to do at once, or can rest for its period.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pace {
-    Again,
-    Rest,
-}
-
-impl Pace {
-    pub(crate) fn again_if(has_more: bool) -> Self {
-        if has_more { Self::Again } else { Self::Rest }
-    }
-}
 
 pub(crate) fn start(app: &Arc<App>) -> Jobs {
-    let mut jobs = Jobs { app: Arc::clone(app), running: JoinSet::new(), owned: Vec::new() };
+    let mut jobs = Jobs::new(app);
     ["queue", "allocator"].into_iter().for_each(|job| app.metrics.expect_job(job));
     clock::start(&mut jobs);
     deadlines::start(&mut jobs);
     allocator::start(&mut jobs);
     webhooks::start(&mut jobs);
-    routes::start_jobs(&mut jobs);
+    upkeep::start(&mut jobs);
+    alerts::start(&mut jobs);
+    alert_metric::start(&mut jobs);
     jobs.spawn(queue::supervise(Arc::clone(app)));
     cluster::start(&mut jobs);
     jobs
@@ -61,93 +41,4 @@ pub(crate) fn check(config: &Config) -> Result<(), Fault> {
     webhooks::check(config)?;
     allocator::check(config)?;
     crate::login::check(config)
-}
-
-impl Jobs {
-    /// Runs `work` until the node stops.
-    pub(crate) fn spawn(&mut self, work: impl Future<Output = ()> + Send + 'static) {
-        self.running.spawn(work);
-    }
-
-    /// Runs `step` on every node, with a rest after each run that has no more to do, or fails.
-    pub(crate) fn every<F>(
-        &mut self,
-        name: &'static str,
-        rest: Duration,
-        mut step: impl FnMut(Arc<App>) -> F + Send + 'static,
-    ) where
-        F: Future<Output = Result<Pace, Error>> + Send,
-    {
-        let app = Arc::clone(&self.app);
-        app.metrics.expect_job(name);
-        self.spawn(async move {
-            let mut failures = Failures::new(name);
-            loop {
-                let pace = failures.note(&app, step(Arc::clone(&app)).await);
-                if pace != Some(Pace::Again) {
-                    tokio::time::sleep(rest).await;
-                }
-            }
-        });
-    }
-
-    /// Like [`Jobs::every`], on one node at a time. Writes that must not be made twice check the lease.
-    pub(crate) fn owned<F>(
-        &mut self,
-        name: &'static str,
-        rest: Duration,
-        step: impl Fn(Arc<App>, Lease) -> F + Send + Sync + 'static,
-    ) where
-        F: Future<Output = Result<Pace, Error>> + Send,
-    {
-        self.owned.push(name.into());
-        let step = Arc::new(step);
-        self.every(name, rest, move |app| {
-            let step = Arc::clone(&step);
-            async move {
-                let find =
-                    |leases: &[Lease]| leases.iter().find(|lease| lease.job == name).cloned();
-                let mut leases = app.leases.subscribe();
-                let held = leases
-                    .wait_for(|leases| find(leases).is_some())
-                    .await
-                    .ok()
-                    .and_then(|held| find(&held));
-                match held {
-                    Some(lease) => step(app, lease).await,
-                    None => Ok(Pace::Rest),
-                }
-            }
-        });
-    }
-
-    pub(crate) async fn finish(mut self) {
-        self.running.shutdown().await;
-    }
-}
-
-/// Counts a job's failures, and logs each run of them once.
-struct Failures {
-    job: &'static str,
-    last: Option<String>,
-}
-
-impl Failures {
-    fn new(job: &'static str) -> Self {
-        Self { job, last: None }
-    }
-
-    fn note<T>(&mut self, app: &App, outcome: Result<T, Error>) -> Option<T> {
-        let (job, failure) = (self.job, outcome.as_ref().err().map(Error::to_string));
-        match &failure {
-            Some(error) if failure != self.last => tracing::warn!(job, error, "a job failed"),
-            None if self.last.is_some() => tracing::info!(job, "a job works again"),
-            _ => {}
-        }
-        if failure.is_some() {
-            app.metrics.job_failures.get_or_create(&OfJob { job_name: job }).inc();
-        }
-        self.last = failure;
-        outcome.ok()
-    }
 }

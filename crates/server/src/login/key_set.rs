@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::http::{Answer, Problem};
-use crate::outgoing::{self, Client, Miss};
+use crate::outgoing::{self, Client, RequestError};
 
 /// A key that the issuer withdraws stops working within this long.
 const FRESH_FOR: Duration = Duration::from_secs(600);
@@ -105,8 +105,8 @@ impl KeySet {
                 *last_fetch = Some((began, true));
                 true
             }
-            Err(miss) => {
-                tracing::warn!(issuer = self.issuer.issuer, %miss, "could not fetch an issuer's keys");
+            Err(error) => {
+                tracing::warn!(issuer = self.issuer.issuer, %error, "could not fetch an issuer's keys");
                 if let Some(known) = &mut *self.known.lock() {
                     known.fetch_again_at = known.fetch_again_at.max(Instant::now() + RETRY_AFTER);
                 }
@@ -115,7 +115,7 @@ impl KeySet {
         }
     }
 
-    async fn fetch(&self, client: &Client) -> Result<Vec<Jwk>, Miss> {
+    async fn fetch(&self, client: &Client) -> Result<Vec<Jwk>, RequestError> {
         #[derive(Deserialize)]
         struct Discovery {
             jwks_uri: String,
@@ -126,7 +126,7 @@ impl KeySet {
         }
         let address = |url: &str| {
             let url = secure_address("url", url).map_or_else(|| outgoing::address("url", url), Err);
-            url.map_err(|fault| Miss::Unusable(fault.to_string()))
+            url.map_err(|fault| RequestError::Unusable(fault.to_string()))
         };
         let url = match &self.issuer.jwks_url {
             Some(url) => url.clone(),

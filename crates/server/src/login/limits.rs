@@ -15,10 +15,10 @@ use crate::http::{Answer, Problem};
 const FORWARDED_FOR: &str = "x-forwarded-for";
 /// Past so many addresses at once, the rest share one allowance.
 const MAX_ADDRESSES: usize = 500_000;
-const THE_REST: IpAddr = IpAddr::V6(Ipv6Addr::UNSPECIFIED);
+const SHARED_ADDRESS: IpAddr = IpAddr::V6(Ipv6Addr::UNSPECIFIED);
 
 #[derive(Default)]
-pub(crate) struct Limits(Mutex<HashMap<IpAddr, Used>>);
+pub(crate) struct LoginLimits(Mutex<HashMap<IpAddr, Used>>);
 
 #[derive(Default)]
 struct Used {
@@ -26,7 +26,7 @@ struct Used {
     new_guests: Bucket,
 }
 
-impl Limits {
+impl LoginLimits {
     pub(crate) fn count_attempt(&self, address: IpAddr, config: &LoginConfig) -> Answer<()> {
         let allowance = Allowance::in_seconds(config.attempts_per_minute, 60);
         self.take(
@@ -44,7 +44,7 @@ impl Limits {
     }
 
     /// Forgets the addresses that have gone quiet.
-    pub(crate) fn tidy(&self) {
+    pub(crate) fn forget_idle(&self) {
         let (now, mut all) = (Instant::now(), self.0.lock());
         all.retain(|_, used| !(used.attempts.is_full(now) && used.new_guests.is_full(now)));
         let room = all.len() * 2;
@@ -60,7 +60,7 @@ impl Limits {
     ) -> Answer<()> {
         let mut all = self.0.lock();
         let has_room = all.len() < MAX_ADDRESSES || all.contains_key(&address);
-        let used = all.entry(if has_room { address } else { THE_REST }).or_default();
+        let used = all.entry(if has_room { address } else { SHARED_ADDRESS }).or_default();
         let taken = bucket(used).take(1.0, allowance, Instant::now());
         taken.map_err(|wait| Problem::too_many_requests(cause, wait))
     }

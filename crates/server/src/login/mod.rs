@@ -17,9 +17,9 @@ use evenmatch_terms::{Fault, PlayerId, Span};
 use sha2::{Digest, Sha256};
 
 use self::key_set::KeySets;
-pub(crate) use self::limits::{Limits, client_address};
+pub(crate) use self::limits::{LoginLimits, client_address};
 use crate::http::{Answer, Problem};
-use crate::outgoing::{Client, Trust};
+use crate::outgoing::{Client, TlsFiles};
 
 pub(crate) const GUEST: &str = "guest";
 /// A guest's secret is all that guards the account, so one that could be guessed is refused.
@@ -32,7 +32,7 @@ const DIGEST_BYTES_IN_AN_ID: usize = 10;
 /// What one node keeps between logins.
 #[derive(Default)]
 pub(crate) struct Logins {
-    pub(crate) limits: Limits,
+    pub(crate) limits: LoginLimits,
     key_sets: KeySets,
     client: std::sync::OnceLock<Result<Client, Fault>>,
 }
@@ -72,7 +72,7 @@ impl Logins {
     fn client(&self) -> Answer<&Client> {
         let client = self
             .client
-            .get_or_init(|| Client::new(Trust::default(), None, PROVIDER_TIMEOUT, Span::ZERO));
+            .get_or_init(|| Client::new(TlsFiles::default(), None, PROVIDER_TIMEOUT, Span::ZERO));
         client.as_ref().map_err(Problem::internal)
     }
 }

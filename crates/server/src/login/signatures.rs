@@ -11,7 +11,7 @@ use ring::signature::{
 
 static RING: CryptoProvider = CryptoProvider {
     signer_factory: |_, _| Err(ErrorKind::UnsupportedAlgorithm.into()),
-    verifier_factory: |algorithm, key| Ok(Box::new(Check(*algorithm, key.clone()))),
+    verifier_factory: |algorithm, key| Ok(Box::new(RingVerifier(*algorithm, key.clone()))),
     key_utils: KeyUtils::new_unimplemented(),
 };
 
@@ -20,7 +20,7 @@ enum Scheme {
     Curve(&'static dyn VerificationAlgorithm),
 }
 
-struct Check(Algorithm, DecodingKey);
+struct RingVerifier(Algorithm, DecodingKey);
 
 /// Makes the library ready to check this algorithm. False for one with a shared secret.
 pub(super) fn install_for(algorithm: Algorithm) -> bool {
@@ -43,7 +43,7 @@ fn scheme_of(algorithm: Algorithm) -> Option<Scheme> {
     })
 }
 
-impl Verifier<Vec<u8>> for Check {
+impl Verifier<Vec<u8>> for RingVerifier {
     fn verify(&self, message: &[u8], signature: &Vec<u8>) -> Result<(), Error> {
         let is_of_its_family = self.0.family() == self.1.family();
         let outcome = match (scheme_of(self.0).filter(|_| is_of_its_family), self.1.kind()) {
@@ -61,7 +61,7 @@ impl Verifier<Vec<u8>> for Check {
     }
 }
 
-impl JwtVerifier for Check {
+impl JwtVerifier for RingVerifier {
     fn algorithm(&self) -> Algorithm {
         self.0
     }

@@ -8,18 +8,18 @@ use crate::http::{Answer, Problem};
 use crate::outgoing::{self, Client};
 
 #[derive(Deserialize)]
-struct Reply {
-    response: Verdict,
+struct SteamAnswer {
+    response: SteamResponse,
 }
 
 #[derive(Deserialize)]
-struct Verdict {
-    params: Option<User>,
-    error: Option<Refusal>,
+struct SteamResponse {
+    params: Option<SteamUser>,
+    error: Option<SteamError>,
 }
 
 #[derive(Deserialize)]
-struct User {
+struct SteamUser {
     result: String,
     steamid: String,
     #[serde(default)]
@@ -27,7 +27,7 @@ struct User {
 }
 
 #[derive(Deserialize)]
-struct Refusal {
+struct SteamError {
     errordesc: String,
 }
 
@@ -49,8 +49,8 @@ pub(super) async fn steam_id(client: &Client, config: &SteamLogin, ticket: &str)
         .append_pair("appid", &config.app_id.to_string())
         .append_pair("ticket", ticket)
         .append_pair("identity", &config.identity);
-    let Reply { response } = client.fetch(&url).await.map_err(|miss| {
-        tracing::warn!(%miss, "Steam could not check a ticket");
+    let SteamAnswer { response } = client.fetch(&url).await.map_err(|error| {
+        tracing::warn!(%error, "Steam could not check a ticket");
         Problem::unavailable("Steam could not check the ticket: try again")
     })?;
     match (response.params.filter(|user| user.result == "OK"), response.error) {

@@ -1,8 +1,7 @@
 //! The requests that the service itself makes: to webhooks, allocators and login providers.
 //!
-//! Only addresses from the config are called, and the one where an issuer of the config says that its
-//! keys are. No redirect is followed, and no error names the
-//! address, whose path or query may be a secret.
+//! It calls only the addresses in the config, and those at which the config's issuers publish their
+//! keys. It follows no redirect. No error names the address, whose path or query may be a secret.
 
 mod signature;
 mod tls;
@@ -16,25 +15,25 @@ use reqwest::{StatusCode, Url, redirect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::signature::Signer;
-pub(crate) use self::tls::Trust;
+pub(crate) use self::signature::WebhookSigner;
+pub(crate) use self::tls::TlsFiles;
 
-const MOST_ANSWER_BYTES: usize = 1 << 20;
+const MAX_ANSWER_BYTES: usize = 1 << 20;
 /// How much of a refusal's body is kept for the log, and how long any unneeded body is waited for.
-const MOST_REASON_CHARS: usize = 500;
+const MAX_REASON_CHARS: usize = 500;
 const TIME_FOR_A_BODY: Duration = Duration::from_millis(100);
 
 /// Sends requests, and keeps its connections open between requests.
 #[derive(Clone)]
 pub(crate) struct Client {
     http: reqwest::Client,
-    signer: Option<Signer>,
+    signer: Option<WebhookSigner>,
     timeout: Span,
 }
 
-/// Why a request came to nothing.
+/// Why a request failed.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Miss {
+pub(crate) enum RequestError {
     #[error("it answered {status}")]
     Status { status: StatusCode, retry_after: Option<Span>, body: String },
     #[error("it did not answer within {0}")]
@@ -45,7 +44,7 @@ pub(crate) enum Miss {
     Unusable(String),
 }
 
-impl Miss {
+impl RequestError {
     /// Whether the receiver said that it wants no more requests.
     pub(crate) fn is_gone(&self) -> bool {
         matches!(self, Self::Status { status: StatusCode::GONE, .. })
@@ -55,13 +54,13 @@ impl Miss {
 impl Client {
     /// Connecting may take `timeout`, and a whole request `grace` more.
     pub(crate) fn new(
-        trust: Trust<'_>,
-        signer: Option<Signer>,
+        tls: TlsFiles<'_>,
+        signer: Option<WebhookSigner>,
         timeout: Span,
         grace: Span,
     ) -> Result<Self, Fault> {
         let http = reqwest::Client::builder()
-            .tls_backend_preconfigured(trust.settings()?)
+            .tls_backend_preconfigured(tls.settings()?)
             .redirect(redirect::Policy::none())
             .connect_timeout(timeout.into())
             .timeout((timeout + grace).into())
@@ -74,23 +73,23 @@ impl Client {
     }
 
     /// Posts a message, and gives the body of a 2xx answer. `id` must not hold a full stop.
-    pub(crate) async fn ask(
+    pub(crate) async fn call(
         &self,
         url: &Url,
         id: &str,
         body: &impl Serialize,
-    ) -> Result<Vec<u8>, Miss> {
+    ) -> Result<Vec<u8>, RequestError> {
         let answer = self.post(url, id, body).await?;
         self.read(answer).await
     }
 
     /// Posts a message. A 2xx status is success, whatever follows it.
-    pub(crate) async fn tell(
+    pub(crate) async fn deliver(
         &self,
         url: &Url,
         id: &str,
         body: &impl Serialize,
-    ) -> Result<(), Miss> {
+    ) -> Result<(), RequestError> {
         let answer = self.post(url, id, body).await?;
         // Only a connection whose answer has been read can be used again.
         let _ = tokio::time::timeout(TIME_FOR_A_BODY, self.read(answer)).await;
@@ -98,14 +97,15 @@ impl Client {
     }
 
     /// Gets a JSON document.
-    pub(crate) async fn fetch<T: DeserializeOwned>(&self, url: &Url) -> Result<T, Miss> {
-        let answer = self.http.get(url.clone()).send().await.map_err(|error| self.miss(error))?;
+    pub(crate) async fn fetch<T: DeserializeOwned>(&self, url: &Url) -> Result<T, RequestError> {
+        let answer =
+            self.http.get(url.clone()).send().await.map_err(|error| self.classify(error))?;
         let status = answer.status();
         if !status.is_success() {
-            return Err(Miss::Status { status, retry_after: None, body: String::new() });
+            return Err(RequestError::Status { status, retry_after: None, body: String::new() });
         }
         let body = self.read(answer).await?;
-        serde_json::from_slice(&body).map_err(|error| Miss::Unusable(error.to_string()))
+        serde_json::from_slice(&body).map_err(|error| RequestError::Unusable(error.to_string()))
     }
 
     async fn post(
@@ -113,9 +113,9 @@ impl Client {
         url: &Url,
         id: &str,
         body: &impl Serialize,
-    ) -> Result<reqwest::Response, Miss> {
-        let body =
-            serde_json::to_vec(body).map_err(|error| Miss::Unreachable(error.to_string()))?;
+    ) -> Result<reqwest::Response, RequestError> {
+        let body = serde_json::to_vec(body)
+            .map_err(|error| RequestError::Unreachable(error.to_string()))?;
         let mut request = self.http.post(url.clone()).header(CONTENT_TYPE, "application/json");
         if let Some(signer) = &self.signer {
             let timestamp = evenmatch_store::wall_clock().millis() / 1000;
@@ -124,7 +124,7 @@ impl Client {
                 .header("webhook-timestamp", timestamp)
                 .header("webhook-signature", signer.sign(id, timestamp, &body));
         }
-        let answer = request.body(body).send().await.map_err(|error| self.miss(error))?;
+        let answer = request.body(body).send().await.map_err(|error| self.classify(error))?;
         if answer.status().is_success() {
             return Ok(answer);
         }
@@ -134,26 +134,26 @@ impl Client {
         let status = answer.status();
         let body = tokio::time::timeout(TIME_FOR_A_BODY, self.read(answer)).await;
         let body = body.ok().and_then(Result::ok).unwrap_or_default();
-        let body = String::from_utf8_lossy(&body).trim().chars().take(MOST_REASON_CHARS).collect();
-        Err(Miss::Status { status, retry_after, body })
+        let body = String::from_utf8_lossy(&body).trim().chars().take(MAX_REASON_CHARS).collect();
+        Err(RequestError::Status { status, retry_after, body })
     }
 
-    async fn read(&self, mut answer: reqwest::Response) -> Result<Vec<u8>, Miss> {
+    async fn read(&self, mut answer: reqwest::Response) -> Result<Vec<u8>, RequestError> {
         let mut body = Vec::new();
-        while let Some(chunk) = answer.chunk().await.map_err(|error| self.miss(error))? {
-            if body.len() + chunk.len() > MOST_ANSWER_BYTES {
-                return Err(Miss::Unusable(format!("it is over {MOST_ANSWER_BYTES} bytes")));
+        while let Some(chunk) = answer.chunk().await.map_err(|error| self.classify(error))? {
+            if body.len() + chunk.len() > MAX_ANSWER_BYTES {
+                return Err(RequestError::Unusable(format!("it is over {MAX_ANSWER_BYTES} bytes")));
             }
             body.extend_from_slice(&chunk);
         }
         Ok(body)
     }
 
-    fn miss(&self, error: reqwest::Error) -> Miss {
+    fn classify(&self, error: reqwest::Error) -> RequestError {
         if error.is_timeout() && !error.is_connect() {
-            Miss::Timeout(self.timeout)
+            RequestError::Timeout(self.timeout)
         } else {
-            Miss::Unreachable(root_cause(&error.without_url()))
+            RequestError::Unreachable(root_cause(&error.without_url()))
         }
     }
 }

@@ -12,9 +12,9 @@ const SECRET_BYTES: RangeInclusive<usize> = 24..=64;
 
 /// Signs with one secret, or with several while one replaces another. It cannot be printed.
 #[derive(Clone)]
-pub(crate) struct Signer(Vec<Hmac<Sha256>>);
+pub(crate) struct WebhookSigner(Vec<Hmac<Sha256>>);
 
-impl Signer {
+impl WebhookSigner {
     /// Reads the variable that a `secret_env` key names.
     pub(crate) fn from_environment(variable: &str) -> Result<Self, Fault> {
         let secrets = std::env::var(variable).unwrap_or_default();
@@ -56,7 +56,7 @@ mod tests {
 
     fn sign(secrets: &str) -> String {
         let (id, body) = ("msg_p5jXN8AQM9LWM0D4loKWxJek", br#"{"test": 2432232314}"#);
-        Signer::new(secrets).unwrap().sign(id, 1_614_265_330, body)
+        WebhookSigner::new(secrets).unwrap().sign(id, 1_614_265_330, body)
     }
 
     #[test]
@@ -73,7 +73,7 @@ mod tests {
     #[test]
     fn a_weak_or_mangled_secret_is_refused() {
         for secret in ["", KEY, "whsec_", "whsec_c2hvcnQ=", &format!("whsec_{KEY}!")] {
-            assert!(Signer::new(secret).is_err(), "{secret}");
+            assert!(WebhookSigner::new(secret).is_err(), "{secret}");
         }
     }
 }

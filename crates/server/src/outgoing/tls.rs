@@ -14,14 +14,14 @@ static SYSTEM_AUTHORITIES: LazyLock<Arc<RootCertStore>> =
 
 /// By default, the system's authorities and no client certificate.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Trust<'a> {
+pub(crate) struct TlsFiles<'a> {
     /// The only authorities to trust, as PEM.
     pub(crate) ca_file: Option<&'a Path>,
     /// A client certificate and its key, as PEM.
     pub(crate) identity_file: Option<&'a Path>,
 }
 
-impl Trust<'_> {
+impl TlsFiles<'_> {
     pub(super) fn settings(self) -> Result<ClientConfig, Fault> {
         let roots = match self.ca_file {
             Some(file) => authorities(certificates(file).map_err(|fault| fault.within("ca_file"))?),
@@ -37,9 +37,10 @@ impl Trust<'_> {
         let identified = certificates(file).and_then(|chain| {
             // The parser's own words are left out, since they may quote the file.
             let key = PrivateKeyDer::from_pem_file(file).map_err(|_| {
-                unfit(file, "it holds no private key").help("append the key to the certificate")
+                file_error(file, "it holds no private key")
+                    .help("append the key to the certificate")
             })?;
-            settings.with_client_auth_cert(chain, key).map_err(|error| unfit(file, error))
+            settings.with_client_auth_cert(chain, key).map_err(|error| file_error(file, error))
         });
         identified.map_err(|fault| fault.within("identity_file"))
     }
@@ -52,17 +53,17 @@ fn authorities(certificates: Vec<CertificateDer<'_>>) -> Arc<RootCertStore> {
 }
 
 fn certificates(file: &Path) -> Result<Vec<CertificateDer<'static>>, Fault> {
-    let metadata = file.metadata().map_err(|error| unfit(file, error))?;
+    let metadata = file.metadata().map_err(|error| file_error(file, error))?;
     if !metadata.is_file() {
-        return Err(unfit(file, "it is not a file"));
+        return Err(file_error(file, "it is not a file"));
     }
-    let pem = std::fs::read(file).map_err(|error| unfit(file, error))?;
+    let pem = std::fs::read(file).map_err(|error| file_error(file, error))?;
     let found: Option<Vec<_>> = CertificateDer::pem_slice_iter(&pem).map(Result::ok).collect();
     found
         .filter(|found| !found.is_empty())
-        .ok_or_else(|| unfit(file, "it holds no PEM certificate"))
+        .ok_or_else(|| file_error(file, "it holds no PEM certificate"))
 }
 
-fn unfit(file: &Path, cause: impl Display) -> Fault {
+fn file_error(file: &Path, cause: impl Display) -> Fault {
     Fault::new(format!("{}: {cause}", file.display()))
 }

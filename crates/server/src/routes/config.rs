@@ -30,7 +30,7 @@ pub(super) fn register(api: &mut Api) {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct ListQuery {
+struct VersionsQuery {
     #[serde(default)]
     limit: Limit,
 }
@@ -40,7 +40,9 @@ struct ConfigList {
     configs: Vec<Version>,
 }
 
-async fn list(Call { app, caller, query, .. }: Call<(), ListQuery>) -> Answer<Json<ConfigList>> {
+async fn list(
+    Call { app, caller, query, .. }: Call<(), VersionsQuery>,
+) -> Answer<Json<ConfigList>> {
     let read = app.store.read(move |db| {
         let versions = configs::list(db, query.limit.get())?;
         Ok(versions.into_iter().map(|version| shown(version, &caller)).collect())

@@ -1,7 +1,5 @@
 //! Display names, and the search for a player.
 
-use std::time::Duration;
-
 use evenmatch_store::directory::{self, Found, NamedPlayer};
 use evenmatch_terms::{Name, PlayerId};
 use schemars::JsonSchema;
@@ -9,31 +7,15 @@ use serde::Deserialize;
 
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
-use crate::jobs::{Jobs, Pace};
 
 /// The most players that one search gives.
 pub(super) const MOST_FOUND: usize = 50;
-/// Players in one write, which keeps it to a few milliseconds.
-const INDEXED_AT_ONCE: usize = 50;
 
 pub(super) fn register(api: &mut Api) {
     let summary = "Find players by any part of an id or a display name";
     api.route("GET /v1/players", Access::READ, summary, search);
     let summary = "Set or remove a player's display name";
     api.route("PUT /v1/players/{id}/name", Access::BACKEND.or_player(), summary, set_name);
-}
-
-/// Indexes new players: at full speed while nothing else happens, and else one batch at a time.
-pub(super) fn start(jobs: &mut Jobs) {
-    jobs.owned("search index", Duration::from_millis(250), async |app, _| {
-        let head = app.feed.head();
-        let ids = app.store.read(|db| directory::unindexed(db, INDEXED_AT_ONCE)).await?;
-        let has_more = ids.len() == INDEXED_AT_ONCE;
-        if !ids.is_empty() {
-            app.store.write(move |tx| directory::index(tx, &ids)).await?;
-        }
-        Ok(Pace::again_if(has_more && app.feed.head() == head))
-    });
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -21,7 +21,7 @@ use super::wait::Deadline;
 use crate::access::{Access, Caller};
 use crate::app::App;
 use crate::feed::Follower;
-use crate::http::{Answer, Api, Call, Json, Problem, Reply, Shape, bearer, with_type};
+use crate::http::{Answer, Api, Call, Json, Problem, Reply, ResponseSpec, bearer, with_type};
 
 const EVENT_STREAM: &str = "text/event-stream";
 /// Proxies close a stream that stays silent.
@@ -128,8 +128,11 @@ impl Reply for EventsReply {
         }
     }
 
-    fn shapes(generator: &mut SchemaGenerator) -> Vec<Shape> {
-        vec![Shape::json::<EventPage>(StatusCode::OK, generator), Shape::text(EVENT_STREAM)]
+    fn responses(generator: &mut SchemaGenerator) -> Vec<ResponseSpec> {
+        vec![
+            ResponseSpec::json::<EventPage>(StatusCode::OK, generator),
+            ResponseSpec::text(EVENT_STREAM),
+        ]
     }
 }
 
@@ -139,8 +142,8 @@ struct Reader {
     follower: Follower,
     topics: Vec<Topic>,
     types: Option<String>,
-    /// When the caller's place in their party and lobby is next to be kept.
-    next_beat: Instant,
+    /// When the caller is next marked as present in their party and lobby.
+    next_heartbeat: Instant,
 }
 
 async fn follow(
@@ -173,9 +176,9 @@ async fn follow(
     let topics = [player, query.ticket.map(Topic::Ticket), query.queue.map(Topic::Queue)];
     let mut topics = topics.into_iter().flatten();
     let follower = app.feed.follow(after, topics.next());
-    let (topics, next_beat) = (topics.collect(), Instant::now());
-    let mut reader = Reader { app, caller, follower, topics, types: query.types, next_beat };
-    reader.keep_places().await;
+    let (topics, next_heartbeat) = (topics.collect(), Instant::now());
+    let mut reader = Reader { app, caller, follower, topics, types: query.types, next_heartbeat };
+    reader.renew_presence().await;
     if wants_stream {
         return Ok(EventsReply::Stream(reader.into_stream(bearer(&headers).map(str::to_owned))));
     }
@@ -193,11 +196,13 @@ fn last_event_id(headers: &HeaderMap) -> Answer<Option<u64>> {
 }
 
 impl Reader {
-    /// A player who follows their events is not silent. If this fails, the next beat makes it good.
-    async fn keep_places(&mut self) {
-        if let Some(player) = self.caller.player().filter(|_| self.next_beat <= Instant::now()) {
-            let _ = presence::keep_places(&self.app, player).await;
-            self.next_beat = Instant::now() + Duration::from(presence::beat(&self.app)) / 2;
+    /// A player who follows their events is not silent. A failure is left to the next heartbeat.
+    async fn renew_presence(&mut self) {
+        if let Some(player) = self.caller.player().filter(|_| self.next_heartbeat <= Instant::now())
+        {
+            let _ = presence::renew_presence(&self.app, player).await;
+            self.next_heartbeat =
+                Instant::now() + Duration::from(presence::heartbeat_interval(&self.app)) / 2;
         }
     }
 
@@ -216,14 +221,14 @@ impl Reader {
 
     async fn into_page(mut self, head: u64, deadline: Deadline, most: usize) -> Answer<EventPage> {
         // A filter may pass over much. After so many pages the caller is told how far it got.
-        const MOST_PAGES_SEARCHED: usize = 200;
+        const MAX_PAGES_SEARCHED: usize = 200;
         self.app.feed.reach(head).await;
         let mut events = Vec::new();
-        for _ in 0..MOST_PAGES_SEARCHED {
+        for _ in 0..MAX_PAGES_SEARCHED {
             let batch = if self.follower.cursor() < head {
                 self.follower.step().await?
             } else if deadline.is_ahead(&self.app) {
-                deadline.news(&self.app, &mut self.follower, None).await?
+                deadline.next_events(&self.app, &mut self.follower, None).await?
             } else {
                 break;
             };
@@ -245,7 +250,7 @@ impl Reader {
         let opening = format!("retry: 1000\nid: {}\n\n", self.follower.cursor());
         let chunks = futures_util::stream::unfold((self, secret), async |(mut reader, secret)| {
             let chunk = reader.next_chunk().await?;
-            reader.keep_places().await;
+            reader.renew_presence().await;
             // A stream ends with the token or key that opened it.
             reader.app.gate.identify(secret.as_deref()).ok()?;
             Some((chunk, (reader, secret)))

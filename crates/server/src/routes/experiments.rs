@@ -1,11 +1,9 @@
 //! Starting, watching and ending experiments. Each is a table of the config, so those are versions.
 
-use std::collections::BTreeMap;
-
 use evenmatch_config::ExperimentConfig;
 use evenmatch_store::ladders::Signature;
-use evenmatch_store::{Error, events, wall_clock};
-use evenmatch_telemetry::experiment::{Experiment, ExperimentReport, Metric};
+use evenmatch_store::{Error, wall_clock};
+use evenmatch_telemetry::experiment::{ExperimentReport, Metric};
 use evenmatch_terms::{Name, Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,7 +13,6 @@ use crate::access::Access;
 use crate::app::App;
 use crate::http::{Answer, Api, Call, Created, Json, Problem};
 use crate::live_config::Approval;
-use crate::routes::health::facts_after;
 
 const DEFAULT_LENGTH: Span = Span::from_days(7);
 
@@ -26,10 +23,6 @@ pub(super) fn register(api: &mut Api) {
     let summary = "End a queue's experiment, and perhaps adopt its changed rules";
     api.route("POST /v1/experiments/{queue}/end", admin, summary, end);
 }
-
-/// Each experiment's figures, and the position of the last event that they hold.
-#[derive(Default)]
-pub(crate) struct Tallies(tokio::sync::Mutex<BTreeMap<Name, (Experiment, u64)>>);
 
 /// An experiment, and how it stands.
 #[derive(Serialize, JsonSchema)]
@@ -60,29 +53,15 @@ pub(crate) struct ExperimentRequest {
 }
 
 impl App {
-    /// Every experiment of the config in force. Asking again reads only the events that are new.
+    /// Every experiment of the config in force.
     pub(crate) async fn experiments(&self) -> Result<Vec<ExperimentView>, Error> {
-        let (book, mut tallies, mut views) = (self.book(), self.tallies.0.lock().await, Vec::new());
-        let config = book.config();
-        tallies.retain(|queue, _| config.experiments.contains_key(queue));
-        for (queue, experiment) in &config.experiments {
-            let fresh = Experiment::new(queue.clone(), experiment.design(config.queue(queue)?));
-            let (starts, until, now) = (experiment.starts, fresh.listens_until(), wall_clock());
-            let bounds = self.store.read(move |db| {
-                Ok((events::position_before(db, starts)?, events::position_before(db, until)?))
-            });
-            let (first, last) = bounds.await?;
-            tallies.retain(|name, (kept, _)| name != queue || kept.design() == fresh.design());
-            let (tally, cursor) = tallies.entry(queue.clone()).or_insert((fresh, first));
-            while *cursor < last {
-                let (facts, next) = facts_after(&self.store, *cursor, last).await?;
-                facts.iter().for_each(|fact| tally.record(fact));
-                *cursor = next;
-            }
-            let (queue, rules) = (queue.clone(), experiment.rules.clone());
-            views.push(ExperimentView { queue, rules, report: tally.report(now) });
-        }
-        Ok(views)
+        let book = self.book();
+        let reports = self.experiment_cache.reports(&self.store, book.config()).await?;
+        let view = |(queue, report): (Name, _)| {
+            let rules = book.config().experiments[&queue].rules.clone();
+            ExperimentView { queue, rules, report }
+        };
+        Ok(reports.into_iter().map(view).collect())
     }
 
     pub(crate) async fn start_experiment(

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::access::Access;
 use crate::app::App;
+use crate::health::positions_of_period;
 use crate::http::{Answer, Api, Call, JsonLines};
 
 const PAGE: usize = 500;
@@ -27,7 +28,7 @@ pub(super) fn register(api: &mut Api) {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct EventsQuery {
+struct PeriodQuery {
     /// From this time. By default, from the oldest event that is kept.
     from: Option<Time>,
     /// Up to this time, which is left out. By default, up to now.
@@ -45,7 +46,7 @@ struct TicketsQuery {
     to: Option<Time>,
 }
 
-async fn export_events(Call { app, query, .. }: Call<(), EventsQuery>) -> Answer<JsonLines> {
+async fn export_events(Call { app, query, .. }: Call<(), PeriodQuery>) -> Answer<JsonLines> {
     let text = |page: &[Recorded], _| page.iter().map(json_line).collect();
     stream(app, query.from, query.to, text).await
 }
@@ -71,18 +72,7 @@ async fn stream(
     to: Option<Time>,
     text: impl FnMut(&[Recorded], bool) -> serde_json::Result<String> + Send + 'static,
 ) -> Answer<JsonLines> {
-    let bounds = app.store.read(move |db| {
-        let after = match from {
-            Some(from) => events::position_before(db, from)?,
-            None => events::horizon(db)?,
-        };
-        let last = match to {
-            Some(to) => events::position_before(db, to)?,
-            None => events::head(db)?,
-        };
-        Ok((after, last))
-    });
-    let (after, last) = bounds.await?;
+    let (after, last) = app.store.read(move |db| positions_of_period(db, from, to)).await?;
     let chunks = futures_util::stream::try_unfold((Some(after), text), move |(after, mut text)| {
         let store = app.store.clone();
         async move {

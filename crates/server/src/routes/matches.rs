@@ -64,7 +64,7 @@ pub(super) struct MatchPath {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct ListQuery {
+struct MatchesQuery {
     /// Only this queue's.
     queue: Option<Name>,
     /// Only those in this status.
@@ -80,8 +80,8 @@ struct MatchList {
     matches: Vec<MatchRecord>,
 }
 
-async fn list(Call { app, query, .. }: Call<(), ListQuery>) -> Answer<Json<MatchList>> {
-    let ListQuery { queue, status, before, limit } = query;
+async fn list(Call { app, query, .. }: Call<(), MatchesQuery>) -> Answer<Json<MatchList>> {
+    let MatchesQuery { queue, status, before, limit } = query;
     if before.as_ref().is_some_and(|id| !matches::is_own_id(id)) {
         return Err(Fault::at("before", "not the id of a match that a queue formed").into());
     }
@@ -239,7 +239,7 @@ async fn claim(call: Call<(), WaitQuery, ClaimRequest>) -> Answer<Option<Json<Ma
         book.queue(queue).map(drop).map_err(|fault| fault.within("queues"))
     })?;
     check_data(&body.data)?;
-    let mut news = app.feed.follow(app.feed.head(), None);
+    let mut follower = app.feed.follow(app.feed.head(), None);
     loop {
         let ClaimRequest { address, name, data, region, queues } = body.clone();
         let server = GameServer { address, name, data };
@@ -252,7 +252,7 @@ async fn claim(call: Call<(), WaitQuery, ClaimRequest>) -> Answer<Option<Json<Ma
             if !deadline.is_ahead(&app) {
                 return Ok(None);
             }
-            let events = deadline.news(&app, &mut news, None).await?;
+            let events = deadline.next_events(&app, &mut follower, None).await?;
             if events.iter().any(|recorded| matches!(recorded.event, Event::MatchAllocating { .. }))
             {
                 break;

@@ -6,9 +6,9 @@ mod config;
 mod console;
 mod directory;
 mod events;
-pub(crate) mod experiments;
+mod experiments;
 mod export;
-pub(crate) mod health;
+mod health;
 mod joining;
 mod keys;
 mod ladders;
@@ -27,7 +27,6 @@ mod wait;
 mod webhooks;
 
 use crate::http::Api;
-use crate::jobs::Jobs;
 
 pub(crate) fn all() -> Api {
     type Register = fn(&mut Api);
@@ -61,12 +60,4 @@ pub(crate) fn all() -> Api {
         register(&mut api);
     }
     api
-}
-
-/// Starts the background work that belongs with a subject's routes.
-pub(crate) fn start_jobs(jobs: &mut Jobs) {
-    ladders::start(jobs);
-    board::start(jobs);
-    directory::start(jobs);
-    health::start(jobs);
 }

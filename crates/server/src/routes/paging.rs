@@ -3,12 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-const MOST: u32 = 1000;
+const MAX_LIMIT: u32 = 1000;
 
 /// The most items to give.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "u32")]
-#[schemars(inline, extend("minimum" = 1, "maximum" = MOST))]
+#[schemars(inline, extend("minimum" = 1, "maximum" = MAX_LIMIT))]
 pub(crate) struct Limit(u32);
 
 impl Limit {
@@ -27,10 +27,10 @@ impl TryFrom<u32> for Limit {
     type Error = String;
 
     fn try_from(limit: u32) -> Result<Self, String> {
-        if (1..=MOST).contains(&limit) {
+        if (1..=MAX_LIMIT).contains(&limit) {
             Ok(Self(limit))
         } else {
-            Err(format!("must be from 1 to {MOST}"))
+            Err(format!("must be from 1 to {MAX_LIMIT}"))
         }
     }
 }

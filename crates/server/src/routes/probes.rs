@@ -1,6 +1,5 @@
 //! What load balancers, Prometheus and client generators ask for.
 
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use axum::http::StatusCode;
@@ -10,7 +9,7 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde::Serialize;
 
 use crate::access::Access;
-use crate::http::{Answer, Api, Call, Json, Problem, Reply, Shape, with_type};
+use crate::http::{Answer, Api, Call, Json, Problem, Reply, ResponseSpec, with_type};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 const TIME_TO_BE_READY: Duration = Duration::from_secs(2);
@@ -53,8 +52,8 @@ impl Reply for OpenMetrics {
         with_type(OPEN_METRICS, self.0)
     }
 
-    fn shapes(_: &mut SchemaGenerator) -> Vec<Shape> {
-        vec![Shape::text("application/openmetrics-text")]
+    fn responses(_: &mut SchemaGenerator) -> Vec<ResponseSpec> {
+        vec![ResponseSpec::text("application/openmetrics-text")]
     }
 }
 
@@ -62,19 +61,21 @@ async fn metrics(Call { app, .. }: Call) -> Answer<OpenMetrics> {
     app.metrics.encode().map(OpenMetrics).map_err(Problem::internal)
 }
 
-struct OpenApi;
+struct OpenApi(String);
 
 impl Reply for OpenApi {
     fn into_response(self) -> Response {
-        static DOCUMENT: LazyLock<String> = LazyLock::new(|| crate::openapi().to_string());
-        with_type("application/json", DOCUMENT.as_str())
+        with_type("application/json", self.0)
     }
 
-    fn shapes(generator: &mut SchemaGenerator) -> Vec<Shape> {
-        vec![Shape::json::<serde_json::Map<String, serde_json::Value>>(StatusCode::OK, generator)]
+    fn responses(generator: &mut SchemaGenerator) -> Vec<ResponseSpec> {
+        vec![ResponseSpec::json::<serde_json::Map<String, serde_json::Value>>(
+            StatusCode::OK,
+            generator,
+        )]
     }
 }
 
-async fn openapi(_: Call) -> Answer<OpenApi> {
-    Ok(OpenApi)
+async fn openapi(Call { app, .. }: Call) -> Answer<OpenApi> {
+    Ok(OpenApi(app.openapi.clone()))
 }

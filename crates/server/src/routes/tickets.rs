@@ -17,7 +17,7 @@ use super::visible::MatchView;
 use super::wait::{Deadline, WaitQuery};
 use crate::access::{Access, Caller};
 use crate::app::App;
-use crate::http::{Answer, Api, Call, Json, Made, Problem};
+use crate::http::{Answer, Api, Call, CreatedOrExisting, Json, Problem};
 
 pub(super) fn register(api: &mut Api) {
     let (backend, read) = (Access::BACKEND.or_player(), Access::READ.or_player());
@@ -137,15 +137,18 @@ pub(super) async fn read_match(
 
 async fn submit(
     Call { app, caller, mut body, .. }: Call<(), (), TicketRequest>,
-) -> Answer<Made<TicketView>> {
+) -> Answer<CreatedOrExisting<TicketView>> {
     if let Some(own) = caller.player() {
-        body.players.iter().try_for_each(|player| check_own_words(&caller, player))?;
+        body.players.iter().try_for_each(|player| check_stated_by_token(&caller, player))?;
         body.id = body.id.map(|chosen| id_for_token(own, &chosen)).transpose()?;
     }
     let Submitted { ticket, is_new } = app.run(Submit::new(body, sender(&caller))?).await?;
     let record = read_match(&app, &ticket).await?;
     // Nothing has held a new ticket back yet, and working out what might is costly.
-    Ok(Made { is_new, value: TicketView::with_outlook(&app, &caller, ticket, record, false) })
+    Ok(CreatedOrExisting {
+        is_new,
+        value: TicketView::with_outlook(&app, &caller, ticket, record, false),
+    })
 }
 
 /// Whether the engine may trust this caller.
@@ -175,7 +178,7 @@ async fn resolve(app: &App, caller: &Caller, id: TicketId) -> Answer<TicketId> {
 }
 
 /// A player may say what they want, but nothing about how good they are.
-pub(crate) fn check_own_words(caller: &Caller, player: &Player) -> Answer<()> {
+pub(crate) fn check_stated_by_token(caller: &Caller, player: &Player) -> Answer<()> {
     caller.must_be(&player.id)?;
     let mut wishes = Player::new(player.id.clone());
     let given = player.clone();
@@ -195,15 +198,15 @@ async fn get(
     let deadline = Deadline::after(query.wait)?;
     let id = resolve(&app, &caller, path.id).await?;
     // Watching starts before the first read, so that nothing falls between them.
-    let mut news = app.feed.watch(Topic::Ticket(id.clone()));
+    let mut follower = app.feed.watch(Topic::Ticket(id.clone()));
     loop {
         let (ticket, record) = load(&app, &caller, &id).await?;
         let is_client = Access::BACKEND.or_player().admit(&caller).is_ok();
-        let beat = if is_client { keep_alive(&app, &ticket).await? } else { None };
-        if !deadline.is_ahead(&app) || needs_its_client(&ticket, record.as_ref(), &caller) {
+        let interval = if is_client { keep_alive(&app, &ticket).await? } else { None };
+        if !deadline.is_ahead(&app) || ends_long_poll(&ticket, record.as_ref(), &caller) {
             return Ok(Json(TicketView::new(&app, &caller, ticket, record)));
         }
-        deadline.news(&app, &mut news, beat).await?;
+        deadline.next_events(&app, &mut follower, interval).await?;
     }
 }
 
@@ -223,7 +226,7 @@ async fn load(
 }
 
 /// A long poll ends when the ticket has come to an end, or its match wants the caller's answer.
-fn needs_its_client(ticket: &TicketRecord, record: Option<&MatchRecord>, caller: &Caller) -> bool {
+fn ends_long_poll(ticket: &TicketRecord, record: Option<&MatchRecord>, caller: &Caller) -> bool {
     let is_callers = |player: &_| caller.player().map_or(ticket.holds(player), |own| own == player);
     let wants_answer = |record: &MatchRecord| {
         record.status == MatchStatus::Proposed && record.silent().any(is_callers)
@@ -235,13 +238,13 @@ fn needs_its_client(ticket: &TicketRecord, record: Option<&MatchRecord>, caller:
 async fn keep_alive(app: &App, ticket: &TicketRecord) -> Answer<Option<Duration>> {
     let lapse_after =
         ticket.lapse_after(&app.book()).filter(|_| ticket.status == TicketStatus::Waiting);
-    let Some(beat) = lapse_after.map(|span| Span::from_millis(span.millis() / 10 + 1)) else {
+    let Some(interval) = lapse_after.map(|span| Span::from_millis(span.millis() / 10 + 1)) else {
         return Ok(None);
     };
-    if wall_clock() >= ticket.heard_at.unwrap_or(ticket.since) + beat {
+    if wall_clock() >= ticket.heard_at.unwrap_or(ticket.since) + interval {
         app.run(Heartbeat(ticket.id.clone())).await?;
     }
-    Ok(Some((beat * 3).into()))
+    Ok(Some((interval * 3).into()))
 }
 
 async fn cancel(call: Call<TicketPath>) -> Answer<Json<TicketView>> {

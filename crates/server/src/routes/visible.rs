@@ -1,4 +1,5 @@
-//! What a player's own device is shown. Fields are listed in, so a new one stays hidden by default.
+//! What a player's own device is shown. Each field that is shown is listed here, so a new one stays
+//! hidden by default.
 
 use evenmatch_config::ServerConfig;
 use evenmatch_engine::{

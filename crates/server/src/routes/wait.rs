@@ -38,7 +38,7 @@ impl Deadline {
     }
 
     /// The follower's next events. None if the deadline, the end of `at_most` or a shutdown comes first.
-    pub(super) async fn news(
+    pub(super) async fn next_events(
         self,
         app: &App,
         follower: &mut Follower,

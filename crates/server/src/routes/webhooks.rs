@@ -29,14 +29,14 @@ pub(super) fn register(api: &mut Api) {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Named {
+struct WebhookPath {
     /// The webhook's name in the config.
     name: Name,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Paging {
+struct FailuresQuery {
     /// List the events that wait for another attempt, instead of those that were given up on.
     #[serde(default)]
     retrying: bool,
@@ -88,8 +88,13 @@ async fn list(call: Call) -> Answer<Json<Webhooks>> {
     Ok(Json(Webhooks { webhooks: statuses.await? }))
 }
 
-async fn failures(call: Call<Named, Paging>) -> Answer<Json<WebhookFailures>> {
-    let Call { app, path: Named { name }, query: Paging { retrying, after, limit }, .. } = call;
+async fn failures(call: Call<WebhookPath, FailuresQuery>) -> Answer<Json<WebhookFailures>> {
+    let Call {
+        app,
+        path: WebhookPath { name },
+        query: FailuresQuery { retrying, after, limit },
+        ..
+    } = call;
     let limit = limit.get();
     let read = app.store.read(move |db| webhooks::failures(db, &name, !retrying, after, limit + 1));
     let mut failures = read.await?;
@@ -98,15 +103,15 @@ async fn failures(call: Call<Named, Paging>) -> Answer<Json<WebhookFailures>> {
     Ok(Json(WebhookFailures { failures, next }))
 }
 
-async fn resend(call: Call<Named, (), Range>) -> Answer<Json<WebhookEventCount>> {
-    let Call { app, path: Named { name }, body: Range { from, to }, .. } = call;
+async fn resend(call: Call<WebhookPath, (), Range>) -> Answer<Json<WebhookEventCount>> {
+    let Call { app, path: WebhookPath { name }, body: Range { from, to }, .. } = call;
     let events =
         app.store.write(move |tx| webhooks::resend(tx, &name, from, to.unwrap_or(u64::MAX)));
     Ok(Json(WebhookEventCount { events: events.await? }))
 }
 
-async fn dismiss(call: Call<Named, Range>) -> Answer<Json<WebhookEventCount>> {
-    let Call { app, path: Named { name }, query: Range { from, to }, .. } = call;
+async fn dismiss(call: Call<WebhookPath, Range>) -> Answer<Json<WebhookEventCount>> {
+    let Call { app, path: WebhookPath { name }, query: Range { from, to }, .. } = call;
     let events =
         app.store.write(move |tx| webhooks::dismiss(tx, &name, from, to.unwrap_or(u64::MAX)));
     Ok(Json(WebhookEventCount { events: events.await? }))

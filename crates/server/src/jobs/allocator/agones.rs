@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 pub(super) const PATH: &str = "gameserverallocation";
 
 /// Kubernetes allows 256 KiB for all the annotations of an object.
-const MOST_MATCH_BYTES: usize = 128 << 10;
+const MAX_MATCH_BYTES: usize = 128 << 10;
 
 /// How long after `timeout` an answer is still taken. Agones allocates whether or not we listen.
 pub(super) const GRACE: Span = Span::from_secs(30);
@@ -40,7 +40,7 @@ pub(super) fn request(
         earlier.chain(fresh.iter().map(|labels| json!({"matchLabels": labels}))).collect();
     let mut annotations = json!({"evenmatch/match-id": record.id, "evenmatch/queue": record.queue});
     let whole = json!(record).to_string();
-    if whole.len() <= MOST_MATCH_BYTES {
+    if whole.len() <= MAX_MATCH_BYTES {
         annotations["evenmatch/match"] = whole.into();
     }
     Ok(json!({

@@ -9,7 +9,7 @@ use reqwest::{StatusCode, Url};
 use sha2::{Digest, Sha256};
 
 use super::agones;
-use crate::outgoing::{self, Client, Miss, Signer, Trust};
+use crate::outgoing::{self, Client, RequestError, TlsFiles, WebhookSigner};
 
 /// The config's allocator, ready to be called.
 pub(super) struct Fleet {
@@ -41,7 +41,7 @@ impl Fleet {
     }
 
     /// When an answer is late, and how much longer it is then waited for, if at all.
-    pub(super) fn patience(&self) -> Option<(Span, Span)> {
+    pub(super) fn late_answer_times(&self) -> Option<(Span, Span)> {
         (self.config.kind == AllocatorKind::Agones).then_some((self.config.timeout, agones::GRACE))
     }
 
@@ -58,10 +58,16 @@ impl Fleet {
             Ok((region.clone(), address(region, url).map_err(|fault| fault.within("region_urls"))?))
         });
         let (ca_file, identity_file) = (config.ca_file.as_deref(), config.identity_file.as_deref());
-        let signer = config.secret_env.as_deref().map(Signer::from_environment).transpose()?;
+        let signer =
+            config.secret_env.as_deref().map(WebhookSigner::from_environment).transpose()?;
         Ok(Self {
             config: config.clone(),
-            client: Client::new(Trust { ca_file, identity_file }, signer, config.timeout, grace)?,
+            client: Client::new(
+                TlsFiles { ca_file, identity_file },
+                signer,
+                config.timeout,
+                grace,
+            )?,
             known_regions: config.region_urls.keys().chain(regions).cloned().collect(),
             url: config.url.as_ref().map(|url| address("url", url)).transpose()?,
             region_urls: region_urls.collect::<Result<_, Fault>>()?,
@@ -78,13 +84,13 @@ impl Fleet {
         let server = if self.config.kind == AllocatorKind::Agones {
             let request = agones::request(&self.config, &self.known_regions, record, &id)
                 .map_err(|fault| fault.within("allocator"))?;
-            agones::server(&self.client.ask(url, &id, &request).await?)
+            agones::server(&self.client.call(url, &id, &request).await?)
         } else {
-            let answer = self.client.ask(url, &id, record).await?;
+            let answer = self.client.call(url, &id, record).await?;
             serde_json::from_slice(&answer).map_err(|error| error.to_string())
         };
-        let server: GameServer = server.map_err(Miss::Unusable)?;
-        check_data(&server.data).map_err(|fault| Miss::Unusable(fault.to_string()))?;
+        let server: GameServer = server.map_err(RequestError::Unusable)?;
+        check_data(&server.data).map_err(|fault| RequestError::Unusable(fault.to_string()))?;
         Ok(server)
     }
 }
@@ -102,20 +108,21 @@ impl NoServer {
     }
 }
 
-impl From<Miss> for NoServer {
-    fn from(miss: Miss) -> Self {
-        let for_players = match &miss {
-            Miss::Status { status, .. } => format!("the allocator answered {status}"),
-            Miss::Timeout(_) => "the allocator did not answer in time".into(),
-            Miss::Unreachable(_) => "the allocator could not be reached".into(),
-            Miss::Unusable(_) => "the allocator's answer held no address".into(),
+impl From<RequestError> for NoServer {
+    fn from(error: RequestError) -> Self {
+        let for_players = match &error {
+            RequestError::Status { status, .. } => format!("the allocator answered {status}"),
+            RequestError::Timeout(_) => "the allocator did not answer in time".into(),
+            RequestError::Unreachable(_) => "the allocator could not be reached".into(),
+            RequestError::Unusable(_) => "the allocator's answer held no address".into(),
         };
-        let for_the_log = match &miss {
-            Miss::Status { body, .. } if !body.is_empty() => format!("{miss}: {body}"),
-            _ => miss.to_string(),
+        let for_the_log = match &error {
+            RequestError::Status { body, .. } if !body.is_empty() => format!("{error}: {body}"),
+            _ => error.to_string(),
         };
         // This is how Agones' gateway writes gRPC's RESOURCE_EXHAUSTED.
-        let is_busy = matches!(miss, Miss::Status { status: StatusCode::TOO_MANY_REQUESTS, .. });
+        let is_busy =
+            matches!(error, RequestError::Status { status: StatusCode::TOO_MANY_REQUESTS, .. });
         Self { for_players, for_the_log, is_busy }
     }
 }

@@ -23,10 +23,10 @@ use tokio::task::JoinSet;
 use tokio::time::Instant;
 
 use self::fleet::{Fleet, NoServer};
-use super::{Failures, Jobs};
+use super::runner::{Failures, Jobs};
 use crate::app::App;
 
-const MOST_AT_ONCE: usize = 256;
+const MAX_AT_ONCE: usize = 256;
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// How often the certificate files are read again, so that renewing them needs no restart.
 const RENEW_EVERY: Duration = Duration::from_secs(60);
@@ -34,26 +34,26 @@ const RENEW_EVERY: Duration = Duration::from_secs(60);
 const TRIES_TO_STORE: usize = 8;
 const BETWEEN_TRIES: Duration = Duration::from_millis(500);
 
-type Attempts = Family<Attempted, Counter>;
+type AllocationAttempts = Family<AllocationLabels, Counter>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-struct Attempted {
+struct AllocationLabels {
     outcome: &'static str,
 }
 
 struct Allocator {
     app: Arc<App>,
-    attempts: Attempts,
+    attempts: AllocationAttempts,
     under_way: JoinSet<()>,
     /// With the version of the config that it was made from, and when.
     fleet: Option<(Arc<Fleet>, u64, Instant)>,
 }
 
 pub(super) fn start(jobs: &mut Jobs) {
-    let (app, attempts) = (Arc::clone(&jobs.app), Attempts::default());
+    let (app, attempts) = (Arc::clone(&jobs.app), AllocationAttempts::default());
     app.metrics.add("allocation_attempts", "Attempts to get a game server", &attempts);
     for outcome in ["allocated", "failed"] {
-        attempts.get_or_create(&Attempted { outcome }).inc_by(0);
+        attempts.get_or_create(&AllocationLabels { outcome }).inc_by(0);
     }
     jobs.spawn(Allocator { app, attempts, under_way: JoinSet::new(), fleet: None }.run());
 }
@@ -69,7 +69,7 @@ impl Allocator {
         loop {
             let _ = books.wait_for(|book| Fleet::is_called(&book.config().allocator)).await;
             while self.under_way.try_join_next().is_some() {}
-            if self.under_way.len() == MOST_AT_ONCE {
+            if self.under_way.len() == MAX_AT_ONCE {
                 self.under_way.join_next().await;
             }
             let outcome = self.begin_attempts().await;
@@ -81,7 +81,7 @@ impl Allocator {
 
     /// False if none was due.
     async fn begin_attempts(&mut self) -> Result<bool, Error> {
-        let room = MOST_AT_ONCE - self.under_way.len();
+        let room = MAX_AT_ONCE - self.under_way.len();
         let due = self.app.store.read(move |db| matches::to_allocate(db, room)).await?;
         if due.is_empty() {
             return Ok(false);
@@ -114,7 +114,7 @@ impl Allocator {
 
 async fn ask(app: &App, fleet: &Fleet, record: &MatchRecord) -> Result<GameServer, NoServer> {
     let mut answer = std::pin::pin!(fleet.ask(record));
-    if let Some((timeout, more)) = fleet.patience() {
+    if let Some((timeout, more)) = fleet.late_answer_times() {
         if let Ok(answer) = tokio::time::timeout(timeout.into(), &mut answer).await {
             return answer;
         }
@@ -130,7 +130,7 @@ async fn attempt(
     app: Arc<App>,
     fleet: Result<Arc<Fleet>, Fault>,
     record: MatchRecord,
-    attempts: Attempts,
+    attempts: AllocationAttempts,
 ) {
     let answer = match fleet {
         Ok(fleet) => ask(&app, &fleet, &record).await,
@@ -142,9 +142,9 @@ async fn attempt(
         tracing::warn!(%id, region, cause, "the allocator gave no game server");
     }
     let outcome = if answer.is_ok() { "allocated" } else { "failed" };
-    attempts.get_or_create(&Attempted { outcome }).inc();
+    attempts.get_or_create(&AllocationLabels { outcome }).inc();
 
-    let tell = async || match &answer {
+    let store_outcome = async || match &answer {
         Ok(server) => {
             app.run(Allocated { asked: record.clone(), server: server.clone() }).await.map(drop)
         }
@@ -154,13 +154,13 @@ async fn attempt(
             app.run(AllocationFailed { asked: record.clone(), cause }).await
         }
     };
-    let mut stored = tell().await;
+    let mut stored = store_outcome().await;
     for _ in 1..TRIES_TO_STORE {
         if !matches!(stored, Err(Error::Unavailable(_) | Error::Full(_))) {
             break;
         }
         tokio::time::sleep(BETWEEN_TRIES).await;
-        stored = tell().await;
+        stored = store_outcome().await;
     }
     if let (Err(error), Ok(server)) = (stored, &answer) {
         tracing::warn!(%id, server = %server.address, %error, "a game server may be left unused");

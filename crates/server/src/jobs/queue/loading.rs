@@ -13,7 +13,7 @@ const MAX_EVENTS_CAUGHT_UP: u64 = 500_000;
 const MAX_OPPONENTS_LOADED: usize = 2000;
 
 /// A pool, and the position of the last event that it has taken in.
-pub(super) struct Followed {
+pub(super) struct LoadedPool {
     pub(super) pool: Pool,
     pub(super) position: u64,
 }
@@ -22,8 +22,8 @@ pub(super) struct Followed {
 pub(super) fn load(
     db: &mut Db,
     rules: &QueueRules,
-    old: Option<&mut Followed>,
-) -> Result<Followed, Error> {
+    old: Option<&mut LoadedPool>,
+) -> Result<LoadedPool, Error> {
     let (name, position) = (&rules.name, events::head(db)?);
     let mut pool = Pool::new(rules, queues::state(db, name)?);
     for (region, terms) in queues::regions(db)? {
@@ -51,7 +51,7 @@ pub(super) fn load(
     for backfill in matches::open_backfills(db, name)? {
         set_backfill(&mut pool, &backfill.match_id.clone(), Some(backfill));
     }
-    Ok(Followed { pool, position })
+    Ok(LoadedPool { pool, position })
 }
 
 pub(super) fn set_backfill(pool: &mut Pool, id: &MatchId, backfill: Option<Backfill>) {

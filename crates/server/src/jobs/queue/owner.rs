@@ -1,7 +1,7 @@
 //! Running one queue's matcher.
 //!
 //! Its pool is only a copy. It is loaded from the store, kept up by the feed, and loaded again after
-//! any doubt. The engine checks each match before it counts.
+//! any failure. The engine checks each match before it counts.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,10 +13,10 @@ use evenmatch_store::leases::Lease;
 use evenmatch_store::{Error, Pending, matches, players, privacy, queues, wall_clock};
 use evenmatch_terms::{Name, Time};
 
-use super::loading::{self, Followed};
+use super::loading::{self, LoadedPool};
 use crate::app::App;
-use crate::jobs::Failures;
-use crate::metrics::OfQueue;
+use crate::jobs::runner::Failures;
+use crate::metrics::QueueLabels;
 
 pub(super) const REST_AFTER_FAILURE: Duration = Duration::from_millis(500);
 const FORECAST_EVERY: Duration = Duration::from_secs(2);
@@ -31,9 +31,9 @@ pub(super) struct Owner {
 
 impl Owner {
     pub(super) async fn run(self) {
-        let (mut failures, mut followed) = (Failures::new("queue"), None);
+        let (mut failures, mut loaded) = (Failures::new("queue"), None);
         loop {
-            let outcome = self.run_until_stale(&mut followed).await;
+            let outcome = self.run_until_stale(&mut loaded).await;
             if failures.note(&self.app, outcome).is_none() {
                 tokio::time::sleep(REST_AFTER_FAILURE).await;
             }
@@ -41,19 +41,19 @@ impl Owner {
     }
 
     /// Loads the pool, and matches from it until its rules change or something fails.
-    async fn run_until_stale(&self, followed: &mut Option<Followed>) -> Result<(), Error> {
+    async fn run_until_stale(&self, loaded: &mut Option<LoadedPool>) -> Result<(), Error> {
         let mut books = self.app.books.subscribe();
         let book = Arc::clone(&books.borrow_and_update());
         let rules = book.queue(&self.queue)?.clone();
-        let (to_load, mut old) = (rules.clone(), followed.take());
+        let (to_load, mut old) = (rules.clone(), loaded.take());
         let load = self.app.store.read(move |db| loading::load(db, &to_load, old.as_mut()));
-        let Followed { pool, position } = followed.insert(load.await?);
+        let LoadedPool { pool, position } = loaded.insert(load.await?);
         let mut follower = self.app.feed.follow(*position, None);
         let (mut tick_at, mut forecast_at) = (next_tick(&rules), Instant::now());
         loop {
             tokio::select! {
                 biased;
-                _ = books.changed() => if !is_alike(&book, &books.borrow_and_update(), &rules) {
+                _ = books.changed() => if !is_unchanged(&book, &books.borrow_and_update(), &rules) {
                     return Ok(());
                 },
                 // Events come first, so that a tick knows what it can. But they never put it off
@@ -82,25 +82,25 @@ impl Owner {
     async fn tick(&self, pool: &mut Pool, rules: &QueueRules) -> Result<(), Error> {
         self.read_backfills(pool).await?;
         self.drop_erased_opponents(pool).await?;
-        let (started, of_queue) = (Instant::now(), OfQueue::new(&self.queue));
-        let mut lent = std::mem::replace(pool, Pool::new(rules, Default::default()));
-        let ticked = tokio::task::spawn_blocking(move || (lent.tick(wall_clock()), lent)).await;
+        let (started, labels) = (Instant::now(), QueueLabels::new(&self.queue));
+        let mut taken = std::mem::replace(pool, Pool::new(rules, Default::default()));
+        let ticked = tokio::task::spawn_blocking(move || (taken.tick(wall_clock()), taken)).await;
         let proposals;
         (proposals, *pool) = ticked.map_err(|error| Error::Broken(error.to_string()))?;
         let seconds = started.elapsed().as_secs_f64();
-        self.app.metrics.tick_seconds.get_or_create(&of_queue).observe(seconds);
+        self.app.metrics.tick_seconds.get_or_create(&labels).observe(seconds);
 
         let Proposals { fills, matches, given_up } = proposals;
-        for part in parts(fills) {
+        for part in chunks(fills) {
             let send = |seats: FillSeats| (seats.fill.match_id.clone(), self.send(seats));
             for (filled, outcome) in part.into_iter().map(send).collect::<Vec<_>>() {
                 pool.settle(&outcome.await?, Some(filled));
             }
         }
-        for part in parts(matches) {
-            self.form(part, pool, &of_queue).await?;
+        for part in chunks(matches) {
+            self.form(part, pool, &labels).await?;
         }
-        for part in parts(given_up) {
+        for part in chunks(given_up) {
             for ended in part.into_iter().map(|ticket| self.send(ticket)).collect::<Vec<_>>() {
                 ended.await?;
             }
@@ -112,7 +112,7 @@ impl Owner {
         &self,
         part: Vec<Form>,
         pool: &mut Pool,
-        of_queue: &OfQueue,
+        labels: &QueueLabels,
     ) -> Result<(), Error> {
         let send = |form: Form| {
             let people = form.line_up.seats().filter(|seat| seat.stand_in.is_none());
@@ -122,8 +122,8 @@ impl Owner {
             let (outcome, metrics) = (outcome.await?, &self.app.metrics);
             pool.settle(&outcome, None);
             if matches!(outcome, Outcome::Done(_)) {
-                metrics.matches.get_or_create(of_queue).inc();
-                let histogram = metrics.wait_seconds.get_or_create(of_queue);
+                metrics.matches.get_or_create(labels).inc();
+                let histogram = metrics.wait_seconds.get_or_create(labels);
                 waits.into_iter().for_each(|wait| histogram.observe(wait));
             }
         }
@@ -147,9 +147,9 @@ impl Owner {
     }
 
     async fn drop_erased_opponents(&self, pool: &mut Pool) -> Result<(), Error> {
-        let has_doubt = std::mem::take(&mut pool.may_hold_erased);
+        let may_hold_erased = std::mem::take(&mut pool.may_hold_erased);
         let mut ids =
-            if has_doubt { BTreeSet::from_iter(pool.opponents()) } else { BTreeSet::new() };
+            if may_hold_erased { BTreeSet::from_iter(pool.opponents()) } else { BTreeSet::new() };
         if ids.is_empty() {
             return Ok(());
         }
@@ -175,7 +175,7 @@ impl Owner {
     }
 }
 
-fn parts<T>(all: Vec<T>) -> impl Iterator<Item = Vec<T>> {
+fn chunks<T>(all: Vec<T>) -> impl Iterator<Item = Vec<T>> {
     let mut rest = all.into_iter();
     std::iter::from_fn(move || {
         Some(rest.by_ref().take(PROPOSALS_AT_ONCE).collect::<Vec<T>>())
@@ -195,7 +195,7 @@ fn is_overdue(tick_at: Instant, rules: &QueueRules) -> bool {
 }
 
 /// Whether a new config leaves this queue as it was, so that its matcher can keep what it has learned.
-fn is_alike(old: &Rulebook, new: &Rulebook, rules: &QueueRules) -> bool {
+fn is_unchanged(old: &Rulebook, new: &Rulebook, rules: &QueueRules) -> bool {
     let (old, new) = (old.config(), new.config());
     old.queues.get(&rules.name) == new.queues.get(&rules.name)
         && old.experiments.get(&rules.name) == new.experiments.get(&rules.name)

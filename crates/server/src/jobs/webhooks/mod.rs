@@ -3,50 +3,30 @@
 //! One node sends at a time. Each webhook has its own task, connections and cursor, so a slow one
 //! holds up nothing else.
 
-mod pace;
 mod sender;
+mod throttle;
+mod webhook;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use evenmatch_config::{Config, WebhookConfig};
-use evenmatch_engine::Event;
+use evenmatch_config::Config;
 use evenmatch_store::Error;
 use evenmatch_store::leases::Lease;
-use evenmatch_terms::{Fault, Name, Span};
-use prometheus_client::encoding::EncodeLabelSet;
-use prometheus_client::metrics::counter::Counter;
-use prometheus_client::metrics::family::Family;
-use reqwest::Url;
+use evenmatch_terms::Fault;
 use tokio::task::JoinSet;
 
-use self::sender::Sender;
-use super::{Failures, Jobs, Pace};
+use self::sender::WebhookSender;
+use self::webhook::{DeliveryAttempts, Webhook};
+use super::runner::{Failures, Jobs, Pace};
 use crate::app::App;
-use crate::outgoing::{self, Client, Signer, Trust};
 
 const JOB: &str = "webhooks";
 const OUTCOMES: [&str; 3] = ["delivered", "failed", "given_up"];
 const REST_AFTER_A_FAILURE: Duration = Duration::from_secs(1);
 
-type Attempts = Family<Attempted, Counter>;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-struct Attempted {
-    webhook: String,
-    outcome: &'static str,
-}
-
-/// One webhook of the config, ready to be called.
-struct Webhook {
-    name: Name,
-    config: WebhookConfig,
-    url: Url,
-    client: Client,
-}
-
 pub(super) fn start(jobs: &mut Jobs) {
-    let attempts = Attempts::default();
+    let attempts = DeliveryAttempts::default();
     jobs.app.metrics.add("webhook_attempts", "Attempts to deliver an event", &attempts);
     jobs.owned(JOB, REST_AFTER_A_FAILURE, move |app, lease| {
         supervise(app, lease, attempts.clone())
@@ -59,7 +39,7 @@ pub(super) fn check(config: &Config) -> Result<(), Fault> {
 }
 
 /// Runs a sender for each webhook, until the lease passes on or the webhooks change.
-async fn supervise(app: Arc<App>, lease: Lease, attempts: Attempts) -> Result<Pace, Error> {
+async fn supervise(app: Arc<App>, lease: Lease, attempts: DeliveryAttempts) -> Result<Pace, Error> {
     let book = app.book();
     let mut senders = JoinSet::new();
     for (name, config) in &book.config().webhooks {
@@ -76,36 +56,18 @@ async fn supervise(app: Arc<App>, lease: Lease, attempts: Attempts) -> Result<Pa
     Ok(Pace::Again)
 }
 
-async fn keep_sending(app: Arc<App>, lease: Lease, webhook: Arc<Webhook>, attempts: Attempts) {
+async fn keep_sending(
+    app: Arc<App>,
+    lease: Lease,
+    webhook: Arc<Webhook>,
+    attempts: DeliveryAttempts,
+) {
     let mut failures = Failures::new(JOB);
     loop {
-        let resumed = Sender::resume(&app, &lease, &webhook, &attempts).await;
+        let resumed = WebhookSender::resume(&app, &lease, &webhook, &attempts).await;
         if let Some(sender) = failures.note(&app, resumed).flatten() {
             sender.run(&mut failures).await;
         }
         tokio::time::sleep(REST_AFTER_A_FAILURE).await;
-    }
-}
-
-impl Webhook {
-    fn new(name: &Name, config: &WebhookConfig) -> Result<Self, Fault> {
-        let prepare = || {
-            for (place, pattern) in config.events.iter().enumerate() {
-                Event::check_pattern(pattern)
-                    .map_err(|fault| fault.within(place).within("events"))?;
-            }
-            let signer = Signer::from_environment(&config.secret_env)?;
-            Ok(Self {
-                name: name.clone(),
-                config: config.clone(),
-                url: outgoing::address("url", &config.url)?,
-                client: Client::new(Trust::default(), Some(signer), config.timeout, Span::ZERO)?,
-            })
-        };
-        prepare().map_err(|fault: Fault| fault.within(name).within("webhooks"))
-    }
-
-    fn counter(&self, attempts: &Attempts, outcome: &'static str) -> Counter {
-        attempts.get_or_create(&Attempted { webhook: self.name.to_string(), outcome }).clone()
     }
 }

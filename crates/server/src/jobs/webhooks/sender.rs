@@ -17,32 +17,32 @@ use serde::Serialize;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior};
 
-use super::pace::Pace;
-use super::{Attempts, Webhook};
+use super::throttle::Throttle;
+use super::webhook::{DeliveryAttempts, Webhook};
 use crate::app::App;
 use crate::feed::Follower;
-use crate::jobs::Failures;
-use crate::outgoing::Miss;
+use crate::jobs::runner::Failures;
+use crate::outgoing::RequestError;
 
 /// How often progress is stored, and due retries are looked for.
 const STORE_EVERY: Duration = Duration::from_millis(100);
 const WARN_EVERY: Duration = Duration::from_secs(60);
 const RETRIES_AT_ONCE: usize = 200;
 /// With so many outcomes that the store has not taken, sending waits for it.
-const MOST_UNSTORED: usize = 2000;
+const MAX_UNSTORED: usize = 2000;
 
-pub(super) struct Sender<'a> {
+pub(super) struct WebhookSender<'a> {
     app: &'a App,
     lease: &'a Lease,
     webhook: &'a Arc<Webhook>,
-    attempts: &'a Attempts,
-    pace: Pace,
+    attempts: &'a DeliveryAttempts,
+    throttle: Throttle,
     follower: Follower,
-    firsts: Lane,
-    retries: Lane,
-    /// The lanes take turns, so that events which always fail cannot crowd out the others.
+    first_attempts: Backlog,
+    retries: Backlog,
+    /// The backlogs take turns, so that events which always fail cannot crowd out the others.
     is_a_retry_next: bool,
-    under_way: JoinSet<(Delivery, Result<(), Miss>)>,
+    under_way: JoinSet<(Delivery, Result<(), RequestError>)>,
     unstored: Vec<(u64, Outcome)>,
     stored_cursor: u64,
     warned_at: Option<Instant>,
@@ -51,7 +51,7 @@ pub(super) struct Sender<'a> {
 }
 
 #[derive(Default)]
-struct Lane {
+struct Backlog {
     waiting: VecDeque<Delivery>,
     /// The positions that are waiting or under way.
     open: BTreeSet<u64>,
@@ -71,13 +71,13 @@ struct Payload<'a> {
     data: &'a Recorded,
 }
 
-impl<'a> Sender<'a> {
+impl<'a> WebhookSender<'a> {
     /// `None` while the webhook is disabled.
     pub(super) async fn resume(
         app: &'a App,
         lease: &'a Lease,
         webhook: &'a Arc<Webhook>,
-        attempts: &'a Attempts,
+        attempts: &'a DeliveryAttempts,
     ) -> Result<Option<Self>, Error> {
         let name = webhook.name.clone();
         let read = app
@@ -89,10 +89,10 @@ impl<'a> Sender<'a> {
             lease,
             webhook,
             attempts,
-            pace: Pace::new(&webhook.config, Instant::now()),
+            throttle: Throttle::new(&webhook.config, Instant::now()),
             follower: app.feed.follow(stored_cursor, None),
-            firsts: Lane::default(),
-            retries: Lane::default(),
+            first_attempts: Backlog::default(),
+            retries: Backlog::default(),
             is_a_retry_next: false,
             under_way: JoinSet::new(),
             unstored: Vec::new(),
@@ -124,9 +124,9 @@ impl<'a> Sender<'a> {
                 }
                 Some(ended) = self.under_way.join_next() => {
                     let Ok((delivery, outcome)) = ended else { return };
-                    self.settle(&delivery, outcome);
+                    self.record_outcome(&delivery, outcome);
                 }
-                events = self.follower.next(), if self.firsts.waiting.is_empty() => match events {
+                events = self.follower.next(), if self.first_attempts.waiting.is_empty() => match events {
                     Ok(events) => self.take_in(events),
                     Err(error) => {
                         failures.note::<()>(self.app, Err(error));
@@ -145,17 +145,20 @@ impl<'a> Sender<'a> {
         let wanted = &self.webhook.config.events;
         for event in events {
             if wanted.is_empty() || wanted.iter().any(|pattern| event.event.is(pattern)) {
-                self.firsts.add(Delivery { event, failed: None });
+                self.first_attempts.add(Delivery { event, failed: None });
             }
         }
     }
 
     fn launch(&mut self) {
-        let width = if self.is_gone { 0 } else { self.pace.width(Instant::now()) };
-        while self.under_way.len() < width && self.unstored.len() < MOST_UNSTORED {
-            let mut lanes = [&mut self.firsts, &mut self.retries];
-            lanes.rotate_left(self.is_a_retry_next.into());
-            let Some(delivery) = lanes.into_iter().find_map(|lane| lane.waiting.pop_front()) else {
+        let max_in_flight =
+            if self.is_gone { 0 } else { self.throttle.max_in_flight(Instant::now()) };
+        while self.under_way.len() < max_in_flight && self.unstored.len() < MAX_UNSTORED {
+            let mut backlogs = [&mut self.first_attempts, &mut self.retries];
+            backlogs.rotate_left(self.is_a_retry_next.into());
+            let Some(delivery) =
+                backlogs.into_iter().find_map(|backlog| backlog.waiting.pop_front())
+            else {
                 return;
             };
             self.is_a_retry_next = delivery.failed.is_none();
@@ -167,34 +170,36 @@ impl<'a> Sender<'a> {
         }
     }
 
-    fn settle(&mut self, delivery: &Delivery, outcome: Result<(), Miss>) {
+    fn record_outcome(&mut self, delivery: &Delivery, outcome: Result<(), RequestError>) {
         let (webhook, position) = (&self.webhook.name, delivery.event.position);
-        let lane = if delivery.failed.is_some() { &mut self.retries } else { &mut self.firsts };
-        lane.open.remove(&position);
-        let Err(miss) = outcome else {
-            self.pace.delivered(Instant::now());
+        let backlog =
+            if delivery.failed.is_some() { &mut self.retries } else { &mut self.first_attempts };
+        backlog.open.remove(&position);
+        let Err(error) = outcome else {
+            self.throttle.delivered(Instant::now());
             self.unstored.extend(delivery.failed.map(|_| (position, Outcome::Delivered)));
             self.webhook.counter(self.attempts, "delivered").inc();
             return;
         };
-        self.is_gone |= miss.is_gone();
+        self.is_gone |= error.is_gone();
         let attempts = delivery.failed.unwrap_or(0) + 1;
-        let chance = f64::from(getrandom::u32().unwrap_or(0)) / f64::from(u32::MAX);
-        let pause = self.pace.failed(&miss, attempts, chance, Instant::now());
+        let jitter = f64::from(getrandom::u32().unwrap_or(0)) / f64::from(u32::MAX);
+        let pause = self.throttle.failed(&error, attempts, jitter, Instant::now());
         if self.warned_at.is_none_or(|at| at.elapsed() > WARN_EVERY) {
-            tracing::warn!(%webhook, position, attempts, cause = %miss, "an event was not delivered");
+            tracing::warn!(%webhook, position, attempts, cause = %error, "an event was not delivered");
             self.warned_at = Some(Instant::now());
         }
         self.webhook
             .counter(self.attempts, if pause.is_some() { "failed" } else { "given_up" })
             .inc();
         self.unstored
-            .push((position, Outcome::Failed { attempts, cause: miss.to_string(), pause }));
+            .push((position, Outcome::Failed { attempts, cause: error.to_string(), pause }));
     }
 
     /// Stores progress, and only then fetches retries, so that none that has ended comes back.
     async fn store_progress(&mut self) -> Result<(), Error> {
-        let cursor = self.firsts.open.first().map_or(self.follower.cursor(), |oldest| oldest - 1);
+        let cursor =
+            self.first_attempts.open.first().map_or(self.follower.cursor(), |oldest| oldest - 1);
         if cursor > self.stored_cursor || !self.unstored.is_empty() || self.has_ended() {
             let (name, lease) = (self.webhook.name.clone(), self.lease.clone());
             let outcomes = self.unstored.clone();
@@ -221,7 +226,7 @@ impl<'a> Sender<'a> {
     }
 }
 
-impl Lane {
+impl Backlog {
     fn add(&mut self, delivery: Delivery) {
         if self.open.insert(delivery.event.position) {
             self.waiting.push_back(delivery);
@@ -229,9 +234,9 @@ impl Lane {
     }
 }
 
-async fn send(webhook: &Webhook, event: &Recorded) -> Result<(), Miss> {
+async fn send(webhook: &Webhook, event: &Recorded) -> Result<(), RequestError> {
     // A store that is restored from a backup uses positions again, but not at the same times.
     let id = format!("evt_{}_{}", event.position, event.at.millis());
     let payload = Payload { r#type: event.event.name(), timestamp: event.at, data: event };
-    webhook.client.tell(&webhook.url, &id, &payload).await
+    webhook.client.deliver(&webhook.url, &id, &payload).await
 }

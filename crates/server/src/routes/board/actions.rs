@@ -2,11 +2,11 @@
 
 use evenmatch_board::{Action, Actor, Edit, Group, Profile};
 use evenmatch_store::board::{self, GroupTicket};
-use evenmatch_terms::{Name, PlayerId};
+use evenmatch_terms::{GroupId, Name, PlayerId};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{OfGroup, admit_conditions, admit_profile, backend_only, sees_ratings, shown};
+use super::permissions::{admit_conditions, admit_profile, backend_only, sees_ratings, shown};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
 
@@ -33,12 +33,18 @@ pub(super) fn register(api: &mut Api, write: Access) {
     );
 }
 
-type Request<B> = Call<OfGroup, Acting, B>;
-type Changed = Answer<Json<Group>>;
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct GroupPath {
+    /// The group's id.
+    pub(super) id: GroupId,
+}
+
+type GroupCall<B> = Call<GroupPath, GroupActor, B>;
+type GroupAnswer = Answer<Json<Group>>;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Acting {
+struct GroupActor {
     /// Refuse whatever this player could not do themselves. For a backend that passes on a request.
     r#as: Option<PlayerId>,
 }
@@ -66,7 +72,7 @@ struct GroupAcceptance {
     role: Option<Name>,
 }
 
-async fn edit(mut call: Request<Edit>) -> Changed {
+async fn edit(mut call: GroupCall<Edit>) -> GroupAnswer {
     if let Some(conditions) = &call.body.conditions {
         admit_conditions(&call.app, &call.caller, conditions)?;
     }
@@ -74,57 +80,57 @@ async fn edit(mut call: Request<Edit>) -> Changed {
     act(call, Action::Edit).await
 }
 
-async fn close(call: Request<()>) -> Changed {
+async fn close(call: GroupCall<()>) -> GroupAnswer {
     act(call, |()| Action::Close).await
 }
 
-async fn apply(call: Request<GroupApplication>) -> Changed {
+async fn apply(call: GroupCall<GroupApplication>) -> GroupAnswer {
     admit_profile(&call.caller, &call.body.player)?;
     act(call, |body| Action::Apply(body.player)).await
 }
 
-async fn invite(call: Request<GroupPlayer>) -> Changed {
+async fn invite(call: GroupCall<GroupPlayer>) -> GroupAnswer {
     act(call, |body| Action::Invite(body.player)).await
 }
 
-async fn accept(call: Request<GroupAcceptance>) -> Changed {
+async fn accept(call: GroupCall<GroupAcceptance>) -> GroupAnswer {
     act(call, |body| Action::Accept { player: body.player, role: body.role }).await
 }
 
-async fn refuse(call: Request<GroupPlayer>) -> Changed {
+async fn refuse(call: GroupCall<GroupPlayer>) -> GroupAnswer {
     act(call, |body| Action::Refuse(body.player)).await
 }
 
-async fn remove(call: Request<GroupPlayer>) -> Changed {
+async fn remove(call: GroupCall<GroupPlayer>) -> GroupAnswer {
     act(call, |body| Action::Remove(body.player)).await
 }
 
-async fn hand_over(call: Request<GroupPlayer>) -> Changed {
+async fn hand_over(call: GroupCall<GroupPlayer>) -> GroupAnswer {
     act(call, |body| Action::HandOver(body.player)).await
 }
 
-async fn leave(call: Request<GroupPlayer>) -> Changed {
+async fn leave(call: GroupCall<GroupPlayer>) -> GroupAnswer {
     act(call, |body| Action::Leave(body.player)).await
 }
 
-async fn queue(call: Request<GroupTicket>) -> Changed {
+async fn queue(call: GroupCall<GroupTicket>) -> GroupAnswer {
     let actor = actor(&call)?;
-    let Call { app, caller, path: OfGroup { id }, body: wish, .. } = call;
+    let Call { app, caller, path: GroupPath { id }, body: wish, .. } = call;
     backend_only(&caller, !wish.players.is_empty(), "speak for the group's members")?;
     let group = app.write(move |tx, book| board::queue(tx, book, &id, &actor, &wish)).await?;
     Ok(Json(shown(&app, &caller, group)))
 }
 
-async fn act<B>(call: Request<B>, action: impl FnOnce(B) -> Action) -> Changed {
+async fn act<B>(call: GroupCall<B>, action: impl FnOnce(B) -> Action) -> GroupAnswer {
     let actor = actor(&call)?;
-    let Call { app, caller, path: OfGroup { id }, body, .. } = call;
+    let Call { app, caller, path: GroupPath { id }, body, .. } = call;
     let action = action(body);
     let group =
         app.write(move |tx, book| board::act(tx, book, &id, &actor, action.clone())).await?;
     Ok(Json(shown(&app, &caller, group)))
 }
 
-fn actor<B>(call: &Request<B>) -> Answer<Actor> {
+fn actor<B>(call: &GroupCall<B>) -> Answer<Actor> {
     let Some(player) = call.query.r#as.as_ref().or(call.caller.player()) else {
         return Ok(Actor::Backend);
     };

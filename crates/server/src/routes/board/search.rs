@@ -6,13 +6,13 @@ use evenmatch_terms::{Fault, Name, PlayerId, Points, Time, is_sane};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{backend_only, shown};
+use super::permissions::{backend_only, shown};
 use crate::http::{Answer, Call, Json};
 use crate::routes::paging::Limit;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
-pub(super) struct Query {
+pub(super) struct BoardQuery {
     /// The activity.
     activity: Option<Name>,
     /// Words that must all be in the title or the activity, in any case.
@@ -50,7 +50,7 @@ pub(super) struct Groups {
     next: Option<u64>,
 }
 
-pub(super) async fn find(call: Call<(), Query>) -> Answer<Json<Groups>> {
+pub(super) async fn find(call: Call<(), BoardQuery>) -> Answer<Json<Groups>> {
     let Call { app, caller, query, .. } = call;
     query.open_to.iter().chain(&query.player).try_for_each(|player| caller.must_be(player))?;
     backend_only(&caller, query.rating.is_some(), "state a rating")?;
@@ -66,7 +66,7 @@ pub(super) async fn find(call: Call<(), Query>) -> Answer<Json<Groups>> {
     Ok(Json(Groups { groups, next: page.next }))
 }
 
-impl Query {
+impl BoardQuery {
     fn search(&self) -> Result<Search, Fault> {
         if self.text.chars().count() > limits::TEXT {
             return Err(Fault::at("text", format!("has at most {} characters", limits::TEXT)));

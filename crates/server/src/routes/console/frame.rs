@@ -2,14 +2,14 @@
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::Response;
+use cookie::time::Duration;
+use cookie::{Cookie, SameSite};
 use evenmatch_telemetry::view::Language;
 use maud::{DOCTYPE, Markup, html};
 
 use super::menu::{Section, menu};
 use super::visit::{LANGUAGE_COOKIE, TRANSLATED, Visit};
 use crate::http::{self, Answer, Problem};
-
-const A_YEAR_SECS: u32 = 365 * 86_400;
 
 pub(super) struct Page {
     title: String,
@@ -62,8 +62,8 @@ impl Frame<'_> {
         let mut response = http::html(self.document(&page));
         *response.status_mut() = page.problem.as_ref().map_or(StatusCode::OK, Problem::status);
         let cookie = visit.chosen().map(|language| {
-            let code = language.code();
-            format!("{LANGUAGE_COOKIE}={code}; Path=/console; Max-Age={A_YEAR_SECS}; SameSite=Lax")
+            let cookie = Cookie::build((LANGUAGE_COOKIE, language.code())).path("/console");
+            cookie.max_age(Duration::days(365)).same_site(SameSite::Lax).to_string()
         });
         if let Some(Ok(cookie)) = cookie.map(HeaderValue::try_from) {
             response.headers_mut().append(header::SET_COOKIE, cookie);

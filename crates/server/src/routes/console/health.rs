@@ -9,8 +9,8 @@ use serde::Deserialize;
 use super::frame::Page;
 use super::parts::{Tone, address, cards, cells, moment, pill, tabs};
 use super::visit::Visit;
+use crate::health::alert_log;
 use crate::http::{Answer, Problem};
-use crate::routes::health::alert_log;
 
 /// The last so much time. It starts on a whole `grain`, so that one fold serves many visits.
 pub(super) struct Period {
@@ -41,7 +41,7 @@ impl Period {
     pub(super) async fn report(&self, visit: &Visit) -> Answer<Report> {
         let start = (wall_clock() - self.length).millis();
         let from = Time::from_millis(start - start.rem_euclid(self.grain.millis()));
-        Ok(visit.app.health.report(&visit.app, Some(from), None).await?)
+        Ok(visit.app.health_report(Some(from), None).await?)
     }
 }
 
@@ -63,7 +63,7 @@ pub(super) async fn report(visit: Visit) -> Answer<Page> {
         Some(version) => {
             let read = visit.app.store.read(move |db| configs::period_of(db, version));
             let (from, to) = read.await?;
-            visit.app.health.report(&visit.app, Some(from), to).await?
+            visit.app.health_report(Some(from), to).await?
         }
         None => period.report(&visit).await?,
     };

@@ -2,6 +2,7 @@
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
+use cookie::{Cookie, SameSite};
 use evenmatch_store::wall_clock;
 use evenmatch_terms::Span;
 use maud::html;
@@ -61,14 +62,12 @@ pub(super) async fn log_out(call: RawCall) -> Answer<Response> {
 fn go_to(call: &RawCall, address: &str, session: &str, lifetime: Span) -> Response {
     // TLS ends at a proxy, so only the browser's own word tells that the page came over it.
     let origin = call.headers.get(header::ORIGIN);
-    let secure = if origin.is_some_and(|origin| origin.as_bytes().starts_with(b"https:")) {
-        "; Secure"
-    } else {
-        ""
-    };
-    let seconds = lifetime.millis() / 1000;
-    let cookie = format!(
-        "{SESSION_COOKIE}={session}; Path={HOME}; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}"
-    );
+    let cookie = Cookie::build((SESSION_COOKIE, session))
+        .path(HOME)
+        .max_age(cookie::time::Duration::milliseconds(lifetime.millis()))
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(origin.is_some_and(|origin| origin.as_bytes().starts_with(b"https:")))
+        .to_string();
     ([(header::SET_COOKIE, cookie)], Redirect::to(address)).into_response()
 }

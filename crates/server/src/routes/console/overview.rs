@@ -11,8 +11,8 @@ use super::parts::queue_link;
 use super::queue::LiveQueue;
 use super::search::search_box;
 use super::visit::Visit;
+use crate::health::alert_log;
 use crate::http::Answer;
-use crate::routes::health::alert_log;
 
 const LATEST_MATCHES: usize = 8;
 

@@ -16,8 +16,8 @@ use super::health::{HOUR, linked_alerts};
 use super::parts::{Tone, actions, address, cells, moment, pill, table};
 use super::reasons;
 use super::visit::Visit;
+use crate::health::alert_log;
 use crate::http::Answer;
-use crate::routes::health::alert_log;
 use crate::routes::queues::QueueView;
 
 /// Each one costs a comparison with about a hundred others, on every refresh.

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use axum::http::{StatusCode, header};
+use cookie::Cookie;
 use evenmatch_store::ladders::Signature;
 use evenmatch_telemetry::view::{Language, Unit};
 
@@ -118,9 +119,8 @@ impl Visit {
     fn cookie(&self, name: &str) -> Option<&str> {
         let lines =
             self.headers.get_all(header::COOKIE).iter().filter_map(|line| line.to_str().ok());
-        let mut cookies =
-            lines.flat_map(|line| line.split(';')).filter_map(|pair| pair.split_once('='));
-        cookies.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim())
+        let mut cookies = lines.flat_map(Cookie::split_parse).filter_map(Result::ok);
+        cookies.find(|cookie| cookie.name() == name)?.value_raw()
     }
 }
 

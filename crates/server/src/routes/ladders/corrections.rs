@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
-use super::{OfLadder, OfPlayer, Reason, sign};
+use super::request::{LadderPath, Reason, StandingPath, sign};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json, Problem};
 
@@ -49,7 +49,7 @@ pub(super) fn register(api: &mut Api) {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct OfResult {
+struct ResultPath {
     /// The ladder's name.
     ladder: Name,
     /// The match's id.
@@ -57,7 +57,7 @@ struct OfResult {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Origin {
+struct OriginQuery {
     /// Needed only if one of our queues and an outside source both used the id: true for ours.
     queued: Option<bool>,
 }
@@ -126,13 +126,13 @@ struct Voided {
 }
 
 async fn result(
-    Call { app, path, query, .. }: Call<OfResult, Origin>,
+    Call { app, path, query, .. }: Call<ResultPath, OriginQuery>,
 ) -> Answer<Json<StoredResult>> {
     let which = ResultRef::new(path.id, query.queued);
     Ok(Json(app.read(move |db, _| ladders::result(db, &path.ladder, &which)).await?))
 }
 
-async fn correct(call: Call<OfResult, Origin, CorrectRequest>) -> Answer<Json<Summary>> {
+async fn correct(call: Call<ResultPath, OriginQuery, CorrectRequest>) -> Answer<Json<Summary>> {
     let Call { app, caller, path, query, body, .. } = call;
     let (which, result) = (ResultRef::new(path.id, query.queued), MatchResult::new(body.teams));
     let (rebuild, signature) = (body.rebuild.unwrap_or(true), sign(&caller, body.reason));
@@ -144,7 +144,7 @@ async fn correct(call: Call<OfResult, Origin, CorrectRequest>) -> Answer<Json<Su
 }
 
 async fn void(
-    Call { app, caller, path, query, body, .. }: Call<OfResult, Origin, VoidRequest>,
+    Call { app, caller, path, query, body, .. }: Call<ResultPath, OriginQuery, VoidRequest>,
 ) -> Answer<Json<Voided>> {
     let (which, signature) = (ResultRef::new(path.id, query.queued), sign(&caller, body.reason));
     if body.cheaters.len() > MAX_PLAYERS {
@@ -161,7 +161,7 @@ async fn void(
 }
 
 async fn void_player(
-    Call { app, caller, path, body, .. }: Call<OfPlayer, (), VoidPlayerRequest>,
+    Call { app, caller, path, body, .. }: Call<StandingPath, (), VoidPlayerRequest>,
 ) -> Answer<Json<Voided>> {
     let signature = sign(&caller, body.reason);
     let write = app.write(move |tx, _| {
@@ -175,7 +175,7 @@ async fn void_player(
 }
 
 async fn preview(
-    Call { app, path, body, .. }: Call<OfLadder, (), Proposal>,
+    Call { app, path, body, .. }: Call<LadderPath, (), Proposal>,
 ) -> Answer<Json<Preview>> {
     let (turn, store) = (PREVIEWS.acquire().await.map_err(Problem::internal)?, app.store.clone());
     let preview = tokio::task::spawn_blocking(move || {
@@ -186,7 +186,7 @@ async fn preview(
 }
 
 async fn rebuild(
-    Call { app, caller, path, body, .. }: Call<OfLadder, (), RebuildRequest>,
+    Call { app, caller, path, body, .. }: Call<LadderPath, (), RebuildRequest>,
 ) -> Answer<Json<Summary>> {
     let signature = sign(&caller, body.reason);
     let write = app.write(move |tx, _| {

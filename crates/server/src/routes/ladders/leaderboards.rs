@@ -15,13 +15,13 @@ use futures_util::{StreamExt, stream};
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::Deserialize;
 
-use super::{OfLadder, shows_ratings};
+use super::request::{LadderPath, shows_ratings};
 use crate::access::{Access, Caller};
 use crate::app::App;
-use crate::http::{Answer, Api, Call, Json, Reply, Shape, with_type};
+use crate::http::{Answer, Api, Call, Json, Reply, ResponseSpec, with_type};
 use crate::routes::paging::Limit;
 
-const MOST_IN_A_PAGE: usize = 1000;
+const MAX_IN_A_PAGE: usize = 1000;
 
 pub(super) fn register(api: &mut Api) {
     let anyone = Access::READ.or_player();
@@ -34,7 +34,7 @@ pub(super) fn register(api: &mut Api) {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Which {
+struct LeaderboardQuery {
     /// What to order by. By default, the ladder's own setting; for a player token, `points`.
     order: Option<Order>,
     /// Only those who have played this role, by their rating in it.
@@ -44,7 +44,7 @@ struct Which {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Part {
+struct LeaderboardPageQuery {
     /// What to order by. By default, the ladder's own setting; for a player token, `points`.
     order: Option<Order>,
     /// Only those who have played this role, by their rating in it.
@@ -65,13 +65,13 @@ struct Part {
 #[serde(deny_unknown_fields)]
 struct FriendsRequest {
     /// The players. Those who are not on the leaderboard are left out.
-    #[schemars(length(max = MOST_IN_A_PAGE))]
+    #[schemars(length(max = MAX_IN_A_PAGE))]
     players: Vec<PlayerId>,
 }
 
 struct Csv(Body);
 
-impl Which {
+impl LeaderboardQuery {
     fn listing(self, window: Window, most: usize) -> Listing {
         let mut listing = Listing::top(most);
         (listing.order, listing.role, listing.season) = (self.order, self.role, self.season);
@@ -81,9 +81,9 @@ impl Which {
 }
 
 async fn one_page(
-    Call { app, caller, path, query, .. }: Call<OfLadder, Part>,
+    Call { app, caller, path, query, .. }: Call<LadderPath, LeaderboardPageQuery>,
 ) -> Answer<Json<Leaderboard>> {
-    let Part { order, role, season, limit, after, around } = query;
+    let LeaderboardPageQuery { order, role, season, limit, after, around } = query;
     let window = match (after, around) {
         (None, None) => Window::Top,
         (Some(after), None) => {
@@ -96,13 +96,15 @@ async fn one_page(
             );
         }
     };
-    let listing = Which { order, role, season }.listing(window, limit.get());
+    let listing = LeaderboardQuery { order, role, season }.listing(window, limit.get());
     Ok(Json(read(&app, caller, path.ladder, listing).await?))
 }
 
-async fn friends(call: Call<OfLadder, Which, FriendsRequest>) -> Answer<Json<Leaderboard>> {
-    if call.body.players.len() > MOST_IN_A_PAGE {
-        return Err(Fault::at("players", format!("at most {MOST_IN_A_PAGE} players")).into());
+async fn friends(
+    call: Call<LadderPath, LeaderboardQuery, FriendsRequest>,
+) -> Answer<Json<Leaderboard>> {
+    if call.body.players.len() > MAX_IN_A_PAGE {
+        return Err(Fault::at("players", format!("at most {MAX_IN_A_PAGE} players")).into());
     }
     // Each is looked up, whether or not they are on the leaderboard.
     call.app.gate.charge_read(
@@ -110,13 +112,15 @@ async fn friends(call: Call<OfLadder, Which, FriendsRequest>) -> Answer<Json<Lea
         call.body.players.len() * 128,
         &call.app.book().config().server,
     );
-    let listing = call.query.listing(Window::Among(call.body.players), MOST_IN_A_PAGE);
+    let listing = call.query.listing(Window::Among(call.body.players), MAX_IN_A_PAGE);
     Ok(Json(read(&call.app, call.caller, call.path.ladder, listing).await?))
 }
 
 /// The first page is read before the answer starts, so that a bad request gets its status.
-async fn export(Call { app, caller, path, query, .. }: Call<OfLadder, Which>) -> Answer<Csv> {
-    let mut listing = query.listing(Window::Top, MOST_IN_A_PAGE);
+async fn export(
+    Call { app, caller, path, query, .. }: Call<LadderPath, LeaderboardQuery>,
+) -> Answer<Csv> {
+    let mut listing = query.listing(Window::Top, MAX_IN_A_PAGE);
     let first = read(&app, caller.clone(), path.ladder.clone(), listing.clone()).await?;
     (listing.order, listing.season) = (Some(first.order), Some(first.season));
     let head = csv(&first.players, listing.role.as_deref(), true);
@@ -172,7 +176,7 @@ impl Reply for Csv {
         (download, with_type("text/csv; charset=utf-8", self.0)).into_response()
     }
 
-    fn shapes(_: &mut SchemaGenerator) -> Vec<Shape> {
-        vec![Shape::text("text/csv")]
+    fn responses(_: &mut SchemaGenerator) -> Vec<ResponseSpec> {
+        vec![ResponseSpec::text("text/csv")]
     }
 }

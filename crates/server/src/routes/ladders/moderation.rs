@@ -6,7 +6,7 @@ use evenmatch_terms::{Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{OfLadder, OfPlayer, Reason, ReasonRequest, page, sign};
+use super::request::{LadderPath, Reason, ReasonRequest, StandingPath, page, sign};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
 use crate::routes::paging::Limit;
@@ -46,7 +46,7 @@ pub(super) fn register(api: &mut Api) {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct OfFlag {
+struct FlagPath {
     /// The ladder's name.
     ladder: Name,
     /// The flag's number.
@@ -54,7 +54,7 @@ struct OfFlag {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct WhichFlags {
+struct FlagsQuery {
     /// Only flags of this status.
     status: Option<FlagStatus>,
     /// Only this player's.
@@ -67,7 +67,7 @@ struct WhichFlags {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct WhichActs {
+struct ActsQuery {
     /// Only what was done to this player.
     player: Option<PlayerId>,
     /// How many to give.
@@ -110,7 +110,7 @@ struct AdjustRequest {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct OfMerged {
+struct MergePath {
     /// The id that gives up its standings.
     id: PlayerId,
 }
@@ -147,7 +147,7 @@ struct AdminActs {
     next: Option<u64>,
 }
 
-async fn flags(Call { app, path, query, .. }: Call<OfLadder, WhichFlags>) -> Answer<Json<Flags>> {
+async fn flags(Call { app, path, query, .. }: Call<LadderPath, FlagsQuery>) -> Answer<Json<Flags>> {
     let most = query.limit.get();
     let read = app.read(move |db, _| {
         ladders::flags(
@@ -163,7 +163,9 @@ async fn flags(Call { app, path, query, .. }: Call<OfLadder, WhichFlags>) -> Ans
     Ok(Json(Flags { flags, next }))
 }
 
-async fn acts(Call { app, path, query, .. }: Call<OfLadder, WhichActs>) -> Answer<Json<AdminActs>> {
+async fn acts(
+    Call { app, path, query, .. }: Call<LadderPath, ActsQuery>,
+) -> Answer<Json<AdminActs>> {
     let most = query.limit.get();
     let read = app.read(move |db, _| {
         ladders::acts(db, &path.ladder, query.player.as_ref(), query.before, most + 1)
@@ -174,7 +176,7 @@ async fn acts(Call { app, path, query, .. }: Call<OfLadder, WhichActs>) -> Answe
 }
 
 async fn review(
-    Call { app, caller, path, body, .. }: Call<OfFlag, (), ReviewRequest>,
+    Call { app, caller, path, body, .. }: Call<FlagPath, (), ReviewRequest>,
 ) -> Answer<Json<FlagRecord>> {
     let signature = sign(&caller, body.reason);
     let write = app
@@ -183,7 +185,7 @@ async fn review(
 }
 
 async fn suspend(
-    Call { app, caller, path, body, .. }: Call<OfPlayer, (), SuspendRequest>,
+    Call { app, caller, path, body, .. }: Call<StandingPath, (), SuspendRequest>,
 ) -> Answer<Json<View>> {
     let signature = sign(&caller, body.reason);
     let write = app.write(move |tx, book| {
@@ -194,7 +196,7 @@ async fn suspend(
 }
 
 async fn reinstate(
-    Call { app, caller, path, body, .. }: Call<OfPlayer, (), ReasonRequest>,
+    Call { app, caller, path, body, .. }: Call<StandingPath, (), ReasonRequest>,
 ) -> Answer<Json<View>> {
     let signature = sign(&caller, body.reason);
     let write = app.write(move |tx, _| {
@@ -205,7 +207,7 @@ async fn reinstate(
 }
 
 async fn adjust(
-    Call { app, caller, path, body, .. }: Call<OfPlayer, (), AdjustRequest>,
+    Call { app, caller, path, body, .. }: Call<StandingPath, (), AdjustRequest>,
 ) -> Answer<Json<View>> {
     let signature = sign(&caller, body.reason);
     let write = app.write(move |tx, _| {
@@ -216,7 +218,7 @@ async fn adjust(
 }
 
 async fn merge(
-    Call { app, caller, path, body, .. }: Call<OfMerged, (), MergeRequest>,
+    Call { app, caller, path, body, .. }: Call<MergePath, (), MergeRequest>,
 ) -> Answer<Json<Merged>> {
     let signature = sign(&caller, body.reason);
     let write = app.write(move |tx, _| ladders::merge(tx, &path.id, &body.into, &signature));

@@ -7,12 +7,12 @@ use evenmatch_terms::{Fault, MatchId, MatchResult, Name, PlayedMatch, TeamResult
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::OfLadder;
+use super::request::LadderPath;
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
 
 /// Every other write waits for an import, so it is kept to some tens of milliseconds.
-const MOST_IMPORTED: usize = 2000;
+const MAX_IMPORTED: usize = 2000;
 
 pub(super) fn register(api: &mut Api) {
     let summary = "Report the result of a match that was made elsewhere";
@@ -52,7 +52,7 @@ struct ImportMatchesRequest {
 #[serde(deny_unknown_fields)]
 struct ImportRatingsRequest {
     /// The ratings, on a scale of about 1500 ± 300.
-    #[schemars(length(max = MOST_IMPORTED))]
+    #[schemars(length(max = MAX_IMPORTED))]
     players: Vec<Imported>,
     /// Also replace the ratings of players who have one here.
     #[serde(default)]
@@ -71,7 +71,7 @@ struct ImportedRatings {
 }
 
 async fn report(
-    Call { app, path, body, .. }: Call<OfLadder, (), OutsideResultRequest>,
+    Call { app, path, body, .. }: Call<LadderPath, (), OutsideResultRequest>,
 ) -> Answer<Json<Settled>> {
     let result = MatchResult::new(body.teams);
     result.check()?;
@@ -88,7 +88,7 @@ async fn report(
 }
 
 async fn import_matches(
-    Call { app, path, body, .. }: Call<OfLadder, (), ImportMatchesRequest>,
+    Call { app, path, body, .. }: Call<LadderPath, (), ImportMatchesRequest>,
 ) -> Answer<Json<Tally>> {
     within_limit(
         "matches",
@@ -102,7 +102,7 @@ async fn import_matches(
 }
 
 async fn import_ratings(
-    Call { app, path, body, .. }: Call<OfLadder, (), ImportRatingsRequest>,
+    Call { app, path, body, .. }: Call<LadderPath, (), ImportRatingsRequest>,
 ) -> Answer<Json<ImportedRatings>> {
     let given = body.players.len();
     within_limit("players", given)?;
@@ -115,10 +115,10 @@ async fn import_ratings(
 }
 
 fn within_limit(key: &str, players: usize) -> Result<(), Fault> {
-    if players <= MOST_IMPORTED {
+    if players <= MAX_IMPORTED {
         return Ok(());
     }
-    let cause = format!("{players} players, but one request imports at most {MOST_IMPORTED}");
+    let cause = format!("{players} players, but one request imports at most {MAX_IMPORTED}");
     Err(Fault::at(key, cause).help("send them in parts"))
 }
 

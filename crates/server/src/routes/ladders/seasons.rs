@@ -6,7 +6,7 @@ use evenmatch_terms::Name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{OfLadder, ReasonRequest, sign};
+use super::request::{LadderPath, ReasonRequest, sign};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
 
@@ -26,7 +26,7 @@ pub(super) fn register(api: &mut Api) {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct OfSeason {
+struct SeasonPath {
     /// The ladder's name.
     ladder: Name,
     /// The season's number, from 1.
@@ -39,20 +39,20 @@ struct Seasons {
     seasons: Vec<Season>,
 }
 
-async fn list(Call { app, path, .. }: Call<OfLadder>) -> Answer<Json<Seasons>> {
+async fn list(Call { app, path, .. }: Call<LadderPath>) -> Answer<Json<Seasons>> {
     Ok(Json(Seasons { seasons: app.read(move |db, _| ladders::seasons(db, &path.ladder)).await? }))
 }
 
-async fn census(Call { app, path, .. }: Call<OfSeason>) -> Answer<Json<Census>> {
+async fn census(Call { app, path, .. }: Call<SeasonPath>) -> Answer<Json<Census>> {
     Ok(Json(app.read(move |db, _| ladders::season(db, &path.ladder, Some(path.season))).await?))
 }
 
-async fn preview(Call { app, path, .. }: Call<OfLadder>) -> Answer<Json<SeasonPreview>> {
+async fn preview(Call { app, path, .. }: Call<LadderPath>) -> Answer<Json<SeasonPreview>> {
     Ok(Json(app.read(move |db, _| ladders::preview_season(db, &path.ladder)).await?))
 }
 
 async fn end(
-    Call { app, caller, path, body, .. }: Call<OfSeason, (), ReasonRequest>,
+    Call { app, caller, path, body, .. }: Call<SeasonPath, (), ReasonRequest>,
 ) -> Answer<Json<Seasons>> {
     let (store, signature) = (app.store.clone(), sign(&caller, body.reason));
     let seasons = tokio::task::spawn_blocking(move || {

@@ -5,7 +5,7 @@ use evenmatch_store::ladders::{self, HistoryEntry, Summary};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{OfLadder, OfPlayer, page, shows_ratings};
+use super::request::{LadderPath, StandingPath, page, shows_ratings};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
 use crate::routes::paging::Limit;
@@ -31,13 +31,13 @@ struct Ladders {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct InSeason {
+struct SeasonQuery {
     /// An earlier season, for the final standing in it.
     season: Option<u32>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Paging {
+struct HistoryQuery {
     /// How many changes to give.
     #[serde(default)]
     limit: Limit,
@@ -60,12 +60,12 @@ async fn list(call: Call) -> Answer<Json<Ladders>> {
     Ok(Json(Ladders { ladders: read.await? }))
 }
 
-async fn summary(Call { app, path, .. }: Call<OfLadder>) -> Answer<Json<Summary>> {
+async fn summary(Call { app, path, .. }: Call<LadderPath>) -> Answer<Json<Summary>> {
     Ok(Json(app.read(move |db, _| ladders::summary(db, &path.ladder)).await?))
 }
 
 async fn standing(
-    Call { app, caller, path, query, .. }: Call<OfPlayer, InSeason>,
+    Call { app, caller, path, query, .. }: Call<StandingPath, SeasonQuery>,
 ) -> Answer<Json<View>> {
     caller.must_be(&path.id)?;
     let read = app.read(move |db, book| {
@@ -79,7 +79,7 @@ async fn standing(
 }
 
 async fn history(
-    Call { app, caller, path, query, .. }: Call<OfPlayer, Paging>,
+    Call { app, caller, path, query, .. }: Call<StandingPath, HistoryQuery>,
 ) -> Answer<Json<PlayerHistory>> {
     caller.must_be(&path.id)?;
     let most = query.limit.get();

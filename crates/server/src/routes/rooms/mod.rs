@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use self::actions::{
     accept, balance, close, hand_over, heartbeat, invite, join, leave, queue, remove, start, update,
 };
-use self::request::{Challenge, Kind, Lobby, Party, Request, actor};
+use self::request::{Challenge, Kind, Lobby, Party, RoomCall, actor};
 use self::view::RoomView;
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
@@ -62,13 +62,13 @@ pub(super) fn register(api: &mut Api) {
 }
 
 /// A member's own read counts as a sign of life.
-async fn get<K: Kind>(call: Request<()>) -> Answer<Json<RoomView>> {
+async fn get<K: Kind>(call: RoomCall<()>) -> Answer<Json<RoomView>> {
     let (actor, id) = (actor(&call)?, call.path.id.clone());
     let Call { app, caller, .. } = call;
     let room = app.store.read(move |db| rooms::get(db, &id, K::KIND)).await?;
     view::check_shown(&room, actor.as_ref())?;
     if let Some(player) = caller.player() {
-        presence::keep_place(&app, &room, player).await?;
+        presence::renew_presence_in(&app, &room, player).await?;
     }
     Ok(Json(RoomView::new(room, actor.as_ref())))
 }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::request::{Acting, acting_player, arrival, new_code, new_id};
 use super::view::RoomView;
 use crate::app::App;
-use crate::http::{Answer, Call, Created, Made};
+use crate::http::{Answer, Call, Created, CreatedOrExisting};
 use crate::routes::matches::MatchPath;
 use crate::routes::tickets::sender;
 
@@ -123,10 +123,10 @@ async fn open(app: &App, command: OpenRoom) -> Answer<Created<RoomView>> {
 
 pub(super) async fn rematch(
     call: Call<MatchPath, Acting, RematchRequest>,
-) -> Answer<Made<RoomView>> {
+) -> Answer<CreatedOrExisting<RoomView>> {
     let (player, sender) = (acting_player(&call)?, sender(&call.caller));
     let (match_id, RematchRequest { best_of, rated }) = (call.path.id, call.body);
     let offer = OfferRematch { match_id, player: player.clone(), rated, best_of, sender };
     let Opened { room, is_new } = call.app.run(offer).await?;
-    Ok(Made { is_new, value: RoomView::new(room, Some(&player)) })
+    Ok(CreatedOrExisting { is_new, value: RoomView::new(room, Some(&player)) })
 }

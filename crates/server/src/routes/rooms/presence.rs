@@ -8,21 +8,27 @@ use evenmatch_terms::{PlayerId, Span};
 use crate::app::App;
 
 /// How often a member's presence is stored: three times in each `member_timeout`.
-pub(in crate::routes) fn beat(app: &App) -> Span {
+pub(crate) fn heartbeat_interval(app: &App) -> Span {
     Span::from_millis(app.book().config().server.member_timeout.millis() / 3)
 }
 
 /// Notes that a player is there, in their party and their lobby.
-pub(in crate::routes) async fn keep_places(app: &App, player: &PlayerId) -> Result<(), Error> {
+pub(crate) async fn renew_presence(app: &App, player: &PlayerId) -> Result<(), Error> {
     let id = player.clone();
     for room in app.store.read(move |db| rooms::joined_by(db, &id)).await?.iter().flatten() {
-        keep_place(app, room, player).await?;
+        renew_presence_in(app, room, player).await?;
     }
     Ok(())
 }
 
-pub(super) async fn keep_place(app: &App, room: &Room, player: &PlayerId) -> Result<(), Error> {
-    let is_due = room.member(player).is_some_and(|one| one.heard_at + beat(app) <= wall_clock());
+pub(super) async fn renew_presence_in(
+    app: &App,
+    room: &Room,
+    player: &PlayerId,
+) -> Result<(), Error> {
+    let is_due = room
+        .member(player)
+        .is_some_and(|one| one.heard_at + heartbeat_interval(app) <= wall_clock());
     if !is_due || !room.is_open() || room.kind == RoomKind::Challenge {
         return Ok(());
     }

@@ -35,7 +35,7 @@ impl Kind for Challenge {
     const KIND: RoomKind = RoomKind::Challenge;
 }
 
-pub(super) type Request<B> = Call<RoomPath, Acting, B>;
+pub(super) type RoomCall<B> = Call<RoomPath, Acting, B>;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct RoomPath {

@@ -5,7 +5,7 @@ use evenmatch_formats::roster;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::Deserialize;
 
-use crate::http::{Answer, Json, Problem, Reply, Shape, with_type};
+use crate::http::{Answer, Json, Problem, Reply, ResponseSpec, with_type};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct InFormat {
@@ -43,9 +43,9 @@ impl Reply for Teams {
         }
     }
 
-    fn shapes(generator: &mut SchemaGenerator) -> Vec<Shape> {
-        let mut shapes = Json::<roster::Answer>::shapes(generator);
-        shapes.push(Shape::text("text/csv"));
-        shapes
+    fn responses(generator: &mut SchemaGenerator) -> Vec<ResponseSpec> {
+        let mut responses = Json::<roster::Answer>::responses(generator);
+        responses.push(ResponseSpec::text("text/csv"));
+        responses
     }
 }

@@ -67,7 +67,7 @@ impl Demo {
         let store = Store::open(&Location::Sqlite(folder.path().join("demo.db")))?;
         let config = Config::parse(CONFIG, "the demo's config").map_err(Failure::input)?;
         let server = runtime.block_on(bind(&store, self.port, &config))?;
-        let api = Api::new(server.address());
+        let api = Api::new(server.address())?;
 
         let (stop, stopped) = oneshot::channel::<()>();
         let serving = runtime.spawn(server.run(async { drop(stopped.await) }));

@@ -7,11 +7,12 @@ use prometheus_client::encoding::EncodeLabelSet;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 
-use super::{PERIOD, alert_log};
-use crate::jobs::{Jobs, Pace};
+use super::alerts::PERIOD;
+use super::runner::{Jobs, Pace};
+use crate::health::alert_log;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EncodeLabelSet)]
-struct OfAlert {
+struct AlertLabels {
     kind: &'static str,
     severity: &'static str,
     queue: String,
@@ -19,7 +20,7 @@ struct OfAlert {
 }
 
 pub(super) fn start(jobs: &mut Jobs) {
-    let gauges = Family::<OfAlert, Gauge>::default();
+    let gauges = Family::<AlertLabels, Gauge>::default();
     jobs.app.metrics.add("alerts", "Health alerts that hold now", &gauges);
     jobs.every("alert metric", PERIOD, move |app| {
         let gauges = gauges.clone();
@@ -37,8 +38,8 @@ pub(super) fn start(jobs: &mut Jobs) {
     });
 }
 
-fn labels(alert: &Alert) -> OfAlert {
+fn labels(alert: &Alert) -> AlertLabels {
     let [queue, ladder] =
         [&alert.queue, &alert.ladder].map(|name| name.as_deref().unwrap_or_default().to_owned());
-    OfAlert { kind: alert.kind.as_str(), severity: alert.severity.as_str(), queue, ladder }
+    AlertLabels { kind: alert.kind.as_str(), severity: alert.severity.as_str(), queue, ladder }
 }

@@ -2,34 +2,36 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use evenmatch_engine::{Event, observe};
 use evenmatch_store::leases::Lease;
-use evenmatch_store::{Error, events, ladders, notes, wall_clock};
+use evenmatch_store::{Error, events, ladders, wall_clock};
 use evenmatch_telemetry::{Alert, Census, Watch};
 use evenmatch_terms::{Name, Span, Time};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
-use super::folds::facts_after;
-use super::{ALERTS, PERIOD, alert_log};
+use super::runner::{Jobs, Pace};
 use crate::app::App;
-use crate::jobs::{Jobs, Pace};
+use crate::health::{alert_log, facts_after, save_alert_log};
 
+/// How often the alerts are worked out.
+pub(super) const PERIOD: Duration = Duration::from_secs(1);
 /// Ladders are counted often at first, so that a new server has charts, and then ever more rarely.
 const CENSUS_PAUSES: (Span, Span) = (Span::from_secs(5), Span::from_secs(600));
 /// A count that has not changed is still announced this often, so that every period has one.
 const SAME_CENSUS_PAUSE: Span = Span::from_secs(1800);
 
 pub(super) fn start(jobs: &mut Jobs) {
-    let on_duty = Arc::new(Mutex::new(None));
+    let running = Arc::new(Mutex::new(None));
     jobs.owned("health", PERIOD, move |app, lease| {
-        let on_duty = Arc::clone(&on_duty);
-        async move { step(&app, lease, &mut *on_duty.lock().await).await }
+        let running = Arc::clone(&running);
+        async move { step(&app, lease, &mut *running.lock().await).await }
     });
 }
 
-struct Watchman {
+struct AlertJob {
     lease: Lease,
     watch: Watch,
     cursor: u64,
@@ -40,22 +42,21 @@ struct Watchman {
     censuses: BTreeMap<Name, Census>,
 }
 
-async fn step(app: &App, lease: Lease, on_duty: &mut Option<Watchman>) -> Result<Pace, Error> {
-    let is_current = |watchman: &Watchman| {
-        watchman.lease == lease
-            && *watchman.watch.settings() == observe::settings(app.book().config())
+async fn step(app: &App, lease: Lease, running: &mut Option<AlertJob>) -> Result<Pace, Error> {
+    let is_current = |job: &AlertJob| {
+        job.lease == lease && *job.watch.settings() == observe::settings(app.book().config())
     };
-    let watchman = match on_duty.take().filter(is_current) {
-        Some(watchman) => on_duty.insert(watchman),
-        None => on_duty.insert(Watchman::new(app, lease).await?),
+    let job = match running.take().filter(is_current) {
+        Some(job) => running.insert(job),
+        None => running.insert(AlertJob::new(app, lease).await?),
     };
-    watchman.follow(app).await?;
-    watchman.count_ladders(app).await?;
-    watchman.judge(app).await?;
+    job.follow(app).await?;
+    job.count_ladders(app).await?;
+    job.publish_alerts(app).await?;
     Ok(Pace::Again)
 }
 
-impl Watchman {
+impl AlertJob {
     async fn new(app: &App, lease: Lease) -> Result<Self, Error> {
         let (watch, now) = (Watch::new(observe::settings(app.book().config())), wall_clock());
         let from = if watch.settings().alerts.any_enabled() { now - watch.memory() } else { now };
@@ -66,8 +67,8 @@ impl Watchman {
 
     /// Catches up from the store, then for one period takes events from memory as they come.
     async fn follow(&mut self, app: &App) -> Result<(), Error> {
-        const NEAR_ENOUGH: u64 = 2000;
-        while self.cursor + NEAR_ENOUGH < app.feed.head() {
+        const MAX_LAG: u64 = 2000;
+        while self.cursor + MAX_LAG < app.feed.head() {
             let (facts, cursor) = facts_after(&app.store, self.cursor, app.feed.head()).await?;
             facts.iter().for_each(|fact| self.watch.record(fact));
             self.cursor = cursor;
@@ -85,7 +86,7 @@ impl Watchman {
                 .filter_map(|recorded| observe::fact_of(&recorded.event, recorded.at))
                 .for_each(|fact| self.watch.record(&fact));
             self.cursor = follower.cursor();
-            // Waking for every commit would cost a busy server more than the folding does.
+            // Waking for every commit would cost a busy server more than recording the events does.
             tokio::time::sleep(PERIOD / 100).await;
         }
         Ok(())
@@ -115,7 +116,7 @@ impl Watchman {
         Ok(())
     }
 
-    async fn judge(&mut self, app: &App) -> Result<(), Error> {
+    async fn publish_alerts(&mut self, app: &App) -> Result<(), Error> {
         let active = self.watch.active(wall_clock());
         if active.is_empty() && self.active.as_ref().is_some_and(Vec::is_empty) {
             return Ok(());
@@ -128,7 +129,7 @@ impl Watchman {
             let is_changed = log.active != alerts;
             let due = log.update(tx.now(), alerts.clone(), repeat);
             if is_changed || !due.is_empty() {
-                notes::put(tx, ALERTS, &log)?;
+                save_alert_log(tx, &log)?;
             }
             for alert in &due {
                 tx.emit(Event::Alert { alert: Box::new(alert.clone()) })?;
