@@ -157,6 +157,9 @@ impl LadderRequest {
 /// Keeps the service's ids apart from those of histories and of matches made elsewhere.
 const MATCH_PREFIX: &str = "em-";
 
+/// Keeps the ids that players' tickets are given apart from any that a backend may choose.
+pub(crate) const TOKEN_TICKET_PREFIX: &str = "em-ticket-";
+
 /// The id of the ticket with this number, if its request gives none.
 pub fn ticket_id(number: u64) -> TicketId {
     TicketId::numbered("ticket-", number)

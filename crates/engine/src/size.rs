@@ -1,9 +1,11 @@
 //! About how much memory an event takes, for those who keep many.
 
 use evenmatch_matcher::{ByName, Player, Value};
-use evenmatch_terms::Name;
+use evenmatch_terms::{MatchResult, Name};
+use serde_json::Value as Json;
 
 use crate::event::Event;
+use crate::matches::{Data, MatchRecord};
 
 /// A record, a player or a seat, without what it points to.
 const PART: usize = 300;
@@ -17,17 +19,41 @@ impl Event {
             let players = ticket.entries().flat_map(|(_, players)| players);
             players.map(of_player).sum::<usize>() + of_attributes(&ticket.attributes)
         });
-        let record = self.r#match().map_or(0, |record| {
-            record.line_up.seats().count() * PART + of_attributes(&record.line_up.attributes)
-        });
+        let record = self.r#match().map_or(0, of_match);
         let rest = match self {
-            Self::MatchFinished(finished) => {
-                finished.result.players().map(|seat| 2 * PART + seat.stats.len() * 2 * ITEM).sum()
-            }
+            Self::MatchFinished(finished) => of_result(&finished.result),
             Self::Group(event) => event.members.iter().map(|id| ITEM + id.len()).sum(),
-            _ => 0,
+            _ => self.room().map_or(0, |room| room.audience().map(|id| ITEM + id.len()).sum()),
         };
         size_of::<Self>() + ticket + record + rest
+    }
+}
+
+fn of_match(record: &MatchRecord) -> usize {
+    let seats = record.line_up.seats().map(|seat| PART + of_attributes(&seat.attributes));
+    let of_server = record.server.iter().map(|server| &server.data);
+    let data = of_server.chain(record.host.iter().map(|host| &host.data)).map(of_data);
+    let result = record.result.iter().map(of_result);
+    let reports = record.reports.len() * (PART + record.line_up.teams.len() * ITEM);
+    seats.chain(data).chain(result).sum::<usize>()
+        + of_attributes(&record.line_up.attributes)
+        + reports
+}
+
+fn of_result(result: &MatchResult) -> usize {
+    result.players().map(|seat| 2 * PART + seat.stats.len() * 2 * ITEM).sum()
+}
+
+fn of_data(data: &Data) -> usize {
+    data.iter().map(|(key, value)| PART + key.len() + of_json(value)).sum()
+}
+
+fn of_json(value: &Json) -> usize {
+    ITEM + match value {
+        Json::String(text) => text.len(),
+        Json::Array(items) => items.iter().map(of_json).sum(),
+        Json::Object(fields) => of_data(fields),
+        _ => 0,
     }
 }
 

@@ -21,6 +21,7 @@ pub(crate) use self::quota::{Allowance, Bucket, PLAYER_BODY_BYTES, Permit, Quota
 pub(crate) use self::token::Purpose;
 use self::token::{Signer, Tokens};
 use crate::http::Problem;
+use crate::join_tokens::JoinKey;
 
 const KEY_PREFIX: &str = "emk_";
 const ROOT: Name = Name::literal("root");
@@ -43,21 +44,29 @@ pub(crate) struct Access {
     pub(crate) players: bool,
     /// Whether a page of one of `server.allowed_origins` may call it with no secret.
     pub(crate) is_login: bool,
+    /// Which of a player's allowances it draws on.
+    pub(crate) usage: Usage,
 }
 
 impl Access {
-    pub(crate) const PUBLIC: Self = Self { scope: None, players: true, is_login: false };
+    pub(crate) const PUBLIC: Self =
+        Self { scope: None, players: true, is_login: false, usage: Usage::Read };
     pub(crate) const LOGIN: Self = Self { is_login: true, ..Self::PUBLIC };
     pub(crate) const READ: Self =
-        Self { scope: Some(Scope::ReadOnly), players: false, is_login: false };
+        Self { scope: Some(Scope::ReadOnly), players: false, ..Self::PUBLIC };
     pub(crate) const BACKEND: Self =
-        Self { scope: Some(Scope::Backend), players: false, is_login: false };
-    pub(crate) const ADMIN: Self =
-        Self { scope: Some(Scope::Admin), players: false, is_login: false };
+        Self { scope: Some(Scope::Backend), usage: Usage::Write, ..Self::READ };
+    pub(crate) const ADMIN: Self = Self { scope: Some(Scope::Admin), ..Self::BACKEND };
 
     /// Also lets player tokens in. The handler must then check that a token acts only for its player.
     pub(crate) const fn or_player(self) -> Self {
         Self { players: true, ..self }
+    }
+
+    /// Lets a player call it with no allowance of bytes left. It is only for a request that ends or
+    /// answers something, and that stores nothing more when it is sent again.
+    pub(crate) const fn unmetered(self) -> Self {
+        Self { usage: Usage::Unmetered, ..self }
     }
 
     pub(crate) fn admit(self, caller: &Caller) -> Result<(), Problem> {
@@ -194,6 +203,12 @@ impl Gate {
         self.tokens.read().read(Purpose::Refresh, token)
     }
 
+    /// The keys that check join tokens. The first signs them.
+    pub(crate) async fn join_keys(&self, store: &Store) -> Result<Arc<[JoinKey]>, Error> {
+        self.catch_up(store).await?;
+        Ok(Arc::clone(&self.tokens.read().join_keys))
+    }
+
     /// Takes in another node's revocation or rotation, which a new token must not miss.
     async fn catch_up(&self, store: &Store) -> Result<(), Error> {
         let signing = store.read(tokens::signing).await?;
@@ -217,7 +232,10 @@ impl Gate {
         *self.keys.write() = keys.into_iter().map(|(key, digest)| (digest, key)).collect();
         if let Some((signing, revoked)) = changed {
             let signer = Signer::new(&signing.secret, &self.root_digests);
-            *self.tokens.write() = Tokens { signing: Some(signing), signer, revoked };
+            let seeds = signer.derive("join token key");
+            let join_keys =
+                seeds.map(|seed| JoinKey::from_seed(&seed)).collect::<Result<_, _>>()?;
+            *self.tokens.write() = Tokens { signing: Some(signing), signer, revoked, join_keys };
         }
         Ok(())
     }

@@ -15,7 +15,6 @@ use tokio::sync::watch;
 use crate::access::Gate;
 use crate::feed::Feed;
 use crate::health::{ExperimentCache, HealthCache};
-use crate::join_tokens::JoinKey;
 use crate::login::Logins;
 use crate::metrics::Metrics;
 
@@ -24,7 +23,6 @@ pub(crate) struct App {
     pub(crate) feed: Arc<Feed>,
     pub(crate) gate: Gate,
     pub(crate) logins: Logins,
-    pub(crate) join_key: JoinKey,
     pub(crate) metrics: Metrics,
     pub(crate) health_cache: HealthCache,
     pub(crate) experiment_cache: ExperimentCache,

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use evenmatch_engine::MatchRecord;
 use evenmatch_matcher::Seat;
-use evenmatch_store::{Error, Tx, notes};
+use evenmatch_store::Error;
 use evenmatch_terms::{Span, Time};
 use ring::signature::{Ed25519KeyPair, KeyPair};
 use schemars::JsonSchema;
@@ -14,12 +14,11 @@ use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::access::random_text;
-
 /// A player asks for a new one to reconnect.
 pub(crate) const LIFETIME: Span = Span::from_secs(600);
 
-/// The key with which every node signs join tokens.
+/// A key that signs join tokens. It is derived from the same secrets as player tokens are signed
+/// with, so it is the same on every node, changes when they do, and is in no copy of the store.
 pub(crate) struct JoinKey {
     pair: Ed25519KeyPair,
     pub(crate) public: Jwk,
@@ -38,10 +37,9 @@ pub(crate) struct Jwk {
 }
 
 impl JoinKey {
-    /// Reads the key from the store. The first node makes it.
-    pub(crate) fn load(tx: &mut Tx<'_>) -> Result<Self, Error> {
-        let secret: String = notes::get_or_put(tx, "join token secret", &random_text(32)?)?;
-        let pair = Ed25519KeyPair::from_seed_unchecked(&Sha256::digest(secret));
+    /// The key pair that 32 secret bytes stand for.
+    pub(crate) fn from_seed(seed: &[u8]) -> Result<Self, Error> {
+        let pair = Ed25519KeyPair::from_seed_unchecked(seed);
         let pair = pair.map_err(|error| Error::Broken(error.to_string()))?;
         let kid = BASE64.encode(&Sha256::digest(pair.public_key())[..9]);
         let x = BASE64.encode(pair.public_key());

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use evenmatch_config::Config;
 use evenmatch_store::{Location, Store, clock, configs, leases, tokens};
+use evenmatch_terms::Fault;
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 
 use crate::access::{self, Gate};
 use crate::app::App;
 use crate::feed::Feed;
-use crate::join_tokens::JoinKey;
 use crate::metrics::Metrics;
 use crate::{http, jobs, routes};
 
@@ -48,7 +48,7 @@ pub enum StartError {
     Listen(SocketAddr, std::io::Error),
     /// The config names a secret or a certificate that is not there.
     #[error(transparent)]
-    Config(#[from] evenmatch_terms::Fault),
+    Config(#[from] Fault),
     /// The store refused.
     #[error(transparent)]
     Store(#[from] evenmatch_store::Error),
@@ -72,6 +72,18 @@ impl Options {
     }
 }
 
+/// A restored or copied store has the original's config, and may be meant for staging. So it calls
+/// the original's webhooks and game servers only once a config file has said so.
+fn check_inherited(config: &Config) -> Result<(), Fault> {
+    let allocator = &config.allocator;
+    if config.webhooks.is_empty() && allocator.url.is_none() && allocator.region_urls.is_empty() {
+        return Ok(());
+    }
+    let cause = "this store has not been served before, and its stored config calls webhooks or an \
+                 allocator, which may belong to the service that it was copied from";
+    Err(Fault::new(cause).help("start it with --config, and list only those that it should call"))
+}
+
 impl Server {
     /// Listens, and puts the config in force.
     pub async fn bind(store: Store, options: Options) -> Result<Self, StartError> {
@@ -88,13 +100,16 @@ impl Server {
             if is_only_node {
                 leases::clear(tx)?;
             }
-            tokens::prepare(tx)?;
-            configs::on_start(tx, &config, has_own_config)
+            let is_first_start = tokens::prepare(tx)?;
+            let book = configs::on_start(tx, &config, has_own_config)?;
+            if is_first_start && !has_own_config {
+                check_inherited(book.config())?;
+            }
+            Ok(book)
         });
         let book = start.await?;
         jobs::check(book.config())?;
         let app = Arc::new(App {
-            join_key: store.write(JoinKey::load).await?,
             feed: Feed::start(store.clone(), is_only_node).await?,
             store,
             gate: Gate::new(&root_keys),

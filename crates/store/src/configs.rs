@@ -8,7 +8,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::sql::{Db, Lock, Row, params};
-use crate::{Error, Result, Tx, ladders, leases, notes, queues, tickets, tokens, webhooks};
+use crate::{Error, Page, Result, Tx, ladders, leases, notes, queues, tickets, tokens, webhooks};
 
 /// The digest of the config file that was last put in force.
 const LAST_FILE: &str = "config file";
@@ -160,6 +160,13 @@ pub fn newest(db: &mut Db) -> Result<Version> {
 pub fn list(db: &mut Db, most: usize) -> Result<Vec<Version>> {
     let sql = "SELECT version, at, source, author FROM configs ORDER BY version DESC LIMIT $1";
     db.all(sql, params![most], read)
+}
+
+/// A page of up to `most` versions from under `before`, newest first.
+pub fn page(db: &mut Db, before: Option<u64>, most: usize) -> Result<Page<Version>> {
+    let sql = "SELECT version, at, source, author FROM configs WHERE version < $1
+               ORDER BY version DESC LIMIT $2";
+    db.page(sql, params![before.unwrap_or(u64::MAX), most + 1], most, read)
 }
 
 fn read(row: Row<'_>) -> Result<Version> {

@@ -12,8 +12,9 @@ use std::path::{Path, PathBuf};
 use evenmatch_terms::Fault;
 use serde::Serialize;
 
+use crate::claim::Claim;
 use crate::sql::{Buffer, Db, Lock, Mode, params};
-use crate::{Error, Location, Result, schema};
+use crate::{Error, Location, Result, leases, schema};
 
 /// The target records its own format, no node holds a job in it, and it signs its own tokens.
 const NOT_COPIED: [&str; 3] = ["format_versions", "leases", "token_secret"];
@@ -45,17 +46,22 @@ pub fn snapshot(from: &Location, to: &Location, on_row: &mut dyn FnMut()) -> Res
     }
 }
 
-/// Like [`snapshot`], but refuses a SQLite source that is in use, whose later writes would be left
+/// Like [`snapshot`], but refuses a source that is being served, whose later writes would be left
 /// behind.
 pub fn at_rest(from: &Location, to: &Location, on_row: &mut dyn FnMut()) -> Result<Copied> {
     expect_file(from)?;
-    let _claim = from.claim().map_err(|error| match error {
-        Error::Invalid(fault) if fault.message.contains("another evenmatch process") => {
-            let fault = Fault::new(format!("{from}: a running service would write after the copy"));
-            fault.help("stop it first, or take a backup instead").into()
+    let (_claim, is_served) = match from {
+        Location::Sqlite(path) => {
+            let claim = Claim::take(path).map_err(|error| refusal(from, error))?;
+            let is_taken = claim.is_none();
+            (claim, is_taken)
         }
-        other => other,
-    })?;
+        Location::Postgres(_) => (None, peek(from, leases::any_held)?),
+    };
+    if is_served {
+        let fault = Fault::new(format!("{from}: a running service would write after the copy"));
+        return Err(fault.help("stop it first, or take a backup instead").into());
+    }
     snapshot(from, to, on_row)
 }
 

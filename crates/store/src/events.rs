@@ -4,13 +4,11 @@ use evenmatch_engine::Recorded;
 use evenmatch_terms::Time;
 
 use crate::Result;
+use crate::page::PAGE_BYTES;
 use crate::sql::{Db, Row, Value, params};
 
 /// The counter that numbers events.
 pub(crate) const POSITION: &str = "events";
-
-/// A page of events ends once it has this much JSON.
-const PAGE_BYTES: usize = 1 << 20;
 
 /// The position of the newest event, or 0 before the first.
 pub fn head(db: &mut Db) -> Result<u64> {

@@ -1,15 +1,17 @@
 //! Stored matches, and their backfills.
 
+use std::collections::BTreeSet;
+
 use evenmatch_config::AllocatorKind;
 use evenmatch_engine::commands::Allocated;
 use evenmatch_engine::{
     Changed, GameServer, MatchRecord, MatchState, MatchStatus, Rulebook, match_id, match_number,
 };
 use evenmatch_matcher::Backfill;
-use evenmatch_terms::{MatchId, Name, Time};
+use evenmatch_terms::{MatchId, Name, PlayerId, Time};
 
 use crate::sql::{Db, Lock, Row, Value, params};
-use crate::{Error, Result, Tx};
+use crate::{Error, Page, Result, Tx, events, mentions};
 
 pub(crate) const LOCK: &str =
     "SELECT number, body, backfill FROM matches WHERE number = ANY($1) ORDER BY number FOR UPDATE";
@@ -19,6 +21,8 @@ pub(crate) const LOCK: &str =
 pub struct Filter {
     /// Only this queue's.
     pub queue: Option<Name>,
+    /// Only those in which this player has a seat.
+    pub player: Option<PlayerId>,
     /// Only those in this status.
     pub status: Option<MatchStatus>,
     /// Only those older than this one.
@@ -41,23 +45,64 @@ pub fn is_own_id(id: &MatchId) -> bool {
     match_number(id).is_some()
 }
 
-/// Up to `most` matches, newest first.
-pub fn list(db: &mut Db, filter: &Filter, most: usize) -> Result<Vec<MatchRecord>> {
+/// A page of up to `most` matches, newest first.
+pub fn list(db: &mut Db, filter: &Filter, most: usize) -> Result<Page<MatchRecord>> {
     let before = filter.before.as_ref().and_then(match_number).unwrap_or(u64::MAX);
+    if let Some(player) = &filter.player {
+        return list_of_player(db, player, filter, before, most);
+    }
     let status = filter.status.map_or("", MatchStatus::as_str);
     let in_queue = if filter.queue.is_some() { "queue = $4" } else { "$4 = ''" };
     let sql = format!(
         "SELECT body FROM matches WHERE number < $1 AND ($2 = '' OR status = $2) AND {in_queue}
          ORDER BY number DESC LIMIT $3"
     );
-    db.all(&sql, params![before, status, most, filter.queue.as_deref().unwrap_or("")], read)
+    let queue = filter.queue.as_deref().unwrap_or("");
+    db.page(&sql, params![before, status, most + 1, queue], most, read)
 }
 
-/// Up to `most` disputed matches after this one, oldest first.
-pub fn disputed(db: &mut Db, after: Option<&MatchId>, most: usize) -> Result<Vec<MatchRecord>> {
+/// A match's events are kept for as long as it is, so those that name the player lead to it.
+fn list_of_player(
+    db: &mut Db,
+    player: &PlayerId,
+    filter: &Filter,
+    before: u64,
+    most: usize,
+) -> Result<Page<MatchRecord>> {
+    const READ_AT_ONCE: usize = 100;
+    let mut numbers = BTreeSet::new();
+    for positions in mentions::after(db, player, 0)?.chunks(READ_AT_ONCE) {
+        let events = events::at(db, positions)?;
+        let records = events.iter().filter_map(|recorded| recorded.event.r#match());
+        numbers.extend(records.filter_map(|record| match_number(&record.id)));
+    }
+    let is_wanted = |record: &MatchRecord| {
+        record.has_seat_for(player)
+            && filter.queue.as_ref().is_none_or(|queue| *queue == record.queue)
+            && filter.status.is_none_or(|status| status == record.status)
+    };
+    let (older, mut page) = (Vec::from_iter(numbers.range(..before).copied()), Page::new(most));
+    for numbers in older.rchunks(READ_AT_ONCE) {
+        let sql = "SELECT number, body FROM matches WHERE number = ANY($1)";
+        let query = db.ask_keys(sql, params![], numbers.iter().map(Value::of))?;
+        let mut rows: Vec<(u64, usize, MatchRecord)> =
+            db.collect(query, |row| Ok((row.get(0)?, row.get::<&str>(1)?.len(), row.json(1)?)))?;
+        rows.sort_unstable_by_key(|(number, ..)| *number);
+        for (_, bytes, record) in rows.into_iter().rev().filter(|(.., record)| is_wanted(record)) {
+            page.offer(bytes, || Ok(record))?;
+        }
+        if page.has_more {
+            break;
+        }
+    }
+    Ok(page)
+}
+
+/// A page of up to `most` disputed matches after this one, oldest first.
+pub fn disputed(db: &mut Db, after: Option<&MatchId>, most: usize) -> Result<Page<MatchRecord>> {
     let sql = "SELECT body FROM matches WHERE status = 'disputed' AND number > $1
                ORDER BY number LIMIT $2";
-    db.all(sql, params![after.and_then(match_number).unwrap_or(0), most], read)
+    db.page(sql, params![after.and_then(match_number).unwrap_or(0), most + 1], most, read)
 }
 
 /// The ladders of the queues that their schedules have closed, and whose last matches are still

@@ -19,14 +19,3 @@ pub fn put(tx: &mut Tx<'_>, name: &str, value: &impl Serialize) -> Result<()> {
         params![name, serde_json::to_string(value)?],
     )
 }
-
-/// The value under a name, which is `first` unless another node has put one there before.
-pub fn get_or_put<T: Serialize + DeserializeOwned>(
-    tx: &mut Tx<'_>,
-    name: &str,
-    first: &T,
-) -> Result<T> {
-    let sql = "INSERT INTO notes (name, body) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING";
-    tx.execute(sql, params![name, serde_json::to_string(first)?])?;
-    get(tx, name)?.ok_or_else(|| crate::Error::Broken(format!("the note `{name}` is missing")))
-}

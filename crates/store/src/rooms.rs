@@ -7,7 +7,7 @@ use evenmatch_engine::{Changed, Refusal, Room, RoomKind, RoomState, Rulebook};
 use evenmatch_terms::{GroupId, PlayerId};
 
 use crate::sql::{Db, Row, Value, params};
-use crate::{Result, Tx, players};
+use crate::{Result, Tx, players, text_mentions};
 
 pub(crate) const LOCK: &str =
     "SELECT body, due FROM rooms WHERE id = ANY($1) ORDER BY id FOR UPDATE";
@@ -55,13 +55,14 @@ pub fn joined_by(db: &mut Db, id: &PlayerId) -> Result<[Option<Room>; 2]> {
 /// The rooms that a player is in, or is invited to.
 pub fn of_player(db: &mut Db, id: &PlayerId) -> Result<OfPlayer> {
     let [party, lobby] = joined_by(db, id)?;
-    let invitations = db.all(
+    let invitations = db.page(
         "SELECT body FROM room_players JOIN rooms ON id = room
          WHERE player = $1 AND is_invited = 1 LIMIT $2",
-        params![id, MAX_LISTED],
+        params![id, MAX_LISTED + 1],
+        MAX_LISTED,
         |row| row.json(0),
     )?;
-    Ok(OfPlayer { party, lobby, invitations })
+    Ok(OfPlayer { party, lobby, invitations: invitations.items })
 }
 
 /// The rooms that hold or invite a player, without the other players or the codes.
@@ -83,6 +84,15 @@ pub fn erase(tx: &mut Tx<'_>, book: &Rulebook, player: &PlayerId) -> Result<()> 
     let rooms: Vec<GroupId> = tx.all(sql, params![player], |row| row.get(0))?;
     let commands = rooms.into_iter().map(|room| ForgetInRoom { room, player: player.clone() });
     tx.run_all(book, commands).map(drop)
+}
+
+/// The rooms whose JSON has a player's id anywhere in it.
+///
+/// It reads every room. They are few, since each goes minutes after its last member, and an index
+/// of their words would be written again at every heartbeat.
+pub(crate) fn mentioning(db: &mut Db, player: &PlayerId) -> Result<Vec<GroupId>> {
+    let sql = "SELECT id FROM rooms WHERE replace(body, $1, '') <> body ORDER BY id";
+    db.all(sql, params![text_mentions::as_in_json(player)?], |row| row.get(0))
 }
 
 /// Reads a row of [`LOCK`].

@@ -48,3 +48,9 @@ pub(crate) fn find(db: &mut Db, source: Source, id: &str) -> Result<BTreeSet<Key
     }
     Ok(found.unwrap_or_default())
 }
+
+/// An id as it is spelled inside a JSON string, for searching a table that has no index of words.
+pub(crate) fn as_in_json(id: &str) -> Result<String> {
+    let quoted = serde_json::to_string(id)?;
+    Ok(quoted[1..quoted.len() - 1].to_owned())
+}

@@ -1,4 +1,4 @@
-//! What player tokens are signed with, and which of them are revoked.
+//! The secret behind player tokens and join tokens, and which player tokens are revoked.
 //!
 //! Revocations are numbered. A token carries the number of the newest at its issue, and any later
 //! one of its player ends it. So no clock decides which came first.
@@ -41,11 +41,11 @@ impl Revoked {
     }
 }
 
-/// Makes a signing secret if there is none, as in a new or restored store.
-pub fn prepare(tx: &mut Tx<'_>) -> Result<()> {
+/// Makes a signing secret if there is none. True if it did, as in a new, restored or copied store.
+pub fn prepare(tx: &mut Tx<'_>) -> Result<bool> {
     let sql = "INSERT INTO token_secret (id, secret) VALUES (1, $1) ON CONFLICT (id) DO NOTHING";
-    tx.execute(sql, params![random_key()?])?;
-    make_digest_key(tx)
+    let is_new = tx.changed(sql, params![random_key()?])? == 1;
+    make_digest_key(tx).map(|()| is_new)
 }
 
 /// Replaces the signing secret, which ends every token.

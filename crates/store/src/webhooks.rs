@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::sql::{Db, Row, params};
-use crate::{Error, Result, Tx, events};
+use crate::{Error, Page, Result, Tx, events};
 
 /// How much longer than other events an undelivered one is kept.
 const GRACE: Span = Span::from_days(3);
@@ -165,14 +165,15 @@ pub fn failures(
     given_up: bool,
     after: u64,
     most: usize,
-) -> Result<Vec<Failure>> {
+) -> Result<Page<Failure>> {
     cursor(db, webhook)?;
-    db.all(
+    db.page(
         "SELECT position, at, body, attempts, failed_at, cause, due
          FROM webhook_retries JOIN events USING (position)
          WHERE webhook = $1 AND position > $2 AND (due IS NULL) = (CAST($3 AS BIGINT) = 1)
          ORDER BY position LIMIT $4",
-        params![webhook, after, given_up, most],
+        params![webhook, after, given_up, most + 1],
+        most,
         read,
     )
 }

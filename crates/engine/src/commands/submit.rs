@@ -1,7 +1,7 @@
 //! Admitting a ticket.
 
 use evenmatch_matcher::MAX_MATCH_SIZE;
-use evenmatch_terms::{Fault, Name, PlayerId};
+use evenmatch_terms::{Fault, Name, PlayerId, TicketId};
 use sha2::{Digest, Sha256};
 
 use super::token_rules;
@@ -10,7 +10,7 @@ use crate::controls::QueueState;
 use crate::event::Event;
 use crate::needs::Needs;
 use crate::player::PlayerRecord;
-use crate::records::{TicketState, ticket_id};
+use crate::records::{TOKEN_TICKET_PREFIX, TicketState, ticket_id};
 use crate::refusal::Refusal;
 use crate::stated::Stated;
 use crate::step::Step;
@@ -58,8 +58,13 @@ pub struct Submitted {
 }
 
 impl Submit {
-    /// Refuses a request that is too large to be kept.
+    /// Refuses a request that is too large to be kept, or that has a reserved id.
     pub fn new(request: TicketRequest, sender: Sender) -> Result<Self, Fault> {
+        if request.id.as_ref().is_some_and(|id| id.starts_with(TOKEN_TICKET_PREFIX)) {
+            let cause =
+                format!("ids that start with `{TOKEN_TICKET_PREFIX}` are the service's own");
+            return Err(Fault::at("id", cause));
+        }
         let json = serde_json::to_vec(&request).map_err(|error| Fault::new(error.to_string()))?;
         let bytes = json.len() * request.queue_names().count();
         let most = sender.max_bytes() * request.players.len().max(1);
@@ -150,7 +155,10 @@ impl Command for Submit {
             return Ok(Submitted { ticket: earlier.record.clone(), is_new: false });
         }
         let number = *step.records.ticket_numbers.front().expect("it named a new ticket");
-        let id = self.request.id.clone().unwrap_or_else(|| ticket_id(number));
+        let id = self.request.id.clone().unwrap_or_else(|| match self.sender {
+            Sender::Backend => ticket_id(number),
+            Sender::Token => TicketId::numbered(TOKEN_TICKET_PREFIX, number),
+        });
         let mut ticket = self.request.to_record(id, step.book, step.now)?;
         if self.is_too_large_to_seat() {
             ticket.check(step.book)?;

@@ -93,7 +93,9 @@ pub(super) fn is_ticket(object: &Map<String, Value>) -> bool {
 
 /// Whether the service made this id. It names nobody, though a player may be called `17`.
 pub(crate) fn is_generated(id: &str) -> bool {
-    id.split_once('-').is_some_and(|(kind, number)| {
-        matches!(kind, "ticket" | "em" | "result" | "group") && number.parse::<u64>().is_ok()
+    id.rsplit_once('-').is_some_and(|(kind, number)| match kind {
+        "ticket" | "em-ticket" | "em" | "result" | "group" => number.parse::<u64>().is_ok(),
+        "em-group" => number.len() == 24 && u128::from_str_radix(number, 16).is_ok(),
+        _ => false,
     })
 }

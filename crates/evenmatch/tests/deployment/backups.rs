@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 
-use evenmatch_testkit::{Client, Node, eventually, postgres_url};
+use evenmatch_testkit::{Client, Node, Run, eventually, postgres_url};
 use serde_json::{Value, json};
 
 use crate::endpoint::{Answer, Endpoint};
@@ -21,7 +21,7 @@ fn new_stores(node: &Node) -> impl Iterator<Item = String> {
 }
 
 /// Leaves something of every kind in the store, and gives the routes that show it.
-fn live_a_little(client: &Client) -> Vec<String> {
+fn fill_the_store(client: &Client) -> Vec<String> {
     let path = |game: Value| format!("/v1/matches/{}", game["id"].as_str().unwrap());
     let (played, running) = (path(duel(client, ["ana", "bo"])), path(duel(client, ["cy", "di"])));
     client.post(&format!("{played}/result"), json!({"ranks": [1, 2]})).expect(200);
@@ -67,7 +67,7 @@ fn a_copied_store_shows_the_same_and_carries_on() {
             .take(),
         old.post("/v1/tokens", json!({"player": "waiting"})).expect(201)["token"].take(),
     ];
-    let routes = live_a_little(&old);
+    let routes = fill_the_store(&old);
     let look = |client: &Client| {
         routes.iter().map(|route| client.get(route).expect(200)).collect::<Vec<_>>()
     };
@@ -124,6 +124,32 @@ fn a_backup_of_a_busy_service_holds_all_that_was_acknowledged_before_it() {
             match_of(&restored, "p0");
         }
     }
+}
+
+#[test]
+fn a_copy_calls_the_originals_game_servers_only_once_a_config_file_says_so() {
+    let fleet = Endpoint::start(|_| Answer::Status(500));
+    let node = start(&format!("[allocator]\nkind = 'webhook'\nurl = '{}'", fleet.url), &[]);
+    copy(&node, "backup staging.db");
+    for _ in 0..2 {
+        let mut serve = node.command();
+        Run::of(serve.env_remove("EVENMATCH_CONFIG"), "serve --database staging.db")
+            .fails(1, "start it with --config");
+    }
+    let staging = node.folder().join("staging.db");
+    duel(&start("", &[("EVENMATCH_DATABASE", staging.to_str().unwrap())]), ["ana", "bo"]);
+    assert!(fleet.requests().is_empty());
+}
+
+#[test]
+fn a_postgresql_store_is_not_moved_while_it_is_served() {
+    let Some(database) = postgres_url() else { return };
+    let mut node = start("", &[("EVENMATCH_DATABASE", &database)]);
+    duel(&node, ["ana", "bo"]);
+    let arguments = format!("copy {database} moved.db");
+    run(&node, &arguments).fails(1, "stop it first");
+    assert!(node.stop().success());
+    assert_eq!(copy(&node, &arguments)["matches"], 1);
 }
 
 #[test]

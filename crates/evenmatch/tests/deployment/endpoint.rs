@@ -85,11 +85,11 @@ impl Endpoint {
             for stream in listener.incoming().flatten() {
                 let (state, tls) = (Arc::clone(&shared), tls.clone());
                 thread::spawn(move || match tls {
-                    Some(tls) => converse(
+                    Some(tls) => serve_connection(
                         StreamOwned::new(ServerConnection::new(tls).unwrap(), stream),
                         &state,
                     ),
-                    None => converse(stream, &state),
+                    None => serve_connection(stream, &state),
                 });
             }
         });
@@ -114,7 +114,7 @@ impl Endpoint {
     }
 }
 
-fn converse(stream: impl Read + Write, state: &Mutex<State>) -> io::Result<()> {
+fn serve_connection(stream: impl Read + Write, state: &Mutex<State>) -> io::Result<()> {
     let mut stream = BufReader::new(stream);
     while let Some(request) = read_request(&mut stream)? {
         let answer = {

@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::sync::{Arc, Barrier};
 use std::thread;
 
 use evenmatch_testkit::{Client, eventually, postgres_url};
@@ -87,12 +88,25 @@ fn each_legal_region_is_tried_in_turn_before_the_match_is_given_up() {
 
 #[test]
 fn the_next_region_has_its_own_allocator_and_a_closed_one_is_passed_over() {
-    let (fleet, osaka) = (Endpoint::start(|_| Answer::Silence), Endpoint::start(grant));
-    let keys = format!("attempts = 1\ntimeout = '2s'\nregion_urls = {{ osaka = '{}' }}", osaka.url);
+    // The first request fails only once tokyo has been closed.
+    let turns = Arc::new(Barrier::new(2));
+    let (fleets_turns, mut is_first) = (Arc::clone(&turns), true);
+    let fleet = Endpoint::start(move |_| {
+        if std::mem::take(&mut is_first) {
+            fleets_turns.wait();
+            fleets_turns.wait();
+        }
+        Answer::Status(500)
+    });
+    let osaka = Endpoint::start(grant);
+    let keys =
+        format!("attempts = 1\ntimeout = '10m'\nregion_urls = {{ osaka = '{}' }}", osaka.url);
     let node = start(&(LATENCY_LIMIT.to_owned() + &allocator(&fleet, &keys)), &[]);
     join_from_asia(&node);
-    fleet.wait_for(1);
+    events(&node, "match.allocating");
+    turns.wait();
     node.put("/v1/regions/tokyo", json!({"closed": true})).expect(200);
+    turns.wait();
 
     let game = match_of(&node, "ana");
     assert_eq!((&game["region"], &game["server"]["name"]), (&json!("osaka"), &game["id"]));

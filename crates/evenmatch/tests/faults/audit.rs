@@ -9,13 +9,13 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::clients::LONGEST_WAIT;
-use crate::wire::Wire;
+use crate::run_state::RunState;
 use evenmatch_testkit::history::{Event, History, Match, Request};
 
-/// Waits for the tickets and matches that no client is tending to run out. The checker names any
+/// Waits for the tickets and matches that no client is following to run out. The checker names any
 /// that do not.
-pub(crate) fn await_rest(wire: &Wire) {
-    let (client, start) = (client(wire), Instant::now());
+pub(crate) fn await_rest(state: &RunState) {
+    let (client, start) = (client(state), Instant::now());
     let is_at_rest = || {
         let has_none = |status| {
             list::<Value>(&client, &format!("/v1/matches?status={status}"), "matches").is_empty()
@@ -31,8 +31,8 @@ pub(crate) fn await_rest(wire: &Wire) {
     }
 }
 
-pub(crate) fn read_store(wire: &Wire, history: &mut History) {
-    let client = client(wire);
+pub(crate) fn read_store(state: &RunState, history: &mut History) {
+    let client = client(state);
     history.events =
         pages(&client, "/v1/events?", "events", |last: &Event| format!("after={}", last.position));
     let matches =
@@ -65,8 +65,8 @@ pub(crate) fn read_store(wire: &Wire, history: &mut History) {
     }
 }
 
-fn client(wire: &Wire) -> Client {
-    Client::new(&wire.url(0).unwrap(), Some(&wire.key))
+fn client(state: &RunState) -> Client {
+    Client::new(&state.url(0).unwrap(), Some(&state.key))
 }
 
 fn list<T: DeserializeOwned>(client: &Client, path: &str, key: &str) -> Vec<T> {

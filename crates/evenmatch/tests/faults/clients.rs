@@ -8,8 +8,8 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde_json::json;
 
-use crate::Dice;
-use crate::wire::{Line, Phase, Wire};
+use crate::Rng;
+use crate::run_state::{Connection, Phase, RunState};
 use evenmatch_testkit::history::{Answer, Call, Event, Filter, LAST_MARK, Reading, Request};
 
 /// All backends draw on the same few players, so that they race for them.
@@ -35,35 +35,35 @@ pub(crate) fn player(number: usize) -> String {
 
 pub(crate) struct Backend<'a> {
     pub(crate) calls: Vec<Call>,
-    pub(crate) line: Line<'a>,
-    wire: &'a Wire,
+    pub(crate) connection: Connection<'a>,
+    state: &'a RunState,
     number: u64,
-    dice: Dice,
+    rng: Rng,
 }
 
 impl<'a> Backend<'a> {
-    pub(crate) fn new(wire: &'a Wire, number: u64, mut dice: Dice) -> Self {
-        Self { calls: Vec::new(), line: wire.line(&mut dice), wire, number, dice }
+    pub(crate) fn new(state: &'a RunState, number: u64, mut rng: Rng) -> Self {
+        Self { calls: Vec::new(), connection: state.connection(&mut rng), state, number, rng }
     }
 
     /// Keeps some tickets going until the calm, and then sees them to their ends.
     pub(crate) fn play(mut self) -> Vec<Call> {
-        let (mut open, mut last_storm) = (Vec::new(), Instant::now());
+        let (mut open, mut last_faulty) = (Vec::new(), Instant::now());
         loop {
-            if self.wire.phase() == Phase::Storm {
-                last_storm = Instant::now();
+            if self.state.phase() == Phase::Faulty {
+                last_faulty = Instant::now();
                 if open.len() < OPEN_TICKETS {
                     open.extend(self.queue_somebody());
                 }
-            } else if open.is_empty() || self.should_give_up(last_storm) {
+            } else if open.is_empty() || self.should_give_up(last_faulty) {
                 return self.calls;
             }
             if !open.is_empty() {
                 let ticket: String = open.remove(0);
-                open.extend(self.tend(&ticket).then_some(ticket));
+                open.extend(self.advance(&ticket).then_some(ticket));
             }
-            if self.dice.random_bool(0.05) {
-                self.line.hop();
+            if self.rng.random_bool(0.05) {
+                self.connection.next_node();
             }
             sleep(PAUSE);
         }
@@ -74,7 +74,7 @@ impl<'a> Backend<'a> {
         let start = Instant::now();
         let tickets = ["a", "b"].map(|side| {
             let id = format!("probe-{}{side}", self.calls.len());
-            self.insist(Request::Queue {
+            self.send_until_answered(Request::Queue {
                 ticket: id.clone(),
                 queues: vec!["probe"],
                 players: vec![id.clone()],
@@ -82,12 +82,12 @@ impl<'a> Backend<'a> {
             id
         });
         let look = Request::Look { ticket: tickets[0].clone() };
-        while self.insist(look.clone()).answer.r#match.is_none() {
+        while self.send_until_answered(look.clone()).answer.r#match.is_none() {
             assert!(start.elapsed() < LONGEST_WAIT, "the probe queue makes no matches");
             sleep(Duration::from_millis(50));
         }
         let matched_at = Instant::now();
-        self.tend(&tickets[0]);
+        self.advance(&tickets[0]);
         matched_at
     }
 
@@ -97,53 +97,58 @@ impl<'a> Backend<'a> {
         // The player may have a cooldown to sit out.
         let queue = Request::Queue { ticket: ticket.clone(), queues: vec!["probe"], players };
         let start = Instant::now();
-        while !self.insist(queue.clone()).is_acknowledged() && !self.should_give_up(start) {
+        while !self.send_until_answered(queue.clone()).is_acknowledged()
+            && !self.should_give_up(start)
+        {
             sleep(Duration::from_millis(100));
         }
-        self.insist(Request::Cancel { ticket });
+        self.send_until_answered(Request::Cancel { ticket });
     }
 
     fn queue_somebody(&mut self) -> Option<String> {
-        let (queues, size) = *TICKETS.choose(&mut self.dice)?;
-        let first = self.dice.random_range(0..PLAYERS);
+        let (queues, size) = *TICKETS.choose(&mut self.rng)?;
+        let first = self.rng.random_range(0..PLAYERS);
         let players = (first..first + size).map(|number| player(number % PLAYERS)).collect();
         let ticket = format!("t{}-{}", self.number, self.calls.len());
-        let call =
-            self.insist(Request::Queue { ticket: ticket.clone(), queues: queues.into(), players });
+        let call = self.send_until_answered(Request::Queue {
+            ticket: ticket.clone(),
+            queues: queues.into(),
+            players,
+        });
         (!call.is_refused()).then_some(ticket)
     }
 
     /// Takes a ticket one step on. False once it is over.
-    fn tend(&mut self, ticket: &str) -> bool {
+    fn advance(&mut self, ticket: &str) -> bool {
         let Answer { status, r#match, .. } =
-            self.insist(Request::Look { ticket: ticket.into() }).answer;
-        let is_calm = self.wire.phase() != Phase::Storm;
+            self.send_until_answered(Request::Look { ticket: ticket.into() }).answer;
+        let is_calm = self.state.phase() != Phase::Faulty;
         let Some(seated) = r#match else {
-            if status == "waiting" && (is_calm || self.dice.random_bool(0.25)) {
+            if status == "waiting" && (is_calm || self.rng.random_bool(0.25)) {
                 // Often just as a matcher takes it.
-                self.insist(Request::Cancel { ticket: ticket.into() });
+                self.send_until_answered(Request::Cancel { ticket: ticket.into() });
             }
             return status == "waiting";
         };
         let own = seated.seats().filter(|seat| seat.ticket.as_deref() == Some(ticket));
         let (id, players) = (seated.id.clone(), own.map(|seat| seat.id.clone()).collect());
-        let request = match (status.as_str(), self.dice.random_range(0..20)) {
+        let request = match (status.as_str(), self.rng.random_range(0..20)) {
             ("matched", _) => {
                 // Every ticket's backend reports, so results come twice, and at times disagree.
-                let ranks = if self.dice.random_bool(0.8) { [1, 2] } else { [2, 1] };
-                self.insist(Request::Report { id, ranks });
+                let ranks = if self.rng.random_bool(0.8) { [1, 2] } else { [2, 1] };
+                self.send_until_answered(Request::Report { id, ranks });
                 return false;
             }
             (_, 0) => Request::Cancel { ticket: ticket.into() },
             (_, 1) => Request::Decline { id, players },
             _ => Request::Accept { id, players },
         };
-        self.insist(request);
+        self.send_until_answered(request);
         true
     }
 
     /// Sends a request, to one node after another, until one says yes or no.
-    fn insist(&mut self, request: Request) -> Call {
+    fn send_until_answered(&mut self, request: Request) -> Call {
         let start = Instant::now();
         loop {
             let call = self.attempt(request.clone());
@@ -151,15 +156,15 @@ impl<'a> Backend<'a> {
             if !call.is_in_doubt() || self.should_give_up(start) {
                 return call;
             }
-            self.line.hop();
+            self.connection.next_node();
             sleep(PAUSE * 5);
         }
     }
 
     fn attempt(&self, request: Request) -> Call {
-        let (method, path, body) = spell(&request);
+        let (method, path, body) = to_http(&request);
         let response =
-            self.line.send((method, &path), &[("content-type", "application/json")], &body);
+            self.connection.send((method, &path), &[("content-type", "application/json")], &body);
         let whole = response.and_then(|response| Some((response.status(), response.text().ok()?)));
         let answer = match &whole {
             Some((status, text)) if status.is_success() => serde_json::from_str(text).expect(text),
@@ -169,12 +174,12 @@ impl<'a> Backend<'a> {
     }
 
     fn should_give_up(&self, since: Instant) -> bool {
-        self.wire.phase() == Phase::Abandoned || since.elapsed() > LONGEST_WAIT
+        self.state.phase() == Phase::Abandoned || since.elapsed() > LONGEST_WAIT
     }
 }
 
 /// A request's method, path and body.
-fn spell(request: &Request) -> (&'static str, String, String) {
+fn to_http(request: &Request) -> (&'static str, String, String) {
     let (path, body) = match request {
         Request::Look { ticket } => return ("GET", format!("/v1/tickets/{ticket}"), String::new()),
         Request::Cancel { ticket } => {
@@ -199,24 +204,25 @@ fn spell(request: &Request) -> (&'static str, String, String) {
 
 /// Follows the stream to the last mark. It is cut off often, and resumes on another node as a
 /// browser would: with the last id of a block that it got whole.
-pub(crate) fn read(wire: &Wire, filter: Filter, mut dice: Dice) -> Reading {
+pub(crate) fn read(state: &RunState, filter: Filter, mut rng: Rng) -> Reading {
     let path = match &filter {
         Filter::All => "/v1/events".into(),
         Filter::Player(id) => format!("/v1/events?player={id}&types=ticket.*,match.*"),
     };
     let mut reading = Reading { filter, events: Vec::new(), connections: 0 };
-    let (mut line, mut last_id, mut over_at) = (wire.line(&mut dice), "0".to_owned(), None);
-    while wire.phase() != Phase::Abandoned {
-        if wire.phase() == Phase::Over
+    let (mut connection, mut last_id, mut over_at) =
+        (state.connection(&mut rng), "0".to_owned(), None);
+    while state.phase() != Phase::Abandoned {
+        if state.phase() == Phase::Over
             && over_at.get_or_insert_with(Instant::now).elapsed() > LONGEST_WAIT
         {
             break;
         }
-        line.hop();
-        sleep(Duration::from_millis(dice.random_range(10..200)));
+        connection.next_node();
+        sleep(Duration::from_millis(rng.random_range(10..200)));
         let headers = [("accept", "text/event-stream"), ("last-event-id", last_id.as_str())];
         let stream =
-            line.send(("GET", &path), &headers, "").filter(|stream| stream.status() == 200);
+            connection.send(("GET", &path), &headers, "").filter(|stream| stream.status() == 200);
         let Some(stream) = stream else { continue };
         reading.connections += 1;
         for (id, event) in blocks(BufReader::new(stream)) {

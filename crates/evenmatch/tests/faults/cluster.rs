@@ -1,4 +1,4 @@
-//! The nodes and their database, and the levers that break them.
+//! The nodes and their database, and the ways to break them.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -10,7 +10,7 @@ use evenmatch_testkit::{Node, eventually};
 use tempfile::TempDir;
 
 use crate::database::Database;
-use crate::wire::Wire;
+use crate::run_state::RunState;
 
 const CONFIG: &str = include_str!("evenmatch.toml");
 const LAUNCHER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/faults/ignore-xfsz.sh");
@@ -22,7 +22,7 @@ pub(crate) struct Cluster {
     database: Option<Database>,
     /// A folder on a small disk of its own, which can really be filled.
     small_disk: Option<TempDir>,
-    wire: Arc<Wire>,
+    state: Arc<RunState>,
     complaints: Vec<String>,
 }
 
@@ -40,26 +40,26 @@ impl Cluster {
     }
 
     fn start(database: &str, nodes: usize) -> Self {
-        let wire = Wire::new(format!("fault-test-{}-{nodes}", std::process::id()), nodes);
+        let state = RunState::new(format!("fault-test-{}-{nodes}", std::process::id()), nodes);
         let variables = [
             ("SERVER", env!("CARGO_BIN_EXE_evenmatch")),
             ("EVENMATCH_DATABASE", database),
-            ("EVENMATCH_API_KEY", &wire.key),
+            ("EVENMATCH_API_KEY", &state.key),
         ];
         let nodes: Vec<Node> =
             (0..nodes).map(|_| Node::start_with(LAUNCHER, CONFIG, &variables)).collect();
-        nodes.iter().enumerate().for_each(|(place, node)| wire.set_url(place, Some(node.url())));
+        nodes.iter().enumerate().for_each(|(place, node)| state.set_url(place, Some(node.url())));
         Self {
             nodes,
             database: None,
             small_disk: None,
-            wire: Arc::new(wire),
+            state: Arc::new(state),
             complaints: Vec::new(),
         }
     }
 
-    pub(crate) fn wire(&self) -> Arc<Wire> {
-        Arc::clone(&self.wire)
+    pub(crate) fn state(&self) -> Arc<RunState> {
+        Arc::clone(&self.state)
     }
 
     pub(crate) fn database(&mut self) -> &mut Database {
@@ -67,19 +67,19 @@ impl Cluster {
     }
 
     pub(crate) fn kill(&mut self, node: usize) {
-        self.wire.set_url(node, None);
+        self.state.set_url(node, None);
         self.nodes[node].kill();
     }
 
     pub(crate) fn stop(&mut self, node: usize) {
-        self.wire.set_url(node, None);
+        self.state.set_url(node, None);
         assert!(self.nodes[node].stop().success());
     }
 
     pub(crate) fn resume(&mut self, node: usize) {
         self.read_log(node);
         self.nodes[node].resume();
-        self.wire.set_url(node, Some(self.nodes[node].url()));
+        self.state.set_url(node, Some(self.nodes[node].url()));
     }
 
     /// The running node that has this queue's lease, once one has.
@@ -109,7 +109,7 @@ impl Cluster {
     pub(crate) fn free_disk(&self) {
         match &self.small_disk {
             Some(disk) => fs::remove_file(disk.path().join("ballast")).unwrap(),
-            None if self.wire.url(0).is_some() => self.limit_file_size("unlimited"),
+            None if self.state.url(0).is_some() => self.limit_file_size("unlimited"),
             None => {}
         }
     }
@@ -125,7 +125,7 @@ impl Cluster {
     }
 
     fn read_log(&mut self, node: usize) {
-        let is_grave = |line: &&str| line.contains("panicked") || line.contains("\"ERROR\"");
-        self.complaints.extend(self.nodes[node].log().lines().filter(is_grave).map(str::to_owned));
+        let is_error = |line: &&str| line.contains("panicked") || line.contains("\"ERROR\"");
+        self.complaints.extend(self.nodes[node].log().lines().filter(is_error).map(str::to_owned));
     }
 }

@@ -8,7 +8,7 @@ use evenmatch_testkit::eventually;
 use rand::RngExt;
 use serde_json::json;
 
-use crate::Dice;
+use crate::Rng;
 use crate::clients::Backend;
 use crate::cluster::Cluster;
 use evenmatch_testkit::history::Takeover;
@@ -36,16 +36,18 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
-    pub(crate) fn strike(
+    pub(crate) fn inject(
         self,
         cluster: &mut Cluster,
         prober: &mut Backend,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<Takeover> {
         let nodes = 0..cluster.nodes.len();
-        let anyone = dice.random_range(nodes.clone());
+        let anyone = rng.random_range(nodes.clone());
         match self {
-            Self::KillOwner | Self::FreezeOwner => return Some(self.depose_owner(cluster, prober)),
+            Self::KillOwner | Self::FreezeOwner => {
+                return Some(self.replace_owner(cluster, prober));
+            }
             Self::KillAll => {
                 nodes.clone().for_each(|node| cluster.kill(node));
                 nodes.for_each(|node| cluster.resume(node));
@@ -53,7 +55,7 @@ impl Fault {
             Self::Stutter => (anyone..anyone + 5).for_each(|turn| {
                 let node = &cluster.nodes[turn % nodes.end];
                 node.signal("STOP");
-                pause(dice, 10..400);
+                pause(rng, 10..400);
                 node.signal("CONT");
             }),
             Self::Restart => {
@@ -61,11 +63,11 @@ impl Fault {
                 cluster.resume(anyone);
             }
             Self::CrashDatabase => {
-                if dice.random_bool(0.5) {
+                if rng.random_bool(0.5) {
                     cluster.nodes[anyone].signal("STOP");
                 }
                 cluster.database().primary.crash();
-                pause(dice, 0..1000);
+                pause(rng, 0..1000);
                 cluster.database().primary.resume();
                 cluster.nodes[anyone].signal("CONT");
             }
@@ -73,17 +75,17 @@ impl Fault {
                 let database = cluster.database();
                 let standby = database.primary.start_standby();
                 database.primary.wait_for_standby_at_commit();
-                pause(dice, 200..1000);
+                pause(rng, 200..1000);
                 database.replace_primary(standby);
-                pause(dice, 0..1500);
+                pause(rng, 0..1500);
                 database.primary.promote();
             }
             Self::FillDisk => {
-                fill_disk(cluster, dice);
+                fill_disk(cluster, rng);
                 cluster.free_disk();
             }
             Self::FillDiskAndKill => {
-                fill_disk(cluster, dice);
+                fill_disk(cluster, rng);
                 cluster.kill(0);
                 cluster.free_disk();
                 cluster.resume(0);
@@ -92,9 +94,9 @@ impl Fault {
         None
     }
 
-    fn depose_owner(self, cluster: &mut Cluster, prober: &mut Backend) -> Takeover {
+    fn replace_owner(self, cluster: &mut Cluster, prober: &mut Backend) -> Takeover {
         let (owner, lost_at) = (cluster.owner_of("probe"), Instant::now());
-        prober.line.avoid(owner);
+        prober.connection.avoid(owner);
         if matches!(self, Self::KillOwner) {
             cluster.kill(owner);
             let took = prober.probe() - lost_at;
@@ -110,17 +112,17 @@ impl Fault {
 }
 
 /// Returns once writes have been refused for a while. Reads must still be answered.
-fn fill_disk(cluster: &Cluster, dice: &mut Dice) {
-    let (node, mut share, mut cost) = (&cluster.nodes[0], dice.random_range(0.0..1.0), 0);
+fn fill_disk(cluster: &Cluster, rng: &mut Rng) {
+    let (node, mut share, mut cost) = (&cluster.nodes[0], rng.random_range(0.0..1.0), 0);
     eventually("the full disk to refuse a write", || {
         cluster.fill_disk(share);
         (share, cost) = (share * 0.9, cost + 1);
         (node.put("/v1/regions/nowhere", json!({"cost": cost})).status != 200).then_some(())
     });
-    pause(dice, 300..1000);
+    pause(rng, 300..1000);
     node.get("/v1/ladders/duel/leaderboard").expect(200);
 }
 
-fn pause(dice: &mut Dice, millis: Range<u64>) {
-    sleep(Duration::from_millis(dice.random_range(millis)));
+fn pause(rng: &mut Rng, millis: Range<u64>) {
+    sleep(Duration::from_millis(rng.random_range(millis)));
 }

@@ -9,7 +9,7 @@ mod clients;
 mod cluster;
 mod database;
 mod faults;
-mod wire;
+mod run_state;
 
 use std::io::Write;
 use std::str::FromStr;
@@ -20,13 +20,13 @@ use evenmatch_testkit::checker::{self, Breach};
 use evenmatch_testkit::history::{Filter, History};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng as Dice;
+use rand_chacha::ChaCha8Rng as Rng;
 
 use crate::clients::Backend;
 use crate::cluster::Cluster;
 use crate::database::Database;
 use crate::faults::Fault::{self, *};
-use crate::wire::Phase;
+use crate::run_state::Phase;
 
 const BACKENDS: u64 = 8;
 
@@ -59,11 +59,11 @@ fn one_node_on_sqlite_loses_nothing() {
 fn a_failover_to_a_standby_that_had_fallen_behind_is_caught() {
     let Some(database) = Database::start(Duration::ZERO) else { return };
     let mut cluster = Cluster::on_postgres(database, 1);
-    let wire = cluster.wire();
-    let mut prober = Backend::new(&wire, 0, Dice::seed_from_u64(1));
+    let state = cluster.state();
+    let mut prober = Backend::new(&state, 0, Rng::seed_from_u64(1));
     let lost_writes = |prober: &Backend| {
         let mut history = History { calls: prober.calls.clone(), ..History::default() };
-        audit::read_store(&wire, &mut history);
+        audit::read_store(&state, &mut history);
         checker::check(&history).into_iter().filter(|found| found.0 == Breach::LostWrite).count()
     };
 
@@ -96,50 +96,50 @@ fn run(name: &str, cluster: Cluster, faults: &[Fault]) {
 }
 
 fn record(mut cluster: Cluster, faults: &[Fault], seed: u64, length: Duration) -> History {
-    let dice = |stream: u64| Dice::seed_from_u64(seed.wrapping_mul(1000).wrapping_add(stream));
-    let (wire, mut history) = (cluster.wire(), History::default());
-    let wire = &*wire;
+    let rng = |stream: u64| Rng::seed_from_u64(seed.wrapping_mul(1000).wrapping_add(stream));
+    let (state, mut history) = (cluster.state(), History::default());
+    let state = &*state;
     thread::scope(|scope| {
-        let _ends_the_threads_on_a_panic = wire.guard();
-        let backend = |number| scope.spawn(move || Backend::new(wire, number, dice(number)).play());
+        let _ends_the_threads_on_a_panic = state.guard();
+        let backend = |number| scope.spawn(move || Backend::new(state, number, rng(number)).play());
         let backends: Vec<_> = (1..=BACKENDS).map(backend).collect();
         let filters = [Filter::All, Filter::All, Filter::Player(clients::player(0))];
         let reader =
-            |(filter, number)| scope.spawn(move || clients::read(wire, filter, dice(number)));
+            |(filter, number)| scope.spawn(move || clients::read(state, filter, rng(number)));
         let readers: Vec<_> = filters.into_iter().zip(100..).map(reader).collect();
 
-        let mut prober = Backend::new(wire, 0, dice(0));
-        storm(&mut cluster, &mut prober, faults, &mut dice(999), length, &mut history);
+        let mut prober = Backend::new(state, 0, rng(0));
+        inject_faults(&mut cluster, &mut prober, faults, &mut rng(999), length, &mut history);
 
-        wire.enter(Phase::Calm);
+        state.enter(Phase::Calm);
         history.calls.extend(backends.into_iter().flat_map(|backend| backend.join().unwrap()));
-        audit::await_rest(wire);
+        audit::await_rest(state);
         prober.leave_last_mark();
-        wire.enter(Phase::Over);
+        state.enter(Phase::Over);
         history.calls.extend(prober.calls);
         history.readings.extend(readers.into_iter().map(|reader| reader.join().unwrap()));
     });
-    audit::read_store(wire, &mut history);
+    audit::read_store(state, &mut history);
     history.complaints = cluster.complaints();
     history
 }
 
 /// Every fault once, in an order that the seed picks, and again until the time is up.
-fn storm(
+fn inject_faults(
     cluster: &mut Cluster,
     prober: &mut Backend,
     faults: &[Fault],
-    dice: &mut Dice,
+    rng: &mut Rng,
     length: Duration,
     history: &mut History,
 ) {
-    let (start, mut deck) = (Instant::now(), faults.to_vec());
+    let (start, mut order) = (Instant::now(), faults.to_vec());
     while history.faults == 0 || start.elapsed() < length {
-        deck.shuffle(dice);
-        for fault in &deck {
-            thread::sleep(Duration::from_millis(dice.random_range(500..1500)));
+        order.shuffle(rng);
+        for fault in &order {
+            thread::sleep(Duration::from_millis(rng.random_range(500..1500)));
             println!("{:7.1}s {fault:?}", start.elapsed().as_secs_f64());
-            history.takeovers.extend(fault.strike(cluster, prober, dice));
+            history.takeovers.extend(fault.inject(cluster, prober, rng));
             history.faults += 1;
         }
     }

@@ -54,12 +54,12 @@ fn rate(client: &Client, ratings: &[(&str, f64)]) {
 }
 
 #[test]
-fn players_form_a_group_with_their_own_tokens() {
+fn players_fill_and_run_a_group_with_their_own_tokens() {
     let node = locked_node(CONFIG);
     let [ana, bo, cy, di] = ["ana", "bo", "cy", "di"].map(|player| node.as_player(player));
     post(&bo, json!({})).expect(403);
-    post(&ana, json!({})).expect(201);
-    post(&ana, json!({})).expect(200);
+    post(&node, json!({})).expect(201);
+    post(&node, json!({})).expect(200);
 
     apply(&bo, "bo").expect(200);
     apply(&cy, "cy").expect(200);

@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use evenmatch_testkit::{Node, Run, eventually};
 use serde_json::{Value, json};
 
+use crate::loose_clock::{node_with_a_loose_clock, set_clock_error};
 use crate::story::{BINARY, CONFIG, Play, open_node};
 
 const YEAR: i64 = 365 * 86_400;
@@ -91,26 +91,10 @@ fn without_a_config(database: &Path) -> Node {
     )
 }
 
-/// A node whose clock [`set_clock_error`] moves.
-fn node_with_a_loose_clock() -> Node {
-    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap().keep();
-    let (source, library) =
-        (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/service/clock.c"), folder.join("clock.so"));
-    let built =
-        Command::new("cc").args(["-shared", "-fPIC", source, "-ldl", "-o"]).arg(&library).status();
-    assert!(built.unwrap().success());
-    Node::start_with(BINARY, &config(), &[("LD_PRELOAD", library.to_str().unwrap())])
-}
-
-fn set_clock_error(node: &Node, seconds: i64) {
-    fs::write(node.folder().join("next-error"), seconds.to_string()).unwrap();
-    fs::rename(node.folder().join("next-error"), node.folder().join("clock-error")).unwrap();
-}
-
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "it moves the clock with LD_PRELOAD")]
 fn a_clock_that_jumps_a_year_ahead_for_a_while_ends_and_deletes_nothing() {
-    let node = node_with_a_loose_clock();
+    let node = node_with_a_loose_clock(&config());
     play(&node, "ana", "bo");
     let before = lasting(&node);
     set_clock_error(&node, YEAR);
@@ -123,7 +107,7 @@ fn a_clock_that_jumps_a_year_ahead_for_a_while_ends_and_deletes_nothing() {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "it moves the clock with LD_PRELOAD")]
 fn a_clock_that_is_a_year_ahead_at_the_start_ends_and_deletes_nothing() {
-    let mut node = node_with_a_loose_clock();
+    let mut node = node_with_a_loose_clock(&config());
     play(&node, "ana", "bo");
     let before = lasting(&node);
     node.stop();
@@ -137,7 +121,7 @@ fn a_clock_that_is_a_year_ahead_at_the_start_ends_and_deletes_nothing() {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "it moves the clock with LD_PRELOAD")]
 fn forecasts_go_on_after_the_clock_steps_back() {
-    let node = node_with_a_loose_clock();
+    let node = node_with_a_loose_clock(&config());
     let_jobs_run(&node, "first");
     set_clock_error(&node, -YEAR);
     (0..20).for_each(|pair| play(&node, &format!("a{pair}"), &format!("b{pair}")));

@@ -123,3 +123,17 @@ fn a_page_can_be_cut_short_and_a_misspelt_type_is_refused() {
     assert_eq!(second["events"][0]["ticket"]["id"], "t-bo");
     assert!(problem(node.get("/v1/events?types=match.redy"), 422).contains("`match.ready`"));
 }
+
+#[test]
+fn the_manual_lists_every_type_of_event() {
+    let manual = include_str!("../../../../docs/api.md");
+    let document = open_node(CONFIG).get("/openapi.json").expect(200);
+    let schemas = document["components"]["schemas"].as_object().unwrap().values();
+    let types = schemas.filter_map(|schema| schema["properties"]["type"]["const"].as_str());
+    let types: Vec<_> = types.filter_map(|kind| Some((kind, kind.split_once('.')?.0))).collect();
+    assert!(types.contains(&("match.ready", "match")));
+    for (kind, subject) in types {
+        let listed = [format!("`{kind}`"), format!("`{subject}.*`")];
+        assert!(listed.iter().any(|name| manual.contains(name)), "docs/api.md lacks {kind}");
+    }
+}

@@ -100,6 +100,41 @@ fn a_token_cannot_take_the_id_that_the_backend_is_about_to_use() {
 }
 
 #[test]
+fn a_token_cannot_take_a_groups_id_and_still_finds_its_own_group_by_it() {
+    let node = open_node(CONFIG);
+    let post =
+        |leader| json!({ "id": "g", "activity": "raid", "size": 4, "leader": { "id": leader } });
+    let (ana, bo) = (node.as_player("ana"), node.as_player("bo"));
+    let anas = ana.post("/v1/groups", post("ana")).expect(201);
+    assert_eq!(ana.post("/v1/groups", post("ana")).expect(200)["id"], anas["id"]);
+    assert_eq!(node.post("/v1/groups", post("cy")).expect(201)["id"], "g");
+
+    assert_eq!(bo.get("/v1/groups/g").expect(200)["leader"], "cy");
+    assert_eq!(ana.get("/v1/groups/g").expect(200)["leader"], "ana");
+    assert_eq!(ana.delete("/v1/groups/g").expect(200)["id"], anas["id"]);
+    assert_eq!(node.get("/v1/groups/g").expect(200)["status"], "open");
+}
+
+#[test]
+fn the_ids_that_tokens_are_given_are_none_that_a_backend_can_choose() {
+    let node = open_node(CONFIG);
+    let (ana, bo) = (node.as_player("ana"), node.as_player("bo"));
+    let post = |leader| json!({ "activity": "crowd", "size": 4, "leader": { "id": leader } });
+    let given = try_stating(&ana, "crowd", json!({})).expect(201)["id"].take();
+    let group = bo.post("/v1/groups", post("bo")).expect(201)["id"].take();
+    bo.post(&format!("/v1/groups/{}/ticket", group.as_str().unwrap()), json!({})).expect(200);
+
+    let queue = |id: Value| {
+        node.post("/v1/tickets", json!({ "id": id, "queue": "crowd", "players": [{ "id": id }] }))
+    };
+    (1..=3).for_each(|number| drop(queue(json!(format!("ticket-{number}"))).expect(201)));
+    let mut own = post("cy");
+    own["id"] = "group-1".into();
+    node.post("/v1/groups", own).expect(201);
+    assert!(problem(queue(given), 422).contains("the service's own"));
+}
+
+#[test]
 fn a_ticket_is_bounded_in_bytes_and_so_is_a_page_of_events() {
     let node = open_node(CONFIG);
     let padded = |lists: usize| {

@@ -3,6 +3,7 @@
 use evenmatch_testkit::{Node, eventually};
 use serde_json::json;
 
+use crate::loose_clock::{node_with_a_loose_clock, set_clock_error};
 use crate::story::{BINARY, CONFIG, Play, open_node, problem};
 
 fn strict(spread: u32) -> String {
@@ -47,12 +48,14 @@ fn a_reload_under_which_a_waiting_ticket_would_not_fit_ends_it() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it moves the clock with LD_PRELOAD")]
 fn a_ready_check_that_a_crash_cuts_short_is_nobodys_fault() {
-    let mut node = open_node(&CONFIG.replace("\"60s\"", "\"2s\""));
+    let mut node = node_with_a_loose_clock(CONFIG);
     node.join("checked", "ana").expect(201);
     node.join("checked", "bo").expect(201);
     node.match_of("ana");
     node.kill();
+    set_clock_error(&node, 61);
     node.resume();
     let first = node.get("/v1/events?types=match.aborted&wait=60s").expect(200)["events"][0].take();
     assert_eq!(first["match"]["reason"], "the service was interrupted during the ready check");

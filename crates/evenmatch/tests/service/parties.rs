@@ -3,7 +3,6 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use evenmatch_testkit::{Client, Node, eventually, postgres_url};
-use ring::signature::{ED25519, UnparsedPublicKey};
 use serde_json::{Value, json};
 
 use crate::story::{BINARY, KEY, Play, locked_node, path_of, problem};
@@ -80,10 +79,8 @@ fn a_party_plays_twice_and_its_server_learns_what_it_needs() {
 
         let tokens = bo.get(&format!("{game_at}/join-tokens")).expect(200)["tokens"].clone();
         assert_eq!(tokens.as_array().unwrap().len(), 1);
-        let (signed, signature) = tokens[0]["token"].as_str().unwrap().rsplit_once('.').unwrap();
-        let key = node.get("/v1/join-keys").expect(200)["keys"][0]["x"].clone();
-        let key = UnparsedPublicKey::new(&ED25519, BASE64.decode(key.as_str().unwrap()).unwrap());
-        key.verify(signed.as_bytes(), &BASE64.decode(signature).unwrap()).unwrap();
+        let (signed, _) = tokens[0]["token"].as_str().unwrap().rsplit_once('.').unwrap();
+        assert!(node.vouches_for(tokens[0]["token"].as_str().unwrap()));
         let claims = BASE64.decode(signed.split_once('.').unwrap().1).unwrap();
         let claims: Value = serde_json::from_slice(&claims).unwrap();
         assert_eq!([&claims["sub"], &claims["aud"]], [&seat["id"], &game["id"]]);
@@ -165,7 +162,12 @@ fn export_and_erasure_cover_rooms_reports_and_a_hosts_address() {
         }
         let party = gone.post("/v1/parties", json!({ "wishes": wishes })).expect(201);
         bo.post("/v1/parties/join", json!({ "code": party["code"] })).expect(200);
-        let lobby = json!({ "queue": "duo", "wishes": { "avoid": ["gone-1"] } });
+        let taunt = json!({ "taunt": ["better than gone-1"] });
+        let strangers =
+            node.post("/v1/parties?as=di", json!({ "wishes": { "attributes": taunt } }));
+        let strangers = path("parties", &strangers.expect(201));
+        let lobby =
+            json!({ "queue": "duo", "attributes": taunt, "wishes": { "avoid": ["gone-1"] } });
         let lobby = path("lobbies", &cy.post("/v1/lobbies", lobby).expect(201));
         cy.post(&format!("{lobby}/invite"), json!({ "player": "gone-1" })).expect(200);
 
@@ -174,6 +176,8 @@ fn export_and_erasure_cover_rooms_reports_and_a_hosts_address() {
         assert!(export["rooms"].to_string().contains("my-own-words"));
         node.delete("/v1/players/gone-1").expect(204);
         assert_eq!(bo.get(&path("parties", &party)).expect(200)["leader"], "bo");
+        let stated = node.get(&strangers).expect(200)["members"][0]["wishes"].take();
+        assert_eq!(stated["attributes"]["taunt"][0], "better than erased-1");
         for at in ["/v1/events", "/v1/matches", &lobby, &path("parties", &party)] {
             let kept = node.get(at).expect(200).to_string();
             for trace in ["gone-1", "my-own-words", "192.0.2.77"] {

@@ -1,6 +1,9 @@
-//! The words in which these tests are told.
+//! What these tests share: a config, ways to start a node, and the steps of play.
 
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use evenmatch_testkit::{Client, Node, Reply};
+use ring::signature::{ED25519, UnparsedPublicKey};
 use serde_json::{Value, json};
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_evenmatch");
@@ -41,6 +44,8 @@ pub(crate) trait Play {
     fn report_win(&self, path: &str, winner: &str) -> Reply;
     /// A client with this player's token.
     fn as_player(&self, player: &str) -> Client;
+    /// Whether a join token is signed by the published key that it names.
+    fn vouches_for(&self, join_token: &str) -> bool;
 }
 
 impl Play for Client {
@@ -77,6 +82,19 @@ impl Play for Client {
                 .as_str()
                 .unwrap(),
         )
+    }
+
+    fn vouches_for(&self, join_token: &str) -> bool {
+        let decode = |text: &str| BASE64.decode(text).unwrap();
+        let (signed, signature) = join_token.rsplit_once('.').unwrap();
+        let header: Value =
+            serde_json::from_slice(&decode(signed.split('.').next().unwrap())).unwrap();
+        let published = self.get("/v1/join-keys").expect(200);
+        let mut keys = published["keys"].as_array().unwrap().iter();
+        keys.find(|key| key["kid"] == header["kid"]).is_some_and(|key| {
+            let key = UnparsedPublicKey::new(&ED25519, decode(key["x"].as_str().unwrap()));
+            key.verify(signed.as_bytes(), &decode(signature)).is_ok()
+        })
     }
 }
 

@@ -46,6 +46,41 @@ fn no_copy_of_the_store_can_make_tokens_for_the_original() {
     assert_eq!(status(&production, &genuine), 200);
 }
 
+fn join_token(node: &Client, game: &str) -> String {
+    let issued = node.get(&format!("{game}/join-tokens")).expect(200);
+    issued["tokens"][0]["token"].as_str().unwrap().into()
+}
+
+#[test]
+fn no_copy_of_the_store_can_sign_join_tokens_for_the_original_and_the_key_can_be_rotated() {
+    let mut production = locked_node(CONFIG);
+    let game = production.duel("ana", "bo");
+    let genuine = join_token(&production, &game);
+    Run::of(&mut production.command(), "backup backup.db").done();
+    production.stop();
+    fs::copy(production.folder().join("evenmatch.db"), production.folder().join("file.db"))
+        .unwrap();
+    production.resume();
+    assert!(production.vouches_for(&genuine));
+
+    let start = |file: &str, keys: &[(&str, &str)]| {
+        let database = production.folder().join(file);
+        let database = [("EVENMATCH_DATABASE", database.to_str().unwrap())];
+        Node::start_with(BINARY, CONFIG, &[&database, keys].concat())
+    };
+    for (file, key) in [("backup.db", KEY), ("file.db", "another-key")] {
+        let copy = start(file, &[("EVENMATCH_API_KEY", key)]);
+        let minted = join_token(&copy, &game);
+        assert!(copy.vouches_for(&minted) && !production.vouches_for(&minted), "{file}");
+    }
+    let changing_over = [("EVENMATCH_API_KEY", "new"), ("EVENMATCH_OLD_API_KEY", KEY)];
+    assert!(start("file.db", &changing_over).vouches_for(&genuine));
+
+    production.post("/v1/tokens/rotate", json!({})).expect(204);
+    assert!(!production.vouches_for(&genuine));
+    assert!(production.vouches_for(&join_token(&production, &game)));
+}
+
 #[test]
 fn tokens_outlive_a_change_of_the_api_key_while_the_old_one_is_kept() {
     let mut old = locked_node(CONFIG);

@@ -29,14 +29,14 @@ const BYTES_OF_A_WORD: usize = 32;
 const FREE_WORDS: usize = 32;
 
 /// What a player's request draws on, besides their rate.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Usage {
     /// It stores something new.
     Write,
     /// It only reads.
     Read,
     /// It answers for, or ends, something that exists. That must work however much else was used.
-    Answer,
+    Unmetered,
 }
 
 #[derive(Default)]

@@ -1,5 +1,7 @@
 //! Player tokens: signed claims, which any node can check without asking the store.
 
+use std::sync::Arc;
+
 use base64::Engine;
 use evenmatch_store::tokens::{Revoked, Signing};
 use evenmatch_store::wall_clock;
@@ -9,6 +11,7 @@ use sha2::Sha256;
 
 use super::BASE64;
 use crate::http::Problem;
+use crate::join_tokens::JoinKey;
 
 /// What a token is for. Its prefix is signed with it, so it cannot be passed off as the other.
 #[derive(Clone, Copy)]
@@ -53,6 +56,12 @@ impl Signer {
         self.keys.first().map(|key| BASE64.encode(sign(key))).unwrap_or_default()
     }
 
+    /// For each API key, 32 secret bytes for another use. No claim that is signed may equal `label`.
+    pub(super) fn derive(&self, label: &str) -> impl Iterator<Item = Vec<u8>> {
+        let derive = move |key: &Hmac<Sha256>| key.clone().chain_update(label).finalize();
+        self.keys.iter().map(move |key| derive(key).into_bytes().to_vec())
+    }
+
     pub(super) fn has_signed(&self, claim: &str, signature: &str) -> bool {
         BASE64.decode(signature).is_ok_and(|signature| {
             self.keys
@@ -68,6 +77,8 @@ pub(super) struct Tokens {
     pub(super) signing: Option<Signing>,
     pub(super) signer: Signer,
     pub(super) revoked: Revoked,
+    /// One for each API key that the node has. The first signs.
+    pub(super) join_keys: Arc<[JoinKey]>,
 }
 
 impl Tokens {

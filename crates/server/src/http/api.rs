@@ -11,7 +11,6 @@ use axum::extract::{FromRequestParts, RawPathParams, Request};
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
-use evenmatch_store::keys::Scope;
 use evenmatch_terms::Fault;
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, StreamExt};
@@ -20,7 +19,7 @@ use super::call::Part;
 use super::connections::{Connection, InUse, User};
 use super::openapi::{Document, Operation};
 use super::{Answer, Call, Problem, RawCall, Reply, Site, asset, bearer, guard, listener};
-use crate::access::{Access, Caller, PLAYER_BODY_BYTES, Permit, Usage};
+use crate::access::{Access, Caller, PLAYER_BODY_BYTES, Permit};
 use crate::app::App;
 use crate::metrics::RequestLabels;
 
@@ -170,8 +169,12 @@ impl Route {
             Caller::Key(id, _) => (quotas.admit_key(id, server).map(|()| None), User::Key),
             Caller::Player(player) => {
                 connection.iter().for_each(|connection| connection.set_user(User::Player(None)));
-                let permit =
-                    quotas.admit_player(player, self.usage(), server, listener::capacity(server));
+                let permit = quotas.admit_player(
+                    player,
+                    self.access.usage,
+                    server,
+                    listener::capacity(server),
+                );
                 (permit.map(Some), User::Player(quotas.count_connection(player)))
             }
         };
@@ -191,21 +194,6 @@ impl Route {
             response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
         }
         response
-    }
-
-    /// What a player does to a ticket or a match is bounded by the tickets that they could make,
-    /// but for the two requests that can be repeated with a new effect.
-    fn usage(&self) -> Usage {
-        let acts_on = |subject| self.path.starts_with(subject);
-        if self.access.scope == Some(Scope::ReadOnly) {
-            Usage::Read
-        } else if self.path.ends_with("/host") || self.path.ends_with("/rematch") {
-            Usage::Write
-        } else if self.method == "DELETE" || acts_on("/v1/tickets/") || acts_on("/v1/matches/") {
-            Usage::Answer
-        } else {
-            Usage::Write
-        }
     }
 
     async fn answer(

@@ -5,7 +5,7 @@ use evenmatch_terms::PlayerId;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::paging::Limit;
+use super::paging::{Limit, page_of};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
 
@@ -18,7 +18,7 @@ pub(super) fn register(api: &mut Api) {
 struct AuditQuery {
     /// Only what was done to this player.
     player: Option<PlayerId>,
-    /// Only entries older than this one: the last of the page before.
+    /// The `next` of the page before.
     before: Option<u64>,
     #[serde(default)]
     limit: Limit,
@@ -28,10 +28,14 @@ struct AuditQuery {
 struct AuditLog {
     /// The entries, newest first.
     entries: Vec<Entry>,
+    /// Pass this as `before` for the next page. Null on the last.
+    next: Option<u64>,
 }
 
 async fn list(Call { app, query, .. }: Call<(), AuditQuery>) -> Answer<Json<AuditLog>> {
     let AuditQuery { player, before, limit } = query;
-    let read = app.store.read(move |db| audit::entries(db, player.as_ref(), before, limit.get()));
-    Ok(Json(AuditLog { entries: read.await? }))
+    let most = limit.get();
+    let read = app.store.read(move |db| audit::entries(db, player.as_ref(), before, most + 1));
+    let page = page_of(read.await?, most)?;
+    Ok(Json(AuditLog { next: page.next(|entry| entry.number), entries: page.items }))
 }

@@ -31,6 +31,8 @@ pub(super) fn register(api: &mut Api) {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct VersionsQuery {
+    /// The `next` of the page before.
+    before: Option<u64>,
     #[serde(default)]
     limit: Limit,
 }
@@ -38,16 +40,20 @@ struct VersionsQuery {
 #[derive(Serialize, JsonSchema)]
 struct ConfigList {
     configs: Vec<Version>,
+    /// Pass this as `before` for the next page. Null on the last.
+    next: Option<u64>,
 }
 
 async fn list(
     Call { app, caller, query, .. }: Call<(), VersionsQuery>,
 ) -> Answer<Json<ConfigList>> {
     let read = app.store.read(move |db| {
-        let versions = configs::list(db, query.limit.get())?;
-        Ok(versions.into_iter().map(|version| shown(version, &caller)).collect())
+        let page = configs::page(db, query.before, query.limit.get())?;
+        let next = page.next(|version| version.version);
+        let configs = page.items.into_iter().map(|version| shown(version, &caller)).collect();
+        Ok(ConfigList { configs, next })
     });
-    Ok(Json(ConfigList { configs: read.await? }))
+    Ok(Json(read.await?))
 }
 
 /// An address may hold a secret, as a chat service's webhook does, so only an admin sees it whole.

@@ -10,12 +10,17 @@ use serde::{Deserialize, Serialize};
 use super::matches::MatchPath;
 use super::visible::MatchView;
 use crate::access::Access;
-use crate::http::{Answer, Api, Call, Json};
+use crate::http::{Answer, Api, Call, Json, Problem};
 use crate::join_tokens::{self, Jwk};
 
 pub(super) fn register(api: &mut Api) {
     let (write, read) = (Access::BACKEND.or_player(), Access::READ.or_player());
-    api.route("GET /v1/matches/{id}/join-tokens", write, "Get a token for each seat", tokens);
+    api.route(
+        "GET /v1/matches/{id}/join-tokens",
+        write.unmetered(),
+        "Get a token for each seat",
+        tokens,
+    );
     api.route("GET /v1/join-keys", read, "Get the public keys that check join tokens", keys);
     api.route("PUT /v1/matches/{id}/host", write, "Give the address of a match's host", host);
 }
@@ -41,11 +46,13 @@ async fn tokens(Call { app, caller, path, .. }: Call<MatchPath>) -> Answer<Json<
     if record.status != MatchStatus::Ready {
         return Err(Error::from(Refusal::wrong_status(&record)).into());
     }
+    let keys = app.gate.join_keys(&app.store).await?;
+    let key = keys.first().ok_or_else(|| Problem::internal("there is no key for join tokens"))?;
     let (expires, mut tokens) = (wall_clock() + join_tokens::LIFETIME, Vec::new());
     for (place, team) in record.line_up.teams.iter().enumerate() {
         for seat in &team.players {
             if caller.player().is_none_or(|own| *own == seat.id) && record.holds(&seat.id) {
-                let token = app.join_key.sign(&record, place, seat, expires);
+                let token = key.sign(&record, place, seat, expires);
                 tokens.push(JoinToken { player: seat.id.clone(), token });
             }
         }
@@ -60,7 +67,8 @@ struct JoinKeys {
 }
 
 async fn keys(Call { app, .. }: Call) -> Answer<Json<JoinKeys>> {
-    Ok(Json(JoinKeys { keys: vec![app.join_key.public.clone()] }))
+    let keys = app.gate.join_keys(&app.store).await?;
+    Ok(Json(JoinKeys { keys: keys.iter().map(|key| key.public.clone()).collect() }))
 }
 
 /// How the other players reach the host.

@@ -27,7 +27,7 @@ pub(super) fn register(api: &mut Api) {
     api.route(
         "POST /v1/tokens/rotate",
         admin,
-        "Replace the signing secret, which ends every token",
+        "Replace the signing secret, which ends every token and changes the join key",
         rotate_secret,
     );
     api.route("GET /v1/keys", admin, "List the API keys", list);

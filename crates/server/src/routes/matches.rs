@@ -24,22 +24,13 @@ use crate::http::{Answer, Api, Call, Created, Json, NoContent, Problem};
 
 pub(super) fn register(api: &mut Api) {
     let (backend, read) = (Access::BACKEND, Access::READ);
+    let answer = backend.or_player().unmetered();
     api.route("GET /v1/matches", read, "List matches, newest first", list);
     api.route("POST /v1/matches", backend, "Make a match of named players", make);
     api.route("GET /v1/matches/{id}", read.or_player(), "Get a match", get);
-    api.route(
-        "POST /v1/matches/{id}/accept",
-        backend.or_player(),
-        "Accept a proposed match",
-        accept,
-    );
-    api.route(
-        "POST /v1/matches/{id}/decline",
-        backend.or_player(),
-        "Decline a proposed match",
-        decline,
-    );
-    api.route("POST /v1/matches/{id}/leave", backend.or_player(), "Leave a match", leave);
+    api.route("POST /v1/matches/{id}/accept", answer, "Accept a proposed match", accept);
+    api.route("POST /v1/matches/{id}/decline", answer, "Decline a proposed match", decline);
+    api.route("POST /v1/matches/{id}/leave", answer, "Leave a match", leave);
     api.route("POST /v1/matches/{id}/abort", backend, "End a match unrated", abort);
     api.route(
         "PUT /v1/matches/{id}/backfill",
@@ -67,9 +58,11 @@ pub(super) struct MatchPath {
 struct MatchesQuery {
     /// Only this queue's.
     queue: Option<Name>,
+    /// Only those in which this player has a seat.
+    player: Option<PlayerId>,
     /// Only those in this status.
     status: Option<MatchStatus>,
-    /// Only those older than this one: the last of the page before.
+    /// Only those older than this one: the `next` of the page before.
     before: Option<MatchId>,
     #[serde(default)]
     limit: Limit,
@@ -78,19 +71,22 @@ struct MatchesQuery {
 #[derive(Serialize, JsonSchema)]
 struct MatchList {
     matches: Vec<MatchRecord>,
+    /// Pass this as `before` for the next page. Null on the last; a short page may not be it.
+    next: Option<MatchId>,
 }
 
 async fn list(Call { app, query, .. }: Call<(), MatchesQuery>) -> Answer<Json<MatchList>> {
-    let MatchesQuery { queue, status, before, limit } = query;
+    let MatchesQuery { queue, player, status, before, limit } = query;
     if before.as_ref().is_some_and(|id| !matches::is_own_id(id)) {
         return Err(Fault::at("before", "not the id of a match that a queue formed").into());
     }
-    let filter = Filter { queue, status, before };
+    let filter = Filter { queue, player, status, before };
     let read = app.store.read(move |db| {
-        let mut matches = matches::list(db, &filter, limit.get())?;
-        ladders::show_revisions(db, &mut matches).map(|()| matches)
+        let mut page = matches::list(db, &filter, limit.get())?;
+        ladders::show_revisions(db, &mut page.items).map(|()| page)
     });
-    Ok(Json(MatchList { matches: read.await? }))
+    let page = read.await?;
+    Ok(Json(MatchList { next: page.next(|record| record.id.clone()), matches: page.items }))
 }
 
 async fn get(Call { app, caller, path, .. }: Call<MatchPath>) -> Answer<Json<MatchView>> {

@@ -22,6 +22,7 @@ mod results;
 mod rooms;
 mod split;
 mod tickets;
+mod token_ids;
 mod visible;
 mod wait;
 mod webhooks;

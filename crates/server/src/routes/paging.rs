@@ -1,11 +1,12 @@
 //! How much of a list one answer holds.
 
+use evenmatch_store::{Error, Page};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 const MAX_LIMIT: u32 = 1000;
 
-/// The most items to give.
+/// The most items to give. A page also ends at about 1 MiB.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "u32")]
 #[schemars(inline, extend("minimum" = 1, "maximum" = MAX_LIMIT))]
@@ -33,4 +34,13 @@ impl TryFrom<u32> for Limit {
             Err(format!("must be from 1 to {MAX_LIMIT}"))
         }
     }
+}
+
+/// The first page of some items, which were read with one more than `most` to tell if more follow.
+pub(crate) fn page_of<T: Serialize>(items: Vec<T>, most: usize) -> Result<Page<T>, Error> {
+    let mut page = Page::new(most);
+    for item in items {
+        page.offer(serde_json::to_vec(&item)?.len(), || Ok(item))?;
+    }
+    Ok(page)
 }

@@ -15,7 +15,8 @@ use crate::http::{Answer, Api, Call, Json};
 
 pub(super) fn register(api: &mut Api) {
     let summary = "Report how a match ended, or settle a dispute";
-    api.route("POST /v1/matches/{id}/result", Access::BACKEND.or_player(), summary, report);
+    let answer = Access::BACKEND.or_player().unmetered();
+    api.route("POST /v1/matches/{id}/result", answer, summary, report);
     api.route("GET /v1/disputes", Access::READ, "List disputed matches, oldest first", disputes);
 }
 
@@ -70,7 +71,7 @@ async fn report(call: Call<MatchPath, (), ResultRequest>) -> Answer<Json<Settled
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct DisputesQuery {
-    /// Only those newer than this one: the last of the page before.
+    /// Only those newer than this one: the `next` of the page before.
     after: Option<MatchId>,
     #[serde(default)]
     limit: Limit,
@@ -80,6 +81,8 @@ struct DisputesQuery {
 struct Disputes {
     /// Each with its players' `reports`. Settle one by giving it a result, or by aborting it.
     matches: Vec<MatchRecord>,
+    /// Pass this as `after` for the next page. Null on the last; a short page may not be it.
+    next: Option<MatchId>,
 }
 
 async fn disputes(Call { app, query, .. }: Call<(), DisputesQuery>) -> Answer<Json<Disputes>> {
@@ -88,5 +91,6 @@ async fn disputes(Call { app, query, .. }: Call<(), DisputesQuery>) -> Answer<Js
         return Err(Fault::at("after", "not the id of one of the service's matches").into());
     }
     let read = app.store.read(move |db| matches::disputed(db, after.as_ref(), limit.get()));
-    Ok(Json(Disputes { matches: read.await? }))
+    let page = read.await?;
+    Ok(Json(Disputes { next: page.next(|record| record.id.clone()), matches: page.items }))
 }

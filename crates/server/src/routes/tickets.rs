@@ -8,11 +8,11 @@ use evenmatch_engine::{
 };
 use evenmatch_matcher::{Obstacle, Player};
 use evenmatch_store::{Db, Error, matches, tickets, wall_clock};
-use evenmatch_terms::{Fault, Name, PlayerId, Span, TicketId, Time};
+use evenmatch_terms::{Name, Span, TicketId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
+use super::token_ids;
 use super::visible::MatchView;
 use super::wait::{Deadline, WaitQuery};
 use crate::access::{Access, Caller};
@@ -23,8 +23,18 @@ pub(super) fn register(api: &mut Api) {
     let (backend, read) = (Access::BACKEND.or_player(), Access::READ.or_player());
     api.route("POST /v1/tickets", backend, "Put a player or a party in a queue", submit);
     api.route("GET /v1/tickets/{id}", read, "Get a ticket, or wait for its match", get);
-    api.route("DELETE /v1/tickets/{id}", backend, "Cancel a ticket that is still waiting", cancel);
-    api.route("POST /v1/tickets/{id}/heartbeat", backend, "Keep a ticket from lapsing", heartbeat);
+    api.route(
+        "DELETE /v1/tickets/{id}",
+        backend.unmetered(),
+        "Cancel a ticket that is still waiting",
+        cancel,
+    );
+    api.route(
+        "POST /v1/tickets/{id}/heartbeat",
+        backend.unmetered(),
+        "Keep a ticket from lapsing",
+        heartbeat,
+    );
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -140,7 +150,7 @@ async fn submit(
 ) -> Answer<CreatedOrExisting<TicketView>> {
     if let Some(own) = caller.player() {
         body.players.iter().try_for_each(|player| check_stated_by_token(&caller, player))?;
-        body.id = body.id.map(|chosen| id_for_token(own, &chosen)).transpose()?;
+        body.id = body.id.map(|chosen| token_ids::ticket(own, &chosen)).transpose()?;
     }
     let Submitted { ticket, is_new } = app.run(Submit::new(body, sender(&caller))?).await?;
     let record = read_match(&app, &ticket).await?;
@@ -156,18 +166,10 @@ pub(super) fn sender(caller: &Caller) -> Sender {
     if caller.player().is_some() { Sender::Token } else { Sender::Backend }
 }
 
-/// The id of a ticket for which a token chose one. It is the player's own, so that no token can
-/// take an id that a backend or another player is about to use.
-fn id_for_token(player: &PlayerId, chosen: &TicketId) -> Result<TicketId, Fault> {
-    let digest = Sha256::digest(format!("{} {player} {chosen}", player.len()));
-    let number = digest.iter().take(12).fold(0, |number, byte| number << 8 | u128::from(*byte));
-    TicketId::new(&format!("player-{number:024x}")).map_err(|bad| Fault::at("id", bad.to_string()))
-}
-
 /// The ticket that a path names. A token may name its own by the id that it chose.
 async fn resolve(app: &App, caller: &Caller, id: TicketId) -> Answer<TicketId> {
     let Some(player) = caller.player() else { return Ok(id) };
-    let own = id_for_token(player, &id)?;
+    let own = token_ids::ticket(player, &id)?;
     let read = app.store.read(move |db| match tickets::find(db, &own)? {
         Some(ticket) => Ok(ticket),
         None => tickets::get(db, &id),

@@ -95,12 +95,11 @@ async fn failures(call: Call<WebhookPath, FailuresQuery>) -> Answer<Json<Webhook
         query: FailuresQuery { retrying, after, limit },
         ..
     } = call;
-    let limit = limit.get();
-    let read = app.store.read(move |db| webhooks::failures(db, &name, !retrying, after, limit + 1));
-    let mut failures = read.await?;
-    let next = failures.get(limit).map(|_| failures[limit - 1].event.position);
-    failures.truncate(limit);
-    Ok(Json(WebhookFailures { failures, next }))
+    let most = limit.get();
+    let page =
+        app.store.read(move |db| webhooks::failures(db, &name, !retrying, after, most)).await?;
+    let next = page.next(|failure| failure.event.position);
+    Ok(Json(WebhookFailures { failures: page.items, next }))
 }
 
 async fn resend(call: Call<WebhookPath, (), Range>) -> Answer<Json<WebhookEventCount>> {

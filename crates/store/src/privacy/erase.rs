@@ -6,7 +6,7 @@ use evenmatch_engine::commands::Cancel;
 use evenmatch_engine::{Erasure, Event, Rulebook};
 use evenmatch_terms::{MatchId, Name, PlayerId};
 
-use super::named::Named;
+use super::lookup::PlayerRecords;
 use super::rewrite;
 use crate::sql::{Db, params};
 use crate::text_mentions::{self, ACTS};
@@ -28,14 +28,20 @@ pub async fn erase(store: &Store, book: Arc<Rulebook>, id: PlayerId) -> Result<(
     let (player, rules) = (id.clone(), Arc::clone(&book));
     let alias = store.write(move |tx| unlink(tx, &rules, &player)).await?;
     let player = id.clone();
-    let named = store.read(move |db| Named::find(db, &player, |_| Ok(()))).await?;
-    let erasure = Arc::new(Erasure::new(&book, id, alias, named.own_tickets));
+    let rooms = store.read(move |db| rooms::mentioning(db, &player)).await?;
+    let player = id.clone();
+    let records = store.read(move |db| PlayerRecords::find(db, &player, |_| Ok(()))).await?;
+    let erasure = Arc::new(Erasure::new(&book, id, alias, records.own_tickets));
 
+    for ids in rooms.chunks(ROWS_IN_A_WRITE) {
+        let (erasure, ids) = (Arc::clone(&erasure), ids.to_vec());
+        store.write(move |tx| rewrite::rooms(tx, &erasure, &ids)).await?;
+    }
     type Rewrite = fn(&mut Tx<'_>, &Erasure, &[u64]) -> Result<()>;
     let tables: [(Rewrite, Vec<u64>); 3] = [
-        (rewrite::matches, named.matches.into_iter().collect()),
-        (rewrite::tickets, named.tickets.into_keys().collect()),
-        (rewrite::events, named.events),
+        (rewrite::matches, records.matches.into_iter().collect()),
+        (rewrite::tickets, records.tickets.into_keys().collect()),
+        (rewrite::events, records.events),
     ];
     for (rewrite, keys) in tables {
         for keys in keys.chunks(ROWS_IN_A_WRITE) {
@@ -54,7 +60,7 @@ pub fn last_erasure(db: &mut Db) -> Result<u64> {
 
 /// A match that they have left counts too, since its result will rate them.
 fn check_no_live_match(db: &mut Db, id: &PlayerId) -> Result<()> {
-    let records = Named::find(db, id, |_| Ok(()))?.seated_in(db, id)?;
+    let records = PlayerRecords::find(db, id, |_| Ok(()))?.seated_in(db, id)?;
     let live = records.iter().find(|record| record.is_live() && record.has_seat_for(id));
     live.map_or(Ok(()), |live| Err(in_a_match(id, &live.id)))
 }
@@ -72,7 +78,7 @@ fn unlink(tx: &mut Tx<'_>, book: &Rulebook, id: &PlayerId) -> Result<PlayerId> {
         if let Some(ticket) = player.active_ticket() {
             tx.run(book, Cancel(ticket.clone()))?;
         }
-        close_acts(tx, id, key)?;
+        keep_suspensions(tx, id, key)?;
         audit::erase(tx, key)?;
         directory::unindex(tx, id, key)?;
     }
@@ -86,7 +92,7 @@ fn unlink(tx: &mut Tx<'_>, book: &Rulebook, id: &PlayerId) -> Result<PlayerId> {
 }
 
 /// Of what admins did to the player, only a suspension that is in force is to be kept.
-fn close_acts(tx: &mut Tx<'_>, id: &PlayerId, key: u64) -> Result<()> {
+fn keep_suspensions(tx: &mut Tx<'_>, id: &PlayerId, key: u64) -> Result<()> {
     let acts: Vec<(Name, u64, u64)> = tx.all(
         "SELECT f.name, a.ladder, a.position FROM ladder_acts a
          JOIN ladder_folds f ON f.ladder = a.ladder AND f.stage = 'live'

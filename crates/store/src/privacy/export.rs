@@ -10,19 +10,19 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::named::Named;
+use super::lookup::PlayerRecords;
 use crate::sql::Db;
 use crate::{Error, Result, audit, board, directory, ladders, logins, players, rooms};
 
 /// Everything that is kept about one player. Wherever another was named, it has `(someone)`.
 #[derive(Serialize, JsonSchema)]
 #[serde(transparent)]
-pub struct Export(#[schemars(with = "Contents")] Value);
+pub struct Export(#[schemars(with = "ExportContents")] Value);
 
 /// Everything that is kept about one player. Wherever another was named, it has `(someone)`.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "PlayerExport")]
-struct Contents {
+struct ExportContents {
     /// The player.
     id: PlayerId,
     /// Their display name.
@@ -79,7 +79,7 @@ struct OwnMatch {
 /// Everything that is kept about a player.
 pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
     let (mut redaction, mut events) = (Redaction::new(id.clone()), Vec::new());
-    let named = Named::find(db, id, |recorded| {
+    let records = PlayerRecords::find(db, id, |recorded| {
         let event = &recorded.event;
         redaction.learn(serde_json::to_value(event)?);
         let is_shown_elsewhere = event.ticket().is_some()
@@ -90,12 +90,12 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
         }
         Ok(())
     })?;
-    let (known, matches) = (players::find(db, id)?, named.seated_in(db, id)?);
-    let mut tickets: Vec<_> = named.tickets.into_values().filter(|own| own.holds(id)).collect();
+    let (known, matches) = (players::find(db, id)?, records.seated_in(db, id)?);
+    let mut tickets: Vec<_> = records.tickets.into_values().filter(|own| own.holds(id)).collect();
     for (_, players) in tickets.iter_mut().flat_map(TicketRecord::entries_mut) {
         players.retain(|player| player.id == *id);
     }
-    let contents = Contents {
+    let contents = ExportContents {
         id: id.clone(),
         display_name: directory::find(db, id)?.and_then(|player| player.display_name),
         dodges: known.as_ref().map_or(0, |known| known.dodges),
@@ -110,7 +110,7 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
         audit_log: audit::export(db, id)?,
     };
     // These can name a player whom no queue or ladder has seen.
-    let Contents { groups, rooms, events, linked_identities, .. } = &contents;
+    let ExportContents { groups, rooms, events, linked_identities, .. } = &contents;
     if known.is_none() && groups.len() + rooms.len() + events.len() + linked_identities.len() == 0 {
         return Err(Error::NotFound(format!("nothing is kept about `{id}`")));
     }

@@ -1,6 +1,7 @@
 //! Putting an erased player's alias in the rows that name them.
 
 use evenmatch_engine::{Erasure, Event, TicketRecord, TicketStatus};
+use evenmatch_terms::GroupId;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
@@ -81,6 +82,20 @@ pub(super) fn events(tx: &mut Tx<'_>, erasure: &Erasure, positions: &[u64]) -> R
     save(tx, "UPDATE events SET body = $2 WHERE position = $1", &rows)
 }
 
+/// What other players have stated in their parties, lobbies and challenges.
+pub(super) fn rooms(tx: &mut Tx<'_>, erasure: &Erasure, ids: &[GroupId]) -> Result<()> {
+    let sql = "SELECT id, body FROM rooms WHERE id = ANY($1) ORDER BY id FOR UPDATE";
+    let query = tx.ask_keys(sql, params![], ids.iter().map(Value::of))?;
+    let rows: Vec<(GroupId, Json)> = tx.collect(query, |row| Ok((row.get(0)?, row.json(1)?)))?;
+    for (id, body) in rows {
+        if let Some(erased) = erasure.of_record(&body) {
+            let sql = "UPDATE rooms SET body = $2 WHERE id = $1";
+            tx.execute(sql, params![id, erased.to_string()])?;
+        }
+    }
+    Ok(())
+}
+
 /// Admins' reasons for what they did to others.
 pub(super) fn reasons(tx: &mut Tx<'_>, erasure: &Erasure) -> Result<()> {
     for (ladder, position) in text_mentions::find(tx, ACTS, erasure.player())? {
@@ -96,7 +111,6 @@ pub(super) fn reasons(tx: &mut Tx<'_>, erasure: &Erasure) -> Result<()> {
 
 /// A queue's forecast holds a sample of its tickets. Its matcher makes a new one within seconds.
 pub(super) fn forecasts(tx: &mut Tx<'_>, erasure: &Erasure) -> Result<()> {
-    let quoted = serde_json::to_string(erasure.player())?;
     let sql = "UPDATE queues SET forecast = NULL WHERE replace(forecast, $1, '') <> forecast";
-    tx.execute(sql, params![quoted[1..quoted.len() - 1].to_owned()])
+    tx.execute(sql, params![text_mentions::as_in_json(erasure.player())?])
 }

@@ -6,13 +6,15 @@ use evenmatch_terms::{GroupId, Name, PlayerId};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::permissions::{admit_conditions, admit_profile, backend_only, sees_ratings, shown};
+use super::permissions::{
+    admit_conditions, admit_profile, backend_only, resolve, sees_ratings, shown,
+};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
 
 pub(super) fn register(api: &mut Api, write: Access) {
     api.route("PATCH /v1/groups/{id}", write, "Edit a group's post", edit);
-    api.route("DELETE /v1/groups/{id}", write, "Close a group", close);
+    api.route("DELETE /v1/groups/{id}", write.unmetered(), "Close a group", close);
     api.route("POST /v1/groups/{id}/apply", write, "Apply, or take up an invitation", apply);
     api.route("POST /v1/groups/{id}/invite", write, "Invite a player", invite);
     api.route("POST /v1/groups/{id}/accept", write, "Accept an application or invitation", accept);
@@ -117,6 +119,7 @@ async fn queue(call: GroupCall<GroupTicket>) -> GroupAnswer {
     let actor = actor(&call)?;
     let Call { app, caller, path: GroupPath { id }, body: wish, .. } = call;
     backend_only(&caller, !wish.players.is_empty(), "speak for the group's members")?;
+    let id = resolve(&app, &caller, id).await?;
     let group = app.write(move |tx, book| board::queue(tx, book, &id, &actor, &wish)).await?;
     Ok(Json(shown(&app, &caller, group)))
 }
@@ -124,7 +127,7 @@ async fn queue(call: GroupCall<GroupTicket>) -> GroupAnswer {
 async fn act<B>(call: GroupCall<B>, action: impl FnOnce(B) -> Action) -> GroupAnswer {
     let actor = actor(&call)?;
     let Call { app, caller, path: GroupPath { id }, body, .. } = call;
-    let action = action(body);
+    let (id, action) = (resolve(&app, &caller, id).await?, action(body));
     let group =
         app.write(move |tx, book| board::act(tx, book, &id, &actor, action.clone())).await?;
     Ok(Json(shown(&app, &caller, group)))

@@ -1,10 +1,23 @@
 //! What a player token may state on the board, and what it is shown.
 
 use evenmatch_board::{Conditions, Group, Profile};
+use evenmatch_store::{Error, board};
+use evenmatch_terms::GroupId;
 
 use crate::access::Caller;
 use crate::app::App;
 use crate::http::{Answer, Problem};
+use crate::routes::token_ids;
+
+/// The group that a path names. A token may name one that it posted by the id that it chose.
+pub(super) async fn resolve(app: &App, caller: &Caller, id: GroupId) -> Answer<GroupId> {
+    let Some(player) = caller.player() else { return Ok(id) };
+    let own = token_ids::group(player, &id)?;
+    match app.store.read(move |db| board::get(db, &own)).await {
+        Err(Error::NotFound(_)) => Ok(id),
+        found => Ok(found?.id),
+    }
+}
 
 pub(super) fn shown(app: &App, caller: &Caller, group: Group) -> Group {
     let Some(player) = caller.player() else { return group };

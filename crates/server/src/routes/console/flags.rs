@@ -32,7 +32,7 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
     let read = visit.app.store.read(move |db| {
         let flags = ladders::flags_on_any(db, &which, before, PAGE)?;
         let names = directory::names(db, flags.iter().map(|(_, flag)| &flag.player))?;
-        Ok((flags, names, matches::disputed(db, None, PAGE)?))
+        Ok((flags, names, matches::disputed(db, None, PAGE)?.items))
     });
     let (flags, names, disputed) = read.await?;
     let next = flags.get(PAGE - 1).map(|(_, last)| {

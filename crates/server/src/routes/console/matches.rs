@@ -25,11 +25,11 @@ pub(super) async fn list(visit: Visit) -> Answer<Page> {
     let (Choice { queue, before }, book) = (visit.query()?, visit.app.book());
     let filter = Filter { queue: queue.clone(), before, ..Filter::default() };
     let read = visit.app.store.read(move |db| {
-        let mut records = matches::list(db, &filter, PAGE)?;
-        ladders::show_revisions(db, &mut records).map(|()| records)
+        let mut page = matches::list(db, &filter, PAGE)?;
+        ladders::show_revisions(db, &mut page.items).map(|()| (page.has_more, page.items))
     });
-    let records = read.await?;
-    let next = records.get(PAGE - 1).map(|last| {
+    let (has_more, records) = read.await?;
+    let next = records.last().filter(|_| has_more).map(|last| {
         let queue = queue.as_deref().map(|queue| ("queue", queue));
         address("matches", &[&[("before", &*last.id)], queue.as_slice()].concat())
     });

@@ -20,7 +20,11 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
     let now = visit.app.read(|db, book| {
         let queues: Result<Vec<_>, _> =
             book.queues().map(|queue| LiveQueue::load(db, book, queue)).collect();
-        Ok((queues?, alert_log(db)?.active, matches::list(db, &Filter::default(), LATEST_MATCHES)?))
+        Ok((
+            queues?,
+            alert_log(db)?.active,
+            matches::list(db, &Filter::default(), LATEST_MATCHES)?.items,
+        ))
     });
     let (queues, alerts, latest) = now.await?;
     let report = HOUR.report(&visit).await?;

@@ -19,7 +19,7 @@ use super::request::{LadderPath, shows_ratings};
 use crate::access::{Access, Caller};
 use crate::app::App;
 use crate::http::{Answer, Api, Call, Json, Reply, ResponseSpec, with_type};
-use crate::routes::paging::Limit;
+use crate::routes::paging::{Limit, page_of};
 
 const MAX_IN_A_PAGE: usize = 1000;
 
@@ -96,8 +96,16 @@ async fn one_page(
             );
         }
     };
-    let listing = LeaderboardQuery { order, role, season }.listing(window, limit.get());
-    Ok(Json(read(&app, caller, path.ladder, listing).await?))
+    let mut listing = LeaderboardQuery { order, role, season }.listing(window, limit.get());
+    // Only the store can say where the next page starts, so one that is too large is read again.
+    loop {
+        let board = read(&app, caller.clone(), path.ladder.clone(), listing.clone()).await?;
+        let fitting = page_of(board.players.iter().collect(), usize::MAX)?.items.len();
+        if fitting == board.players.len() {
+            return Ok(Json(board));
+        }
+        listing.most = fitting;
+    }
 }
 
 async fn friends(

@@ -6,10 +6,10 @@ use evenmatch_terms::{Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::request::{LadderPath, Reason, ReasonRequest, StandingPath, page, sign};
+use super::request::{LadderPath, Reason, ReasonRequest, StandingPath, sign};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
-use crate::routes::paging::Limit;
+use crate::routes::paging::{Limit, page_of};
 
 pub(super) fn register(api: &mut Api) {
     let admin = Access::ADMIN;
@@ -158,9 +158,8 @@ async fn flags(Call { app, path, query, .. }: Call<LadderPath, FlagsQuery>) -> A
             most + 1,
         )
     });
-    let mut flags = read.await?;
-    let next = page(&mut flags, most, |flag| flag.number);
-    Ok(Json(Flags { flags, next }))
+    let page = page_of(read.await?, most)?;
+    Ok(Json(Flags { next: page.next(|flag| flag.number), flags: page.items }))
 }
 
 async fn acts(
@@ -170,9 +169,8 @@ async fn acts(
     let read = app.read(move |db, _| {
         ladders::acts(db, &path.ladder, query.player.as_ref(), query.before, most + 1)
     });
-    let mut acts = read.await?;
-    let next = page(&mut acts, most, |act| act.number);
-    Ok(Json(AdminActs { acts, next }))
+    let page = page_of(read.await?, most)?;
+    Ok(Json(AdminActs { next: page.next(|act| act.number), acts: page.items }))
 }
 
 async fn review(

@@ -1,4 +1,4 @@
-//! What the requests about ladders have in common: their paths, reasons and pages.
+//! What the requests about ladders have in common: their paths and reasons.
 
 use evenmatch_store::ladders::{self, Signature};
 use evenmatch_store::{Db, Error};
@@ -32,13 +32,6 @@ pub(super) struct ReasonRequest {
     /// Why, for the record.
     #[serde(default)]
     pub(super) reason: Reason,
-}
-
-/// Cuts rows that were read with one to spare down to a page, and gives the next page's `before`.
-pub(super) fn page<T>(rows: &mut Vec<T>, most: usize, number: impl Fn(&T) -> u64) -> Option<u64> {
-    let has_more = rows.len() > most;
-    rows.truncate(most);
-    rows.last().filter(|_| has_more).map(number)
 }
 
 /// Whether a ladder's ratings may be shown to a caller who does, or does not, see all ratings.

@@ -5,10 +5,10 @@ use evenmatch_store::ladders::{self, HistoryEntry, Summary};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::request::{LadderPath, StandingPath, page, shows_ratings};
+use super::request::{LadderPath, StandingPath, shows_ratings};
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
-use crate::routes::paging::Limit;
+use crate::routes::paging::{Limit, page_of};
 
 pub(super) fn register(api: &mut Api) {
     let anyone = Access::READ.or_player();
@@ -96,7 +96,6 @@ async fn history(
         }
         Ok(changes)
     });
-    let mut changes = read.await?;
-    let next = page(&mut changes, most, |change| change.number);
-    Ok(Json(PlayerHistory { changes, next }))
+    let page = page_of(read.await?, most)?;
+    Ok(Json(PlayerHistory { next: page.next(|change| change.number), changes: page.items }))
 }

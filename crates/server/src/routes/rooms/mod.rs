@@ -27,11 +27,11 @@ pub(super) fn register(api: &mut Api) {
     api.route("POST /v1/parties", write, "Form a party", opening::party);
     api.route("POST /v1/parties/join", write, "Join a party by its code", join::<Party>);
     api.route("GET /v1/parties/{id}", read, "Get a party", get::<Party>);
-    api.route("DELETE /v1/parties/{id}", write, "Close a party", close::<Party>);
+    api.route("DELETE /v1/parties/{id}", write.unmetered(), "Close a party", close::<Party>);
     api.route("POST /v1/parties/{id}/invite", write, "Invite a player to a party", invite::<Party>);
     api.route("POST /v1/parties/{id}/accept", write, "Accept an invitation to a party", accept::<Party>);
-    api.route("POST /v1/parties/{id}/decline", write, "Decline an invitation to a party", leave::<Party>);
-    api.route("POST /v1/parties/{id}/leave", write, "Leave a party", leave::<Party>);
+    api.route("POST /v1/parties/{id}/decline", write.unmetered(), "Decline an invitation to a party", leave::<Party>);
+    api.route("POST /v1/parties/{id}/leave", write.unmetered(), "Leave a party", leave::<Party>);
     api.route("POST /v1/parties/{id}/remove", write, "Remove a party's member or invitation", remove::<Party>);
     api.route("POST /v1/parties/{id}/hand-over", write, "Make another member a party's leader", hand_over::<Party>);
     api.route("POST /v1/parties/{id}/heartbeat", write, "Keep a place in a party", heartbeat::<Party>);
@@ -41,11 +41,11 @@ pub(super) fn register(api: &mut Api) {
     api.route("POST /v1/lobbies", write, "Open a lobby", opening::lobby);
     api.route("POST /v1/lobbies/join", write, "Join a lobby by its code", join::<Lobby>);
     api.route("GET /v1/lobbies/{id}", read, "Get a lobby", get::<Lobby>);
-    api.route("DELETE /v1/lobbies/{id}", write, "Close a lobby", close::<Lobby>);
+    api.route("DELETE /v1/lobbies/{id}", write.unmetered(), "Close a lobby", close::<Lobby>);
     api.route("POST /v1/lobbies/{id}/invite", write, "Invite a player to a lobby", invite::<Lobby>);
     api.route("POST /v1/lobbies/{id}/accept", write, "Accept an invitation to a lobby", accept::<Lobby>);
-    api.route("POST /v1/lobbies/{id}/decline", write, "Decline an invitation to a lobby", leave::<Lobby>);
-    api.route("POST /v1/lobbies/{id}/leave", write, "Leave a lobby", leave::<Lobby>);
+    api.route("POST /v1/lobbies/{id}/decline", write.unmetered(), "Decline an invitation to a lobby", leave::<Lobby>);
+    api.route("POST /v1/lobbies/{id}/leave", write.unmetered(), "Leave a lobby", leave::<Lobby>);
     api.route("POST /v1/lobbies/{id}/remove", write, "Remove a lobby's member or invitation", remove::<Lobby>);
     api.route("POST /v1/lobbies/{id}/hand-over", write, "Make another member a lobby's leader", hand_over::<Lobby>);
     api.route("POST /v1/lobbies/{id}/heartbeat", write, "Keep a place in a lobby", heartbeat::<Lobby>);
@@ -56,9 +56,9 @@ pub(super) fn register(api: &mut Api) {
     api.route("POST /v1/challenges", write, "Challenge a player or a party", opening::challenge);
     api.route("POST /v1/matches/{id}/rematch", write, "Offer a rematch, or accept the offer of one", opening::rematch);
     api.route("GET /v1/challenges/{id}", read, "Get a challenge", get::<Challenge>);
-    api.route("DELETE /v1/challenges/{id}", write, "Withdraw a challenge", close::<Challenge>);
+    api.route("DELETE /v1/challenges/{id}", write.unmetered(), "Withdraw a challenge", close::<Challenge>);
     api.route("POST /v1/challenges/{id}/accept", write, "Accept a challenge", accept::<Challenge>);
-    api.route("POST /v1/challenges/{id}/decline", write, "Decline a challenge", leave::<Challenge>);
+    api.route("POST /v1/challenges/{id}/decline", write.unmetered(), "Decline a challenge", leave::<Challenge>);
 }
 
 /// A member's own read counts as a sign of life.
@@ -85,7 +85,7 @@ struct PlayerRooms {
     party: Option<RoomView>,
     /// Their lobby, or a challenge that waits for the other side.
     lobby: Option<RoomView>,
-    /// The parties, lobbies and challenges that wait for their answer. At most 100.
+    /// The parties, lobbies and challenges that wait for their answer. At most 100, and about 1 MiB.
     invitations: Vec<RoomView>,
 }
 

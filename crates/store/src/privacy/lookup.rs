@@ -13,7 +13,7 @@ const READ_AT_ONCE: usize = 500;
 /// What may name a player. Retention keeps events for as long as their tickets and matches, so the
 /// index of events leads to all of them.
 #[derive(Default)]
-pub(super) struct Named {
+pub(super) struct PlayerRecords {
     /// The positions of events.
     pub(super) events: Vec<u64>,
     /// The ids of the player's own tickets, whether or not they are still kept.
@@ -24,30 +24,30 @@ pub(super) struct Named {
     pub(super) matches: BTreeSet<u64>,
 }
 
-impl Named {
+impl PlayerRecords {
     /// It also visits each event, in order.
     pub(super) fn find(
         db: &mut Db,
         player: &PlayerId,
         mut visit: impl FnMut(Recorded) -> Result<()>,
     ) -> Result<Self> {
-        let (positions, mut named) = (mentions::anywhere(db, player)?, Self::default());
+        let (positions, mut records) = (mentions::anywhere(db, player)?, Self::default());
         let mut tickets = BTreeSet::new();
         for positions in positions.chunks(READ_AT_ONCE) {
             for recorded in events::at(db, positions)? {
                 tickets.extend(recorded.event.ticket().map(|ticket| ticket.id.clone()));
-                named.note(player, &recorded.event);
+                records.note(player, &recorded.event);
                 visit(recorded)?;
             }
         }
         let sql = "SELECT number, body FROM tickets WHERE id = ANY($1)";
-        let ids = tickets.iter().chain(&named.own_tickets).map(Value::of);
+        let ids = tickets.iter().chain(&records.own_tickets).map(Value::of);
         let query = db.ask_keys(sql, params![], ids)?;
-        named.tickets.extend(db.collect(query, |row| Ok((row.get(0)?, row.json(1)?)))?);
+        records.tickets.extend(db.collect(query, |row| Ok((row.get(0)?, row.json(1)?)))?);
         // A match's backfill holds the avoid lists of its tickets.
-        let of_tickets = named.tickets.values().filter_map(|ticket| ticket.match_id.as_ref());
-        named.matches.extend(of_tickets.filter_map(match_number));
-        Ok(Self { events: positions, ..named })
+        let of_tickets = records.tickets.values().filter_map(|ticket| ticket.match_id.as_ref());
+        records.matches.extend(of_tickets.filter_map(match_number));
+        Ok(Self { events: positions, ..records })
     }
 
     fn note(&mut self, player: &PlayerId, event: &Event) {

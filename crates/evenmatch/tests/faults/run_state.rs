@@ -7,14 +7,14 @@ use evenmatch_testkit::http_client;
 use rand::RngExt;
 use reqwest::blocking::{Client, Response};
 
-use crate::Dice;
+use crate::Rng;
 
 /// Shorter than a freeze, so that clients send again what a frozen node may yet carry out.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const REQUEST_TIMEOUT: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Phase {
-    Storm,
+    Faulty,
     /// No more faults and no new tickets: what has begun must finish.
     Calm,
     Over,
@@ -22,25 +22,25 @@ pub(crate) enum Phase {
     Abandoned,
 }
 
-pub(crate) struct Wire {
+pub(crate) struct RunState {
     pub(crate) key: String,
     /// A dead node has none, since its port may pass to some other program.
     urls: RwLock<Vec<Option<String>>>,
     phase: Mutex<Phase>,
 }
 
-/// One client's line to the cluster. It stays with a node until told to hop.
-pub(crate) struct Line<'a> {
-    wire: &'a Wire,
+/// One client's connection to the cluster. It stays with a node until it is told to try the next.
+pub(crate) struct Connection<'a> {
+    state: &'a RunState,
     http: Client,
     node: usize,
 }
 
-pub(crate) struct Guard<'a>(&'a Wire);
+pub(crate) struct AbandonOnDrop<'a>(&'a RunState);
 
-impl Wire {
+impl RunState {
     pub(crate) fn new(key: String, nodes: usize) -> Self {
-        Self { key, urls: RwLock::new(vec![None; nodes]), phase: Mutex::new(Phase::Storm) }
+        Self { key, urls: RwLock::new(vec![None; nodes]), phase: Mutex::new(Phase::Faulty) }
     }
 
     pub(crate) fn set_url(&self, node: usize, url: Option<&str>) {
@@ -60,17 +60,17 @@ impl Wire {
         *self.phase.lock().unwrap() = phase;
     }
 
-    pub(crate) fn guard(&self) -> Guard<'_> {
-        Guard(self)
+    pub(crate) fn guard(&self) -> AbandonOnDrop<'_> {
+        AbandonOnDrop(self)
     }
 
-    pub(crate) fn line(&self, dice: &mut Dice) -> Line<'_> {
-        Line { wire: self, http: http_client(), node: dice.random_range(0..600) }
+    pub(crate) fn connection(&self, rng: &mut Rng) -> Connection<'_> {
+        Connection { state: self, http: http_client(), node: rng.random_range(0..600) }
     }
 }
 
-impl Line<'_> {
-    pub(crate) fn hop(&mut self) {
+impl Connection<'_> {
+    pub(crate) fn next_node(&mut self) {
         self.node += 1;
     }
 
@@ -85,15 +85,15 @@ impl Line<'_> {
         headers: &[(&str, &str)],
         body: &str,
     ) -> Option<Response> {
-        let request = self.http.request(method.parse().unwrap(), self.wire.url(self.node)? + path);
-        let request = request.bearer_auth(&self.wire.key).timeout(PATIENCE);
+        let request = self.http.request(method.parse().unwrap(), self.state.url(self.node)? + path);
+        let request = request.bearer_auth(&self.state.key).timeout(REQUEST_TIMEOUT);
         let request =
             headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         request.body(body.to_owned()).send().ok()
     }
 }
 
-impl Drop for Guard<'_> {
+impl Drop for AbandonOnDrop<'_> {
     fn drop(&mut self) {
         self.0.enter(Phase::Abandoned);
     }
