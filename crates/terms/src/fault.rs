@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use crate::translations::MESSAGES;
+use crate::{Language, Message, message};
+
 /// One thing that is wrong with an input: its place, its cause, and perhaps a fix.
 ///
 /// ```
@@ -19,16 +22,20 @@ pub struct Fault {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
+    /// The message and the help in Korean, if the message has been translated.
+    korean: Option<Box<(String, Option<String>)>>,
 }
 
 impl Fault {
     /// A fault of the whole input.
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { path: Vec::new(), message: message.into(), help: None }
+    pub fn new(message: impl Into<Message>) -> Self {
+        let Message { english, korean } = message.into();
+        let korean = korean.map(|message| Box::new((message, None)));
+        Self { path: Vec::new(), message: english, help: None, korean }
     }
 
     /// A fault of one key.
-    pub fn at(key: impl ToString, message: impl Into<String>) -> Self {
+    pub fn at(key: impl ToString, message: impl Into<Message>) -> Self {
         Self::new(message).within(key)
     }
 
@@ -41,9 +48,22 @@ impl Fault {
 
     /// Adds the fix.
     #[must_use]
-    pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(help.into());
+    pub fn help(mut self, help: impl Into<Message>) -> Self {
+        let help = help.into();
+        if let Some(korean) = &mut self.korean {
+            korean.1 = help.korean;
+        }
+        self.help = Some(help.english);
         self
+    }
+
+    /// The same fault in this language. `None` if it has not been translated.
+    pub fn in_language(&self, language: Language) -> Option<Self> {
+        if language == Language::English {
+            return Some(self.clone());
+        }
+        let (message, help) = self.korean.as_deref()?.clone();
+        Some(Self { message, help: help.or_else(|| self.help.clone()), ..self.clone() })
     }
 
     /// Offers the known word that `given` most likely meant, or else lists the known words.
@@ -52,9 +72,9 @@ impl Fault {
         const MOST_LISTED: usize = 30;
         let known: Vec<&str> = known.into_iter().collect();
         match closest(given, known.iter().copied()) {
-            Some(word) => self.help(format!("did you mean `{word}`?")),
+            Some(word) => self.help(message!("did-you-mean", word)),
             None if known.is_empty() || known.len() > MOST_LISTED => self,
-            None => self.help(format!("use one of: {}", known.join(", "))),
+            None => self.help(message!("use-one-of", words = known.join(", "))),
         }
     }
 }

@@ -5,8 +5,6 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Fault;
-
 /// A language that pages and messages are written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -31,18 +29,26 @@ impl Language {
 
     /// `en` or `ko`.
     pub fn code(self) -> &'static str {
-        self.pick("en", "ko")
+        match self {
+            Self::English => "en",
+            Self::Korean => "ko",
+        }
     }
 }
 
-impl FromStr for Language {
-    type Err = Fault;
+/// A code that names no [`Language`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no language `{0}` (use `en` or `ko`)")]
+pub struct UnknownLanguage(String);
 
-    fn from_str(code: &str) -> Result<Self, Fault> {
+impl FromStr for Language {
+    type Err = UnknownLanguage;
+
+    fn from_str(code: &str) -> Result<Self, UnknownLanguage> {
         match code {
             "en" => Ok(Self::English),
             "ko" => Ok(Self::Korean),
-            _ => Err(Fault::new(format!("no language `{code}`")).help("use `en` or `ko`")),
+            _ => Err(UnknownLanguage(code.into())),
         }
     }
 }

@@ -1,16 +1,19 @@
-//! The words that every part of evenmatch shares: ids, times and results.
+//! The words that every part of evenmatch shares: ids, times, results, faults and translation.
 //!
 //! Each type is checked once, where input is parsed, so the code behind the edge can trust it.
 
+mod catalog;
 mod fault;
 mod id;
 mod language;
 mod result;
 mod time;
+mod translations;
 
+pub use catalog::{Catalog, Message, MessageId};
 pub use fault::{Fault, closest};
 pub use id::{BadId, GroupId, MatchId, Name, PlayerId, TicketId};
-pub use language::Language;
+pub use language::{Language, UnknownLanguage};
 pub use result::{MatchResult, PlayedMatch, PlayerResult, TeamResult};
 pub use time::{BadTime, Span, Time};
 

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use evenmatch_balance::{Hooks, Placement, Player, Request, Split};
-use evenmatch_terms::{Fault, Name};
+use evenmatch_terms::{Fault, Name, say};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::say::say;
+use super::translations::MESSAGES;
 use super::wording::{self, Wording};
 use super::{Language, Roster, SplitError};
 use crate::CsvWriter;
@@ -95,7 +95,7 @@ impl Roster {
         let mut notes = self.notes.clone();
         for problem in &self.problems {
             let problem = wording::problem(problem, language);
-            notes.push(say!(language, "left out: {problem}", "제외함: {problem}"));
+            notes.push(say!(language, "left-out", problem));
         }
         Ok((self.request(&mut notes)?, notes))
     }
@@ -132,8 +132,8 @@ impl Answer {
     pub fn splits(&self) -> impl Iterator<Item = (Option<String>, &Split)> {
         let title = |number: usize| match (self.later_rounds.len(), self.split.alternatives.len()) {
             (0, 0) => None,
-            (0, _) => Some(say!(self.language, "Option {number}", "{number}안")),
-            _ => Some(say!(self.language, "Round {number}", "{number}라운드")),
+            (0, _) => Some(say!(self.language, "option-number", number)),
+            _ => Some(say!(self.language, "round-number", number)),
         };
         (1..).map(title).zip(
             [&self.split].into_iter().chain(&self.split.alternatives).chain(&self.later_rounds),

@@ -1,5 +1,7 @@
 //! A chat in which people sign up. A message describes its sender, and a later one corrects it.
 
+use evenmatch_terms::say;
+
 use super::SplitOptions;
 use super::description::Description;
 use super::dialect::Dialect;
@@ -8,8 +10,8 @@ use super::line::{self, Line, Setting};
 use super::list::{self, Text};
 use super::listing::{Listing, Shown};
 use super::messages::Message;
-use super::say::say;
 use super::terms::{Kind, Term, terms};
+use super::translations::MESSAGES;
 use super::words::{Cue, key};
 use crate::error::quoted;
 
@@ -77,11 +79,7 @@ impl Chat<'_> {
         }
         let word = quoted(&line.name);
         if !is_signed(&line) {
-            let cause = say!(
-                self.dialect.language,
-                "{word} is not understood",
-                "{word}: 알 수 없는 말입니다"
-            );
+            let cause = say!(self.dialect.language, "word-not-understood", word);
             return self.doubt(&own, text, cause);
         }
         let is_first = self.place_of(&own).is_none();
@@ -91,11 +89,7 @@ impl Chat<'_> {
             return self.update(&line.name, &Description::default(), &line.description, text);
         }
         let own = quoted(&own);
-        let cause = say!(
-            self.dialect.language,
-            "it is not clear whether this is about {own} or a player called {word}",
-            "{own}의 내용인지, {word}라는 다른 참가자인지 알 수 없습니다"
-        );
+        let cause = say!(self.dialect.language, "unclear-whom", own, word);
         self.listing.refuse(text.number, &text.text, cause);
     }
 

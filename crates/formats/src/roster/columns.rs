@@ -3,7 +3,7 @@
 //! What the user says comes first. Where two readings would give different teams, none is chosen,
 //! and the doubt is put to the user.
 
-use evenmatch_terms::Fault;
+use evenmatch_terms::{Fault, say};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -11,8 +11,8 @@ use super::SplitOptions;
 use super::dialect::Dialect;
 use super::headings::{Field, Fit, is_tier_heading, suggested, words};
 use super::partners::Names;
-use super::say::say;
 use super::sheet::{Contents, Sheet};
+use super::translations::MESSAGES;
 use crate::error::{listed, quoted};
 use crate::heading_key;
 
@@ -262,11 +262,9 @@ impl Finder<'_> {
         if let Some(column) = tier.filter(|column| self.contents[*column].is_numbers()) {
             let heading = self.heading(column);
             self.columns.uses[column] = None;
-            self.columns.doubts.extend(rating.is_none().then(|| say!(
-                language,
-                "{heading} holds small numbers: 1 may be the best (a ranking) or the worst (a rating)",
-                "{heading} 열의 숫자는 1이 가장 높은지(순위), 가장 낮은지(점수) 알 수 없습니다"
-            )));
+            self.columns.doubts.extend(
+                rating.is_none().then(|| say!(language, "doubt-ranking-or-rating", heading)),
+            );
         } else if let (Some(tier), Some(rating)) = (tier, rating) {
             let are_marks = self.contents[rating].highest() <= HIGHEST_MARK;
             let needed = if are_marks { AGREEMENT_OF_MARKS } else { AGREEMENT_OF_POINTS };
@@ -381,8 +379,8 @@ impl Finder<'_> {
             let headings = listed(unclear);
             self.columns.doubts.push(say!(
                 self.options.language,
-                "{headings} may be the skill in each role, or the liking for it",
-                "{headings} 열이 포지션별 실력인지 선호도인지 알 수 없습니다"
+                "doubt-skill-or-liking",
+                headings
             ));
         }
     }
@@ -393,11 +391,7 @@ impl Finder<'_> {
         let unread = listed(self.free().map(|column| sheet.headings[column].as_str()));
         let Some(name) = self.columns.of(Field::Name) else {
             let all = listed(sheet.headings.iter().map(String::as_str));
-            let doubt = say!(
-                language,
-                "no column holds the names: the headings are {all}",
-                "이름이 든 열을 찾지 못했습니다: {all}"
-            );
+            let doubt = say!(language, "no-name-column", all);
             return self.columns.doubts.push(doubt);
         };
         let is_skill = |known: &Use| {
@@ -415,11 +409,7 @@ impl Finder<'_> {
             && !unread.is_empty()
             && self.columns.doubts.is_empty()
         {
-            doubts.push(say!(
-                language,
-                "no column holds a rating or a tier; not read: {unread}",
-                "점수나 티어가 든 열을 찾지 못했습니다. 읽지 않은 열: {unread}"
-            ));
+            doubts.push(say!(language, "no-rating-column", unread));
         }
         let names = Names::of(sheet.rows.iter().map(|row| row.cells[name].text.as_str()));
         let tier =
@@ -445,29 +435,17 @@ impl Finder<'_> {
                 && cells.distinct < cells.filled
                 && cells.flags < cells.filled;
             if is_second_player {
-                doubts.push(say!(
-                    language,
-                    "{heading} holds last names, or more players who each need a row",
-                    "{heading} 열이 성인지 다른 참가자인지 알 수 없습니다. 참가자라면 한 줄에 한 명씩 적어 주세요"
-                ));
+                doubts.push(say!(language, "doubt-last-names", heading));
             } else if cells.mostly(cells.words) && 2 * others > sheet.filled(column).count()
                 || is_group
             {
-                doubts.push(say!(
-                    language,
-                    "{heading} ties players to each other, and may mean together or apart",
-                    "{heading} 열이 같은 팀을 뜻하는지 다른 팀을 뜻하는지 알 수 없습니다"
-                ));
+                doubts.push(say!(language, "doubt-together-or-apart", heading));
             } else if lacks_divisions
                 && Some(column) == tier.map(|tier| tier + 1)
                 && cells.filled > 0
                 && cells.divisions == cells.filled
             {
-                doubts.push(say!(
-                    language,
-                    "{heading} may be the tier's division",
-                    "{heading} 열이 티어의 단계인지 알 수 없습니다"
-                ));
+                doubts.push(say!(language, "doubt-division", heading));
             }
         }
         self.columns.doubts.extend(doubts);
@@ -490,8 +468,9 @@ impl Finder<'_> {
         let (one, other) = (self.heading(one), self.heading(other));
         self.columns.doubts.push(say!(
             self.options.language,
-            "the skill may be in {one} or in {other}, and they differ",
-            "실력이 {one} 열인지 {other} 열인지 알 수 없습니다"
+            "doubt-two-skill-columns",
+            one,
+            other
         ));
     }
 

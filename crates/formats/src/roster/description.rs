@@ -1,8 +1,10 @@
 //! What the terms beside a name say of a player. Each term is used, or shown, or the cause of an error.
 
+use evenmatch_terms::say;
+
 use super::dialect::{Dialect, Level};
-use super::say::say;
 use super::terms::{Gap, Kind, Term, terms};
+use super::translations::MESSAGES;
 use super::words::{Cue, key};
 use crate::error::quoted;
 
@@ -195,11 +197,7 @@ impl Description {
             }
             _ => {
                 let typed = quoted(&typed);
-                return Err(say!(
-                    dialect.language,
-                    "it is not clear which skill {typed} means",
-                    "{typed}: 어느 것이 실력인지 알 수 없습니다"
-                ));
+                return Err(say!(dialect.language, "unclear-skill", typed));
             }
         };
         Ok(())
@@ -321,18 +319,10 @@ fn may_be_peak(current: &Term<'_>, peak: &Term<'_>, dialect: &Dialect) -> bool {
 
 fn unclear(word: &str, dialect: &Dialect) -> String {
     let word = quoted(word);
-    say!(
-        dialect.language,
-        "it is not clear what {word} refers to",
-        "{word}: 무엇을 가리키는지 알 수 없습니다"
-    )
+    say!(dialect.language, "unclear-word", word)
 }
 
 pub(super) fn partner_refusal(word: &str, dialect: &Dialect) -> String {
     let word = quoted(word);
-    say!(
-        dialect.language,
-        "{word} seems to name a partner: take it out, and set a rule for the two",
-        "{word}: 듀오 조건은 줄에서 지우고 따로 지정해 주세요"
-    )
+    say!(dialect.language, "word-names-partner", word)
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::Arc;
 
-use evenmatch_terms::{Fault, Name, Points, closest, is_sane};
+use evenmatch_terms::{Fault, Name, Points, closest, is_sane, say};
 use unicode_normalization::UnicodeNormalization;
 
-use super::say::say;
+use super::translations::MESSAGES;
 use super::words::{Cue, Game, Words, key, visible};
 use super::{Language, SplitOptions};
 use crate::error::quoted;
@@ -202,11 +202,7 @@ impl Dialect {
 
     pub(super) fn not_a_level(&self, text: &str) -> String {
         let (typed, title) = (quoted(text), self.title());
-        let cause = say!(
-            self.language,
-            "{typed} is not a number or a tier of {title}",
-            "{typed}: 숫자도, {title}의 티어도 아닙니다"
-        );
+        let cause = say!(self.language, "not-a-tier", typed, title);
         let word = text.trim_end_matches(|letter: char| !letter.is_alphabetic());
         cause + &self.hint(closest(word, self.game.tiers.keys().map(Name::as_str)))
     }
@@ -220,21 +216,15 @@ impl Dialect {
     pub(super) fn not_a_role(&self, text: &str) -> String {
         let (typed, known) = (quoted(text), self.roles.values().flatten().map(Name::as_str));
         let hint = closest(text, known).map_or_else(
-            || {
-                say!(
-                    self.language,
-                    " (you can list roles of your own)",
-                    " (포지션 목록을 직접 정할 수 있습니다)"
-                )
-            },
+            || say!(self.language, "hint-own-roles").to_owned(),
             |role| self.hint(Some(role)),
         );
-        say!(self.language, "{typed} is not a role{hint}", "{typed}: 알 수 없는 포지션입니다{hint}")
+        say!(self.language, "not-a-role", typed, hint)
     }
 
     pub(super) fn title(&self) -> String {
         let korean = self.game.korean_title.as_ref().filter(|_| self.language == Language::Korean);
-        let own = || say!(self.language, "your own table", "직접 정한 표");
+        let own = || say!(self.language, "own-tier-table").to_owned();
         korean.or(self.game.title.as_ref()).map_or_else(own, Name::to_string)
     }
 
@@ -248,8 +238,7 @@ impl Dialect {
     }
 
     fn hint(&self, word: Option<&str>) -> String {
-        word.map(|word| say!(self.language, " (did you mean `{word}`?)", " (혹시 `{word}`?)"))
-            .unwrap_or_default()
+        word.map(|word| say!(self.language, "hint-did-you-mean", word)).unwrap_or_default()
     }
 
     /// `1500`, `1,500.5`, `1.5k` or `1500점`.
@@ -306,12 +295,10 @@ impl Dialect {
         };
         let divisions = if is_divided { self.game.divisions } else { 1 };
         if let Some(division) = division.filter(|division| !(1..=divisions).contains(division)) {
-            let (title, typed) = (self.title(), typed.trim());
-            return Some(Err(say!(
-                self.language,
-                "{tier} has no division {division} in {title}",
-                "{title}의 {typed}에는 {division}단계가 없습니다"
-            )));
+            // The tiers' own names are English, so a Korean reader is shown what they typed.
+            let tier = if self.language == Language::Korean { typed.trim() } else { tier.as_str() };
+            let title = self.title();
+            return Some(Err(say!(self.language, "no-such-division", tier, division, title)));
         }
         let Game { tiers, undivided, division_step, counts_up, .. } = &self.game;
         let (middle, points) = (*tiers.get(tier)?, f64::from(points) / POINTS_A_DIVISION);

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use evenmatch_balance::Player;
-use evenmatch_terms::{BadId, MAX_MAGNITUDE, Name, PlayerId, Points, is_sane};
+use evenmatch_terms::{BadId, MAX_MAGNITUDE, Name, PlayerId, Points, is_sane, say};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::description::Description;
 use super::dialect::{Dialect, Level, Wish};
-use super::say::say;
+use super::translations::MESSAGES;
 use super::words::{Cue, visible};
 
 /// One player, with tiers and roles still in the user's own words.
@@ -77,11 +77,9 @@ impl Skill {
     pub(super) fn level(&self, dialect: &Dialect) -> Result<Level, String> {
         match self {
             Self::Number(rating) if is_sane(*rating) => Ok(Level::Number(*rating)),
-            Self::Number(_) => Err(say!(
-                dialect.language,
-                "a rating is a number within ±{MAX_MAGNITUDE}",
-                "점수는 ±{MAX_MAGNITUDE} 이내의 숫자여야 합니다"
-            )),
+            Self::Number(_) => {
+                Err(say!(dialect.language, "rating-out-of-range", max_magnitude = MAX_MAGNITUDE))
+            }
             Self::Text(text) if text.trim().is_empty() => Ok(Level::Unranked),
             Self::Text(text) => dialect.try_level(text.trim()).unwrap_or_else(|| {
                 dialect
@@ -134,8 +132,11 @@ impl Entry {
 
     pub(super) fn understand(&self, dialect: &Dialect) -> Result<Understood, String> {
         let name = visible(&self.name).parse().map_err(|cause| match cause {
-            BadId::Empty => say!(dialect.language, "the name is missing", "이름이 없습니다"),
-            _ => say!(dialect.language, "{cause}", "이름이 너무 길거나 제어 문자가 들어 있습니다"),
+            BadId::Empty => say!(dialect.language, "name-missing").to_owned(),
+            BadId::ControlCharacter => {
+                say!(dialect.language, "name-has-control-character").to_owned()
+            }
+            _ => say!(dialect.language, "name-too-long").to_owned(),
         })?;
         let mut player = Player::new(name, 0.0);
         (player.team, player.reserve) = (self.team, self.reserve);
@@ -208,7 +209,7 @@ fn take_wishes(player: &mut Player, wishes: &[Wish], dialect: &Dialect) -> Resul
     player.roles.retain(|role| !refused.contains(role));
     player.preferred.retain(|role| !refused.contains(role));
     if player.roles.is_empty() {
-        return Err(say!(dialect.language, "every role is refused", "가능한 포지션이 없습니다"));
+        return Err(say!(dialect.language, "every-role-refused").to_owned());
     }
     Ok(())
 }

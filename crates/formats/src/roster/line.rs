@@ -5,10 +5,12 @@
 
 use std::ops::Range;
 
+use evenmatch_terms::say;
+
 use super::description::{Description, MAX_LINE_CHARS, is_age, partner_refusal};
 use super::dialect::Dialect;
-use super::say::say;
 use super::terms::{Gap, Kind, Term, terms, unglued};
+use super::translations::MESSAGES;
 use super::words::Cue;
 use crate::error::quoted;
 
@@ -38,11 +40,7 @@ pub(super) fn read(text: &str, setting: Setting<'_>) -> Result<Line, String> {
     if text.chars().count() > MAX_LINE_CHARS
         || text.is_ascii() && !text.contains(char::is_alphanumeric)
     {
-        return Err(say!(
-            dialect.language,
-            "expected a name, a tier and roles",
-            "이름, 티어, 포지션을 적어 주세요"
-        ));
+        return Err(say!(dialect.language, "expected-player").to_owned());
     }
     // A name in quotes is one word, whatever it holds.
     if let Some((name, rest)) = text.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
@@ -158,11 +156,7 @@ fn unknown_run(terms: &[Term<'_>], dialect: &Dialect) -> Result<Option<Range<usi
     let skills = |terms: &[Term]| terms.iter().filter(|term| term.is_full_tier()).count();
     Err(if skills(&terms[..stray]) > 0 && skills(&terms[stray..]) > 0 {
         let word = quoted(terms[stray].text);
-        say!(
-            dialect.language,
-            "{word} is not understood: if it is another player, give each a line",
-            "{word}: 알 수 없는 말입니다. 다른 참가자라면 줄을 나눠 주세요"
-        )
+        say!(dialect.language, "word-may-be-player", word)
     } else if terms[..stray].iter().any(Term::is_skill) {
         dialect.not_a_role(terms[stray].text)
     } else {

@@ -1,5 +1,7 @@
 //! A list with a player on each line: plain, or a numbered sign-up list with titles and reserves.
 
+use evenmatch_terms::say;
+
 use super::SplitOptions;
 use super::description::partner_refusal;
 use super::dialect::Dialect;
@@ -7,8 +9,8 @@ use super::entry::Entry;
 use super::headings::is_heading;
 use super::line::{self, Line, Setting};
 use super::listing::{Listing, Shown};
-use super::say::say;
 use super::terms::{Kind, terms};
+use super::translations::MESSAGES;
 use super::words::{Cue, Words, key, narrow};
 
 /// A line that holds something.
@@ -100,11 +102,7 @@ pub(super) fn read(texts: &[Text], dialect: &Dialect, options: &SplitOptions) ->
             if is_set_apart || described % options.teams == 0 {
                 listing.show(Shown::NotAPlayer, *number, text);
             } else {
-                let cause = say!(
-                    dialect.language,
-                    "this may be a title or a player (for a player, add `unranked`)",
-                    "제목인지 참가자인지 알 수 없습니다 (참가자라면 뒤에 `언랭`을 붙여 주세요)"
-                );
+                let cause = say!(dialect.language, "title-or-player").to_owned();
                 listing.refuse(*number, text, cause);
             }
             continue;
@@ -163,11 +161,7 @@ pub(super) fn refuse_remarks_on_others(listing: &mut Listing, dialect: &Dialect)
 }
 
 pub(super) fn no_skill(dialect: &Dialect) -> String {
-    say!(
-        dialect.language,
-        "no tier or rating was found (if it is all a name, add `unranked`)",
-        "티어나 점수를 찾지 못했습니다 (전부 이름이라면 뒤에 `언랭`을 붙여 주세요)"
-    )
+    say!(dialect.language, "no-tier-found").to_owned()
 }
 
 pub(super) fn is_numbered(text: &str) -> bool {

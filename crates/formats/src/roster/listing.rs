@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use evenmatch_terms::say;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::dialect::{Dialect, Level};
 use super::entry::Entry;
-use super::say::say;
+use super::translations::MESSAGES;
 use super::words::visible;
 use crate::error::quoted;
 
@@ -80,11 +81,7 @@ impl Listing {
             let understood = match (entry.understand(dialect), lines.get(&entry.name)) {
                 (Err(cause), _) => return Some(cause),
                 (_, Some(first)) => {
-                    return Some(say!(
-                        dialect.language,
-                        "the same name is on line {first}",
-                        "{first}번째 줄에 같은 이름이 있습니다"
-                    ));
+                    return Some(say!(dialect.language, "name-repeated", first));
                 }
                 (Ok(understood), None) => understood,
             };
@@ -102,13 +99,7 @@ impl Listing {
             let is_odd = has_tiers && number <= HIGHEST_MARK && dialect.game.title.is_some()
                 || top
                     .is_some_and(|top| number > top || top_of(level).is_some_and(|own| own != top));
-            is_odd.then(|| {
-                say!(
-                    dialect.language,
-                    "{number} is not on the same scale as the other players' skills",
-                    "{number}: 다른 참가자의 실력과 단위가 다릅니다"
-                )
-            })
+            is_odd.then(|| say!(dialect.language, "off-the-scale", number))
         });
         self.refuse_school_grades(dialect);
         self.problems.sort_by_key(|problem| problem.line);
@@ -128,11 +119,7 @@ impl Listing {
         }
         self.refuse_entries(|entry| {
             let letter = quoted(entry.rating.as_ref()?.text()?);
-            Some(say!(
-                dialect.language,
-                "{letter} may be a grade of your own: say what each is worth, or spell the tier out",
-                "{letter}: 직접 정한 등급이라면 점수를 정해 주고, 티어라면 이름을 다 적어 주세요"
-            ))
+            Some(say!(dialect.language, "letter-may-be-grade", letter))
         });
     }
 
@@ -147,36 +134,12 @@ impl Listing {
             });
             let (lines, language) = (named.collect::<Vec<_>>().join(", "), dialect.language);
             match group[0].0 {
-                Shown::NotAPlayer => say!(
-                    language,
-                    "these lines are not players: {lines}",
-                    "참가자가 아닌 줄: {lines}"
-                ),
-                Shown::Remark => say!(
-                    language,
-                    "these words are passed over, by line: {lines}",
-                    "반영하지 않은 말 (줄 번호순): {lines}"
-                ),
-                Shown::LooseName => say!(
-                    language,
-                    "check these names, by line: {lines}",
-                    "이름이 맞는지 확인해 주세요 (줄 번호순): {lines}"
-                ),
-                Shown::Corrected => say!(
-                    language,
-                    "these lines correct earlier ones: {lines}",
-                    "앞의 내용을 고친 줄: {lines}"
-                ),
-                Shown::Absent => say!(
-                    language,
-                    "these lines say that someone is not playing: {lines}",
-                    "불참으로 읽은 줄: {lines}"
-                ),
-                Shown::LoneLabel => say!(
-                    language,
-                    "nobody shares these labels, by line: {lines}",
-                    "한 사람에게만 있는 표시 (줄 번호순): {lines}"
-                ),
+                Shown::NotAPlayer => say!(language, "lines-not-players", lines),
+                Shown::Remark => say!(language, "words-passed-over", lines),
+                Shown::LooseName => say!(language, "names-to-check", lines),
+                Shown::Corrected => say!(language, "lines-correcting", lines),
+                Shown::Absent => say!(language, "lines-not-playing", lines),
+                Shown::LoneLabel => say!(language, "labels-unshared", lines),
             }
         };
         shown.chunk_by(|a, b| a.0 == b.0).map(note).collect()

@@ -31,11 +31,11 @@ mod reading;
 mod refusal;
 mod request;
 mod rows;
-mod say;
 mod scale;
 mod seats;
 mod sheet;
 mod terms;
+mod translations;
 mod wording;
 mod words;
 

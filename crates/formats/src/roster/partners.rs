@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use evenmatch_terms::{Name, PlayerId};
+use evenmatch_terms::{Name, PlayerId, say};
 
 use super::Language;
 use super::listing::{Listing, Shown};
-use super::say::say;
+use super::translations::MESSAGES;
 use super::words::key;
 use crate::error::quoted;
 
@@ -107,11 +107,7 @@ pub(super) fn link(listing: &mut Listing, is_strict: bool, language: Language) {
             return None;
         }
         let label = quoted(label);
-        Some(say!(
-            language,
-            "the partner {label} is not in the roster, and nobody else has that label",
-            "같은 팀으로 적은 {label}: 명단에 없는 이름이고, 같은 표시를 한 사람도 없습니다"
-        ))
+        Some(say!(language, "partner-missing", label))
     });
     listing.shown.extend(shown);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use evenmatch_terms::{Fault, MAX_PLAYERS, Name};
+use evenmatch_terms::{Fault, MAX_PLAYERS, Name, say};
 
 use super::columns::{Column, Columns};
 use super::description::MAX_LINE_CHARS;
@@ -10,9 +10,9 @@ use super::dialect::{Dialect, Level};
 use super::headings::{Field, Fit, may_be_heading, suggested};
 use super::listing::Listing;
 use super::paste::Paste;
-use super::say::say;
 use super::sheet::Sheet;
 use super::terms::{Term, terms};
+use super::translations::MESSAGES;
 use super::words::key;
 use super::{SplitOptions, partners, rows};
 use crate::error::{listed, quoted};
@@ -90,24 +90,12 @@ pub(super) fn read(
     }
     let language = options.language;
     let form = match paste {
-        Paste::List(_) => {
-            say!(language, "a list with a player on each line", "한 줄에 한 명씩 적은 명단")
-        }
-        Paste::Chat(_) => say!(
-            language,
-            "a chat, where a later message corrects an earlier one",
-            "채팅 (나중 메시지가 앞의 것을 고칩니다)"
-        ),
-        Paste::Lobby(_) => {
-            say!(language, "a lobby's log, without those who left", "로비 채팅 (나간 사람 제외)")
-        }
+        Paste::List(_) => say!(language, "form-list").to_owned(),
+        Paste::Chat(_) => say!(language, "form-chat").to_owned(),
+        Paste::Lobby(_) => say!(language, "form-lobby-log").to_owned(),
     };
     let encoding = encoding();
-    reading.summary = say!(
-        language,
-        "read {good} players from {form}{encoding}",
-        "{form}{encoding}에서 {good}명을 읽었습니다"
-    );
+    reading.summary = say!(language, "read-from-text", good, form, encoding);
     Ok(reading)
 }
 
@@ -168,16 +156,8 @@ fn of_sheet(sheet: &Sheet, dialects: &[Dialect], options: &SplitOptions) -> Resu
     });
     let (read, count) = (read.collect::<Vec<_>>().join(", "), reading.listing.entries.len());
     reading.summary = match sheet.has_header {
-        true => say!(
-            language,
-            "read {count} players from a table: {read}",
-            "표에서 {count}명을 읽었습니다: {read}"
-        ),
-        false => say!(
-            language,
-            "read {count} players from a table with no header: {read}",
-            "머리글 없는 표에서 {count}명을 읽었습니다: {read}"
-        ),
+        true => say!(language, "read-from-table", count, read),
+        false => say!(language, "read-from-bare-table", count, read),
     };
     let is_unread = |(at, column): &(usize, &Column)| {
         column.field.is_none() && !column.samples.is_empty() && columns.grade != Some(*at)
@@ -191,11 +171,7 @@ fn of_sheet(sheet: &Sheet, dialects: &[Dialect], options: &SplitOptions) -> Resu
             .map(|(_, column)| column.heading.as_str()),
     );
     reading.notes.clone_from(&sheet.notes);
-    reading.notes.extend(
-        (!unread.is_empty()).then(|| {
-            say!(language, "these columns are not read: {unread}", "읽지 않은 열: {unread}")
-        }),
-    );
+    reading.notes.extend((!unread.is_empty()).then(|| say!(language, "columns-not-read", unread)));
     reading.doubts = columns.doubts;
     Ok(reading)
 }

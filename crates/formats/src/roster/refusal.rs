@@ -1,8 +1,9 @@
 //! Why a roster has no teams, in the language of its options.
 
 use evenmatch_balance::{Clash, NoSplit, Player, Request, RuleKind};
-use evenmatch_terms::{Fault, Name};
+use evenmatch_terms::{Fault, Name, say};
 
+use super::translations::MESSAGES;
 use super::wording::{self, Wording};
 use super::{Language, Problem, Roster};
 
@@ -43,42 +44,46 @@ impl Roster {
 }
 
 /// The usual slips in a request that the balancer refused, which speaks only English.
-fn slip(korean: Wording<'_>, request: &Request) -> Option<String> {
-    let Request { players, teams, roles, .. } = request;
-    let too_few = (players.len() < *teams)
-        .then(|| format!("{teams}팀을 만들려면 {teams}명 이상이 필요합니다"));
+fn slip(wording: Wording<'_>, request: &Request) -> Option<String> {
+    let (Request { players, teams, roles, .. }, language) = (request, wording.language);
+    let too_few = (players.len() < *teams).then(|| say!(language, "too-few-players", teams));
     let mut named = request.together.iter().chain(&request.apart).flatten();
     let stranger = named.find(|name| players.iter().all(|player| player.name != **name));
     let misplaced = |player: &Player| {
         let wanted = if player.role.is_some() { player.role.as_slice() } else { &player.roles };
         if let Some(team) = player.team.filter(|team| team > teams) {
-            return Some(format!("{}: {team}팀에 고정했지만 팀은 {teams}개입니다", player.name));
+            return Some(say!(language, "pinned-to-no-team", team, teams, name = player.name));
         }
         let is_seatless = !roles.is_empty()
             && !wanted.is_empty()
             && !wanted.iter().any(|role| roles.contains(role));
-        is_seatless.then(|| format!("{}: {} 자리가 없습니다", player.name, korean.roles(wanted)))
+        is_seatless.then(|| {
+            say!(language, "no-seat-for-roles", name = player.name, roles = wording.roles(wanted))
+        })
     };
     too_few
-        .or_else(|| stranger.map(|name| format!("`{name}`: 명단에 없는 이름입니다")))
+        .or_else(|| stranger.map(|name| say!(language, "not-in-roster", name)))
         .or_else(|| players.iter().find_map(misplaced))
 }
 
-fn clashing(korean: Wording<'_>, Clash { rules, .. }: &Clash, request: &Request) -> String {
+fn clashing(wording: Wording<'_>, Clash { rules, .. }: &Clash, request: &Request) -> String {
+    let language = wording.language;
     let reason = if rules.iter().all(|rule| rule.kind == RuleKind::Roles) {
         let is_wanted = |role: &&Name| rules.iter().any(|rule| rule.roles.contains(role));
         let mut wanted: Vec<Name> = request.roles.iter().filter(is_wanted).cloned().collect();
         let seats = wanted.len() * request.teams;
         wanted.dedup();
-        format!(
-            "{}만 가능한 사람이 {}명인데, 자리는 {seats}개입니다",
-            korean.roles(&wanted),
-            rules.len()
+        say!(
+            language,
+            "clash-too-few-seats",
+            seats,
+            roles = wording.roles(&wanted),
+            players = rules.len()
         )
     } else {
-        format!("다음 조건을 모두 지키면서 {}팀을 채울 수 없습니다", request.teams)
+        say!(language, "clash-rules", teams = request.teams)
     };
     let rules: String =
-        rules.iter().flat_map(|rule| ["\n  - ".into(), korean.korean_rule(rule)]).collect();
-    format!("팀을 나눌 수 없습니다. {reason}:{rules}")
+        rules.iter().flat_map(|rule| ["\n  - ".into(), wording.rule(rule)]).collect();
+    say!(language, "no-split", reason, rules)
 }

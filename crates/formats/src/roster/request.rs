@@ -1,12 +1,12 @@
 //! From a roster and its options to the balancer's request, with a note for each thing assumed.
 
 use evenmatch_balance::{Player, Request};
-use evenmatch_terms::{Fault, Name, PlayerId, Points, START_RATING, Span};
+use evenmatch_terms::{Fault, Name, PlayerId, Points, START_RATING, Span, say};
 
 use super::dialect::Level;
 use super::entry::Understood;
 use super::headings::is_tier_heading;
-use super::say::say;
+use super::translations::MESSAGES;
 use super::wording::{figure, joined};
 use super::words::visible;
 use super::{Roster, Scale, seats};
@@ -40,11 +40,7 @@ impl Roster {
         let players = self.rate(players, scale, notes)?;
         if let Scale::Marks(top) = scale {
             let unit = scale.unit();
-            notes.push(say!(
-                options.language,
-                "skills are read as marks out of {top}, each worth {unit} rating points",
-                "실력은 {top}점 만점으로 읽었습니다 (1점은 레이팅 {unit}점)"
-            ));
+            notes.push(say!(options.language, "skills-as-marks", top, unit));
         }
 
         let as_typed = |groups: &[Vec<PlayerId>]| -> Vec<Vec<PlayerId>> {
@@ -63,11 +59,7 @@ impl Roster {
         let (count, teams) = (request.players.len(), options.teams);
         let is_size_open = request.roles.is_empty() && request.team_size.is_none();
         if options.bench && is_size_open && count.is_multiple_of(teams) {
-            notes.push(say!(
-                options.language,
-                "nobody sits out, since {count} players make {teams} even teams: for smaller teams, give their size",
-                "{count}명이 {teams}팀으로 나누어떨어져 쉬는 사람이 없습니다. 더 작은 팀을 원하면 팀 인원을 정해 주세요"
-            ));
+            notes.push(say!(options.language, "nobody-sits-out", count, teams));
         }
         (request.together, request.apart) = (as_typed(&options.together), as_typed(&apart));
         request.spread_unranked = options.spread_unranked;
@@ -119,28 +111,16 @@ impl Roster {
         }
         let (found, all) = (players.iter().filter_map(stored).count(), players.len());
         if self.options.group.is_some() {
-            notes.push(say!(
-                language,
-                "{found} of {all} players have a rating in the group",
-                "{all}명 중 {found}명은 모임에 저장된 점수를 씁니다"
-            ));
+            notes.push(say!(language, "rated-in-group", found, all));
         } else if let Some(ladder) = &self.options.ladder {
-            notes.push(say!(
-                language,
-                "{found} of {all} players have a rating on the ladder `{ladder}`",
-                "{all}명 중 {found}명은 `{ladder}`에 저장된 점수를 씁니다"
-            ));
+            notes.push(say!(language, "rated-on-ladder", found, all, ladder));
         }
         if !defaulted.is_empty() {
             let (names, points) = (joined(&defaulted), figure(default));
             let why = (asked.is_none() && median.is_some())
-                .then(|| say!(language, ", the median of the others", " (나머지의 중앙값)"));
+                .then(|| say!(language, "as-the-median").to_owned());
             let why = why.unwrap_or_default();
-            notes.push(say!(
-                language,
-                "unranked players count as {points}{why}: {names}",
-                "언랭은 {points}점으로 계산합니다{why}: {names}"
-            ));
+            notes.push(say!(language, "unranked-count-as", points, why, names));
         }
         Ok(rated)
     }
@@ -150,21 +130,9 @@ impl Roster {
         let (game, title) = (&self.dialect.game, self.dialect.title());
         players.iter().find_map(tier_of)?;
         Some(match (game.divisions > 1, game.counts_up) {
-            (false, _) => say!(
-                self.options.language,
-                "tiers are read as in {title}",
-                "티어는 {title} 기준입니다"
-            ),
-            (true, false) => say!(
-                self.options.language,
-                "tiers are read as in {title}, where division 1 is the highest",
-                "티어는 {title} 기준입니다 (1이 가장 높은 단계)"
-            ),
-            (true, true) => say!(
-                self.options.language,
-                "tiers are read as in {title}, where division 1 is the lowest",
-                "티어는 {title} 기준입니다 (1이 가장 낮은 단계)"
-            ),
+            (false, _) => say!(self.options.language, "tiers-of-game", title),
+            (true, false) => say!(self.options.language, "tiers-counting-down", title),
+            (true, true) => say!(self.options.language, "tiers-counting-up", title),
         })
     }
 
@@ -179,14 +147,7 @@ impl Roster {
             return Ok(());
         }
         let heading = quoted(heading);
-        Err(Fault::at(
-            "stratify",
-            say!(
-                self.options.language,
-                "nobody has a value for {heading}",
-                "{heading} 값이 있는 사람이 없습니다"
-            ),
-        ))
+        Err(Fault::at("stratify", say!(self.options.language, "column-is-empty", heading)))
     }
 
     /// One team's seats: those asked for, or else the game's, if the roster looks made for them.
@@ -215,20 +176,10 @@ impl Roster {
         if is_wanted && (fits || is_shared) {
             let roles =
                 joined(&seats.iter().map(|role| self.dialect.role_label(role)).collect::<Vec<_>>());
-            notes.push(say!(
-                self.options.language,
-                "each team's roles are {roles}",
-                "팀마다 포지션은 {roles}입니다"
-            ));
+            notes.push(say!(self.options.language, "roles-of-a-team", roles));
             return seats;
         }
-        let unused = || {
-            say!(
-                self.options.language,
-                "roles are not used, since no team's roles were given",
-                "포지션은 반영하지 않았습니다. 반영하려면 한 팀의 포지션을 정해 주세요"
-            )
-        };
+        let unused = || say!(self.options.language, "roles-not-used").to_owned();
         notes.extend((naming > 0).then(unused));
         Vec::new()
     }

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
-use evenmatch_terms::Name;
+use evenmatch_terms::{Name, say};
 
 use super::Language;
 use super::columns::{Columns, Use};
 use super::entry::{Entry, Skill};
 use super::headings::Field;
 use super::listing::{Listing, Shown};
-use super::say::say;
 use super::sheet::{Cell, Row, Sheet};
+use super::translations::MESSAGES;
 use crate::error::quoted;
 use crate::heading_key;
 
@@ -128,8 +128,7 @@ impl RowReader<'_> {
         entry.role = self.cells(Field::Role).next().map(|(_, cell)| cell.text.clone());
         if let Some((column, cell)) = self.cells(Field::Team).next() {
             let text = quoted(&cell.text);
-            let cause =
-                say!(self.language, "{text} is not a team's number", "{text}: 팀 번호가 아닙니다");
+            let cause = say!(self.language, "not-a-team-number", text);
             entry.team = Some(team_number(&cell.text).ok_or_else(|| self.error(column, cause))?);
         }
         entry.reserve = self.flag(Field::Reserve)?.unwrap_or(false);
@@ -139,7 +138,7 @@ impl RowReader<'_> {
     fn rating(&self) -> Result<Option<Skill>, String> {
         if let Some((column, cell)) = self.cells(Field::Ranking).next() {
             let text = quoted(&cell.text);
-            let cause = say!(self.language, "{text} is not a number", "{text}: 숫자가 아닙니다");
+            let cause = say!(self.language, "not-a-number", text);
             let place = cell.mark().ok_or_else(|| self.error(column, cause))?;
             return Ok(Some(Skill::Number(self.last_place + 1.0 - place)));
         }
@@ -183,8 +182,7 @@ impl RowReader<'_> {
     fn flag(&self, field: Field) -> Result<Option<bool>, String> {
         let Some((column, cell)) = self.cells(field).next() else { return Ok(None) };
         let text = quoted(&cell.text);
-        let cause =
-            say!(self.language, "{text} is not yes or no", "{text}: 예 또는 아니요가 아닙니다");
+        let cause = say!(self.language, "not-yes-or-no", text);
         cell.flag().map(Some).ok_or_else(|| self.error(column, cause))
     }
 
@@ -212,7 +210,7 @@ impl RowReader<'_> {
 
     fn error(&self, column: usize, cause: impl Display) -> String {
         let heading = quoted(&self.sheet.headings[column]);
-        say!(self.language, "column {heading}: {cause}", "{heading} 열: {cause}")
+        say!(self.language, "in-column", heading, cause)
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use evenmatch_balance::{Rule, RuleKind, Seat, Split, Team, Warning};
-use evenmatch_terms::Name;
+use evenmatch_terms::{Name, say};
 
-use super::say::say;
+use super::translations::MESSAGES;
 use super::{Language, Problem};
 use crate::error::quoted;
 
@@ -22,18 +22,14 @@ impl Wording<'_> {
     /// A team's number from 1, its mean and its win chance.
     pub fn team(self, number: usize, team: &Team) -> String {
         let (mean, chance) = (figure(team.mean), percent(team.win_chance));
-        say!(
-            self.language,
-            "Team {number} (mean {mean}, win chance {chance})",
-            "{number}팀 (평균 {mean}, 승률 {chance})"
-        )
+        say!(self.language, "team-heading", number, mean, chance)
     }
 
     /// A seat's role, its player, their rating, and what is special about it.
     pub fn seat(self, seat: &Seat) -> [String; 4] {
         let remarks = [
-            seat.unranked.then(|| say!(self.language, "unranked", "언랭")),
-            seat.off_role.then(|| say!(self.language, "off-role", "부포지션")),
+            seat.unranked.then(|| say!(self.language, "unranked").to_owned()),
+            seat.off_role.then(|| say!(self.language, "off-role").to_owned()),
         ];
         let role = seat.role.as_ref().map_or("", |role| self.role(role));
         [
@@ -47,7 +43,7 @@ impl Wording<'_> {
     /// Who sits out, if anyone does.
     pub fn bench(self, split: &Split) -> Option<String> {
         let names = joined(&split.bench);
-        (!names.is_empty()).then(|| say!(self.language, "Bench: {names}", "대기: {names}"))
+        (!names.is_empty()).then(|| say!(self.language, "bench", names))
     }
 
     /// The gap and how sure it is, the lane gaps, and the snake draft, a line each.
@@ -55,31 +51,11 @@ impl Wording<'_> {
         let (gap, cost, bound) = (figure(split.gap), figure(split.cost), figure(split.bound));
         let is_uneven = split.warnings.contains(&Warning::UnevenTeams);
         let mut lines = vec![match (split.cost == split.gap, split.optimal) {
-            (false, true) if is_uneven => say!(
-                self.language,
-                "Gap: {gap}; with the empty seat counted, a cost of {cost}, proven the lowest",
-                "평균 차이: {gap}, 빈자리를 감안한 비용 {cost} (최적임이 증명됨)"
-            ),
-            (true, true) => say!(
-                self.language,
-                "Gap: {gap}, proven the smallest",
-                "평균 차이: {gap} (최적임이 증명됨)"
-            ),
-            (true, false) => say!(
-                self.language,
-                "Gap: {gap}; no split has less than {bound}",
-                "평균 차이: {gap} (어떤 조합도 {bound}보다 작지 않음)"
-            ),
-            (false, true) => say!(
-                self.language,
-                "Gap: {gap}; weighted cost {cost}, proven the lowest",
-                "평균 차이: {gap}, 가중 비용 {cost} (최적임이 증명됨)"
-            ),
-            (false, false) => say!(
-                self.language,
-                "Gap: {gap}; weighted cost {cost}, and no split has less than {bound}",
-                "평균 차이: {gap}, 가중 비용 {cost} (어떤 조합도 {bound}보다 작지 않음)"
-            ),
+            (false, true) if is_uneven => say!(self.language, "gap-with-empty-seat", gap, cost),
+            (true, true) => say!(self.language, "gap-proven", gap),
+            (true, false) => say!(self.language, "gap-with-bound", gap, bound),
+            (false, true) => say!(self.language, "cost-proven", gap, cost),
+            (false, false) => say!(self.language, "cost-with-bound", gap, cost, bound),
         }];
         let lanes: Vec<String> = split
             .lane_gaps
@@ -87,33 +63,26 @@ impl Wording<'_> {
             .map(|lane| format!("{} {}", self.role(&lane.role), figure(lane.gap)))
             .collect();
         let lanes = joined(&lanes);
-        lines.extend(
-            (!lanes.is_empty())
-                .then(|| say!(self.language, "Lane gaps: {lanes}", "라인별 차이: {lanes}")),
-        );
+        lines.extend((!lanes.is_empty()).then(|| say!(self.language, "lane-gaps", lanes)));
         let (gap, chance) = (figure(split.snake_draft.gap), percent(split.snake_draft.win_chance));
-        lines.push(say!(
-            self.language,
-            "A captains' snake draft: gap {gap}, favourite's win chance {chance}",
-            "주장이 번갈아 뽑았다면: 평균 차이 {gap}, 우세 팀 승률 {chance}"
-        ));
+        lines.push(say!(self.language, "snake-draft", gap, chance));
         lines
     }
 
     /// A split's warnings.
     pub fn cautions(self, split: &Split) -> Vec<String> {
-        let korean = |warning: &Warning| match warning {
+        let language = self.language;
+        let word = |warning: &Warning| match warning {
             Warning::OneSided { win_chance } => {
-                format!("우세 팀의 승률이 {:.1}%로, 45–55%를 벗어납니다", win_chance * 100.0)
+                say!(language, "caution-one-sided", chance = percent(*win_chance))
             }
-            Warning::UnevenTeams => "팀 인원이 달라서, 적은 팀에 더 강한 사람을 배정합니다".into(),
-            Warning::UnrankedBunched => "조건 때문에 언랭을 고르게 나누지 못했습니다".into(),
-            Warning::Repeated => "새 조합을 찾지 못해 이전 조합을 다시 보여 줍니다".into(),
-            Warning::Broken { rule } => format!("지켜지지 않은 조건: {}", self.korean_rule(rule)),
+            Warning::UnevenTeams => say!(language, "caution-uneven-teams").to_owned(),
+            Warning::UnrankedBunched => say!(language, "caution-unranked-bunched").to_owned(),
+            Warning::Repeated => say!(language, "caution-repeated").to_owned(),
+            Warning::Broken { rule } => {
+                say!(language, "caution-rule-broken", rule = self.rule(rule))
+            }
             other => other.to_string(),
-        };
-        let word = |warning| {
-            if self.language == Language::Korean { korean(warning) } else { warning.to_string() }
         };
         split.warnings.iter().map(word).collect()
     }
@@ -131,21 +100,27 @@ impl Wording<'_> {
         }
         lines.extend(self.bench(split));
         let gap = figure(split.gap);
-        lines.push(say!(self.language, "Gap: {gap}", "평균 차이: {gap}"));
+        lines.push(say!(self.language, "gap", gap));
         lines.extend(self.cautions(split).iter().map(|caution| format!("! {caution}")));
         // A player called @everyone must not ring the whole server.
         lines.join("\n").replace("@everyone", "@\u{200B}everyone").replace("@here", "@\u{200B}here")
     }
 
-    pub(super) fn korean_rule(self, rule: &Rule) -> String {
-        let demand = match rule.kind {
-            RuleKind::Together => "같은 팀".into(),
-            RuleKind::Apart => "서로 다른 팀".into(),
-            RuleKind::Team => format!("{}팀 고정", rule.team.unwrap_or_default()),
-            RuleKind::Roles => format!("{}만 가능", self.roles(&rule.roles)),
-            _ => "팀마다 고르게".into(),
-        };
-        format!("{}: {demand}", joined(&rule.players))
+    /// In English the balancer words a rule itself.
+    pub(super) fn rule(self, rule: &Rule) -> String {
+        let (language, players) = (self.language, joined(&rule.players));
+        match rule.kind {
+            _ if language == Language::English => rule.to_string(),
+            RuleKind::Together => say!(language, "rule-together", players),
+            RuleKind::Apart => say!(language, "rule-apart", players),
+            RuleKind::Team => {
+                say!(language, "rule-pinned", players, team = rule.team.unwrap_or_default())
+            }
+            RuleKind::Roles => {
+                say!(language, "rule-roles", players, roles = self.roles(&rule.roles))
+            }
+            _ => say!(language, "rule-shared-out", players),
+        }
     }
 
     pub(super) fn roles(self, roles: &[Name]) -> String {
@@ -159,12 +134,7 @@ impl Wording<'_> {
 
 pub(super) fn problems(problems: &[Problem], language: Language) -> String {
     let count = problems.len();
-    let mut lines = vec![match count {
-        1 => say!(language, "a line cannot be read:", "읽을 수 없는 줄이 있습니다:"),
-        _ => {
-            say!(language, "{count} lines cannot be read:", "읽을 수 없는 줄이 {count}개 있습니다:")
-        }
-    }];
+    let mut lines = vec![say!(language, "unreadable-lines", count)];
     lines.extend(problems.iter().take(MOST_PROBLEMS_SHOWN).map(|one| problem(one, language)));
     lines.extend((count > MOST_PROBLEMS_SHOWN).then(|| "…".into()));
     lines.join("\n  ")
@@ -172,7 +142,7 @@ pub(super) fn problems(problems: &[Problem], language: Language) -> String {
 
 pub(super) fn problem(Problem { line, text, message }: &Problem, language: Language) -> String {
     let text = if text.is_empty() { String::new() } else { format!(", {}", quoted(text)) };
-    say!(language, "line {line}{text}: {message}", "{line}번째 줄{text}: {message}")
+    say!(language, "in-line", line, text, message)
 }
 
 /// At most two decimals, and no zeros after the point.

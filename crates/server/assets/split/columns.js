@@ -1,12 +1,28 @@
 // The column picker: what each column of a table was read as, and a way to say otherwise.
 
 import { byId, element, fillList } from "./dom.js";
-import { say } from "./strings.js";
+import { say } from "./language.js";
 
-const FIELDS = [
-  "name", "last_name", "rating", "tier", "division", "points", "ranking_from_1", "roles", "more_roles", "refused_roles",
-  "party", "apart", "avoid", "team", "pinned_role", "reserve", "playing", "time",
-];
+const fieldLabels = () => ({
+  name: say("column-name"),
+  last_name: say("column-last-name"),
+  rating: say("column-rating"),
+  tier: say("column-tier"),
+  division: say("column-division"),
+  points: say("column-points"),
+  ranking_from_1: say("column-ranking-from-1"),
+  roles: say("column-roles"),
+  more_roles: say("column-more-roles"),
+  refused_roles: say("column-refused-roles"),
+  party: say("column-party"),
+  apart: say("column-apart"),
+  avoid: say("column-avoid"),
+  team: say("column-team"),
+  pinned_role: say("column-pinned-role"),
+  reserve: say("column-reserve"),
+  playing: say("column-playing"),
+  time: say("column-time"),
+});
 
 /** `onPick` gets a column's heading, its field or null, and a selector for its box. */
 export function showColumns(columns, doubts, onPick) {
@@ -18,8 +34,8 @@ export function showColumns(columns, doubts, onPick) {
 }
 
 function pick({ heading, field, role, samples }, id, onPick) {
-  const inRole = role ? [[`rating_${role}`, say("ratingIn", role)], [`likes_${role}`, say("likingFor", role)]] : [];
-  const choices = [["", say("notRead")], ...inRole, ...FIELDS.map((name) => [name, say(`column_${name}`)])];
+  const inRole = role ? [[`rating_${role}`, say("rating-in", { role })], [`likes_${role}`, say("liking-for", { role })]] : [];
+  const choices = [["", say("not-read")], ...inRole, ...Object.entries(fieldLabels())];
   const options = choices.map(([value, text]) => element("option", { value, selected: value === (field ?? "") }, text));
   const box = element("select", { id, ariaLabel: heading, className: field ? "" : "unread" }, ...options);
   box.onchange = () => onPick(heading, box.value || null, `#${id}`);

@@ -1,9 +1,9 @@
 // The rounds that were played, and the splits on offer: one, a few options, or a plan of rounds.
 
 import { groupPath } from "./groups.js";
+import { language, say } from "./language.js";
 import { call, post } from "./server.js";
 import { recall } from "./storage.js";
-import { language, say } from "./strings.js";
 
 // The API takes at most this many rounds.
 const ROUNDS_KEPT = 100;
@@ -27,7 +27,7 @@ export const shown = () => evening.splits[evening.place];
 export const roundNumber = () => evening.history.length + 1 + (evening.isPlan ? evening.place : 0);
 
 export function title(place) {
-  return evening.isPlan ? say("round", evening.history.length + 1 + place) : say("option", place + 1);
+  return evening.isPlan ? say("round", { number: evening.history.length + 1 + place }) : say("option", { number: place + 1 });
 }
 
 // A `table` has the `request` for the server, the `inputs` behind it, and its count of `unreadLines`.

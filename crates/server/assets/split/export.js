@@ -2,7 +2,7 @@
 
 import { byId, copyText, element } from "./dom.js";
 import { evening, roundNumber, shown, title } from "./evening.js";
-import { say } from "./strings.js";
+import { say } from "./language.js";
 import { cautions, figure, percent, ratingFigure } from "./teams.js";
 
 // Without this mark, Excel reads Korean names in the wrong encoding.
@@ -12,7 +12,7 @@ const BYTE_ORDER_MARK = "\uFEFF";
 export function chatText(split) {
   const { teams, bench, gap, role_labels } = split.answer;
   const team = ({ mean, win_chance, players }, place) => [
-    say("teamLine", place + 1, figure(mean), percent(win_chance)),
+    say("team-line", { number: place + 1, mean: figure(mean), chance: percent(win_chance) }),
     ...players.map(({ name, role }) => (role ? `- ${role_labels[role]}: ${name}` : `- ${name}`)),
     "",
   ];

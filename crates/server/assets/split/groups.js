@@ -1,8 +1,8 @@
 // The private groups whose keys this browser holds, each under the name that it goes by here.
 
+import { say } from "./language.js";
 import { call, post } from "./server.js";
 import { recall, remember } from "./storage.js";
-import { say } from "./strings.js";
 
 // This copy serves a browser that keeps nothing.
 let held = [];
@@ -29,7 +29,7 @@ export async function openGroup(name) {
 export async function joinGroup(key) {
   const known = [...keys()].find(([, other]) => other === key);
   if (known) return known[0];
-  const base = (await loadGroup(key)).name ?? say("unnamedGroup");
+  const base = (await loadGroup(key)).name ?? say("unnamed-group");
   let name = base;
   for (let number = 2; keyOf(name) !== null; number++) name = `${base} (${number})`;
   keep(keys().set(name, key));
@@ -47,7 +47,7 @@ export async function withGroup(key, work) {
   } catch (error) {
     if (error.status !== 404) throw error;
     forgetGroup(key);
-    throw new Error(say("groupGone"));
+    throw new Error(say("group-gone"));
   }
 }
 

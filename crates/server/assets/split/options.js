@@ -2,7 +2,7 @@
 
 import { byId, pairs, pieces } from "./dom.js";
 import { keyOf } from "./groups.js";
-import { language, say } from "./strings.js";
+import { language, say } from "./language.js";
 
 // What a ticked box stands for. Each is about as much as players would trade for a few points of gap.
 const WEIGHTS = { lanes: 0.5, spread: 0.2, firstChoice: 20 };
@@ -14,7 +14,7 @@ export const groupName = () => fields.group.value.trim();
 /** The options that decide how words are read. */
 export function readingOptions() {
   const tiers = pairs(fields.ownTiers.value).map(([tier, rating]) => [tier, Number(rating || NaN)]);
-  if (tiers.some(([, rating]) => !Number.isFinite(rating))) throw new Error(say("badTiers"));
+  if (tiers.some(([, rating]) => !Number.isFinite(rating))) throw new Error(say("bad-tiers"));
   return {
     language: language(),
     game: fields.game.value || null,

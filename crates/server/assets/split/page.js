@@ -5,13 +5,13 @@ import { byId, element, fillList } from "./dom.js";
 import * as rounds from "./evening.js";
 import { chatText, copyAll, copyShown, saveCsv, saveJson } from "./export.js";
 import { groupLink, groupNames, joinGroup, keyOf, openGroup, withGroup } from "./groups.js";
+import { say, startLanguage, switchLanguage } from "./language.js";
 import { fields, formValues, groupName, restoreForm, splitOptions } from "./options.js";
 import * as reading from "./reading.js";
 import { showEntries, showProblems } from "./roster.js";
 import { base64 } from "./server.js";
 import { onSingleTap, redrawWith, step } from "./steps.js";
 import { recall, remember } from "./storage.js";
-import { say, startLanguage, switchLanguage } from "./strings.js";
 import { showRecord, showSplit, showTabs } from "./teams.js";
 
 const { evening } = rounds;
@@ -82,7 +82,7 @@ function show() {
   byId("guide").hidden = shown !== undefined;
   byId("result").hidden = byId("record").hidden = shown === undefined;
   if (shown !== undefined) {
-    byId("round").textContent = say("round", rounds.roundNumber());
+    byId("round").textContent = say("round", { number: rounds.roundNumber() });
     byId("restart").hidden = evening.history.length === 0;
     byId("reroll").disabled = byId("swap-hint").hidden = shown.record !== undefined;
     byId("copy-all").hidden = evening.splits.length === 1;
@@ -105,7 +105,7 @@ function showEdits() {
   byId("group-link").href = groupLink(key);
   byId("record-link").hidden = recorded === undefined;
   byId("record-link").href = groupLink(recorded?.key);
-  byId("record-hint").textContent = recorded ? say("recorded") : say("recordHint", groupName() || say("unnamedGroup"));
+  byId("record-hint").textContent = recorded ? say("recorded") : say("record-hint", { group: groupName() || say("unnamed-group") });
   reading.saveRoster();
   remember("localStorage", "form", { paste: paste.value, values: formValues() });
   remember("sessionStorage", "evening", evening);
@@ -119,7 +119,7 @@ function listenToRoster() {
   byId("read").onclick = read;
   paste.oninput = (event) => event.inputType === "insertFromPaste" && read();
   byId("example").onclick = () => {
-    paste.value = say("exampleRoster");
+    paste.value = say("example-roster");
     read();
   };
   const readFile = step(async (file) => {

@@ -1,9 +1,9 @@
 // The players as they were read and since corrected, and the lines that could not be read.
 
+import { say } from "./language.js";
 import { readingOptions } from "./options.js";
 import { post } from "./server.js";
 import { recall, remember } from "./storage.js";
-import { say } from "./strings.js";
 
 const RULES = ["party", "apart", "avoid", "team", "role", "grade"];
 const FIELDS = ["name", "rating", "roles", "role_ratings", "reserve", ...RULES];
@@ -91,11 +91,11 @@ export function players() {
 
 /** Marks each faulty player, and throws if there is one or if a column is unclear. */
 export async function checkPlayers() {
-  if (roster.doubts.length > 0) throw new Error(say("fixColumns"));
+  if (roster.doubts.length > 0) throw new Error(say("fix-columns"));
   roster.entries = roster.entries.filter(isFilled);
   const { problems } = await ask({ players: players() });
   roster.faults = new Map(problems.map((problem) => [roster.entries[problem.line - 1], problem.message]));
-  if (problems.length > 0) throw new Error(say("fixRows"));
+  if (problems.length > 0) throw new Error(say("fix-rows"));
 }
 
 /** Puts a reading in the table, followed by those of `added` whom it does not name. */

@@ -1,25 +1,27 @@
 // The table of players that were read, in which each can be corrected.
 
 import { button, byId, element, pairs, pieces } from "./dom.js";
-import { say } from "./strings.js";
+import { say } from "./language.js";
 
 // How each field of an entry is shown in a box, and read back from it.
 const TEXT = { show: (value) => value ?? "", read: (text) => text.trim() || undefined };
 const LIST = { show: (list = []) => list.join(", "), read: (text) => pieces(text) };
 const FIELDS = {
-  name: { ...TEXT, read: (text) => text },
-  rating: TEXT,
-  roles: { show: (roles = []) => roles.join("/"), read: (text) => pieces(text, /[,|/]/) },
+  name: { ...TEXT, read: (text) => text, label: () => say("name") },
+  rating: { ...TEXT, label: () => say("rating") },
+  roles: { show: (roles = []) => roles.join("/"), read: (text) => pieces(text, /[,|/]/), label: () => say("roles") },
   role_ratings: {
     show: (ratings = {}) => Object.entries(ratings).map((pair) => pair.join("=")).join(", "),
     read: (text) => Object.fromEntries(pairs(text)),
+    label: () => say("role-ratings"),
+    hint: () => say("role-ratings-hint"),
   },
-  party: TEXT,
-  apart: LIST,
-  avoid: LIST,
-  team: { ...TEXT, read: (text) => (text === "" ? undefined : Number(text)) },
-  role: TEXT,
-  grade: TEXT,
+  party: { ...TEXT, label: () => say("party"), hint: () => say("party-hint") },
+  apart: { ...LIST, label: () => say("apart"), hint: () => say("apart-hint") },
+  avoid: { ...LIST, label: () => say("avoid"), hint: () => say("avoid-hint") },
+  team: { ...TEXT, read: (text) => (text === "" ? undefined : Number(text)), label: () => say("team") },
+  role: { ...TEXT, label: () => say("role"), hint: () => say("role-hint") },
+  grade: { ...TEXT, label: () => say("grade"), hint: () => say("grade-hint") },
 };
 const RULES = ["party", "apart", "avoid", "team", "role", "grade", "role_ratings"];
 
@@ -28,13 +30,13 @@ const opened = new WeakSet();
 
 /** Shows the entries, which it edits in place. `faults` maps an entry to what is wrong with it. */
 export function showEntries(entries, faults, onRemove) {
-  byId("head-count").textContent = say("headCount", entries.length);
+  byId("head-count").textContent = say("head-count", { count: entries.length });
   byId("entries").replaceChildren(...entries.map((entry) => row(entry, faults.get(entry), onRemove)));
 }
 
 function row(entry, fault, onRemove) {
   const details = element("div", { className: "details" });
-  const toggle = element("button", { type: "button", ariaLabel: say("rulesOf", entry.name) }, "⋯");
+  const toggle = element("button", { type: "button", ariaLabel: say("rules-of", { name: entry.name }) }, "⋯");
   const showDetails = () => {
     toggle.ariaExpanded = String(opened.has(entry));
     details.replaceChildren(opened.has(entry) ? rules(entry, onRemove) : rulesInShort(entry));
@@ -57,14 +59,14 @@ function row(entry, fault, onRemove) {
 }
 
 function rulesInShort(entry) {
-  const given = RULES.filter((key) => shownField(entry, key) !== "").map((key) => `${say(key)}: ${shownField(entry, key)}`);
+  const given = RULES.filter((key) => shownField(entry, key) !== "").map((key) => `${FIELDS[key].label()}: ${shownField(entry, key)}`);
   return [...given, ...(entry.reserve ? [say("reserve")] : [])].join(" · ");
 }
 
 function rules(entry, onRemove) {
   const field = (key) => {
-    const properties = key === "team" ? { type: "number", min: 1 } : { placeholder: say(`${key}Hint`) };
-    return element("label", { className: `field ${key}-field` }, say(key), box(entry, key, properties));
+    const properties = key === "team" ? { type: "number", min: 1 } : { placeholder: FIELDS[key].hint() };
+    return element("label", { className: `field ${key}-field` }, FIELDS[key].label(), box(entry, key, properties));
   };
   const reserve = element("input", { type: "checkbox", checked: entry.reserve === true });
   reserve.oninput = () => (entry.reserve = reserve.checked);
@@ -78,7 +80,7 @@ function shownField(entry, key) {
 
 function box(entry, key, properties) {
   const value = shownField(entry, key);
-  const input = element("input", { name: key, value, ariaLabel: say(key), spellcheck: false, ...properties });
+  const input = element("input", { name: key, value, ariaLabel: FIELDS[key].label(), spellcheck: false, ...properties });
   input.oninput = () => (entry[key] = FIELDS[key].read(input.value));
   return input;
 }
@@ -90,7 +92,7 @@ export function showProblems(problems, onRetry, onDismiss) {
     text.oninput = () => (problem.text = text.value);
     const choices = [button(say("retry"), () => onRetry(problem)), button(say("dismiss"), () => onDismiss(problem))];
     const row = element("div", { className: "row" }, text, ...choices);
-    return element("li", { className: "problem notice bad" }, say("badLine", problem.line, problem.message), row);
+    return element("li", { className: "problem notice bad" }, say("bad-line", { line: problem.line, cause: problem.message }), row);
   };
   byId("problems").replaceChildren(...problems.map(item));
 }

@@ -1,10 +1,10 @@
 // Calls the API, with the key if the server has one.
 
 import { byId } from "./dom.js";
+import { say } from "./language.js";
 import { recall, remember } from "./storage.js";
-import { say } from "./strings.js";
 
-const KEY_REFUSALS = { 401: "wrongKey", 403: "weakKey" };
+const KEY_REFUSALS = { 401: () => say("wrong-key"), 403: () => say("weak-key") };
 
 let key = recall("sessionStorage", "key") ?? "";
 
@@ -38,7 +38,7 @@ export async function call(method, path, body) {
   }
   const refusal = "locked" in document.body.dataset && KEY_REFUSALS[response.status];
   if (refusal) byId("login").hidden = false;
-  const message = refusal ? say(key === "" ? "key" : refusal) : problem.detail;
+  const message = refusal ? (key === "" ? say("key") : refusal()) : problem.detail;
   throw Object.assign(new Error(message), { status: response.status });
 }
 

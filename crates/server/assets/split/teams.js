@@ -1,7 +1,7 @@
 // The teams and their figures.
 
 import { button, byId, element, fillList } from "./dom.js";
-import { say } from "./strings.js";
+import { say } from "./language.js";
 
 // A rating in points needs no decimals. A mark out of 10 or 100 does.
 const LOWEST_WHOLE_RATING = 100;
@@ -11,7 +11,7 @@ export const ratingFigure = (rating) => figure(rating >= LOWEST_WHOLE_RATING ? M
 export const percent = (chance) => `${(chance * 100).toFixed(1)}%`;
 
 export function cautions({ answer, unreadLines }) {
-  return [...(unreadLines > 0 ? [say("unread", unreadLines)] : []), ...answer.cautions];
+  return [...(unreadLines > 0 ? [say("unread", { count: unreadLines })] : []), ...answer.cautions];
 }
 
 /** A button for each split on offer, if there is more than one. */
@@ -36,12 +36,12 @@ export function showSplit(split, onSwap) {
 }
 
 function teamColumn(team, number, seat) {
-  const chance = element("span", {}, say("winChance", percent(team.win_chance)));
+  const chance = element("span", {}, say("win-chance", { chance: percent(team.win_chance) }));
   return element(
     "div",
     { className: "team" },
-    element("h3", {}, say("teamNumber", number)),
-    element("p", { className: "muted" }, chance, element("span", {}, say("mean", figure(team.mean)))),
+    element("h3", {}, say("team-number", { number })),
+    element("p", { className: "muted" }, chance, element("span", {}, say("mean", { mean: figure(team.mean) }))),
     ...team.players.map(seat),
   );
 }
@@ -56,7 +56,7 @@ function seatMaker(roleLabels, maySwap, onSwap) {
     if (first !== null && first.name !== name) onSwap(first.name, name, `#${node.id}`);
   };
   return ({ name, role, rating, off_role, unranked }) => {
-    const remarks = [role && roleLabels[role], off_role && say("offRole"), unranked && say("unranked")];
+    const remarks = [role && roleLabels[role], off_role && say("off-role"), unranked && say("unranked")];
     const node = element(
       "button",
       { type: "button", id: `seat-${count++}`, className: "seat", ariaPressed: "false", disabled: !maySwap },
@@ -70,15 +70,15 @@ function seatMaker(roleLabels, maySwap, onSwap) {
 }
 
 function figures(answer, gapBeforeSwap) {
-  let verdict = answer.optimal ? say("proven") : say("bound", figure(answer.cost - answer.bound));
-  if (gapBeforeSwap !== undefined) verdict = say("was", figure(gapBeforeSwap));
+  let verdict = answer.optimal ? say("proven") : say("bound", { gap: figure(answer.cost - answer.bound) });
+  if (gapBeforeSwap !== undefined) verdict = say("was", { gap: figure(gapBeforeSwap) });
   const lanes = answer.lane_gaps.map((lane) => `${answer.role_labels[lane.role]}\u00a0${figure(lane.gap)}`);
-  const snake = say("snakeFigures", figure(answer.snake_draft.gap), percent(answer.snake_draft.win_chance));
-  const line = (key, ...content) => [element("dt", {}, say(key)), element("dd", { id: key }, ...content)];
+  const snake = say("snake-figures", { gap: figure(answer.snake_draft.gap), chance: percent(answer.snake_draft.win_chance) });
+  const line = (id, label, ...content) => [element("dt", {}, label), element("dd", { id }, ...content)];
   return [
-    ...line("gap", element("strong", {}, figure(answer.gap)), " ", element("span", { className: answer.optimal ? "good" : "muted" }, verdict)),
-    ...(lanes.length > 0 ? line("laneGaps", lanes.join(", ")) : []),
-    ...line("snake", snake),
+    ...line("gap", say("gap"), element("strong", {}, figure(answer.gap)), " ", element("span", { className: answer.optimal ? "good" : "muted" }, verdict)),
+    ...(lanes.length > 0 ? line("laneGaps", say("lane-gaps"), lanes.join(", ")) : []),
+    ...line("snake", say("snake"), snake),
   ];
 }
 
@@ -86,7 +86,7 @@ function figures(answer, gapBeforeSwap) {
 export function showRecord({ answer, record }, onWin) {
   byId("winners").hidden = record !== undefined;
   byId("undo").hidden = record === undefined;
-  const wins = answer.teams.map((_, place) => button(say("won", place + 1), () => onWin(place)));
+  const wins = answer.teams.map((_, place) => button(say("won", { number: place + 1 }), () => onWin(place)));
   byId("winners").replaceChildren(...wins, button(say("draw"), () => onWin(null)));
   byId("changes").replaceChildren(...(record?.changes ?? []).map(changeItem));
 }

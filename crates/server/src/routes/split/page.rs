@@ -1,8 +1,21 @@
 //! The pages at `/split` and `/split/group`, with their styles and scripts.
 
+use std::sync::LazyLock;
+
+use evenmatch_terms::{Catalog, Language};
 use maud::{DOCTYPE, PreEscaped, html};
 
 use crate::http::{self, Api, RawCall};
+
+/// The pages' words in both languages, as a JavaScript module.
+static MESSAGES_SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    let catalog = Catalog::new(
+        include_str!("../../../assets/split/en.ftl"),
+        include_str!("../../../assets/split/ko.ftl"),
+    );
+    let [english, korean] = [Language::English, Language::Korean].map(|it| catalog.all(it));
+    format!("export default {};\n", serde_json::json!({ "en": english, "ko": korean }))
+});
 
 macro_rules! assets {
     ($api:ident, $media_type:literal, $($file:literal),+) => {
@@ -19,6 +32,7 @@ pub(super) fn register(api: &mut Api) {
         let body = include_str!("../../../assets/split/group.html");
         Ok(http::html(page(body, "group-page.js", call.app.gate.is_locked())))
     });
+    api.asset("GET /assets/split/messages.js", "text/javascript; charset=utf-8", &MESSAGES_SCRIPT);
     assets!(api, "text/css; charset=utf-8", "base.css", "split/page.css");
     assets!(
         api,
@@ -29,6 +43,7 @@ pub(super) fn register(api: &mut Api) {
         "split/export.js",
         "split/group-page.js",
         "split/groups.js",
+        "split/language.js",
         "split/options.js",
         "split/page.js",
         "split/reading.js",
@@ -36,7 +51,6 @@ pub(super) fn register(api: &mut Api) {
         "split/server.js",
         "split/steps.js",
         "split/storage.js",
-        "split/strings.js",
         "split/teams.js"
     );
 }

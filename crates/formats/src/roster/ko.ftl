@@ -1,0 +1,104 @@
+## Splits, and why there is none
+
+left-out = 제외함: { $problem }
+option-number = { $number }안
+round-number = { $number }라운드
+too-few-players = { $teams }팀을 만들려면 { $teams }명 이상이 필요합니다
+pinned-to-no-team = { $name }: { $team }팀에 고정했지만 팀은 { $teams }개입니다
+no-seat-for-roles = { $name }: { $roles } 자리가 없습니다
+not-in-roster = `{ $name }`: 명단에 없는 이름입니다
+clash-too-few-seats = { $roles }만 가능한 사람이 { $players }명인데, 자리는 { $seats }개입니다
+clash-rules = 다음 조건을 모두 지키면서 { $teams }팀을 채울 수 없습니다
+no-split = 팀을 나눌 수 없습니다. { $reason }:{ $rules }
+team-heading = { $number }팀 (평균 { $mean }, 승률 { $chance })
+unranked = 언랭
+off-role = 부포지션
+bench = 대기: { $names }
+gap-with-empty-seat = 평균 차이: { $gap }, 빈자리를 감안한 비용 { $cost } (최적임이 증명됨)
+gap-proven = 평균 차이: { $gap } (최적임이 증명됨)
+gap-with-bound = 평균 차이: { $gap } (어떤 조합도 { $bound }보다 작지 않음)
+cost-proven = 평균 차이: { $gap }, 가중 비용 { $cost } (최적임이 증명됨)
+cost-with-bound = 평균 차이: { $gap }, 가중 비용 { $cost } (어떤 조합도 { $bound }보다 작지 않음)
+lane-gaps = 라인별 차이: { $lanes }
+snake-draft = 주장이 번갈아 뽑았다면: 평균 차이 { $gap }, 우세 팀 승률 { $chance }
+caution-one-sided = 우세 팀의 승률이 { $chance }로, 45–55%를 벗어납니다
+caution-uneven-teams = 팀 인원이 달라서, 적은 팀에 더 강한 사람을 배정합니다
+caution-unranked-bunched = 조건 때문에 언랭을 고르게 나누지 못했습니다
+caution-repeated = 새 조합을 찾지 못해 이전 조합을 다시 보여 줍니다
+caution-rule-broken = 지켜지지 않은 조건: { $rule }
+gap = 평균 차이: { $gap }
+rule-together = { $players }: 같은 팀
+rule-apart = { $players }: 서로 다른 팀
+rule-pinned = { $players }: { $team }팀 고정
+rule-roles = { $players }: { $roles }만 가능
+rule-shared-out = { $players }: 팀마다 고르게
+unreadable-lines =
+    { $count ->
+        [1] 읽을 수 없는 줄이 있습니다:
+       *[other] 읽을 수 없는 줄이 { $count }개 있습니다:
+    }
+in-line = { $line }번째 줄{ $text }: { $message }
+
+## Reading a roster
+
+word-not-understood = { $word }: 알 수 없는 말입니다
+unclear-whom = { $own }의 내용인지, { $word }라는 다른 참가자인지 알 수 없습니다
+doubt-ranking-or-rating = { $heading } 열의 숫자는 1이 가장 높은지(순위), 가장 낮은지(점수) 알 수 없습니다
+doubt-skill-or-liking = { $headings } 열이 포지션별 실력인지 선호도인지 알 수 없습니다
+no-name-column = 이름이 든 열을 찾지 못했습니다: { $all }
+no-rating-column = 점수나 티어가 든 열을 찾지 못했습니다. 읽지 않은 열: { $unread }
+doubt-last-names = { $heading } 열이 성인지 다른 참가자인지 알 수 없습니다. 참가자라면 한 줄에 한 명씩 적어 주세요
+doubt-together-or-apart = { $heading } 열이 같은 팀을 뜻하는지 다른 팀을 뜻하는지 알 수 없습니다
+doubt-division = { $heading } 열이 티어의 단계인지 알 수 없습니다
+doubt-two-skill-columns = 실력이 { $one } 열인지 { $other } 열인지 알 수 없습니다
+unclear-skill = { $typed }: 어느 것이 실력인지 알 수 없습니다
+unclear-word = { $word }: 무엇을 가리키는지 알 수 없습니다
+word-names-partner = { $word }: 듀오 조건은 줄에서 지우고 따로 지정해 주세요
+not-a-tier = { $typed }: 숫자도, { $title }의 티어도 아닙니다
+hint-own-roles = { " " }(포지션 목록을 직접 정할 수 있습니다)
+not-a-role = { $typed }: 알 수 없는 포지션입니다{ $hint }
+own-tier-table = 직접 정한 표
+hint-did-you-mean = { " " }(혹시 `{ $word }`?)
+no-such-division = { $title }의 { $tier }에는 { $division }단계가 없습니다
+rating-out-of-range = 점수는 ±{ $max_magnitude } 이내의 숫자여야 합니다
+name-missing = 이름이 없습니다
+name-has-control-character = 이름에 제어 문자가 들어 있습니다
+name-too-long = 이름은 128자 이내여야 합니다
+every-role-refused = 가능한 포지션이 없습니다
+expected-player = 이름, 티어, 포지션을 적어 주세요
+word-may-be-player = { $word }: 알 수 없는 말입니다. 다른 참가자라면 줄을 나눠 주세요
+title-or-player = 제목인지 참가자인지 알 수 없습니다 (참가자라면 뒤에 `언랭`을 붙여 주세요)
+no-tier-found = 티어나 점수를 찾지 못했습니다 (전부 이름이라면 뒤에 `언랭`을 붙여 주세요)
+name-repeated = { $first }번째 줄에 같은 이름이 있습니다
+off-the-scale = { $number }: 다른 참가자의 실력과 단위가 다릅니다
+letter-may-be-grade = { $letter }: 직접 정한 등급이라면 점수를 정해 주고, 티어라면 이름을 다 적어 주세요
+lines-not-players = 참가자가 아닌 줄: { $lines }
+words-passed-over = 반영하지 않은 말 (줄 번호순): { $lines }
+names-to-check = 이름이 맞는지 확인해 주세요 (줄 번호순): { $lines }
+lines-correcting = 앞의 내용을 고친 줄: { $lines }
+lines-not-playing = 불참으로 읽은 줄: { $lines }
+labels-unshared = 한 사람에게만 있는 표시 (줄 번호순): { $lines }
+partner-missing = 같은 팀으로 적은 { $label }: 명단에 없는 이름이고, 같은 표시를 한 사람도 없습니다
+form-list = 한 줄에 한 명씩 적은 명단
+form-chat = 채팅 (나중 메시지가 앞의 것을 고칩니다)
+form-lobby-log = 로비 채팅 (나간 사람 제외)
+read-from-text = { $form }{ $encoding }에서 { $good }명을 읽었습니다
+read-from-table = 표에서 { $count }명을 읽었습니다: { $read }
+read-from-bare-table = 머리글 없는 표에서 { $count }명을 읽었습니다: { $read }
+columns-not-read = 읽지 않은 열: { $unread }
+skills-as-marks = 실력은 { $top }점 만점으로 읽었습니다 (1점은 레이팅 { $unit }점)
+nobody-sits-out = { $count }명이 { $teams }팀으로 나누어떨어져 쉬는 사람이 없습니다. 더 작은 팀을 원하면 팀 인원을 정해 주세요
+rated-in-group = { $all }명 중 { $found }명은 모임에 저장된 점수를 씁니다
+rated-on-ladder = { $all }명 중 { $found }명은 `{ $ladder }`에 저장된 점수를 씁니다
+as-the-median = { " " }(나머지의 중앙값)
+unranked-count-as = 언랭은 { $points }점으로 계산합니다{ $why }: { $names }
+tiers-of-game = 티어는 { $title } 기준입니다
+tiers-counting-down = 티어는 { $title } 기준입니다 (1이 가장 높은 단계)
+tiers-counting-up = 티어는 { $title } 기준입니다 (1이 가장 낮은 단계)
+column-is-empty = { $heading } 값이 있는 사람이 없습니다
+roles-of-a-team = 팀마다 포지션은 { $roles }입니다
+roles-not-used = 포지션은 반영하지 않았습니다. 반영하려면 한 팀의 포지션을 정해 주세요
+not-a-team-number = { $text }: 팀 번호가 아닙니다
+not-a-number = { $text }: 숫자가 아닙니다
+not-yes-or-no = { $text }: 예 또는 아니요가 아닙니다
+in-column = { $heading } 열: { $cause }
