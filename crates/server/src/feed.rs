@@ -29,11 +29,11 @@ pub(crate) type Events = Vec<Arc<Recorded>>;
 pub(crate) struct Feed {
     store: Store,
     head: watch::Sender<u64>,
-    state: Mutex<State>,
+    state: Mutex<FeedState>,
 }
 
 #[derive(Default)]
-struct State {
+struct FeedState {
     /// The newest events, without gaps, each with its size.
     recent: VecDeque<(Arc<Recorded>, usize)>,
     bytes: usize,
@@ -168,7 +168,7 @@ async fn keep_up(feed: Weak<Feed>, mut commits: mpsc::UnboundedReceiver<Events>,
     }
 }
 
-impl State {
+impl FeedState {
     fn add(&mut self, event: Arc<Recorded>) {
         if matches!(event.event, Event::PlayerErased {}) {
             self.forget();

@@ -26,9 +26,9 @@ pub(super) struct Connections(HashMap<Id, (Connection, AbortHandle)>);
 
 /// One connection. Each of its requests has it as an extension.
 #[derive(Clone)]
-pub(super) struct Connection(Arc<Mutex<State>>);
+pub(super) struct Connection(Arc<Mutex<ConnectionState>>);
 
-struct State {
+struct ConnectionState {
     in_use: bool,
     /// When it opened, or was last in use.
     since: Instant,
@@ -84,7 +84,8 @@ impl Connections {
 
 impl Connection {
     pub(super) fn new() -> Self {
-        let state = State { in_use: false, since: Instant::now(), last_user: User::NobodyYet };
+        let state =
+            ConnectionState { in_use: false, since: Instant::now(), last_user: User::NobodyYet };
         Self(Arc::new(Mutex::new(state)))
     }
 

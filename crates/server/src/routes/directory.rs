@@ -1,10 +1,11 @@
 //! Display names, and the search for a player.
 
 use evenmatch_store::directory::{self, Found, NamedPlayer};
-use evenmatch_terms::{Name, PlayerId};
+use evenmatch_terms::Name;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::paths::PlayerPath;
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
 
@@ -27,11 +28,6 @@ struct SearchQuery {
 
 async fn search(Call { app, query, .. }: Call<(), SearchQuery>) -> Answer<Json<Found>> {
     Ok(Json(app.store.read(move |db| directory::search(db, &query.search, MOST_FOUND)).await?))
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct PlayerPath {
-    id: PlayerId,
 }
 
 #[derive(Deserialize, JsonSchema)]

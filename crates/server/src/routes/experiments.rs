@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::paths::QueuePath;
 use crate::access::Access;
 use crate::app::App;
 use crate::http::{Answer, Api, Call, Created, Json, Problem};
@@ -120,11 +121,6 @@ async fn start(
     Call { app, caller, body, .. }: Call<(), (), ExperimentRequest>,
 ) -> Answer<Created<ExperimentView>> {
     app.start_experiment(body, caller.sign(None)).await.map(Created)
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct QueuePath {
-    queue: Name,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -7,7 +7,7 @@ use evenmatch_terms::{Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::matches::MatchPath;
+use super::paths::MatchPath;
 use super::visible::MatchView;
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json, Problem};

@@ -6,6 +6,7 @@ use evenmatch_terms::{Fault, Name, PlayerId, Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::paths::PlayerPath;
 use crate::access::{self, Access, Purpose};
 use crate::app::App;
 use crate::http::{Answer, Api, Call, Created, Json, NoContent};
@@ -69,11 +70,6 @@ async fn issue_token(
     let wanted = [(Purpose::Play, expires_at)];
     let [token] = app.gate.issue_tokens(&app.store, &body.player, wanted).await?;
     Ok(Created(PlayerToken { token, expires_at }))
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct PlayerPath {
-    id: PlayerId,
 }
 
 async fn revoke_tokens(Call { app, path, .. }: Call<PlayerPath>) -> Answer<NoContent> {

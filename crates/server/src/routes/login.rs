@@ -5,6 +5,7 @@ use evenmatch_terms::{Fault, Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::paths::PlayerPath;
 use crate::access::{Access, Purpose};
 use crate::app::App;
 use crate::http::{Answer, Api, Call, Json, Problem};
@@ -125,11 +126,6 @@ async fn grant(app: &App, player: PlayerId, refresh_expires_at: Time) -> Answer<
     let wanted = [(Purpose::Play, expires_at), (Purpose::Refresh, refresh_expires_at)];
     let [token, refresh_token] = app.gate.issue_tokens(&app.store, &player, wanted).await?;
     Ok(Json(Login { player, token, expires_at, refresh_token, refresh_expires_at }))
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct PlayerPath {
-    id: PlayerId,
 }
 
 /// The identities that log in as a player, besides their own.

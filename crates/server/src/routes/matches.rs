@@ -16,6 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::paging::Limit;
+use super::paths::MatchPath;
 use super::tickets::sender;
 use super::visible::MatchView;
 use super::wait::{Deadline, WaitQuery};
@@ -46,11 +47,6 @@ pub(super) fn register(api: &mut Api) {
     );
     api.route("DELETE /v1/matches/{id}/backfill", backend, "Stop asking for players", withdraw);
     api.route("POST /v1/claims", backend, "Take a match that waits for a game server", claim);
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct MatchPath {
-    pub(super) id: MatchId,
 }
 
 #[derive(Deserialize, JsonSchema)]

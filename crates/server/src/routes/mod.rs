@@ -15,6 +15,7 @@ mod ladders;
 mod login;
 mod matches;
 mod paging;
+mod paths;
 mod players;
 mod probes;
 mod queues;

@@ -3,8 +3,9 @@
 use evenmatch_store::{directory, players, privacy};
 use evenmatch_terms::{Name, PlayerId, Time};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::paths::PlayerPath;
 use super::tickets::{TicketView, match_of};
 use super::visible::MatchView;
 use crate::access::Access;
@@ -31,11 +32,6 @@ pub(super) fn register(api: &mut Api) {
         "Erase a player, and leave others' standings as they are",
         erase,
     );
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct PlayerPath {
-    id: PlayerId,
 }
 
 /// What a player is doing now.

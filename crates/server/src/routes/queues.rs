@@ -9,6 +9,7 @@ use evenmatch_terms::{Name, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::paths::QueuePath;
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
 use crate::jobs;
@@ -75,11 +76,6 @@ async fn list(Call { app, caller, .. }: Call) -> Answer<Json<QueueList>> {
         queues.iter_mut().for_each(|queue| queue.owner = None);
     }
     Ok(Json(QueueList { queues }))
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct QueuePath {
-    queue: Name,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -7,8 +7,8 @@ use evenmatch_terms::{Fault, MatchId, Name, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::matches::MatchPath;
 use super::paging::Limit;
+use super::paths::MatchPath;
 use super::visible::ChangeView;
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};

@@ -7,15 +7,15 @@ mod request;
 mod view;
 
 use evenmatch_store::rooms;
-use evenmatch_terms::PlayerId;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use self::actions::{
     accept, balance, close, hand_over, heartbeat, invite, join, leave, queue, remove, start, update,
 };
 use self::request::{Challenge, Kind, Lobby, Party, RoomCall, actor};
 use self::view::RoomView;
+use super::paths::PlayerPath;
 use crate::access::Access;
 use crate::http::{Answer, Api, Call, Json};
 
@@ -71,11 +71,6 @@ async fn get<K: Kind>(call: RoomCall<()>) -> Answer<Json<RoomView>> {
         presence::renew_presence_in(&app, &room, player).await?;
     }
     Ok(Json(RoomView::new(room, actor.as_ref())))
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct PlayerPath {
-    id: PlayerId,
 }
 
 /// The rooms that a player is in, or is invited to.

@@ -12,7 +12,7 @@ use super::request::{Acting, acting_player, arrival, new_code, new_id};
 use super::view::RoomView;
 use crate::app::App;
 use crate::http::{Answer, Call, Created, CreatedOrExisting};
-use crate::routes::matches::MatchPath;
+use crate::routes::paths::MatchPath;
 use crate::routes::tickets::sender;
 
 #[derive(Deserialize, JsonSchema)]
