@@ -1,9 +1,10 @@
 //! What may change while a game is live, and what must be confirmed first.
 
-use evenmatch_terms::Fault;
+use evenmatch_terms::{Fault, message};
 use serde_json::{Value, json};
 use toml_edit::{DocumentMut, Item, Table};
 
+use crate::translations::MESSAGES;
 use crate::{Config, ConfigError};
 
 /// The keys that name an outside address, a secret or a file. Whoever could set them could make a
@@ -25,10 +26,8 @@ impl Config {
     /// A fault for each key that only the config file may set, and that `new` changes.
     pub fn file_only_changes(&self, new: &Self) -> Vec<Fault> {
         let fault = |path: &[&str]| {
-            let fault = Fault::new(
-                "names an address, a secret or a file, so only the config file can change it",
-            );
-            path.iter().rfold(fault.help("leave it as it is in force"), Fault::within)
+            let fault = Fault::new(message!("file-only"));
+            path.iter().rfold(fault.help(message!("file-only-fix")), Fault::within)
         };
         self.differing_file_keys(new).map(fault).collect()
     }
@@ -59,10 +58,7 @@ impl Config {
     pub fn irreversible_changes(&self, new: &Self) -> Vec<Fault> {
         let mut changes = Vec::new();
         if new.server.retention < self.server.retention {
-            let cause = format!(
-                "tickets, matches and events older than {} are deleted",
-                new.server.retention
-            );
+            let cause = message!("irreversible-retention", retention = new.server.retention);
             changes.push(Fault::at("retention", cause).within("server"));
         }
         for (name, ladder) in &new.ladders {
@@ -71,16 +67,12 @@ impl Config {
                 json!([season.length, season.starts, season.ends])
             };
             let found = [
-                (old.model != ladder.model, "model", "every stored result is rated again"),
-                (
-                    old.tiers != ladder.tiers,
-                    "tiers",
-                    "players' ranks are read again on the new tiers",
-                ),
+                (old.model != ladder.model, "model", message!("irreversible-model")),
+                (old.tiers != ladder.tiers, "tiers", message!("irreversible-tiers")),
                 (
                     dates(&old.season) != dates(&ladder.season),
                     "season",
-                    "a season that then ends cannot be opened again",
+                    message!("irreversible-season"),
                 ),
             ];
             let found = found.into_iter().filter(|(has_changed, ..)| *has_changed);

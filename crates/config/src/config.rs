@@ -1,25 +1,19 @@
 //! The whole file, and the rules that hold between its tables.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use evenmatch_ladder::LadderConfig;
 use evenmatch_matcher::QueueConfig;
 use evenmatch_telemetry::AlertsConfig;
-use evenmatch_terms::{Fault, Name};
+use evenmatch_terms::{Fault, Name, message};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    AllocatorConfig, ConfigError, ExperimentConfig, LoginConfig, ServerConfig, WebhookConfig,
-};
-
-/// The text of the config that is used when none is given.
-pub const BUILT_IN: &str = include_str!("../genres/built-in.toml");
-
-/// The most bytes in a config.
-pub const MAX_CONFIG_BYTES: usize = 1 << 20;
+use crate::origin::Origin;
+use crate::translations::MESSAGES;
+use crate::{AllocatorConfig, ExperimentConfig, LoginConfig, ServerConfig, WebhookConfig};
 
 const MAX_QUEUES: usize = 1000;
 const MAX_LADDERS: usize = 1000;
@@ -50,36 +44,7 @@ pub struct Config {
     pub(crate) origin: Arc<Origin>,
 }
 
-/// The text that a config was parsed from.
-#[derive(Debug, Default)]
-pub(crate) struct Origin {
-    pub(crate) name: String,
-    pub(crate) text: String,
-    /// The ladders that are there only because a queue rates on them.
-    implied: OnceLock<Vec<Name>>,
-}
-
-/// Configs with the same settings are equal, however they were written.
-impl PartialEq for Origin {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
 impl Config {
-    /// Parses and checks TOML, and reports every fault at once. `name` stands for it in messages.
-    ///
-    /// Afterwards `ladders` holds every ladder that a queue rates on, listed or not.
-    pub fn parse(text: &str, name: &str) -> Result<Self, ConfigError> {
-        let origin = Arc::new(Origin { name: name.into(), text: text.into(), ..Origin::default() });
-        crate::parse::parse(&origin)
-    }
-
-    /// The config that is used when none is given: 1v1, 5v5 and 5v5 with roles.
-    pub fn built_in() -> Self {
-        Self::parse(BUILT_IN, "the built-in config").expect("a test parses the built-in config")
-    }
-
     /// The JSON Schema of the file, for editors.
     pub fn schema() -> Schema {
         // Draft 7 is the newest that TOML editors understand.
@@ -99,7 +64,7 @@ impl Config {
     /// The queue of this name, or a fault that suggests another.
     pub fn queue(&self, name: &str) -> Result<&QueueConfig, Fault> {
         self.queues.get(name).ok_or_else(|| {
-            Fault::new(format!("there is no queue `{}`", name.escape_debug()))
+            Fault::new(message!("no-such-queue", queue = name.escape_debug()))
                 .suggest(name, self.queues.keys().map(Name::as_str))
         })
     }
@@ -140,7 +105,7 @@ impl Config {
             ("webhooks", self.webhooks.len(), MAX_WEBHOOKS),
         ];
         for (table, count, most) in counts.into_iter().filter(|(_, count, most)| count > most) {
-            add(&[table], vec![Fault::new(format!("there are {count}, and the limit is {most}"))]);
+            add(&[table], vec![Fault::new(message!("too-many", count, most))]);
         }
         for (name, queue) in &self.queues {
             let own = queue.check();
@@ -173,8 +138,8 @@ impl Config {
         let counts = shapes.is_empty() || shapes.iter().any(|shape| shape.fits(sizes.clone()));
         (!counts).then(|| {
             let sizes: Vec<_> = sizes.iter().map(usize::to_string).collect();
-            Fault::at("ladder", format!("ladder `{ladder}` would count none of its full matches"))
-                .help(format!("add \"{}\" to the ladder's `shapes`", sizes.join("v")))
+            Fault::at("ladder", message!("shape-not-counted", ladder))
+                .help(message!("shape-not-counted-fix", shape = sizes.join("v")))
         })
     }
 
@@ -182,7 +147,7 @@ impl Config {
         let lender = self.ladder(name).borrow_from.as_ref()?;
         let others = || self.ladders.keys().filter(|other| *other != name);
         (!others().any(|other| other == lender)).then(|| {
-            Fault::new(format!("there is no other ladder `{lender}`"))
+            Fault::new(message!("no-such-lender", lender))
                 .suggest(lender, others().map(Name::as_str))
         })
     }

@@ -2,13 +2,12 @@
 
 use evenmatch_matcher::QueueConfig;
 use evenmatch_telemetry::experiment::{Design, Metric};
-use evenmatch_terms::{Fault, Name, Span, Time};
+use evenmatch_terms::{Fault, Span, Time, message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use toml_edit::{DocumentMut, Item, Table};
 
-use crate::Config;
+use crate::translations::MESSAGES;
 
 /// The keys that may differ. The others decide who may queue or what a match is, and a ticket that
 /// waits through a change of slices must suit both versions.
@@ -59,8 +58,10 @@ impl ExperimentConfig {
     /// Version B of a queue.
     pub fn variant(&self, queue: &QueueConfig) -> Result<QueueConfig, Fault> {
         if let Some(key) = self.rules.keys().find(|key| !KEYS.contains(&key.as_str())) {
-            let fault = Fault::at(key, "an experiment cannot change this key");
-            return Err(fault.help(format!("it can change {}", KEYS.join(", "))).within("rules"));
+            let fault = Fault::at(key, message!("experiment-fixed-key"));
+            return Err(fault
+                .help(message!("experiment-fixed-key-fix", keys = KEYS.join(", ")))
+                .within("rules"));
         }
         let variant = serde_json::from_value(self.merged_into(queue));
         variant.map_err(|error| Fault::at("rules", error.to_string()))
@@ -82,59 +83,20 @@ impl ExperimentConfig {
         };
         let design = self.design(queue);
         if design.slice < queue.tick * 10 {
-            faults.push(Fault::at("slice", "must be at least ten of the queue's ticks"));
+            faults.push(Fault::at("slice", message!("experiment-short-slice")));
         } else if !PAIRS.contains(&design.pairs) {
             let [least, most] =
                 [PAIRS.start(), PAIRS.end()].map(|pairs| design.slice * (2 * *pairs as i64));
-            let cause = format!("with slices of {}, must be from {least} to {most}", design.slice);
+            let cause = message!("experiment-length", least, most, slice = design.slice);
             faults.push(Fault::at("length", cause));
         }
         faults
     }
 
-    fn merged_into(&self, queue: &QueueConfig) -> Value {
+    pub(crate) fn merged_into(&self, queue: &QueueConfig) -> Value {
         let mut merged = json!(queue);
         merge(&mut merged, &Value::Object(self.rules.clone()));
         merged
-    }
-}
-
-impl Config {
-    /// This config's text, with an experiment added.
-    pub fn with_experiment(
-        &self,
-        queue: &Name,
-        experiment: &ExperimentConfig,
-    ) -> Result<String, Fault> {
-        let mut document = self.document()?;
-        let mut tables = Table::new();
-        tables.set_implicit(true);
-        let own =
-            to_toml(&json!(experiment))?.into_table().map_err(|_| Fault::new("not a table"))?;
-        let experiments = document.entry("experiments").or_insert(Item::Table(tables));
-        experiments[queue.as_str()] = Item::Table(own);
-        if experiments.is_inline_table() {
-            experiments[queue.as_str()].make_value();
-        }
-        Ok(document.to_string())
-    }
-
-    /// This config's text without a queue's experiment, and if asked, with version B as its rules.
-    pub fn without_experiment(&self, queue: &Name, adopts: bool) -> Result<String, Fault> {
-        let mut document = self.document()?;
-        if let Some(experiment) = self.experiments.get(queue).filter(|_| adopts) {
-            let merged = experiment.merged_into(self.queue(queue)?);
-            for key in experiment.rules.keys() {
-                document["queues"][queue.as_str()][key] = to_toml(&merged[key])?;
-            }
-        }
-        let experiments = document.get_mut("experiments").and_then(Item::as_table_like_mut);
-        experiments.map(|all| all.remove(queue));
-        Ok(document.to_string())
-    }
-
-    fn document(&self) -> Result<DocumentMut, Fault> {
-        self.text().parse().map_err(|error| Fault::new(format!("{error}")))
     }
 }
 
@@ -148,10 +110,4 @@ fn merge(base: &mut Value, change: &Value) {
         }
         (base, change) => base.clone_from(change),
     }
-}
-
-fn to_toml(value: &Value) -> Result<Item, Fault> {
-    let text =
-        toml::Value::try_from(value).map_err(|error| Fault::at("rules", error.to_string()))?;
-    text.to_string().parse().map(Item::Value).map_err(|error| Fault::new(format!("{error}")))
 }

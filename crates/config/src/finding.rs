@@ -4,12 +4,12 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 use std::sync::Arc;
 
-use evenmatch_terms::Fault;
+use evenmatch_terms::{Fault, Language};
 use miette::{Diagnostic, LabeledSpan, NamedSource, Severity, SourceCode};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::config::Origin;
+use crate::origin::Origin;
 
 /// A line is shown only up to this length, which also keeps clear of miette's limit on padding.
 const LONGEST_SHOWN_LINE: usize = 2000;
@@ -47,6 +47,8 @@ pub struct Finding {
     message: String,
     help: Option<String>,
     #[serde(skip)]
+    fault: Fault,
+    #[serde(skip)]
     span: Option<Range<usize>>,
     #[serde(skip)]
     source: NamedSource<Arc<String>>,
@@ -69,10 +71,18 @@ impl Finding {
             path: printable(&fault.path.join("."), ""),
             line,
             message: printable(&fault.message, ""),
-            help: fault.help.map(|help| printable(&help, "")),
+            help: fault.help.as_ref().map(|help| printable(help, "")),
+            fault,
             span,
             source: NamedSource::new(&origin.name, shown.into()),
         }
+    }
+
+    /// The same finding in this language. `None` if it has not been translated.
+    pub fn in_language(&self, language: Language) -> Option<Self> {
+        let fault = self.fault.in_language(language)?;
+        let help = fault.help.map(|help| printable(&help, ""));
+        Some(Self { message: printable(&fault.message, ""), help, ..self.clone() })
     }
 
     /// How much it matters.

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use evenmatch_terms::{Fault, Name};
+use evenmatch_terms::{Fault, Name, message};
 
 use crate::AllocatorConfig;
+use crate::translations::MESSAGES;
 
 const REGION: &str = "{region}";
-const SPELLING: &str = "up to 63 ASCII letters, digits, `-`, `_` and `.`, \
-    with a letter or digit at each end";
 
 /// Labels that a game server must all have.
 pub type Selector = BTreeMap<String, String>;
@@ -33,9 +32,8 @@ impl AllocatorConfig {
             None => {
                 let selectors = known_regions.map(fill_all).collect::<Result<Vec<_>, _>>()?;
                 if selectors.is_empty() {
-                    let fault =
-                        Fault::at("labels", "a label needs a region, and the match has none");
-                    return Err(fault.help("give its tickets a `latency`, or list the regions"));
+                    let fault = Fault::at("labels", message!("label-needs-region"));
+                    return Err(fault.help(message!("label-needs-region-fix")));
                 }
                 Ok(selectors)
             }
@@ -49,7 +47,7 @@ impl AllocatorConfig {
         regions: impl Iterator<Item = &'b Name> + Clone,
     ) -> Vec<Fault> {
         let keys = self.labels.keys().filter(|key| !is_label_key(key)).map(|key| {
-            let cause = format!("a label's key is an optional domain and `/`, then {SPELLING}");
+            let cause = message!("label-key-spelling");
             Fault::at(key, cause).within("labels")
         });
         let values = queues.filter(|queue| self.serves(queue)).filter_map(|queue| {
@@ -70,9 +68,8 @@ fn fill<'a>(
         if value.is_empty() || is_label_name(&value) {
             return Ok((key.clone(), value));
         }
-        let fault =
-            Fault::at(key, format!("`{value}` cannot be a Kubernetes label, which is {SPELLING}"));
-        Err(fault.help("rename the queue or region, or change the label").within("labels"))
+        let fault = Fault::at(key, message!("label-value-spelling", value));
+        Err(fault.help(message!("label-value-spelling-fix")).within("labels"))
     });
     filled.collect()
 }

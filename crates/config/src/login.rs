@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
-use evenmatch_terms::{Fault, Name, Span};
+use evenmatch_terms::{Fault, Name, Span, message};
 use ipnet::IpNet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::service::{between, not_zero, variable_name, web_address};
+use crate::translations::MESSAGES;
 
 const MAX_ISSUERS: usize = 16;
 const MAX_PROVIDER_CHARS: usize = 32;
@@ -117,11 +118,12 @@ impl LoginConfig {
             not_zero("refresh_lifetime", self.refresh_lifetime),
             between("attempts_per_minute", self.attempts_per_minute, 1, 10_000_000),
             between("new_guests_per_hour", self.new_guests_per_hour, 1, 10_000_000),
-            (self.issuers.len() > MAX_ISSUERS)
-                .then(|| Fault::at("issuers", format!("at most {MAX_ISSUERS}"))),
+            (self.issuers.len() > MAX_ISSUERS).then(|| {
+                Fault::at("issuers", message!("too-many-issuers", max_issuers = MAX_ISSUERS))
+            }),
         ];
         for (place, text) in self.trusted_proxies.iter().enumerate() {
-            let fault = || Fault::at(place, "must be an IP address, or a range such as 10.0.0.0/8");
+            let fault = || Fault::at(place, message!("not-an-ip-range"));
             faults.push(range(text).is_none().then(|| fault().within("trusted_proxies")));
         }
         let steam = self.steam.iter().flat_map(SteamLogin::check);
@@ -137,7 +139,7 @@ impl LoginConfig {
 impl SteamLogin {
     fn check(&self) -> impl Iterator<Item = Fault> + use<> {
         let faults = [
-            (self.app_id == 0).then(|| Fault::at("app_id", "give the game's App ID")),
+            (self.app_id == 0).then(|| Fault::at("app_id", message!("steam-app-id"))),
             required("identity", &self.identity),
             variable_name("key_env", &self.key_env),
             secure_address("url", &self.url),
@@ -150,7 +152,9 @@ impl IssuerLogin {
     fn check(&self) -> impl Iterator<Item = Fault> + use<> {
         let keys = match &self.jwks_url {
             Some(url) => secure_address("jwks_url", url),
-            None => secure_address("issuer", &self.issuer).map(|it| it.help("or add `jwks_url`")),
+            None => {
+                secure_address("issuer", &self.issuer).map(|it| it.help(message!("issuer-fix")))
+            }
         };
         [required("issuer", &self.issuer).or(keys), required("audience", &self.audience)]
             .into_iter()
@@ -162,9 +166,12 @@ impl IssuerLogin {
 fn check_provider_name(name: &str) -> Option<Fault> {
     let is_plain = name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
     if ["guest", "steam"].contains(&name) {
-        Some(Fault::new("this name is taken by a built-in provider"))
+        Some(Fault::new(message!("provider-name-taken")))
     } else if !is_plain || name.len() > MAX_PROVIDER_CHARS {
-        Some(Fault::new(format!("a name is at most {MAX_PROVIDER_CHARS} of a-z, 0-9 and -")))
+        Some(Fault::new(message!(
+            "provider-name-spelling",
+            max_provider_chars = MAX_PROVIDER_CHARS
+        )))
     } else {
         None
     }
@@ -180,12 +187,11 @@ pub fn secure_address(key: &str, url: &str) -> Option<Fault> {
         ["localhost", "127.0.0.1", "[::1]"].contains(&host)
     };
     let is_secure = url.strip_prefix("http://").is_none_or(is_local);
-    web_address(key, url)
-        .or_else(|| (!is_secure).then(|| Fault::at(key, "must start with https://")))
+    web_address(key, url).or_else(|| (!is_secure).then(|| Fault::at(key, message!("not-https"))))
 }
 
 fn required(key: &str, text: &str) -> Option<Fault> {
-    text.is_empty().then(|| Fault::at(key, "must be given"))
+    text.is_empty().then(|| Fault::at(key, message!("must-be-given")))
 }
 
 fn range(text: &str) -> Option<IpNet> {

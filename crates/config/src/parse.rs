@@ -5,32 +5,55 @@
 
 use std::sync::Arc;
 
-use evenmatch_terms::Fault;
+use evenmatch_terms::{Fault, message};
 use serde::Deserialize;
 
-use crate::config::Origin;
 use crate::document::Document;
-use crate::{Config, ConfigError, Finding, Level, MAX_CONFIG_BYTES, wording};
+use crate::origin::Origin;
+use crate::translations::MESSAGES;
+use crate::{Config, ConfigError, Finding, Level, toml_errors};
+
+/// The text of the config that is used when none is given.
+pub const BUILT_IN: &str = include_str!("../genres/built-in.toml");
+
+/// The most bytes in a config.
+pub const MAX_CONFIG_BYTES: usize = 1 << 20;
 
 const MOST_FAULTS: usize = 30;
 
-pub(crate) fn parse(origin: &Arc<Origin>) -> Result<Config, ConfigError> {
+impl Config {
+    /// Parses and checks TOML, and reports every fault at once. `name` stands for it in messages.
+    ///
+    /// Afterwards `ladders` holds every ladder that a queue rates on, listed or not.
+    pub fn parse(text: &str, name: &str) -> Result<Self, ConfigError> {
+        let origin = Arc::new(Origin { name: name.into(), text: text.into(), ..Origin::default() });
+        parse(&origin)
+    }
+
+    /// The config that is used when none is given: 1v1, 5v5 and 5v5 with roles.
+    pub fn built_in() -> Self {
+        Self::parse(BUILT_IN, "the built-in config").expect("a test parses the built-in config")
+    }
+}
+
+fn parse(origin: &Arc<Origin>) -> Result<Config, ConfigError> {
     let mut document = read(origin).map_err(ConfigError::new)?;
     let error = |fault, span| Finding::new(Level::Error, fault, span, origin);
     let mut findings = Vec::new();
     // The places where a setting was taken out, so that what is left may mislead.
     let mut gaps: Vec<Vec<String>> = Vec::new();
     let mut config = loop {
-        let refusal = match Config::deserialize(document.deserializer()) {
+        let serde_error = match Config::deserialize(document.deserializer()) {
             Ok(config) => break config,
-            Err(refusal) => refusal,
+            Err(serde_error) => serde_error,
         };
-        let path = refusal.span().and_then(|span| document.path_at(&span)).unwrap_or_default();
-        let (mut fault, meant) = wording::explain(refusal.message(), &path, document.get(&path));
+        let path = serde_error.span().and_then(|span| document.path_at(&span)).unwrap_or_default();
+        let (mut fault, meant) =
+            toml_errors::explain(serde_error.message(), &path, document.get(&path));
         let follows_a_gap = !path.is_empty() && gaps.iter().any(|gap| gap.starts_with(&path));
         if !follows_a_gap {
             fault.path.clone_from(&path);
-            findings.push(error(fault, refusal.span()));
+            findings.push(error(fault, serde_error.span()));
         }
         if findings.len() >= MOST_FAULTS || document.remove(&path, meant.as_deref()).is_none() {
             return Err(ConfigError::new(findings));
@@ -55,24 +78,27 @@ pub(crate) fn parse(origin: &Arc<Origin>) -> Result<Config, ConfigError> {
 fn read(origin: &Arc<Origin>) -> Result<Document<'_>, Vec<Finding>> {
     let error = |fault, span| Finding::new(Level::Error, fault, span, origin);
     if origin.text.len() > MAX_CONFIG_BYTES {
-        let fault = Fault::new(format!("a config has at most {MAX_CONFIG_BYTES} bytes"));
+        let fault = Fault::new(message!("config-too-long", max_config_bytes = MAX_CONFIG_BYTES));
         return Err(vec![error(fault, None)]);
     }
     match Document::parse(&origin.text) {
         Ok(document) if document.is_empty() => Err(vec![error(
-            Fault::new("the config is empty").help("`evenmatch init` writes one"),
+            Fault::new(message!("config-empty")).help(message!("config-empty-fix")),
             None,
         )]),
         Ok(document) => Ok(document),
-        Err(refusals) => {
-            let found = refusals.iter().take(MOST_FAULTS).map(|refusal| {
-                let span = refusal.span().unwrap_or_default();
+        Err(errors) => {
+            let found = errors.iter().take(MOST_FAULTS).map(|syntax_error| {
+                let span = syntax_error.span().unwrap_or_default();
                 let line = line_at(&origin.text, span.start);
                 let text = origin.text.get(span).unwrap_or_default();
-                error(wording::explain_syntax(refusal.message(), text, line), refusal.span())
+                error(
+                    toml_errors::explain_syntax(syntax_error.message(), text, line),
+                    syntax_error.span(),
+                )
             });
             let mut findings: Vec<_> = found.collect();
-            // One slip upsets the parser several times.
+            // One typo upsets the parser several times.
             findings.sort_by_key(Finding::line);
             findings.dedup_by_key(|finding| finding.line());
             Err(findings)

@@ -6,9 +6,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use evenmatch_matcher::Value;
-use evenmatch_terms::{Fault, Name, Span};
+use evenmatch_terms::{Fault, Name, Span, message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::translations::MESSAGES;
 
 /// Limits, retention and what players may see.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -194,9 +196,9 @@ impl ServerConfig {
         let origins = self.allowed_origins.iter().enumerate().map(|(place, origin)| {
             let is_bare = host_and_path(origin).is_some_and(|rest| !rest.contains('/'));
             (!is_bare).then(|| {
-                Fault::at(place, "an origin is a scheme and a host, with no path")
+                Fault::at(place, message!("origin-has-path"))
                     .within("allowed_origins")
-                    .help("write it like \"https://play.example.com\"")
+                    .help(message!("origin-has-path-fix"))
             })
         });
         counts.chain(spans).chain(origins).flatten().collect()
@@ -211,7 +213,7 @@ impl WebhookConfig {
             web_address("url", &self.url),
             variable_name("secret_env", &self.secret_env),
             request_timeout(self.timeout),
-            (retries > 50).then(|| Fault::at("retry_after", "at most 50 pauses")),
+            (retries > 50).then(|| Fault::at("retry_after", message!("too-many-retries"))),
         ]
         .into_iter()
         .flatten()
@@ -239,18 +241,21 @@ impl AllocatorConfig {
             self.secret_env.as_ref().and_then(|name| variable_name("secret_env", name)),
         ];
         if calls_out && self.url.is_none() && self.region_urls.is_empty() {
-            faults.push(Some(Fault::at("kind", "there is no address to call").help("add `url`")));
+            faults.push(Some(
+                Fault::at("kind", message!("allocator-no-address"))
+                    .help(message!("allocator-no-address-fix")),
+            ));
         }
         if self.kind == AllocatorKind::None && self.url.is_some() {
-            let fault = Fault::at("url", "this address is never called");
-            faults.push(Some(fault.help("add kind = \"webhook\" or kind = \"agones\"")));
+            let fault = Fault::at("url", message!("allocator-unused-address"));
+            faults.push(Some(fault.help(message!("allocator-unused-address-fix"))));
         }
         for (region, url) in &self.region_urls {
             faults.push(web_address(region, url).map(|fault| fault.within("region_urls")));
         }
         for (place, queue) in self.queues.iter().enumerate() {
             if !queues.clone().any(|known| known == queue) {
-                let fault = Fault::at(place, format!("there is no queue `{queue}`"));
+                let fault = Fault::at(place, message!("no-such-queue", queue));
                 let known = queues.clone().map(Name::as_str);
                 faults.push(Some(fault.suggest(queue, known).within("queues")));
             }
@@ -265,16 +270,17 @@ impl AllocatorConfig {
 
 pub(crate) fn between(key: &str, number: u32, least: u32, most: u32) -> Option<Fault> {
     (!(least..=most).contains(&number))
-        .then(|| Fault::at(key, format!("must be from {least} to {most}")))
+        .then(|| Fault::at(key, message!("must-be-from", least, most)))
 }
 
 pub(crate) fn not_zero(key: &str, span: Span) -> Option<Fault> {
-    (span == Span::ZERO).then(|| Fault::at(key, "must be longer than 0s"))
+    (span == Span::ZERO).then(|| Fault::at(key, message!("must-not-be-zero")))
 }
 
 fn request_timeout(timeout: Span) -> Option<Fault> {
-    not_zero("timeout", timeout)
-        .or_else(|| (timeout > Span::from_secs(600)).then(|| Fault::at("timeout", "at most 10m")))
+    not_zero("timeout", timeout).or_else(|| {
+        (timeout > Span::from_secs(600)).then(|| Fault::at("timeout", message!("timeout-too-long")))
+    })
 }
 
 fn host_and_path(url: &str) -> Option<&str> {
@@ -285,11 +291,10 @@ fn host_and_path(url: &str) -> Option<&str> {
 
 pub(crate) fn web_address(key: &str, url: &str) -> Option<Fault> {
     let Some(rest) = host_and_path(url) else {
-        return Some(Fault::at(key, "must be an address that starts with https:// or http://"));
+        return Some(Fault::at(key, message!("not-a-web-address")));
     };
     rest.split('/').next().is_some_and(|host| host.contains('@')).then(|| {
-        Fault::at(key, "a config is stored and shown, so its addresses cannot hold a password")
-            .help("check each request's signature instead")
+        Fault::at(key, message!("address-has-password")).help(message!("address-has-password-fix"))
     })
 }
 
@@ -297,7 +302,6 @@ pub(crate) fn variable_name(key: &str, name: &str) -> Option<Fault> {
     let is_name = !name.is_empty()
         && !name.starts_with("whsec_")
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    (!is_name).then(|| {
-        Fault::at(key, "must name an environment variable").help("put the secret in that variable")
-    })
+    (!is_name)
+        .then(|| Fault::at(key, message!("not-a-variable")).help(message!("not-a-variable-fix")))
 }

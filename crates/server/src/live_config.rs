@@ -34,7 +34,13 @@ pub(crate) struct Preview {
     /// How many waiting tickets no longer fit, and would end.
     pub(crate) ended_tickets: u64,
     /// What going back would not undo. If there is any, the change must be confirmed.
-    pub(crate) irreversible: Vec<String>,
+    #[serde(serialize_with = "as_sentences")]
+    #[schemars(with = "Vec<String>")]
+    pub(crate) irreversible: Vec<Fault>,
+}
+
+fn as_sentences<S: serde::Serializer>(faults: &[Fault], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(faults.iter().map(Fault::to_string))
 }
 
 /// Who asks for a change, and on what terms.
@@ -84,8 +90,7 @@ impl App {
             preview.findings.extend(new.review(GAMES_PER_WEEK));
             preview.notes = Some(patch_notes(&old, &new, language));
             preview.ended_tickets = configs::count_misfits(db, &old, &new)?;
-            preview.irreversible =
-                old.irreversible_changes(&new).iter().map(Fault::to_string).collect();
+            preview.irreversible = old.irreversible_changes(&new);
             Ok(preview)
         });
         Ok(preview.await?)

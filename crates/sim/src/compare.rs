@@ -2,7 +2,7 @@
 
 use evenmatch_config::Config;
 use evenmatch_telemetry::view::Language;
-use evenmatch_terms::Fault;
+use evenmatch_terms::{Fault, say};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ use crate::population::Results;
 use crate::sample::Sample;
 use crate::scenario::{Progress, Scenario, party_sizes};
 use crate::simulation::{Simulation, run_all};
+use crate::translations::MESSAGES;
 
 const MOST_RUNS: u32 = 100;
 
@@ -131,17 +132,17 @@ impl Difference {
         let signed = |value| signed(figure.unit, value, language);
         let (low, high) = (signed(self.interval.0), signed(self.interval.1));
         let verdict = match self.verdict {
-            Verdict::Better => language.pick("better", "개선"),
-            Verdict::Worse => language.pick("worse", "악화"),
-            Verdict::Unclear => language.pick("unclear", "불확실"),
-            Verdict::Same => language.pick("same", "동일"),
+            Verdict::Better => say!(language, "better"),
+            Verdict::Worse => say!(language, "worse"),
+            Verdict::Unclear => say!(language, "unclear"),
+            Verdict::Same => say!(language, "same"),
         };
         Some([
             figure.label(language).into(),
             show(self.first),
             show(self.second),
             signed(self.change),
-            language.pick(format!("{low} to {high}"), format!("{low} ~ {high}")),
+            say!(language, "interval", low, high),
             verdict.into(),
         ])
     }

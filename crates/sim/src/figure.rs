@@ -2,8 +2,10 @@
 
 use evenmatch_telemetry::view::{Language, Unit};
 use evenmatch_telemetry::{Figures, QueueReport};
+use evenmatch_terms::MessageId;
 
 use crate::simulation::Simulation;
+use crate::translations::MESSAGES;
 use crate::world::Truth;
 
 /// One headline figure of a simulation.
@@ -14,7 +16,7 @@ pub struct Figure {
     /// What it measures.
     pub unit: Unit,
     pub(crate) more_is_better: bool,
-    labels: (&'static str, &'static str),
+    label: MessageId,
     source: Source,
 }
 
@@ -34,109 +36,109 @@ impl Figure {
         Self::high(
             "matches",
             Unit::Count,
-            ("Matches", "매치 수"),
+            MessageId("figure-matches"),
             Report(|all| Some(all.matches as f64)),
         ),
         Self::low(
             "wait_p50",
             Unit::Seconds,
-            ("Wait p50", "대기 p50"),
+            MessageId("figure-wait-p50"),
             Report(|all| Some(all.wait?.p50)),
         ),
         Self::low(
             "wait_p90",
             Unit::Seconds,
-            ("Wait p90", "대기 p90"),
+            MessageId("figure-wait-p90"),
             Report(|all| Some(all.wait?.p90)),
         ),
         Self::low(
             "unmatched_share",
             Unit::Share,
-            ("Never matched", "매칭 실패"),
+            MessageId("figure-unmatched-share"),
             Report(|all| Some(all.wait?.unmatched_share)),
         ),
         Self::low(
             "spread_mean",
             Unit::Points,
-            ("Mean spread", "평균 레이팅 범위"),
+            MessageId("figure-spread-mean"),
             Report(|all| all.spread_mean),
         ),
         Self::high(
             "quality_p50",
             Unit::Quality,
-            ("Quality p50", "품질 p50"),
+            MessageId("figure-quality-p50"),
             Report(|all| Some(all.quality?.p50)),
         ),
         Self::high(
             "quality_p10",
             Unit::Quality,
-            ("Quality p10", "품질 p10"),
+            MessageId("figure-quality-p10"),
             Report(|all| Some(all.quality?.p10)),
         ),
         Self::high(
             "even_share",
             Unit::Share,
-            ("Within 45–55%", "승률 45–55% 매치"),
+            MessageId("figure-even-share"),
             Report(|all| all.even_share),
         ),
         Self::high(
             "expected_even_share",
             Unit::Share,
-            ("Expected truly even", "실제 대등 예상"),
+            MessageId("figure-expected-even-share"),
             Report(|all| all.expected_even_share),
         ),
         Self::low(
             "true_team_gap",
             Unit::Points,
-            ("True team gap", "실제 팀 격차"),
+            MessageId("figure-true-team-gap"),
             Contest(|truth| truth.team_gap),
         ),
         Self::low(
             "true_lopsided_share",
             Unit::Share,
-            ("Truly lopsided", "실제로 기운 매치"),
+            MessageId("figure-true-lopsided-share"),
             Contest(|truth| truth.lopsided_share),
         ),
         Self::low(
             "rating_error",
             Unit::Points,
-            ("Rating error", "레이팅 오차"),
+            MessageId("figure-rating-error"),
             Contest(|truth| truth.rating_error),
         ),
         Self::low(
             "left_after_bad_run",
             Unit::Count,
-            ("Left after a bad run", "기운 매치 후 이탈"),
+            MessageId("figure-left-after-bad-run"),
             Contest(|truth| truth.left_after_bad_run as f64),
         ),
         Self::low(
             "failed_ready_checks",
             Unit::Count,
-            ("Failed ready checks", "수락 확인 실패"),
+            MessageId("figure-failed-ready-checks"),
             Count(|truth| truth.failed_ready_checks),
         ),
         Self::low(
             "left_on_cooldown",
             Unit::Count,
-            ("Stopped by a cooldown", "대기 제한으로 중단"),
+            MessageId("figure-left-on-cooldown"),
             Count(|truth| truth.left_on_cooldown),
         ),
         Self::low(
             "refused",
             Unit::Count,
-            ("Tickets refused", "거부된 티켓"),
+            MessageId("figure-refused"),
             Count(|truth| truth.refused),
         ),
         Self::low(
             "players_split",
             Unit::Count,
-            ("Players who split up", "파티를 나눈 플레이어"),
+            MessageId("figure-players-split"),
             Count(|truth| truth.players_split),
         ),
         Self::low(
             "players_turned_away",
             Unit::Count,
-            ("Players turned away", "거부되어 떠난 플레이어"),
+            MessageId("figure-players-turned-away"),
             Count(|truth| truth.players_turned_away),
         ),
     ];
@@ -163,25 +165,15 @@ impl Figure {
 
     /// What it is called.
     pub fn label(&self, language: Language) -> &'static str {
-        language.pick(self.labels.0, self.labels.1)
+        MESSAGES.text(language, self.label)
     }
 
-    const fn low(
-        key: &'static str,
-        unit: Unit,
-        labels: (&'static str, &'static str),
-        source: Source,
-    ) -> Self {
-        Self { key, unit, more_is_better: false, labels, source }
+    const fn low(key: &'static str, unit: Unit, label: MessageId, source: Source) -> Self {
+        Self { key, unit, more_is_better: false, label, source }
     }
 
-    const fn high(
-        key: &'static str,
-        unit: Unit,
-        labels: (&'static str, &'static str),
-        source: Source,
-    ) -> Self {
-        Self { more_is_better: true, ..Self::low(key, unit, labels, source) }
+    const fn high(key: &'static str, unit: Unit, label: MessageId, source: Source) -> Self {
+        Self { more_is_better: true, ..Self::low(key, unit, label, source) }
     }
 }
 

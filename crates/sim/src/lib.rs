@@ -26,6 +26,7 @@ mod scenario;
 mod service;
 mod simulation;
 mod sweep;
+mod translations;
 mod world;
 
 pub use compare::{Comparison, Difference, Verdict};

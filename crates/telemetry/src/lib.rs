@@ -10,6 +10,7 @@ mod fact;
 mod fold;
 mod report;
 mod settings;
+mod translations;
 pub mod view;
 
 pub use alerts::{

@@ -19,14 +19,6 @@ pub enum Language {
 }
 
 impl Language {
-    /// The one of the two that is in this language.
-    pub fn pick<T>(self, english: T, korean: T) -> T {
-        match self {
-            Self::English => english,
-            Self::Korean => korean,
-        }
-    }
-
     /// `en` or `ko`.
     pub fn code(self) -> &'static str {
         match self {

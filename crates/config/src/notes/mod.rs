@@ -1,18 +1,21 @@
 //! Patch notes: the difference between two configs, in words that players can read.
 
 mod phrase;
+mod settings;
 
 use std::collections::BTreeSet;
 use std::fmt;
 
-use evenmatch_terms::Language;
-use phrase::Phrase;
+use evenmatch_terms::{Language, say};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use self::phrase::Phrase;
+use self::settings::Kind;
 use crate::Config;
 use crate::config::team_sizes;
+use crate::translations::MESSAGES;
 
 /// What changed between two configs. Its text is Markdown, and leaves out `unseen`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -51,22 +54,22 @@ pub struct Section {
 /// # Ok::<(), evenmatch_config::ConfigError>(())
 /// ```
 pub fn patch_notes(old: &Config, new: &Config, language: Language) -> PatchNotes {
-    let pick = |english, korean| language.pick(english, korean);
-    let (before, mut after) = (settings(old), settings(new));
+    let (before, mut after) = (as_tree(old), as_tree(new));
     let mut sections = Vec::new();
-    for (table, title) in [("queues", pick("Queue", "대기열")), ("ladders", pick("Ladder", "래더"))]
+    for (table, title) in
+        [("queues", say!(language, "section-queue")), ("ladders", say!(language, "section-ladder"))]
     {
         for name in keys(&before[table], &after[table]) {
             let notes = match (&before[table][&name], &mut after[table][&name]) {
                 (Value::Null, added) => {
                     *added = Value::Null;
-                    vec![opening(new, table, &name, language)]
+                    vec![note_on_new(new, table, &name, language)]
                 }
                 (was, removed @ Value::Null) => {
                     removed.clone_from(was);
-                    vec![pick("Closed.", "종료되었습니다.").into()]
+                    vec![say!(language, "section-closed").into()]
                 }
-                (was, is) => tell(table, was, is, language),
+                (was, is) => notes_on(table, was, is, language),
             };
             if !notes.is_empty() {
                 sections.push(Section { title: format!("{title}: {name}"), notes });
@@ -79,7 +82,7 @@ pub fn patch_notes(old: &Config, new: &Config, language: Language) -> PatchNotes
 }
 
 /// The settings as a tree, with what a key's absence means spelt out, and lists keyed by name.
-fn settings(config: &Config) -> Value {
+fn as_tree(config: &Config) -> Value {
     let mut tree = json!(config);
     for name in config.queues.keys() {
         let queue = &mut tree["queues"][name.as_str()];
@@ -102,41 +105,42 @@ fn key_by_name(list: &mut Value, merge: impl Fn(Vec<Value>) -> Value) {
     *list = names.map(|name| (name.to_owned(), merge(named(name)))).collect::<Map<_, _>>().into();
 }
 
-fn opening(config: &Config, table: &str, name: &str, language: Language) -> String {
+fn note_on_new(config: &Config, table: &str, name: &str, language: Language) -> String {
     let sizes = config.queues.get(name).filter(|_| table == "queues").map(team_sizes);
-    match (sizes.as_deref(), language) {
-        (None | Some([]), _) => language.pick("New.", "새로 열렸습니다.").into(),
-        (Some([a, b]), Language::Korean) => format!("새로 열렸습니다 ({a}대{b})."),
-        (Some(sizes), Language::Korean) => {
-            format!("새로 열렸습니다 ({}팀, {}명).", sizes.len(), sizes.iter().sum::<usize>())
-        }
-        (Some([size]), _) => format!("New, for a team of {size}."),
-        (Some([a, b]), _) => format!("New, for {a}v{b}."),
-        (Some(sizes), _) => {
-            format!("New, for {} players in {} teams.", sizes.iter().sum::<usize>(), sizes.len())
-        }
+    match sizes.as_deref() {
+        None | Some([]) => say!(language, "new").into(),
+        Some([size]) => say!(language, "new-for-one-team", size),
+        Some([one, other]) => say!(language, "new-for-two-teams", one, other),
+        Some(sizes) => say!(
+            language,
+            "new-for-many-teams",
+            players = sizes.iter().sum::<usize>(),
+            teams = sizes.len()
+        ),
     }
 }
 
-/// The notes of one queue or ladder. Each change that is told is undone in `new`, so that only
-/// the untold remain.
-fn tell(table: &str, old: &Value, new: &mut Value, language: Language) -> Vec<String> {
-    let (mut notes, mut told) = (Vec::new(), Vec::<Vec<String>>::new());
+/// The notes of one queue or ladder. Each change that gets a note is undone in `new`, so that
+/// only the others remain.
+fn notes_on(table: &str, old: &Value, new: &mut Value, language: Language) -> Vec<String> {
+    let (mut notes, mut noted) = (Vec::new(), Vec::<Vec<String>>::new());
     for phrase in Phrase::all(language) {
         let Some(key) = phrase.key.strip_prefix(table).and_then(|key| key.strip_prefix('.')) else {
             continue;
         };
         for (name, path) in places(key, old, new) {
             let [was, is] = [old, &*new].map(|tree| path.iter().fold(tree, |tree, key| &tree[key]));
-            if told.iter().any(|feature| path.starts_with(feature)) {
+            if noted.iter().any(|feature| path.starts_with(feature)) {
                 notes.extend(phrase.stated(&name, is));
-            } else if was != is && !(phrase.kind == "switch" && was.is_object() && is.is_object()) {
+            } else if was != is
+                && !(phrase.kind == Kind::Switch && was.is_object() && is.is_object())
+            {
                 notes.push(phrase.changed(&name, was, is));
-                told.push(path);
+                noted.push(path);
             }
         }
     }
-    for path in told {
+    for path in noted {
         let was = path.iter().fold(old, |tree, key| &tree[key]);
         path.iter().fold(&mut *new, |tree, key| &mut tree[key]).clone_from(was);
     }
@@ -172,10 +176,7 @@ fn differences(old: &Value, new: &Value, path: &mut Vec<String>, found: &mut Vec
 impl fmt::Display for PatchNotes {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.sections.is_empty() {
-            return out.write_str(
-                self.language
-                    .pick("Nothing changes for players.", "플레이어에게 달라지는 점은 없습니다."),
-            );
+            return out.write_str(say!(self.language, "no-notes"));
         }
         let section =
             |Section { title, notes }: &Section| format!("## {title}\n\n- {}", notes.join("\n- "));

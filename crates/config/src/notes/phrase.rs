@@ -1,92 +1,76 @@
 //! One setting, and its values, in words.
 
-use evenmatch_terms::Span;
+use evenmatch_terms::{Language, MessageId, Span, say};
 use serde_json::Value;
 
-use super::Language;
+use super::settings::{CHOICES, Kind, SETTINGS};
+use crate::translations::MESSAGES;
 
-/// A line of `phrases.txt`.
+/// Writes the sentences about one setting.
 #[derive(Clone, Copy)]
 pub(super) struct Phrase {
     pub(super) key: &'static str,
-    pub(super) kind: &'static str,
-    label: &'static str,
+    pub(super) kind: Kind,
+    label: MessageId,
     language: Language,
 }
 
 impl Phrase {
     pub(super) fn all(language: Language) -> impl Iterator<Item = Self> {
-        let lines = include_str!("phrases.txt").lines().filter(|line| !line.starts_with('#'));
-        lines.filter_map(move |line| {
-            let [key, kind, english, korean] =
-                line.split(" | ").collect::<Vec<_>>().try_into().ok()?;
-            Some(Self { key, kind, label: language.pick(english, korean), language })
-        })
+        SETTINGS.iter().map(move |&(key, kind, label)| Self { key, kind, label, language })
     }
 
     /// The sentence for a change. `name` is what the key's `*` stood for.
     pub(super) fn changed(self, name: &str, old: &Value, new: &Value) -> String {
-        let label = self.label.replace("{}", name);
-        let pick = |english, korean| self.language.pick(english, korean);
+        let (label, language) = (self.label(name), self.language);
         let rose = new.as_f64().unwrap_or(0.0) > old.as_f64().unwrap_or(0.0);
-        match (self.kind, self.language) {
-            ("weight", Language::English) => {
-                format!(
-                    "Matchmaking now cares {} about {label}.",
-                    if rose { "more" } else { "less" }
-                )
-            }
-            ("weight", Language::Korean) => {
-                format!("{label}: 이제 {} 중요하게 고려합니다.", if rose { "더" } else { "덜" })
-            }
-            ("switch" | "rule", _) => match (old, new) {
-                (_, Value::Bool(true)) => format!("{label}: {}.", pick("now on", "사용")),
-                (_, Value::Bool(false)) => format!("{label}: {}.", pick("now off", "사용 안 함")),
-                (Value::Null, _) => format!("{label}: {}.", pick("added", "추가")),
-                (_, Value::Null) => format!("{label}: {}.", pick("removed", "삭제")),
-                _ => format!("{label}: {}.", pick("adjusted", "조정")),
+        match self.kind {
+            Kind::Weight if rose => say!(language, "weight-rose", label),
+            Kind::Weight => say!(language, "weight-fell", label),
+            Kind::Switch | Kind::Rule => match (old, new) {
+                (_, Value::Bool(true)) => say!(language, "turned-on", label),
+                (_, Value::Bool(false)) => say!(language, "turned-off", label),
+                (Value::Null, _) => say!(language, "added", label),
+                (_, Value::Null) => say!(language, "removed", label),
+                _ => say!(language, "adjusted", label),
             },
             _ => {
                 let (now, was) = (self.value(new), self.value(old));
-                let sentence = match self.language {
-                    Language::Korean => format!("{label}: {now} (이전: {was})."),
-                    _ => format!("{label}: now {now} (was {was})."),
-                };
-                sentence + self.effect(old, new)
+                let sentence = say!(language, "changed", label, now, was);
+                match self.effect(old, new) {
+                    Some(effect) => format!("{sentence} {effect}"),
+                    None => sentence,
+                }
             }
         }
     }
 
     /// The sentence for a setting of a feature that is itself new.
     pub(super) fn stated(self, name: &str, value: &Value) -> Option<String> {
-        let says_something = !matches!(self.kind, "switch" | "rule") && !value.is_null();
-        says_something
-            .then(|| format!("{}: {}.", self.label.replace("{}", name), self.value(value)))
+        let says_something = !matches!(self.kind, Kind::Switch | Kind::Rule) && !value.is_null();
+        says_something.then(|| format!("{}: {}.", self.label(name), self.value(value)))
+    }
+
+    fn label(self, name: &str) -> String {
+        MESSAGES.format(self.language, self.label, &[("name", &name)])
     }
 
     /// What players will feel, where a limit on skill only tightens or only loosens.
-    fn effect(self, old: &Value, new: &Value) -> &'static str {
+    fn effect(self, old: &Value, new: &Value) -> Option<&'static str> {
         const WAITS: [i64; 7] = [0, 10, 30, 60, 120, 300, 3600];
         let at = |limit: &Value, secs| {
             let limit = serde_json::from_value::<evenmatch_matcher::Limit>(limit.clone());
             limit.map_or(f64::INFINITY, |limit| limit.at(Span::from_secs(secs)))
         };
         let sometimes = |a, b| WAITS.iter().any(|secs| at(a, *secs) < at(b, *secs));
-        match (self.kind == "skill-limit").then(|| (sometimes(new, old), sometimes(old, new))) {
-            Some((true, false)) => self.language.pick(
-                " Expect closer matches, and somewhat longer waits.",
-                " 경기는 더 대등해지고, 대기 시간은 조금 늘 수 있습니다.",
-            ),
-            Some((false, true)) => self.language.pick(
-                " Expect shorter waits, and a wider range of skill.",
-                " 대기 시간은 줄고, 실력 차는 커질 수 있습니다.",
-            ),
-            _ => "",
+        match (self.kind == Kind::SkillLimit).then(|| (sometimes(new, old), sometimes(old, new)))? {
+            (true, false) => Some(say!(self.language, "effect-of-tighter-limit")),
+            (false, true) => Some(say!(self.language, "effect-of-looser-limit")),
+            _ => None,
         }
     }
 
     fn value(self, value: &Value) -> String {
-        let pick = |english: &str, korean: &str| self.language.pick(english, korean).to_owned();
         match value {
             Value::Number(number) => self.number(number.as_f64().unwrap_or_default()),
             Value::String(text) => self.text(text),
@@ -95,78 +79,77 @@ impl Phrase {
             Value::Array(items) if !items.is_empty() => {
                 items.iter().map(|item| self.value(item)).collect::<Vec<_>>().join(", ")
             }
-            _ if self.kind == "any-count" => pick("all", "전체"),
-            _ if self.kind == "lasting" => pick("the whole wait", "대기하는 내내"),
-            _ if self.key.contains("max") || self.key.contains("limits") => {
-                pick("unlimited", "제한 없음")
-            }
-            _ if self.key.ends_with("placement_games") => {
-                pick("as for newcomers", "신규 플레이어와 같음")
-            }
-            _ => pick("none", "없음"),
+            _ => self.unset().into(),
+        }
+    }
+
+    /// What it means to leave the setting out.
+    fn unset(self) -> &'static str {
+        let (key, language) = (self.key, self.language);
+        match self.kind {
+            Kind::ListOrAll => say!(language, "unset-all"),
+            Kind::TimeOrWholeWait => say!(language, "unset-whole-wait"),
+            _ if key.contains("max") || key.contains("limits") => say!(language, "unset-unlimited"),
+            _ if key.ends_with("placement_games") => say!(language, "unset-as-for-newcomers"),
+            _ => say!(language, "unset-none"),
         }
     }
 
     fn number(self, number: f64) -> String {
-        let (number, unit) = match self.kind {
-            "share" => (number * 100.0, "%"),
-            "percent" => (number, "%"),
-            "ms" => (number, " ms"),
-            "points" | "skill-limit" if number == 1.0 => {
-                (number, self.language.pick(" point", "점"))
-            }
-            "points" | "skill-limit" => (number, self.language.pick(" points", "점")),
-            _ => (number, ""),
-        };
-        format!("{}{unit}", (number * 100.0).round() / 100.0)
+        let (rounded, language) = (|number: f64| (number * 100.0).round() / 100.0, self.language);
+        match self.kind {
+            Kind::Share => format!("{}%", rounded(number * 100.0)),
+            Kind::Percent => format!("{}%", rounded(number)),
+            Kind::Millis => format!("{} ms", rounded(number)),
+            Kind::Points | Kind::SkillLimit => say!(language, "points", count = rounded(number)),
+            _ => rounded(number).to_string(),
+        }
     }
 
     fn text(self, text: &str) -> String {
-        let names_a_choice = !self.key.ends_with("ladder") && !self.key.ends_with("borrow_from");
-        let choice =
-            || Self::all(self.language).find(|word| word.kind == "choice" && word.key == text);
+        let choice = CHOICES.iter().find(|(value, _)| *value == text);
         match self.kind {
-            "time" | "lasting" => self.span(text),
-            "date" => text.trim_end_matches("T00:00:00Z").replace('T', " ").replace('Z', " UTC"),
-            "word" if names_a_choice => choice().map_or(text, |word| word.label).into(),
+            Kind::Time | Kind::TimeOrWholeWait => self.span(text),
+            Kind::Date => {
+                text.trim_end_matches("T00:00:00Z").replace('T', " ").replace('Z', " UTC")
+            }
+            Kind::Word => choice.map_or(text, |(_, id)| MESSAGES.text(self.language, *id)).into(),
             _ => text.into(),
         }
     }
 
+    /// One step of a limit that widens in steps.
     fn step(self, step: &Value) -> String {
         let bound = self.value(step.get("max").unwrap_or(&step["min"]));
-        match (step["after"].as_str().unwrap_or_default(), self.language) {
-            ("0s", _) => bound,
-            (after, Language::Korean) => format!("{} 뒤 {bound}", self.span(after)),
-            (after, _) => format!("{bound} after {}", self.span(after)),
+        match step["after"].as_str().unwrap_or_default() {
+            "0s" => bound,
+            after => say!(self.language, "widening-step", bound, wait = self.span(after)),
         }
     }
 
+    /// A limit that widens steadily.
     fn line(self, line: &Value) -> String {
         let [start, growth] = ["start", "per_second"].map(|key| self.value(&line[key]));
-        let cap = line.get("max").map(|max| self.value(max));
-        match (self.language, cap) {
-            (Language::Korean, Some(cap)) => format!("{start}에서 초당 {growth}씩 최대 {cap}까지"),
-            (Language::Korean, None) => format!("{start}에서 초당 {growth}씩 증가"),
-            (_, Some(cap)) => format!("{start}, widening by {growth} a second up to {cap}"),
-            (_, None) => format!("{start}, widening by {growth} a second"),
+        match line.get("max").map(|max| self.value(max)) {
+            Some(cap) => say!(self.language, "widening-capped", start, growth, cap),
+            None => say!(self.language, "widening", start, growth),
         }
     }
 
+    /// A length of time, in the largest unit that divides it.
     fn span(self, text: &str) -> String {
-        const UNITS: [(f64, &str, &str); 4] = [
-            (604_800.0, "week", "주"),
-            (86_400.0, "day", "일"),
-            (3600.0, "hour", "시간"),
-            (60.0, "minute", "분"),
-        ];
-        let secs = text.parse().map_or(0.0, Span::secs_f64);
-        let whole = UNITS.into_iter().find(|(unit, ..)| secs > 0.0 && secs % unit == 0.0);
-        let (unit, english, korean) = whole.unwrap_or((1.0, "second", "초"));
-        match (self.language, secs / unit) {
-            (Language::Korean, count) => format!("{count}{korean}"),
-            (_, 1.0) => format!("1 {english}"),
-            (_, count) => format!("{count} {english}s"),
+        let (secs, language) = (text.parse().map_or(0.0, Span::secs_f64), self.language);
+        let whole = |unit: f64| (secs > 0.0 && secs % unit == 0.0).then_some(secs / unit);
+        if let Some(count) = whole(604_800.0) {
+            say!(language, "weeks", count)
+        } else if let Some(count) = whole(86_400.0) {
+            say!(language, "days", count)
+        } else if let Some(count) = whole(3600.0) {
+            say!(language, "hours", count)
+        } else if let Some(count) = whole(60.0) {
+            say!(language, "minutes", count)
+        } else {
+            say!(language, "seconds", count = secs)
         }
     }
 }

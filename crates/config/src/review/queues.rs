@@ -2,10 +2,11 @@
 
 use evenmatch_matcher::{AttributeTest, Limit, Policy, QueueConfig, Value};
 use evenmatch_rating::ModelKind;
-use evenmatch_terms::{Name, closest};
+use evenmatch_terms::{Name, closest, message};
 
-use super::Review;
+use super::report::{Review, add, start_from};
 use crate::Level::{self, Advice, Warning};
+use crate::translations::MESSAGES;
 
 /// Up to this many teams, a match is a contest of sides and not a crowd.
 const FEW_TEAMS: usize = 4;
@@ -17,11 +18,11 @@ const INDIFFERENT: [&str; 4] = ["any", "random", "all", "*"];
 pub(super) fn review(review: &mut Review<'_>, name: &Name, queue: &QueueConfig) {
     let ladder = review.config.ladder(queue.ladder.as_ref().unwrap_or(name));
     // An unfair match matters more when ranks are at stake.
-    let stakes = if ladder.ranked { Warning } else { Advice };
+    let unfairness = if ladder.ranked { Warning } else { Advice };
     if queue.team_count() > 1 {
         review_model(review, queue, ladder.model);
-        review_fairness(review, queue, stakes);
-        review_parties(review, queue, stakes);
+        review_fairness(review, queue, unfairness);
+        review_parties(review, queue, unfairness);
         if ladder.ranked {
             review_ranked_parties(review, queue);
         }
@@ -35,57 +36,48 @@ pub(super) fn review(review: &mut Review<'_>, name: &Name, queue: &QueueConfig) 
 
 fn review_model(review: &mut Review<'_>, queue: &QueueConfig, model: ModelKind) {
     let (teams, size) = (queue.team_count(), queue.largest_team());
-    let fix = "set its ladder's `model = \"even\"`, or try each on your own history with `evenmatch compare`";
+    let fix = message!("review-model-fix");
     let (level, cause) = match model {
-        ModelKind::Elo | ModelKind::Glicko2 if size > 1 => (
-            Warning,
-            format!(
-                "the model `{model}` was made for 1v1: in teams of {size} it is slow to tell teammates apart"
-            ),
-        ),
-        ModelKind::Elo | ModelKind::Glicko2 if teams > 2 => (
-            Advice,
-            format!(
-                "the model `{model}` was made for 1v1: it takes a match of {teams} for many duels"
-            ),
-        ),
-        ModelKind::PlackettLuce | ModelKind::BradleyTerry if teams > 2 * FEW_TEAMS => (
-            Warning,
-            format!(
-                "the model `{model}` grows overconfident in matches of {teams} teams, unless it is fitted"
-            ),
-        ),
+        ModelKind::Elo | ModelKind::Glicko2 if size > 1 => {
+            (Warning, message!("review-duel-model-in-teams", model, size))
+        }
+        ModelKind::Elo | ModelKind::Glicko2 if teams > 2 => {
+            (Advice, message!("review-duel-model-in-crowds", model, teams))
+        }
+        ModelKind::PlackettLuce | ModelKind::BradleyTerry if teams > 2 * FEW_TEAMS => {
+            (Warning, message!("review-overconfident-model", model, teams))
+        }
         _ => return,
     };
-    review.say(level, "ladder", cause, fix);
+    review.report(level, "ladder", cause, fix);
 }
 
-fn review_fairness(review: &mut Review<'_>, queue: &QueueConfig, stakes: Level) {
+fn review_fairness(review: &mut Review<'_>, queue: &QueueConfig, unfairness: Level) {
     let limits = &queue.limits;
     let gap_limits = [&limits.team_gap, &limits.team_distance, &limits.win_chance];
     let limits_gap = gap_limits.iter().any(|limit| limit.is_some()) || queue.min_quality.is_some();
     let has_teams = queue.largest_team() > 1;
     if has_teams && !limits_gap && queue.team_count() <= FEW_TEAMS {
-        let cause = "there is no team gap limit, so a quiet hour can give a lopsided match";
-        let fix = "add `team_gap = [{ after = \"0s\", max = 25 }, { after = \"2m\", max = 50 }]`";
-        review.say(stakes, "limits.team_gap", cause, fix);
+        let cause = message!("review-no-team-gap");
+        let fix = add("team_gap = [{ after = \"0s\", max = 25 }, { after = \"2m\", max = 50 }]");
+        review.report(unfairness, "limits.team_gap", cause, fix);
     }
     if limits.spread.is_none() && (has_teams || !limits_gap) {
-        let cause = "there is no limit on spread, so a beginner can meet the very best";
-        review.say(stakes, "limits.spread", cause, "add `spread = 400`");
+        let cause = message!("review-no-spread");
+        review.report(unfairness, "limits.spread", cause, add("spread = 400"));
     }
     if let Some(spread) = limits.spread.as_ref().filter(|_| queue.uncertainty_window > 0.0) {
-        let cause = format!(
-            "a newcomer's match may pass the limit on spread of {}, by {} of their deviations",
-            spread.at(queue.timeout) as f32,
-            queue.uncertainty_window
+        let cause = message!(
+            "review-uncertainty-window",
+            limit = spread.at(queue.timeout) as f32,
+            deviations = queue.uncertainty_window
         );
-        let fix = "remove it: uncertain ratings already wait less for a close match";
-        review.say(stakes, "uncertainty_window", cause, fix);
+        let fix = message!("review-uncertainty-window-fix");
+        review.report(unfairness, "uncertainty_window", cause, fix);
     }
 }
 
-fn review_parties(review: &mut Review<'_>, queue: &QueueConfig, stakes: Level) {
+fn review_parties(review: &mut Review<'_>, queue: &QueueConfig, unfairness: Level) {
     let may_queue =
         |size: &usize| queue.party_sizes.is_empty() || queue.party_sizes.contains(&(*size as u32));
     let sizes: Vec<usize> = (2..=queue.largest_team()).filter(may_queue).collect();
@@ -94,17 +86,16 @@ fn review_parties(review: &mut Review<'_>, queue: &QueueConfig, stakes: Level) {
         return;
     }
     if queue.party_bonus.is_empty() {
-        let cause = "there is no party bonus, so friends who queue together will beat solo players";
+        let cause = message!("review-no-party-bonus");
         let usual = [60, 110, 140, 175].into_iter().zip(2..=queue.largest_team());
         let usual: Vec<_> = usual.map(|(bonus, size)| format!("{size} = {bonus}")).collect();
-        let fix = format!("start from `party_bonus = {{ {} }}`", usual.join(", "));
-        review.say(stakes, "party_bonus", cause, fix);
+        let fix = start_from(&format!("party_bonus = {{ {} }}", usual.join(", ")));
+        review.report(unfairness, "party_bonus", cause, fix);
     } else if let Some(pair) =
         sizes.windows(2).find(|pair| queue.bonus(pair[1]) < queue.bonus(pair[0]))
     {
-        let cause =
-            format!("a party of {} gets less of a bonus than a party of {}", pair[1], pair[0]);
-        review.say(Warning, "party_bonus", cause, "list every size: one that is left out gets 0");
+        let cause = message!("review-falling-party-bonus", larger = pair[1], smaller = pair[0]);
+        review.report(Warning, "party_bonus", cause, message!("review-falling-party-bonus-fix"));
     }
 }
 
@@ -112,8 +103,8 @@ fn review_ranked_parties(review: &mut Review<'_>, queue: &QueueConfig) {
     let listed = queue.party_sizes.iter().max().map(|size| *size as usize);
     let largest = listed.unwrap_or(queue.largest_team());
     if largest > 1 && queue.max_party_gap.is_none() && queue.party_pull < 1.0 {
-        let cause = "a party counts as its mean, so a duo of 2400 and 600 meets players of 1500";
-        review.say(Warning, "max_party_gap", cause, "add `max_party_gap = 500`");
+        let cause = message!("review-no-party-gap");
+        review.report(Warning, "max_party_gap", cause, add("max_party_gap = 500"));
     }
     let takes_solos = queue.party_sizes.is_empty() || queue.party_sizes.contains(&1);
     let mismatch = queue.limits.party_mismatch.as_ref().map(|limit| limit.at(queue.timeout));
@@ -123,9 +114,9 @@ fn review_ranked_parties(review: &mut Review<'_>, queue: &QueueConfig) {
         && queue.team_count() <= FEW_TEAMS
         && mismatch.is_none_or(|most| most >= (largest - 1) as f64)
     {
-        let cause = format!("a party of {largest} can meet a team of solo players");
-        let fix = format!("set `party_mismatch = {}` under `limits`", largest - 2);
-        review.say(Warning, "limits.party_mismatch", cause, fix);
+        let cause = message!("review-party-meets-solos", largest);
+        let fix = message!("review-party-meets-solos-fix", most = largest - 2);
+        review.report(Warning, "limits.party_mismatch", cause, fix);
     }
 }
 
@@ -136,12 +127,12 @@ fn review_short_matches(review: &mut Review<'_>, queue: &QueueConfig) {
     if !(may_be_short || queue.bots.is_some()) || queue.match_size() <= 2 {
         return;
     }
-    let cause = "one long wait starts a match with empty seats, however fast it is filling";
+    let cause = message!("review-starts-short");
     if queue.policy == Policy::Eager {
-        let fix = "use `policy = \"lookahead\"`, which weighs empty seats against the wait";
-        review.say(Advice, "policy", cause, fix);
+        let fix = message!("review-starts-short-fix");
+        review.report(Advice, "policy", cause, fix);
     } else if queue.costs.empty_seats == 0.0 {
-        review.say(Warning, "costs.empty_seats", cause, "start from `empty_seats = 6`");
+        review.report(Warning, "costs.empty_seats", cause, start_from("empty_seats = 6"));
     }
 }
 
@@ -157,14 +148,15 @@ fn review_lists(review: &mut Review<'_>, queue: &QueueConfig) {
         };
         let Some(word) = words.iter().find(is_misread) else { continue };
         let fix = match rule.rule {
-            AttributeTest::Overlap => format!("add `wildcards = [\"{word}\"]`"),
-            AttributeTest::Equal => format!("use `rule = \"overlap\", wildcards = [\"{word}\"]`"),
+            AttributeTest::Overlap => add(&format!("wildcards = [\"{word}\"]")),
+            AttributeTest::Equal => message!(
+                "fix-use",
+                setting = format!("rule = \"overlap\", wildcards = [\"{word}\"]")
+            ),
             _ => continue,
         };
-        let cause = format!(
-            "`{word}` is a value like any other here, so those who have it never join one who chose"
-        );
-        review.say(Warning, &format!("attributes.{place}.default"), cause, fix);
+        let cause = message!("review-word-is-no-wildcard", word);
+        review.report(Warning, &format!("attributes.{place}.default"), cause, fix);
     }
 }
 
@@ -178,22 +170,17 @@ fn review_widening(review: &mut Review<'_>, queue: &QueueConfig) {
         match limit {
             Some(limit @ Limit::Linear(line)) if line.max.is_none() && line.per_second > 0.0 => {
                 let reach = limit.at(timeout) as f32;
-                let cause = format!("the widening has no cap: it reaches {reach} after {timeout}");
-                review.say(
-                    Warning,
-                    &key,
-                    cause,
-                    "add `max`: past it, no match is better than this one",
-                );
+                let cause = message!("review-uncapped-widening", reach, timeout);
+                review.report(Warning, &key, cause, message!("review-uncapped-widening-fix"));
             }
             Some(Limit::Steps(steps)) => {
                 if let Some(late) = steps.iter().position(|step| step.after > timeout) {
-                    let cause = format!("tickets expire after {timeout}, before this step");
-                    review.say(
+                    let cause = message!("review-late-step", timeout);
+                    review.report(
                         Advice,
                         &format!("{key}.{late}"),
                         cause,
-                        "bring it forward, or lengthen `timeout`",
+                        message!("review-late-step-fix"),
                     );
                 }
             }
@@ -204,13 +191,13 @@ fn review_widening(review: &mut Review<'_>, queue: &QueueConfig) {
 
 fn review_costs(review: &mut Review<'_>, queue: &QueueConfig) {
     if queue.policy == Policy::Lookahead && queue.costs.wait == 0.0 {
-        let cause = "waiting is free, so tickets hold out for a perfect match until they expire";
-        review.say(Warning, "costs.wait", cause, "start from `wait = 3`");
+        let cause = message!("review-free-waiting");
+        review.report(Warning, "costs.wait", cause, start_from("wait = 3"));
     }
     let minds_roles = queue.costs.off_role > 0.0 || queue.limits.off_role.is_some();
     if queue.roles.len() > 1 && !minds_roles {
-        let cause = "a second-choice role is free, so first choices count for nothing";
-        review.say(Advice, "costs.off_role", cause, "start from `off_role = 80`");
+        let cause = message!("review-free-off-role");
+        review.report(Advice, "costs.off_role", cause, start_from("off_role = 80"));
     }
 }
 
@@ -221,8 +208,7 @@ fn review_ladder_name(review: &mut Review<'_>, queue: &QueueConfig) {
     };
     let listed = config.ladders.keys().filter(|other| config.lists_ladder(other));
     if let Some(meant) = closest(name, listed.map(Name::as_str)) {
-        let cause =
-            format!("no ladder `{name}` is listed, so it starts empty, with default settings");
-        review.say(Warning, "ladder", cause, format!("did you mean `{meant}`?"));
+        let cause = message!("review-unlisted-ladder", name);
+        review.report(Warning, "ladder", cause, message!("did-you-mean", meant));
     }
 }

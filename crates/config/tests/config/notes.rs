@@ -64,10 +64,11 @@ fn the_operators_settings_are_kept_from_players() {
 #[test]
 fn every_phrase_is_about_a_key_that_exists() {
     let schema = Config::schema().to_value().to_string();
-    let phrases = include_str!("../../src/notes/phrases.txt").lines();
-    let settings =
-        phrases.filter(|line| line.starts_with("queues.") || line.starts_with("ladders."));
-    for path in settings.filter_map(|line| line.split(' ').next()) {
+    let quoted = include_str!("../../src/notes/settings.rs").split('"');
+    let paths: Vec<_> =
+        quoted.filter(|it| it.starts_with("queues.") || it.starts_with("ladders.")).collect();
+    assert!(paths.len() > 100);
+    for path in paths {
         let exists = |key| key == "*" || schema.contains(&format!("\"{key}\":"));
         assert!(path.split('.').all(exists), "there is no {path}");
     }

@@ -5,16 +5,18 @@ mod replay;
 mod sweep;
 
 use evenmatch_telemetry::view::{self, Chart, Language, Series, Unit};
+use evenmatch_terms::say;
 use maud::{Markup, html};
 
 use self::parts::{assumptions, heading, region_note};
 use crate::compare::{Comparison, Verdict};
 use crate::simulation::Simulation;
+use crate::translations::MESSAGES;
 
 impl Simulation {
     /// The report as one HTML file that needs nothing else.
     pub fn to_html(&self, language: Language) -> String {
-        let title = format!("{} · {}", self.queue, language.pick("simulation", "시뮬레이션"));
+        let title = format!("{} · {}", self.queue, say!(language, "simulation"));
         let body = html! {
             (heading(&self.population, self.seed, language))
             (region_note(self.region.as_ref(), language))
@@ -27,45 +29,45 @@ impl Simulation {
     fn sections(&self, language: Language) -> Markup {
         html! {
             (view::report_sections(&self.report, language))
-            h2 { (language.pick("By true skill", "실제 실력 기준")) }
+            h2 { (say!(language, "by-true-skill")) }
             div.tiles { (self.truth_tiles(language)) }
         }
     }
 
     fn truth_tiles(&self, language: Language) -> Markup {
-        let (truth, say) = (&self.truth, |english, korean| language.pick(english, korean));
+        let truth = &self.truth;
         let count = |count: u64| Unit::Count.show(count as f64, language);
         let [accounts, left, unlucky, refused] =
             [truth.accounts, truth.left, truth.left_after_bad_run, truth.refused].map(count);
         let [gap, error] =
             [truth.team_gap, truth.rating_error].map(|n| Unit::Points.show(n, language));
         let lopsided = Unit::Share.show(truth.lopsided_share, language);
-        let points = say("rating points", "레이팅 점수");
+        let points = say!(language, "rating-points");
         html! {
-            (view::tile(say("True team gap", "실제 팀 격차"), gap, points))
-            (view::tile(say("Truly lopsided", "실제로 기운 매치"), lopsided, say("of matches", "전체 매치 중")))
-            (view::tile(say("Rating error", "레이팅 오차"), error, points))
+            (view::tile(say!(language, "true-team-gap"), gap, points))
+            (view::tile(say!(language, "truly-lopsided"), lopsided, say!(language, "of-matches")))
+            (view::tile(say!(language, "rating-error"), error, points))
             (view::tile(
-                say("Left after a bad run", "기운 매치 후 이탈"),
+                say!(language, "left-after-bad-run"),
                 unlucky,
-                language.pick(format!("{left} of {accounts} left in all"), format!("전체 {accounts}명 중 {left}명 이탈")),
+                say!(language, "left-in-all", left, accounts),
             ))
             (view::tile(
-                say("Failed ready checks", "수락 확인 실패"),
+                say!(language, "failed-ready-checks"),
                 count(truth.failed_ready_checks),
-                language.pick(format!("{} cooldowns", count(truth.cooldowns)), format!("대기 제한 {}회", count(truth.cooldowns))),
+                say!(language, "cooldown-count", count = count(truth.cooldowns)),
             ))
             (view::tile(
-                say("Leavers", "탈주"),
+                say!(language, "leavers"),
                 count(truth.leavers),
-                language.pick(format!("{} joined by backfill", count(truth.backfilled)), format!("충원 {}명", count(truth.backfilled))),
+                say!(language, "backfilled-count", count = count(truth.backfilled)),
             ))
             @if let Some(refusal) = &truth.refusal {
-                (view::tile(say("Tickets refused", "거부된 티켓"), refused, refusal))
+                (view::tile(say!(language, "tickets-refused"), refused, refusal))
                 (view::tile(
-                    say("Players turned away", "거부되어 떠난 플레이어"),
+                    say!(language, "players-turned-away"),
                     count(truth.players_turned_away),
-                    language.pick(format!("{} more split up", count(truth.players_split)), format!("파티를 나눈 플레이어 {}명", count(truth.players_split))),
+                    say!(language, "split-up-count", count = count(truth.players_split)),
                 ))
             }
         }
@@ -76,14 +78,9 @@ impl Comparison {
     /// The comparison as one HTML file that needs nothing else. `names` are those of the configs.
     pub fn to_html(&self, names: [&str; 2], language: Language) -> String {
         let (first, runs) = (&self.first, self.runs);
-        let title = format!("{} · {}", first.queue, language.pick("comparison", "설정 비교"));
-        let headings = [
-            names[0],
-            names[1],
-            language.pick("Change", "변화"),
-            language.pick("95% interval", "95% 신뢰 구간"),
-            "",
-        ];
+        let title = format!("{} · {}", first.queue, say!(language, "comparison"));
+        let headings =
+            [names[0], names[1], say!(language, "change"), say!(language, "95-interval"), ""];
         let body = html! {
             (heading(&first.population, first.seed, language))
             (region_note(first.region.as_ref(), language))
@@ -98,10 +95,7 @@ impl Comparison {
                 }
             } }
             p.note {
-                (language.pick(
-                    format!("Means over {runs} populations, each played under both configs. The charts show the first."),
-                    format!("모집단 {runs}개를 두 설정으로 각각 실행한 평균입니다. 차트는 첫 번째 모집단입니다."),
-                ))
+                (say!(language, "comparison-note", runs))
             }
             div.charts { @for chart in self.charts(names, language) { (chart) } }
             @for (name, run) in names.iter().zip([first, &self.second]) {
@@ -130,28 +124,12 @@ impl Comparison {
                 Chart::new(title, unit, labels().map(|name| view::band_label(name)), language);
             chart.with(series(names[0], first)).with(series(names[1], second))
         };
-        let say = |english, korean| language.pick(english, korean);
         let wait = |all: &Figures| Some(all.wait?.p90);
         let quality = |all: &Figures| Some(all.quality?.p10);
         vec![
-            chart(
-                say("Wait p90 by rating band", "레이팅 구간별 대기 p90"),
-                Unit::Seconds,
-                |q| &q.by_band,
-                wait,
-            ),
-            chart(
-                say("Quality p10 by rating band", "레이팅 구간별 품질 p10"),
-                Unit::Quality,
-                |q| &q.by_band,
-                quality,
-            ),
-            chart(
-                say("Wait p90 by hour (UTC)", "시간대별 대기 p90 (UTC)"),
-                Unit::Seconds,
-                |q| &q.by_hour,
-                wait,
-            ),
+            chart(say!(language, "wait-by-band"), Unit::Seconds, |q| &q.by_band, wait),
+            chart(say!(language, "quality-by-band"), Unit::Quality, |q| &q.by_band, quality),
+            chart(say!(language, "wait-p90-by-hour"), Unit::Seconds, |q| &q.by_hour, wait),
         ]
     }
 }

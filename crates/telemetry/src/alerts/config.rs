@@ -1,8 +1,10 @@
 //! The `[alerts]` table.
 
-use evenmatch_terms::{Fault, Name, Span};
+use evenmatch_terms::{Fault, Name, Span, message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::translations::MESSAGES;
 
 /// When the health figures are bad enough to tell someone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -141,42 +143,29 @@ impl AlertsConfig {
         let Self { band_win_rate: band, wait, top_tiers: top, placement, .. } = self;
         let between = |value: f64, low, high| low < value && value < high;
         let second = Span::from_secs(1);
+        let inside = |low: f64, high: f64| message!("must-be-between", low, high);
+        let at_least = |least: &str| message!("must-be-at-least", least);
         let rules = [
-            (self.window >= second, "window", "must be at least 1s", "\"7d\""),
-            (self.repeat >= second, "repeat", "must be at least 1s", "\"1d\""),
+            (self.window >= second, "window", at_least("1s"), "\"7d\""),
+            (self.repeat >= second, "repeat", at_least("1s"), "\"1d\""),
             (
                 (0.0..=10.0).contains(&self.standard_errors),
                 "standard_errors",
-                "must be from 0 to 10",
+                message!("must-be-from", least = 0, most = 10),
                 "3.5",
             ),
-            (
-                between(band.win_rate, 0.5, 1.0),
-                "band_win_rate.win_rate",
-                "must be between 0.5 and 1",
-                "0.55",
-            ),
-            (wait.p90 > Span::ZERO, "wait.p90", "must be longer than 0s", "\"120s\""),
-            (wait.window >= second, "wait.window", "must be at least 1s", "\"2h\""),
-            (between(top.times, 1.0, 1e3), "top_tiers.times", "must be between 1 and 1000", "1.5"),
-            (top.week >= 1, "top_tiers.week", "must be at least 1", "8"),
-            (
-                between(placement.win_rate, 0.0, 0.5),
-                "placement.win_rate",
-                "must be between 0 and 0.5",
-                "0.35",
-            ),
-            (
-                between(placement.share, 0.0, 1.0),
-                "placement.share",
-                "must be between 0 and 1",
-                "0.15",
-            ),
+            (between(band.win_rate, 0.5, 1.0), "band_win_rate.win_rate", inside(0.5, 1.0), "0.55"),
+            (wait.p90 > Span::ZERO, "wait.p90", message!("must-not-be-zero"), "\"120s\""),
+            (wait.window >= second, "wait.window", at_least("1s"), "\"2h\""),
+            (between(top.times, 1.0, 1e3), "top_tiers.times", inside(1.0, 1e3), "1.5"),
+            (top.week >= 1, "top_tiers.week", at_least("1"), "8"),
+            (between(placement.win_rate, 0.0, 0.5), "placement.win_rate", inside(0.0, 0.5), "0.35"),
+            (between(placement.share, 0.0, 1.0), "placement.share", inside(0.0, 1.0), "0.15"),
         ];
         let broken = rules.into_iter().filter(|(holds, ..)| !holds);
         broken
             .map(|(_, path, cause, default)| {
-                let fault = Fault::new(cause).help(format!("the default is {default}"));
+                let fault = Fault::new(cause).help(message!("the-default-is", default));
                 path.rsplit('.').fold(fault, Fault::within)
             })
             .collect()

@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
+use evenmatch_terms::say;
 use maud::{Markup, Render, html};
 
 use super::scale::Scale;
 use super::{Language, Unit};
+use crate::translations::MESSAGES;
 
 const WIDTH: f64 = 400.0;
 const HEIGHT: f64 = 190.0;
@@ -186,7 +188,7 @@ impl Render for Chart {
                     }
                 }
                 @if empty {
-                    p.no-data { (self.language.pick("No data yet", "아직 데이터가 없습니다")) }
+                    p.no-data { (say!(self.language, "no-data-yet")) }
                 } @else {
                     (Plot::of(self).svg())
                     @if !self.note.is_empty() { p.note { (self.note) } }

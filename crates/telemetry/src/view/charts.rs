@@ -1,8 +1,9 @@
 //! The charts of a report.
 
-use evenmatch_terms::{Span, Time};
+use evenmatch_terms::{Span, Time, say};
 
 use super::{Chart, Language, Series, Unit};
+use crate::translations::MESSAGES;
 use crate::{AfterPlacement, Figures, LadderReport, QueueReport, Slice, WinRate};
 
 /// Standard errors in half of a 95% interval.
@@ -10,21 +11,20 @@ const MARGIN_95: f64 = 1.96;
 const EVEN_RANGE: [f64; 2] = [0.45, 0.55];
 
 pub(super) fn of_queue(queue: &QueueReport, language: Language) -> Vec<Chart> {
-    let say = |english, korean| language.pick(english, korean);
     let periods = periods(queue);
     let bands = cut(&queue.by_band, band_label);
     let hours = hours(queue);
     let mut charts = vec![
-        waits(say("Wait over time", "대기 시간 추이"), &periods, language),
-        quality(say("Match quality over time", "매치 품질 추이"), &periods, language),
+        waits(say!(language, "wait-over-time"), &periods, language),
+        quality(say!(language, "match-quality-over-time"), &periods, language),
         activity(&periods, language),
-        waits(say("Wait by rating band", "레이팅 구간별 대기 시간"), &bands, language),
-        waits(say("Wait by hour (UTC)", "시간대별 대기 시간 (UTC)"), &hours, language),
+        waits(say!(language, "wait-by-rating-band"), &bands, language),
+        waits(say!(language, "wait-by-hour"), &hours, language),
         pool(queue, language),
     ];
     charts.extend(pool_by_region(queue, language));
     if queue.overall.wins.is_some() {
-        let title = say("Win rate by rating band", "레이팅 구간별 승률");
+        let title = say!(language, "win-rate-by-band");
         let wins: Vec<_> =
             bands.figures.iter().map(|band| (*band)?.wins.filter(is_enough)).collect();
         charts.push(win_rates(title, &bands.labels, &wins, language));
@@ -34,8 +34,8 @@ pub(super) fn of_queue(queue: &QueueReport, language: Language) -> Vec<Chart> {
         charts.push(parties(queue, language));
     }
     let named = [
-        (say("Wait by region", "지역별 대기 시간"), &queue.by_region),
-        (say("Wait by role", "역할별 대기 시간"), &queue.by_role),
+        (say!(language, "wait-by-region"), &queue.by_region),
+        (say!(language, "wait-by-role"), &queue.by_role),
     ];
     let named = named.into_iter().filter(|(_, slices)| slices.len() > 1);
     charts.extend(named.map(|(title, slices)| waits_by_name(title, slices, language)));
@@ -123,11 +123,16 @@ fn quality(title: &str, cut: &Cut, language: Language) -> Chart {
 }
 
 fn activity(cut: &Cut, language: Language) -> Chart {
-    let say = |english, korean| language.pick(english, korean);
-    Chart::new(say("Activity", "매치 수 추이"), Unit::Count, &cut.labels, language)
-        .with(Series::bars(say("matches", "매치"), cut.values(|all| Some(all.matches as f64))))
-        .with(Series::line(say("expired", "만료"), cut.values(|all| Some(all.expired as f64))))
-        .with(Series::line(say("cancelled", "취소"), cut.values(|all| Some(all.cancelled as f64))))
+    Chart::new(say!(language, "activity"), Unit::Count, &cut.labels, language)
+        .with(Series::bars(
+            say!(language, "series-matches"),
+            cut.values(|all| Some(all.matches as f64)),
+        ))
+        .with(Series::line(say!(language, "expired"), cut.values(|all| Some(all.expired as f64))))
+        .with(Series::line(
+            say!(language, "cancelled"),
+            cut.values(|all| Some(all.cancelled as f64)),
+        ))
 }
 
 /// A win rate from a handful of games would only stretch the axis.
@@ -144,71 +149,64 @@ fn win_rates(
     let figure = |of: fn(WinRate) -> f64| wins.iter().map(move |wins| wins.map(of));
     let margins = figure(|wins| MARGIN_95 * wins.standard_error).map(Option::unwrap_or_default);
     Chart::new(title, Unit::Share, labels, language)
-        .with(Series::bars(language.pick("actual", "실제"), figure(|w| w.actual)).margins(margins))
-        .with(Series::dots(language.pick("predicted", "예측"), figure(|wins| wins.predicted)))
+        .with(Series::bars(say!(language, "actual"), figure(|w| w.actual)).margins(margins))
+        .with(Series::dots(say!(language, "predicted"), figure(|wins| wins.predicted)))
         .base(0.5)
         .rule(0.5)
         .showing(EVEN_RANGE)
-        .note(language.pick("Whiskers are 95% intervals.", "세로선은 95% 신뢰 구간입니다."))
+        .note(say!(language, "whiskers-note"))
 }
 
 fn parties(queue: &QueueReport, language: Language) -> Chart {
     let name = |size| match size {
-        1 => language.pick("solo", "솔로").to_owned(),
-        _ => language.pick(format!("{size} players"), format!("{size}인")),
+        1 => say!(language, "solo").to_owned(),
+        _ => say!(language, "party-of", size),
     };
     let labels: Vec<_> = queue.parties.iter().map(|party| name(party.size)).collect();
     let wins: Vec<_> = queue.parties.iter().map(|party| Some(party.wins)).collect();
     let against = queue.parties.iter().map(|party| Some(party.against_solos?.actual));
-    win_rates(language.pick("Win rate by party size", "파티 규모별 승률"), &labels, &wins, language)
-        .with(Series::dots(language.pick("against solos", "솔로 팀 상대"), against))
+    win_rates(say!(language, "win-rate-by-party"), &labels, &wins, language)
+        .with(Series::dots(say!(language, "against-solos"), against))
 }
 
 fn calibration(steps: &[WinRate], language: Language) -> Chart {
     let steps: Vec<_> = steps.iter().filter(|step| is_enough(step)).collect();
     let labels = steps.iter().map(|step| Unit::Share.show(step.predicted, language));
-    let actual =
-        Series::dots(language.pick("actual", "실제"), steps.iter().map(|s| Some(s.actual)));
+    let actual = Series::dots(say!(language, "actual"), steps.iter().map(|s| Some(s.actual)));
     let predicted = steps.iter().map(|step| Some(step.predicted));
-    let title = language.pick("Prediction against result", "예측 승률과 실제 승률");
+    let title = say!(language, "prediction-against-result");
     Chart::new(title, Unit::Share, labels, language)
         .across(Unit::Share, steps.iter().map(|step| step.predicted))
         .with(actual.margins(steps.iter().map(|step| MARGIN_95 * step.standard_error)))
-        .with(Series::line(language.pick("predicted", "예측"), predicted))
-        .note(language.pick(
-            "Sound ratings put the dots on the line.",
-            "레이팅이 정확하면 점이 선 위에 놓입니다.",
-        ))
+        .with(Series::line(say!(language, "predicted"), predicted))
+        .note(say!(language, "calibration-note"))
 }
 
 fn pool(queue: &QueueReport, language: Language) -> Chart {
     let bands = queue.pool.as_ref().map_or(&[][..], |pool| &pool.by_band);
-    let title = language.pick("Pool depth by rating band", "레이팅 구간별 풀 깊이");
+    let title = say!(language, "pool-depth-by-band");
     let depths = bands.iter().map(|(_, depth)| Some(*depth));
     Chart::new(title, Unit::Count, bands.iter().map(|(band, _)| band_label(band)), language)
-        .with(Series::bars(language.pick("players within ±200", "±200 이내 플레이어"), depths))
+        .with(Series::bars(say!(language, "players-within-200"), depths))
         .rule(100.0)
-        .note(language.pick(
-            "Players who queued in the same hour and region. Under 100 is thin, over 1,000 ample.",
-            "같은 시간대와 지역에서 큐를 돌린 인원입니다. 100명 미만은 부족, 1,000명 초과는 충분합니다.",
-        ))
+        .note(say!(language, "pool-depth-note"))
 }
 
 fn pool_by_region(queue: &QueueReport, language: Language) -> Option<Chart> {
     let regions = &queue.pool.as_ref().filter(|pool| pool.by_region.len() > 1)?.by_region;
-    let title = language.pick("Pool depth by region", "지역별 풀 깊이");
+    let title = say!(language, "pool-depth-by-region");
     let depths = regions.iter().map(|(_, depth)| Some(*depth));
-    let bars = Series::bars(language.pick("players within ±200", "±200 이내 플레이어"), depths);
+    let bars = Series::bars(say!(language, "players-within-200"), depths);
     let chart = Chart::new(title, Unit::Count, regions.iter().map(|(name, _)| name), language);
     Some(chart.with(bars).rule(100.0).naming_each())
 }
 
 fn tiers(ladder: &LadderReport, language: Language) -> Chart {
     let tiers = ladder.tiers.iter();
-    let title = language.pick("Tier shares", "티어 분포");
+    let title = say!(language, "tier-shares");
     Chart::new(title, Unit::Share, tiers.clone().map(|tier| &tier.name), language)
-        .with(Series::bars(language.pick("actual", "실제"), tiers.clone().map(|t| Some(t.share))))
-        .with(Series::dots(language.pick("target", "목표"), tiers.map(|tier| Some(tier.target))))
+        .with(Series::bars(say!(language, "actual"), tiers.clone().map(|t| Some(t.share))))
+        .with(Series::dots(say!(language, "target"), tiers.map(|tier| Some(tier.target))))
         .naming_each()
 }
 
@@ -218,11 +216,8 @@ fn drift(ladder: &LadderReport, language: Language) -> Chart {
     let step = ends.map_or(0, |(first, last)| (last.0 - first.0).millis() / means.len() as i64);
     let labels = means.iter().map(|(at, _)| time_label(*at, Span::from_millis(step * 2)));
     let first = means.first().map_or(0.0, |(_, mean)| *mean);
-    Chart::new(language.pick("Mean rating", "평균 레이팅"), Unit::Points, labels, language)
-        .with(Series::line(
-            language.pick("mean", "평균"),
-            means.iter().map(|(_, mean)| Some(*mean)),
-        ))
+    Chart::new(say!(language, "mean-rating"), Unit::Points, labels, language)
+        .with(Series::line(say!(language, "mean"), means.iter().map(|(_, mean)| Some(*mean))))
         .showing([first - 10.0, first + 10.0])
 }
 
@@ -230,13 +225,10 @@ fn placement(after: &AfterPlacement, language: Language) -> Chart {
     let shares = after.by_wins.iter().map(|count| Some(*count as f64 / after.players as f64));
     let [bar, share, chance] = [after.struggling_below, after.struggling_share, after.chance_share]
         .map(|figure| Unit::Share.show(figure, language));
-    let title = language.pick("Wins in the 10 games after placement", "배치 후 10경기 승수");
+    let title = say!(language, "wins-after-placement");
     Chart::new(title, Unit::Share, 0..after.by_wins.len(), language)
-        .with(Series::bars(language.pick("players", "플레이어"), shares))
-        .note(language.pick(
-            format!("{share} won under {bar}; chance alone gives {chance}."),
-            format!("승률 {bar} 미만이 {share}이며, 우연만으로는 {chance}입니다."),
-        ))
+        .with(Series::bars(say!(language, "series-players"), shares))
+        .note(say!(language, "placement-note", share, bar, chance))
 }
 
 /// A band by its lower end, which is short enough to print under every bar.

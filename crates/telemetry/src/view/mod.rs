@@ -14,7 +14,9 @@ pub use chart::{Chart, Series};
 pub use charts::{band_label, waits_over_time};
 pub use document::document;
 pub use evenmatch_terms::Language;
-pub use sections::{alert_list, ladder_section, queue_section, report_sections, tile};
+pub use sections::{
+    alert_list, ladder_section, queue_section, report_document, report_sections, tile,
+};
 pub use unit::Unit;
 
 /// The style of everything drawn here. The page supplies the colours `--page`, `--surface`,

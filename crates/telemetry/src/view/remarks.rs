@@ -1,30 +1,25 @@
 //! The sentences of a report, which its page and its text form share.
 
-use evenmatch_terms::Time;
+use evenmatch_terms::{Time, say};
 
 use super::{Language, Unit};
+use crate::translations::MESSAGES;
 use crate::{Fit, QueueReport, Report, StillWaiting};
 
 impl Report {
     /// The period that it covers, or that it has no data.
     pub fn period_in(&self, language: Language) -> String {
         let period = match (self.from.map(moment), self.until.map(moment)) {
-            (Some(from), Some(until)) => language.pick(
-                format!("From {from} to {until} UTC."),
-                format!("기간: {from} ~ {until} UTC."),
-            ),
+            (Some(from), Some(until)) => say!(language, "period-from-until", from, until),
             (Some(from), None) => {
-                language.pick(format!("From {from} UTC."), format!("기간: {from} UTC부터."))
+                say!(language, "period-from", from)
             }
             (None, Some(until)) => {
-                language.pick(format!("Until {until} UTC."), format!("기간: {until} UTC까지."))
+                say!(language, "period-until", until)
             }
             (None, None) => String::new(),
         };
-        let no_data = language.pick(
-            "No data: no ticket was queued and no match was played in this period.",
-            "데이터 없음: 이 기간에는 티켓도 매치도 없습니다.",
-        );
+        let no_data = say!(language, "period-no-data");
         if self.has_data() { period } else { format!("{period} {no_data}").trim().into() }
     }
 }
@@ -35,23 +30,16 @@ impl QueueReport {
         let fit = self.limit_fit?;
         let [limit, spread, least, most] = [fit.limit, self.rating_spread?, fit.least, fit.most]
             .map(|points| Unit::Points.show(points, language));
-        let (english, korean) = match fit.verdict {
-            Fit::Suits => return None,
-            Fit::TooTight => (
-                "leaves the best and the worst players with almost nobody to meet",
-                "최상위와 최하위 플레이어가 만날 상대가 거의 없습니다",
-            ),
-            Fit::TooLoose => ("forbids almost no match", "거의 어떤 매치도 막지 못합니다"),
-        };
         let key = format!("queues.{}.limits.spread", self.queue);
-        Some(language.pick(
-            format!(
-                "Ratings here have a standard deviation of {spread}, so a spread limit of {limit} {english}. Set {key} between {least} and {most}."
-            ),
-            format!(
-                "이 큐의 레이팅 표준편차는 {spread}이므로 레이팅 범위 제한 {limit}에서는 {korean}. {key} 값을 {least}~{most} 사이로 설정하세요."
-            ),
-        ))
+        match fit.verdict {
+            Fit::Suits => None,
+            Fit::TooTight => {
+                Some(say!(language, "limit-too-tight", spread, limit, key, least, most))
+            }
+            Fit::TooLoose => {
+                Some(say!(language, "limit-too-loose", spread, limit, key, least, most))
+            }
+        }
     }
 }
 
@@ -60,10 +48,7 @@ impl StillWaiting {
     pub fn message_in(&self, language: Language) -> String {
         let tickets = Unit::Count.show(self.tickets as f64, language);
         let longest = Unit::Seconds.show(self.longest, language);
-        language.pick(
-            format!("Tickets still waiting: {tickets}, the longest for {longest}."),
-            format!("아직 대기 중인 티켓은 {tickets}개이며, 최장 대기 시간은 {longest}입니다."),
-        )
+        say!(language, "still-waiting", tickets, longest)
     }
 }
 

@@ -1,6 +1,8 @@
 //! How each language writes a figure.
 
-use evenmatch_terms::Language;
+use evenmatch_terms::{Language, say};
+
+use crate::translations::MESSAGES;
 
 /// What a figure measures, which decides how it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +33,7 @@ impl Unit {
     pub fn show(self, figure: f64, language: Language) -> String {
         match self {
             Self::Share => format!("{}%", trimmed(figure * 100.0, 1)),
-            Self::Seconds => format!("{}{}", trimmed(figure, 1), language.pick(" s", "초")),
+            Self::Seconds => say!(language, "seconds", seconds = trimmed(figure, 1)),
             Self::Quality => format!("{figure:.3}"),
             Self::Points => trimmed(figure, 1),
             Self::Count => grouped(figure),

@@ -6,7 +6,7 @@ use clap::Args;
 use evenmatch_engine::Recorded;
 use evenmatch_engine::observe::{self, RegionFilter};
 use evenmatch_formats::Source;
-use evenmatch_telemetry::view::{self, Language};
+use evenmatch_telemetry::view::{self};
 use evenmatch_telemetry::{Health, Period, Settings};
 use evenmatch_terms::{Fault, Name, Time};
 
@@ -67,7 +67,7 @@ impl Report {
             }
             report.keep_queue(name);
         }
-        self.presentation.show(&report, summary::of_report, page)
+        self.presentation.show(&report, summary::of_report, view::report_document)
     }
 
     /// The figures of the period, and the last moment that the export tells of.
@@ -92,9 +92,4 @@ impl Report {
         }
         Ok((health, period))
     }
-}
-
-fn page(report: &evenmatch_telemetry::Report, language: Language) -> String {
-    let title = language.pick("Health report", "매칭 상태 보고서");
-    view::document(title, &view::report_sections(report, language), language)
 }

@@ -2,25 +2,29 @@
 
 use evenmatch_board::{Group, GroupStatus, Search};
 use evenmatch_store::board;
+use evenmatch_terms::say;
 use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Page;
-use super::parts::{Tone, address, cards, cells, moment, more, pill};
+use super::labels::{Tone, moment, pill};
+use super::links::address;
+use super::tables::{Column, cards, cells, more};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use crate::http::Answer;
 
 const PAGE: usize = 50;
 
 #[derive(Deserialize)]
-struct Choice {
+struct Query {
     #[serde(default)]
     text: String,
     before: Option<u64>,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let Choice { text, before } = visit.query()?;
+    let Query { text, before } = visit.query()?;
     let mut search = Search::default();
     (search.text, search.include_full) = (text.clone(), true);
     let found =
@@ -28,30 +32,36 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
     let next = found
         .next
         .map(|before| address("board", &[("text", &text), ("before", &before.to_string())]));
-    let headings = visit.language.pick(
-        ["Activity", "Title", "Status", ">Seats", "Wanted", "Members", ">Applicants", "Expires"],
-        ["활동", "제목", "상태", ">인원", "구하는 역할", "파티원", ">지원자", "만료 시각"],
-    );
+    let columns = [
+        Column::text(say!(visit.language, "activity")),
+        Column::text(say!(visit.language, "title")),
+        Column::text(say!(visit.language, "status")),
+        Column::number(say!(visit.language, "seats")),
+        Column::text(say!(visit.language, "wanted")),
+        Column::text(say!(visit.language, "members")),
+        Column::number(say!(visit.language, "applicants")),
+        Column::text(say!(visit.language, "expires")),
+    ];
     let rows = found.groups.iter().map(|group| row(&visit, group));
     let controls = html! {
         form.search action="/console/board" {
-            @let label = visit.say("Search", "검색");
+            @let label = say!(visit.language, "search");
             input type="search" name="text" value=(text) placeholder=(label) aria-label=(label);
         }
     };
     let body = html! {
-        (cards(&headings, rows, visit.say("No group is looking for players.", "모집 중인 파티가 없습니다.")))
+        (cards(&columns, rows, say!(visit.language, "board-empty")))
         (more(&visit, next))
     };
-    Ok(Page::new(visit.say("Group board", "파티 모집"), body).with_controls(controls).live())
+    Ok(Page::new(say!(visit.language, "group-board"), body).with_controls(controls).live())
 }
 
 fn row(visit: &Visit, group: &Group) -> Vec<Markup> {
     let status = match group.status {
-        GroupStatus::Open => pill(Tone::Good, visit.say("open", "모집 중")),
-        GroupStatus::Full => pill(Tone::Plain, visit.say("full", "모집 완료")),
-        GroupStatus::Queued => pill(Tone::Pending, visit.say("queued", "매칭 중")),
-        _ => pill(Tone::Plain, visit.say("ended", "종료")),
+        GroupStatus::Open => pill(Tone::Good, say!(visit.language, "group-open")),
+        GroupStatus::Full => pill(Tone::Plain, say!(visit.language, "group-full")),
+        GroupStatus::Queued => pill(Tone::Pending, say!(visit.language, "group-queued")),
+        _ => pill(Tone::Plain, say!(visit.language, "group-ended")),
     };
     let wanted: Vec<&str> = group.roles_wanted.iter().map(|role| role.as_str()).collect();
     let members: Vec<&str> = group.members.iter().map(|member| member.player.id.as_str()).collect();

@@ -4,29 +4,31 @@ use std::cmp::Ordering;
 
 use evenmatch_ladder::{ChangeKind, Rank, RankChange};
 use evenmatch_rating::{Cause, Change};
+use evenmatch_terms::{Language, say};
 use maud::{Markup, html};
 
-use super::parts::{Tone, pill, signed};
+use super::labels::{Tone, pill, signed};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 
 pub(super) fn kind(visit: &Visit, kind: ChangeKind) -> Markup {
-    let (tone, english, korean) = match kind {
-        ChangeKind::Win => (Tone::Good, "win", "승리"),
-        ChangeKind::Loss => (Tone::Bad, "loss", "패배"),
-        ChangeKind::Draw => (Tone::Plain, "draw", "무승부"),
-        ChangeKind::Left => (Tone::Bad, "left", "탈주"),
-        ChangeKind::Dodge => (Tone::Pending, "dodge", "닷지"),
-        ChangeKind::Decay => (Tone::Pending, "decay", "휴면 감점"),
-        ChangeKind::Reset => (Tone::Plain, "new season", "새 시즌"),
-        ChangeKind::Import => (Tone::Plain, "import", "가져오기"),
-        ChangeKind::Void => (Tone::Pending, "match voided", "경기 무효"),
-        ChangeKind::Correction => (Tone::Pending, "result corrected", "결과 정정"),
-        ChangeKind::Merge => (Tone::Plain, "ids merged", "계정 통합"),
-        ChangeKind::Recut => (Tone::Plain, "tiers recut", "티어 기준 변경"),
-        ChangeKind::Seat => (Tone::Plain, "top tier's seats", "최상위 티어 자리"),
-        _ => (Tone::Plain, "adjustment", "조정"),
+    let (tone, label) = match kind {
+        ChangeKind::Win => (Tone::Good, say!(visit.language, "change-win")),
+        ChangeKind::Loss => (Tone::Bad, say!(visit.language, "change-loss")),
+        ChangeKind::Draw => (Tone::Plain, say!(visit.language, "change-draw")),
+        ChangeKind::Left => (Tone::Bad, say!(visit.language, "change-left")),
+        ChangeKind::Dodge => (Tone::Pending, say!(visit.language, "change-dodge")),
+        ChangeKind::Decay => (Tone::Pending, say!(visit.language, "change-decay")),
+        ChangeKind::Reset => (Tone::Plain, say!(visit.language, "change-new-season")),
+        ChangeKind::Import => (Tone::Plain, say!(visit.language, "change-import")),
+        ChangeKind::Void => (Tone::Pending, say!(visit.language, "change-match-voided")),
+        ChangeKind::Correction => (Tone::Pending, say!(visit.language, "change-result-corrected")),
+        ChangeKind::Merge => (Tone::Plain, say!(visit.language, "change-ids-merged")),
+        ChangeKind::Recut => (Tone::Plain, say!(visit.language, "change-tiers-recut")),
+        ChangeKind::Seat => (Tone::Plain, say!(visit.language, "change-top-tiers-seats")),
+        _ => (Tone::Plain, say!(visit.language, "change-adjustment")),
     };
-    pill(tone, visit.say(english, korean))
+    pill(tone, label)
 }
 
 /// The rank after a change, and whether that is a step up or down.
@@ -35,20 +37,20 @@ pub(super) fn new_rank(visit: &Visit, change: &RankChange) -> Markup {
     let moved = change.before.as_ref().zip(change.after.as_ref()).filter(|_| !change.placed);
     html! {
         @if let Some(after) = &change.after {
-            span.whole { (after.to_string()) } " " span.note.whole { (after.points) " " (visit.say("points", "포인트")) }
+            span.whole { (after.to_string()) } " " span.note.whole { (say!(visit.language, "points-count", points = after.points)) }
         } @else if let Some(placement) = change.placement {
-            (visit.say("Placement", "배치")) " " (placement.played) "/" (placement.of)
+            (say!(visit.language, "placement-progress", played = placement.played, of = placement.of))
         }
-        @if change.placed { (pill(Tone::Good, visit.say("placed", "배치 완료"))) }
+        @if change.placed { (pill(Tone::Good, say!(visit.language, "placed"))) }
         @if let Some((before, after)) = moved {
             @match step(after).cmp(&step(before)) {
-                Ordering::Greater => (pill(Tone::Good, &visit.language.pick(format!("promoted from {before}"), format!("{before}에서 승급")))),
-                Ordering::Less => (pill(Tone::Bad, &visit.language.pick(format!("demoted from {before}"), format!("{before}에서 강등")))),
+                Ordering::Greater => (pill(Tone::Good, &say!(visit.language, "promoted-from", before))),
+                Ordering::Less => (pill(Tone::Bad, &say!(visit.language, "demoted-from", before))),
                 Ordering::Equal => {}
             }
         }
         @if let Some(series) = change.series {
-            (pill(Tone::Pending, &format!("{} {}–{}", visit.say("series", "승급전"), series.wins, series.losses)))
+            (pill(Tone::Pending, &say!(visit.language, "series-score", wins = series.wins, losses = series.losses)))
         }
     }
 }
@@ -56,7 +58,7 @@ pub(super) fn new_rank(visit: &Visit, change: &RankChange) -> Markup {
 /// The points of a change, and the parts that add up to them.
 pub(super) fn points(visit: &Visit, change: &RankChange) -> Markup {
     let parts = change.reasons.iter().map(|part| {
-        let cause = visit.language.pick(part.cause.to_string(), rank_cause(part.cause).into());
+        let cause = rank_cause(part.cause, visit.language);
         format!("{cause} {:+}", part.points)
     });
     let was_ranked = change.before.is_some() && !change.placed;
@@ -68,10 +70,8 @@ pub(super) fn points(visit: &Visit, change: &RankChange) -> Markup {
 /// The change of a rating, the parts that add up to it, and the rating after it.
 pub(super) fn rating(visit: &Visit, change: &Change) -> Markup {
     let parts = tenths(change).into_iter().map(|(cause, tenths)| {
-        let cause = cause.map_or_else(
-            || visit.say("other", "기타").into(),
-            |cause| visit.language.pick(cause.to_string(), rating_cause(cause).into()),
-        );
+        let cause = cause
+            .map_or(say!(visit.language, "other"), |cause| rating_cause(cause, visit.language));
         format!("{cause} {:+.1}", tenths / 10.0)
     });
     html! {
@@ -103,52 +103,53 @@ fn tenths(change: &Change) -> Vec<(Option<Cause>, f64)> {
     totals.chain(rest).map(part).filter(|(_, tenths)| *tenths != 0.0).collect()
 }
 
-fn rank_cause(cause: evenmatch_ladder::Cause) -> &'static str {
+fn rank_cause(cause: evenmatch_ladder::Cause, language: Language) -> &'static str {
     use evenmatch_ladder::Cause;
     match cause {
-        Cause::Result => "경기 결과",
-        Cause::Pull => "레이팅 쪽으로 보정",
-        Cause::Place => "순위",
-        Cause::Stats => "개인 기록",
-        Cause::Entry => "입장 비용",
-        Cause::Uncontested => "쉽거나 반복된 상대",
-        Cause::Ceiling => "티어가 레이팅보다 크게 높음",
-        Cause::JoinedLate => "도중 참가",
-        Cause::Refund => "결과 무효 또는 정정",
-        Cause::TeammateLeft => "팀원 탈주",
-        Cause::Penalty => "페널티",
-        Cause::Protection => "강등 보호",
-        Cause::Series => "승급전",
-        Cause::Decay => "휴면 감점",
-        Cause::Adjustment => "관리자 조정",
-        Cause::Rating => "레이팅 기준 재산정",
-        Cause::Limit => "래더의 끝",
-        _ => "기타",
+        Cause::Result => say!(language, "rank-cause-result"),
+        Cause::Pull => say!(language, "rank-cause-pull"),
+        Cause::Place => say!(language, "rank-cause-place"),
+        Cause::Stats => say!(language, "rank-cause-stats"),
+        Cause::Entry => say!(language, "rank-cause-entry"),
+        Cause::Uncontested => say!(language, "rank-cause-uncontested"),
+        Cause::Ceiling => say!(language, "rank-cause-ceiling"),
+        Cause::JoinedLate => say!(language, "rank-cause-joined-late"),
+        Cause::Refund => say!(language, "rank-cause-refund"),
+        Cause::TeammateLeft => say!(language, "rank-cause-teammate-left"),
+        Cause::Penalty => say!(language, "rank-cause-penalty"),
+        Cause::Protection => say!(language, "rank-cause-protection"),
+        Cause::Series => say!(language, "rank-cause-series"),
+        Cause::Decay => say!(language, "rank-cause-decay"),
+        Cause::Adjustment => say!(language, "rank-cause-adjustment"),
+        Cause::Rating => say!(language, "rank-cause-rating"),
+        Cause::Limit => say!(language, "rank-cause-limit"),
+        _ => say!(language, "other"),
     }
 }
 
-fn rating_cause(cause: Cause) -> &'static str {
+fn rating_cause(cause: Cause, language: Language) -> &'static str {
     match cause {
-        Cause::Result => "경기 결과",
-        Cause::Margin => "점수 차",
-        Cause::Performance => "개인 기여",
-        Cause::Growth => "성장",
-        Cause::Company => "첫 경기 참가자 수준",
-        Cause::TimeAway => "공백 기간",
-        Cause::Placement => "배치",
-        Cause::HighRating => "상위권 보정",
-        Cause::Left => "탈주",
-        Cause::TeammateLeft => "팀원 탈주",
-        Cause::PartyLeft => "파티원 탈주",
-        Cause::JoinedLate => "도중 참가",
-        Cause::Repeat => "반복된 경기",
-        Cause::NewOpponents => "신규 상대 과다",
-        Cause::Character => "캐릭터별 레이팅",
-        Cause::Smurf => "부계정 보정",
-        Cause::SmurfOpponent => "상대 부계정",
-        Cause::ZeroSum => "합계 보정",
-        Cause::WinFloor | Cause::ResultFirst => "승패 우선",
-        Cause::Carried => "이월",
-        _ => "기타 보정",
+        Cause::Result => say!(language, "rating-cause-result"),
+        Cause::Margin => say!(language, "rating-cause-margin"),
+        Cause::Performance => say!(language, "rating-cause-performance"),
+        Cause::Growth => say!(language, "rating-cause-growth"),
+        Cause::Company => say!(language, "rating-cause-company"),
+        Cause::TimeAway => say!(language, "rating-cause-time-away"),
+        Cause::Placement => say!(language, "rating-cause-placement"),
+        Cause::HighRating => say!(language, "rating-cause-high-rating"),
+        Cause::Left => say!(language, "rating-cause-left"),
+        Cause::TeammateLeft => say!(language, "rating-cause-teammate-left"),
+        Cause::PartyLeft => say!(language, "rating-cause-party-left"),
+        Cause::JoinedLate => say!(language, "rating-cause-joined-late"),
+        Cause::Repeat => say!(language, "rating-cause-repeat"),
+        Cause::NewOpponents => say!(language, "rating-cause-new-opponents"),
+        Cause::Character => say!(language, "rating-cause-character"),
+        Cause::Smurf => say!(language, "rating-cause-smurf"),
+        Cause::SmurfOpponent => say!(language, "rating-cause-smurf-opponent"),
+        Cause::ZeroSum => say!(language, "rating-cause-zero-sum"),
+        Cause::WinFloor => say!(language, "rating-cause-win-floor"),
+        Cause::ResultFirst => say!(language, "rating-cause-result-first"),
+        Cause::Carried => say!(language, "rating-cause-carried"),
+        _ => say!(language, "other"),
     }
 }

@@ -2,11 +2,15 @@
 
 use evenmatch_config::{PatchNotes, patch_notes};
 use evenmatch_store::configs::{self, Version};
+use evenmatch_terms::say;
 use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Page;
-use super::parts::{Tone, actions, address, cards, cells, moment, pill, version_link};
+use super::labels::{Tone, moment, pill};
+use super::links::{actions, address, version_link};
+use super::tables::{Column, cards, cells};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use crate::access::Caller;
 use crate::http::Answer;
@@ -16,12 +20,12 @@ use crate::routes::config::shown as shown_to;
 const VERSIONS: usize = 20;
 
 #[derive(Deserialize)]
-struct Choice {
+struct Query {
     version: Option<u64>,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let (Choice { version }, language) = (visit.query()?, visit.language);
+    let (Query { version }, language) = (visit.query()?, visit.language);
     let visitor = visit.visitor.clone().unwrap_or(Caller::Anonymous);
     let read = visit.app.store.read(move |db| {
         let newest = configs::newest(db)?.version;
@@ -42,21 +46,21 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
         p.note { (version_link(&visit, shown.version)) (standing(&visit, &shown, newest)) " · " (moment(shown.at)) " · " (author(&visit, &shown)) }
         pre.panel.source #source { (shown.source) }
         @if let Some((difference, notes)) = &change { (changes(&visit, difference, notes.as_ref())) }
-        h2 { (visit.say("Versions", "버전")) }
+        h2 { (say!(visit.language, "versions")) }
         (versions(&visit, &listed, newest))
     };
-    let edit = (visit.say("Edit", "편집"), address("config/edit", &[]));
+    let edit = (say!(visit.language, "edit"), address("config/edit", &[]));
     let controls =
         actions(&visit, [if shown.version == newest { edit } else { go_back(&visit, &shown) }]);
-    Ok(Page::new(visit.say("Rules", "규칙"), body).with_controls(controls))
+    Ok(Page::new(say!(visit.language, "rules"), body).with_controls(controls))
 }
 
 /// The lines that change, and what players should be told.
 pub(super) fn changes(visit: &Visit, difference: &str, notes: Option<&PatchNotes>) -> Markup {
     html! {
-        h2 { (visit.say("Difference", "변경 내용")) }
+        h2 { (say!(visit.language, "difference")) }
         @if difference.is_empty() {
-            p { (visit.say("No line changes.", "바뀌는 줄이 없습니다.")) }
+            p { (say!(visit.language, "difference-empty")) }
         } @else {
             pre.panel.source #difference {
                 @for line in difference.lines() {
@@ -65,7 +69,7 @@ pub(super) fn changes(visit: &Visit, difference: &str, notes: Option<&PatchNotes
             }
         }
         @if let Some(notes) = notes {
-            h2 { (visit.say("Patch notes", "패치 노트")) }
+            h2 { (say!(visit.language, "patch-notes")) }
             div #notes {
                 @if notes.sections.is_empty() { p { (notes.to_string()) } }
                 @for section in &notes.sections {
@@ -78,10 +82,13 @@ pub(super) fn changes(visit: &Visit, difference: &str, notes: Option<&PatchNotes
 }
 
 fn versions(visit: &Visit, versions: &[Version], newest: u64) -> Markup {
-    let headings = visit.language.pick(
-        ["Version", "Since", "By", "Report", "*"],
-        ["버전", "적용 시각", "적용자", "보고서", "*"],
-    );
+    let columns = [
+        Column::text(say!(visit.language, "version")),
+        Column::text(say!(visit.language, "since")),
+        Column::text(say!(visit.language, "by")),
+        Column::text(say!(visit.language, "report")),
+        Column::wide(""),
+    ];
     let rows = versions.iter().map(|version| {
         let health = address("health", &[("version", &version.version.to_string())]);
         let is_past = version.version != newest;
@@ -89,22 +96,22 @@ fn versions(visit: &Visit, versions: &[Version], newest: u64) -> Markup {
             html! { (version_link(visit, version.version)) (standing(visit, version, newest)) },
             moment(version.at),
             author(visit, version),
-            html! { a href=(health) { (visit.say("Its health", "당시 매칭 상태")) } },
+            html! { a href=(health) { (say!(visit.language, "its-health")) } },
             html! { @if is_past { (actions(visit, [go_back(visit, version)])) } },
         ]
     });
-    cards(&headings, rows, "")
+    cards(&columns, rows, "")
 }
 
 fn go_back(visit: &Visit, version: &Version) -> (&'static str, String) {
     let form = address("config/restore", &[("version", &version.version.to_string())]);
-    (visit.say("Go back to it", "이 버전으로 되돌리기"), form)
+    (say!(visit.language, "restore"), form)
 }
 
 fn standing(visit: &Visit, version: &Version, newest: u64) -> Markup {
-    html! { @if version.version == newest { (pill(Tone::Good, visit.say("in force", "적용 중"))) } }
+    html! { @if version.version == newest { (pill(Tone::Good, say!(visit.language, "in-force"))) } }
 }
 
 fn author<'a>(visit: &Visit, version: &'a Version) -> &'a str {
-    version.author.as_deref().unwrap_or(visit.say("the config file", "설정 파일"))
+    version.author.as_deref().unwrap_or(say!(visit.language, "the-config-file"))
 }

@@ -3,86 +3,87 @@
 use evenmatch_store::wall_clock;
 use evenmatch_telemetry::experiment::{Comparison, Metric, Verdict, Version};
 use evenmatch_telemetry::view::{Unit, tile};
-use evenmatch_terms::{Name, Span};
+use evenmatch_terms::{MessageId, Name, Span, say};
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use super::forms::{Next, choice, chosen, code, done, form, no_choice, parsed, text};
+use super::forms::{FormOutcome, choice, chosen, code, done, form, no_choice, parsed, text};
 use super::frame::Page;
-use super::parts::{Tone, actions, address, cards, cells, moment, pill, queue_link};
+use super::labels::{Tone, moment, pill};
+use super::links::{actions, address, queue_link};
+use super::problems::invalid;
+use super::tables::{Column, cards, cells};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use crate::http::{Answer, Problem};
 use crate::routes::experiments::{ExperimentRequest, ExperimentView};
 
-/// Each figure's key, its two names and its unit.
-const METRICS: [(Metric, &str, &str, &str, Unit); 5] = [
-    (Metric::Wait, "wait", "Mean wait", "평균 대기 시간", Unit::Seconds),
-    (Metric::Spread, "spread", "Mean spread", "평균 레이팅 범위", Unit::Points),
-    (
-        Metric::Fairness,
-        "fairness",
-        "Expected to be even",
-        "대등할 것으로 예상되는 매치",
-        Unit::Share,
-    ),
-    (Metric::Cancels, "cancels", "Cancels", "취소율", Unit::Share),
-    (Metric::PlayAgain, "play_again", "Play again", "재참여율", Unit::Share),
+/// Each figure's key, its label and its unit.
+const METRICS: [(Metric, &str, MessageId, Unit); 5] = [
+    (Metric::Wait, "wait", MessageId("metric-wait"), Unit::Seconds),
+    (Metric::Spread, "spread", MessageId("metric-spread"), Unit::Points),
+    (Metric::Fairness, "fairness", MessageId("metric-fairness"), Unit::Share),
+    (Metric::Cancels, "cancels", MessageId("metric-cancels"), Unit::Share),
+    (Metric::PlayAgain, "play_again", MessageId("metric-play-again"), Unit::Share),
 ];
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
     let experiments = visit.app.experiments().await?;
     let body = html! {
-        p.note { (visit.say("A queue takes turns between its own rules, version A, and changed ones, version B, in slices of time.", "큐가 일정 시간마다 현재 규칙(A 버전)과 바꾼 규칙(B 버전)을 번갈아 적용합니다.")) }
-        @if experiments.is_empty() { p.panel.no-data { (visit.say("No experiment is running.", "진행 중인 실험이 없습니다.")) } }
+        p.note { (say!(visit.language, "experiments-note")) }
+        @if experiments.is_empty() { p.panel.no-data { (say!(visit.language, "experiments-empty")) } }
         @for experiment in &experiments {
             (section(&visit, experiment))
-            (actions(&visit, [(visit.say("End or adopt", "종료·채택"), address("experiments/end", &[("queue", &experiment.queue)]))]))
+            (actions(&visit, [(say!(visit.language, "end-or-adopt"), address("experiments/end", &[("queue", &experiment.queue)]))]))
         }
     };
-    let start = (visit.say("Start an experiment", "실험 시작"), address("experiments/start", &[]));
-    let page = Page::new(visit.say("Experiments", "실험"), body);
+    let start = (say!(visit.language, "start-an-experiment"), address("experiments/start", &[]));
+    let page = Page::new(say!(visit.language, "experiments"), body);
     Ok(page.with_controls(actions(&visit, [start])).live())
 }
 
 fn section(visit: &Visit, ExperimentView { queue, rules, report }: &ExperimentView) -> Markup {
-    let (tone, english, korean) = match report.verdict {
-        Verdict::Running if wall_clock() < report.starts => (Tone::Plain, "not begun", "시작 전"),
-        Verdict::Running => (Tone::Pending, "running", "진행 중"),
-        Verdict::AWins => (Tone::Good, "A wins", "A 우세"),
-        Verdict::BWins => (Tone::Good, "B wins", "B 우세"),
-        Verdict::NoDifference => (Tone::Plain, "no difference", "차이 없음"),
+    let (tone, label) = match report.verdict {
+        Verdict::Running if wall_clock() < report.starts => {
+            (Tone::Plain, say!(visit.language, "verdict-not-begun"))
+        }
+        Verdict::Running => (Tone::Pending, say!(visit.language, "verdict-running")),
+        Verdict::AWins => (Tone::Good, say!(visit.language, "verdict-a-wins")),
+        Verdict::BWins => (Tone::Good, say!(visit.language, "verdict-b-wins")),
+        Verdict::NoDifference => (Tone::Plain, say!(visit.language, "verdict-no-difference")),
     };
     let slice = visit.show(Unit::Seconds, report.slice.secs_f64());
-    let headings = visit.language.pick(
-        ["*Figure", ">A", ">B", "*B less A, with 95% confidence"],
-        ["*지표", ">A", ">B", "*B − A (95% 신뢰 구간)"],
-    );
+    let columns = [
+        Column::wide(say!(visit.language, "figure")),
+        Column::number("A"),
+        Column::number("B"),
+        Column::wide(say!(visit.language, "experiment-difference")),
+    ];
     let rows = report.figures.iter().filter_map(|figure| row(visit, figure, report.decides));
     html! {
-        h2 { (queue_link(queue)) (pill(tone, visit.say(english, korean))) }
+        h2 { (queue_link(queue)) (pill(tone, label)) }
         p.note { (moment(report.starts)) " – " (moment(report.ends)) }
         div.tiles {
-            (tile(visit.say("Version now", "현재 버전"), if report.running == Version::A { "A" } else { "B" }, visit.language.pick(format!("slices of {slice}"), format!("구간 길이 {slice}"))))
-            (tile(visit.say("Pairs of slices done", "끝난 구간 쌍"), format!("{} / {}", report.pairs_done, report.pairs), ""))
+            (tile(say!(visit.language, "version-now"), if report.running == Version::A { "A" } else { "B" }, say!(visit.language, "experiment-slices", slice)))
+            (tile(say!(visit.language, "pairs-of-slices-done"), format!("{} / {}", report.pairs_done, report.pairs), ""))
         }
-        p { (visit.say("Version B changes", "B 버전의 변경 사항")) " " code { (serde_json::json!(rules).to_string()) } }
-        (cards(&headings, rows, "–"))
+        p { (say!(visit.language, "version-b-changes")) " " code { (serde_json::json!(rules).to_string()) } }
+        (cards(&columns, rows, "–"))
         @if report.verdict == Verdict::Running {
-            p.note { (visit.say("The verdict comes at the end. Stopping when an interval looks good often finds a winner where there is none.", "판정은 실험이 끝난 뒤에 나옵니다. 구간이 좋아 보일 때 멈추면 없는 차이를 있다고 보기 쉽습니다.")) }
+            p.note { (say!(visit.language, "experiment-running-note")) }
         }
     }
 }
 
 fn row(visit: &Visit, figure: &Comparison, decides: Metric) -> Option<Vec<Markup>> {
-    let (metric, _, english, korean, unit) =
-        METRICS.into_iter().find(|it| it.0 == figure.metric)?;
+    let (metric, _, label, unit) = METRICS.into_iter().find(|it| it.0 == figure.metric)?;
     let signed = |end: f64| [if end > 0.0 { "+" } else { "" }, &visit.show(unit, end)].concat();
     let interval = figure.low.zip(figure.high).map_or_else(
-        || visit.say("too little play so far", "아직 표본이 부족합니다").into(),
-        |(low, high)| format!("{} {} {}", signed(low), visit.say("to", "~"), signed(high)),
+        || say!(visit.language, "experiment-too-early").into(),
+        |(low, high)| say!(visit.language, "interval", low = signed(low), high = signed(high)),
     );
     Some(cells![
-        html! { (visit.say(english, korean)) @if metric == decides { (pill(Tone::Pending, visit.say("decides", "판정 지표"))) } },
+        html! { (MESSAGES.text(visit.language, label)) @if metric == decides { (pill(Tone::Pending, say!(visit.language, "decides"))) } },
         visit.show(unit, figure.a),
         visit.show(unit, figure.b),
         interval,
@@ -93,30 +94,29 @@ pub(super) async fn start_form(visit: Visit) -> Answer<Page> {
     let book = visit.app.book();
     let free = book.queues().filter(|queue| !book.config().experiments.contains_key(&queue.name));
     let queues = free.map(|queue| (queue.name.as_str(), queue.name.as_str()));
-    let metrics = METRICS.map(|(_, key, english, korean, _)| (key, visit.say(english, korean)));
+    let metrics = METRICS.map(|(_, key, label, _)| (key, MESSAGES.text(visit.language, label)));
     let rules = visit.typed("rules").unwrap_or_else(|| "costs = { wait = 6 }".into());
     let fields = html! {
-        (choice(&visit, ("queue", visit.say("Queue", "큐")), None, queues))
-        (code("rules", visit.say("The keys that version B changes, as TOML", "B 버전에서 바꿀 키(TOML)"), &rules, 4))
-        (choice(&visit, ("decides", visit.say("The figure that decides", "판정 지표")), None, metrics))
-        (text(&visit, "length", visit.say("Length, such as 36h or 7d", "실험 기간(예: 36h, 7d)"), "7d"))
-        (text(&visit, "slice", visit.say("Slice, or empty for three timeouts and at least 10m", "구간 길이(비우면 제한 시간의 3배, 최소 10m)"), ""))
+        (choice(&visit, ("queue", say!(visit.language, "queue")), None, queues))
+        (code("rules", say!(visit.language, "experiment-rules-field"), &rules, 4))
+        (choice(&visit, ("decides", say!(visit.language, "the-figure-that-decides")), None, metrics))
+        (text(&visit, "length", say!(visit.language, "experiment-length-field"), "7d"))
+        (text(&visit, "slice", say!(visit.language, "experiment-slice-field"), ""))
     };
-    let title = visit.say("Start an experiment", "실험 시작");
-    Ok(Page::new(title, form(&visit, visit.say("Start", "시작"), fields)))
+    let title = say!(visit.language, "start-an-experiment");
+    Ok(Page::new(title, form(&visit, say!(visit.language, "start"), fields)))
 }
 
-pub(super) async fn start(visit: Visit) -> Answer<Next> {
+pub(super) async fn start(visit: Visit) -> Answer<FormOutcome> {
     let (signature, decides) = (visit.signature()?, chosen(&visit, "decides")?);
     let decides =
         METRICS.into_iter().find(|it| it.1 == decides).ok_or_else(|| no_choice(&visit))?;
     let span = |name| {
-        visit.filled(name).map(|text| text.parse::<Span>()).transpose().map_err(|_| {
-            visit.refusal(
-                "Write a length of time as a number and a unit, such as 30m, 36h or 7d.",
-                "기간은 30m, 36h, 7d처럼 숫자와 단위로 입력하세요.",
-            )
-        })
+        visit
+            .filled(name)
+            .map(|text| text.parse::<Span>())
+            .transpose()
+            .map_err(|_| invalid(say!(visit.language, "not-a-length-of-time")))
     };
     let rules = toml::from_str(&visit.typed("rules").unwrap_or_default());
     let request = ExperimentRequest {
@@ -146,18 +146,18 @@ pub(super) async fn end_form(visit: Visit) -> Answer<Page> {
         verdict => Some(if verdict == Verdict::BWins { "true" } else { "false" }),
     };
     let options = [
-        ("false", visit.say("Keep version A", "A 버전 유지")),
-        ("true", visit.say("Adopt version B", "B 버전 채택")),
+        ("false", say!(visit.language, "keep-version-a")),
+        ("true", say!(visit.language, "adopt-version-b")),
     ];
     let fields = html! {
         (section(&visit, &experiment))
-        (choice(&visit, ("adopt", visit.say("From now on", "종료 후 규칙")), winner, options))
+        (choice(&visit, ("adopt", say!(visit.language, "from-now-on")), winner, options))
     };
-    let title = visit.say("End the experiment", "실험 종료");
+    let title = say!(visit.language, "end-the-experiment");
     Ok(Page::new(title, form(&visit, title, fields)))
 }
 
-pub(super) async fn end(visit: Visit) -> Answer<Next> {
+pub(super) async fn end(visit: Visit) -> Answer<FormOutcome> {
     let (OfQueue { queue }, signature) = (visit.query()?, visit.signature()?);
     let adopts = parsed(&visit, "adopt").ok_or_else(|| no_choice(&visit))?;
     visit.app.end_experiment(&queue, adopts, signature).await?;

@@ -5,43 +5,38 @@ use std::str::FromStr;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use evenmatch_store::ladders::Signature;
+use evenmatch_terms::say;
 use maud::{Markup, html};
 
-use super::parts::address;
+use super::links::address;
+use super::problems::{invalid, translated};
+use super::translations::MESSAGES;
 use super::visit::{DONE, Visit};
 use crate::http::Answer;
 
 const TOKEN: &str = "token";
 
 /// What follows a form that was not refused.
-pub(super) enum Next {
+pub(super) enum FormOutcome {
     /// The same form again, as for a preview.
     Redraw,
     Send(Response),
 }
 
 /// Leads on to a page, which says that it is done.
-pub(super) fn done(page: &str, query: &[(&str, &str)]) -> Answer<Next> {
+pub(super) fn done(page: &str, query: &[(&str, &str)]) -> Answer<FormOutcome> {
     let address = address(page, &[query, &[(DONE, "1")]].concat());
-    Ok(Next::Send(Redirect::to(&address).into_response()))
+    Ok(FormOutcome::Send(Redirect::to(&address).into_response()))
 }
 
 /// Refuses all but an admin, and a form that none of our pages made. The server's guard has already
 /// refused another site's `Origin`. The token holds where a proxy drops that header.
-pub(super) fn admit(visit: &Visit, is_sent: bool) -> Answer<()> {
+pub(super) fn authorize(visit: &Visit, is_sent: bool) -> Answer<()> {
     let Some(admin) = visit.visitor.as_ref().filter(|_| visit.is_admin()) else {
-        return Err(visit.problem(
-            StatusCode::FORBIDDEN,
-            "This takes an admin's login.",
-            "관리자 로그인이 필요합니다.",
-        ));
+        return Err(translated(StatusCode::FORBIDDEN, say!(visit.language, "needs-admin")));
     };
     if is_sent && !visit.app.gate.is_form_token(admin, &visit.typed(TOKEN).unwrap_or_default()) {
-        return Err(visit.problem(
-            StatusCode::FORBIDDEN,
-            "This form was not made for your login. Open it again.",
-            "현재 로그인으로 연 양식이 아닙니다. 양식을 다시 여세요.",
-        ));
+        return Err(translated(StatusCode::FORBIDDEN, say!(visit.language, "form-token-wrong")));
     }
     Ok(())
 }
@@ -64,7 +59,7 @@ pub(super) fn bare_form(visit: &Visit, content: Markup) -> Markup {
 pub(super) fn reason(visit: &Visit) -> Markup {
     html! {
         label {
-            (visit.say("Reason, for the audit log", "사유(감사 기록에 남습니다)"))
+            (say!(visit.language, "reason-field"))
             input name="reason" value=[visit.typed("reason")] maxlength=(Signature::LONGEST_REASON) autocomplete="off" required;
         }
     }
@@ -117,5 +112,5 @@ pub(super) fn chosen(visit: &Visit, name: &str) -> Answer<String> {
 }
 
 pub(super) fn no_choice(visit: &Visit) -> crate::http::Problem {
-    visit.refusal("Choose one of the options.", "항목을 하나 선택하세요.")
+    invalid(say!(visit.language, "no-choice"))
 }

@@ -5,10 +5,13 @@ use axum::response::Response;
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use evenmatch_telemetry::view::Language;
+use evenmatch_terms::say;
 use maud::{DOCTYPE, Markup, html};
 
 use super::menu::{Section, menu};
-use super::visit::{LANGUAGE_COOKIE, TRANSLATED, Visit};
+use super::problems::TRANSLATED;
+use super::translations::MESSAGES;
+use super::visit::{LANGUAGE_COOKIE, Visit};
 use crate::http::{self, Answer, Problem};
 
 pub(super) struct Page {
@@ -53,9 +56,9 @@ impl Frame<'_> {
         let visit = self.visit;
         let page = page.unwrap_or_else(|problem| {
             let title = match problem.status() {
-                StatusCode::NOT_FOUND => visit.say("Not found", "찾을 수 없습니다"),
-                StatusCode::FORBIDDEN => visit.say("Not allowed", "권한이 없습니다"),
-                _ => visit.say("This page cannot be shown", "페이지를 표시할 수 없습니다"),
+                StatusCode::NOT_FOUND => say!(visit.language, "not-found"),
+                StatusCode::FORBIDDEN => say!(visit.language, "not-allowed"),
+                _ => say!(visit.language, "page-failed"),
             };
             Page::new(title, html! {}).with_problem(problem)
         });
@@ -91,15 +94,15 @@ impl Frame<'_> {
                     main {
                         div.heading { h1 { (page.title) } (page.controls) }
                         @if visit.follows_a_form() && self.section.is_some() {
-                            p.alert #done role="status" { (visit.say("Done.", "처리했습니다.")) }
+                            p.alert #done role="status" { (say!(visit.language, "done")) }
                         }
                         @if let Some(problem) = &page.problem { (explain(visit, problem)) }
                         @if page.is_live {
                             p.alert.of-warning.floating #stale hidden {
-                                (visit.say("The server is not answering. These figures are old.", "서버가 응답하지 않습니다. 화면의 수치는 이전 값입니다."))
+                                (say!(visit.language, "live-stale"))
                             }
                             p.alert.of-notice.floating #held hidden {
-                                (visit.say("Refreshing waits while text is selected.", "텍스트를 선택한 동안에는 새로 고치지 않습니다."))
+                                (say!(visit.language, "live-held"))
                             }
                         }
                         div #body data-live[page.is_live] { (page.body) }
@@ -116,17 +119,18 @@ fn explain(visit: &Visit, problem: &Problem) -> Markup {
         return html! { p.alert.of-warning role="alert" { (problem.detail()) } };
     }
     let kind = match problem.status().as_u16() {
-        400 | 422 => "입력한 값이 올바르지 않습니다.",
-        403 => "이 작업을 할 권한이 없습니다.",
-        404 => "요청한 항목이 없거나 더 이상 보관되어 있지 않습니다.",
-        409 => "현재 상태에서는 처리할 수 없습니다. 그사이 바뀐 내용이 있는지 확인하세요.",
-        429 | 503 => "서버가 지금은 처리할 수 없습니다. 잠시 후 다시 시도하세요.",
-        _ => "서버에서 오류가 발생했습니다. 원인은 서버 로그에 있습니다.",
+        400 | 422 => say!(visit.language, "problem-invalid"),
+        403 => say!(visit.language, "problem-forbidden"),
+        404 => say!(visit.language, "problem-not-found"),
+        409 => say!(visit.language, "problem-conflict"),
+        429 | 503 => say!(visit.language, "problem-unavailable"),
+        _ => say!(visit.language, "problem-internal"),
     };
-    html! {
-        div.alert.of-warning role="alert" {
-            p { (kind) }
-            details.note { summary { "기술 정보(영문)" } p lang="en" { (problem.detail()) } }
-        }
-    }
+    html! { div.alert.of-warning role="alert" { p { (kind) } (english_detail(visit, problem.detail())) } }
+}
+
+/// Folds away a text that exists only in English, on a page in another language.
+pub(super) fn english_detail(visit: &Visit, text: &str) -> Markup {
+    let summary = say!(visit.language, "english-detail");
+    html! { details.note { summary { (summary) } p lang="en" { (text) } } }
 }

@@ -2,40 +2,38 @@
 
 use evenmatch_store::{configs, wall_clock};
 use evenmatch_telemetry::{Alert, AlertKind, Report, Severity, view};
-use evenmatch_terms::{Name, Span, Time};
+use evenmatch_terms::{MessageId, Name, Span, Time, say};
 use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Page;
-use super::parts::{Tone, address, cards, cells, moment, pill, tabs};
+use super::labels::{Tone, moment, pill};
+use super::links::{address, tabs};
+use super::tables::{Column, cards, cells};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use crate::health::alert_log;
 use crate::http::{Answer, Problem};
 
-/// The last so much time. It starts on a whole `grain`, so that one fold serves many visits.
+/// The last so much time. It starts on a whole `grain`, so that one cached report serves many visits.
 pub(super) struct Period {
     key: &'static str,
-    labels: (&'static str, &'static str),
+    label: MessageId,
     length: Span,
     grain: Span,
 }
 
-pub(super) const HOUR: Period = Period::new("1h", ("Hour", "1시간"), 1, Span::from_secs(300));
+pub(super) const HOUR: Period = Period::new("1h", MessageId("period-1h"), 1, Span::from_secs(300));
 const PERIODS: [Period; 4] = [
     HOUR,
-    Period::new("1d", ("Day", "1일"), 24, Span::from_hours(1)),
-    Period::new("7d", ("Week", "1주"), 7 * 24, Span::from_days(1)),
-    Period::new("28d", ("4 weeks", "4주"), 28 * 24, Span::from_days(1)),
+    Period::new("1d", MessageId("period-1d"), 24, Span::from_hours(1)),
+    Period::new("7d", MessageId("period-7d"), 7 * 24, Span::from_days(1)),
+    Period::new("28d", MessageId("period-28d"), 28 * 24, Span::from_days(1)),
 ];
 
 impl Period {
-    const fn new(
-        key: &'static str,
-        labels: (&'static str, &'static str),
-        hours: i64,
-        grain: Span,
-    ) -> Self {
-        Self { key, labels, length: Span::from_hours(hours), grain }
+    const fn new(key: &'static str, label: MessageId, hours: i64, grain: Span) -> Self {
+        Self { key, label, length: Span::from_hours(hours), grain }
     }
 
     pub(super) async fn report(&self, visit: &Visit) -> Answer<Report> {
@@ -46,7 +44,7 @@ impl Period {
 }
 
 #[derive(Deserialize)]
-struct Choice {
+struct Query {
     queue: Option<Name>,
     /// In place of a queue: the first that this ladder rates.
     ladder: Option<Name>,
@@ -56,7 +54,7 @@ struct Choice {
 }
 
 pub(super) async fn report(visit: Visit) -> Answer<Page> {
-    let (choice, book): (Choice, _) = (visit.query()?, visit.app.book());
+    let (choice, book): (Query, _) = (visit.query()?, visit.app.book());
     let period = PERIODS.iter().find(|period| Some(period.key) == choice.period.as_deref());
     let period = period.unwrap_or(&PERIODS[1]);
     let mut report = match choice.version {
@@ -68,7 +66,7 @@ pub(super) async fn report(visit: Visit) -> Answer<Page> {
         None => period.report(&visit).await?,
     };
     let version = choice.version.unwrap_or(book.version()).to_string();
-    let of_version = visit.language.pick(format!("Version {version}"), format!("버전 {version}"));
+    let of_version = say!(visit.language, "version-number", version);
     let busiest =
         report.queues.iter().max_by_key(|queue| queue.players).map(|queue| queue.queue.clone());
     let first = || book.queues().next().map(|queue| queue.name.clone());
@@ -91,7 +89,7 @@ pub(super) async fn report(visit: Visit) -> Answer<Page> {
         (tabs(book.queues().map(|queue| (&*queue.name, link(&queue.name, period), queue.name == name))))
         @if queue.is_some() {
             (tabs(PERIODS.iter().map(|other| {
-                (visit.say(other.labels.0, other.labels.1), link(name, Some(other)), period.is_some_and(|period| period.key == other.key))
+                (MESSAGES.text(visit.language, other.label), link(name, Some(other)), period.is_some_and(|period| period.key == other.key))
             }).chain([(of_version.as_str(), link(name, None), period.is_none())])))
         }
     };
@@ -100,38 +98,40 @@ pub(super) async fn report(visit: Visit) -> Answer<Page> {
         (linked_alerts(&visit, &report.alerts))
         @for queue in &report.queues { (view::queue_section(queue, visit.language)) }
         @for ladder in &report.ladders {
-            h2 { (visit.say("Ladder", "래더")) " · " (ladder.ladder) }
+            h2 { (say!(visit.language, "ladder")) " · " (ladder.ladder) }
             (view::ladder_section(ladder, visit.language))
         }
     };
-    Ok(Page::new(visit.say("Health", "매칭 상태"), body).with_controls(controls))
+    Ok(Page::new(say!(visit.language, "health"), body).with_controls(controls))
 }
 
 pub(super) async fn alerts(visit: Visit) -> Answer<Page> {
     let log = visit.app.store.read(alert_log).await?;
     let rows = log.sent.iter().map(|sent| {
         let severity = match sent.alert.severity {
-            Severity::Warning => pill(Tone::Bad, visit.say("Warning", "경고")),
-            _ => pill(Tone::Pending, visit.say("Notice", "참고")),
+            Severity::Warning => pill(Tone::Bad, say!(visit.language, "severity-warning")),
+            _ => pill(Tone::Pending, say!(visit.language, "severity-notice")),
         };
         let seen =
             html! { a href=(cause_of(&sent.alert)) { (sent.alert.message_in(visit.language)) } };
         cells![moment(sent.at), severity, seen]
     });
-    let headings = visit
-        .language
-        .pick(["Sent", "Severity", "*What was seen"], ["발송 시각", "심각도", "*내용"]);
+    let columns = [
+        Column::text(say!(visit.language, "sent")),
+        Column::text(say!(visit.language, "severity")),
+        Column::wide(say!(visit.language, "what-was-seen")),
+    ];
     let body = html! {
         @if visit.app.book().config().alerts.any_enabled() {
-            @if log.active.is_empty() { p.alert { (visit.say("No alert holds now.", "현재 알림이 없습니다.")) } }
+            @if log.active.is_empty() { p.alert { (say!(visit.language, "alerts-none-active")) } }
             (linked_alerts(&visit, &log.active))
         } @else {
-            p.alert.of-notice { (visit.say("Alerts are switched off in the config.", "설정에서 알림이 꺼져 있습니다.")) }
+            p.alert.of-notice { (say!(visit.language, "alerts-off")) }
         }
-        h2 { (visit.say("History", "기록")) }
-        (cards(&headings, rows, visit.say("No alert has been sent.", "발송된 알림이 없습니다.")))
+        h2 { (say!(visit.language, "history")) }
+        (cards(&columns, rows, say!(visit.language, "alerts-none-sent")))
     };
-    Ok(Page::new(visit.say("Alerts", "알림"), body).live())
+    Ok(Page::new(say!(visit.language, "alerts"), body).live())
 }
 
 /// Each alert, with links to its cause and to the rules.
@@ -141,8 +141,8 @@ pub(super) fn linked_alerts(visit: &Visit, alerts: &[Alert]) -> Markup {
             div.linked {
                 (view::alert_list(std::slice::from_ref(alert), visit.language))
                 p {
-                    a href=(cause_of(alert)) { (visit.say("See the cause", "원인 보기")) }
-                    " · " a href="/console/config" { (visit.say("See the rules", "규칙 보기")) }
+                    a href=(cause_of(alert)) { (say!(visit.language, "see-the-cause")) }
+                    " · " a href="/console/config" { (say!(visit.language, "see-the-rules")) }
                 }
             }
         }

@@ -6,10 +6,13 @@ use evenmatch_ladder::{ChangeKind, View};
 use evenmatch_store::ladders::{self, ActRecord, HistoryEntry};
 use evenmatch_store::{Db, Error};
 use evenmatch_telemetry::view::{Chart, Series, Unit};
-use evenmatch_terms::{Name, PlayerId};
+use evenmatch_terms::{Name, PlayerId, say};
 use maud::{Markup, html};
 
-use super::parts::{address, cards, cells, match_link, moment, more};
+use super::labels::moment;
+use super::links::{address, match_link};
+use super::tables::{Column, cards, cells, more};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use super::{changes, matches};
 
@@ -46,18 +49,18 @@ impl History {
         let changes: Vec<_> = changes.filter(|change| change.after != 0.0).collect();
         let first = changes.first().map(|change| change.before).filter(|before| *before != 0.0);
         let ratings: Vec<_> = first.into_iter().chain(changes.iter().map(|it| it.after)).collect();
-        let title = visit.say("Rating, change by change", "레이팅 변화");
+        let title = say!(visit.language, "rating-change-by-change");
         let curve = Chart::new(title, Unit::Points, 0..ratings.len(), visit.language);
-        let rating = visit.say("rating", "레이팅");
+        let rating = say!(visit.language, "series-rating");
         let mut charts =
             vec![curve.with(Series::line(rating, ratings.into_iter().map(Some)).shaded())];
-        let title = visit.say("Size of each change", "변화 폭");
+        let title = say!(visit.language, "size-of-each-change");
         let steps = Series::bars(title, changes.iter().map(|change| Some(change.points())));
         charts.push(Chart::new(title, Unit::Points, 1..=changes.len(), visit.language).with(steps));
         let Some(estimate) = &standing.estimate else { return charts };
         let cuts = [
-            (visit.say("Rating by role", "역할별 레이팅"), &estimate.roles),
-            (visit.say("Rating by character", "캐릭터별 레이팅"), &estimate.characters),
+            (say!(visit.language, "rating-by-role"), &estimate.roles),
+            (say!(visit.language, "rating-by-character"), &estimate.characters),
         ];
         for (title, cut) in cuts.into_iter().filter(|(_, cut)| !cut.is_empty()) {
             let bars = Series::bars(rating, cut.values().map(|own| Some(own.rating)));
@@ -68,10 +71,13 @@ impl History {
     }
 
     pub(super) fn listing(&self, visit: &Visit, ladder: &Name, id: &PlayerId) -> Markup {
-        let headings = visit.language.pick(
-            ["When", "What", "*Rank", "Points", "Rating"],
-            ["시각", "내용", "*티어", "포인트", "레이팅"],
-        );
+        let columns = [
+            Column::text(say!(visit.language, "when")),
+            Column::text(say!(visit.language, "what")),
+            Column::wide(say!(visit.language, "rank")),
+            Column::text(say!(visit.language, "points")),
+            Column::text(say!(visit.language, "rating")),
+        ];
         let rows = self.entries.iter().take(PAGE).map(|entry| {
             let what = html! {
                 (changes::kind(visit, entry.kind))
@@ -95,7 +101,7 @@ impl History {
             address("player", &[("ladder", ladder), ("id", id), ("before", &before)]) + "#history"
         });
         html! {
-            (cards(&headings, rows, visit.say("Nothing has happened yet.", "아직 기록이 없습니다.")))
+            (cards(&columns, rows, say!(visit.language, "history-empty")))
             (more(visit, next))
         }
     }

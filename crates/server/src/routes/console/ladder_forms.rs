@@ -6,14 +6,17 @@ use evenmatch_ladder::Rank;
 use evenmatch_store::ladders::{self, MOST_ADJUSTED, Proposal};
 use evenmatch_store::wall_clock;
 use evenmatch_telemetry::view::Unit;
-use evenmatch_terms::{Name, PlayerId, Span};
+use evenmatch_terms::{Name, PlayerId, Span, say};
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use super::forms::{Next, choice, chosen, done, form, no_choice, parsed, text};
+use super::forms::{FormOutcome, choice, chosen, done, form, no_choice, parsed, text};
 use super::frame::Page;
-use super::parts::{cards, cells, player_link};
+use super::links::player_link;
 use super::player::standings;
+use super::problems::invalid;
+use super::tables::{Column, cards, cells};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use crate::http::Answer;
 
@@ -35,22 +38,22 @@ pub(super) async fn suspend_form(visit: Visit) -> Answer<Page> {
     let OfPlayer { id } = visit.query()?;
     let ladders = open_to(&visit, &id).await?;
     let lengths = [
-        ("1d", visit.say("A day", "1일")),
-        ("7d", visit.say("A week", "7일")),
-        ("30d", visit.say("30 days", "30일")),
-        ("", visit.say("Until it is lifted", "해제할 때까지")),
+        ("1d", say!(visit.language, "a-day")),
+        ("7d", say!(visit.language, "a-week")),
+        ("30d", say!(visit.language, "30-days")),
+        ("", say!(visit.language, "suspend-indefinitely")),
     ];
     let fields = html! {
         p { (player_link("", &id)) }
-        p.note { (visit.say("A suspended player cannot queue, and is on no leaderboard. A waiting ticket is cancelled.", "정지된 플레이어는 대기열에 들어갈 수 없고 리더보드에서 빠집니다. 대기 중인 티켓은 취소됩니다.")) }
+        p.note { (say!(visit.language, "suspend-note")) }
         (ladder_choice(&visit, &ladders))
-        (choice(&visit, ("length", visit.say("For how long", "기간")), None, lengths))
+        (choice(&visit, ("length", say!(visit.language, "for-how-long")), None, lengths))
     };
-    let title = visit.say("Suspend", "이용 정지");
+    let title = say!(visit.language, "suspend");
     Ok(Page::new(title, form(&visit, title, fields)))
 }
 
-pub(super) async fn suspend(visit: Visit) -> Answer<Next> {
+pub(super) async fn suspend(visit: Visit) -> Answer<FormOutcome> {
     let (OfPlayer { id }, signature) = (visit.query()?, visit.signature()?);
     let until = match chosen(&visit, "length")?.as_str() {
         "" => None,
@@ -68,11 +71,11 @@ pub(super) async fn reinstate_form(visit: Visit) -> Answer<Page> {
     let OfPlayer { id } = visit.query()?;
     let ladders = suspended_from(&visit, &id).await?;
     let fields = html! { p { (player_link("", &id)) } (ladder_choice(&visit, &ladders)) };
-    let title = visit.say("Lift a suspension", "정지 해제");
+    let title = say!(visit.language, "lift-a-suspension");
     Ok(Page::new(title, form(&visit, title, fields)))
 }
 
-pub(super) async fn reinstate(visit: Visit) -> Answer<Next> {
+pub(super) async fn reinstate(visit: Visit) -> Answer<FormOutcome> {
     let (OfPlayer { id }, signature) = (visit.query()?, visit.signature()?);
     let ladders = chosen_ladders(&visit, suspended_from(&visit, &id).await?)?;
     let player = id.clone();
@@ -100,9 +103,9 @@ async fn suspended_from(visit: &Visit, id: &PlayerId) -> Answer<BTreeSet<Name>> 
 }
 
 fn ladder_choice(visit: &Visit, ladders: &BTreeSet<Name>) -> Markup {
-    let all = (EVERYWHERE, visit.say("Every ladder", "모든 래더"));
+    let all = (EVERYWHERE, say!(visit.language, "every-ladder"));
     let each = ladders.iter().map(|ladder| (ladder.as_str(), ladder.as_str()));
-    choice(visit, ("ladder", visit.say("Where", "범위")), None, std::iter::once(all).chain(each))
+    choice(visit, ("ladder", say!(visit.language, "where")), None, std::iter::once(all).chain(each))
 }
 
 fn chosen_ladders(visit: &Visit, mut ladders: BTreeSet<Name>) -> Answer<BTreeSet<Name>> {
@@ -113,25 +116,21 @@ fn chosen_ladders(visit: &Visit, mut ladders: BTreeSet<Name>) -> Answer<BTreeSet
 
 pub(super) async fn adjust_form(visit: Visit) -> Answer<Page> {
     let OfStanding { ladder, id } = visit.query()?;
-    let label =
-        visit.say("Points to give, or with a minus, to take", "지급할 포인트(회수하려면 음수)");
+    let label = say!(visit.language, "adjust-points-field");
     let fields = html! {
         p { (player_link(&ladder, &id)) " · " (ladder) }
         (text(&visit, "points", label, ""))
-        p.note { (visit.say("The rating stays as it is. A player in placement gets or pays the points when it ends.", "레이팅은 바뀌지 않습니다. 배치 중인 플레이어에게는 배치가 끝날 때 반영됩니다.")) }
+        p.note { (say!(visit.language, "adjust-note")) }
     };
-    let title = visit.say("Adjust points", "포인트 조정");
+    let title = say!(visit.language, "adjust-points");
     Ok(Page::new(title, form(&visit, title, fields)))
 }
 
-pub(super) async fn adjust(visit: Visit) -> Answer<Next> {
+pub(super) async fn adjust(visit: Visit) -> Answer<FormOutcome> {
     let (OfStanding { ladder, id }, signature) = (visit.query()?, visit.signature()?);
     let fits = |points: &i32| *points != 0 && (-MOST_ADJUSTED..=MOST_ADJUSTED).contains(points);
     let Some(points) = parsed(&visit, "points").filter(fits) else {
-        return Err(visit.refusal(
-            "The points must be a whole number within ±100,000, and not 0.",
-            "포인트는 0이 아닌 ±100,000 이내의 정수여야 합니다.",
-        ));
+        return Err(invalid(say!(visit.language, "adjust-bad-points")));
     };
     let (name, player) = (ladder.clone(), id.clone());
     visit
@@ -149,14 +148,14 @@ pub(super) async fn void_form(visit: Visit) -> Answer<Page> {
     let preview = refund_preview(&visit, &ladder, proposal).await?;
     let fields = html! {
         p { (player_link(&ladder, &id)) " · " (ladder) }
-        p.note { (visit.say("All their results on this ladder become void. They and their parties give back what they gained, and their victims are refunded.", "이 래더의 모든 전적이 무효가 됩니다. 본인과 파티원은 얻은 만큼 반납하고, 피해자는 잃은 만큼 돌려받습니다.")) }
+        p.note { (say!(visit.language, "void-player-note")) }
         (preview)
     };
-    let title = visit.say("Void their results", "전적 무효 처리");
+    let title = say!(visit.language, "void-their-results");
     Ok(Page::new(title, form(&visit, title, fields)))
 }
 
-pub(super) async fn void(visit: Visit) -> Answer<Next> {
+pub(super) async fn void(visit: Visit) -> Answer<FormOutcome> {
     let (OfStanding { ladder, id }, signature) = (visit.query()?, visit.signature()?);
     let (name, player) = (ladder.clone(), id.clone());
     let store = &visit.app.store;
@@ -186,15 +185,15 @@ pub(super) async fn refund_preview(
             format!("{} → {}", rank(&mover.rank), rank(&mover.new_rank)),
         ]
     });
-    let headings =
-        visit.language.pick(["Player", "Rating", "*Rank"], ["플레이어", "레이팅", "*티어"]);
+    let columns = [
+        Column::text(say!(visit.language, "player")),
+        Column::text(say!(visit.language, "rating")),
+        Column::wide(say!(visit.language, "rank")),
+    ];
     Ok(html! {
-        h2 { (visit.say("Preview", "미리 보기")) }
-        p { (visit.language.pick(
-            format!("Players who would move: {changed}. Into another tier: {tiers}."),
-            format!("변동되는 플레이어 {changed}명, 그중 티어가 바뀌는 플레이어 {tiers}명."),
-        )) }
-        (cards(&headings, rows, visit.say("Nobody would move.", "변동되는 플레이어가 없습니다.")))
-        @if changed > shown as u64 { p.note { (visit.say("Only those who move furthest are listed.", "변동이 가장 큰 플레이어만 표시합니다.")) } }
+        h2 { (say!(visit.language, "preview")) }
+        p { (say!(visit.language, "void-preview-counts", changed, tiers)) }
+        (cards(&columns, rows, say!(visit.language, "void-preview-empty")))
+        @if changed > shown as u64 { p.note { (say!(visit.language, "void-preview-more")) } }
     })
 }

@@ -3,27 +3,30 @@
 use evenmatch_store::directory;
 use evenmatch_store::ladders::{self, Listing, Window};
 use evenmatch_telemetry::view::Unit;
-use evenmatch_terms::Name;
-use maud::html;
+use evenmatch_terms::{Name, say};
+use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Page;
-use super::parts::{address, cells, choose_ladder, more, named_link, rank, table};
+use super::labels::rank;
+use super::links::{address, named_link, tabs};
 use super::search::search_box;
+use super::tables::{Column, cells, more, table};
+use super::translations::MESSAGES;
 use super::visit::Visit;
-use crate::http::Answer;
+use crate::http::{Answer, Problem};
 
 const PAGE: usize = 50;
 
 #[derive(Deserialize)]
-struct Choice {
+struct Query {
     ladder: Option<Name>,
     after: Option<String>,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let choice: Choice = visit.query()?;
-    let (ladder, tabs) = choose_ladder(&visit, choice.ladder, "leaderboard").await?;
+    let choice: Query = visit.query()?;
+    let (ladder, tabs) = choose_ladder(&visit, choice.ladder).await?;
     let (name, mut listing) = (ladder.clone(), Listing::top(PAGE));
     if let Some(after) = choice.after {
         listing.window = Window::After(after.parse()?);
@@ -33,10 +36,16 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
         Ok((directory::names(db, board.players.iter().map(|standing| &standing.id))?, board))
     });
     let (names, board) = read.await?;
-    let headings = visit.language.pick(
-        [">#", "Player", "Rank", ">Points", ">Rating", ">±", ">Won", ">Lost"],
-        [">#", "플레이어", "티어", ">포인트", ">레이팅", ">±", ">승", ">패"],
-    );
+    let columns = [
+        Column::number("#"),
+        Column::text(say!(visit.language, "player")),
+        Column::text(say!(visit.language, "rank")),
+        Column::number(say!(visit.language, "points")),
+        Column::number(say!(visit.language, "rating")),
+        Column::number("±"),
+        Column::number(say!(visit.language, "won")),
+        Column::number(say!(visit.language, "lost")),
+    ];
     let rows = board.players.iter().map(|standing| {
         let estimate = standing.estimate.as_ref();
         cells![
@@ -56,9 +65,23 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
         .map(|after| address("leaderboard", &[("ladder", &ladder), ("after", after)]));
     let controls = html! { (tabs) (search_box(&visit, "")) };
     let body = html! {
-        p.note { (visit.say("Season", "시즌")) " " (board.season) }
-        (table(&headings, rows, visit.say("Nobody has a rating yet.", "아직 레이팅이 있는 플레이어가 없습니다.")))
+        p.note { (say!(visit.language, "season")) " " (board.season) }
+        (table(&columns, rows, say!(visit.language, "leaderboard-empty")))
         (more(&visit, next))
     };
-    Ok(Page::new(visit.say("Leaderboards", "리더보드"), body).with_controls(controls))
+    Ok(Page::new(say!(visit.language, "leaderboards"), body).with_controls(controls))
+}
+
+/// The ladder that a query names, or else the config's first, with a link to each ladder.
+async fn choose_ladder(visit: &Visit, named: Option<Name>) -> Answer<(Name, Markup)> {
+    const MOST_TABS: usize = 12;
+    let (book, mut names) = (visit.app.book(), visit.app.store.read(ladders::names).await?);
+    names.sort_by_key(|name| !book.config().ladders.contains_key(name));
+    let chosen = named.or_else(|| names.first().cloned());
+    let chosen = chosen.ok_or_else(|| Problem::not_found("there is no ladder yet"))?;
+    let links =
+        tabs(names.iter().take(MOST_TABS.max(book.config().ladders.len())).map(|name| {
+            (name.as_str(), address("leaderboard", &[("ladder", name)]), *name == chosen)
+        }));
+    Ok((chosen, links))
 }

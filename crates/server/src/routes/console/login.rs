@@ -4,11 +4,12 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use cookie::{Cookie, SameSite};
 use evenmatch_store::wall_clock;
-use evenmatch_terms::Span;
+use evenmatch_terms::{Span, say};
 use maud::html;
 use serde::Deserialize;
 
 use super::frame::{Frame, Page};
+use super::translations::MESSAGES;
 use super::visit::{SESSION_COOKIE, Visit};
 use crate::http::{Answer, RawCall};
 
@@ -27,17 +28,17 @@ pub(super) fn form(visit: &Visit, next: &str, has_failed: bool) -> Response {
     let body = html! {
         form.panel.login method="post" action="/console/login" {
             @if has_failed {
-                p.alert.of-warning role="alert" { (visit.say("That key is not valid.", "올바른 키가 아닙니다.")) }
+                p.alert.of-warning role="alert" { (say!(visit.language, "login-failed")) }
             }
-            label for="key" { (visit.say("API key", "API 키")) }
+            label for="key" { (say!(visit.language, "api-key")) }
             input #key type="password" name="key" autocomplete="current-password" required autofocus;
             input type="hidden" name="next" value=(next);
-            button.primary { (visit.say("Log in", "로그인")) }
-            p.note { (visit.say("Any key can read. Changing anything takes an admin key.", "모든 키로 조회할 수 있습니다. 변경하려면 관리자 키가 필요합니다.")) }
+            button.primary { (say!(visit.language, "log-in")) }
+            p.note { (say!(visit.language, "login-note")) }
         }
     };
     let frame = Frame { visit, section: None, address: next.into() };
-    let mut response = frame.around(Ok(Page::new(visit.say("Log in", "로그인"), body)));
+    let mut response = frame.around(Ok(Page::new(say!(visit.language, "log-in"), body)));
     *response.status_mut() = StatusCode::UNAUTHORIZED;
     response
         .headers_mut()

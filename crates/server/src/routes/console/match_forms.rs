@@ -8,15 +8,17 @@ use evenmatch_engine::{MatchRecord, MatchStatus, ResultRequest};
 use evenmatch_store::audit::{self, ServiceAction};
 use evenmatch_store::ladders::{self, Proposal, ResultRef, StoredResult};
 use evenmatch_store::{matches, players};
-use evenmatch_terms::{MatchId, Name};
+use evenmatch_terms::{MatchId, Name, say};
 use maud::html;
 use serde::Deserialize;
 
-use super::forms::{Next, choice, chosen, done, form, no_choice, parsed, text};
+use super::forms::{FormOutcome, choice, chosen, done, form, no_choice, parsed, text};
 use super::frame::Page;
 use super::ladder_forms::refund_preview;
+use super::links::{match_link, player_links};
 use super::match_page::{places, reports};
-use super::parts::{match_link, player_links};
+use super::problems::{invalid, translated};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use crate::http::Answer;
 
@@ -34,7 +36,7 @@ impl OfResult {
         ResultRef::new(self.id.clone(), Some(self.queued))
     }
 
-    fn done(&self) -> Answer<Next> {
+    fn done(&self) -> Answer<FormOutcome> {
         let queued = self.queued.to_string();
         done("match", &[("ladder", &self.ladder), ("id", &self.id), ("queued", &queued)])
     }
@@ -50,11 +52,7 @@ impl OfResult {
             Ok(is_whole.then_some(stored))
         });
         read.await?.ok_or_else(|| {
-            visit.problem(
-                StatusCode::CONFLICT,
-                "One of its players has been erased, so it can be voided but not corrected here.",
-                "삭제된 플레이어가 있어 여기서는 정정할 수 없습니다. 무효 처리는 할 수 있습니다.",
-            )
+            translated(StatusCode::CONFLICT, say!(visit.language, "correct-has-erased-player"))
         })
     }
 }
@@ -66,14 +64,14 @@ pub(super) async fn void_form(visit: Visit) -> Answer<Page> {
     let preview = refund_preview(&visit, &of.ladder, proposal).await?;
     let fields = html! {
         p { (match_link(&of.ladder, &of.id)) " · " (of.ladder) }
-        p.note { (visit.say("The losers are refunded. A winner gives points back only if they won alone or as one party. For a cheater, void their results from their own page.", "패자는 잃은 만큼 돌려받습니다. 승자는 혼자 또는 한 파티로 이긴 경우에만 포인트를 반납합니다. 부정행위자는 해당 플레이어 페이지에서 전적을 무효 처리하세요.")) }
+        p.note { (say!(visit.language, "void-note")) }
         (preview)
     };
-    let title = visit.say("Void the result", "결과 무효 처리");
+    let title = say!(visit.language, "void-the-result");
     Ok(Page::new(title, form(&visit, title, fields)))
 }
 
-pub(super) async fn void(visit: Visit) -> Answer<Next> {
+pub(super) async fn void(visit: Visit) -> Answer<FormOutcome> {
     let (of, signature) = (visit.query::<OfResult>()?, visit.signature()?);
     let (ladder, which) = (of.ladder.clone(), of.which());
     visit.app.store.write(move |tx| ladders::void(tx, &ladder, &which, &[], &signature)).await?;
@@ -90,29 +88,24 @@ pub(super) async fn correct_form(visit: Visit) -> Answer<Page> {
             @let place = 1 + teams.iter().filter(|other| other.rank < team.rank).count();
             fieldset {
                 legend { (player_links(team.players.iter().map(|player| &player.id))) }
-                @let label = visit.language.pick(format!("Place of team {number}"), format!("{number}팀 순위"));
+                @let label = say!(visit.language, "correct-place-field", number);
                 (text(&visit, &format!("place{number}"), &label, &place.to_string()))
                 @if let Some(score) = team.score {
-                    @let label = visit.language.pick(format!("Score of team {number}"), format!("{number}팀 점수"));
+                    @let label = say!(visit.language, "correct-score-field", number);
                     (text(&visit, &format!("score{number}"), &label, &score.to_string()))
                 }
             }
         }
-        p.note { (visit.say("Equal places are a draw. The ladder is then worked out again in the background, and a void result counts again.", "순위가 같으면 무승부입니다. 정정하면 래더를 백그라운드에서 다시 계산하며, 무효였던 결과는 다시 반영됩니다.")) }
+        p.note { (say!(visit.language, "correct-note")) }
     };
-    let title = visit.say("Correct the result", "결과 정정");
+    let title = say!(visit.language, "correct-the-result");
     Ok(Page::new(title, form(&visit, title, fields)))
 }
 
-pub(super) async fn correct(visit: Visit) -> Answer<Next> {
+pub(super) async fn correct(visit: Visit) -> Answer<FormOutcome> {
     let (of, signature) = (visit.query::<OfResult>()?, visit.signature()?);
     let mut result = of.to_correct(&visit).await?.result;
-    let unreadable = || {
-        visit.refusal(
-            "Each place must be a whole number, and each score a number.",
-            "순위는 정수로, 점수는 숫자로 입력하세요.",
-        )
-    };
+    let unreadable = || invalid(say!(visit.language, "correct-bad-number"));
     for (number, team) in (1..).zip(&mut result.teams) {
         team.rank = parsed(&visit, &format!("place{number}")).ok_or_else(unreadable)?;
         let score = visit.filled(&format!("score{number}")).map(|score| score.parse::<f64>());
@@ -134,11 +127,7 @@ async fn disputed(visit: &Visit) -> Answer<MatchRecord> {
     if record.status == MatchStatus::Disputed {
         return Ok(record);
     }
-    Err(visit.problem(
-        StatusCode::CONFLICT,
-        "This match is not in dispute, or has been settled.",
-        "분쟁 중이 아니거나 이미 판정된 매치입니다.",
-    ))
+    Err(translated(StatusCode::CONFLICT, say!(visit.language, "settle-not-disputed")))
 }
 
 pub(super) async fn settle_form(visit: Visit) -> Answer<Page> {
@@ -151,17 +140,17 @@ pub(super) async fn settle_form(visit: Visit) -> Answer<Page> {
     let option = |ranks: &Vec<u32>| (serde_json::json!(ranks).to_string(), places(&visit, ranks));
     let options: Vec<(String, String)> = outcomes.iter().map(option).collect();
     let options = options.iter().map(|(value, label)| (value.as_str(), label.as_str()));
-    let unrated = (UNRATED, visit.say("End it unrated", "결과를 반영하지 않고 종료"));
+    let unrated = (UNRATED, say!(visit.language, "end-it-unrated"));
     let fields = html! {
         p { (match_link("", &record.id)) " · " (record.ladder) }
         (reports(&visit, &record))
-        (choice(&visit, ("ranks", visit.say("What counts", "판정")), None, options.chain([unrated])))
+        (choice(&visit, ("ranks", say!(visit.language, "what-counts")), None, options.chain([unrated])))
     };
-    let title = visit.say("Settle the dispute", "분쟁 판정");
+    let title = say!(visit.language, "settle-the-dispute");
     Ok(Page::new(title, form(&visit, title, fields)))
 }
 
-pub(super) async fn settle(visit: Visit) -> Answer<Next> {
+pub(super) async fn settle(visit: Visit) -> Answer<FormOutcome> {
     let (id, signature) = (disputed(&visit).await?.id, visit.signature()?);
     let ranks: Option<Vec<u32>> = match chosen(&visit, "ranks")?.as_str() {
         UNRATED => None,

@@ -6,23 +6,25 @@ use evenmatch_matcher::QueueConfig;
 use evenmatch_store::ladders::{self, ActRecord, ResultRef, StoredResult};
 use evenmatch_store::{Db, Error, configs, directory, matches};
 use evenmatch_telemetry::experiment::Version;
-use evenmatch_terms::{MatchId, Name};
+use evenmatch_terms::{MatchId, Name, say};
 use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Page;
-use super::matches::{revisions, status};
-use super::parts::{
-    Names, Tone, actions, address, cards, cells, moment, named_link, pill, player_link,
-    player_links, queue_link, version_link,
+use super::labels::{Tone, moment, pill};
+use super::links::{
+    Names, actions, address, named_link, player_link, player_links, queue_link, version_link,
 };
+use super::matches::{revisions, status};
+use super::tables::{Column, cards, cells};
 use super::teams::Teams;
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use super::{audit, changes, explanation, reasons};
 use crate::http::Answer;
 
 #[derive(Deserialize)]
-struct Choice {
+struct Query {
     id: MatchId,
     ladder: Option<Name>,
     /// Needed only if a queue and an outside source both used the id.
@@ -42,7 +44,7 @@ struct Found {
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let choice: Choice = visit.query()?;
+    let choice: Query = visit.query()?;
     let id = choice.id.clone();
     let found = visit.app.store.read(move |db| Found::load(db, &choice)).await?;
     let Found { ladder, record, stored, names, rules: (queue, _), .. } = &found;
@@ -51,7 +53,7 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
         p.note { (found.summary(&visit)) }
         @if found.has_namesake {
             @let other = address("match", &[("ladder", ladder), ("id", &id), ("queued", "false")]);
-            p.alert.of-notice { a href=(other) { (visit.say("A match that was made elsewhere has this id too.", "외부에서 진행된 매치 중에도 ID가 같은 것이 있습니다.")) } }
+            p.alert.of-notice { a href=(other) { (say!(visit.language, "match-shares-id")) } }
         }
         @if let Some(record) = record { (ending(&visit, record)) }
         (found.actions(&visit, &id))
@@ -63,27 +65,27 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
         }
         (teams.draw(&visit))
         @if let Some(stored) = stored.as_ref().filter(|stored| !stored.refunds.is_empty()) {
-            h2 { (visit.say("Refunds", "환급")) }
+            h2 { (say!(visit.language, "refunds")) }
             (refunds(&visit, &found, stored))
         }
         @if let Some(record) = record.as_ref().filter(|record| !record.reports.is_empty()) {
-            h2 { (visit.say("Players' reports", "플레이어의 결과 보고")) }
+            h2 { (say!(visit.language, "players-reports")) }
             (reports(&visit, record))
         }
-        h2 { (visit.say("Why this match", "매칭 근거")) }
+        h2 { (say!(visit.language, "why-this-match")) }
         @if let Some(record) = record {
             (explanation::why(&visit, record, queue))
         } @else if stored.as_ref().is_some_and(|stored| stored.queued) {
-            p { (visit.say("It is past retention, so only its result is kept.", "보관 기간이 지나 결과만 남아 있습니다.")) }
+            p { (say!(visit.language, "why-past-retention")) }
         } @else {
-            p { (visit.say("It was made elsewhere, and only its result was reported.", "외부에서 진행되어 결과만 보고된 매치입니다.")) }
+            p { (say!(visit.language, "why-made-elsewhere")) }
         }
     };
-    Ok(Page::new(format!("{} {id}", visit.say("Match", "매치")), body))
+    Ok(Page::new(format!("{} {id}", say!(visit.language, "match")), body))
 }
 
 impl Found {
-    fn load(db: &mut Db, Choice { id, ladder, queued }: &Choice) -> Result<Self, Error> {
+    fn load(db: &mut Db, Query { id, ladder, queued }: &Query) -> Result<Self, Error> {
         let record = matches::find(db, id)?.filter(|record| {
             *queued != Some(false) && ladder.as_ref().is_none_or(|ladder| *ladder == record.ladder)
         });
@@ -125,8 +127,8 @@ impl Found {
             (status(visit, self.record.as_ref().map_or(MatchStatus::Finished, |record| record.status)))
             @if let Some(stored) = &self.stored { (revisions(visit, stored.corrected, stored.void)) }
             @if let Some(record) = &self.record {
-                @if record.unrated { (pill(Tone::Plain, visit.say("unrated", "미반영"))) }
-                @if self.rules.1 { (pill(Tone::Pending, visit.say("experiment: version B", "실험: B 버전"))) }
+                @if record.unrated { (pill(Tone::Plain, say!(visit.language, "unrated"))) }
+                @if self.rules.1 { (pill(Tone::Pending, say!(visit.language, "experiment-version-b"))) }
                 " " (queue_link(&record.queue)) " · " (moment(record.at))
                 " · " (version_link(visit, record.config_version))
                 @if let Some(region) = &record.line_up.region { " · " (region) }
@@ -143,14 +145,14 @@ impl Found {
     fn actions(&self, visit: &Visit, id: &MatchId) -> Markup {
         let mut links = Vec::new();
         if self.record.as_ref().is_some_and(|record| record.status == MatchStatus::Disputed) {
-            links.push((visit.say("Settle", "판정"), address("match/settle", &[("id", id)])));
+            links.push((say!(visit.language, "settle"), address("match/settle", &[("id", id)])));
         }
         if let Some(stored) = &self.stored {
             let queued = stored.queued.to_string();
             let query = [("ladder", self.ladder.as_str()), ("id", id), ("queued", &queued)];
-            links.push((visit.say("Correct", "결과 정정"), address("match/correct", &query)));
+            links.push((say!(visit.language, "correct"), address("match/correct", &query)));
             if !stored.void {
-                links.push((visit.say("Void", "무효 처리"), address("match/void", &query)));
+                links.push((say!(visit.language, "void-action"), address("match/void", &query)));
             }
         }
         actions(visit, links)
@@ -183,14 +185,14 @@ fn rules_of(db: &mut Db, record: &MatchRecord) -> Result<Option<(QueueConfig, bo
 /// Why it was aborted, and through whom.
 fn ending(visit: &Visit, record: &MatchRecord) -> Markup {
     let label = match record.reason_code {
-        Some(ReasonCode::Declined) => visit.say("Declined by", "거절한 플레이어:"),
-        Some(ReasonCode::NotAccepted) => visit.say("No answer from", "응답하지 않은 플레이어:"),
-        _ => visit.say("At fault:", "원인 제공:"),
+        Some(ReasonCode::Declined) => say!(visit.language, "declined-by"),
+        Some(ReasonCode::NotAccepted) => say!(visit.language, "no-answer-from"),
+        _ => say!(visit.language, "at-fault"),
     };
     html! {
         @if let Some(reason) = &record.reason {
             div.alert.of-notice {
-                p { (visit.say("Reason: ", "사유: ")) (reasons::ending(visit, reason, record.reason_code)) }
+                p { (say!(visit.language, "reason")) ": " (reasons::ending(visit, reason, record.reason_code)) }
                 @if !record.culprits.is_empty() { p { (label) " " (player_links(&record.culprits)) } }
             }
         }
@@ -198,9 +200,12 @@ fn ending(visit: &Visit, record: &MatchRecord) -> Markup {
 }
 
 fn refunds(visit: &Visit, found: &Found, stored: &StoredResult) -> Markup {
-    let headings = visit
-        .language
-        .pick(["Player", "What", "Points", "Rating"], ["플레이어", "내용", "포인트", "레이팅"]);
+    let columns = [
+        Column::text(say!(visit.language, "player")),
+        Column::text(say!(visit.language, "what")),
+        Column::text(say!(visit.language, "points")),
+        Column::text(say!(visit.language, "rating")),
+    ];
     let rows = stored.refunds.iter().map(|change| {
         cells![
             named_link(&found.ladder, &change.id, &found.names),
@@ -209,28 +214,29 @@ fn refunds(visit: &Visit, found: &Found, stored: &StoredResult) -> Markup {
             changes::rating(visit, &change.rating),
         ]
     });
-    cards(&headings, rows, "")
+    cards(&columns, rows, "")
 }
 
 pub(super) fn reports(visit: &Visit, record: &MatchRecord) -> Markup {
-    let headings =
-        visit.language.pick(["Player", "When", "*Says"], ["플레이어", "시각", "*보고 내용"]);
+    let columns = [
+        Column::text(say!(visit.language, "player")),
+        Column::text(say!(visit.language, "when")),
+        Column::wide(say!(visit.language, "says")),
+    ];
     let rows = record.reports.iter().map(|report| {
         let team = report.team + 1;
-        let team = visit.language.pick(format!("team {team}"), format!("{team}팀"));
+        let team = say!(visit.language, "team-number", team);
         cells![
             html! { (player_link(&record.ladder, &report.player)) " " span.note { (team) } },
             moment(report.at),
             places(visit, &report.ranks),
         ]
     });
-    cards(&headings, rows, "")
+    cards(&columns, rows, "")
 }
 
 /// Each team's place, in words.
 pub(super) fn places(visit: &Visit, ranks: &[u32]) -> String {
-    let place = |(team, rank): (usize, &u32)| {
-        visit.language.pick(format!("team {team} in place {rank}"), format!("{team}팀 {rank}위"))
-    };
+    let place = |(team, rank): (usize, &u32)| say!(visit.language, "team-in-place", team, rank);
     (1..).zip(ranks).map(place).collect::<Vec<_>>().join(", ")
 }

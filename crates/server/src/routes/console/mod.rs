@@ -13,30 +13,37 @@ mod forms;
 mod frame;
 mod health;
 mod history;
+mod labels;
 mod ladder_forms;
 mod leaderboard;
+mod links;
 mod login;
 mod match_forms;
 mod match_page;
 mod matches;
 mod menu;
 mod overview;
-mod parts;
 mod player;
+mod problems;
 mod queue;
 mod queue_forms;
 mod reasons;
 mod search;
+mod tables;
 mod teams;
+mod translations;
 mod visit;
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use evenmatch_telemetry::view;
+use evenmatch_terms::say;
 
-use self::forms::Next;
+use self::forms::FormOutcome;
 use self::frame::{Frame, Page};
 use self::menu::Section;
+use self::problems::translated;
+use self::translations::MESSAGES;
 use self::visit::Visit;
 use crate::http::{Answer, Api};
 
@@ -100,7 +107,7 @@ pub(super) fn register(api: &mut Api) {
 }
 
 async fn no_such_page(visit: Visit) -> Answer<Page> {
-    Err(visit.problem(StatusCode::NOT_FOUND, "There is no such page.", "없는 페이지입니다."))
+    Err(translated(StatusCode::NOT_FOUND, say!(visit.language, "no-such-page")))
 }
 
 /// Adds a page behind the login, and shows its errors in the same frame.
@@ -127,7 +134,7 @@ fn add_form<D, S>(
     submit: fn(Visit) -> S,
 ) where
     D: Future<Output = Answer<Page>> + Send + 'static,
-    S: Future<Output = Answer<Next>> + Send + 'static,
+    S: Future<Output = Answer<FormOutcome>> + Send + 'static,
 {
     for (line, is_sent) in lines.into_iter().zip([false, true]) {
         api.page(line, move |call| async move {
@@ -135,13 +142,14 @@ fn add_form<D, S>(
             if visit.visitor.is_none() {
                 return Ok(login::form(&visit, &visit.address(), false));
             }
-            if let Err(problem) = forms::admit(&visit, is_sent) {
+            if let Err(problem) = forms::authorize(&visit, is_sent) {
                 return Ok(framed(&visit, section, Err(problem)));
             }
-            let outcome = if is_sent { submit(visit.clone()).await } else { Ok(Next::Redraw) };
+            let outcome =
+                if is_sent { submit(visit.clone()).await } else { Ok(FormOutcome::Redraw) };
             let page = match outcome {
-                Ok(Next::Send(response)) => return Ok(response),
-                Ok(Next::Redraw) => draw(visit.clone()).await,
+                Ok(FormOutcome::Send(response)) => return Ok(response),
+                Ok(FormOutcome::Redraw) => draw(visit.clone()).await,
                 Err(problem) => match draw(visit.clone()).await {
                     Ok(page) => Ok(page.with_problem(problem)),
                     Err(_) => Err(problem),

@@ -3,13 +3,15 @@
 use evenmatch_store::matches::{self, Filter};
 use evenmatch_telemetry::view::{self, Chart, Unit, tile};
 use evenmatch_telemetry::{Figures, QueueReport, Report};
+use evenmatch_terms::say;
 use maud::{Markup, html};
 
 use super::frame::Page;
 use super::health::{HOUR, linked_alerts};
-use super::parts::queue_link;
+use super::links::queue_link;
 use super::queue::LiveQueue;
 use super::search::search_box;
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use crate::health::alert_log;
 use crate::http::Answer;
@@ -32,10 +34,10 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
         div.tiles { (totals(&visit, &queues, &report, alerts.len())) }
         (linked_alerts(&visit, &alerts))
         div.queues { @for queue in &queues { (card(&visit, queue, report.queue(&queue.view.name))) } }
-        h2 { (visit.say("Latest matches", "최근 매치")) }
+        h2 { (say!(visit.language, "latest-matches")) }
         (super::matches::listing(&visit, &latest))
     };
-    Ok(Page::new(visit.say("Live queues", "실시간 큐"), body)
+    Ok(Page::new(say!(visit.language, "live-queues"), body)
         .with_controls(search_box(&visit, ""))
         .live())
 }
@@ -52,23 +54,23 @@ fn totals(visit: &Visit, queues: &[LiveQueue], hour: &Report, alerts: usize) -> 
     let matches = count(all().map(|figures| figures.matches).sum());
     let wait = mean(|figures| figures.wait.map(|wait| (wait.mean, wait.count)));
     let even = mean(|figures| Some((figures.even_share?, figures.matches)));
-    let (now, lately) = (visit.say("now", "현재"), visit.say("in the last hour", "최근 1시간"));
+    let (now, lately) = (say!(visit.language, "now"), say!(visit.language, "in-the-last-hour"));
     html! {
-        (tile(visit.say("Tickets waiting", "대기 중인 티켓"), waiting, now))
-        (tile(visit.say("Matches", "매치"), matches, lately))
-        (tile(visit.say("Mean wait", "평균 대기 시간"), visit.show(Unit::Seconds, wait), lately))
-        (tile(visit.say("Within 45–55%", "승률 45–55% 매치"), visit.show(Unit::Share, even), lately))
-        (tile(visit.say("Alerts", "알림"), count(alerts as u64), now))
+        (tile(say!(visit.language, "tickets-waiting"), waiting, now))
+        (tile(say!(visit.language, "matches"), matches, lately))
+        (tile(say!(visit.language, "mean-wait"), visit.show(Unit::Seconds, wait), lately))
+        (tile(say!(visit.language, "within-45-55"), visit.show(Unit::Share, even), lately))
+        (tile(say!(visit.language, "alerts"), count(alerts as u64), now))
     }
 }
 
 fn card(visit: &Visit, queue: &LiveQueue, hour: Option<&QueueReport>) -> Markup {
     let overall = hour.map(|hour| hour.overall.clone()).unwrap_or_default();
     let figures = [
-        (visit.say("Waiting", "대기 중"), Unit::Count, Some(queue.view.waiting as f64)),
-        (visit.say("Longest wait", "최장 대기"), Unit::Seconds, queue.longest_wait(hour)),
-        (visit.say("Matches", "매치"), Unit::Count, Some(overall.matches as f64)),
-        (visit.say("Wait p90", "대기 p90"), Unit::Seconds, overall.wait.map(|wait| wait.p90)),
+        (say!(visit.language, "waiting"), Unit::Count, Some(queue.view.waiting as f64)),
+        (say!(visit.language, "longest-wait"), Unit::Seconds, queue.longest_wait(hour)),
+        (say!(visit.language, "matches"), Unit::Count, Some(overall.matches as f64)),
+        (say!(visit.language, "wait-p90"), Unit::Seconds, overall.wait.map(|wait| wait.p90)),
     ];
     html! {
         section.panel.queue {
@@ -81,6 +83,6 @@ fn card(visit: &Visit, queue: &LiveQueue, hour: Option<&QueueReport>) -> Markup 
 }
 
 fn waits(visit: &Visit, hour: Option<&QueueReport>) -> Chart {
-    let title = visit.say("Wait over time (UTC)", "대기 시간 추이 (UTC)");
+    let title = say!(visit.language, "wait-over-time");
     view::waits_over_time(title, hour, visit.language)
 }

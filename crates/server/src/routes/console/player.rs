@@ -9,16 +9,17 @@ use evenmatch_store::ladders::{self, FlagRecord, WhichFlags};
 use evenmatch_store::players::{self, Presence};
 use evenmatch_store::{Db, Error, rooms, wall_clock};
 use evenmatch_telemetry::view::{Unit, tile};
-use evenmatch_terms::{Name, PlayerId};
+use evenmatch_terms::{Name, PlayerId, say};
 use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Page;
 use super::history::History;
-use super::parts::{
-    Names, Tone, actions, address, cards, cells, match_link, moment, more, pill, player_links,
-    queue_link, rank,
-};
+use super::labels::{Tone, moment, pill, rank};
+use super::links::{Names, actions, address, match_link, player_links, queue_link};
+use super::problems::translated;
+use super::tables::{Column, cards, cells, more};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use super::{audit, flags, matches, reasons, search};
 use crate::http::Answer;
@@ -28,7 +29,7 @@ const MOST_ACTS: usize = 10;
 const MOST_SEASONS: usize = 24;
 
 #[derive(Deserialize)]
-struct Choice {
+struct Query {
     ladder: Option<Name>,
     id: PlayerId,
     before: Option<u64>,
@@ -46,41 +47,37 @@ struct Player {
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let choice: Choice = visit.query()?;
+    let choice: Query = visit.query()?;
     let id = choice.id.clone();
     let Some(player) = visit.app.store.read(move |db| Player::load(db, &choice)).await? else {
-        let problem = visit.problem(
-            StatusCode::NOT_FOUND,
-            "No player has exactly that id.",
-            "ID가 정확히 일치하는 플레이어가 없습니다.",
-        );
+        let problem = translated(StatusCode::NOT_FOUND, say!(visit.language, "no-such-player"));
         return Ok(search::results(&visit, &id).await?.with_problem(problem));
     };
     let body = html! {
         dl.panel.facts { (player.facts(&visit)) }
         (player.account_actions(&visit))
-        h2 { (visit.say("Ladders", "래더")) }
+        h2 { (say!(visit.language, "ladders")) }
         (player.ladders(&visit))
         @if !player.flags.is_empty() {
-            h2 { (visit.say("Flags", "의심 기록")) }
+            h2 { (say!(visit.language, "flags")) }
             (flags::listing(&visit, &player.flags, &Names::new()))
         }
         @if let Some((place, seasons, history)) = &player.shown {
             @let (ladder, standing) = &player.standings[*place];
-            h2 #ladder { (visit.say("Ladder", "래더")) " · " (ladder) }
+            h2 #ladder { (say!(visit.language, "ladder")) " · " (ladder) }
             div.tiles { (tiles(&visit, standing)) }
             (ladder_actions(&visit, ladder, standing))
             div.charts.pair { @for chart in history.charts(&visit, standing) { (chart) } }
-            h2 { (visit.say("History", "기록")) }
+            h2 { (say!(visit.language, "history")) }
             div #history { (history.listing(&visit, ladder, &id)) }
             @if !seasons.is_empty() {
-                h2 { (visit.say("Past seasons", "지난 시즌")) }
+                h2 { (say!(visit.language, "past-seasons")) }
                 (past_seasons(&visit, seasons))
             }
         }
         @if let Some(last) = player.acts.last() {
             @let older = address("audit", &[("player", &id), ("before", &last.number.to_string())]);
-            h2 { (visit.say("What admins did", "관리자 조치")) }
+            h2 { (say!(visit.language, "what-admins-did")) }
             (audit::listing(&visit, &player.acts))
             (more(&visit, Some(older).filter(|_| player.acts.len() == MOST_ACTS)))
         }
@@ -110,7 +107,7 @@ fn standing(
 }
 
 impl Player {
-    fn load(db: &mut Db, Choice { ladder, id, before }: &Choice) -> Result<Option<Self>, Error> {
+    fn load(db: &mut Db, Query { ladder, id, before }: &Query) -> Result<Option<Self>, Error> {
         let Some(named) = directory::find(db, id)? else { return Ok(None) };
         let standings = standings(db, id)?;
         let asked_for = standings.iter().position(|(name, _)| Some(name) == ladder.as_ref());
@@ -138,15 +135,15 @@ impl Player {
         let Presence { ticket, live_match, cooldown_until } = &self.presence;
         let members = |room: &Room| player_links(room.member_ids());
         let facts = [
-            (visit.say("Name", "이름"), self.named.display_name.as_ref().map(|name| html! { bdi { (name) } })),
-            (visit.say("Ticket", "티켓"), ticket.as_ref().map(|own| describe_ticket(visit, own))),
+            (say!(visit.language, "name"), self.named.display_name.as_ref().map(|name| html! { bdi { (name) } })),
+            (say!(visit.language, "ticket"), ticket.as_ref().map(|own| describe_ticket(visit, own))),
             (
-                visit.say("Live match", "진행 중인 매치"),
+                say!(visit.language, "live-match"),
                 live_match.as_ref().map(|live| html! { (match_link("", &live.id)) (matches::status(visit, live.status)) }),
             ),
-            (visit.say("Party", "파티"), self.rooms.party.as_ref().map(members)),
-            (visit.say("Lobby", "로비"), self.rooms.lobby.as_ref().map(members)),
-            (visit.say("Cooldown until", "대기 제한 종료"), cooldown_until.map(moment)),
+            (say!(visit.language, "party"), self.rooms.party.as_ref().map(members)),
+            (say!(visit.language, "lobby"), self.rooms.lobby.as_ref().map(members)),
+            (say!(visit.language, "cooldown-until"), cooldown_until.map(moment)),
         ];
         html! {
             @for (label, fact) in facts {
@@ -158,16 +155,16 @@ impl Player {
     fn account_actions(&self, visit: &Visit) -> Markup {
         let is_suspended = self.standings.iter().any(|(_, view)| view.suspension.is_some());
         let links = [
-            (true, "player/suspend", visit.say("Suspend", "이용 정지")),
-            (is_suspended, "player/reinstate", visit.say("Lift a suspension", "정지 해제")),
+            (true, "player/suspend", say!(visit.language, "suspend")),
+            (is_suspended, "player/reinstate", say!(visit.language, "lift-a-suspension")),
             (
                 self.presence.cooldown_until.is_some(),
                 "player/cooldown",
-                visit.say("Lift the cooldown", "대기 제한 해제"),
+                say!(visit.language, "lift-the-cooldown"),
             ),
-            (true, "player/merge", visit.say("Merge", "계정 통합")),
-            (true, "player/export", visit.say("Export", "내보내기")),
-            (true, "player/erase", visit.say("Erase", "삭제")),
+            (true, "player/merge", say!(visit.language, "merge")),
+            (true, "player/export", say!(visit.language, "export")),
+            (true, "player/erase", say!(visit.language, "erase")),
         ];
         let links = links.into_iter().filter(|(applies, ..)| *applies);
         actions(
@@ -177,18 +174,22 @@ impl Player {
     }
 
     fn ladders(&self, visit: &Visit) -> Markup {
-        let headings = visit.language.pick(
-            ["Ladder", "Rank", ">Rating", ">Position", ">Won – lost", "*Suspension"],
-            ["래더", "티어", ">레이팅", ">순위", ">승 – 패", "*이용 정지"],
-        );
+        let columns = [
+            Column::text(say!(visit.language, "ladder")),
+            Column::text(say!(visit.language, "rank")),
+            Column::number(say!(visit.language, "rating")),
+            Column::number(say!(visit.language, "position")),
+            Column::number(say!(visit.language, "won-lost")),
+            Column::wide(say!(visit.language, "suspension")),
+        ];
         let rows = self.standings.iter().map(|(ladder, standing)| {
             let address = address("player", &[("ladder", ladder), ("id", &standing.id)]);
             let suspension = standing.suspension.map(|suspension| {
                 html! {
-                    (pill(Tone::Bad, visit.say("suspended", "이용 정지"))) " "
+                    (pill(Tone::Bad, say!(visit.language, "suspended"))) " "
                     @match suspension.until {
-                        Some(until) => { (visit.say("until ", "종료 ")) (moment(until)) }
-                        None => (visit.say("until it is lifted", "해제할 때까지")),
+                        Some(until) => { (say!(visit.language, "suspended-until")) " " (moment(until)) }
+                        None => (say!(visit.language, "suspended-indefinitely")),
                     }
                 }
             });
@@ -197,17 +198,17 @@ impl Player {
             row.push(suspension.unwrap_or_default());
             row
         });
-        cards(&headings, rows, visit.say("They are on no ladder.", "참가한 래더가 없습니다."))
+        cards(&columns, rows, say!(visit.language, "ladders-empty"))
     }
 }
 
 fn describe_ticket(visit: &Visit, ticket: &TicketRecord) -> Markup {
-    let (tone, english, korean) = match ticket.status {
-        TicketStatus::Waiting => (Tone::Pending, "waiting", "대기 중"),
-        TicketStatus::Proposed => (Tone::Pending, "proposed", "수락 대기"),
-        TicketStatus::Matched => (Tone::Good, "matched", "매칭됨"),
-        TicketStatus::Cancelled => (Tone::Plain, "cancelled", "취소됨"),
-        TicketStatus::Expired => (Tone::Bad, "expired", "만료됨"),
+    let (tone, label) = match ticket.status {
+        TicketStatus::Waiting => (Tone::Pending, say!(visit.language, "ticket-waiting")),
+        TicketStatus::Proposed => (Tone::Pending, say!(visit.language, "ticket-proposed")),
+        TicketStatus::Matched => (Tone::Good, say!(visit.language, "ticket-matched")),
+        TicketStatus::Cancelled => (Tone::Plain, say!(visit.language, "ticket-cancelled")),
+        TicketStatus::Expired => (Tone::Bad, say!(visit.language, "ticket-expired")),
     };
     let (book, waited) = (visit.app.book(), ticket.waited(wall_clock()));
     let obstacle = || {
@@ -219,7 +220,7 @@ fn describe_ticket(visit: &Visit, ticket: &TicketRecord) -> Markup {
     let ending = || Some(reasons::ending(visit, ticket.reason.as_ref()?, ticket.reason_code));
     let remark = if ticket.status == TicketStatus::Waiting { obstacle() } else { ending() };
     html! {
-        (queue_link(&ticket.queue)) (pill(tone, visit.say(english, korean))) " "
+        (queue_link(&ticket.queue)) (pill(tone, label)) " "
         span.whole { (visit.show(Unit::Seconds, waited.secs_f64().round())) }
         @if let Some(id) = &ticket.match_id { " · " (match_link("", id)) }
         @if ticket.players.len() > 1 { " · " (player_links(ticket.players.iter().map(|mate| &mate.id))) }
@@ -230,8 +231,8 @@ fn describe_ticket(visit: &Visit, ticket: &TicketRecord) -> Markup {
 fn ladder_actions(visit: &Visit, ladder: &Name, standing: &View) -> Markup {
     let form = |form| address(form, &[("ladder", ladder), ("id", &standing.id)]);
     let has_points = standing.total.is_some() || standing.placement.is_some();
-    let adjust = (visit.say("Adjust points", "포인트 조정"), form("player/adjust"));
-    let void = (visit.say("Void their results", "전적 무효 처리"), form("player/void"));
+    let adjust = (say!(visit.language, "adjust-points"), form("player/adjust"));
+    let void = (say!(visit.language, "void-their-results"), form("player/void"));
     actions(visit, has_points.then_some(adjust).into_iter().chain([void]))
 }
 
@@ -247,36 +248,39 @@ fn figures(visit: &Visit, standing: &View) -> Vec<Markup> {
 }
 
 fn past_seasons(visit: &Visit, seasons: &[View]) -> Markup {
-    let headings = visit.language.pick(
-        ["Season", "Rank", ">Rating", ">Position", ">Won – lost", "Peak"],
-        ["시즌", "티어", ">레이팅", ">순위", ">승 – 패", "최고 티어"],
-    );
+    let columns = [
+        Column::text(say!(visit.language, "season")),
+        Column::text(say!(visit.language, "rank")),
+        Column::number(say!(visit.language, "rating")),
+        Column::number(say!(visit.language, "position")),
+        Column::number(say!(visit.language, "won-lost")),
+        Column::text(say!(visit.language, "peak")),
+    ];
     let rows = seasons.iter().map(|standing| {
         let peak = standing.peak.as_ref().map(ToString::to_string).unwrap_or_default();
         [cells![standing.season], figures(visit, standing), cells![peak]].concat()
     });
-    cards(&headings, rows, "")
+    cards(&columns, rows, "")
 }
 
 fn tiles(visit: &Visit, standing: &View) -> Markup {
     let (estimate, record) = (standing.estimate.as_ref(), &standing.record);
     let rating = visit.show(Unit::Points, estimate.map(|estimate| estimate.rating.round()));
     let deviation = estimate.map(|estimate| format!("± {:.0}", estimate.deviation));
-    let points =
-        standing.points.map(|points| format!("{points} {}", visit.say("points", "포인트")));
+    let points = standing.points.map(|points| say!(visit.language, "points-count", points));
     let position = visit.show(Unit::Count, standing.position.map(|position| position as f64));
     let top = standing.top_percent.map(|percent| {
-        format!("{} {}", visit.say("top", "상위"), visit.show(Unit::Share, percent / 100.0))
+        say!(visit.language, "top-share", share = visit.show(Unit::Share, percent / 100.0))
     });
     let streak = match record.streak {
         -1..=1 => String::new(),
-        2.. => format!("{}{}", record.streak, visit.say(" won in a row", "연승")),
-        _ => format!("{}{}", -record.streak, visit.say(" lost in a row", "연패")),
+        2.. => say!(visit.language, "winning-streak", games = record.streak),
+        _ => say!(visit.language, "losing-streak", games = -record.streak),
     };
     html! {
-        (tile(visit.say("Rating", "레이팅"), rating, deviation.unwrap_or_default()))
-        (tile(visit.say("Rank", "티어"), rank(visit, standing), points.unwrap_or_default()))
-        (tile(visit.say("Position", "순위"), position, top.unwrap_or_default()))
-        (tile(visit.say("Won – lost", "승 – 패"), format!("{} – {}", record.wins, record.losses), streak))
+        (tile(say!(visit.language, "rating"), rating, deviation.unwrap_or_default()))
+        (tile(say!(visit.language, "rank"), rank(visit, standing), points.unwrap_or_default()))
+        (tile(say!(visit.language, "position"), position, top.unwrap_or_default()))
+        (tile(say!(visit.language, "won-lost"), format!("{} – {}", record.wins, record.losses), streak))
     }
 }

@@ -7,14 +7,17 @@ use evenmatch_matcher::{Outlook, QueueConfig};
 use evenmatch_store::{Db, Error, queues};
 use evenmatch_telemetry::QueueReport;
 use evenmatch_telemetry::view::{self, Unit, tile};
-use evenmatch_terms::{Name, Span};
+use evenmatch_terms::{Name, Span, say};
 use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Page;
 use super::health::{HOUR, linked_alerts};
-use super::parts::{Tone, actions, address, cells, moment, pill, table};
+use super::labels::{Tone, moment, pill};
+use super::links::{actions, address};
 use super::reasons;
+use super::tables::{Column, cells, table};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use crate::health::alert_log;
 use crate::http::Answer;
@@ -52,25 +55,27 @@ impl LiveQueue {
 
     pub(super) fn state(&self, visit: &Visit, hour: Option<&QueueReport>) -> Markup {
         let is_slow = self.longest_wait(hour).is_some_and(|wait| wait > self.long_wait.secs_f64());
-        let (tone, english, korean) = match self.view.state {
-            QueueState::Paused => (Tone::Bad, "paused", "일시 중지"),
-            QueueState::Draining => (Tone::Pending, "draining", "접수 마감"),
-            QueueState::Open if self.view.is_closed => (Tone::Plain, "closed", "운영 시간 아님"),
-            QueueState::Open if is_slow => (Tone::Bad, "long waits", "대기 지연"),
-            QueueState::Open => (Tone::Good, "open", "운영 중"),
+        let (tone, label) = match self.view.state {
+            QueueState::Paused => (Tone::Bad, say!(visit.language, "queue-paused")),
+            QueueState::Draining => (Tone::Pending, say!(visit.language, "queue-draining")),
+            QueueState::Open if self.view.is_closed => {
+                (Tone::Plain, say!(visit.language, "queue-closed"))
+            }
+            QueueState::Open if is_slow => (Tone::Bad, say!(visit.language, "queue-long-waits")),
+            QueueState::Open => (Tone::Good, say!(visit.language, "queue-open")),
         };
-        pill(tone, visit.say(english, korean))
+        pill(tone, label)
     }
 
     /// What holds the waiting tickets back, each with its share of them, the largest first.
     pub(super) fn obstacles(&self, visit: &Visit) -> Vec<(String, f64)> {
-        let all = |english, korean| vec![(visit.say(english, korean).to_owned(), 1.0)];
+        let all = |cause: &str| vec![(cause.to_owned(), 1.0)];
         if self.view.waiting == 0 {
             return Vec::new();
         } else if self.view.state == QueueState::Paused {
-            return all("The queue is paused", "큐가 일시 중지되었습니다");
+            return all(say!(visit.language, "obstacle-paused"));
         } else if self.view.owner.is_none() {
-            return all("No node runs this queue", "이 큐를 실행하는 노드가 없습니다");
+            return all(say!(visit.language, "obstacle-no-node"));
         }
         let mut kinds: Vec<(&Outlook, f64)> = Vec::new();
         for outlook in &self.outlooks {
@@ -110,27 +115,30 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
     }
     let obstacles = queue.obstacles(&visit).into_iter();
     let rows = obstacles.map(|(obstacle, share)| cells![obstacle, visit.show(Unit::Share, share)]);
-    let headings = visit.language.pick(["Cause", ">Tickets"], ["원인", ">티켓 비율"]);
-    let waits = visit.say("Wait over time (UTC)", "대기 시간 추이 (UTC)");
+    let columns = [
+        Column::text(say!(visit.language, "cause")),
+        Column::number(say!(visit.language, "tickets")),
+    ];
+    let waits = say!(visit.language, "wait-over-time");
     let body = html! {
         p.note {
             (queue.state(&visit, hour))
             @if let Some(until) = queue.view.until {
-                " " @if queue.view.is_closed { (visit.say("opens", "운영 시작")) } @else { (visit.say("closes", "운영 종료")) }
+                " " @if queue.view.is_closed { (say!(visit.language, "opens")) } @else { (say!(visit.language, "closes")) }
                 " " (moment(until))
             }
-            " · " a href=(address("health", &[("queue", &name)])) { (visit.say("Health report", "매칭 상태 보고서")) }
-            " · " a href=(address("matches", &[("queue", &name)])) { (visit.say("Its matches", "이 큐의 매치")) }
+            " · " a href=(address("health", &[("queue", &name)])) { (say!(visit.language, "health-report")) }
+            " · " a href=(address("matches", &[("queue", &name)])) { (say!(visit.language, "its-matches")) }
             @if book.config().experiments.contains_key(&name) {
-                " · " a href="/console/experiments" { (visit.say("Its experiment", "진행 중인 실험")) }
+                " · " a href="/console/experiments" { (say!(visit.language, "its-experiment")) }
             }
         }
         div.tiles { (tiles(&visit, &queue, hour)) }
         (linked_alerts(&visit, &alerts))
-        h2 { (visit.say("What holds tickets back", "매칭이 늦어지는 원인")) }
-        (table(&headings, rows, visit.say("Nobody is held back.", "지연된 티켓이 없습니다.")))
+        h2 { (say!(visit.language, "what-holds-tickets-back")) }
+        (table(&columns, rows, say!(visit.language, "obstacles-empty")))
         div.charts { (view::waits_over_time(waits, hour, visit.language)) }
-        h2 { (visit.say("Regions", "지역")) }
+        h2 { (say!(visit.language, "regions")) }
         (region_listing(&visit, &name, &regions))
     };
     let steer = address("queue/state", &[("name", &name)]);
@@ -138,38 +146,48 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
     let controls = actions(
         &visit,
         [
-            (visit.say("Pause, drain or open", "중지·마감·열기"), steer),
-            (visit.say("Close a region", "지역 닫기"), close),
+            (say!(visit.language, "pause-drain-or-open"), steer),
+            (say!(visit.language, "close-a-region"), close),
         ],
     );
-    let title = format!("{} · {name}", visit.say("Queue", "큐"));
+    let title = format!("{} · {name}", say!(visit.language, "queue"));
     Ok(Page::new(title, body).with_controls(controls).live())
 }
 
 fn tiles(visit: &Visit, queue: &LiveQueue, hour: Option<&QueueReport>) -> Markup {
-    let (now, lately) = (visit.say("now", "현재"), visit.say("in the last hour", "최근 1시간"));
+    let (now, lately) = (say!(visit.language, "now"), say!(visit.language, "in-the-last-hour"));
     let overall = hour.map(|hour| hour.overall.clone()).unwrap_or_default();
     let count = |count: u64| visit.show(Unit::Count, count as f64);
     html! {
-        (tile(visit.say("Tickets waiting", "대기 중인 티켓"), count(queue.view.waiting), now))
-        (tile(visit.say("Longest wait", "최장 대기"), visit.show(Unit::Seconds, queue.longest_wait(hour)), now))
-        (tile(visit.say("Matches", "매치"), count(overall.matches), lately))
-        (tile(visit.say("Expired", "만료"), count(overall.expired), lately))
+        (tile(say!(visit.language, "tickets-waiting"), count(queue.view.waiting), now))
+        (tile(say!(visit.language, "longest-wait"), visit.show(Unit::Seconds, queue.longest_wait(hour)), now))
+        (tile(say!(visit.language, "matches"), count(overall.matches), lately))
+        (tile(say!(visit.language, "expired"), count(overall.expired), lately))
     }
 }
 
 fn region_listing(visit: &Visit, queue: &Name, regions: &BTreeMap<Name, RegionTerms>) -> Markup {
     let rows = regions.iter().map(|(region, terms)| {
         let (state, change) = if terms.closed {
-            (pill(Tone::Bad, visit.say("closed", "닫힘")), visit.say("Open", "열기"))
+            (
+                pill(Tone::Bad, say!(visit.language, "region-closed")),
+                say!(visit.language, "region-open-action"),
+            )
         } else {
-            (pill(Tone::Good, visit.say("open", "열림")), visit.say("Close", "닫기"))
+            (
+                pill(Tone::Good, say!(visit.language, "region-open")),
+                say!(visit.language, "region-close-action"),
+            )
         };
         let form = address("queue/region", &[("name", queue), ("region", region)]);
         let cost = visit.show(Unit::Points, terms.cost);
         cells![region, state, cost, actions(visit, [(change, form)])]
     });
-    let headings =
-        visit.language.pick(["Region", "State", ">Cost", ""], ["지역", "상태", ">비용", ""]);
-    table(&headings, rows, visit.say("No region is in use.", "사용 중인 지역이 없습니다."))
+    let columns = [
+        Column::text(say!(visit.language, "region")),
+        Column::text(say!(visit.language, "state")),
+        Column::number(say!(visit.language, "cost")),
+        Column::text(""),
+    ];
+    table(&columns, rows, say!(visit.language, "regions-empty"))
 }

@@ -1,28 +1,31 @@
 //! Finding a player.
 
 use evenmatch_store::{directory, ladders};
+use evenmatch_terms::say;
 use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Page;
-use super::parts::{cells, player_link, table};
+use super::links::player_link;
+use super::tables::{Column, cells, table};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 use crate::http::Answer;
 use crate::routes::directory::MOST_FOUND;
 
 #[derive(Deserialize)]
-struct Choice {
+struct Query {
     #[serde(default)]
     search: String,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let Choice { search } = visit.query()?;
+    let Query { search } = visit.query()?;
     results(&visit, search.trim()).await
 }
 
 pub(super) fn search_box(visit: &Visit, text: &str) -> Markup {
-    let label = visit.say("Player's id or name", "플레이어 ID 또는 이름");
+    let label = say!(visit.language, "players-id-or-name");
     html! {
         form.search action="/console/players" {
             input type="search" name="search" value=(text) placeholder=(label) aria-label=(label) maxlength=(directory::LONGEST_SEARCH) required;
@@ -45,19 +48,23 @@ pub(super) async fn results(visit: &Visit, text: &str) -> Answer<Page> {
             ladders.iter().map(|ladder| ladder.as_str()).collect::<Vec<_>>().join(", "),
         ]
     });
-    let headings = visit.language.pick(["Id", "Name", "Ladders"], ["ID", "이름", "래더"]);
+    let columns = [
+        Column::text(say!(visit.language, "id")),
+        Column::text(say!(visit.language, "name")),
+        Column::text(say!(visit.language, "ladders")),
+    ];
     let if_empty = match text {
-        "" => visit.say("Type any part of an id or a name.", "ID나 이름의 일부를 입력하세요."),
-        _ => visit.say("No id or name holds that.", "일치하는 ID나 이름이 없습니다."),
+        "" => say!(visit.language, "search-prompt"),
+        _ => say!(visit.language, "search-empty"),
     };
     let body = html! {
         @if found.is_indexing {
-            p.alert.of-notice { (visit.say("Many new players are still being indexed. Until then, only their whole ids find them.", "새 플레이어를 색인하는 중입니다. 그동안 이들은 전체 ID로만 찾을 수 있습니다.")) }
+            p.alert.of-notice { (say!(visit.language, "search-indexing")) }
         }
-        div.names { (table(&headings, rows, if_empty)) }
+        div.names { (table(&columns, rows, if_empty)) }
         @if found.has_more && !text.is_empty() {
-            p.note { (visit.say("More may match. Type more to narrow them down.", "일치하는 플레이어가 더 있을 수 있습니다. 검색어를 더 입력하세요.")) }
+            p.note { (say!(visit.language, "search-more")) }
         }
     };
-    Ok(Page::new(visit.say("Players", "플레이어"), body).with_controls(search_box(visit, text)))
+    Ok(Page::new(say!(visit.language, "players"), body).with_controls(search_box(visit, text)))
 }

@@ -5,11 +5,14 @@ use evenmatch_ladder::Change;
 use evenmatch_matcher::{QueueConfig, Seat, StandIn, Team};
 use evenmatch_store::ladders::StoredResult;
 use evenmatch_telemetry::view::Unit;
-use evenmatch_terms::{Name, PlayerResult, TeamResult};
+use evenmatch_terms::{Name, PlayerResult, TeamResult, say};
 use maud::{Markup, html};
 
 use super::changes;
-use super::parts::{Names, Tone, cards, cells, named_link, pill};
+use super::labels::{Tone, pill};
+use super::links::{Names, named_link};
+use super::tables::{Column, cards, cells};
+use super::translations::MESSAGES;
 use super::visit::Visit;
 
 /// A match has a record, a stored result, or both.
@@ -36,7 +39,7 @@ impl Teams<'_> {
                 @let matched = self.record.and_then(|record| record.line_up.teams.get(place));
                 @let better = teams.iter().filter(|other| other.rank < team.rank).count();
                 h2 {
-                    (visit.language.pick(format!("Team {}", place + 1), format!("{}팀", place + 1)))
+                    (say!(visit.language, "team-heading", number = place + 1))
                     @if let Some(side) = matched.and_then(|team| team.side.as_ref()) { " · " (side) }
                     @if result.is_some() { (self.finish(visit, better + 1, team.score)) }
                     span.note { (self.prospects(visit, team, matched, teams.len())) }
@@ -50,8 +53,8 @@ impl Teams<'_> {
         let counts = self.stored.is_none_or(|stored| !stored.void);
         let tone = if place == 1 && counts { Tone::Good } else { Tone::Plain };
         html! {
-            (pill(tone, &visit.language.pick(format!("place {place}"), format!("{place}위"))))
-            @if let Some(score) = score { (pill(Tone::Plain, &format!("{} {score}", visit.say("score", "점수")))) }
+            (pill(tone, &say!(visit.language, "team-place", place)))
+            @if let Some(score) = score { (pill(Tone::Plain, &say!(visit.language, "team-score", score))) }
         }
     }
 
@@ -68,17 +71,14 @@ impl Teams<'_> {
         let rated = stayed.filter_map(|player| self.change(player)).find(|own| own.rating.rated);
         let share = rated.map(|own| own.rating.expected).or_else(|| matched?.win_chance);
         let expected = share.filter(|_| teams > 1).map(|share| match teams {
-            2 => format!(
-                "{} {}",
-                visit.say("win chance", "예상 승률"),
-                visit.show(Unit::Share, share)
-            ),
+            2 => say!(visit.language, "team-win-chance", chance = visit.show(Unit::Share, share)),
             _ => {
                 let place = 1.0 + (1.0 - share) * (teams - 1) as f64;
-                format!("{} {place:.1}", visit.say("expected place", "예상 순위"))
+                say!(visit.language, "team-expected-place", place = format!("{place:.1}"))
             }
         });
-        let mean = matched.map(|team| format!("{} {:.0}", visit.say("mean", "평균"), team.rating));
+        let mean = matched
+            .map(|team| say!(visit.language, "team-mean", rating = format!("{:.0}", team.rating)));
         mean.into_iter().chain(expected).collect::<Vec<_>>().join(" · ")
     }
 
@@ -87,10 +87,14 @@ impl Teams<'_> {
     }
 
     fn seats(&self, visit: &Visit, team: &TeamResult, matched: Option<&Team>) -> Markup {
-        let headings = visit.language.pick(
-            ["Player", "Role", "Matched as", "Wait", "Points", "Rating"],
-            ["플레이어", "역할", "매칭 레이팅", "대기", "포인트", "레이팅"],
-        );
+        let columns = [
+            Column::text(say!(visit.language, "player")),
+            Column::text(say!(visit.language, "role")),
+            Column::text(say!(visit.language, "matched-as")),
+            Column::text(say!(visit.language, "wait")),
+            Column::text(say!(visit.language, "points")),
+            Column::text(say!(visit.language, "rating")),
+        ];
         let rows = team.players.iter().enumerate().map(|(place, player)| {
             let mut seats = self.record.into_iter().flat_map(|record| record.line_up.seats());
             // The journal has its own names for bots and erased players.
@@ -113,7 +117,7 @@ impl Teams<'_> {
                 change.map(|change| changes::rating(visit, &change.rating)).unwrap_or_default(),
             ]
         });
-        cards(&headings, rows, "–")
+        cards(&columns, rows, "–")
     }
 
     fn player(&self, visit: &Visit, player: &PlayerResult, seat: Option<&Seat>) -> Markup {
@@ -121,14 +125,14 @@ impl Teams<'_> {
         let has_left = player.left || self.record.is_some_and(|record| record.left.contains(id));
         html! {
             @if seat.is_some_and(|seat| seat.stand_in == Some(StandIn::Stored)) {
-                (id) (pill(Tone::Plain, visit.say("stored", "저장된 상대")))
+                (id) (pill(Tone::Plain, say!(visit.language, "stored")))
             } @else if player.fixed_rating.is_some() {
-                (id) (pill(Tone::Plain, visit.say("bot", "봇")))
+                (id) (pill(Tone::Plain, say!(visit.language, "bot")))
             } @else {
                 (named_link(self.ladder, id, self.names))
             }
-            @if has_left { (pill(Tone::Bad, visit.say("left", "탈주"))) }
-            @if player.joined { (pill(Tone::Plain, visit.say("joined late", "도중 참가"))) }
+            @if has_left { (pill(Tone::Bad, say!(visit.language, "left"))) }
+            @if player.joined { (pill(Tone::Plain, say!(visit.language, "joined-late"))) }
         }
     }
 
@@ -142,13 +146,13 @@ impl Teams<'_> {
             (format!("{:.0}", seat.rating))
             @if let Some(bonus) = bonus {
                 span.note.parts {
-                    (format!("{:.0}{} {bonus:+.0}", seat.rating - bonus, visit.say(", party bonus", ", 파티 보정")))
+                    (say!(visit.language, "seat-party-bonus", bonus = format!("{bonus:+.0}"), rating = format!("{:.0}", seat.rating - bonus)))
                 }
             }
             @if size > 1 {
                 span.note.parts {
-                    (visit.language.pick(format!("in a party of {size}"), format!("{size}인 파티")))
-                    @if self.queue.party_pull > 0.0 { (visit.say(", pulled toward its best player", ", 최고 실력자 쪽으로 보정")) }
+                    (say!(visit.language, "seat-party-size", size))
+                    @if self.queue.party_pull > 0.0 { ", " (say!(visit.language, "seat-party-pull")) }
                 }
             }
         }
@@ -166,9 +170,9 @@ fn role(visit: &Visit, player: &PlayerResult, seat: Option<&Seat>) -> Markup {
     html! {
         (player.role.as_deref().unwrap_or_default())
         @if seat.is_some_and(|seat| seat.autofilled) {
-            (pill(Tone::Bad, visit.say("autofilled", "자동 배정")))
+            (pill(Tone::Bad, say!(visit.language, "autofilled")))
         } @else if seat.is_some_and(|seat| seat.off_role) {
-            (pill(Tone::Pending, visit.say("off role", "부 역할")))
+            (pill(Tone::Pending, say!(visit.language, "off-role")))
         }
         @if let Some(character) = &player.character { span.note.parts { (character) } }
     }

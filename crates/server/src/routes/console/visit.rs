@@ -3,18 +3,19 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use cookie::Cookie;
 use evenmatch_store::ladders::Signature;
 use evenmatch_telemetry::view::{Language, Unit};
+use evenmatch_terms::say;
 
+use super::problems::invalid;
+use super::translations::MESSAGES;
 use crate::access::{Access, Caller};
-use crate::http::{Answer, Problem, RawCall, bearer};
+use crate::http::{Answer, RawCall, bearer};
 
 pub(super) const LANGUAGE_COOKIE: &str = "evenmatch_language";
 pub(super) const SESSION_COOKIE: &str = "evenmatch_session";
-/// The type of a problem that is already in the visitor's language.
-pub(super) const TRANSLATED: &str = "console";
 /// The key of a query that says that a form has just been carried out.
 pub(super) const DONE: &str = "done";
 
@@ -38,10 +39,6 @@ impl Visit {
         };
         visit.language = visit.chosen().or_else(remembered).or_else(accepted).unwrap_or_default();
         visit
-    }
-
-    pub(super) fn say(&self, english: &'static str, korean: &'static str) -> &'static str {
-        self.language.pick(english, korean)
     }
 
     pub(super) fn show(&self, unit: Unit, figure: impl Into<Option<f64>>) -> String {
@@ -72,26 +69,9 @@ impl Visit {
         let by = self.visitor.as_ref().map(|visitor| self.app.gate.describe(visitor));
         let signature = Signature::new(by.unwrap_or_default(), self.filled("reason"));
         if signature.reason.is_none() || signature.check().is_err() {
-            return Err(self.refusal(
-                "Give a reason of at most 1,000 characters.",
-                "사유를 1,000자 이내로 입력하세요.",
-            ));
+            return Err(invalid(say!(self.language, "reason-missing")));
         }
         Ok(signature)
-    }
-
-    /// What is wrong with a form.
-    pub(super) fn refusal(&self, english: &'static str, korean: &'static str) -> Problem {
-        self.problem(StatusCode::UNPROCESSABLE_ENTITY, english, korean)
-    }
-
-    pub(super) fn problem(
-        &self,
-        status: StatusCode,
-        english: &'static str,
-        korean: &'static str,
-    ) -> Problem {
-        Problem::new(status, self.say(english, korean)).of_type(TRANSLATED)
     }
 
     fn identify(&self) -> Option<Caller> {

@@ -1,10 +1,11 @@
 //! Serde's and TOML's complaints, in a designer's words and with a fix.
 
-use evenmatch_terms::{Fault, Span, closest};
+use evenmatch_terms::{BadTime, Fault, Message, Span, closest, message};
 use serde_json::Value;
 use toml::de::DeValue;
 
 use crate::Config;
+use crate::translations::MESSAGES;
 
 /// The fault that serde's `message` means, and for a misspelt key the one that was meant.
 pub(crate) fn explain(
@@ -16,22 +17,26 @@ pub(crate) fn explain(
     let known = || expected.split('`').skip(1).step_by(2);
     let key = path.last().map_or("", String::as_str);
     if message.starts_with("unknown field") {
-        let fault = Fault::new("unknown key");
+        let fault = Fault::new(message!("unknown-key"));
         let meant = closest(key, known());
-        return match home_of(key).filter(|_| meant.is_none_or(|meant| !is_slip(key, meant))) {
-            Some(home) => (fault.help(format!("`{key}` belongs in [{home}]")), None),
+        return match home_of(key).filter(|_| meant.is_none_or(|meant| !is_typo(key, meant))) {
+            Some(home) => (fault.help(message!("key-belongs-in", key, home)), None),
             None => (fault.suggest(key, known()), meant.map(String::from)),
         };
     }
     let fault = if let Some(missing) = message.strip_prefix("missing field ") {
-        Fault::new(format!("{missing} is missing")).help(format!("add {missing}"))
+        Fault::new(message!("key-missing", missing)).help(message!("key-missing-fix", missing))
     } else if message.starts_with("unknown variant") {
         let word = given.and_then(DeValue::as_str).unwrap_or(key);
-        Fault::new(format!("`{}` is not a choice here", word.escape_debug())).suggest(word, known())
+        Fault::new(message!("not-a-choice", word = word.escape_debug())).suggest(word, known())
     } else if message.starts_with("invalid digit") || message.starts_with("number too") {
-        Fault::new("this key must be a whole number, 0 or more")
+        Fault::new(message!("key-not-a-number"))
     } else if complaint.starts_with("invalid ") || message.starts_with("wanted ") {
         wrong_type(expected, key, given)
+    } else if message == BadTime::Moment.to_string() {
+        Fault::new(message!("expected-time"))
+    } else if message == BadTime::Length.to_string() {
+        Fault::new(message!("expected-length"))
     } else {
         Fault::new(message)
     };
@@ -44,67 +49,67 @@ pub(crate) fn explain_syntax(message: &str, text: &str, line: &str) -> Fault {
     let is_word = text.starts_with(char::is_alphabetic) && !text.contains(char::is_whitespace);
     match text.to_lowercase().as_str() {
         _ if line.starts_with("```") => {
-            Fault::new("this is Markdown, not TOML").help("remove the line")
+            Fault::new(message!("markdown")).help(message!("markdown-fix"))
         }
         _ if line.split('#').next().is_some_and(|code| code.contains(is_odd_space)) => {
-            Fault::new("a space in this line is not a plain one")
-                .help("type the line's spaces again")
+            Fault::new(message!("odd-space")).help(message!("odd-space-fix"))
         }
         _ if text.parse::<Span>().is_ok() => {
-            Fault::new("a length of time needs quotes").help(format!("write \"{text}\""))
+            Fault::new(message!("time-needs-quotes")).help(write(format!("\"{text}\"")))
         }
         _ if text.starts_with(['“', '‘']) => {
-            Fault::new("these quotes are curly").help("use \"")
+            Fault::new(message!("curly-quotes")).help(message!("curly-quotes-fix"))
         }
-        flag @ ("true" | "false") if text != flag => {
-            Fault::new(message).help(format!("write {flag}"))
-        }
+        flag @ ("true" | "false") if text != flag => Fault::new(message).help(write(flag.into())),
         _ if is_word && message.contains("quoted") => {
-            Fault::new("text needs quotes").help(format!("write \"{text}\""))
+            Fault::new(message!("text-needs-quotes")).help(write(format!("\"{text}\"")))
         }
         _ if message.contains("duplicate key") => {
-            Fault::new("this key or table is given twice").help("keep one of the two")
+            Fault::new(message!("duplicate-key")).help(message!("duplicate-key-fix"))
         }
         _ => Fault::new(message),
     }
 }
 
 fn wrong_type(expected: &str, key: &str, given: Option<&DeValue<'_>>) -> Fault {
-    let expected = match expected {
-        "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number, 0 or more",
-        "i32" | "i64" => "a whole number",
-        "f32" | "f64" => "a number",
-        "a boolean" => "true or false",
-        "a string" | "" => "text in quotes",
-        "a sequence" => "a list",
-        _ if expected == "a map" || expected.starts_with("struct ") => "a table",
-        _ => expected,
-    };
-    let fault = Fault::new(format!("expected {expected}"));
+    let is_text = matches!(expected, "a string" | "");
+    let is_table = expected == "a map" || expected.starts_with("struct ");
+    let fault = Fault::new(match expected {
+        "u8" | "u16" | "u32" | "u64" | "usize" => message!("expected-count"),
+        "i32" | "i64" => message!("expected-integer"),
+        "f32" | "f64" => message!("expected-number"),
+        "a boolean" => message!("expected-boolean"),
+        "a sequence" => message!("expected-list"),
+        _ if is_text => message!("expected-text"),
+        _ if is_table => message!("expected-table"),
+        _ => format!("expected {expected}").into(),
+    });
     let number = match given {
         Some(DeValue::Integer(number)) => Some(number.to_string()),
         Some(DeValue::Float(number)) => Some(number.to_string()),
         _ => None,
     };
     let is_bare = |text: &str| text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
-    match (expected, given.and_then(DeValue::as_str), number) {
-        (_, Some(text), _) if is_bare(text) && expected != "a table" => {
-            fault.help(format!("write {text} without quotes"))
+    match (given.and_then(DeValue::as_str), number) {
+        (Some(text), _) if is_bare(text) && !is_table => fault.help(message!("fix-unquote", text)),
+        (_, Some(number)) if is_text && is_length_of_time(key) => {
+            Fault::new(message!("time-needs-unit")).help(write(format!("\"{number}s\"")))
         }
-        ("text in quotes", _, Some(number)) if is_length_of_time(key) => {
-            Fault::new("a length of time needs a unit").help(format!("write \"{number}s\""))
-        }
-        ("a list", ..) => fault.help("put it in [ ]"),
-        ("a table", ..) => fault.help(format!("write `{key} = {{ key = value }}`")),
+        _ if expected == "a sequence" => fault.help(message!("fix-make-list")),
+        _ if is_table => fault.help(write(format!("`{key} = {{ key = value }}`"))),
         _ => match default_of(key) {
-            Some(default) => fault.help(format!("for example, `{key} = {default}`")),
+            Some(default) => fault.help(message!("fix-example", key, default)),
             None => fault,
         },
     }
 }
 
-/// Whether two keys differ by so little that one is surely a slip for the other.
-fn is_slip(key: &str, meant: &str) -> bool {
+fn write(spelling: String) -> Message {
+    message!("fix-write", spelling)
+}
+
+/// Whether two keys differ by so little that one is surely a typo for the other.
+fn is_typo(key: &str, meant: &str) -> bool {
     key.len().abs_diff(meant.len()) <= 1
 }
 

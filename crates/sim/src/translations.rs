@@ -1,0 +1,5 @@
+//! The words of a simulation's reports, in English and Korean.
+
+use evenmatch_terms::Catalog;
+
+pub(crate) static MESSAGES: Catalog = Catalog::new(include_str!("en.ftl"), include_str!("ko.ftl"));
