@@ -268,6 +268,22 @@ def test_a_stuck_queue_shows_its_cause_and_is_steered(server: Server, visit: Vis
     assert logged(server) == [("set_queue_state", "no tanks"), ("set_region", "an outage")]
 
 
+def test_the_findings_of_an_edit_are_in_korean(server: Server, visit: Visit) -> None:
+    page = log_in(server, visit, language="ko", width=PHONE)
+    page.get_by_role("link", name="규칙", exact=True).click()
+    follow(page, "편집")
+    edits = [
+        (CONFIG.replace("timeout", "timeuot"), ["알 수 없는 키입니다 (혹시 `timeout`인가요?)"]),
+        (CONFIG + '[server]\nretention = "1d"\n', ["레이팅 범위 제한이 없어", "1d보다 오래된 티켓"]),
+    ]
+    for source, findings in edits:
+        page.locator("[name=source]").fill(source)
+        page.get_by_role("button", name="미리 보기").click()
+        for finding in findings:
+            expect(page.locator("#preview")).to_contain_text(finding)
+        expect(page.locator("#preview [lang=en]")).to_have_count(0)
+
+
 def test_the_rules_are_previewed_changed_and_taken_back(server: Server, visit: Visit) -> None:
     server.call(
         "POST", "/v1/tickets", {"queue": "raid", "players": [{"id": "a", "roles": ["tank"]}]}

@@ -76,7 +76,8 @@ impl ExperimentConfig {
         Design { starts, slice, washout, pairs: pairs as usize, seed, decides: self.decides }
     }
 
-    pub(crate) fn check(&self, queue: &QueueConfig) -> Vec<Fault> {
+    /// Everything that is wrong with it, as an experiment on this queue.
+    pub fn check(&self, queue: &QueueConfig) -> Vec<Fault> {
         let mut faults = match self.variant(queue) {
             Ok(variant) => variant.check().into_iter().map(|fault| fault.within("rules")).collect(),
             Err(fault) => vec![fault],

@@ -34,7 +34,9 @@ fn what_fit_prints_is_a_config() {
 fn compare_scores_every_model_and_draws_the_plot() {
     let folder = folder();
     assert!(folder.run("compare history.csv --plot plot.svg").done().out.contains("Recommended: "));
-    assert!(folder.read("plot.svg").starts_with("<svg"));
+    let plot = folder.read("plot.svg");
+    assert!(plot.starts_with("<svg"));
+    assert_eq!(plot.matches("log loss").count(), evenmatch_rating::ModelKind::ALL.len());
     let models = &folder.run("compare history.csv --json").json()["models"];
     assert_eq!(models.as_array().unwrap().len(), 6);
     assert!(models[0]["fitted"]["log_loss"].as_f64().unwrap() < 0.6);

@@ -15,7 +15,11 @@ rating-error = Rating error
 left-after-bad-run = Left after a bad run
 left-in-all = { $left } of { $accounts } left in all
 failed-ready-checks = Failed ready checks
-cooldown-count = { $count } cooldowns
+cooldown-count =
+    { $count ->
+        [one] 1 cooldown
+       *[other] { $count } cooldowns
+    }
 leavers = Leavers
 backfilled-count = { $count } joined by backfill
 players-turned-away = Players turned away
@@ -27,7 +31,7 @@ wait-by-band = Wait p90 by rating band
 quality-by-band = Quality p10 by rating band
 wait-p90-by-hour = Wait p90 by hour (UTC)
 
-## page/parts.rs
+## page/notes.rs
 
 population-summary = Synthetic players: { $players } · days: { $days } · seed: { $seed }
 what-was-assumed = What was assumed

@@ -27,7 +27,7 @@ wait-by-band = 레이팅 구간별 대기 p90
 quality-by-band = 레이팅 구간별 품질 p10
 wait-p90-by-hour = 시간대별 대기 p90 (UTC)
 
-## page/parts.rs
+## page/notes.rs
 
 population-summary = 가상 플레이어 { $players }명 · { $days }일 · 시드 { $seed }
 what-was-assumed = 가정

@@ -10,7 +10,7 @@ must-be-from = must be from { $least } to { $most }
 must-not-be-zero = must be longer than 0s
 the-default-is = the default is { $default }
 
-## alerts/words.rs
+## alerts/text.rs
 
 alert-band-win-rate = In { $place }, players rated { $subject } win { $value } of their games; { $expected } was predicted.
 alert-wait = In { $place }, one player in ten waits { $value } or more; the limit is { $threshold }.
@@ -59,7 +59,7 @@ wins-after-placement = Wins in the 10 games after placement
 series-players = players
 placement-note = { $share } won under { $bar }; chance alone gives { $chance }.
 
-## view/remarks.rs
+## view/sentences.rs
 
 period-from-until = From { $from } to { $until } UTC.
 period-from = From { $from } UTC.
@@ -87,12 +87,20 @@ drift = drift { $change }
 week-number = week { $week }
 results-rated = Results rated
 win-rate-after-placement = Win rate after placement
-placed-players = { $finished } players
+placed-players =
+    { $finished ->
+        [one] 1 player
+       *[other] { $finished } players
+    }
 pool-thin = thin: try bots or asynchronous play
 pool-enough = enough
 pool-ample = ample
 matches = Matches
-player-count = { $players } players
+player-count =
+    { $players ->
+        [one] 1 player
+       *[other] { $players } players
+    }
 median-wait = Median wait
 median-quality = Median quality
 within-45-55 = Within 45–55%

@@ -1,4 +1,4 @@
-//! What the report is folded from. The engine's events yield these.
+//! What the report is made from. The engine's events yield these.
 
 use evenmatch_terms::{Name, PlayerId, Points, Span, Time};
 use schemars::JsonSchema;

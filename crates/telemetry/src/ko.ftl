@@ -10,7 +10,7 @@ must-be-from = { $least } 이상 { $most } 이하여야 합니다
 must-not-be-zero = 0s보다 길어야 합니다
 the-default-is = 기본값은 { $default }입니다
 
-## alerts/words.rs
+## alerts/text.rs
 
 alert-band-win-rate = { $place } 큐에서 레이팅 { $subject } 구간의 승률이 { $value }입니다(예측 { $expected }).
 alert-wait = { $place } 큐에서 열 명 중 한 명이 { $value } 이상 기다립니다(기준 { $threshold }).
@@ -59,7 +59,7 @@ wins-after-placement = 배치 후 10경기 승수
 series-players = 플레이어
 placement-note = 승률 { $bar } 미만이 { $share }이며, 우연만으로는 { $chance }입니다.
 
-## view/remarks.rs
+## view/sentences.rs
 
 period-from-until = 기간: { $from } ~ { $until } UTC.
 period-from = 기간: { $from } UTC부터.

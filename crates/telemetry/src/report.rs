@@ -4,7 +4,7 @@ use evenmatch_terms::{Name, Points, Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Alert;
+use crate::{Alert, StillWaiting};
 
 /// How matchmaking did over one period.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -62,22 +62,6 @@ pub struct QueueReport {
     pub lopsided_run_players: u64,
     /// How many possible opponents a player had.
     pub pool: Option<PoolDepth>,
-}
-
-/// The tickets whose wait has not ended. Their waits so far also count among all waits.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct StillWaiting {
-    /// How many there are.
-    pub tickets: u64,
-    /// How many players they hold.
-    pub players: u64,
-    /// The seconds that half of those players have waited.
-    pub p50: f64,
-    /// The seconds that one in ten has waited.
-    pub p90: f64,
-    /// The longest wait, in seconds.
-    pub longest: f64,
 }
 
 /// A queue's limit on spread, against the spread of its players' ratings.

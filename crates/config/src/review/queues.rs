@@ -18,11 +18,11 @@ const INDIFFERENT: [&str; 4] = ["any", "random", "all", "*"];
 pub(super) fn review(review: &mut Review<'_>, name: &Name, queue: &QueueConfig) {
     let ladder = review.config.ladder(queue.ladder.as_ref().unwrap_or(name));
     // An unfair match matters more when ranks are at stake.
-    let unfairness = if ladder.ranked { Warning } else { Advice };
+    let level = if ladder.ranked { Warning } else { Advice };
     if queue.team_count() > 1 {
         review_model(review, queue, ladder.model);
-        review_fairness(review, queue, unfairness);
-        review_parties(review, queue, unfairness);
+        review_fairness(review, queue, level);
+        review_parties(review, queue, level);
         if ladder.ranked {
             review_ranked_parties(review, queue);
         }
@@ -52,7 +52,7 @@ fn review_model(review: &mut Review<'_>, queue: &QueueConfig, model: ModelKind) 
     review.report(level, "ladder", cause, fix);
 }
 
-fn review_fairness(review: &mut Review<'_>, queue: &QueueConfig, unfairness: Level) {
+fn review_fairness(review: &mut Review<'_>, queue: &QueueConfig, level: Level) {
     let limits = &queue.limits;
     let gap_limits = [&limits.team_gap, &limits.team_distance, &limits.win_chance];
     let limits_gap = gap_limits.iter().any(|limit| limit.is_some()) || queue.min_quality.is_some();
@@ -60,11 +60,11 @@ fn review_fairness(review: &mut Review<'_>, queue: &QueueConfig, unfairness: Lev
     if has_teams && !limits_gap && queue.team_count() <= FEW_TEAMS {
         let cause = message!("review-no-team-gap");
         let fix = add("team_gap = [{ after = \"0s\", max = 25 }, { after = \"2m\", max = 50 }]");
-        review.report(unfairness, "limits.team_gap", cause, fix);
+        review.report(level, "limits.team_gap", cause, fix);
     }
     if limits.spread.is_none() && (has_teams || !limits_gap) {
         let cause = message!("review-no-spread");
-        review.report(unfairness, "limits.spread", cause, add("spread = 400"));
+        review.report(level, "limits.spread", cause, add("spread = 400"));
     }
     if let Some(spread) = limits.spread.as_ref().filter(|_| queue.uncertainty_window > 0.0) {
         let cause = message!(
@@ -73,11 +73,11 @@ fn review_fairness(review: &mut Review<'_>, queue: &QueueConfig, unfairness: Lev
             deviations = queue.uncertainty_window
         );
         let fix = message!("review-uncertainty-window-fix");
-        review.report(unfairness, "uncertainty_window", cause, fix);
+        review.report(level, "uncertainty_window", cause, fix);
     }
 }
 
-fn review_parties(review: &mut Review<'_>, queue: &QueueConfig, unfairness: Level) {
+fn review_parties(review: &mut Review<'_>, queue: &QueueConfig, level: Level) {
     let may_queue =
         |size: &usize| queue.party_sizes.is_empty() || queue.party_sizes.contains(&(*size as u32));
     let sizes: Vec<usize> = (2..=queue.largest_team()).filter(may_queue).collect();
@@ -90,7 +90,7 @@ fn review_parties(review: &mut Review<'_>, queue: &QueueConfig, unfairness: Leve
         let usual = [60, 110, 140, 175].into_iter().zip(2..=queue.largest_team());
         let usual: Vec<_> = usual.map(|(bonus, size)| format!("{size} = {bonus}")).collect();
         let fix = start_from(&format!("party_bonus = {{ {} }}", usual.join(", ")));
-        review.report(unfairness, "party_bonus", cause, fix);
+        review.report(level, "party_bonus", cause, fix);
     } else if let Some(pair) =
         sizes.windows(2).find(|pair| queue.bonus(pair[1]) < queue.bonus(pair[0]))
     {

@@ -1,4 +1,4 @@
-use evenmatch_config::{Config, Genre};
+use evenmatch_config::{Config, Genre, Language};
 
 fn faults(text: &str) -> Vec<String> {
     let error = Config::parse(text, "f").expect_err("the config has a fault");
@@ -55,6 +55,22 @@ fn every_fault_is_reported_at_once_with_its_fix() {
             "line 11: queues.b.party_bonus.two: this key must be a whole number, 0 or more",
             "line 13: ladders.a.model: expected text in quotes (for example, `model = \"even\"`)",
             "line 15: ladders.c.borrow_from: there is no other ladder `bb` (did you mean `b`?)",
+        ]
+    );
+}
+
+#[test]
+fn an_error_can_be_read_in_korean() {
+    let error = Config::parse("[queues.a]\nteam_sise = 5\ntimeout = 'soon'", "f").unwrap_err();
+    let korean = error
+        .findings()
+        .iter()
+        .map(|finding| finding.in_language(Language::Korean).unwrap().in_full());
+    assert_eq!(
+        korean.collect::<Vec<_>>(),
+        [
+            "f, line 2: queues.a.team_sise: 알 수 없는 키입니다 (혹시 `team_size`인가요?)",
+            "f, line 3: queues.a.timeout: \"30s\" 같은 기간이 필요합니다. 단위는 ms, s, m, h, d, w입니다",
         ]
     );
 }

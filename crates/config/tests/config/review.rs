@@ -1,4 +1,4 @@
-use evenmatch_config::{Config, GAMES_PER_WEEK, Genre, Level};
+use evenmatch_config::{Config, GAMES_PER_WEEK, Genre, Language, Level};
 
 const SOUND: &str = r#"
     [queues.q]
@@ -14,6 +14,14 @@ fn remarks(text: &str) -> Vec<String> {
     let findings = Config::parse(text, "f").unwrap().review(GAMES_PER_WEEK);
     findings
         .iter()
+        .inspect(|finding| {
+            let korean = finding.in_language(Language::Korean).expect("a review is translated");
+            let is_korean = |text: &str| text.contains(|letter| ('가'..='힣').contains(&letter));
+            assert!(
+                is_korean(&korean.to_string()) && korean.fix().is_some_and(is_korean),
+                "{korean:?}"
+            );
+        })
         .map(|finding| format!("{} {}", finding.level().name(), finding.path()))
         .collect()
 }

@@ -3,6 +3,8 @@
 left-out = left out: { $problem }
 option-number = Option { $number }
 round-number = Round { $number }
+# English readers get the balancer's own, fuller wording in place of the messages from here to
+# `no-split`, and of each `rule-` message.
 too-few-players = { $teams } teams need { $teams } players or more
 pinned-to-no-team = { $name } is pinned to team { $team }, but there are { $teams } teams
 no-seat-for-roles = { $name }: no team has a seat for { $roles }

@@ -1,7 +1,5 @@
 //! Scores every model on one history, and recommends one.
 
-mod plot;
-
 use std::f64::consts::LN_2;
 
 use evenmatch_terms::{Fault, PlayedMatch};

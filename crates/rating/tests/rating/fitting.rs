@@ -132,6 +132,5 @@ fn a_comparison_recommends_the_model_that_predicts_best() {
     let comparison = compare(&RatingConfig::default(), &history, &mut |_| {}).unwrap();
     assert_eq!(comparison.recommended, ModelKind::Even);
     assert!(comparison.models[1].behind.low > 0.0);
-    assert_eq!(comparison.to_svg().matches("log loss").count(), ModelKind::ALL.len());
     assert!(compare(&RatingConfig::default(), &history[..6], &mut |_| {}).is_err());
 }

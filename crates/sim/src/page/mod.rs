@@ -1,6 +1,6 @@
 //! The self-contained HTML reports.
 
-mod parts;
+mod notes;
 mod replay;
 mod sweep;
 
@@ -8,7 +8,7 @@ use evenmatch_telemetry::view::{self, Chart, Language, Series, Unit};
 use evenmatch_terms::say;
 use maud::{Markup, html};
 
-use self::parts::{assumptions, heading, region_note};
+use self::notes::{assumptions, heading, region_note};
 use crate::compare::{Comparison, Verdict};
 use crate::simulation::Simulation;
 use crate::translations::MESSAGES;

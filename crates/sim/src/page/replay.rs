@@ -4,7 +4,7 @@ use evenmatch_telemetry::view::{self, Language, Unit};
 use evenmatch_terms::say;
 use maud::{Markup, html};
 
-use super::parts::region_note;
+use super::notes::region_note;
 use crate::replay::{ReplayComparison, ReplayReport};
 use crate::translations::MESSAGES;
 

@@ -4,7 +4,7 @@ use evenmatch_telemetry::view::{self, Chart, Language, Series, Unit};
 use evenmatch_terms::say;
 use maud::{Markup, html};
 
-use super::parts::{assumptions, heading};
+use super::notes::{assumptions, heading};
 use crate::sweep::{Sweep, Trial};
 use crate::translations::MESSAGES;
 

@@ -4,8 +4,8 @@ mod alert;
 mod config;
 mod log;
 mod rules;
+mod text;
 mod watch;
-mod words;
 
 pub use alert::{Alert, AlertKind, Severity};
 pub use config::{AlertsConfig, BandWinRateAlert, PlacementAlert, TopTiersAlert, WaitAlert};

@@ -2,7 +2,7 @@
 
 use evenmatch_terms::{Span, Time};
 
-use crate::fold::OpenWaits;
+use crate::aggregate::OpenWaits;
 use crate::{Alert, Fact, Health, Period, Settings};
 
 /// Keeps the figures of the recent past.
@@ -54,7 +54,7 @@ impl Watch {
     }
 }
 
-/// Two folds that start half a window apart. The older one is judged, and dropped when it is full.
+/// Two sets of totals that start half a window apart. The older one is judged, and dropped when it is full.
 #[derive(Clone, Debug)]
 struct Recent {
     half_ms: i64,

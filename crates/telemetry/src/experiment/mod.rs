@@ -79,7 +79,7 @@ pub struct ExperimentReport {
     /// What that figure says.
     pub verdict: Verdict,
     /// Each figure under both versions.
-    pub figures: Vec<Comparison>,
+    pub figures: Vec<MetricComparison>,
 }
 
 /// What the deciding figure says.
@@ -101,7 +101,7 @@ pub enum Verdict {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[schemars(rename = "ExperimentFigure")]
 #[non_exhaustive]
-pub struct Comparison {
+pub struct MetricComparison {
     /// Which figure.
     pub metric: Metric,
     /// Its value under version A.

@@ -4,7 +4,7 @@ use evenmatch_terms::{Name, PlayerId, Span, Time};
 use foldhash::HashMap;
 
 use super::interval::{self, Sum};
-use super::{Comparison, Design, ExperimentReport, Metric, Verdict, Version};
+use super::{Design, ExperimentReport, Metric, MetricComparison, Verdict, Version};
 use crate::{Fact, Waiter};
 
 const PLAYS_AGAIN_WITHIN: Span = Span::from_hours(2);
@@ -57,7 +57,7 @@ impl Experiment {
                     .for_each(|odds| self.add(slice, Metric::Fairness, odds.even));
                 for player in &formed.players {
                     self.add(slice, Metric::PlayAgain, 0.0);
-                    self.forget_the_absent(formed.at);
+                    self.drop_old_matches(formed.at);
                     self.last_played.insert(player.id.clone(), (formed.at, slice));
                 }
             }
@@ -74,7 +74,8 @@ impl Experiment {
     /// How it stands at this moment, from the pairs of slices that are over.
     pub fn report(&self, now: Time) -> ExperimentReport {
         let Design { starts, slice, pairs, decides, .. } = self.design;
-        let figures: Vec<Comparison> = Metric::ALL.map(|metric| self.compare(metric, now)).into();
+        let figures: Vec<MetricComparison> =
+            Metric::ALL.map(|metric| self.compare(metric, now)).into();
         let deciding = &figures[decides as usize];
         let verdict = match (deciding.low, deciding.high) {
             _ if self.pairs_known(decides, now) < pairs => Verdict::Running,
@@ -98,7 +99,7 @@ impl Experiment {
         }
     }
 
-    fn compare(&self, metric: Metric, now: Time) -> Comparison {
+    fn compare(&self, metric: Metric, now: Time) -> MetricComparison {
         let pair = |pair: usize| {
             let [first, second] =
                 [2 * pair, 2 * pair + 1].map(|it| self.slices[it][metric as usize]);
@@ -111,7 +112,7 @@ impl Experiment {
         let pairs: Vec<[Sum; 2]> = (0..self.pairs_known(metric, now)).map(pair).collect();
         let ([a, b], (low, high)) =
             (interval::means(&pairs), interval::of_difference(&pairs).unzip());
-        Comparison { metric, a, b, low, high }
+        MetricComparison { metric, a, b, low, high }
     }
 
     /// Whether a slice's players played again is known only some time after it.
@@ -134,7 +135,7 @@ impl Experiment {
     }
 
     /// Done only when the map is about to grow, so that it costs little for each player.
-    fn forget_the_absent(&mut self, now: Time) {
+    fn drop_old_matches(&mut self, now: Time) {
         if self.last_played.len() == self.last_played.capacity() {
             self.last_played.retain(|_, (at, _)| now < *at + PLAYS_AGAIN_WITHIN);
             self.last_played.reserve(self.last_played.len());

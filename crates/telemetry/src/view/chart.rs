@@ -198,6 +198,33 @@ impl Render for Chart {
     }
 }
 
+/// An SVG file of charts, two to a row, under a title and a note on how to read them.
+pub fn image(title: &str, note: &str, charts: &[Chart]) -> String {
+    const COLUMNS: usize = 2;
+    const HEADER: f64 = 84.0;
+    let (step_across, step_down) = (WIDTH + 24.0, HEIGHT + 40.0);
+    let width = COLUMNS as f64 * step_across;
+    let height = HEADER + charts.len().div_ceil(COLUMNS) as f64 * step_down;
+    let image = html! {
+        svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (height) } role="img" {
+            title { (title) }
+            style { (include_str!("image.css")) }
+            rect width="100%" height="100%" fill="#fff" {}
+            text.heading x=(LEFT) y="26" { (title) }
+            text x=(LEFT) y="46" { (note) }
+            @for (index, chart) in charts.iter().enumerate() {
+                @let x = (index % COLUMNS) as f64 * step_across;
+                @let y = HEADER + (index / COLUMNS) as f64 * step_down;
+                g.chart transform={ "translate(" (x) " " (y) ")" } {
+                    text.heading x=(LEFT) y="-4" { (chart.title) }
+                    (Plot::of(chart).shapes())
+                }
+            }
+        }
+    };
+    image.into_string()
+}
+
 /// A chart with its axes worked out.
 struct Plot<'a> {
     chart: &'a Chart,
@@ -219,23 +246,27 @@ impl<'a> Plot<'a> {
     }
 
     fn svg(&self) -> Markup {
-        let Chart { title, unit, language, .. } = self.chart;
         html! {
-            svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(title) {
-                @for tick in self.up.ticks() {
-                    @let y = self.y(tick);
-                    line.grid x1=(LEFT) x2=(RIGHT) y1=(y) y2=(y) {}
-                    text x=(LEFT - 6.0) y=(tidy(y + 4.0)) text-anchor="end" { (unit.show(tick, *language)) }
-                }
-                @for (x, label) in self.bottom_labels() {
-                    text x=(x) y=(HEIGHT - 8.0) text-anchor="middle" { (label) }
-                }
-                @for rule in &self.chart.rules {
-                    line.rule x1=(LEFT) x2=(RIGHT) y1=(self.y(*rule)) y2=(self.y(*rule)) {}
-                }
-                @for (index, series) in self.chart.series.iter().enumerate() {
-                    g class=(colour(index)) { (self.marks(index, series)) }
-                }
+            svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(self.chart.title) { (self.shapes()) }
+        }
+    }
+
+    fn shapes(&self) -> Markup {
+        let Chart { unit, language, .. } = self.chart;
+        html! {
+            @for tick in self.up.ticks() {
+                @let y = self.y(tick);
+                line.grid x1=(LEFT) x2=(RIGHT) y1=(y) y2=(y) {}
+                text x=(LEFT - 6.0) y=(tidy(y + 4.0)) text-anchor="end" { (unit.show(tick, *language)) }
+            }
+            @for (x, label) in self.bottom_labels() {
+                text x=(x) y=(HEIGHT - 8.0) text-anchor="middle" { (label) }
+            }
+            @for rule in &self.chart.rules {
+                line.rule x1=(LEFT) x2=(RIGHT) y1=(self.y(*rule)) y2=(self.y(*rule)) {}
+            }
+            @for (index, series) in self.chart.series.iter().enumerate() {
+                g class=(colour(index)) { (self.marks(index, series)) }
             }
         }
     }

@@ -12,7 +12,7 @@ const EVEN_RANGE: [f64; 2] = [0.45, 0.55];
 
 pub(super) fn of_queue(queue: &QueueReport, language: Language) -> Vec<Chart> {
     let periods = periods(queue);
-    let bands = cut(&queue.by_band, band_label);
+    let bands = chart_data(&queue.by_band, band_label);
     let hours = hours(queue);
     let mut charts = vec![
         waits(say!(language, "wait-over-time"), &periods, language),
@@ -56,82 +56,82 @@ pub fn waits_over_time(title: &str, queue: Option<&QueueReport>, language: Langu
     waits(title, &queue.map(periods).unwrap_or_default(), language)
 }
 
-/// The points along the bottom of a chart.
+/// The labels along the bottom of a chart, and the figures at each.
 #[derive(Default)]
-struct Cut<'a> {
+struct ChartData<'a> {
     labels: Vec<String>,
     figures: Vec<Option<&'a Figures>>,
 }
 
-impl Cut<'_> {
+impl ChartData<'_> {
     fn values(&self, read: fn(&Figures) -> Option<f64>) -> impl Iterator<Item = Option<f64>> {
         self.figures.iter().map(move |figures| figures.and_then(read))
     }
 }
 
-fn cut(slices: &[Slice], label: fn(&str) -> String) -> Cut<'_> {
+fn chart_data(slices: &[Slice], label: fn(&str) -> String) -> ChartData<'_> {
     let points = slices.iter().map(|slice| (label(&slice.name), Some(&slice.figures)));
     let (labels, figures) = points.unzip();
-    Cut { labels, figures }
+    ChartData { labels, figures }
 }
 
-fn hours(queue: &QueueReport) -> Cut<'_> {
+fn hours(queue: &QueueReport) -> ChartData<'_> {
     let labels: Vec<_> = (0..24).map(|hour| format!("{hour:02}")).collect();
     let slice = |label: &String| queue.by_hour.iter().find(|slice| slice.name == *label);
     let figures = labels.iter().map(|label| Some(&slice(label)?.figures)).collect();
-    Cut { labels, figures }
+    ChartData { labels, figures }
 }
 
 /// The steps in which nothing happened are put back, so that time runs evenly.
-fn periods(queue: &QueueReport) -> Cut<'_> {
+fn periods(queue: &QueueReport) -> ChartData<'_> {
     const MOST_POINTS: usize = 200;
     let start_of = |slice: &Slice| slice.name.parse::<Time>().ok();
     let mut slices = queue.by_period.iter().peekable();
     let mut next = queue.by_period.first().and_then(start_of);
-    let mut cut = Cut::default();
-    while let Some(at) = next.filter(|_| slices.peek().is_some() && cut.labels.len() < MOST_POINTS)
+    let mut data = ChartData::default();
+    while let Some(at) = next.filter(|_| slices.peek().is_some() && data.labels.len() < MOST_POINTS)
     {
         let slice = slices.next_if(|slice| start_of(slice).is_none_or(|start| start <= at));
-        cut.labels.push(time_label(at, queue.period));
-        cut.figures.push(slice.map(|slice| &slice.figures));
+        data.labels.push(time_label(at, queue.period));
+        data.figures.push(slice.map(|slice| &slice.figures));
         next = Some(at + queue.period);
     }
-    cut
+    data
 }
 
-fn waits(title: &str, cut: &Cut, language: Language) -> Chart {
-    Chart::new(title, Unit::Seconds, &cut.labels, language)
-        .with(Series::line("p50", cut.values(|all| Some(all.wait?.p50))).shaded())
-        .with(Series::line("p90", cut.values(|all| Some(all.wait?.p90))))
-        .with(Series::line("p99", cut.values(|all| Some(all.wait?.p99))))
+fn waits(title: &str, data: &ChartData, language: Language) -> Chart {
+    Chart::new(title, Unit::Seconds, &data.labels, language)
+        .with(Series::line("p50", data.values(|all| Some(all.wait?.p50))).shaded())
+        .with(Series::line("p90", data.values(|all| Some(all.wait?.p90))))
+        .with(Series::line("p99", data.values(|all| Some(all.wait?.p99))))
         .showing([0.0])
 }
 
 fn waits_by_name(title: &str, slices: &[Slice], language: Language) -> Chart {
-    let cut = cut(slices, str::to_owned);
-    Chart::new(title, Unit::Seconds, &cut.labels, language)
-        .with(Series::bars("p50", cut.values(|all| Some(all.wait?.p50))))
-        .with(Series::bars("p90", cut.values(|all| Some(all.wait?.p90))))
+    let data = chart_data(slices, str::to_owned);
+    Chart::new(title, Unit::Seconds, &data.labels, language)
+        .with(Series::bars("p50", data.values(|all| Some(all.wait?.p50))))
+        .with(Series::bars("p90", data.values(|all| Some(all.wait?.p90))))
         .naming_each()
 }
 
-fn quality(title: &str, cut: &Cut, language: Language) -> Chart {
-    Chart::new(title, Unit::Quality, &cut.labels, language)
-        .with(Series::line("p50", cut.values(|all| Some(all.quality?.p50))))
-        .with(Series::line("p10", cut.values(|all| Some(all.quality?.p10))))
+fn quality(title: &str, data: &ChartData, language: Language) -> Chart {
+    Chart::new(title, Unit::Quality, &data.labels, language)
+        .with(Series::line("p50", data.values(|all| Some(all.quality?.p50))))
+        .with(Series::line("p10", data.values(|all| Some(all.quality?.p10))))
         .showing([0.9, 1.0])
 }
 
-fn activity(cut: &Cut, language: Language) -> Chart {
-    Chart::new(say!(language, "activity"), Unit::Count, &cut.labels, language)
+fn activity(data: &ChartData, language: Language) -> Chart {
+    Chart::new(say!(language, "activity"), Unit::Count, &data.labels, language)
         .with(Series::bars(
             say!(language, "series-matches"),
-            cut.values(|all| Some(all.matches as f64)),
+            data.values(|all| Some(all.matches as f64)),
         ))
-        .with(Series::line(say!(language, "expired"), cut.values(|all| Some(all.expired as f64))))
+        .with(Series::line(say!(language, "expired"), data.values(|all| Some(all.expired as f64))))
         .with(Series::line(
             say!(language, "cancelled"),
-            cut.values(|all| Some(all.cancelled as f64)),
+            data.values(|all| Some(all.cancelled as f64)),
         ))
 }
 

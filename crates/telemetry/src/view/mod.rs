@@ -5,12 +5,12 @@
 mod chart;
 mod charts;
 mod document;
-mod remarks;
 mod scale;
 mod sections;
+mod sentences;
 mod unit;
 
-pub use chart::{Chart, Series};
+pub use chart::{Chart, Series, image};
 pub use charts::{band_label, waits_over_time};
 pub use document::document;
 pub use evenmatch_terms::Language;

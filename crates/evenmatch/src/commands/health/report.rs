@@ -6,7 +6,7 @@ use clap::Args;
 use evenmatch_engine::Recorded;
 use evenmatch_engine::observe::{self, RegionFilter};
 use evenmatch_formats::Source;
-use evenmatch_telemetry::view::{self};
+use evenmatch_telemetry::view;
 use evenmatch_telemetry::{Health, Period, Settings};
 use evenmatch_terms::{Fault, Name, Time};
 

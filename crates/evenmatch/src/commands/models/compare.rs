@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use comfy_table::Table;
 use evenmatch_rating::{Band, Comparison, compare};
+use evenmatch_telemetry::view::{self, Chart, Language, Series, Unit};
 
 use super::{Study, with_progress};
 use crate::failure::{At, Outcome};
@@ -43,7 +44,7 @@ impl Compare {
             output::print(report(&comparison))
         }?;
         match &self.plot {
-            Some(path) => std::fs::write(path, comparison.to_svg()).at(path.display()),
+            Some(path) => std::fs::write(path, plot(&comparison)).at(path.display()),
             None => Ok(()),
         }
     }
@@ -61,6 +62,33 @@ fn report(comparison: &Comparison) -> String {
         scores(comparison).trim_fmt(),
         calibration(chosen.flat_map(|entry| &entry.fitted.calibration)).trim_fmt(),
     )
+}
+
+/// One calibration chart for each fitted model, as an SVG file.
+fn plot(comparison: &Comparison) -> String {
+    let charts = comparison.models.iter().map(|entry| {
+        let bands = || entry.fitted.calibration.iter();
+        let title = format!("{}: log loss {:.4}", entry.model, entry.fitted.log_loss);
+        let margin =
+            |band: &Band| 1.96 * (band.predicted * (1.0 - band.predicted) / band.matches).sqrt();
+        let observed = Series::dots("observed", bands().map(|band| Some(band.observed)));
+        Chart::new(
+            &title,
+            Unit::Share,
+            bands().map(|band| percent(band.predicted)),
+            Language::English,
+        )
+        .across(Unit::Share, bands().map(|band| band.predicted))
+        .with(Series::line("predicted", bands().map(|band| Some(band.predicted))))
+        .with(observed.margins(bands().map(margin)))
+        .showing([0.4, 1.0])
+    });
+    let title = "How often the favourite won (up), against its predicted chance (across)";
+    let note = format!(
+        "A calibrated model's dots lie on the line, within their 95% whiskers. {} matches were scored.",
+        comparison.scored
+    );
+    view::image(title, &note, &charts.collect::<Vec<_>>())
 }
 
 fn percent(share: f64) -> String {

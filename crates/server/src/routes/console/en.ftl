@@ -31,7 +31,11 @@ placement-progress = Placement { $played }/{ $of }
 player = Player
 players = Players
 points = Points
-points-count = { $points } points
+points-count =
+    { $points ->
+        [one] 1 point
+       *[other] { $points } points
+    }
 preview = Preview
 queue = Queue
 rank = Rank
@@ -286,6 +290,7 @@ boosting = boosting
 disputes-often = disputes often
 throwing = throwing
 win-trading = win trading
+# An English page shows a flag's stored evidence in place of these five.
 evidence-win-trading = met the same opponent in { $games } games
 evidence-disputing = several of their last { $games } reports were disputed
 evidence-smurf = played { $points } points above average in { $games } games
@@ -523,6 +528,7 @@ region-missing = Name the region.
 
 ## reasons.rs
 
+# An English page shows the stored reason in place of each `ended-` message.
 ended-withdrawn = it was withdrawn
 ended-barred = a player may not queue now
 ended-timed-out = no match was found in time

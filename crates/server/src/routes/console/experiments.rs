@@ -1,9 +1,10 @@
 //! Experiments: how each stands, and the forms that start and end one.
 
+use evenmatch_config::ExperimentConfig;
 use evenmatch_store::wall_clock;
-use evenmatch_telemetry::experiment::{Comparison, Metric, Verdict, Version};
+use evenmatch_telemetry::experiment::{Metric, MetricComparison, Verdict, Version};
 use evenmatch_telemetry::view::{Unit, tile};
-use evenmatch_terms::{MessageId, Name, Span, say};
+use evenmatch_terms::{Fault, MessageId, Name, Span, say};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -11,7 +12,7 @@ use super::forms::{FormOutcome, choice, chosen, code, done, form, no_choice, par
 use super::frame::Page;
 use super::labels::{Tone, moment, pill};
 use super::links::{actions, address, queue_link};
-use super::problems::invalid;
+use super::problems::{invalid, of_fault};
 use super::tables::{Column, cards, cells};
 use super::translations::MESSAGES;
 use super::visit::Visit;
@@ -75,7 +76,7 @@ fn section(visit: &Visit, ExperimentView { queue, rules, report }: &ExperimentVi
     }
 }
 
-fn row(visit: &Visit, figure: &Comparison, decides: Metric) -> Option<Vec<Markup>> {
+fn row(visit: &Visit, figure: &MetricComparison, decides: Metric) -> Option<Vec<Markup>> {
     let (metric, _, label, unit) = METRICS.into_iter().find(|it| it.0 == figure.metric)?;
     let signed = |end: f64| [if end > 0.0 { "+" } else { "" }, &visit.show(unit, end)].concat();
     let interval = figure.low.zip(figure.high).map_or_else(
@@ -111,22 +112,26 @@ pub(super) async fn start(visit: Visit) -> Answer<FormOutcome> {
     let (signature, decides) = (visit.signature()?, chosen(&visit, "decides")?);
     let decides =
         METRICS.into_iter().find(|it| it.1 == decides).ok_or_else(|| no_choice(&visit))?;
-    let span = |name| {
-        visit
-            .filled(name)
-            .map(|text| text.parse::<Span>())
-            .transpose()
-            .map_err(|_| invalid(say!(visit.language, "not-a-length-of-time")))
-    };
+    let not_a_span = || invalid(say!(visit.language, "not-a-length-of-time"));
+    let span = |name| visit.filled(name).map(|text| text.parse::<Span>().map_err(|_| not_a_span()));
+    let queue: Name = parsed(&visit, "queue").ok_or_else(|| no_choice(&visit))?;
     let rules = toml::from_str(&visit.typed("rules").unwrap_or_default());
-    let request = ExperimentRequest {
-        queue: parsed(&visit, "queue").ok_or_else(|| no_choice(&visit))?,
-        rules: rules.map_err(|error| evenmatch_terms::Fault::at("rules", error.message()))?,
+    let experiment = ExperimentConfig {
+        rules: rules.map_err(|error| Fault::at("rules", error.message()))?,
         decides: decides.0,
-        starts: None,
-        length: span("length")?,
-        slice: span("slice")?,
+        starts: wall_clock(),
+        length: span("length").ok_or_else(not_a_span)??,
+        slice: span("slice").transpose()?,
     };
+    // Checked here so that a fault names the form's field, and not a line of the whole config.
+    if let Some(fault) =
+        experiment.check(visit.app.book().config().queue(&queue)?).into_iter().next()
+    {
+        return Err(of_fault(fault, visit.language));
+    }
+    let ExperimentConfig { rules, decides, length, slice, .. } = experiment;
+    let request =
+        ExperimentRequest { queue, rules, decides, starts: None, length: Some(length), slice };
     visit.app.start_experiment(request, signature).await?;
     done("experiments", &[])
 }

@@ -10,14 +10,14 @@ const FEWEST_PLAYERS: f64 = 100.0;
 const TIGHTEST: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ratings {
+pub(super) struct RatingSums {
     count: f64,
     sum: f64,
     squares: f64,
     variances: f64,
 }
 
-impl Ratings {
+impl RatingSums {
     pub(super) fn add(&mut self, player: &Waiter) {
         if is_sane(player.rating) && is_sane(player.deviation) {
             self.count += 1.0;

@@ -1,4 +1,4 @@
-//! What several of the pages have in common.
+//! The notes on what was simulated, which several pages show.
 
 use evenmatch_telemetry::view::{Language, Unit};
 use evenmatch_terms::{Name, say};

@@ -1,12 +1,12 @@
-//! Folds the facts of one queue.
+//! Adds up the facts of one queue.
 
 use std::borrow::Cow;
 
 use evenmatch_terms::{Name, Points, Span, Time};
 
-use super::crowd::Crowd;
-use super::cuts::{BANDS, ByName, HOURS, band_name, band_of, hour_name, hour_of_day, hours_at};
-use super::tally::{LOPSIDED, Serial, Tally, WinTally, chance};
+use super::players::PlayerSample;
+use super::slicing::{BANDS, ByName, HOURS, band_name, band_of, hour_name, hour_of_day, hours_at};
+use super::tally::{LOPSIDED, Serial, Tally, WinTally, clamp_chance};
 use super::timeline::Timeline;
 use super::waiting::OpenWait;
 use crate::{
@@ -19,12 +19,12 @@ const CALIBRATION_STEPS: f64 = 20.0;
 const LARGEST_PARTY: usize = 64;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct QueueFold {
+pub(super) struct QueueTotals {
     ladder: Option<Name>,
     slices: Slices,
     parties: Vec<PartyTally>,
     calibration: [WinTally; CALIBRATION_STEPS as usize + 1],
-    crowd: Crowd,
+    sample: PlayerSample,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,10 +43,10 @@ struct Slices {
     periods: Timeline<Tally>,
 }
 
-impl QueueFold {
+impl QueueTotals {
     pub(super) fn queued(&mut self, ticket: &Waiters) {
         for player in &ticket.players {
-            self.crowd.see(ticket.at, ticket.region.as_ref(), player, None);
+            self.sample.add(ticket.at, ticket.region.as_ref(), player, None);
         }
     }
 
@@ -55,7 +55,7 @@ impl QueueFold {
         self.slices.count(
             (joined.at, joined.region.as_ref()),
             players.map(|player| (player.rating, player.role.as_ref(), player.waited)),
-            Tally::wait,
+            Tally::add_wait,
         );
     }
 
@@ -66,11 +66,11 @@ impl QueueFold {
                 .players
                 .iter()
                 .map(|player| (player.rating, player.role.as_ref(), player.waited)),
-            |tally, waited| tally.seat(serial, formed, waited),
+            |tally, waited| tally.add_matched(serial, formed, waited),
         );
         let lopsided = formed.favourite.is_some_and(|favourite| favourite > LOPSIDED);
         for player in &formed.players {
-            self.crowd.see(formed.at, formed.region.as_ref(), player, Some(lopsided));
+            self.sample.add(formed.at, formed.region.as_ref(), player, Some(lopsided));
         }
     }
 
@@ -81,10 +81,10 @@ impl QueueFold {
                 .players
                 .iter()
                 .map(|player| (player.rating, player.role.as_ref(), player.waited)),
-            |tally, waited| tally.turn_away(serial, ticket, waited),
+            |tally, waited| tally.add_unmatched(serial, ticket, waited),
         );
         for player in &ticket.players {
-            self.crowd.see(ticket.at, ticket.region.as_ref(), player, None);
+            self.sample.add(ticket.at, ticket.region.as_ref(), player, None);
         }
     }
 
@@ -100,13 +100,13 @@ impl QueueFold {
         self.slices.count(
             (rated.at, rated.region.as_ref()),
             players.map(|(player, new)| (player.rating, player.role.as_ref(), (player, *new))),
-            |tally, (player, new)| tally.finish(serial, player, new),
+            |tally, (player, new)| tally.add_result(serial, player, new),
         );
         let mut party_teams = rated.players.iter().filter(|p| p.party_size > 1).map(|p| p.team);
         let party_team = party_teams.next();
         let parties_on_both_sides = party_teams.any(|team| Some(team) != party_team);
         for player in &rated.players {
-            let step = (chance(player.predicted) * CALIBRATION_STEPS + 0.5) as usize;
+            let step = (clamp_chance(player.predicted) * CALIBRATION_STEPS + 0.5) as usize;
             self.calibration[step].add(serial, player);
             let party = self.party_of(player);
             party.all.add(serial, player);
@@ -127,10 +127,10 @@ impl QueueFold {
         let mut all = Cow::Borrowed(&self.slices);
         for (wait, waited) in open {
             let player = std::iter::once((wait.rating, wait.role.as_ref(), *waited));
-            all.to_mut().count((now, wait.region.as_ref()), player, Tally::wait);
+            all.to_mut().count((now, wait.region.as_ref()), player, Tally::add_wait);
         }
         let Slices { overall, bands, regions, roles, hours, periods } = &*all;
-        let ratings = &self.crowd.ratings;
+        let ratings = &self.sample.ratings;
         let party_wins = |(size, party): (usize, &PartyTally)| {
             Some(PartyWins {
                 size,
@@ -141,7 +141,7 @@ impl QueueFold {
         QueueReport {
             queue: queue.clone(),
             ladder: self.ladder.clone(),
-            players: self.crowd.players(),
+            players: self.sample.players(),
             overall: overall.figures(),
             by_band: slices((0..).map(band_name).zip(bands)),
             by_region: slices(regions.sorted()),
@@ -155,8 +155,8 @@ impl QueueFold {
             limit_fit: settings.spread_limits.get(queue).and_then(|limit| ratings.fit(limit)),
             parties: self.parties.iter().enumerate().filter_map(party_wins).collect(),
             calibration: self.calibration.iter().filter_map(WinTally::rate).collect(),
-            lopsided_run_players: self.crowd.lopsided_run_players(),
-            pool: self.crowd.pool_depth(),
+            lopsided_run_players: self.sample.lopsided_run_players(),
+            pool: self.sample.pool_depth(),
         }
     }
 
@@ -197,9 +197,9 @@ impl Slices {
 
 fn still_waiting(open: &[(&OpenWait, Span)]) -> Option<StillWaiting> {
     let mut tally = Tally::default();
-    open.iter().for_each(|(_, waited)| tally.wait(*waited));
+    open.iter().for_each(|(_, waited)| tally.add_wait(*waited));
     let waits = tally.waits()?;
-    let tickets = open.iter().filter(|(wait, _)| wait.leads).count() as u64;
+    let tickets = open.iter().filter(|(wait, _)| wait.is_first_of_ticket).count() as u64;
     let (players, p50, p90, longest) = (waits.count, waits.p50, waits.p90, waits.longest);
     Some(StillWaiting { tickets, players, p50, p90, longest })
 }

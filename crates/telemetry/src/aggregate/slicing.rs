@@ -1,4 +1,4 @@
-//! The ways that a queue's figures are cut: by rating band, by hour and by name.
+//! The ways that a queue's figures are sliced: by rating band, by hour and by name.
 
 use evenmatch_terms::{Name, Points, Time};
 

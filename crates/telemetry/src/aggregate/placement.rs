@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::crowd::key_of;
-use super::tally::chance;
+use super::players::key_of;
+use super::tally::clamp_chance;
 use crate::report::{rounded, share};
 use crate::{AfterPlacement, Finisher};
 
@@ -42,7 +42,7 @@ impl Placements {
         }
         let Some(run) = self.open.get_mut(&key).filter(|_| teams > 1) else { return false };
         run.games += 1;
-        run.wins += chance(player.score) as f32;
+        run.wins += clamp_chance(player.score) as f32;
         // The variance of the share of teams beaten, when every finishing place is as likely.
         run.variance += (teams as f32 + 1.0) / (12.0 * (teams as f32 - 1.0));
         if usize::from(run.games) == GAMES {

@@ -3,7 +3,7 @@
 use evenmatch_terms::{Name, Points, Span, Time};
 use foldhash::HashMap;
 
-use super::crowd::key_of;
+use super::players::key_of;
 use crate::{Fact, Waiter, Waiters};
 
 /// Players past this many are left out until there is room.
@@ -20,8 +20,7 @@ pub(super) struct OpenWait {
     pub(super) role: Option<Name>,
     pub(super) rating: Points,
     pub(super) since: Time,
-    /// True for one player of each ticket.
-    pub(super) leads: bool,
+    pub(super) is_first_of_ticket: bool,
 }
 
 impl OpenWaits {
@@ -61,7 +60,7 @@ impl OpenWaits {
                 role: player.role.clone(),
                 rating: player.rating,
                 since: ticket.at - player.waited,
-                leads: place == 0,
+                is_first_of_ticket: place == 0,
             };
             self.0.insert(key_of(&player.id), wait);
         }

@@ -1,4 +1,4 @@
-//! Folds the facts of one ladder.
+//! Adds up the facts of one ladder.
 
 use evenmatch_terms::{Name, Points, Time, is_sane};
 
@@ -8,7 +8,7 @@ use crate::report::{rounded, share};
 use crate::{Census, Drift, LadderReport, Rated, TierShare};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct LadderFold {
+pub(super) struct LadderTotals {
     results: u64,
     placements: Placements,
     latest: Option<Census>,
@@ -24,7 +24,7 @@ impl Merge for Mean {
     }
 }
 
-impl LadderFold {
+impl LadderTotals {
     /// Notes in `just_placed`, for each player, whether this was among their first games after
     /// placement.
     pub(super) fn rated(&mut self, rated: &Rated, just_placed: &mut Vec<bool>) {
@@ -34,7 +34,7 @@ impl LadderFold {
         just_placed.extend(players.map(|player| self.placements.follow(player, rated.teams)));
     }
 
-    pub(super) fn counted(&mut self, census: &Census) {
+    pub(super) fn census_taken(&mut self, census: &Census) {
         if census.players > 0 && is_sane(census.mean_rating) {
             let mean = Some((census.at, rounded(census.mean_rating)));
             self.first_mean = self.first_mean.or(mean);
@@ -70,7 +70,7 @@ fn tier_shares(census: &Census) -> Vec<TierShare> {
         name: tier.name.clone(),
         players: tier.players,
         share: share(tier.players, ranked).unwrap_or(0.0),
-        target: rounded(super::tally::chance(tier.target)),
+        target: rounded(super::tally::clamp_chance(tier.target)),
     });
     shares.collect()
 }

@@ -9,9 +9,9 @@ use evenmatch_terms::{Name, PlayerId, Time};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::cuts::{BANDS, ByName, HOURS, band_name, band_of, hour_name, hour_of_day, hours_at};
 use super::histogram::Histogram;
-use super::ratings::Ratings;
+use super::ratings::RatingSums;
+use super::slicing::{BANDS, ByName, HOURS, band_name, band_of, hour_name, hour_of_day, hours_at};
 use crate::report::share;
 use crate::{Depth, PoolDepth, Waiter};
 
@@ -29,26 +29,26 @@ pub(super) fn key_of(player: &PlayerId) -> u64 {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Crowd {
-    visitors: HashMap<u64, Visitor>,
+pub(super) struct PlayerSample {
+    sampled: HashMap<u64, SampledPlayer>,
     /// One player in 2^halvings is followed.
     halvings: u32,
     pools: Pools,
     /// Each player's rating, once for each hour in which they queued.
-    pub(super) ratings: Ratings,
+    pub(super) ratings: RatingSums,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Visitor {
+struct SampledPlayer {
     /// The count of [`Pools::hours_opened`] when they last queued.
     last_hour: u32,
     /// Stays at [`BAD_RUN`] once it gets there.
     lopsided_run: u8,
 }
 
-impl Crowd {
+impl PlayerSample {
     /// Notes a player in the queue, and if they got a match, whether it was lopsided.
-    pub(super) fn see(
+    pub(super) fn add(
         &mut self,
         at: Time,
         region: Option<&Name>,
@@ -60,9 +60,9 @@ impl Crowd {
             return;
         }
         self.pools.move_to(hours_at(at));
-        let visitor = self.visitors.entry(key).or_default();
-        if visitor.last_hour != self.pools.hours_opened {
-            visitor.last_hour = self.pools.hours_opened;
+        let seen = self.sampled.entry(key).or_default();
+        if seen.last_hour != self.pools.hours_opened {
+            seen.last_hour = self.pools.hours_opened;
             let bin = ((player.rating / BIN_POINTS) as usize).min(BINS - 1);
             let present = match region {
                 Some(region) => self.pools.present.get(region),
@@ -72,21 +72,21 @@ impl Crowd {
             present[bin] += 1 << self.halvings;
             self.ratings.add(player);
         }
-        if let Some(lopsided) = lopsided.filter(|_| visitor.lopsided_run < BAD_RUN) {
-            visitor.lopsided_run = if lopsided { visitor.lopsided_run + 1 } else { 0 };
+        if let Some(lopsided) = lopsided.filter(|_| seen.lopsided_run < BAD_RUN) {
+            seen.lopsided_run = if lopsided { seen.lopsided_run + 1 } else { 0 };
         }
-        if self.visitors.len() > MOST_FOLLOWED {
+        if self.sampled.len() > MOST_FOLLOWED {
             self.halvings += 1;
-            self.visitors.retain(|key, _| key.trailing_zeros() >= self.halvings);
+            self.sampled.retain(|key, _| key.trailing_zeros() >= self.halvings);
         }
     }
 
     pub(super) fn players(&self) -> u64 {
-        (self.visitors.len() as u64) << self.halvings
+        (self.sampled.len() as u64) << self.halvings
     }
 
     pub(super) fn lopsided_run_players(&self) -> u64 {
-        let unlucky = self.visitors.values().filter(|visitor| visitor.lopsided_run >= BAD_RUN);
+        let unlucky = self.sampled.values().filter(|seen| seen.lopsided_run >= BAD_RUN);
         (unlucky.count() as u64) << self.halvings
     }
 

@@ -1,12 +1,12 @@
-//! Folds facts into a report, at a fixed cost for each and in bounded memory.
+//! Adds up facts into a report, at a fixed cost for each and in bounded memory.
 
-mod crowd;
-mod cuts;
 mod histogram;
 mod ladder;
 mod placement;
+mod players;
 mod queue;
 mod ratings;
+mod slicing;
 mod tally;
 mod timeline;
 mod waiting;
@@ -15,14 +15,14 @@ use std::collections::BTreeMap;
 
 use evenmatch_terms::{Name, Time};
 
-use self::ladder::LadderFold;
-use self::queue::QueueFold;
+use self::ladder::LadderTotals;
+use self::queue::QueueTotals;
 pub use self::tally::LOPSIDED;
 pub(crate) use self::waiting::OpenWaits;
 use crate::{Fact, Period, Report, Settings, alerts};
 
 /// Facts about any further queue or ladder are left out.
-const MOST_SUBJECTS: usize = 1000;
+const MOST_QUEUES_OR_LADDERS: usize = 1000;
 
 /// The running sums of a health report.
 ///
@@ -48,8 +48,8 @@ const MOST_SUBJECTS: usize = 1000;
 pub struct Health {
     facts: u64,
     period: Option<(Time, Time)>,
-    queues: BTreeMap<Name, QueueFold>,
-    ladders: BTreeMap<Name, LadderFold>,
+    queues: BTreeMap<Name, QueueTotals>,
+    ladders: BTreeMap<Name, LadderTotals>,
     open: OpenWaits,
     /// Kept between results to save an allocation on each.
     just_placed: Vec<bool>,
@@ -86,7 +86,7 @@ impl Health {
                 }
             }),
             Fact::Census(census) => {
-                update(&mut self.ladders, &census.ladder, |ladder| ladder.counted(census));
+                update(&mut self.ladders, &census.ladder, |ladder| ladder.census_taken(census));
             }
         }
     }
@@ -112,12 +112,13 @@ impl Health {
             waits.entry(&wait.queue).or_default().push((wait, waited));
             any_waits = true;
         }
-        let unseen = QueueFold::default();
-        let queues = waits.into_iter().take(MOST_SUBJECTS).map(|(name, open)| {
+        let unseen = QueueTotals::default();
+        let queues = waits.into_iter().take(MOST_QUEUES_OR_LADDERS).map(|(name, open)| {
             self.queues.get(name).unwrap_or(&unseen).report(name, settings, &open, end)
         });
         let struggling_below = settings.alerts.placement.win_rate;
-        let ladders = self.ladders.iter().map(|(name, fold)| fold.report(name, struggling_below));
+        let ladders =
+            self.ladders.iter().map(|(name, totals)| totals.report(name, struggling_below));
         let mut report = Report {
             from: period.from.or(first),
             until: period.to.or(if any_waits { Some(end) } else { last }),
@@ -130,10 +131,10 @@ impl Health {
     }
 }
 
-fn update<T: Default>(folds: &mut BTreeMap<Name, T>, name: &Name, change: impl FnOnce(&mut T)) {
-    if let Some(fold) = folds.get_mut(name) {
-        change(fold);
-    } else if folds.len() < MOST_SUBJECTS {
-        change(folds.entry(name.clone()).or_default());
+fn update<T: Default>(all: &mut BTreeMap<Name, T>, name: &Name, change: impl FnOnce(&mut T)) {
+    if let Some(totals) = all.get_mut(name) {
+        change(totals);
+    } else if all.len() < MOST_QUEUES_OR_LADDERS {
+        change(all.entry(name.clone()).or_default());
     }
 }

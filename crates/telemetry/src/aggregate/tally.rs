@@ -39,13 +39,13 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn seat(&mut self, serial: Serial, formed: &Formed, waited: Span) {
+    pub(super) fn add_matched(&mut self, serial: Serial, formed: &Formed, waited: Span) {
         if std::mem::replace(&mut self.latest, serial) != serial {
             self.matches += 1;
             self.spreads += if is_sane(formed.spread) { formed.spread } else { 0.0 };
             if let Some(evenness) = formed.evenness {
-                self.expected_even += chance(evenness.even);
-                self.expected_lopsided += chance(evenness.lopsided);
+                self.expected_even += clamp_chance(evenness.even);
+                self.expected_lopsided += clamp_chance(evenness.lopsided);
             }
             if let Some(favourite) = formed.favourite {
                 self.contested += 1;
@@ -53,20 +53,20 @@ impl Tally {
                 self.lopsided += u64::from(favourite > LOPSIDED);
             }
         }
-        self.wait(waited);
+        self.add_wait(waited);
         let shortfall = (1.0 - formed.quality.clamp(0.0, 1.0)) * QUALITY_STEPS;
         self.shortfalls.add((shortfall + 0.5) as u32, 1);
     }
 
-    pub(super) fn turn_away(&mut self, serial: Serial, ticket: &Unmatched, waited: Span) {
+    pub(super) fn add_unmatched(&mut self, serial: Serial, ticket: &Unmatched, waited: Span) {
         if std::mem::replace(&mut self.latest, serial) != serial {
             *if ticket.cancelled { &mut self.cancelled } else { &mut self.expired } += 1;
         }
         self.unmatched_players += 1;
-        self.wait(waited);
+        self.add_wait(waited);
     }
 
-    pub(super) fn finish(&mut self, serial: Serial, player: &Finisher, just_placed: bool) {
+    pub(super) fn add_result(&mut self, serial: Serial, player: &Finisher, just_placed: bool) {
         self.wins.add(serial, player);
         if just_placed {
             self.after_placement.add(serial, player);
@@ -99,7 +99,7 @@ impl Tally {
         share(self.waits_ms.count_above(limit.millis() as f64), self.waits_ms.count())
     }
 
-    pub(super) fn wait(&mut self, waited: Span) {
+    pub(super) fn add_wait(&mut self, waited: Span) {
         self.longest_wait = self.longest_wait.max(waited);
         self.waits_ms.add(waited.millis().clamp(0, u32::MAX.into()) as u32, 1);
     }
@@ -168,10 +168,10 @@ impl WinTally {
             self.squares = self.all_squares();
             self.surplus = 0.0;
         }
-        let score = chance(player.score);
+        let score = clamp_chance(player.score);
         self.games += 1;
         self.won += score;
-        self.predicted += chance(player.predicted);
+        self.predicted += clamp_chance(player.predicted);
         self.surplus += score - 0.5;
     }
 
@@ -198,6 +198,6 @@ impl WinTally {
 }
 
 /// Forces a number into the range of a chance, so that one bad fact cannot poison a sum.
-pub(super) fn chance(number: f64) -> f64 {
+pub(super) fn clamp_chance(number: f64) -> f64 {
     if number.is_nan() { 0.5 } else { number.clamp(0.0, 1.0) }
 }
