@@ -79,8 +79,13 @@ impl Comparison {
     pub fn to_html(&self, names: [&str; 2], language: Language) -> String {
         let (first, runs) = (&self.first, self.runs);
         let title = format!("{} · {}", first.queue, say!(language, "comparison"));
-        let headings =
-            [names[0], names[1], say!(language, "change"), say!(language, "95-interval"), ""];
+        let headings = [
+            names[0],
+            names[1],
+            say!(language, "change"),
+            say!(language, "confidence-interval"),
+            "",
+        ];
         let body = html! {
             (heading(&first.population, first.seed, language))
             (region_note(first.region.as_ref(), language))

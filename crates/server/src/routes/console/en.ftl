@@ -355,9 +355,9 @@ history-empty = Nothing has happened yet.
 
 ## ladder_forms.rs
 
-a-day = A day
-a-week = A week
-30-days = 30 days
+suspend-for-a-day = A day
+suspend-for-a-week = A week
+suspend-for-30-days = 30 days
 suspend-indefinitely = Until it is lifted
 suspend-note = A suspended player cannot queue, and is on no leaderboard. A waiting ticket is cancelled.
 for-how-long = For how long

@@ -350,9 +350,9 @@ history-empty = 아직 기록이 없습니다.
 
 ## ladder_forms.rs
 
-a-day = 1일
-a-week = 7일
-30-days = 30일
+suspend-for-a-day = 1일
+suspend-for-a-week = 7일
+suspend-for-30-days = 30일
 suspend-indefinitely = 해제할 때까지
 suspend-note = 정지된 플레이어는 대기열에 들어갈 수 없고 리더보드에서 빠집니다. 대기 중인 티켓은 취소됩니다.
 for-how-long = 기간

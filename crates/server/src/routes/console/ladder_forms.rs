@@ -38,9 +38,9 @@ pub(super) async fn suspend_form(visit: Visit) -> Answer<Page> {
     let OfPlayer { id } = visit.query()?;
     let ladders = open_to(&visit, &id).await?;
     let lengths = [
-        ("1d", say!(visit.language, "a-day")),
-        ("7d", say!(visit.language, "a-week")),
-        ("30d", say!(visit.language, "30-days")),
+        ("1d", say!(visit.language, "suspend-for-a-day")),
+        ("7d", say!(visit.language, "suspend-for-a-week")),
+        ("30d", say!(visit.language, "suspend-for-30-days")),
         ("", say!(visit.language, "suspend-indefinitely")),
     ];
     let fields = html! {
