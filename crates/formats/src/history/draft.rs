@@ -1,8 +1,9 @@
 //! A match whose rows are being gathered, and the reading of its cells.
 
-use evenmatch_terms::{MatchId, MatchResult, PlayedMatch, PlayerResult};
+use evenmatch_terms::{MAX_PLAYERS, MatchId, MatchResult, PlayedMatch, PlayerResult};
 
 use super::outcome::UNRANKED;
+use crate::error::quoted;
 use crate::{ReadError, Row};
 
 const NO_VALUE: &str = "the cell has no value";
@@ -34,14 +35,19 @@ impl Draft {
         Self { played, line, skip: None, lack: None, names_winner: false, spare: Vec::new() }
     }
 
-    /// Begins another match, keeping the memory of this one.
+    /// Begins another match. The last one's teams stay, to be overwritten or cleared.
+    #[inline]
     pub(super) fn restart(&mut self, id: MatchId, line: u64) {
         (self.played.id, self.played.time, self.line) = (id, None, line);
+        (self.skip, self.lack, self.names_winner) = (None, None, false);
+    }
+
+    /// Removes the teams, and keeps their memory.
+    pub(super) fn clear_teams(&mut self) {
         for mut team in self.played.result.teams.drain(..) {
             team.players.clear();
             self.spare.push(team.players);
         }
-        (self.skip, self.lack, self.names_winner) = (None, None, false);
     }
 
     /// An empty list for a team's players.
@@ -86,4 +92,14 @@ pub(super) fn required<'a, T>(
 
 pub(super) fn no_value(row: Row<'_>, column: usize) -> ReadError {
     row.error(column, NO_VALUE)
+}
+
+#[cold]
+pub(super) fn listed_twice(row: Row<'_>, column: usize, player: &str) -> ReadError {
+    row.error(column, format!("{} is in this match twice", quoted(player)))
+}
+
+#[cold]
+pub(super) fn too_many_players(row: Row<'_>, column: usize) -> ReadError {
+    row.error(column, format!("a match holds at most {MAX_PLAYERS} players"))
 }

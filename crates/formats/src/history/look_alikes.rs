@@ -46,10 +46,21 @@ fn is_plain(name: &str) -> bool {
 
 /// What names that look alike have in common.
 pub(super) fn plain(name: &str) -> String {
-    let letters = name.nfkc().flat_map(char::to_lowercase).filter_map(|letter| match letter {
+    name.nfkc().flat_map(char::to_lowercase).filter_map(plain_letter).collect()
+}
+
+/// Whether two names have the same [`plain`] form.
+pub(super) fn look_alike(a: &str, b: &str) -> bool {
+    fn letters(ascii: &str) -> impl Iterator<Item = char> {
+        ascii.chars().filter_map(|letter| plain_letter(letter.to_ascii_lowercase()))
+    }
+    if a.is_ascii() && b.is_ascii() { letters(a).eq(letters(b)) } else { plain(a) == plain(b) }
+}
+
+fn plain_letter(letter: char) -> Option<char> {
+    match letter {
         '‐'..='―' => Some('-'),
         ' ' | '.' | '*' | '\'' | '"' | '`' | '‘'..='‟' => None,
         letter => Some(letter),
-    });
-    letters.collect()
+    }
 }

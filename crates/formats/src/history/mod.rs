@@ -177,7 +177,7 @@ impl History {
     /// One pass. The inner error is the way to try next.
     fn stream(&mut self, relay: &mut Relay) -> Result<Result<(), Way>, ReadError> {
         self.rewind()?;
-        let mut watch = Watch::new(self.way);
+        let mut watch = Watch::new(self.way, self.has_ids());
         let mut draft = Draft::new(MatchId::literal("none yet"), 0);
         for rows_before in 0.. {
             let has_row = self.table.next_row()?.is_some();
@@ -198,7 +198,7 @@ impl History {
                 }
                 let Some(row) = row else { break };
                 let id = self.shape.id(row, rows_before)?;
-                draft.restart(id, row.line());
+                self.shape.restart(&mut draft, id, row.line());
             }
             row.map_or(Ok(()), |row| self.shape.add(row, &mut draft))?;
         }

@@ -41,8 +41,13 @@ impl Names {
 
     /// The names in a cell.
     pub(super) fn split<'a>(&'a self, cell: &'a str) -> impl Iterator<Item = &'a str> {
-        let (count, mark) = self.mark.as_deref().map_or((1, "\0"), |mark| (usize::MAX, mark));
-        cell.splitn(count, mark).map(str::trim)
+        let mut rest = Some(cell);
+        std::iter::from_fn(move || {
+            let text = rest.take()?;
+            let parts = self.mark.as_deref().and_then(|mark| text.split_once(mark));
+            rest = parts.map(|(_, others)| others);
+            Some(parts.map_or(text, |(name, _)| name).trim())
+        })
     }
 
     /// Gives `seat` each player in a cell, which must hold one.

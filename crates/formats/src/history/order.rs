@@ -19,24 +19,30 @@ pub(super) enum Way {
 /// Watches a stream of matches for a sign that its way of reading will not do.
 pub(super) struct Watch {
     way: Way,
-    last: Option<(MatchId, Option<Time>)>,
+    /// False if the ids only number the rows, and so cannot come back.
+    has_ids: bool,
+    last_id: Option<MatchId>,
+    last_time: Option<Time>,
     seen: HashSet<u64>,
 }
 
 impl Watch {
-    pub(super) fn new(way: Way) -> Self {
-        Self { way, last: None, seen: HashSet::default() }
+    pub(super) fn new(way: Way, has_ids: bool) -> Self {
+        Self { way, has_ids, last_id: None, last_time: None, seen: HashSet::default() }
     }
 
     /// The way to start over in, if this match is out of place.
+    #[inline]
     pub(super) fn check(&mut self, played: &PlayedMatch) -> Result<(), Way> {
-        if let Some((id, time)) = self.last.replace((played.id.clone(), played.time)) {
-            if played.time < time {
-                return Err(Way::Sorting);
-            }
-            if self.way == Way::Counting && counted(&played.id) <= counted(&id) {
-                return Err(Way::Remembering);
-            }
+        if played.time < std::mem::replace(&mut self.last_time, played.time) {
+            return Err(Way::Sorting);
+        }
+        if self.has_ids
+            && self.way == Way::Counting
+            && let Some(last) = self.last_id.replace(played.id.clone())
+            && counted(&played.id) <= counted(&last)
+        {
+            return Err(Way::Remembering);
         }
         if self.way == Way::Remembering
             && !self.seen.insert(self.seen.hasher().hash_one(&played.id))

@@ -46,6 +46,9 @@ pub(super) fn won(row: Row<'_>, column: usize) -> Result<Option<u32>, ReadError>
 
 /// The rank that a flag, a half or a word stands for.
 pub(super) fn of_result(text: &str) -> Option<u32> {
+    if let Some(rank) = worded(text) {
+        return Some(rank);
+    }
     match flag(text) {
         Some(true) => Some(WON),
         Some(false) => Some(LOST),

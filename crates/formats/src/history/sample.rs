@@ -3,7 +3,7 @@
 use crate::Table;
 use crate::table::{Record, says_nothing};
 
-const MOST_ROWS: usize = 1000;
+pub(super) const MOST_ROWS: usize = 1000;
 const MOST_BYTES: usize = 1 << 20;
 
 pub(super) struct Sample(Vec<Record>);

@@ -4,8 +4,8 @@ use evenmatch_terms::{MAX_PLAYERS, MatchResult, Name, PlayerId, PlayerResult, Te
 use unicode_normalization::UnicodeNormalization;
 
 use super::columns::{Columns, is_name_of};
-use super::draft::{Draft, Skip, optional, required};
-use super::look_alikes::plain;
+use super::draft::{Draft, Skip, listed_twice, optional, required, too_many_players};
+use super::look_alikes::look_alike;
 use super::names::Names;
 use super::outcome::{self, LOST, UNRANKED, WON};
 use crate::error::quoted;
@@ -139,14 +139,11 @@ impl Seats {
         let result = &mut draft.played.result;
         names.each(row, self.player, |id| {
             if result.players().any(|other| other.id == id) {
-                return Err(
-                    row.error(self.player, format!("{} is in this match twice", quoted(&id)))
-                );
+                return Err(listed_twice(row, self.player, &id));
             }
             result.teams[own].players.push(self.player(row, id)?);
             if result.teams.iter().map(|team| team.players.len()).sum::<usize>() > MAX_PLAYERS {
-                let cause = format!("a match holds at most {MAX_PLAYERS} players");
-                return Err(row.error(self.player, cause));
+                return Err(too_many_players(row, self.player));
             }
             Ok(())
         })
@@ -192,7 +189,7 @@ impl Seats {
             RankForm::Winner if says_nothing(text) => Ok(None),
             RankForm::Winner => {
                 let mut own = [Some(self.player), self.team].into_iter().flatten();
-                let is_named = own.any(|at| plain(row.text(at)) == plain(text));
+                let is_named = own.any(|at| look_alike(row.text(at), text));
                 Ok((is_named || outcome::is_draw(&heading_key(text))).then_some(WON))
             }
         };

@@ -102,6 +102,15 @@ impl Shape {
         }
     }
 
+    /// Makes `draft` ready for the first row of another match.
+    #[inline]
+    pub(super) fn restart(&self, draft: &mut Draft, id: MatchId, line: u64) {
+        draft.restart(id, line);
+        if matches!(self.body, Body::Seats(_)) {
+            draft.clear_teams();
+        }
+    }
+
     /// Whether the row's player is in the match already.
     pub(super) fn is_seated(&mut self, row: Row<'_>, draft: &Draft) -> bool {
         let (Body::Seats(seats), mut is_seated) = (&self.body, false) else { return false };
@@ -154,6 +163,7 @@ impl Shape {
 
     /// Checks a match whose rows are all in, and ranks its teams if their scores decide.
     /// False if it is passed over.
+    #[inline]
     pub(super) fn finish(
         &self,
         draft: &mut Draft,
@@ -177,6 +187,8 @@ impl Shape {
         }
         if let Body::Seats(seats) = &self.body {
             seats.rank_losers(result);
+            // A row that holds a whole match is checked as it is read.
+            result.check().map_err(|wrong| fault(&format!("is not valid: {}", wrong.message)))?;
         }
         let unranked = result.teams.iter().filter(|team| team.rank == UNRANKED).count();
         let goes_by_score = unranked == result.teams.len() && !draft.names_winner;
@@ -185,7 +197,6 @@ impl Shape {
                 .take()
                 .unwrap_or_else(|| fault("has a team with neither a rank nor a score")));
         }
-        result.check().map_err(|wrong| fault(&format!("is not sound: {}", wrong.message)))?;
         if goes_by_score {
             tally.add_scored();
         } else {

@@ -4,7 +4,7 @@ use evenmatch_terms::{MAX_PLAYERS, Name, PlayerResult, TeamResult};
 use foldhash::{HashMap, HashSet};
 
 use super::columns::Columns;
-use super::draft::{Draft, Skip, no_value, optional};
+use super::draft::{Draft, Skip, listed_twice, no_value, optional, too_many_players};
 use super::heading::Family;
 use super::line_up::{SideColumns, unknown_teams};
 use super::names::Names;
@@ -28,7 +28,10 @@ pub(super) struct Sides {
     lower_wins: bool,
     /// The lines that give an earlier row's match again.
     mirrored: HashSet<u64>,
-    team_names: Vec<Option<Name>>,
+    /// Whether any player has a role or a character.
+    has_details: bool,
+    /// Whether a cell other than a side's score may say who won.
+    has_result_cells: bool,
 }
 
 /// A column with both sides' scores.
@@ -88,13 +91,19 @@ impl Sides {
             !is_in_order
                 && (!is_decided_apart || pairs.any(|[a, b]| if lower_wins { a > b } else { a < b }))
         };
+        let draw =
+            columns.take_if("draw", |cell| family == Family::Outcome || flag(cell).is_some())?;
+        let role = columns.take("role")?;
+        let mut players = sides.iter().flat_map(|side| &side.players);
         Ok(Self {
             score_cell: score_cell.map(|at| ScoreCell { at, is_by_side: is_by_side(at) }),
-            draw: columns
-                .take_if("draw", |cell| family == Family::Outcome || flag(cell).is_some())?,
+            draw,
             neutral: if family == Family::Ground { columns.take("neutral")? } else { None },
-            role: columns.take("role")?,
-            team_names: (1..=sides.len()).map(|n| Name::new(&n.to_string()).ok()).collect(),
+            role,
+            has_details: role.is_some() || players.any(|(_, character)| character.is_some()),
+            has_result_cells: !verdicts.is_empty()
+                || draw.or(score_cell).is_some()
+                || sides.iter().any(|side| side.rank.or(side.won).is_some()),
             mirrored: HashSet::default(),
             sides,
             verdicts,
@@ -160,67 +169,100 @@ impl Sides {
         names: &mut Names,
         draft: &mut Draft,
     ) -> Result<(), ReadError> {
-        draft.skip = self.skip(row)?;
-        if draft.skip.is_some() {
-            return Ok(());
-        }
-        let role = optional(row, self.role, Row::parse::<Name>)?;
-        let mut seats = 0;
-        for (side, name) in self.sides.iter().zip(&self.team_names) {
-            let mut team = TeamResult::new(UNRANKED, draft.no_players());
-            for (at, character) in side.players.iter().filter(|(at, _)| !is_vacant(row.text(*at))) {
-                names.each(row, *at, |id| {
-                    seats += 1;
-                    if seats > MAX_PLAYERS {
-                        return Err(
-                            row.error(*at, format!("a match holds at most {MAX_PLAYERS} players"))
-                        );
-                    }
-                    let mut player = PlayerResult::new(id);
-                    player.role.clone_from(&role);
-                    player.character = optional(row, *character, Row::parse)?;
-                    team.players.push(player);
-                    Ok(())
-                })?;
+        let is_name = |&(at, _): &(usize, _)| !is_placeholder(row.text(at));
+        let is_full = self.sides.iter().all(|side| side.players.iter().all(is_name));
+        if !is_full || !self.mirrored.is_empty() {
+            draft.skip = self.skip(row)?;
+            if draft.skip.is_some() {
+                return Ok(());
             }
-            team.name.clone_from(name);
-            team.score = optional(row, side.score, number_if_played)?;
-            if team.players.is_empty() && team.score.is_some_and(|score| score != 0.0) {
-                return Err(no_value(row, side.players[0].0));
-            }
-            draft.played.result.teams.push(team);
         }
-        let is_neutral = optional(row, self.neutral, Row::flag)?.unwrap_or(false);
-        draft.played.result.teams[0].home = self.sides[0].side.0 == Family::Ground && !is_neutral;
+        let repeated = self.fill_teams(row, is_full, names, &mut draft.played.result.teams)?;
         self.rank(row, names, draft)?;
-        self.check_teams(row)?;
-        draft.played.result.teams.retain(|team| !team.players.is_empty());
+        // A fixture that is not yet played may have one stand-in on both sides.
+        if let Some(error) = repeated.filter(|_| draft.skip.is_none() && draft.is_decided()) {
+            return Err(error);
+        }
+        if self.sides.len() > 2 {
+            self.check_teams(row)?;
+        }
+        if !is_full {
+            draft.played.result.teams.retain(|team| !team.players.is_empty());
+        }
         Ok(())
     }
 
-    /// Why the row is no match, as far as its names show.
-    fn skip(&self, row: Row<'_>) -> Result<Option<Skip>, ReadError> {
-        // Most rows have a name in every cell, and one longer than `TBD`.
-        let is_name = |cell: &str| cell.len() > 3 && !is_vacant(cell);
-        if self.mirrored.is_empty()
-            && self
-                .sides
-                .iter()
-                .flat_map(|side| &side.players)
-                .all(|(at, _)| is_name(row.text(*at)))
-        {
-            return Ok(None);
+    /// Makes `teams` the row's sides, unranked. They come as an earlier row left them, since to
+    /// overwrite a few fields costs far less than to drop each team and player and make another.
+    /// Gives the error of a player who is in the row twice, for the caller to judge.
+    #[inline]
+    fn fill_teams(
+        &self,
+        row: Row<'_>,
+        is_full: bool,
+        names: &mut Names,
+        teams: &mut Vec<TeamResult>,
+    ) -> Result<Option<ReadError>, ReadError> {
+        if teams.len() != self.sides.len() {
+            let team = |number: usize| {
+                let mut team = TeamResult::new(UNRANKED, Vec::new());
+                team.name = Some(Name::numbered("", number as u64));
+                team
+            };
+            *teams = (1..=self.sides.len()).map(team).collect();
         }
+        let (mut head_count, mut repeated) = (0, None);
+        for (place, side) in self.sides.iter().enumerate() {
+            let (earlier, rest) = teams.split_at_mut(place);
+            let (team, mut size) = (&mut rest[0], 0);
+            for &(at, character) in &side.players {
+                if !is_full && is_vacant(row.text(at)) {
+                    continue;
+                }
+                names.each(row, at, |id| {
+                    let has = |players: &[PlayerResult]| players.iter().any(|own| own.id == id);
+                    if has(&team.players[..size]) || earlier.iter().any(|team| has(&team.players)) {
+                        repeated.get_or_insert_with(|| listed_twice(row, at, &id));
+                    }
+                    if head_count == MAX_PLAYERS {
+                        return Err(too_many_players(row, at));
+                    }
+                    match team.players.get_mut(size) {
+                        Some(player) => player.id = id,
+                        None => team.players.push(PlayerResult::new(id)),
+                    }
+                    if self.has_details {
+                        team.players[size].role = optional(row, self.role, Row::parse)?;
+                        team.players[size].character = optional(row, character, Row::parse)?;
+                    }
+                    (size, head_count) = (size + 1, head_count + 1);
+                    Ok(())
+                })?;
+            }
+            if team.players.len() > size {
+                team.players.truncate(size);
+            }
+            (team.rank, team.score) = (UNRANKED, optional(row, side.score, number_if_played)?);
+            if size == 0 && team.score.is_some_and(|score| score != 0.0) {
+                return Err(no_value(row, side.players[0].0));
+            }
+        }
+        let is_neutral = optional(row, self.neutral, Row::flag)?.unwrap_or(false);
+        teams[0].home = self.sides[0].side.0 == Family::Ground && !is_neutral;
+        Ok(repeated)
+    }
+
+    /// Why the row is no match, as far as its names show.
+    #[cold]
+    fn skip(&self, row: Row<'_>) -> Result<Option<Skip>, ReadError> {
         let cells = |side: &SideColumns, test: fn(&str) -> bool| {
             side.players.iter().any(|(at, _)| test(row.text(*at)))
         };
         let is_there = |side: &&SideColumns| cells(side, |cell| !is_vacant(cell));
-        let is_open =
-            |cell: &str| ["tbd", "tba"].iter().any(|word| word.eq_ignore_ascii_case(cell));
         if self.mirrored.contains(&row.line()) {
             return Ok(Some(Skip::Mirrored));
         }
-        if self.sides.iter().any(|side| cells(side, is_open)) {
+        if self.sides.iter().any(|side| cells(side, is_undecided)) {
             return Ok(Some(Skip::Unplayed));
         }
         match (
@@ -246,7 +288,23 @@ impl Sides {
     }
 
     /// Gives the teams their ranks, or leaves them all without, for the scores to decide.
+    #[inline]
     fn rank(&self, row: Row<'_>, names: &Names, draft: &mut Draft) -> Result<(), ReadError> {
+        let teams = &mut draft.played.result.teams;
+        if !self.has_result_cells && self.is_in_order {
+            teams.iter_mut().zip(1..).for_each(|(team, place)| team.rank = place);
+        } else if self.has_result_cells || teams.iter().any(|team| team.score.is_none()) {
+            self.rank_by_cells(row, names, draft)?;
+        }
+        Ok(())
+    }
+
+    fn rank_by_cells(
+        &self,
+        row: Row<'_>,
+        names: &Names,
+        draft: &mut Draft,
+    ) -> Result<(), ReadError> {
         let mut verdict = self.verdict(row, names)?;
         let mut pair = self.score_cell.and_then(|cell| score::pair(row.text(cell.at)));
         if let Verdict::Scores(scores) = verdict {
@@ -285,7 +343,9 @@ impl Sides {
                     row.error(self.verdicts[0].at, "this winner is not the side in first place")
                 );
             }
-            rank_the_rest(teams, self.sides[0].rank.is_none(), self.lower_wins);
+            if teams.len() > 2 && self.sides[0].rank.is_none() {
+                rank_the_rest(teams, self.lower_wins);
+            }
         }
         match (pair, self.score_cell) {
             (Some(mut scores), Some(cell)) => {
@@ -364,9 +424,6 @@ impl Sides {
 
     /// Refuses several players who are rated as opponents, though the row puts them in one team.
     fn check_teams(&self, row: Row<'_>) -> Result<(), ReadError> {
-        if self.sides.len() == 2 {
-            return Ok(());
-        }
         let mut seen = HashSet::default();
         let mut teams = self.sides.iter().filter_map(|side| side.team);
         match teams.find(|at| !row.text(*at).is_empty() && !seen.insert(row.text(*at))) {
@@ -379,20 +436,26 @@ impl Sides {
 }
 
 /// Among several sides with one named winner, the scores place the others.
-fn rank_the_rest(teams: &mut [TeamResult], is_open: bool, lower_wins: bool) {
+fn rank_the_rest(teams: &mut [TeamResult], lower_wins: bool) {
     let rest = teams.iter().filter(|team| team.rank == LOST && !team.players.is_empty());
-    let is_open = is_open && teams.len() > 2;
-    let Some(scores) =
-        is_open.then(|| rest.map(|team| team.score).collect::<Option<Vec<f64>>>()).flatten()
-    else {
-        return;
-    };
+    let Some(scores) = rest.map(|team| team.score).collect::<Option<Vec<f64>>>() else { return };
     for team in teams.iter_mut().filter(|team| team.rank == LOST) {
         let beats = |other: &&f64| {
             team.score.is_some_and(|own| if lower_wins { **other < own } else { **other > own })
         };
         team.rank += scores.iter().filter(beats).count() as u32;
     }
+}
+
+/// Whether a player's cell holds nobody, or nobody yet.
+#[inline]
+fn is_placeholder(cell: &str) -> bool {
+    is_vacant(cell) || is_undecided(cell)
+}
+
+#[inline]
+fn is_undecided(cell: &str) -> bool {
+    cell.eq_ignore_ascii_case("tbd") || cell.eq_ignore_ascii_case("tba")
 }
 
 /// Whether a player's cell holds nobody. `None` and `NA` may be names, so they count as such.
@@ -403,6 +466,7 @@ fn is_vacant(cell: &str) -> bool {
         || outcome::is_bye(cell)
 }
 
+#[inline]
 fn number_if_played(row: Row<'_>, column: usize) -> Result<Option<f64>, ReadError> {
     row.number(column).or_else(|error| {
         let fix = "to read no scores, pass --column score=";

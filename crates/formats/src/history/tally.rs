@@ -58,14 +58,19 @@ impl Tally {
     }
 
     /// Counts a match with ranks of its own, and holds its first and last teams to their scores.
+    #[inline]
     pub(super) fn add_ranked(&mut self, result: &MatchResult, lower_wins: bool, line: u64) {
         self.matches += 1;
-        let teams = result.teams.iter();
-        let (Some(first), Some(last)) =
-            (teams.clone().min_by_key(|t| t.rank), teams.max_by_key(|t| t.rank))
-        else {
-            return;
-        };
+        let Some((mut first, rest)) = result.teams.split_first() else { return };
+        let mut last = first;
+        for team in rest {
+            if team.rank < first.rank {
+                first = team;
+            }
+            if team.rank >= last.rank {
+                last = team;
+            }
+        }
         if first.rank == 0 {
             self.with_place_zero.add(line);
         }

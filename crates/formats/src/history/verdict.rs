@@ -5,12 +5,16 @@ use std::collections::BTreeSet;
 use super::columns::Columns;
 use super::heading::{AWAY, Family, HOME, Holds, Part, Side};
 use super::line_up::{SideColumns, unknown_teams};
-use super::look_alikes::plain;
+use super::look_alikes::look_alike;
 use super::names::Names;
 use super::outcome::{self, WON};
-use super::score;
+use super::{sample, score};
 use crate::table::{flag, says_nothing};
 use crate::{ReadError, heading_key};
+
+/// What may stand between the winners' names in a cell.
+const JOINERS: [char; 4] = ['&', '+', '/', ','];
+const MOST_WORDS_KEPT: usize = 8;
 
 /// What one cell says.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +33,8 @@ pub(super) struct VerdictColumn {
     /// Whether `win` and `yes` speak of the first side. Under `winner` they could of either.
     is_first_sides: bool,
     pub(super) numbers: Numbers,
+    /// The column's usual words, such as `H` and `draw`, so that each is worked out only once.
+    words: Vec<(String, Verdict)>,
 }
 
 /// What a bare number means in the column.
@@ -53,12 +59,18 @@ impl VerdictColumn {
         is_first_sides: bool,
         sides: &[SideColumns],
     ) -> Result<Self, ReadError> {
-        let mut column = Self { at, is_first_sides, numbers: Numbers::Ids };
+        let mut column = Self { at, is_first_sides, numbers: Numbers::Ids, words: Vec::new() };
+        let cells: BTreeSet<&str> = columns.sample.cells(at).collect();
+        let words = cells.into_iter().map(|cell| (cell.to_owned(), column.of_word(cell, sides)));
+        let words = words.filter(|(_, verdict)| *verdict != Verdict::Unknown);
+        column.words = words.take(MOST_WORDS_KEPT).collect();
         if !columns.sample.cells(at).any(|cell| whole(cell).is_some()) {
             column.numbers = if is_first_sides { Numbers::Share } else { Numbers::Ids };
             return Ok(column);
         }
-        // One late 0 or 2 changes what all the others mean, so the whole column is looked at.
+        // One late 0 or 2 can change what all the others mean, so this reads on while that is so.
+        // Once the meaning is settled, a number that does not fit it is refused on its own row.
+        let mut rows = 0;
         let (mut seen, mut ids, mut others) = (BTreeSet::new(), 0_u64, 0_u64);
         columns.table.survey(|row| {
             if let Some(number) = whole(row.get(at)) {
@@ -67,7 +79,10 @@ impl VerdictColumn {
                 let is_id = names.any(|name| whole(row.get(name)) == Some(number));
                 *(if is_id { &mut ids } else { &mut others }) += u64::from(is_id || number != 0);
             }
-            true
+            rows += 1;
+            let has_ids = ids > 0 && seen.last() > Some(&(sides.len() as i64));
+            let has_both_results = seen.len() > 1 && (!is_first_sides || seen.first() < Some(&1));
+            !(has_ids || (rows >= sample::MOST_ROWS && sides.len() == 2 && has_both_results))
         });
         let (lowest, highest) = (seen.first().copied(), seen.last().copied());
         let (lowest, highest) = (lowest.unwrap_or(1), highest.unwrap_or(1));
@@ -128,14 +143,17 @@ impl VerdictColumn {
         if let Some(scores) = score::pair(text).filter(|_| sides.len() == 2) {
             return Verdict::Scores(scores);
         }
-        let called: Vec<String> = names.split(text).map(plain).collect();
         let has_all = |side: &SideColumns| {
-            let own: Vec<_> =
-                side.names().flat_map(|at| names.split(cell(at))).map(plain).collect();
-            let has = |name: &str| own.iter().any(|own| own == name);
-            called.iter().all(|name| has(name) || name.split(['&', '+', '/', ',']).all(has))
+            let has = |name: &str| {
+                side.names().any(|at| names.split(cell(at)).any(|own| look_alike(own, name)))
+            };
+            let has_each = |name: &str| name.contains(JOINERS) && name.split(JOINERS).all(has);
+            names.split(text).all(|name| has(name) || has_each(name))
         };
-        only(&has_all).unwrap_or_else(|| self.of_word(text, sides))
+        only(&has_all).unwrap_or_else(|| match self.words.iter().find(|(word, _)| word == text) {
+            Some((_, verdict)) => *verdict,
+            None => self.of_word(text, sides),
+        })
     }
 
     fn of_number<'a>(

@@ -127,8 +127,8 @@ pub(super) fn readings(date: &str, clock: &str, unit: Option<DateStyle>) -> [Opt
         return readings(&format!("{date} {clock}"), "", unit);
     }
     if !date.contains(['-', '/', ':']) {
-        let count =
-            number::parse(date, DecimalMark::Point).or(number::parse(date, DecimalMark::Comma));
+        let count = number::parse(date, DecimalMark::Point)
+            .or_else(|| number::parse(date, DecimalMark::Comma));
         if let Some(time) = count.and_then(|count| from_count(count, unit)) {
             return certain(time);
         }

@@ -1,10 +1,13 @@
 //! The one reader of tables: separated text, xlsx, JSON, PGN and rows in memory.
 
 mod date;
+mod heading_key;
 mod json;
 mod layout;
+mod limits;
 mod number;
 mod objects;
+mod options;
 mod pgn;
 mod record;
 mod row;
@@ -16,30 +19,17 @@ use std::fmt::Display;
 
 pub use date::DateStyle;
 use evenmatch_terms::Fault;
+pub use heading_key::heading_key;
 use layout::{Layout, Rows};
+pub use limits::MAX_COLUMNS;
 pub use number::DecimalMark;
+pub use options::TableOptions;
 pub(crate) use record::Record;
 pub use row::Row;
 pub(crate) use row::{flag, says_nothing};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::error::quoted;
 use crate::{ReadError, Source};
-
-/// The most columns in a table.
-pub const MAX_COLUMNS: usize = 1000;
-
-/// Answers to what a table may leave open. Each is needed only when a message asks for it.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct TableOptions {
-    /// The workbook's sheet. By default, the first with the most known headings.
-    pub sheet: Option<String>,
-    /// How to read `1,234`.
-    pub decimal: Option<DecimalMark>,
-    /// How to read `01/02/03`, or a bare number.
-    pub dates: Option<DateStyle>,
-}
 
 /// A table's header, and its rows one at a time.
 ///
@@ -132,6 +122,7 @@ impl Table {
     }
 
     /// The next row that holds something, other than the header again.
+    #[inline]
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, ReadError> {
         while self.rows.read(&mut self.record)? {
             if self.holds_no_data(&self.record) {
@@ -193,13 +184,4 @@ impl Table {
         while rows.read(&mut record) == Ok(true) && (self.holds_no_data(&record) || look(&record)) {
         }
     }
-}
-
-/// A heading with its case, spaces and punctuation gone: `Home Score` and `home_score` agree.
-pub fn heading_key(heading: &str) -> String {
-    if heading.is_ascii() {
-        let letters = heading.chars().filter(char::is_ascii_alphanumeric);
-        return letters.map(|letter| letter.to_ascii_lowercase()).collect();
-    }
-    heading.nfkc().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

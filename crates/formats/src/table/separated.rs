@@ -28,6 +28,7 @@ pub(super) struct Separated {
     dialect: Dialect,
     origin: Origin,
     raw: StringRecord,
+    last_cell: String,
 }
 
 impl Dialect {
@@ -53,7 +54,7 @@ impl Separated {
             .flexible(true)
             .buffer_capacity(32 << 10)
             .from_reader(input.chain(END.as_bytes()).take(0));
-        Self { reader, dialect, origin, raw: StringRecord::new() }
+        Self { reader, dialect, origin, raw: StringRecord::new(), last_cell: String::new() }
     }
 
     pub(super) fn read(&mut self, record: &mut Record) -> Result<bool, ReadError> {
@@ -76,7 +77,16 @@ impl Separated {
             Err(_) => return Err(self.origin.damage(record.line)),
         }
         let text = record.cells.as_slice();
-        if text.bytes().fold(true, |is_plain, byte| is_plain & (b'('..=b'~').contains(&byte)) {
+        if is_tidy(&record.cells, text) {
+            return Ok(true);
+        }
+        // A row from Windows usually needs only its last cell trimmed.
+        if let Some(last) = record.cells.iter().next_back().and_then(|cell| cell.strip_suffix('\r'))
+            && is_tidy(&record.cells, &text[..text.len() - 1])
+        {
+            last.clone_into(&mut self.last_cell);
+            record.cells.truncate(record.len() - 1);
+            record.push(&self.last_cell);
             return Ok(true);
         }
         let is_unclosed = text.ends_with(END);
@@ -118,4 +128,13 @@ impl Separated {
             }
         }
     }
+}
+
+/// Whether `text`, which is the cells run together, is ASCII that needs no trimming or unquoting.
+#[inline]
+fn is_tidy(cells: &StringRecord, text: &str) -> bool {
+    let (lowest, highest) =
+        text.bytes().fold((u8::MAX, 0), |(low, high), byte| (low.min(byte), high.max(byte)));
+    let is_bare = |cell: &str| !cell.starts_with([' ', '\'']) && !cell.ends_with(' ');
+    highest <= b'~' && (lowest > b'\'' || (lowest >= b' ' && cells.iter().all(is_bare)))
 }
