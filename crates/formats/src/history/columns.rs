@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use evenmatch_terms::{Fault, Name};
 
 use super::heading::{Holds, Part};
-use super::sample::Sample;
+use super::sample::{Sample, is_figure};
 use crate::error::{listed, quoted};
 use crate::{ReadError, Table, heading_key};
 
@@ -188,9 +188,15 @@ impl<'a> Columns<'a> {
 
     pub(super) fn missing(&self, field: &str) -> ReadError {
         let headings = listed(self.table.headings().iter().map(String::as_str));
-        self.table
-            .error(format!("there is no `{field}` column among {headings}"))
-            .help(format!("name it with --column {field}=HEADING"))
+        let error = self.table.error(format!("there is no `{field}` column among {headings}"));
+        let mut first_row = self.table.headings().iter().enumerate();
+        let is_data = first_row.any(|(at, heading)| {
+            is_figure(heading) || self.sample.cells(at).any(|cell| cell == heading)
+        });
+        error.help(match is_data && self.table.has_header() {
+            true => "if the file has no header, add one, or name the columns by their numbers, as in --column winner=1 --column loser=2".into(),
+            false => format!("name it with --column {field}=HEADING"),
+        })
     }
 
     /// Every `stat_*` column, with the stat's name.

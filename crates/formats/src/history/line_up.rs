@@ -56,7 +56,7 @@ impl Parts {
                 all.extend(at.map(|at| column(at, Part { is_vague: false, ..part }, true)));
             }
         }
-        for at in columns.free() {
+        for at in columns.free().into_iter().filter(|_| columns.table.has_header()) {
             let Some(part) = Part::of(&heading_key(columns.heading(at))) else { continue };
             let mut found = column(at, part, false);
             let is_left_out = part.holds == Holds::Score && columns.is_left_out("score");

@@ -2,11 +2,13 @@
 
 mod columns;
 mod draft;
+mod headerless;
 mod heading;
 mod key;
 mod leftovers;
 mod line_up;
 mod look_alikes;
+mod mirror;
 mod names;
 mod options;
 mod order;
@@ -66,6 +68,20 @@ impl History {
     /// Reads the header, and works out the history's shape.
     pub fn open(source: &Source, options: &HistoryOptions) -> Result<Self, ReadError> {
         let table = Table::open(source, &options.table, columns::known(&options.columns))?;
+        let numbered = || Table::open(source, &options.table, |_| false)?.without_header();
+        if headerless::is_asked(&table, &options.columns) {
+            return Self::of(numbered()?, options);
+        }
+        Self::of(table, options).or_else(|error| {
+            let Some(table) = numbered().ok().filter(|_| options.columns.is_empty()) else {
+                return Err(error);
+            };
+            let columns = headerless::fields(&table).ok_or(error)?;
+            Self::of(table, &HistoryOptions { columns, ..options.clone() })
+        })
+    }
+
+    fn of(table: Table, options: &HistoryOptions) -> Result<Self, ReadError> {
         let mut notes = Vec::new();
         let shape = Shape::of(&table, options, &mut notes)?;
         let must_load = options.skip_bad || matches!(shape.key, Key::Cells(_));

@@ -1,5 +1,7 @@
 //! Cells into players' ids: teammates who share a cell, and names that are merged.
 
+use std::collections::BTreeMap;
+
 use evenmatch_terms::PlayerId;
 use foldhash::{HashMap, HashSet};
 
@@ -19,6 +21,8 @@ pub(super) struct Names {
     mark: Option<String>,
     /// The first spelling of each name, by what its spellings have in common.
     merged: Option<HashMap<String, PlayerId>>,
+    /// Names that stand for other names.
+    pub(super) aliases: BTreeMap<String, String>,
 }
 
 impl Names {
@@ -36,7 +40,7 @@ impl Names {
             }
             None => find_mark(columns, of_players, notes).map(String::from),
         };
-        Self { mark, merged: options.merge_alike.then(HashMap::default) }
+        Self { mark, merged: options.merge_alike.then(HashMap::default), aliases: BTreeMap::new() }
     }
 
     /// The names in a cell.
@@ -58,8 +62,9 @@ impl Names {
         column: usize,
         mut seat: impl FnMut(PlayerId) -> Result<(), ReadError>,
     ) -> Result<(), ReadError> {
-        let Self { mark, merged } = self;
+        let Self { mark, merged, aliases } = self;
         let mut one = |name: &str| {
+            let name = aliases.get(name).map_or(name, String::as_str);
             let id = PlayerId::new(name).map_err(|cause| row.error(column, cause))?;
             seat(match merged {
                 Some(first) => first.entry(plain(name)).or_insert(id).clone(),

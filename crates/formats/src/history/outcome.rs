@@ -81,6 +81,13 @@ pub(super) fn is_bye(text: &str) -> bool {
     text.eq_ignore_ascii_case("bye") || text.eq_ignore_ascii_case("(bye)") || text == "부전승"
 }
 
+/// Whether a place says that the player started and did not finish.
+pub(super) fn is_unfinished(text: &str) -> bool {
+    const WORDS: &str = "dnf dq dsq ret retired disqualified 실격 기권 리타이어";
+    let word = heading_key(text);
+    WORDS.split(' ').any(|known| known == word)
+}
+
 /// Whether a result or a status says that there is no result.
 pub(super) fn is_unplayed(text: &str) -> bool {
     const WORDS: &str = "v vs tbd tba pp ppd pending scheduled upcoming notplayed unplayed \

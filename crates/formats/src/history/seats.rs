@@ -8,12 +8,15 @@ use super::draft::{Draft, Skip, listed_twice, optional, required, too_many_playe
 use super::look_alikes::look_alike;
 use super::names::Names;
 use super::outcome::{self, LOST, UNRANKED, WON};
+use super::sample::Sample;
 use crate::error::quoted;
 use crate::table::{flag, says_nothing};
 use crate::{ReadError, Row, heading_key};
 
 /// Spellings of roles beyond this many are taken as they are.
 const MOST_ROLES_FOLDED: usize = 64;
+/// The rank of a team that did not finish, until the others' places are known.
+const UNFINISHED: u32 = UNRANKED - 1;
 
 pub(super) struct Seats {
     pub(super) player: usize,
@@ -53,11 +56,18 @@ impl Seats {
         key: &[usize],
         notes: &mut Vec<String>,
     ) -> Result<Self, ReadError> {
+        let (team, rank) = (columns.take("team")?, Self::rank_column(columns, key)?);
+        // Beside a result, scores that differ between teammates are their own, and not the team's.
+        let is_personal = rank.is_some()
+            && !columns.is_mapped("score")
+            && team.zip(columns.find("score")?).is_some_and(|(team, score)| {
+                scores_differ(columns.sample, &[key, &[team]].concat(), score)
+            });
         let seats = Self {
             player,
-            team: columns.take("team")?,
-            rank: Self::rank_column(columns, key)?,
-            score: columns.take("score")?,
+            team,
+            rank,
+            score: if is_personal { None } else { columns.take("score")? },
             home: columns.take("home")?,
             role: columns.take("role")?,
             character: columns.take("character")?,
@@ -200,6 +210,7 @@ impl Seats {
                 draft.lack.get_or_insert_with(|| row.error(column, cause()));
             }
             Ok(None) => draft.lacks_value(row, column),
+            Err(_) if outcome::is_unfinished(text) => team.rank = UNFINISHED,
             Err(_) if outcome::is_bye(text) => draft.skip = Some(Skip::Bye),
             Err(_) if outcome::is_unplayed(text) => draft.lacks_value(row, column),
             Err(error) => return Err(error),
@@ -208,8 +219,16 @@ impl Seats {
         Ok(team)
     }
 
-    /// Where only the winners are marked or named, the other teams lost.
+    /// Where only the winners are marked or named, the other teams lost. Those who did not finish
+    /// share the last place.
     pub(super) fn rank_losers(&self, result: &mut MatchResult) {
+        if result.teams.iter().any(|team| team.rank == UNFINISHED) {
+            let places =
+                result.teams.iter().map(|team| team.rank).filter(|rank| *rank < UNFINISHED);
+            let last = places.max().unwrap_or_default() + 1;
+            let unfinished = result.teams.iter_mut().filter(|team| team.rank == UNFINISHED);
+            unfinished.for_each(|team| team.rank = last);
+        }
         if matches!(self.rank, Some((_, RankForm::Mark | RankForm::Winner)))
             && result.teams.iter().any(|team| team.rank == WON)
         {
@@ -262,6 +281,16 @@ impl Seats {
         self.roles_seen.push((role, first.clone()));
         first
     }
+}
+
+/// Whether the scores differ in most groups of several rows that agree in the columns `team`.
+fn scores_differ(sample: &Sample, team: &[usize], score: usize) -> bool {
+    let votes = sample.runs(team).filter(|rows| rows.len() > 1).map(|rows| {
+        let mut scores = rows.iter().map(|row| row.get(score)).filter(|cell| !says_nothing(cell));
+        let first = scores.next();
+        if scores.any(|other| Some(other) != first) { 1 } else { -1 }
+    });
+    votes.sum::<i32>() > 0
 }
 
 /// `red`, `red.` and `ｒｅｄ` are one label.

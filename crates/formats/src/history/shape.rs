@@ -48,14 +48,14 @@ impl Shape {
         let when = When::new(&mut columns)?;
         let cancelled = columns.take_if("cancelled", |cell| flag(cell).is_some())?;
         let parts = Parts::of(&columns);
-        let (key, body, names, mut reading);
+        let (key, body, mut names, mut reading);
         if let Some(family) = parts.family().filter(|family| !lists_players(&columns, *family)) {
             let found = parts.take(family, &mut columns)?;
             let mut sides = Sides::new(&mut columns, found, options.lower_wins)?;
             key = Key::of_matches(&mut columns)?;
             names = Names::new(&columns, &sides.player_columns(), options, notes);
             leftovers::of_sides(&columns, &sides, &names)?;
-            sides.find_mirrored(&columns, &when.columns());
+            sides.find_mirrored(&columns, &when.columns(), &mut names, notes);
             reading = format!("each row is a match: {}", sides.told(&columns));
             body = Body::Sides(Box::new(sides));
         } else {
@@ -84,6 +84,9 @@ impl Shape {
         let fields = columns.fields();
         if !fields.is_empty() {
             reading += &format!("; with {fields}");
+        }
+        if !table.has_header() {
+            reading = format!("there is no header, so the columns are numbered, and {reading}");
         }
         let lower_wins = options.lower_wins;
         Ok(Self { key, when, body, names, status, cancelled, lower_wins, reading })
@@ -182,8 +185,13 @@ impl Shape {
         if result.teams.len() < 2 {
             return Err(fault("has only one team"));
         }
-        if self.when.is_given() && played.time.is_none() {
-            return Err(fault("has no time"));
+        if self.when.is_given() {
+            // A sheet may give each day's date only once. But where the date tells the matches
+            // apart, rows that lack it have been taken for one match.
+            if played.time.is_none() && !matches!(self.key, Key::Cells(_)) {
+                played.time = tally.repeat_time(*line);
+            }
+            tally.last_time = Some(played.time.ok_or_else(|| fault("has no time"))?);
         }
         if let Body::Seats(seats) = &self.body {
             seats.rank_losers(result);

@@ -1,25 +1,28 @@
 //! The shapes with one row for each match.
 
 use evenmatch_terms::{MAX_PLAYERS, Name, PlayerResult, TeamResult};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::columns::Columns;
 use super::draft::{Draft, Skip, listed_twice, no_value, optional, too_many_players};
 use super::heading::Family;
 use super::line_up::{SideColumns, unknown_teams};
+use super::mirror::Mirror;
 use super::names::Names;
 use super::outcome::{self, LOST, UNRANKED, WON};
 use super::score;
 use super::verdict::{Numbers, Verdict, VerdictColumn};
 use crate::error::quoted;
 use crate::table::{flag, says_nothing};
-use crate::{ReadError, Row};
+use crate::{ReadError, Row, heading_key};
 
 pub(super) struct Sides {
     pub(super) sides: Vec<SideColumns>,
     /// The `winner` and `result` columns. The first that speaks decides, and none may oppose it.
     verdicts: Vec<VerdictColumn>,
     score_cell: Option<ScoreCell>,
+    /// The columns of the sets or games that follow the one in `score_cell`.
+    later_sets: Vec<usize>,
     draw: Option<usize>,
     /// Whether the sides stand in the order of finishing.
     pub(super) is_in_order: bool,
@@ -72,6 +75,14 @@ impl Sides {
             columns.read_as(at, &format!("{field}{}", column.convention(columns)));
             verdicts.push(column);
         }
+        let mut later_sets = Vec::new();
+        if sides[0].score.or(score_cell).is_none()
+            && verdicts.is_empty()
+            && family != Family::Outcome
+        {
+            let mut sets = take_sets(columns).into_iter();
+            (score_cell, later_sets) = (sets.next(), sets.collect());
+        }
         let has_result = !verdicts.is_empty()
             || score_cell.is_some()
             || sides.iter().any(|side| side.score.or(side.rank).or(side.won).is_some());
@@ -97,6 +108,7 @@ impl Sides {
         let mut players = sides.iter().flat_map(|side| &side.players);
         Ok(Self {
             score_cell: score_cell.map(|at| ScoreCell { at, is_by_side: is_by_side(at) }),
+            later_sets,
             draw,
             neutral: if family == Family::Ground { columns.take("neutral")? } else { None },
             role,
@@ -134,33 +146,25 @@ impl Sides {
         sides.join(if self.is_in_order { " beat " } else { " against " })
     }
 
-    /// A table of `player` and `opponent` may have each match from both points of view. It does if
-    /// nearly every row pairs off with one of the same time that has the sides the other way round.
-    pub(super) fn find_mirrored(&mut self, columns: &Columns<'_>, when: &[usize]) {
+    /// Finds the rows that give a match again from the opponent's side.
+    pub(super) fn find_mirrored(
+        &mut self,
+        columns: &Columns<'_>,
+        when: &[usize],
+        names: &mut Names,
+        notes: &mut Vec<String>,
+    ) {
         if self.sides[0].side.0 != Family::Opposed || when.is_empty() {
             return;
         }
-        let (mut open, mut rows) = (HashMap::<_, u32>::default(), 0);
-        columns.table.survey(|row| {
-            let [own, other] = [0, 1].map(|side| row.get(self.sides[side].players[0].0).to_owned());
-            let time: String = when.iter().map(|at| row.get(*at)).collect();
-            let result =
-                self.verdicts.first().and_then(|column| outcome::of_result(row.get(column.at)));
-            let lost = result == Some(LOST);
-            let is_level = result.is_none() || outcome::is_level(row.get(self.verdicts[0].at));
-            match open.get_mut(&(time.clone(), other.clone(), own.clone(), !lost && !is_level)) {
-                Some(count @ 1..) => {
-                    *count -= 1;
-                    self.mirrored.insert(row.line);
-                }
-                _ => *open.entry((time, own, other, lost)).or_default() += 1,
-            }
-            rows += 1;
-            true
-        });
-        if self.mirrored.len() * 2 * 10 < rows * 9 {
-            self.mirrored.clear();
-        }
+        let players = [0, 1].map(|side| self.sides[side].players[0].0);
+        let result = self.verdicts.first().map(|column| column.at);
+        let Mirror { lines, aliases } = Mirror::find(columns.table, players, when, result);
+        notes.extend(aliases.iter().map(|(alias, name)| {
+            let (alias, name) = (quoted(alias), quoted(name));
+            format!("{alias} is read as {name}, whose own rows have the same matches")
+        }));
+        (self.mirrored, names.aliases) = (lines, aliases);
     }
 
     pub(super) fn read(
@@ -306,7 +310,7 @@ impl Sides {
         draft: &mut Draft,
     ) -> Result<(), ReadError> {
         let mut verdict = self.verdict(row, names)?;
-        let mut pair = self.score_cell.and_then(|cell| score::pair(row.text(cell.at)));
+        let mut pair = self.score_cell.and_then(|cell| self.scores_in(row, cell.at));
         if let Verdict::Scores(scores) = verdict {
             pair = pair.or(Some(scores).filter(|_| self.sides[0].score.is_none()));
             verdict = self.by_scores(scores);
@@ -371,6 +375,14 @@ impl Sides {
         Ok(())
     }
 
+    fn scores_in(&self, row: Row<'_>, column: usize) -> Option<[f64; 2]> {
+        if self.later_sets.is_empty() {
+            return score::pair(row.text(column));
+        }
+        let cells = [&column].into_iter().chain(&self.later_sets).map(|at| row.text(*at));
+        score::pair(&cells.filter(|cell| !says_nothing(cell)).collect::<Vec<_>>().join(" "))
+    }
+
     /// What the `draw`, `winner` and `result` cells say together.
     fn verdict(&self, row: Row<'_>, names: &Names) -> Result<Verdict, ReadError> {
         if optional(row, self.draw, Row::flag)? == Some(true) {
@@ -433,6 +445,20 @@ impl Sides {
             None => Ok(()),
         }
     }
+}
+
+/// Takes the columns such as `Set 1` or `Game` whose cells are scores such as `11-7`.
+fn take_sets(columns: &mut Columns<'_>) -> Vec<usize> {
+    const HEADINGS: [&str; 10] =
+        ["set", "game", "games", "leg", "frame", "map", "final", "ft", "세트", "게임"];
+    let mut sets = columns.free();
+    sets.retain(|&at| {
+        let key = heading_key(columns.heading(at)).replace(char::is_numeric, "");
+        HEADINGS.contains(&key.trim_end_matches("score"))
+            && columns.sample.mostly(at, |cell| score::pair(cell).is_some())
+    });
+    sets.iter().for_each(|at| columns.read_as(*at, "score"));
+    sets
 }
 
 /// Among several sides with one named winner, the scores place the others.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use evenmatch_terms::MatchResult;
+use evenmatch_terms::{MatchResult, Time};
 
 use super::draft::Skip;
 use crate::{ReadError, Table};
@@ -21,6 +21,9 @@ pub(super) struct Tally {
     level: Count,
     with_place_zero: Count,
     skipped: BTreeMap<Skip, Count>,
+    without_time: Count,
+    /// The time of the last match.
+    pub(super) last_time: Option<Time>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,6 +53,11 @@ impl Count {
 impl Tally {
     pub(super) fn skip(&mut self, why: Skip, line: u64) {
         self.skipped.entry(why).or_default().add(line);
+    }
+
+    /// Counts a match with no time, and gives that of the match above it.
+    pub(super) fn repeat_time(&mut self, line: u64) -> Option<Time> {
+        self.last_time.inspect(|_| self.without_time.add(line))
     }
 
     /// Counts a match that its scores ranked.
@@ -132,6 +140,10 @@ impl Tally {
         let zero = (self.with_place_zero.times > 0).then(|| {
             "a place of 0 is read as the best, ahead of 1 (if 1 means a win, pass --column result=HEADING)".into()
         });
-        skipped.chain(opposing).chain(level).chain(zero).collect()
+        let undated = (self.without_time.times > 0).then(|| {
+            let count = self.without_time.told("match", "matches");
+            format!("the time of the match above is used where none is given, in {count}")
+        });
+        skipped.chain(undated).chain(opposing).chain(level).chain(zero).collect()
     }
 }

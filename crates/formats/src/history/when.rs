@@ -5,6 +5,7 @@ use jiff::civil::DateTime;
 use jiff::{SignedDuration, ToSpan};
 
 use super::columns::Columns;
+use crate::table::is_date;
 use crate::{ReadError, Row};
 
 /// A date with no year that runs against the file's order by more than this is in another year.
@@ -25,7 +26,12 @@ impl When {
     pub(super) fn new(columns: &mut Columns<'_>) -> Result<Self, ReadError> {
         let is_replaced = columns.is_mapped("time") && !columns.is_mapped("date");
         let date = if is_replaced { None } else { columns.take("date")? };
-        Ok(Self { date, time: columns.take("time")?, ..Self::default() })
+        // `time` may be how long the match took, or a time of day in words such as `evening`.
+        let time = columns.take_if("time", |cell| match date {
+            Some(_) => is_date("2000-01-01", cell) || is_date(cell, ""),
+            None => !is_clock(cell),
+        })?;
+        Ok(Self { date, time, ..Self::default() })
     }
 
     pub(super) fn columns(&self) -> Vec<usize> {
@@ -66,6 +72,11 @@ impl When {
         }
         Ok(self.last)
     }
+}
+
+/// Whether a cell is a time of day or a duration, with no date.
+fn is_clock(cell: &str) -> bool {
+    cell.split_once(':').is_some_and(|(first, _)| first.parse::<u8>().is_ok()) && !is_date(cell, "")
 }
 
 /// Gives years to matches whose dates had none, taking the file to run one way in time.

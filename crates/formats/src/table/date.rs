@@ -141,6 +141,11 @@ pub(super) fn readings(date: &str, clock: &str, unit: Option<DateStyle>) -> [Opt
     }
 }
 
+/// Whether a date, with a time of day unless `clock` is empty, can be read in some order.
+pub(crate) fn is_date(date: &str, clock: &str) -> bool {
+    readings(date, clock, None).iter().any(Option::is_some)
+}
+
 fn in_formats(text: &str) -> Option<[Option<Moment>; 3]> {
     const LONGEST: usize = 100;
     let mut text = Some(text).filter(|text| text.len() <= LONGEST)?.to_lowercase();

@@ -18,6 +18,7 @@ use std::cell::OnceCell;
 use std::fmt::Display;
 
 pub use date::DateStyle;
+pub(crate) use date::is_date;
 use evenmatch_terms::Fault;
 pub use heading_key::heading_key;
 use layout::{Layout, Rows};
@@ -90,6 +91,11 @@ impl Table {
         self.decimal_marks.take();
         self.rewind()?;
         Ok(self)
+    }
+
+    /// False once [`Table::without_header`] has numbered the columns.
+    pub(crate) fn has_header(&self) -> bool {
+        self.layout.header.rows > 0 || self.headings().first().is_none_or(|first| first != "1")
     }
 
     /// Whether the column's cells are JSON lists, which a cell shows with `|` between the items.

@@ -365,3 +365,83 @@ fn the_reading_is_told_in_a_line() {
         "each row is a player; with match from `game_id`, team from `side`, player from `name`, result from `victory`"
     );
 }
+
+#[test]
+fn a_file_with_no_header_is_read_if_its_cells_leave_one_reading() {
+    const TWO: &str = "2:ann 1:bo, 1:bo 2:cy";
+    check(&[
+        ("ann,4,bo,5¶bo,5,cy,2", TWO),
+        ("20-Oct,11:30am,ann,bo,2,11¶,,bo,cy,11,6", TWO),
+        ("2026-01-15,ann,bo,9-11¶2026-01-16,bo,cy,11-0", TWO),
+        ("ann,bo,bo¶bo,cy,bo", TWO),
+        ("ann,bo¶ann,cy", "refused: name the columns by their numbers"),
+        ("ann,bo,1510,1490¶bo,cy,1480,1500", "refused: name the columns by their numbers"),
+        ("ann,Owls,4,5¶bo,Elks,5,2", "refused: there is no"),
+        ("Eins,Zwei,Tore,Gegentore¶ann,bo,4,5¶bo,cy,5,2", "refused: there is no"),
+    ]);
+    let by_number = with("ann,bo\nbo,cy", "winner=2;loser=1");
+    assert_eq!(all_told(&by_number.unwrap()), "1:bo 2:ann, 1:cy 2:bo");
+}
+
+#[test]
+fn each_set_may_have_a_column() {
+    check(&[
+        (
+            "p1,p2,Set 1,Set 2,Set 3¶ann,bo,11-2,9-11,8-11¶ann,bo,11-9,11-9,",
+            "2:ann 1:bo, 1:ann 2:bo",
+        ),
+        ("PLAYER A; PLAYER B; GAME¶ann;bo;0-1¶ann;bo;0-0", "2:ann 1:bo, 1:ann 1:bo"),
+        ("p1,p2,season¶ann,bo,2023-24", "refused: there is no `result` column"),
+    ]);
+}
+
+#[test]
+fn a_side_that_its_opponents_spell_otherwise_is_one_side() {
+    let text = "date,team,opponent,result¶\
+        2026-01-01,Owls,Elks,W¶2026-01-08,Owls,Ash Utd,L¶2026-01-15,Owls,Yews,W¶\
+        2026-01-01,Elks,Owls,L¶2026-01-15,Elks,Ash Utd,D¶\
+        2026-01-08,Ash United,Owls,W¶2026-01-15,Ash United,Elks,D";
+    check(&[(text, "1:Owls 2:Elks, 2:Owls 1:Ash United, 1:Owls 2:Yews, 1:Elks 1:Ash United")]);
+    assert!(noted(&text.replace('¶', "\n")).contains("`Ash Utd` is read as `Ash United`"));
+}
+
+#[test]
+fn a_date_that_is_given_once_holds_for_the_matches_below_it() {
+    let text = "date,winner,loser\n2026-01-15,ann,bo\n,bo,cy\n2026-01-14,cy,di";
+    assert_eq!(all_told(&read(text)), "1:cy 2:di, 1:ann 2:bo, 1:bo 2:cy");
+    assert!(noted(text).contains("where none is given, in 1 match, on line 3"));
+    check(&[
+        ("date,winner,loser¶,ann,bo¶2026-01-15,bo,cy", "refused: has no time"),
+        ("date,player,rank¶2026-01-15,a,1¶2026-01-15,b,2¶,c,1¶,d,2", "refused: has no time"),
+    ]);
+}
+
+#[test]
+fn a_time_that_is_no_time_of_day_is_not_read() {
+    for text in ["date,time,winner,loser\n2026-01-15,45:10,a,b", "time,winner,loser\n12:10,a,b"] {
+        assert!(noted(text).contains("not read: `time`"), "{text}");
+    }
+}
+
+#[test]
+fn players_may_have_scores_of_their_own_and_may_not_finish() {
+    check(&[
+        ("match,team,player,won,score¶1,x,a,1,9¶1,x,b,1,4¶1,y,c,0,12¶1,y,d,0,0", "1:a+b 2:c+d"),
+        ("race,driver,position¶1,a,DNF¶1,b,1¶1,c,2¶1,d,DSQ", "3:a 1:b 2:c 3:d"),
+    ]);
+}
+
+#[test]
+fn nothing_of_one_row_stays_in_a_later_match() {
+    let rows = "ann,bo,cy,di,3,1,Elves\nann,,cy,,0,2,\ned,fi,ann,,1,1,Burn\n".repeat(2000);
+    let text =
+        format!("home,home_partner,away,away_partner,home_score,away_score,home_deck\n{rows}");
+    assert_eq!(all_told(&read(text)[5997..]), "1:ann+bo 2:cy+di, 2:ann 1:cy, 1:ed+fi 1:ann");
+    check(&[
+        (
+            "winner,loser¶ann,bo¶ann,ann",
+            "refused: line 3, column `loser`: `ann` is in this match twice",
+        ),
+        ("home,away,score¶ann,bo,1-0¶?,?,", "1:ann 2:bo"),
+    ]);
+}
