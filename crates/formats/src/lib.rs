@@ -15,7 +15,8 @@ mod writer;
 
 pub use error::ReadError;
 pub use history::{History, HistoryOptions, look_alikes};
-pub use source::{MAX_HELD_BYTES, MAX_UNPACKED_BYTES, Source};
-pub use table::{DateStyle, DecimalMark, MAX_COLUMNS, Row, Table, TableOptions, heading_key};
-pub use text::{Lines, MAX_LINE_BYTES};
+pub use source::Source;
+use table::heading_key;
+pub use table::{DateStyle, DecimalMark, Row, Table, TableOptions};
+pub use text::Lines;
 pub use writer::CsvWriter;

@@ -13,10 +13,10 @@ use crate::grid::Grid;
 use crate::text::{self, Bytes, Decoded, Lines, MAX_LINE_BYTES};
 
 /// The most bytes that a file may unpack to, unless [`Source::with_limit`] says otherwise.
-pub const MAX_UNPACKED_BYTES: u64 = 64 << 30;
+const MAX_UNPACKED_BYTES: u64 = 64 << 30;
 
 /// The most bytes that are held in memory at once: a pipe, a workbook, or a whole text.
-pub const MAX_HELD_BYTES: u64 = 1 << 30;
+const MAX_HELD_BYTES: u64 = 1 << 30;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
@@ -113,7 +113,7 @@ impl Source {
     }
 
     /// Whether it is a spreadsheet program's own file, and so has no text.
-    pub fn is_workbook(&self) -> Result<bool, ReadError> {
+    pub(crate) fn is_workbook(&self) -> Result<bool, ReadError> {
         Ok(self.grid().is_none() && self.first_bytes(4, self.unpacked()?)? == b"PK\x03\x04")
     }
 
@@ -130,7 +130,7 @@ impl Source {
     }
 
     /// The encoding's name, once it has been guessed, unless the file itself left no doubt.
-    pub fn guessed_encoding(&self) -> Option<&'static str> {
+    pub(crate) fn guessed_encoding(&self) -> Option<&'static str> {
         let guess = *self.detected.get().filter(|_| self.encoding.is_none())?;
         (![UTF_8, UTF_16LE, UTF_16BE].contains(&guess)).then(|| text::usual_name(guess))
     }

@@ -11,28 +11,28 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use crate::error::{ReadError, unreadable};
 
 /// The most bytes in one line.
-pub const MAX_LINE_BYTES: usize = 16 << 20;
+pub(crate) const MAX_LINE_BYTES: usize = 16 << 20;
 
 const CHUNK_BYTES: u64 = 4 << 10;
 /// The detector skims ASCII, and is shown at most this many chunks of it.
 const MOST_CHUNKS: usize = 256;
-/// It is slow on anything else, and these are plenty.
-const TELLING_CHUNKS: usize = 2;
+/// It is slow on anything else, and this many chunks of that are enough.
+const NON_ASCII_CHUNKS: usize = 2;
 
 pub(crate) type Bytes = Box<dyn Read + Send>;
 
 /// The encoding of a file that starts with these bytes.
 pub(crate) fn detect(mut input: Bytes) -> io::Result<&'static Encoding> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let (mut chunk, mut telling) = (Vec::new(), 0);
+    let (mut chunk, mut non_ascii) = (Vec::new(), 0);
     for index in 0..MOST_CHUNKS {
         chunk.clear();
         let is_last = input.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk)? == 0;
         if let (0, Some((marked, _))) = (index, Encoding::for_bom(&chunk)) {
             return Ok(marked);
         }
-        telling += usize::from(detector.feed(&chunk, is_last));
-        if is_last || telling == TELLING_CHUNKS {
+        non_ascii += usize::from(detector.feed(&chunk, is_last));
+        if is_last || non_ascii == NON_ASCII_CHUNKS {
             break;
         }
     }

@@ -14,7 +14,7 @@ pub(super) enum Function {
     Max,
     Min,
     SetIntersection,
-    /// The format has it, but no rule of ours does.
+    /// The format has it, but no rule of evenmatch does.
     Other,
 }
 

@@ -9,7 +9,7 @@
 //! # Ok::<(), evenmatch_formats::ReadError>(())
 //! ```
 
-mod demand;
+mod constraint;
 mod expression;
 mod json;
 mod queue;
@@ -25,7 +25,7 @@ use evenmatch_matcher::{QueueConfig, Value, WidenBy};
 use evenmatch_terms::{Fault, Name, Span};
 use json::Json;
 use jsonc_parser::errors::ParseError;
-use queue::{Draft, Phases};
+use queue::{Phases, QueueBuilder};
 use remarks::Remarks;
 pub use remarks::{Fate, Remark};
 use rule_set::{Attribute, RuleSet};
@@ -36,7 +36,7 @@ use translate::Translator;
 use crate::{ReadError, Source};
 
 /// The most bytes in a rule set. FlexMatch's own limit is 65,535 characters.
-pub const MAX_RULE_SET_BYTES: u64 = 256 << 10;
+const MAX_RULE_SET_BYTES: u64 = 256 << 10;
 
 /// What a rule set does not say.
 #[derive(Clone, Debug, PartialEq)]
@@ -129,7 +129,7 @@ impl Converter<'_> {
             let subject = self.set.rules[term.rule].subject();
             rules.insert(*term, self.phases(*term).map_err(|fault| fault.within(subject))?);
         }
-        let mut blank = Draft::new(self.set, rules.values(), &mut self.remarks);
+        let mut blank = QueueBuilder::new(self.set, rules.values(), &mut self.remarks);
         (blank.queue.widen_by, blank.queue.timeout) = (widen_by, self.timeout());
         blank.queue.default_rating = self.default_rating();
         blank.queue.ladder = (alternatives.len() > 1).then(|| name.clone());
@@ -138,19 +138,19 @@ impl Converter<'_> {
         }
         let mut queues = BTreeMap::new();
         for (number, terms) in (1..).zip(&alternatives) {
-            let mut draft = blank.clone();
+            let mut builder = blank.clone();
             for term in terms {
-                if let Err(cause) = draft.add(&rules[term]) {
+                if let Err(cause) = builder.add(&rules[term]) {
                     self.remarks.dropped(self.set.rules[term.rule].subject(), cause);
                 }
             }
-            draft.queue.require_latency = draft.queue.limits.latency.is_some();
+            builder.queue.require_latency = builder.queue.limits.latency.is_some();
             let own = if alternatives.len() > 1 {
                 self.name_alternative(name, number, terms)?
             } else {
                 name.clone()
             };
-            queues.insert(own, draft.queue);
+            queues.insert(own, builder.queue);
         }
         Ok(queues)
     }
@@ -193,29 +193,30 @@ impl Converter<'_> {
                 rule: &body,
                 remarks: &mut self.remarks,
             };
-            let demands = match translator.translate(&rule.kind)? {
+            let constraints = match translator.translate(&rule.kind)? {
                 Some(mut one) if !term.holds && one.len() == 1 => {
-                    one.remove(0).negated(set.teams.len()).map(|demand| vec![demand])
+                    one.remove(0).negated(set.teams.len()).map(|constraint| vec![constraint])
                 }
-                demands => demands.filter(|_| term.holds),
+                constraints => constraints.filter(|_| term.holds),
             };
-            let loosens = |demands: &Vec<_>| {
+            let loosens = |constraints: &Vec<_>| {
                 phases.last().is_none_or(|(_, last)| {
-                    demands.iter().all(|new| last.iter().any(|old| old.implies(new)))
+                    constraints.iter().all(|new| last.iter().any(|old| old.implies(new)))
                 })
             };
-            let Some(demands) = demands.filter(loosens) else {
+            let Some(constraints) = constraints.filter(loosens) else {
                 let cause = match (phases.is_empty(), term.holds) {
-                    (true, true) => "no rule of ours measures this".into(),
+                    (true, true) => "evenmatch has no rule that measures this".into(),
                     (true, false) => {
-                        "no rule of ours says the opposite of this, as a statement asks".into()
+                        "a compound rule negates it, and evenmatch has no rule for the opposite"
+                            .into()
                     }
                     (false, _) => format!("its expansions from {from} on do not simply loosen it"),
                 };
                 self.remarks.dropped(rule.subject(), cause);
                 break;
             };
-            phases.push((from, demands));
+            phases.push((from, constraints));
         }
         Ok(phases)
     }

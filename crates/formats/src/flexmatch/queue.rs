@@ -1,4 +1,4 @@
-//! Teams and demands into a queue's config.
+//! Teams and constraints into a queue's config.
 
 use evenmatch_matcher::{
     AttributeRule, AttributeTest, Limit, LimitStep, Minimum, MinimumStep, Policy, QueueConfig,
@@ -6,33 +6,33 @@ use evenmatch_matcher::{
 };
 use evenmatch_terms::{Name, Span};
 
-use super::demand::{Demand, Measure};
+use super::constraint::{Constraint, Measure};
 use super::remarks::Remarks;
 use super::rule_set::{RuleSet, Team};
 
 /// What a rule demands from each wait on, beginning at none. Each phase is looser than the last.
-pub(super) type Phases = Vec<(Span, Vec<Demand>)>;
+pub(super) type Phases = Vec<(Span, Vec<Constraint>)>;
 
-/// A queue in the making.
+/// A queue to which rules are added one at a time.
 #[derive(Clone)]
-pub(super) struct Draft {
+pub(super) struct QueueBuilder {
     pub(super) queue: QueueConfig,
     /// The teams of each side. One side is no sides at all.
     sides: Vec<Vec<usize>>,
 }
 
-impl Draft {
+impl QueueBuilder {
     /// The teams, with a side for each set of them that differs or that a rule singles out.
     pub(super) fn new<'a>(
         set: &RuleSet,
         rules: impl Iterator<Item = &'a Phases>,
         remarks: &mut Remarks,
     ) -> Self {
-        let demands = rules.flatten().flat_map(|(_, demands)| demands);
-        let singled: Vec<&Vec<usize>> = demands
-            .filter_map(
-                |demand| if let Demand::Attribute(_, teams) = demand { Some(teams) } else { None },
-            )
+        let constraints = rules.flatten().flat_map(|(_, constraints)| constraints);
+        let singled: Vec<&Vec<usize>> = constraints
+            .filter_map(|constraint| {
+                if let Constraint::Attribute(_, teams) = constraint { Some(teams) } else { None }
+            })
             .collect();
         let traits = |place: usize| {
             let team = &set.teams[place];
@@ -65,19 +65,20 @@ impl Draft {
     /// Adds a rule, or leaves all as it was and says why not.
     pub(super) fn add(&mut self, phases: &Phases) -> Result<(), String> {
         let mut next = self.clone();
-        for (at, (from, demands)) in phases.iter().enumerate() {
+        for (at, (from, constraints)) in phases.iter().enumerate() {
             let earlier = at.checked_sub(1).map_or(&[][..], |earlier| &phases[earlier].1);
-            for demand in demands.iter().filter(|demand| !earlier.contains(demand)) {
+            for constraint in constraints.iter().filter(|constraint| !earlier.contains(constraint))
+            {
                 let until = phases[at..]
                     .iter()
-                    .find(|(_, later)| !later.contains(demand))
+                    .find(|(_, later)| !later.contains(constraint))
                     .map(|(after, _)| *after);
-                match demand {
-                    Demand::Limit(measure, _) if *from == Span::ZERO => {
+                match constraint {
+                    Constraint::Limit(measure, _) if *from == Span::ZERO => {
                         next.limit(*measure, phases)
                     }
-                    Demand::Limit(..) => {}
-                    Demand::Attribute(rule, teams) => next.attribute(rule, teams, until)?,
+                    Constraint::Limit(..) => {}
+                    Constraint::Attribute(rule, teams) => next.attribute(rule, teams, until)?,
                 }
             }
         }
@@ -92,13 +93,13 @@ impl Draft {
     fn limit(&mut self, measure: Measure, phases: &Phases) {
         let limit = measure.of(&mut self.queue.limits);
         let own = |wait: Span| {
-            let demands = phases
+            let constraints = phases
                 .iter()
                 .rfind(|(from, _)| *from <= wait)
                 .into_iter()
-                .flat_map(|(_, demands)| demands);
-            let bounds = demands.filter_map(|demand| match demand {
-                Demand::Limit(other, most) if *other == measure => Some(*most),
+                .flat_map(|(_, constraints)| constraints);
+            let bounds = constraints.filter_map(|constraint| match constraint {
+                Constraint::Limit(other, most) if *other == measure => Some(*most),
                 _ => None,
             });
             bounds.fold(evenmatch_terms::MAX_MAGNITUDE, f64::min)

@@ -38,7 +38,7 @@ impl Fate {
         match self {
             Self::Dropped => "Not carried over",
             Self::Changed => "Carried over with a difference",
-            Self::Note => "To know",
+            Self::Note => "Notes",
         }
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Term {
 type Alternatives = Vec<Vec<Term>>;
 
 /// When a statement is true, and when it is false. `None` is more alternatives than the limit.
-struct Truth([Option<Alternatives>; 2]);
+struct Cases([Option<Alternatives>; 2]);
 
 /// The ways in which a match can satisfy the rule set. A rule that a statement names counts only
 /// through that statement.
@@ -33,7 +33,7 @@ pub(super) fn alternatives(set: &RuleSet) -> Result<Alternatives, Fault> {
     }
     let standing = truths.into_iter().zip(parser.named).filter(|(_, named)| !named);
     let mut all = Some(vec![Vec::new()]);
-    for (Truth([yes, _]), _) in standing {
+    for (Cases([yes, _]), _) in standing {
         all = both(&all, &yes);
     }
     match all {
@@ -55,10 +55,10 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn rule(&mut self, place: usize) -> Result<Truth, Fault> {
+    fn rule(&mut self, place: usize) -> Result<Cases, Fault> {
         let rule = &self.set.rules[place];
         if rule.kind != "compound" {
-            return Ok(Truth(
+            return Ok(Cases(
                 [true, false].map(|holds| Some(vec![vec![Term { rule: place, holds }]])),
             ));
         }
@@ -67,7 +67,7 @@ impl Parser<'_> {
         if rest.trim().is_empty() { Ok(truth) } else { Err(unexpected(rest)) }
     }
 
-    fn statement(&mut self, rest: &mut &str) -> Result<Truth, Fault> {
+    fn statement(&mut self, rest: &mut &str) -> Result<Cases, Fault> {
         // This also ends a statement that names itself.
         let too_long = || {
             Fault::new(format!("the statements have over {MAX_TERMS} terms, or name themselves"))
@@ -96,7 +96,7 @@ impl Parser<'_> {
     }
 }
 
-impl Truth {
+impl Cases {
     fn combined(&self, operator: &str, other: &Self) -> Self {
         let (Self([a, not_a]), Self([b, not_b])) = (self, other);
         Self(match operator {

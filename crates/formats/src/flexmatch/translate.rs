@@ -1,4 +1,4 @@
-//! One rule into demands. Each pattern here is one that the format's guide describes.
+//! One rule into constraints. Each pattern here is one that the format's guide describes.
 
 use evenmatch_matcher::AttributeTest::{
     self, Accepted, AtLeast, Distinct, Equal, Overlap, Range, Within,
@@ -6,7 +6,7 @@ use evenmatch_matcher::AttributeTest::{
 use evenmatch_matcher::{AttributeRule, Limit, PartyValue, Scope, Value};
 use evenmatch_terms::{Fault, Name};
 
-use super::demand::{Bounds, Demand, Measure};
+use super::constraint::{Bounds, Constraint, Measure};
 use super::expression::Function::{Avg, Count, Flatten, Max, Min, SetIntersection};
 use super::expression::{Expression, Leaf, Reference};
 use super::json::{Json, required};
@@ -14,7 +14,7 @@ use super::remarks::Remarks;
 use super::rule_set::RuleSet;
 
 /// `None` is a rule for which we have no counterpart.
-type Demands = Option<Vec<Demand>>;
+type Constraints = Option<Vec<Constraint>>;
 
 pub(super) struct Translator<'a> {
     pub(super) set: &'a RuleSet,
@@ -27,7 +27,7 @@ pub(super) struct Translator<'a> {
 }
 
 impl Translator<'_> {
-    pub(super) fn translate(&mut self, kind: &str) -> Result<Demands, Fault> {
+    pub(super) fn translate(&mut self, kind: &str) -> Result<Constraints, Fault> {
         let ways: &[&str] =
             if kind == "collection" { &["union", "intersection"] } else { &["avg", "min", "max"] };
         self.rule.choice("partyAggregation", ways)?;
@@ -45,17 +45,18 @@ impl Translator<'_> {
             let text = measurement
                 .as_text()
                 .ok_or_else(|| Fault::at("measurements", "expected a string"))?;
-            let Some(demands) = read(self, &Expression::parse(text, self.set)?, &reference)? else {
+            let Some(constraints) = read(self, &Expression::parse(text, self.set)?, &reference)?
+            else {
                 return Ok(None);
             };
-            all.extend(demands);
+            all.extend(constraints);
         }
         Ok(Some(all))
     }
 
-    fn latency(&mut self) -> Result<Demands, Fault> {
+    fn latency(&mut self) -> Result<Constraints, Fault> {
         let limit =
-            self.rule.number("maxLatency")?.map(|most| Demand::Limit(Measure::Latency, most));
+            self.rule.number("maxLatency")?.map(|most| Constraint::Limit(Measure::Latency, most));
         if self.rule.number("maxDistance")?.is_some() {
             self.remarks.dropped(
                 format!("{}.maxDistance", self.subject),
@@ -71,7 +72,7 @@ impl Translator<'_> {
         Ok(Some(limit.into_iter().collect()))
     }
 
-    fn batch_distance(&mut self) -> Result<Demands, Fault> {
+    fn batch_distance(&mut self) -> Result<Constraints, Fault> {
         let attribute =
             self.set.attribute(required("batchAttribute", self.rule.text("batchAttribute"))?)?;
         let everyone = Expression {
@@ -85,7 +86,11 @@ impl Translator<'_> {
         })
     }
 
-    fn distance(&mut self, measured: &Expression, reference: &Reference) -> Result<Demands, Fault> {
+    fn distance(
+        &mut self,
+        measured: &Expression,
+        reference: &Reference,
+    ) -> Result<Constraints, Fault> {
         let (least, most) = (self.rule.number("minDistance")?, self.rule.number("maxDistance")?);
         required("maxDistance", Ok(least.or(most)))?;
         if least.is_some_and(|least| least > 0.0) {
@@ -97,7 +102,7 @@ impl Translator<'_> {
         let Some(most) = most else { return Ok(Some(Vec::new())) };
         Ok(match reference {
             Reference::None => return Err(Fault::new("`referenceValue` is missing")),
-            Reference::Expression(other) => self.apart(measured, other, most),
+            Reference::Expression(other) => self.distance_between(measured, other, most),
             Reference::Literal(_) => {
                 let centre = required("referenceValue", self.rule.number("referenceValue"))?;
                 let bounds = Bounds {
@@ -111,7 +116,7 @@ impl Translator<'_> {
     }
 
     /// Two expressions of one thing that are at most `most` apart.
-    fn apart(&mut self, a: &Expression, b: &Expression, most: f64) -> Demands {
+    fn distance_between(&mut self, a: &Expression, b: &Expression, most: f64) -> Constraints {
         let team_count = self.set.teams.len();
         let covers_all =
             (0..team_count).all(|team| a.teams.contains(&team) || b.teams.contains(&team));
@@ -169,7 +174,7 @@ impl Translator<'_> {
         &mut self,
         measured: &Expression,
         reference: &Reference,
-    ) -> Result<Demands, Fault> {
+    ) -> Result<Constraints, Fault> {
         let operation = required(
             "operation",
             self.rule.choice("operation", &["<", "<=", "=", "!=", ">", ">="]),
@@ -187,7 +192,7 @@ impl Translator<'_> {
                 return Err(Fault::new(format!("`{operation}` needs a `referenceValue`")));
             }
             (Reference::Literal(literal), _) => self.against_literal(measured, operation, literal),
-            (Reference::Expression(other), "=") => self.apart(measured, other, 0.0),
+            (Reference::Expression(other), "=") => self.distance_between(measured, other, 0.0),
             (Reference::Expression(other), ">=") => self.at_least(measured, other),
             (Reference::Expression(other), "<=") => self.at_least(other, measured),
             (Reference::Expression(_), _) => None,
@@ -199,7 +204,7 @@ impl Translator<'_> {
         measured: &Expression,
         operation: &str,
         literal: &Json,
-    ) -> Demands {
+    ) -> Constraints {
         let value = self.value(measured, literal)?;
         let (min, max) = match (&value, operation) {
             (Value::Number(number), "=") => (Some(*number), Some(*number)),
@@ -207,13 +212,13 @@ impl Translator<'_> {
             (Value::Number(number), ">") => (Some(number.next_up()), None),
             (Value::Number(number), "<=") => (None, Some(*number)),
             (Value::Number(number), "<") => (None, Some(number.next_down())),
-            (_, "!=") => return self.holders(measured, value, None, Some(0.0)),
+            (_, "!=") => return self.count_rule(measured, value, None, Some(0.0)),
             // All the same, and one of them this.
             (_, "=") => {
                 return Some(
                     [
                         self.each(measured, Equal, Bounds::default())?,
-                        self.holders(measured, value, Some(1.0), None)?,
+                        self.count_rule(measured, value, Some(1.0), None)?,
                     ]
                     .concat(),
                 );
@@ -231,7 +236,7 @@ impl Translator<'_> {
     }
 
     /// Some teams' mean is at least what everyone else asks for.
-    fn at_least(&mut self, offered: &Expression, asked: &Expression) -> Demands {
+    fn at_least(&mut self, offered: &Expression, asked: &Expression) -> Constraints {
         let all: Vec<usize> = (0..self.set.teams.len()).collect();
         let others: Vec<usize> =
             all.iter().copied().filter(|team| !offered.teams.contains(team)).collect();
@@ -240,7 +245,7 @@ impl Translator<'_> {
             ([Avg, Flatten], [] | [Flatten] | [Max, Flatten], Leaf::Attribute(name))
                 if askers_fit =>
             {
-                self.asking(&offered.with(&[Flatten]), AtLeast, name)
+                self.rule_on_request(&offered.with(&[Flatten]), AtLeast, name)
             }
             _ => None,
         }
@@ -250,7 +255,7 @@ impl Translator<'_> {
         &mut self,
         measured: &Expression,
         reference: &Reference,
-    ) -> Result<Demands, Fault> {
+    ) -> Result<Constraints, Fault> {
         let operations = ["intersection", "contains", "reference_intersection_count"];
         let operation = required("operation", self.rule.choice("operation", &operations))?;
         let (min, max) =
@@ -263,7 +268,7 @@ impl Translator<'_> {
             ("contains", Reference::Literal(literal), ..) => {
                 let value =
                     self.value(measured, literal).filter(|value| !matches!(value, Value::List(_)));
-                value.and_then(|value| self.holders(measured, value, min, max))
+                value.and_then(|value| self.count_rule(measured, value, min, max))
             }
             (
                 "reference_intersection_count",
@@ -272,7 +277,7 @@ impl Translator<'_> {
                 Some(0.0),
             ) => {
                 let ban =
-                    |literal| self.holders(measured, self.value(measured, literal)?, None, max);
+                    |literal| self.count_rule(measured, self.value(measured, literal)?, None, max);
                 banned.iter().map(ban).collect::<Option<Vec<_>>>().map(|bans| bans.concat())
             }
             ("reference_intersection_count", Reference::Expression(other), ..) => {
@@ -288,7 +293,7 @@ impl Translator<'_> {
         other: &Expression,
         min: Option<f64>,
         max: Option<f64>,
-    ) -> Demands {
+    ) -> Constraints {
         if [measured, other].iter().any(|part| part.teams.len() < self.set.teams.len()) {
             return None;
         }
@@ -304,19 +309,20 @@ impl Translator<'_> {
                 Some(Vec::new())
             }
             (_, [SetIntersection, Flatten], Leaf::Attribute(name), Some(1.0), None) => self
-                .asking(&measured.with(&[Flatten]), Accepted, name)
+                .rule_on_request(&measured.with(&[Flatten]), Accepted, name)
                 .filter(|_| measured.is_of_each_player()),
             _ => None,
         }
     }
 
-    fn size_gap(&self, sizes: &Expression, most: f64) -> Demands {
+    fn size_gap(&self, sizes: &Expression, most: f64) -> Constraints {
         // Our measure counts empty seats, which is the same only for teams of one size.
         let is_even = self.set.teams.iter().all(|team| team.max == self.set.teams[0].max);
-        (is_even && sizes.leaf == Leaf::Player).then(|| vec![Demand::Limit(Measure::SizeGap, most)])
+        (is_even && sizes.leaf == Leaf::Player)
+            .then(|| vec![Constraint::Limit(Measure::SizeGap, most)])
     }
 
-    fn of_skill(&mut self, measured: &Expression, measure: Measure, most: f64) -> Demands {
+    fn of_skill(&mut self, measured: &Expression, measure: Measure, most: f64) -> Constraints {
         let (_, points) =
             self.skill.filter(|(skill, _)| measured.leaf == Leaf::Attribute((*skill).clone()))?;
         if let Some(way @ ("min" | "max")) = self.party() {
@@ -325,10 +331,10 @@ impl Translator<'_> {
                 format!("a party counts as its mean rating, not its {way}"),
             );
         }
-        Some(vec![Demand::Limit(measure, most * points)])
+        Some(vec![Constraint::Limit(measure, most * points)])
     }
 
-    fn spread(&mut self, measured: &Expression, most: f64) -> Demands {
+    fn spread(&mut self, measured: &Expression, most: f64) -> Constraints {
         let is_all = measured.teams.len() == self.set.teams.len();
         // A limit takes a party's mean. A rule on the attribute can take its best or its worst.
         let is_own_scale = self.skill.is_some_and(|(_, points)| points == 1.0);
@@ -345,13 +351,13 @@ impl Translator<'_> {
         })
     }
 
-    fn holders(
+    fn count_rule(
         &mut self,
         measured: &Expression,
         value: Value,
         min: Option<f64>,
         max: Option<f64>,
-    ) -> Demands {
+    ) -> Constraints {
         self.each(
             measured,
             AttributeTest::Count,
@@ -359,7 +365,12 @@ impl Translator<'_> {
         )
     }
 
-    fn asking(&mut self, measured: &Expression, test: AttributeTest, asked_in: &Name) -> Demands {
+    fn rule_on_request(
+        &mut self,
+        measured: &Expression,
+        test: AttributeTest,
+        asked_in: &Name,
+    ) -> Constraints {
         if self.set.attribute(asked_in).ok()?.default.is_some() {
             self.remarks.changed(
                 format!("playerAttributes[{asked_in}].default"),
@@ -370,7 +381,7 @@ impl Translator<'_> {
     }
 
     /// An attribute rule over the players of `measured`: in each team, unless they are flattened.
-    fn each(&mut self, measured: &Expression, test: AttributeTest, bounds: Bounds) -> Demands {
+    fn each(&mut self, measured: &Expression, test: AttributeTest, bounds: Bounds) -> Constraints {
         let Leaf::Attribute(name) = &measured.leaf else { return None };
         let attribute = self.set.attribute(name).ok().filter(|_| measured.is_of_each_player())?;
         let mut rule = AttributeRule::new(name.clone(), test);
@@ -383,7 +394,7 @@ impl Translator<'_> {
         (rule.min, rule.max, rule.value, rule.asked_in) =
             (bounds.min, bounds.max, bounds.value, bounds.asked_in);
         rule.distance = bounds.distance.map(Limit::Constant);
-        Some(vec![Demand::Attribute(Box::new(rule), measured.teams.clone())])
+        Some(vec![Constraint::Attribute(Box::new(rule), measured.teams.clone())])
     }
 
     fn value(&self, measured: &Expression, literal: &Json) -> Option<Value> {

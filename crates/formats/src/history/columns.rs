@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use evenmatch_terms::{Fault, Name};
 
-use super::heading::{Holds, Part};
-use super::sample::{Sample, is_figure};
+use super::heading::{Content, Heading};
+use super::sample::{Sample, is_numeric};
 use crate::error::{listed, quoted};
 use crate::{ReadError, Table, heading_key};
 
@@ -61,10 +61,10 @@ pub(super) fn known(mapped: &[(String, String)]) -> impl Fn(&str) -> bool {
     let is_id = |key: &str| key.strip_prefix('p').and_then(|n| n.parse::<u32>().ok()) > Some(2);
     // `games_1_winner` is what wraps a JSON list, and not a column of it.
     let is_plain =
-        |part: Part| !part.is_vague && (part.holds == Holds::Name || part.seat.is_none());
+        |part: Heading| !part.is_vague && (part.holds == Content::Name || part.seat.is_none());
     move |key| {
         keys.iter().any(|known| known == key)
-            || (!is_id(key) && Part::of(key).is_some_and(is_plain))
+            || (!is_id(key) && Heading::of(key).is_some_and(is_plain))
     }
 }
 
@@ -85,7 +85,7 @@ pub(super) struct Columns<'a> {
     pub(super) sample: &'a Sample,
     /// The user's own choices. `None` means that the field is not to be read.
     pub(super) mapped: Vec<(&'a str, Option<usize>)>,
-    /// What each column is read as. That is empty for a side's columns, which are told of apart.
+    /// What each column is read as. That is empty for a side's columns, which are described separately.
     taken: Vec<Option<String>>,
 }
 
@@ -100,7 +100,7 @@ impl<'a> Columns<'a> {
             let fields = FIELDS.iter().map(|entry| entry.0);
             let is_known = fields.clone().any(|known| known == field)
                 || stat_name(field).is_some()
-                || Part::of(&heading_key(field)).is_some();
+                || Heading::of(&heading_key(field)).is_some();
             if !is_known {
                 let fault = Fault::new(format!("a history has no field {}", quoted(field)));
                 let of_sides = ["loser", "away", "player_a", "player_b", "score_a", "score_b"];
@@ -191,7 +191,7 @@ impl<'a> Columns<'a> {
         let error = self.table.error(format!("there is no `{field}` column among {headings}"));
         let mut first_row = self.table.headings().iter().enumerate();
         let is_data = first_row.any(|(at, heading)| {
-            is_figure(heading) || self.sample.cells(at).any(|cell| cell == heading)
+            is_numeric(heading) || self.sample.cells(at).any(|cell| cell == heading)
         });
         error.help(match is_data && self.table.has_header() {
             true => "if the file has no header, add one, or name the columns by their numbers, as in --column winner=1 --column loser=2".into(),
@@ -237,13 +237,14 @@ impl<'a> Columns<'a> {
 
     /// The fields in the table's order, as in: match, player from `Who`, rank.
     pub(super) fn fields(&self) -> String {
-        let told = self.taken.iter().zip(self.table.headings()).filter_map(|(field, heading)| {
-            Some(match field.as_deref().filter(|field| !field.is_empty())? {
-                field if heading_key(field) == heading_key(heading) => field.into(),
-                field => format!("{field} from {}", quoted(heading)),
-            })
-        });
-        told.collect::<Vec<String>>().join(", ")
+        let described =
+            self.taken.iter().zip(self.table.headings()).filter_map(|(field, heading)| {
+                Some(match field.as_deref().filter(|field| !field.is_empty())? {
+                    field if heading_key(field) == heading_key(heading) => field.into(),
+                    field => format!("{field} from {}", quoted(heading)),
+                })
+            });
+        described.collect::<Vec<String>>().join(", ")
     }
 
     /// A note of the columns that nothing took.

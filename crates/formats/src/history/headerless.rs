@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::sample::{Sample, is_figure};
+use super::sample::{Sample, is_numeric};
 use super::score;
 use crate::Table;
 use crate::table::{Record, is_date};
@@ -36,7 +36,7 @@ pub(super) fn fields(table: &Table) -> Option<Vec<(String, String)>> {
             // `3-1` is also a day of March, so such a column is a score only if some cell is no date.
             () if all(&|cell| is_date(cell, "")) => &mut dates,
             () if all(&is_pair) => &mut pairs,
-            () if all(&|cell| !is_figure(cell)) => &mut names,
+            () if all(&|cell| !is_numeric(cell)) => &mut names,
             () => return None,
         };
         kind.push(at);

@@ -6,13 +6,13 @@
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
-use Family::{Colour, Ground, Numbered, Opposed, Outcome, Placed};
+use Family::{Colour, HomeAway, Numbered, Outcome, OwnAndOpponent, Placed};
 
 /// A way to name the sides of a match. Where a file has several, the earlier is preferred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Family {
     /// `home` and `away`
-    Ground,
+    HomeAway,
     /// `player1` and `player2`, or `team_a` and `team_b`
     Numbered,
     /// `white` and `black`, `red` and `blue`, and the like
@@ -22,25 +22,25 @@ pub(super) enum Family {
     /// `1st`, `2nd` and so on
     Placed,
     /// `player` and `opponent`
-    Opposed,
+    OwnAndOpponent,
 }
 
 /// A family, and a place in it from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Side(pub(super) Family, pub(super) u32);
 
-pub(super) const HOME: Side = Side(Ground, 1);
-pub(super) const AWAY: Side = Side(Ground, 2);
+pub(super) const HOME: Side = Side(HomeAway, 1);
+pub(super) const AWAY: Side = Side(HomeAway, 2);
 pub(super) const WINNER: Side = Side(Outcome, 1);
 pub(super) const LOSER: Side = Side(Outcome, 2);
-pub(super) const OWN: Side = Side(Opposed, 1);
-pub(super) const OPPONENT: Side = Side(Opposed, 2);
+pub(super) const OWN: Side = Side(OwnAndOpponent, 1);
+pub(super) const OPPONENT: Side = Side(OwnAndOpponent, 2);
 
 /// The seat of a `partner`. Seats that are named for a role come after it.
 pub(super) const PARTNER: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Holds {
+pub(super) enum Content {
     Name,
     Score,
     Rank,
@@ -50,11 +50,11 @@ pub(super) enum Holds {
 
 /// The meaning of one heading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Part {
+pub(super) struct Heading {
     pub(super) side: Side,
     /// Which of the side's players, if the heading says.
     pub(super) seat: Option<u32>,
-    pub(super) holds: Holds,
+    pub(super) holds: Content,
     /// Of two columns with one meaning, the lower is read.
     pub(super) preference: u32,
     /// Whether it names a whole team, as `home_team` does.
@@ -75,7 +75,7 @@ enum Word {
     Team,
     Seat(u32),
     /// What the column holds, and its preference.
-    Holds(Holds, u32),
+    Content(Content, u32),
     /// The winning side at the start of a heading, and later whether a side won.
     Win,
     /// A word that only changes the preference.
@@ -130,17 +130,17 @@ const WORDS: &[(&str, Word)] = &[
     ("mid middle 미드", Word::Seat(PARTNER + 5)),
     ("adc bot 원딜", Word::Seat(PARTNER + 6)),
     ("support 서폿", Word::Seat(PARTNER + 7)),
-    ("score scores 점수 스코어", Word::Holds(Holds::Score, 0)),
-    ("goals goal runs 득점", Word::Holds(Holds::Score, 10)),
-    ("sets legs frames", Word::Holds(Holds::Score, 20)),
-    ("games rounds", Word::Holds(Holds::Score, 30)),
-    ("points pts vp", Word::Holds(Holds::Score, 40)),
-    ("wins", Word::Holds(Holds::Score, 50)),
-    ("place placement finish rank 순위 등수", Word::Holds(Holds::Rank, 0)),
-    ("result outcome victory 결과 승패", Word::Holds(Holds::Won, 0)),
+    ("score scores 점수 스코어", Word::Content(Content::Score, 0)),
+    ("goals goal runs 득점", Word::Content(Content::Score, 10)),
+    ("sets legs frames", Word::Content(Content::Score, 20)),
+    ("games rounds", Word::Content(Content::Score, 30)),
+    ("points pts vp", Word::Content(Content::Score, 40)),
+    ("wins", Word::Content(Content::Score, 50)),
+    ("place placement finish rank 순위 등수", Word::Content(Content::Rank, 0)),
+    ("result outcome victory 결과 승패", Word::Content(Content::Won, 0)),
     (
         "character char hero champion champ deck commander faction civ race 캐릭터 챔피언 종족",
-        Word::Holds(Holds::Character, 0),
+        Word::Content(Content::Character, 0),
     ),
     ("final total ft fulltime", Word::Form(0)),
     ("id", Word::Form(1)),
@@ -168,7 +168,7 @@ const SHORT_FORMS: [(&str, &str); 6] = [
 const MOST_WORDS: usize = 6;
 const HIGHEST_NUMBER: u32 = 250;
 
-impl Part {
+impl Heading {
     /// The meaning of a [`heading_key`](crate::heading_key).
     pub(super) fn of(key: &str) -> Option<Self> {
         let key = SHORT_FORMS.iter().find(|form| form.0 == key).map_or(key, |form| form.1);
@@ -180,7 +180,7 @@ impl Part {
         let mut part = Self {
             side: OWN,
             seat: None,
-            holds: Holds::Name,
+            holds: Content::Name,
             preference: 0,
             is_team: false,
             is_vague: true,
@@ -193,9 +193,9 @@ impl Part {
             match *word {
                 Word::Win if at == 0 => named = Some(WINNER),
                 // `sets won` are a score.
-                Word::Win if part.holds == Holds::Score => {}
-                Word::Win => part.hold(Holds::Won)?,
-                Word::Side(WINNER) if side.is_some() => part.hold(Holds::Won)?,
+                Word::Win if part.holds == Content::Score => {}
+                Word::Win => part.hold(Content::Won)?,
+                Word::Side(WINNER) if side.is_some() => part.hold(Content::Won)?,
                 Word::Side(own) => (named, part.is_vague) = (Some(own), false),
                 Word::VagueSide(own) => named = Some(own),
                 Word::Letter(_) if matches!(before, Some(Word::Letter(_))) => return None,
@@ -215,7 +215,7 @@ impl Part {
                     (part.is_team, part.is_vague) = (*word == Word::Team, false);
                 }
                 Word::Seat(seat) => (part.seat, part.is_team) = (Some(seat), false),
-                Word::Holds(holds, preference) => {
+                Word::Content(holds, preference) => {
                     part.hold(holds)?;
                     part.preference += preference;
                 }
@@ -232,15 +232,15 @@ impl Part {
             part.seat = Some(number + part.seat.map_or(0, |seat| seat * 1000));
             part.is_team = false;
         }
-        if part.holds == Holds::Name {
+        if part.holds == Content::Name {
             part.preference += if part.is_team { 20 } else { 10 * u32::from(!has_person) };
         }
-        let says_nothing = words.iter().all(|word| matches!(word, Word::Form(0 | 1)));
-        (numbers.next().is_none() && !says_nothing).then_some(part)
+        let is_missing = words.iter().all(|word| matches!(word, Word::Form(0 | 1)));
+        (numbers.next().is_none() && !is_missing).then_some(part)
     }
 
-    fn hold(&mut self, holds: Holds) -> Option<()> {
-        (std::mem::replace(&mut self.holds, holds) == Holds::Name).then_some(())
+    fn hold(&mut self, holds: Content) -> Option<()> {
+        (std::mem::replace(&mut self.holds, holds) == Content::Name).then_some(())
     }
 }
 

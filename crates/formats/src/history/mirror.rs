@@ -39,8 +39,8 @@ impl Mirror {
         result: Option<usize>,
     ) -> Self {
         let mut accounts = Vec::new();
-        table.survey(|row| {
-            let result = result.map(|at| row.get(at)).filter(|cell| !outcome::is_level(cell));
+        table.scan(|row| {
+            let result = result.map(|at| row.get(at)).filter(|cell| !outcome::is_tie(cell));
             let outcome = result.and_then(outcome::of_result).map(|rank| match rank {
                 LOST => Ordering::Less,
                 _ => Ordering::Greater,

@@ -1,39 +1,39 @@
 //! Histories: past matches, from a table with a row for each player or for each match.
 
 mod columns;
-mod draft;
 mod headerless;
 mod heading;
-mod key;
-mod leftovers;
-mod line_up;
 mod look_alikes;
+mod match_key;
+mod match_rows;
 mod mirror;
 mod names;
 mod options;
 mod order;
 mod outcome;
-mod relay;
+mod partial_match;
+mod pipeline;
+mod player_rows;
+mod reader;
 mod sample;
 mod score;
-mod seats;
-mod shape;
-mod sides;
+mod side_columns;
 mod tally;
+mod time_columns;
+mod unread_columns;
 mod verdict;
-mod when;
 
 use std::collections::BTreeSet;
 
-use draft::Draft;
 use evenmatch_terms::{MatchId, PlayedMatch};
 use foldhash::HashMap;
-use key::Key;
 pub use look_alikes::look_alikes;
+use match_key::MatchKey;
 pub use options::HistoryOptions;
-use order::{Watch, Way};
-use relay::Relay;
-use shape::Shape;
+use order::{OrderCheck, Strategy};
+use partial_match::PartialMatch;
+use pipeline::Pipeline;
+use reader::MatchReader;
 use tally::Tally;
 
 use crate::{ReadError, Source, Table};
@@ -53,8 +53,8 @@ const ANY_YEAR: i16 = 2000;
 /// ```
 pub struct History {
     table: Table,
-    shape: Shape,
-    way: Way,
+    reader: MatchReader,
+    strategy: Strategy,
     is_at_start: bool,
     skip_bad: bool,
     year: Option<i16>,
@@ -65,7 +65,7 @@ pub struct History {
 }
 
 impl History {
-    /// Reads the header, and works out the history's shape.
+    /// Reads the header, and works out what each row and column holds.
     pub fn open(source: &Source, options: &HistoryOptions) -> Result<Self, ReadError> {
         let table = Table::open(source, &options.table, columns::known(&options.columns))?;
         let numbered = || Table::open(source, &options.table, |_| false)?.without_header();
@@ -83,12 +83,12 @@ impl History {
 
     fn of(table: Table, options: &HistoryOptions) -> Result<Self, ReadError> {
         let mut notes = Vec::new();
-        let shape = Shape::of(&table, options, &mut notes)?;
-        let must_load = options.skip_bad || matches!(shape.key, Key::Cells(_));
+        let reader = MatchReader::of(&table, options, &mut notes)?;
+        let must_load = options.skip_bad || matches!(reader.key, MatchKey::Cells(_));
         Ok(Self {
             table,
-            shape,
-            way: if must_load { Way::Sorting } else { Way::Counting },
+            reader,
+            strategy: if must_load { Strategy::Sorting } else { Strategy::Streaming },
             is_at_start: true,
             skip_bad: options.skip_bad,
             year: options.year,
@@ -108,11 +108,14 @@ impl History {
         mut start: impl FnMut() -> Result<S, E>,
         mut step: impl FnMut(&mut S, &PlayedMatch) -> Result<(), E>,
     ) -> Result<S, E> {
-        while self.way != Way::Sorting {
+        while self.strategy != Strategy::Sorting {
             let mut state = start()?;
-            match relay::run(|relay| self.stream(relay), |played| step(&mut state, played))?? {
+            match pipeline::run(
+                |pipeline| self.stream(pipeline),
+                |played| step(&mut state, played),
+            )?? {
                 Ok(()) => return Ok(state),
-                Err(way) => self.way = way,
+                Err(strategy) => self.strategy = strategy,
             }
         }
         let matches = self.load()?;
@@ -124,11 +127,11 @@ impl History {
     /// Every match, oldest first.
     pub fn load(&mut self) -> Result<Vec<PlayedMatch>, ReadError> {
         self.rewind()?;
-        let (drafts, scattered) = self.gather()?;
-        let mut matches = Vec::with_capacity(drafts.len());
-        for mut draft in drafts.into_iter().flatten() {
-            match self.shape.finish(&mut draft, &self.table, &mut self.tally) {
-                Ok(is_played) => matches.extend(is_played.then_some(draft.played)),
+        let (partials, scattered) = self.gather()?;
+        let mut matches = Vec::with_capacity(partials.len());
+        for mut partial in partials.into_iter().flatten() {
+            match self.reader.finish(&mut partial, &self.table, &mut self.tally) {
+                Ok(is_played) => matches.extend(is_played.then_some(partial.played)),
                 Err(error) => self.skip(error)?,
             }
         }
@@ -140,8 +143,8 @@ impl History {
             return Err(self.skipped.first().cloned().unwrap_or(nothing));
         }
         self.tally.check(&self.table)?;
-        if self.shape.when.lacks_years() {
-            when::add_years(&mut matches, self.year.unwrap_or(ANY_YEAR));
+        if self.reader.when.lacks_years() {
+            time_columns::add_years(&mut matches, self.year.unwrap_or(ANY_YEAR));
         }
         self.was_reordered = !matches.is_sorted_by_key(|played| played.time);
         order::sort(&mut matches, self.has_ids(), scattered);
@@ -154,12 +157,12 @@ impl History {
     /// Whether the matches' ids are the file's own. If not they count its rows from 1, and so say
     /// nothing about the matches of another file.
     pub fn has_ids(&self) -> bool {
-        matches!(self.shape.key, Key::Id(_))
+        matches!(self.reader.key, MatchKey::Id(_))
     }
 
     /// One line that says which columns are read as what. Show it to the user first.
     pub fn reading(&self) -> &str {
-        &self.shape.reading
+        &self.reader.reading
     }
 
     /// What was guessed, passed over or left out in reading. Show these to the user afterwards.
@@ -181,7 +184,7 @@ impl History {
     }
 
     fn has_only_an_order(&self) -> bool {
-        self.shape.when.lacks_years() && self.year.is_none()
+        self.reader.when.lacks_years() && self.year.is_none()
     }
 
     fn rewind(&mut self) -> Result<(), ReadError> {
@@ -190,83 +193,85 @@ impl History {
         if std::mem::take(&mut self.is_at_start) { Ok(()) } else { self.table.rewind() }
     }
 
-    /// One pass. The inner error is the way to try next.
-    fn stream(&mut self, relay: &mut Relay) -> Result<Result<(), Way>, ReadError> {
+    /// One pass. The inner error is the strategy to try next.
+    fn stream(&mut self, pipeline: &mut Pipeline) -> Result<Result<(), Strategy>, ReadError> {
         self.rewind()?;
-        let mut watch = Watch::new(self.way, self.has_ids());
-        let mut draft = Draft::new(MatchId::literal("none yet"), 0);
+        let mut order_check = OrderCheck::new(self.strategy, self.has_ids());
+        let mut partial = PartialMatch::new(MatchId::literal("none yet"), 0);
         for rows_before in 0.. {
             let has_row = self.table.next_row()?.is_some();
             let row = has_row.then(|| self.table.row());
-            if rows_before == 0 || !row.is_some_and(|row| self.shape.continues(row, &draft)) {
+            if rows_before == 0 || !row.is_some_and(|row| self.reader.continues(row, &partial)) {
                 if rows_before > 0 || row.is_none() {
                     // What the match lacks may be further down, so only a full load can judge it.
-                    let finished = self.shape.finish(&mut draft, &self.table, &mut self.tally);
-                    if finished != Ok(true) || self.shape.when.lacks_years() {
-                        return Ok(Err(Way::Sorting));
+                    let finished = self.reader.finish(&mut partial, &self.table, &mut self.tally);
+                    if finished != Ok(true) || self.reader.when.lacks_years() {
+                        return Ok(Err(Strategy::Sorting));
                     }
-                    if let Err(way) = watch.check(&draft.played) {
-                        return Ok(Err(way));
+                    if let Err(strategy) = order_check.check(&partial.played) {
+                        return Ok(Err(strategy));
                     }
-                    if !relay.pass(&mut draft.played) {
+                    if !pipeline.pass(&mut partial.played) {
                         break;
                     }
                 }
                 let Some(row) = row else { break };
-                let id = self.shape.id(row, rows_before)?;
-                self.shape.restart(&mut draft, id, row.line());
+                let id = self.reader.id(row, rows_before)?;
+                self.reader.restart(&mut partial, id, row.line());
             }
-            row.map_or(Ok(()), |row| self.shape.add(row, &mut draft))?;
+            row.map_or(Ok(()), |row| self.reader.add(row, &mut partial))?;
         }
         self.tally.check(&self.table).map(Ok)
     }
 
     /// The matches as they first appear, `None` for one that is left out, and whether any match's
     /// rows were apart.
-    fn gather(&mut self) -> Result<(Vec<Option<Draft>>, bool), ReadError> {
-        let (mut drafts, mut scattered) = (Vec::<Option<Draft>>::new(), false);
+    fn gather(&mut self) -> Result<(Vec<Option<PartialMatch>>, bool), ReadError> {
+        let (mut partials, mut scattered) = (Vec::<Option<PartialMatch>>::new(), false);
         let mut places: HashMap<Box<str>, usize> = HashMap::default();
         // Matches that only a player's second row told from an earlier one, each with that one.
         let mut rematches = Vec::new();
         let mut key = String::new();
         while let Some(row) = self.table.next_row()? {
-            self.shape.key.write(row, &mut key);
+            self.reader.key.write(row, &mut key);
             let mut known = places.get(key.as_str()).copied();
-            if let (Some(place), Key::Cells(_)) = (known, &self.shape.key)
-                && drafts[place].as_ref().is_some_and(|draft| self.shape.is_seated(row, draft))
+            if let (Some(place), MatchKey::Cells(_)) = (known, &self.reader.key)
+                && partials[place]
+                    .as_ref()
+                    .is_some_and(|partial| self.reader.is_seated(row, partial))
             {
-                rematches.push((place, drafts.len()));
+                rematches.push((place, partials.len()));
                 known = None;
             }
             let place = match known {
                 Some(place) => Ok(place),
-                None => self.shape.id(row, drafts.len() as u64).map(|id| {
-                    places.extend((!key.is_empty()).then(|| (key.as_str().into(), drafts.len())));
-                    drafts.push(Some(Draft::new(id, row.line())));
-                    drafts.len() - 1
+                None => self.reader.id(row, partials.len() as u64).map(|id| {
+                    places.extend((!key.is_empty()).then(|| (key.as_str().into(), partials.len())));
+                    partials.push(Some(PartialMatch::new(id, row.line())));
+                    partials.len() - 1
                 }),
             };
             let added = place.and_then(|place| {
-                scattered |= place + 1 < drafts.len();
-                let Some(draft) = &mut drafts[place] else { return Ok(()) };
-                self.shape.add(row, draft).inspect_err(|_| drafts[place] = None)
+                scattered |= place + 1 < partials.len();
+                let Some(partial) = &mut partials[place] else { return Ok(()) };
+                self.reader.add(row, partial).inspect_err(|_| partials[place] = None)
             });
             added.or_else(|error| self.skip(error))?;
         }
         for (earlier, later) in rematches {
-            self.check_rematch(drafts[earlier].as_ref(), drafts[later].as_ref())?;
+            self.check_rematch(partials[earlier].as_ref(), partials[later].as_ref())?;
         }
-        Ok((drafts, scattered))
+        Ok((partials, scattered))
     }
 
     /// With the same players it is a rematch. With others, where the first match ended is a guess.
     fn check_rematch(
         &self,
-        earlier: Option<&Draft>,
-        later: Option<&Draft>,
+        earlier: Option<&PartialMatch>,
+        later: Option<&PartialMatch>,
     ) -> Result<(), ReadError> {
-        fn players(draft: &Draft) -> BTreeSet<&str> {
-            draft.played.result.players().map(|player| player.id.as_str()).collect()
+        fn players(partial: &PartialMatch) -> BTreeSet<&str> {
+            partial.played.result.players().map(|player| player.id.as_str()).collect()
         }
         match earlier.zip(later) {
             Some((earlier, later)) if players(earlier) != players(later) => Err(self

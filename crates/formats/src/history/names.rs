@@ -6,9 +6,9 @@ use evenmatch_terms::PlayerId;
 use foldhash::{HashMap, HashSet};
 
 use super::columns::Columns;
-use super::draft::no_value;
 use super::look_alikes::plain;
 use super::options::HistoryOptions;
+use super::partial_match::no_value;
 use crate::error::quoted;
 use crate::{ReadError, Row};
 

@@ -5,20 +5,20 @@ use std::hash::BuildHasher;
 use evenmatch_terms::{MatchId, PlayedMatch, Time};
 use foldhash::HashSet;
 
-/// How a history is read. Each way costs more than the one before, and copes with more.
+/// How a history is read. Each strategy costs more than the one before, and copes with more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum Strategy {
     /// Streamed. Ids that count up cannot come back, so none is kept.
-    Counting,
+    Streaming,
     /// Streamed, with a hash of each id kept to notice one that comes back.
-    Remembering,
+    StreamingWithIds,
     /// Loaded whole and sorted.
     Sorting,
 }
 
-/// Watches a stream of matches for a sign that its way of reading will not do.
-pub(super) struct Watch {
-    way: Way,
+/// Watches a stream of matches for a sign that its strategy cannot read them.
+pub(super) struct OrderCheck {
+    strategy: Strategy,
     /// False if the ids only number the rows, and so cannot come back.
     has_ids: bool,
     last_id: Option<MatchId>,
@@ -26,28 +26,28 @@ pub(super) struct Watch {
     seen: HashSet<u64>,
 }
 
-impl Watch {
-    pub(super) fn new(way: Way, has_ids: bool) -> Self {
-        Self { way, has_ids, last_id: None, last_time: None, seen: HashSet::default() }
+impl OrderCheck {
+    pub(super) fn new(strategy: Strategy, has_ids: bool) -> Self {
+        Self { strategy, has_ids, last_id: None, last_time: None, seen: HashSet::default() }
     }
 
-    /// The way to start over in, if this match is out of place.
+    /// The strategy to start over with, if this match is out of place.
     #[inline]
-    pub(super) fn check(&mut self, played: &PlayedMatch) -> Result<(), Way> {
+    pub(super) fn check(&mut self, played: &PlayedMatch) -> Result<(), Strategy> {
         if played.time < std::mem::replace(&mut self.last_time, played.time) {
-            return Err(Way::Sorting);
+            return Err(Strategy::Sorting);
         }
         if self.has_ids
-            && self.way == Way::Counting
+            && self.strategy == Strategy::Streaming
             && let Some(last) = self.last_id.replace(played.id.clone())
             && counted(&played.id) <= counted(&last)
         {
-            return Err(Way::Remembering);
+            return Err(Strategy::StreamingWithIds);
         }
-        if self.way == Way::Remembering
+        if self.strategy == Strategy::StreamingWithIds
             && !self.seen.insert(self.seen.hasher().hash_one(&played.id))
         {
-            return Err(Way::Sorting);
+            return Err(Strategy::Sorting);
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The words for winning, losing, not playing, and playing at home.
 
 use crate::error::quoted;
-use crate::table::{flag, says_nothing};
+use crate::table::{flag, is_missing};
 use crate::{ReadError, Row, heading_key};
 
 pub(super) const WON: u32 = 1;
@@ -35,7 +35,7 @@ pub(super) fn rank(row: Row<'_>, column: usize) -> Result<Option<u32>, ReadError
 /// A cell under a heading such as `win` or `result`: a word, or 1, 0 or 0.5 for a draw.
 pub(super) fn won(row: Row<'_>, column: usize) -> Result<Option<u32>, ReadError> {
     let text = row.text(column);
-    if says_nothing(text) {
+    if is_missing(text) {
         return Ok(None);
     }
     of_result(text).map(Some).ok_or_else(|| {
@@ -52,7 +52,7 @@ pub(super) fn of_result(text: &str) -> Option<u32> {
     match flag(text) {
         Some(true) => Some(WON),
         Some(false) => Some(LOST),
-        None if is_level(text) => Some(WON),
+        None if is_tie(text) => Some(WON),
         _ => worded(&heading_key(text)),
     }
 }
@@ -67,7 +67,7 @@ pub(super) fn worded(word: &str) -> Option<u32> {
 }
 
 /// Whether a cell is half a point, or a word for a draw.
-pub(super) fn is_level(text: &str) -> bool {
+pub(super) fn is_tie(text: &str) -> bool {
     matches!(text, "0.5" | "0,5" | ".5" | "0.50" | "½" | "1/2") || is_draw(&heading_key(text))
 }
 

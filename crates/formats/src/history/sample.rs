@@ -1,7 +1,7 @@
 //! A table's first rows, which show what its columns hold where their headings leave that open.
 
 use crate::Table;
-use crate::table::{Record, says_nothing};
+use crate::table::{Record, is_missing};
 
 pub(super) const MOST_ROWS: usize = 1000;
 const MOST_BYTES: usize = 1 << 20;
@@ -11,7 +11,7 @@ pub(super) struct Sample(Vec<Record>);
 impl Sample {
     pub(super) fn of(table: &Table) -> Self {
         let (mut rows, mut bytes) = (Vec::new(), 0);
-        table.survey(|record| {
+        table.scan(|record| {
             bytes += record.iter().map(|cell| cell.len() + 1).sum::<usize>();
             rows.push(record.clone());
             rows.len() < MOST_ROWS && bytes < MOST_BYTES
@@ -25,7 +25,7 @@ impl Sample {
 
     /// The column's cells that hold something.
     pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
-        self.0.iter().map(move |row| row.get(column)).filter(|cell| !says_nothing(cell))
+        self.0.iter().map(move |row| row.get(column)).filter(|cell| !is_missing(cell))
     }
 
     pub(super) fn is_empty(&self, column: usize) -> bool {
@@ -50,8 +50,8 @@ impl Sample {
     }
 }
 
-/// Whether a cell is digits and their punctuation.
-pub(super) fn is_figure(cell: &str) -> bool {
+/// Whether a cell holds only digits and the punctuation of numbers and dates.
+pub(super) fn is_numeric(cell: &str) -> bool {
     cell.contains(char::is_numeric)
         && cell.chars().all(|letter| letter.is_numeric() || "+-.,:/% ".contains(letter))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use evenmatch_terms::{MatchResult, Time};
 
-use super::draft::Skip;
+use super::partial_match::Skip;
 use crate::{ReadError, Table};
 
 /// Forfeits and shoot-outs oppose a score now and then. More than one result in this many is a
@@ -40,7 +40,7 @@ impl Count {
         self.times += 1;
     }
 
-    fn told(self, one: &str, several: &str) -> String {
+    fn describe(self, one: &str, several: &str) -> String {
         match self {
             Self { times: 1, first_line } => format!("1 {one}, on line {first_line}"),
             Self { times, first_line } => {
@@ -65,7 +65,7 @@ impl Tally {
         self.matches += 1;
     }
 
-    /// Counts a match with ranks of its own, and holds its first and last teams to their scores.
+    /// Counts a match with ranks of its own, and checks that its first team outscored its last.
     #[inline]
     pub(super) fn add_ranked(&mut self, result: &MatchResult, lower_wins: bool, line: u64) {
         self.matches += 1;
@@ -91,7 +91,7 @@ impl Tally {
         }
     }
 
-    /// Refuses a reading that the file itself speaks against.
+    /// Refuses a reading that the file itself contradicts.
     pub(super) fn check(&self, table: &Table) -> Result<(), ReadError> {
         let Count { times, first_line } = self.opposing;
         let scored = times + self.agreeing;
@@ -112,36 +112,36 @@ impl Tally {
 
     pub(super) fn notes(&self) -> Vec<String> {
         let skipped = self.skipped.iter().map(|(why, count)| {
-            let told = match why {
-                Skip::Bye => count.told("bye", "byes"),
-                Skip::Unplayed => count.told(
+            let skipped = match why {
+                Skip::Bye => count.describe("bye", "byes"),
+                Skip::Unplayed => count.describe(
                     "match that is not yet played, or has no result",
                     "matches that are not yet played, or have no result",
                 ),
-                Skip::Mirrored => count.told(
+                Skip::Mirrored => count.describe(
                     "row that repeats a match from the opponent's side",
                     "rows that repeat a match from the opponent's side",
                 ),
             };
-            format!("passed over: {told}")
+            format!("passed over: {skipped}")
         });
         let opposing = (self.opposing.times > 0).then(|| {
             format!(
                 "the result counts, though it opposes the scores, in {}",
-                self.opposing.told("match", "matches")
+                self.opposing.describe("match", "matches")
             )
         });
         let level = (self.level.times > 0).then(|| {
             format!(
                 "the winner counts, though the scores are level, in {}",
-                self.level.told("match", "matches")
+                self.level.describe("match", "matches")
             )
         });
         let zero = (self.with_place_zero.times > 0).then(|| {
             "a place of 0 is read as the best, ahead of 1 (if 1 means a win, pass --column result=HEADING)".into()
         });
         let undated = (self.without_time.times > 0).then(|| {
-            let count = self.without_time.told("match", "matches");
+            let count = self.without_time.describe("match", "matches");
             format!("the time of the match above is used where none is given, in {count}")
         });
         skipped.chain(undated).chain(opposing).chain(level).chain(zero).collect()

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::columns::Columns;
-use super::heading::{AWAY, Family, HOME, Holds, Part, Side};
-use super::line_up::{SideColumns, unknown_teams};
+use super::heading::{AWAY, Content, Family, HOME, Heading, Side};
 use super::look_alikes::look_alike;
 use super::names::Names;
 use super::outcome::{self, WON};
+use super::side_columns::{SideColumns, unknown_teams};
 use super::{sample, score};
-use crate::table::{flag, says_nothing};
+use crate::table::{flag, is_missing};
 use crate::{ReadError, heading_key};
 
 /// What may stand between the winners' names in a cell.
@@ -72,7 +72,7 @@ impl VerdictColumn {
         // Once the meaning is settled, a number that does not fit it is refused on its own row.
         let mut rows = 0;
         let (mut seen, mut ids, mut others) = (BTreeSet::new(), 0_u64, 0_u64);
-        columns.table.survey(|row| {
+        columns.table.scan(|row| {
             if let Some(number) = whole(row.get(at)) {
                 seen.insert(number.clamp(-2, 1000));
                 let mut names = sides.iter().flat_map(SideColumns::names);
@@ -105,7 +105,7 @@ impl VerdictColumn {
         Ok(column)
     }
 
-    /// How the reading line tells of its numbers.
+    /// What its numbers mean, in words for the user.
     pub(super) fn convention(&self, columns: &Columns<'_>) -> &'static str {
         match self.numbers {
             _ if !columns.sample.cells(self.at).any(|cell| whole(cell).is_some()) => "",
@@ -137,7 +137,7 @@ impl VerdictColumn {
         if let Some(winner) = only(&|side| side.names().any(|at| cell(at) == text)) {
             return winner;
         }
-        if says_nothing(text) {
+        if is_missing(text) {
             return Verdict::Empty;
         }
         if let Some(scores) = score::pair(text).filter(|_| sides.len() == 2) {
@@ -182,25 +182,25 @@ impl VerdictColumn {
         let (family, is_two) = (sides[0].side.0, sides.len() == 2);
         let place_of = |side| sides.iter().position(|own| own.side == side);
         let named = match (family, word.as_str()) {
-            (Family::Ground, "h") => place_of(HOME),
-            (Family::Ground, "a") => place_of(AWAY),
+            (Family::HomeAway, "h") => place_of(HOME),
+            (Family::HomeAway, "a") => place_of(AWAY),
             // In a game of white and black, `B` is black, and `W` is white as much as a win.
             (Family::Colour, "w") => place_of(Side(Family::Colour, 1)),
             (Family::Colour, "b") => {
                 place_of(Side(Family::Colour, 2)).or(place_of(Side(Family::Colour, 4)))
             }
             (Family::Colour, "r") => place_of(Side(Family::Colour, 3)),
-            (Family::Opposed, "opponent") => Some(1),
-            (Family::Outcome | Family::Opposed, _) => None,
-            _ => Part::of(word.strip_suffix("wins").unwrap_or(&word))
-                .filter(|part| matches!(part.holds, Holds::Name | Holds::Won))
+            (Family::OwnAndOpponent, "opponent") => Some(1),
+            (Family::Outcome | Family::OwnAndOpponent, _) => None,
+            _ => Heading::of(word.strip_suffix("wins").unwrap_or(&word))
+                .filter(|part| matches!(part.holds, Content::Name | Content::Won))
                 .filter(|part| is_two || !part.is_team)
                 .and_then(|part| place_of(part.side)),
         };
         // In `W 3-1`, the word says who won.
         let lead = text.split_once(' ').filter(|(_, rest)| score::pair(rest).is_some());
         let text = lead.map_or(text, |(word, _)| word.trim_end_matches(','));
-        let is_draw = outcome::is_level(text) || matches!(text, "x" | "X" | "=");
+        let is_draw = outcome::is_tie(text) || matches!(text, "x" | "X" | "=");
         match (named, outcome::of_result(text)) {
             (Some(place), _) => Verdict::Winner(place),
             _ if is_draw => Verdict::Draw,

@@ -63,7 +63,7 @@ const FILLERS: [&str; 14] =
 
 /// A time that a cell may stand for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Moment {
+pub(crate) struct ParsedTime {
     pub(crate) time: Time,
     pub(crate) has_year: bool,
 }
@@ -119,8 +119,12 @@ fn from_count(count: f64, style: Option<DateStyle>) -> Option<Time> {
 }
 
 /// What a date, and perhaps a time of day from another cell, stand for in each of [`ORDERS`].
-pub(super) fn readings(date: &str, clock: &str, unit: Option<DateStyle>) -> [Option<Moment>; 3] {
-    let certain = |time| [Some(Moment { time, has_year: true }); 3];
+pub(super) fn readings(
+    date: &str,
+    clock: &str,
+    unit: Option<DateStyle>,
+) -> [Option<ParsedTime>; 3] {
+    let certain = |time| [Some(ParsedTime { time, has_year: true }); 3];
     if !clock.is_empty() {
         // A workbook's date cell comes with a time of day, even when it shows none.
         let date = date.trim_end_matches("00:00:00.000").trim_end();
@@ -146,7 +150,7 @@ pub(crate) fn is_date(date: &str, clock: &str) -> bool {
     readings(date, clock, None).iter().any(Option::is_some)
 }
 
-fn in_formats(text: &str) -> Option<[Option<Moment>; 3]> {
+fn in_formats(text: &str) -> Option<[Option<ParsedTime>; 3]> {
     const LONGEST: usize = 100;
     let mut text = Some(text).filter(|text| text.len() <= LONGEST)?.to_lowercase();
     if !text.is_ascii() {
@@ -178,7 +182,7 @@ fn in_formats(text: &str) -> Option<[Option<Moment>; 3]> {
         };
         let clock = parsed.hour().and(parsed.to_time().ok()).unwrap_or(clock);
         let time = time_of(day, clock, offset);
-        let moment = Some(Moment { time, has_year });
+        let moment = Some(ParsedTime { time, has_year });
         match ORDERS.iter().position(|known| Some(*known) == order) {
             Some(at) => found[at] = moment,
             None => return Some([moment; 3]),

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 /// A heading with its case, spaces and punctuation gone: `Home Score` and `home_score` agree.
-pub fn heading_key(heading: &str) -> String {
+pub(crate) fn heading_key(heading: &str) -> String {
     if heading.is_ascii() {
         let letters = heading.chars().filter(char::is_ascii_alphanumeric);
         return letters.map(|letter| letter.to_ascii_lowercase()).collect();

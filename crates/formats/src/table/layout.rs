@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::Read;
 
-use super::objects::{Keys, Next, Objects};
+use super::objects::{Keys, NextObject, Objects};
 use super::record::Record;
 use super::separated::{Dialect, Separated};
 use super::{MAX_COLUMNS, TableOptions, heading_key, json, pgn, workbook};
@@ -29,7 +29,7 @@ pub(super) struct Layout {
 
 pub(super) enum Format {
     Separated(Dialect),
-    Objects(Next),
+    Objects(NextObject),
     Grid(Grid),
 }
 

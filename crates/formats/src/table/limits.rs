@@ -1,4 +1,4 @@
 //! How large a table may be.
 
 /// The most columns in a table.
-pub const MAX_COLUMNS: usize = 1000;
+pub(super) const MAX_COLUMNS: usize = 1000;

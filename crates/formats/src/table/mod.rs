@@ -20,14 +20,14 @@ use std::fmt::Display;
 pub use date::DateStyle;
 pub(crate) use date::is_date;
 use evenmatch_terms::Fault;
-pub use heading_key::heading_key;
+pub(crate) use heading_key::heading_key;
 use layout::{Layout, Rows};
-pub use limits::MAX_COLUMNS;
+use limits::MAX_COLUMNS;
 pub use number::DecimalMark;
 pub use options::TableOptions;
 pub(crate) use record::Record;
 pub use row::Row;
-pub(crate) use row::{flag, says_nothing};
+pub(crate) use row::{flag, is_missing};
 
 use crate::error::quoted;
 use crate::{ReadError, Source};
@@ -56,7 +56,8 @@ pub struct Table {
 }
 
 impl Table {
-    /// Finds the header: the opening row with the most cells whose [`heading_key`] is `known`.
+    /// Finds the header: the opening row with the most cells that are `known`, which gets each
+    /// in lower case and with only its letters and digits.
     pub fn open(
         source: &Source,
         options: &TableOptions,
@@ -99,7 +100,7 @@ impl Table {
     }
 
     /// Whether the column's cells are JSON lists, which a cell shows with `|` between the items.
-    pub fn holds_lists(&self, column: usize) -> bool {
+    pub(crate) fn holds_lists(&self, column: usize) -> bool {
         self.headings().get(column).is_some_and(|heading| self.layout.lists.contains(heading))
     }
 
@@ -147,7 +148,7 @@ impl Table {
     }
 
     /// Goes back to the first row.
-    pub fn rewind(&mut self) -> Result<(), ReadError> {
+    pub(crate) fn rewind(&mut self) -> Result<(), ReadError> {
         self.rows = self.layout.rows(&self.source)?;
         Ok(())
     }
@@ -183,8 +184,9 @@ impl Table {
                 && cells.all(|(column, heading)| record.get(column) == heading))
     }
 
-    /// Shows rows to `look` while it wants more, up to any error. That is left for the real pass.
-    pub(crate) fn survey(&self, mut look: impl FnMut(&Record) -> bool) {
+    /// Calls `look` with each row until it returns false. An error ends this early, and is reported
+    /// when the rows are read with [`Table::next_row`].
+    pub(crate) fn scan(&self, mut look: impl FnMut(&Record) -> bool) {
         let Ok(mut rows) = self.layout.rows(&self.source) else { return };
         let mut record = Record::default();
         while rows.read(&mut record) == Ok(true) && (self.holds_no_data(&record) || look(&record)) {

@@ -15,7 +15,7 @@ pub(super) struct Object {
 }
 
 /// Reads a file's next object.
-pub(super) type Next = fn(&mut Lines) -> Result<Option<Object>, ReadError>;
+pub(super) type NextObject = fn(&mut Lines) -> Result<Option<Object>, ReadError>;
 
 /// The keys of some objects. Past the limit on columns, no more are kept.
 #[derive(Default)]
@@ -26,14 +26,14 @@ pub(super) struct Keys {
 
 pub(super) struct Objects {
     pub(super) lines: Lines,
-    pub(super) next: Next,
+    pub(super) next: NextObject,
     /// Sorted.
     pub(super) headings: Vec<String>,
 }
 
 impl Keys {
     /// Every key of the file. It takes a pass, since any object may bring a new one.
-    pub(super) fn of(source: &Source, next: Next) -> Result<Self, ReadError> {
+    pub(super) fn of(source: &Source, next: NextObject) -> Result<Self, ReadError> {
         let (mut lines, mut keys) = (source.lines()?, Self::default());
         while let Some(object) = next(&mut lines)? {
             keys.add(&object);

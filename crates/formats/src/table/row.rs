@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use evenmatch_terms::{MAX_MAGNITUDE, Time, is_sane};
 
-use super::date::{self, DateStyle, Moment, ORDERS};
+use super::date::{self, DateStyle, ORDERS, ParsedTime};
 use super::layout::Format;
 use super::number::{self, DecimalMark};
 use super::separated::Dialect;
@@ -56,7 +56,7 @@ impl<'a> Row<'a> {
     /// A cell as yes or no, in English or Korean. `None` if it is empty.
     pub fn flag(self, column: usize) -> Result<Option<bool>, ReadError> {
         match self.text(column) {
-            text if says_nothing(text) => Ok(None),
+            text if is_missing(text) => Ok(None),
             text => flag(text)
                 .map(Some)
                 .ok_or_else(|| self.not_a(column, "yes or no").help("write 1 or 0")),
@@ -68,7 +68,9 @@ impl<'a> Row<'a> {
     /// Whether `01/02/2024` is in January is settled by the column's other dates.
     pub fn time(self, column: usize, clock: Option<usize>) -> Result<Option<Time>, ReadError> {
         match self.moment(column, clock)? {
-            Some(Moment { has_year: false, .. }) => Err(self.not_a(column, "a date with a year")),
+            Some(ParsedTime { has_year: false, .. }) => {
+                Err(self.not_a(column, "a date with a year"))
+            }
             moment => Ok(moment.map(|moment| moment.time)),
         }
     }
@@ -78,13 +80,13 @@ impl<'a> Row<'a> {
         self,
         column: usize,
         clock: Option<usize>,
-    ) -> Result<Option<Moment>, ReadError> {
+    ) -> Result<Option<ParsedTime>, ReadError> {
         let (date, clock) = (self.text(column), clock.map_or("", |clock| self.text(clock)));
-        if says_nothing(date) {
+        if is_missing(date) {
             return Ok(None);
         }
         let unit = self.0.options.dates.filter(|style| !ORDERS.contains(style));
-        match date::readings(date, if says_nothing(clock) { "" } else { clock }, unit) {
+        match date::readings(date, if is_missing(clock) { "" } else { clock }, unit) {
             [None, None, None] => Err(self
                 .not_a(column, "a date")
                 .help("write it as 2026-03-01 or 2026-03-01 18:00; for a count, pass --dates seconds or --dates days")),
@@ -113,8 +115,8 @@ impl<'a> Row<'a> {
     fn in_the_columns_order(
         self,
         column: usize,
-        readings: [Option<Moment>; 3],
-    ) -> Result<Moment, ReadError> {
+        readings: [Option<ParsedTime>; 3],
+    ) -> Result<ParsedTime, ReadError> {
         let orders = self.0.date_orders(column);
         let mut times = (0..3).filter(|at| orders[*at]).filter_map(|at| readings[at]);
         let fix = "say which with --dates dmy, mdy or ymd";
@@ -130,7 +132,7 @@ impl<'a> Row<'a> {
 
     fn spelled_number(self, column: usize) -> Result<Option<f64>, ReadError> {
         let text = self.text(column);
-        if says_nothing(text) {
+        if is_missing(text) {
             return Ok(None);
         }
         let with = |mark| number::parse(text, mark);
@@ -170,7 +172,7 @@ impl Table {
     fn proven_mark(&self, column: usize) -> Option<DecimalMark> {
         let marks = self.decimal_marks.get_or_init(|| {
             let mut marks = vec![None; self.headings().len()];
-            self.survey(|record| {
+            self.scan(|record| {
                 for (mark, cell) in marks.iter_mut().zip(record.iter()) {
                     *mark = mark.or_else(|| number::proven_mark(cell));
                 }
@@ -188,7 +190,7 @@ impl Table {
         }
         *self.date_orders[column].get_or_init(|| {
             let mut allowed = [true; 3];
-            self.survey(|record| {
+            self.scan(|record| {
                 let readings = date::readings(record.get(column), "", None);
                 let left = [0, 1, 2].map(|at| allowed[at] && readings[at].is_some());
                 // A date that fits no order left is reported when its row is read.
@@ -202,8 +204,8 @@ impl Table {
     }
 }
 
-/// Whether a cell is empty, or holds a word for that.
-pub(crate) fn says_nothing(text: &str) -> bool {
+/// Whether a cell is empty, or holds a word such as `n/a`.
+pub(crate) fn is_missing(text: &str) -> bool {
     NOTHING.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 

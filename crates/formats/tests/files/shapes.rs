@@ -98,8 +98,8 @@ fn rows_that_contradict_each_other_are_refused() {
             .contains("line 4, column `match`: match `1` is also on line 2")
     );
     assert!(
-        refusal("date,winner,loser\n2026-03-01,a,b\n,a,b")
-            .contains("line 3: match `2` has no time")
+        refusal("date,winner,loser\n,a,b\n2026-03-01,a,b")
+            .contains("line 2: match `1` has no time")
     );
 }
 

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::columns::Columns;
-use super::heading::{Family, Holds, OPPONENT, OWN, PARTNER, Part, Side, WINNER};
-use super::sample::is_figure;
+use super::heading::{Content, Family, Heading, OPPONENT, OWN, PARTNER, Side, WINNER};
+use super::sample::is_numeric;
 use super::{outcome, score};
 use crate::error::quoted;
 use crate::table::flag;
@@ -26,26 +26,26 @@ pub(super) struct SideColumns {
 }
 
 /// The columns whose headings, or the user's choices, give them to a side.
-pub(super) struct Parts(Vec<Column>);
+pub(super) struct SideHeadings(Vec<Column>);
 
 #[derive(Clone, Copy)]
 struct Column {
     at: usize,
-    part: Part,
+    part: Heading,
     is_chosen: bool,
     holds_figures: bool,
 }
 
-impl Parts {
+impl SideHeadings {
     pub(super) fn of(columns: &Columns<'_>) -> Self {
         let sample = columns.sample;
         let column = |at, part, is_chosen| {
-            let holds_figures = sample.mostly(at, |cell| is_figure(cell) || flag(cell).is_some());
+            let holds_figures = sample.mostly(at, |cell| is_numeric(cell) || flag(cell).is_some());
             Column { at, part, is_chosen, holds_figures }
         };
         let (mut all, mut settled) = (Vec::new(), Vec::new());
         for (place, (field, at)) in (1..).zip(&columns.mapped) {
-            let Some(mut part) = Part::of(&heading_key(field)) else { continue };
+            let Some(mut part) = Heading::of(&heading_key(field)) else { continue };
             settled.push((part.side, part.holds));
             if columns.mapped_to(field).len() > 1 {
                 part.seat = Some(place);
@@ -53,13 +53,13 @@ impl Parts {
             // `result` is the match's own field, and `score` may hold both sides' scores.
             let is_pair = at.is_some_and(|at| sample.mostly(at, |c| score::pair(c).is_some()));
             if *field != "result" && !is_pair {
-                all.extend(at.map(|at| column(at, Part { is_vague: false, ..part }, true)));
+                all.extend(at.map(|at| column(at, Heading { is_vague: false, ..part }, true)));
             }
         }
         for at in columns.free().into_iter().filter(|_| columns.table.has_header()) {
-            let Some(part) = Part::of(&heading_key(columns.heading(at))) else { continue };
+            let Some(part) = Heading::of(&heading_key(columns.heading(at))) else { continue };
             let mut found = column(at, part, false);
-            let is_left_out = part.holds == Holds::Score && columns.is_left_out("score");
+            let is_left_out = part.holds == Content::Score && columns.is_left_out("score");
             if !settled.contains(&(part.side, part.holds)) && !is_left_out && found.fits(columns) {
                 all.push(found);
             }
@@ -77,7 +77,7 @@ impl Parts {
         for Column { part, .. } in &mut self.0 {
             match part.side {
                 WINNER if lacks_first => part.side = Side(Family::Placed, 1),
-                Side(Family::Numbered, number) if has_opponent && part.holds == Holds::Name => {
+                Side(Family::Numbered, number) if has_opponent && part.holds == Content::Name => {
                     (part.side, part.seat) = (OWN, Some(number + part.seat.unwrap_or(0) * 1000));
                 }
                 _ => {}
@@ -86,7 +86,7 @@ impl Parts {
     }
 
     fn names(&self) -> impl Iterator<Item = &Column> + Clone {
-        self.0.iter().filter(|column| column.part.holds == Holds::Name)
+        self.0.iter().filter(|column| column.part.holds == Content::Name)
     }
 
     fn sides(&self, family: Family) -> BTreeSet<Side> {
@@ -115,7 +115,7 @@ impl Parts {
     pub(super) fn missing_side(&self) -> Option<&'static str> {
         self.names().filter(|column| !column.part.is_vague).find_map(|column| {
             Some(match column.part.side {
-                Side(Family::Ground, place) => ["away", "home"][usize::from(place > 1)],
+                Side(Family::HomeAway, place) => ["away", "home"][usize::from(place > 1)],
                 Side(Family::Numbered, place) => ["player_b", "player_a"][usize::from(place > 1)],
                 Side(Family::Outcome, place) => ["loser", "winner"][usize::from(place > 1)],
                 _ => return None,
@@ -148,8 +148,8 @@ impl Parts {
         let are_places = are_places(&found, columns);
         let all_score = found.iter().all(|side| side.score.is_some());
         let is_numbered_beyond = self.0.iter().any(|column| {
-            let Part { side: Side(own, number), holds, .. } = column.part;
-            holds == Holds::Score
+            let Heading { side: Side(own, number), holds, .. } = column.part;
+            holds == Content::Score
                 && own == family
                 && number as usize > sides.len()
                 && own == Family::Numbered
@@ -174,7 +174,8 @@ impl Parts {
     fn side(&self, side: Side, place: u32, columns: &Columns<'_>) -> SideColumns {
         let best = |holds, seat: Option<u32>| {
             let of = |side| {
-                let fits = |part: Part| (part.side, part.holds, part.seat) == (side, holds, seat);
+                let fits =
+                    |part: Heading| (part.side, part.holds, part.seat) == (side, holds, seat);
                 let fitting = self.0.iter().filter(|column| fits(column.part));
                 fitting.min_by_key(|column| (!column.is_chosen, column.part.preference))
             };
@@ -204,39 +205,39 @@ impl Parts {
         let team = if has_own_players && !is_lead_a_player { seats.remove(&None) } else { None };
         let team = team.or(names.iter().copied().find(|column| column.part.is_team));
         let players: Vec<_> =
-            seats.iter().map(|(seat, c)| (c.at, best(Holds::Character, *seat))).collect();
+            seats.iter().map(|(seat, c)| (c.at, best(Content::Character, *seat))).collect();
         let is_label = |at: &usize| players.iter().all(|(player, _)| player != at);
         SideColumns {
             side,
             labels: names.iter().map(|column| column.at).filter(is_label).collect(),
             team: team.map(|column| column.at).filter(is_label),
-            score: best(Holds::Score, None),
-            rank: best(Holds::Rank, None),
-            won: best(Holds::Won, None).filter(|_| side.0 != Family::Outcome),
+            score: best(Content::Score, None),
+            rank: best(Content::Rank, None),
+            won: best(Content::Won, None).filter(|_| side.0 != Family::Outcome),
             players,
         }
     }
 }
 
 impl Column {
-    /// Whether the cells bear the heading out.
+    /// Whether the cells agree with the heading.
     fn fits(&mut self, columns: &Columns<'_>) -> bool {
         let (sample, at) = (columns.sample, self.at);
         let is_result = |cell: &str| outcome::of_result(cell).is_some();
         match (self.part.holds, self.part.side) {
-            (Holds::Name, _) if self.part.is_vague => !self.holds_figures && !sample.is_empty(at),
-            (Holds::Name | Holds::Character, _) => true,
-            (Holds::Score, _) => !sample.mostly(at, |cell| score::pair(cell).is_some()),
-            (Holds::Won, side) => side != OWN && sample.mostly(at, is_result),
+            (Content::Name, _) if self.part.is_vague => !self.holds_figures && !sample.is_empty(at),
+            (Content::Name | Content::Character, _) => true,
+            (Content::Score, _) => !sample.mostly(at, |cell| score::pair(cell).is_some()),
+            (Content::Won, side) => side != OWN && sample.mostly(at, is_result),
             // Names under `place1` and `place2` are in the order of finishing.
-            (Holds::Rank, Side(Family::Numbered | Family::Placed, place))
+            (Content::Rank, Side(Family::Numbered | Family::Placed, place))
                 if self.part.is_vague
                     && !sample.mostly(at, |cell| cell.starts_with(char::is_numeric)) =>
             {
-                (self.part.side, self.part.holds) = (Side(Family::Placed, place), Holds::Name);
+                (self.part.side, self.part.holds) = (Side(Family::Placed, place), Content::Name);
                 !sample.is_empty(at)
             }
-            (Holds::Rank, _) => true,
+            (Content::Rank, _) => true,
         }
     }
 }

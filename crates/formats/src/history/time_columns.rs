@@ -13,7 +13,7 @@ const NEW_YEAR_GAP: Span = Span::from_days(90);
 
 /// The columns of a match's time, and the last time read, since the next row mostly repeats it.
 #[derive(Default)]
-pub(super) struct When {
+pub(super) struct TimeColumns {
     date: Option<usize>,
     time: Option<usize>,
     last_cells: [String; 2],
@@ -22,7 +22,7 @@ pub(super) struct When {
     has_years: Option<bool>,
 }
 
-impl When {
+impl TimeColumns {
     pub(super) fn new(columns: &mut Columns<'_>) -> Result<Self, ReadError> {
         let is_replaced = columns.is_mapped("time") && !columns.is_mapped("date");
         let date = if is_replaced { None } else { columns.take("date")? };

@@ -4,7 +4,7 @@ use evenmatch_matcher::{AttributeRule, AttributeTest, Limit, Limits, Scope, Valu
 use evenmatch_terms::{Name, Span};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Demand {
+pub(super) enum Constraint {
     /// A measure is at most this.
     Limit(Measure, f64),
     /// An attribute rule holds over these teams.
@@ -32,8 +32,8 @@ impl Measure {
     }
 }
 
-impl Demand {
-    /// Whether every match that meets this demand meets `other` too, because only bounds differ.
+impl Constraint {
+    /// Whether every match that meets this constraint meets `other` too, because only bounds differ.
     pub(super) fn implies(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Limit(a, tight), Self::Limit(b, loose)) => a == b && tight <= loose,
@@ -50,7 +50,7 @@ impl Demand {
         }
     }
 
-    /// The demand that is met exactly when this one is not, where we have one.
+    /// The constraint that is met exactly when this one is not, where we have one.
     pub(super) fn negated(self, team_count: usize) -> Option<Self> {
         let Self::Attribute(mut rule, teams) = self else { return None };
         let is_one_count = rule.rule == AttributeTest::Count

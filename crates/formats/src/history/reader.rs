@@ -1,29 +1,30 @@
-//! Rows into matches, whichever shape the table has.
+//! Rows into matches, whether the table has a row for each player or for each match.
 
 use evenmatch_terms::{MatchId, MatchResult};
 
 use super::columns::Columns;
-use super::draft::{Draft, Skip, optional, required};
 use super::heading::Family;
-use super::key::Key;
-use super::leftovers;
-use super::line_up::Parts;
+use super::match_key::MatchKey;
+use super::match_rows::MatchRows;
 use super::names::Names;
 use super::options::HistoryOptions;
 use super::outcome::{self, UNRANKED};
+use super::partial_match::{PartialMatch, Skip, optional, required};
+use super::player_rows::PlayerRows;
 use super::sample::Sample;
-use super::seats::Seats;
-use super::sides::Sides;
+use super::side_columns::SideHeadings;
 use super::tally::Tally;
-use super::when::When;
+use super::time_columns::TimeColumns;
+use super::unread_columns;
 use crate::error::{listed, quoted};
 use crate::table::flag;
 use crate::{ReadError, Row, Table};
 
-pub(super) struct Shape {
-    pub(super) key: Key,
-    pub(super) when: When,
-    body: Body,
+/// Makes matches of a table's rows, once it is known what each column holds.
+pub(super) struct MatchReader {
+    pub(super) key: MatchKey,
+    pub(super) when: TimeColumns,
+    rows: Rows,
     names: Names,
     status: Option<usize>,
     cancelled: Option<usize>,
@@ -32,12 +33,13 @@ pub(super) struct Shape {
     pub(super) reading: String,
 }
 
-enum Body {
-    Seats(Box<Seats>),
-    Sides(Box<Sides>),
+/// What each row of the table stands for.
+enum Rows {
+    OfPlayers(Box<PlayerRows>),
+    OfMatches(Box<MatchRows>),
 }
 
-impl Shape {
+impl MatchReader {
     pub(super) fn of(
         table: &Table,
         options: &HistoryOptions,
@@ -45,19 +47,19 @@ impl Shape {
     ) -> Result<Self, ReadError> {
         let sample = Sample::of(table);
         let mut columns = Columns::new(table, &sample, &options.columns)?;
-        let when = When::new(&mut columns)?;
+        let when = TimeColumns::new(&mut columns)?;
         let cancelled = columns.take_if("cancelled", |cell| flag(cell).is_some())?;
-        let parts = Parts::of(&columns);
-        let (key, body, mut names, mut reading);
+        let parts = SideHeadings::of(&columns);
+        let (key, rows, mut names, mut reading);
         if let Some(family) = parts.family().filter(|family| !lists_players(&columns, *family)) {
             let found = parts.take(family, &mut columns)?;
-            let mut sides = Sides::new(&mut columns, found, options.lower_wins)?;
-            key = Key::of_matches(&mut columns)?;
+            let mut sides = MatchRows::new(&mut columns, found, options.lower_wins)?;
+            key = MatchKey::of_matches(&mut columns)?;
             names = Names::new(&columns, &sides.player_columns(), options, notes);
-            leftovers::of_sides(&columns, &sides, &names)?;
+            unread_columns::check_match_rows(&columns, &sides, &names)?;
             sides.find_mirrored(&columns, &when.columns(), &mut names, notes);
-            reading = format!("each row is a match: {}", sides.told(&columns));
-            body = Body::Sides(Box::new(sides));
+            reading = format!("each row is a match: {}", sides.describe(&columns));
+            rows = Rows::OfMatches(Box::new(sides));
         } else {
             if let Some(field) =
                 parts.missing_side().filter(|_| !columns.has("player") && !columns.has("team"))
@@ -65,19 +67,19 @@ impl Shape {
                 return Err(columns.missing(field));
             }
             let player = columns.require("player")?;
-            key = Key::of_players(&mut columns, &when.columns())?;
-            let seats = Seats::new(&mut columns, player, key.columns(), notes)?;
+            key = MatchKey::of_players(&mut columns, &when.columns())?;
+            let seats = PlayerRows::new(&mut columns, player, key.columns(), notes)?;
             names = Names::new(&columns, &[player], options, notes);
-            leftovers::of_seats(&columns, &seats, key.columns())?;
+            unread_columns::check_player_rows(&columns, &seats, key.columns())?;
             reading = "each row is a player".to_owned();
-            if let Key::Cells(cells) = &key {
+            if let MatchKey::Cells(cells) = &key {
                 let cells = listed(cells.iter().map(|at| columns.heading(*at)));
                 reading += &format!(", and rows with the same {cells} are a match");
             }
-            body = Body::Seats(Box::new(seats));
+            rows = Rows::OfPlayers(Box::new(seats));
         }
         // In a player's row, a status is their own, such as that they abandoned the race.
-        let is_of_match = matches!(body, Body::Sides(_)) || columns.is_mapped("status");
+        let is_of_match = matches!(rows, Rows::OfMatches(_)) || columns.is_mapped("status");
         let status = if is_of_match { columns.take("status")? } else { None };
         columns.check_choices()?;
         notes.extend(columns.unread());
@@ -89,78 +91,81 @@ impl Shape {
             reading = format!("there is no header, so the columns are numbered, and {reading}");
         }
         let lower_wins = options.lower_wins;
-        Ok(Self { key, when, body, names, status, cancelled, lower_wins, reading })
+        Ok(Self { key, when, rows, names, status, cancelled, lower_wins, reading })
     }
 
     /// Whether `row` has the id of the match that is being gathered.
-    pub(super) fn continues(&self, row: Row<'_>, draft: &Draft) -> bool {
-        matches!(self.key, Key::Id(column) if row.text(column) == draft.played.id.as_str())
+    pub(super) fn continues(&self, row: Row<'_>, partial: &PartialMatch) -> bool {
+        matches!(self.key, MatchKey::Id(column) if row.text(column) == partial.played.id.as_str())
     }
 
     /// The id of the row's match. Without ids, the matches are counted.
     pub(super) fn id(&self, row: Row<'_>, matches_before: u64) -> Result<MatchId, ReadError> {
         match self.key {
-            Key::Id(column) => required(row, column, Row::parse),
+            MatchKey::Id(column) => required(row, column, Row::parse),
             _ => Ok(MatchId::numbered("", matches_before + 1)),
         }
     }
 
     /// Makes `draft` ready for the first row of another match.
     #[inline]
-    pub(super) fn restart(&self, draft: &mut Draft, id: MatchId, line: u64) {
-        draft.restart(id, line);
-        if matches!(self.body, Body::Seats(_)) {
-            draft.clear_teams();
+    pub(super) fn restart(&self, partial: &mut PartialMatch, id: MatchId, line: u64) {
+        partial.restart(id, line);
+        if matches!(self.rows, Rows::OfPlayers(_)) {
+            partial.clear_teams();
         }
     }
 
     /// Whether the row's player is in the match already.
-    pub(super) fn is_seated(&mut self, row: Row<'_>, draft: &Draft) -> bool {
-        let (Body::Seats(seats), mut is_seated) = (&self.body, false) else { return false };
+    pub(super) fn is_seated(&mut self, row: Row<'_>, partial: &PartialMatch) -> bool {
+        let (Rows::OfPlayers(seats), mut is_seated) = (&self.rows, false) else { return false };
         let read = self.names.each(row, seats.player, |id| {
-            is_seated |= draft.played.result.players().any(|player| player.id == id);
+            is_seated |= partial.played.result.players().any(|player| player.id == id);
             Ok(())
         });
         read.is_ok() && is_seated
     }
 
-    pub(super) fn add(&mut self, row: Row<'_>, draft: &mut Draft) -> Result<(), ReadError> {
-        let again = |draft: &Draft, what: &str| {
-            let (id, line) = (quoted(&draft.played.id), draft.line);
+    pub(super) fn add(
+        &mut self,
+        row: Row<'_>,
+        partial: &mut PartialMatch,
+    ) -> Result<(), ReadError> {
+        let again = |partial: &PartialMatch, what: &str| {
+            let (id, line) = (quoted(&partial.played.id), partial.line);
             let column = self.key.columns().first().copied().unwrap_or_default();
             row.error(column, format!("match {id} is also on line {line}{what}"))
         };
-        if matches!(self.body, Body::Sides(_)) && draft.line != row.line() {
-            if draft.skip.is_none() && draft.is_decided() {
-                return Err(
-                    again(draft, "").help("remove one, or pass --column match= to number the rows")
-                );
+        if matches!(self.rows, Rows::OfMatches(_)) && partial.line != row.line() {
+            if partial.skip.is_none() && partial.is_decided() {
+                return Err(again(partial, "")
+                    .help("remove one, or pass --column match= to number the rows"));
             }
             // A fixture that was put off may be listed again.
-            draft.restart(draft.played.id.clone(), row.line());
+            partial.restart(partial.played.id.clone(), row.line());
         }
         if self
             .status
             .is_some_and(|at| row.text(at).len() > 1 && outcome::is_unplayed(row.text(at)))
             || optional(row, self.cancelled, Row::flag)? == Some(true)
         {
-            draft.skip = Some(Skip::Unplayed);
+            partial.skip = Some(Skip::Unplayed);
             return Ok(());
         }
-        match (draft.played.time, self.when.read(row)) {
+        match (partial.played.time, self.when.read(row)) {
             (Some(known), Ok(Some(said))) if known != said => {
                 let help = "give each match one time and an id of its own, or repeat --column match=HEADING for each column that tells matches apart";
-                return Err(again(draft, ", at another time").help(help));
+                return Err(again(partial, ", at another time").help(help));
             }
-            (known, Ok(said)) => draft.played.time = known.or(said),
+            (known, Ok(said)) => partial.played.time = known.or(said),
             // A fixture may have no date yet.
             (_, Err(_))
                 if self.when.columns().iter().any(|at| outcome::is_unplayed(row.text(*at))) => {}
             (_, Err(error)) => return Err(error),
         }
-        match &mut self.body {
-            Body::Seats(seats) => seats.add(row, &mut self.names, draft),
-            Body::Sides(sides) => sides.read(row, &mut self.names, draft),
+        match &mut self.rows {
+            Rows::OfPlayers(seats) => seats.add(row, &mut self.names, partial),
+            Rows::OfMatches(sides) => sides.read(row, &mut self.names, partial),
         }
     }
 
@@ -169,15 +174,15 @@ impl Shape {
     #[inline]
     pub(super) fn finish(
         &self,
-        draft: &mut Draft,
+        partial: &mut PartialMatch,
         table: &Table,
         tally: &mut Tally,
     ) -> Result<bool, ReadError> {
-        if let Some(why) = draft.skip.or((!draft.is_decided()).then_some(Skip::Unplayed)) {
-            tally.skip(why, draft.line);
+        if let Some(why) = partial.skip.or((!partial.is_decided()).then_some(Skip::Unplayed)) {
+            tally.skip(why, partial.line);
             return Ok(false);
         }
-        let Draft { played, line, lack, .. } = draft;
+        let PartialMatch { played, line, missing_result, .. } = partial;
         let id = &played.id;
         let fault =
             |cause: &str| table.error(format!("match {} {cause}", quoted(id))).at_line(*line);
@@ -188,20 +193,20 @@ impl Shape {
         if self.when.is_given() {
             // A sheet may give each day's date only once. But where the date tells the matches
             // apart, rows that lack it have been taken for one match.
-            if played.time.is_none() && !matches!(self.key, Key::Cells(_)) {
+            if played.time.is_none() && !matches!(self.key, MatchKey::Cells(_)) {
                 played.time = tally.repeat_time(*line);
             }
             tally.last_time = Some(played.time.ok_or_else(|| fault("has no time"))?);
         }
-        if let Body::Seats(seats) = &self.body {
+        if let Rows::OfPlayers(seats) = &self.rows {
             seats.rank_losers(result);
             // A row that holds a whole match is checked as it is read.
             result.check().map_err(|wrong| fault(&format!("is not valid: {}", wrong.message)))?;
         }
         let unranked = result.teams.iter().filter(|team| team.rank == UNRANKED).count();
-        let goes_by_score = unranked == result.teams.len() && !draft.names_winner;
+        let goes_by_score = unranked == result.teams.len() && !partial.names_winner;
         if unranked > 0 && !(goes_by_score && rank_by_score(result, self.lower_wins)) {
-            return Err(lack
+            return Err(missing_result
                 .take()
                 .unwrap_or_else(|| fault("has a team with neither a rank nor a score")));
         }
@@ -216,8 +221,8 @@ impl Shape {
 
 /// Whether each row is a player, though it also names the sides of their match.
 fn lists_players(columns: &Columns<'_>, family: Family) -> bool {
-    let is_repeated = matches!(columns.find("match"), Ok(Some(at)) if columns.sample.repeats(at) && !Key::is_vague(columns, at));
-    let is_chosen = columns.is_mapped("player") && family != Family::Opposed;
+    let is_repeated = matches!(columns.find("match"), Ok(Some(at)) if columns.sample.repeats(at) && !MatchKey::is_vague(columns, at));
+    let is_chosen = columns.is_mapped("player") && family != Family::OwnAndOpponent;
     is_chosen || (columns.has("player") && is_repeated)
 }
 

@@ -1,4 +1,4 @@
-//! A match whose rows are being gathered, and the reading of its cells.
+//! A match whose rows are being gathered, and the errors of its cells.
 
 use evenmatch_terms::{MAX_PLAYERS, MatchId, MatchResult, PlayedMatch, PlayerResult};
 
@@ -8,19 +8,19 @@ use crate::{ReadError, Row};
 
 const NO_VALUE: &str = "the cell has no value";
 
-pub(super) struct Draft {
+pub(super) struct PartialMatch {
     pub(super) played: PlayedMatch,
     pub(super) line: u64,
     pub(super) skip: Option<Skip>,
     /// The first cell that gave a team no result. That is a fault only if another team has one.
-    pub(super) lack: Option<ReadError>,
+    pub(super) missing_result: Option<ReadError>,
     /// Whether a cell names a winner, so that the match was played even if nobody has that name.
     pub(super) names_winner: bool,
     /// Emptied lists of players, kept for their memory.
     spare: Vec<Vec<PlayerResult>>,
 }
 
-/// Why sound rows are no match to rate.
+/// Why valid rows are no match to rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Skip {
     Bye,
@@ -29,17 +29,24 @@ pub(super) enum Skip {
     Mirrored,
 }
 
-impl Draft {
+impl PartialMatch {
     pub(super) fn new(id: MatchId, line: u64) -> Self {
         let played = PlayedMatch::new(id, None, MatchResult::default());
-        Self { played, line, skip: None, lack: None, names_winner: false, spare: Vec::new() }
+        Self {
+            played,
+            line,
+            skip: None,
+            missing_result: None,
+            names_winner: false,
+            spare: Vec::new(),
+        }
     }
 
     /// Begins another match. The last one's teams stay, to be overwritten or cleared.
     #[inline]
     pub(super) fn restart(&mut self, id: MatchId, line: u64) {
         (self.played.id, self.played.time, self.line) = (id, None, line);
-        (self.skip, self.lack, self.names_winner) = (None, None, false);
+        (self.skip, self.missing_result, self.names_winner) = (None, None, false);
     }
 
     /// Removes the teams, and keeps their memory.
@@ -52,19 +59,19 @@ impl Draft {
 
     /// An empty list for a team's players.
     #[inline]
-    pub(super) fn no_players(&mut self) -> Vec<PlayerResult> {
+    pub(super) fn empty_player_list(&mut self) -> Vec<PlayerResult> {
         self.spare.pop().unwrap_or_default()
     }
 
-    /// Whether anything speaks of a result.
+    /// Whether any cell gave a result.
     #[inline]
     pub(super) fn is_decided(&self) -> bool {
         let mut teams = self.played.result.teams.iter();
         teams.any(|team| team.rank != UNRANKED || team.score.is_some()) || self.names_winner
     }
 
-    pub(super) fn lacks_value(&mut self, row: Row<'_>, column: usize) {
-        self.lack.get_or_insert_with(|| no_value(row, column));
+    pub(super) fn note_missing_result(&mut self, row: Row<'_>, column: usize) {
+        self.missing_result.get_or_insert_with(|| no_value(row, column));
     }
 }
 

@@ -3,14 +3,14 @@
 use foldhash::{HashMap, HashSet};
 
 use super::columns::{Columns, is_name_of};
-use super::heading::{Family, Holds, OWN, Part};
+use super::heading::{Content, Family, Heading, OWN};
+use super::match_rows::MatchRows;
 use super::names::Names;
 use super::outcome::{self, LOST, WON};
-use super::sample::is_figure;
-use super::seats::{RankForm, Seats};
-use super::sides::Sides;
+use super::player_rows::{PlayerRows, RankForm};
+use super::sample::is_numeric;
 use crate::error::quoted;
-use crate::table::{Record, flag, says_nothing};
+use crate::table::{Record, flag, is_missing};
 use crate::{ReadError, heading_key};
 
 /// A heading with one of these may name a player who was not in the match, or a country.
@@ -19,9 +19,9 @@ const ONLOOKERS: &str = "referee umpire judge arbiter report record submit creat
 const PARTNERS: &str = "partner teammate 파트너";
 
 /// Checks a table with one row for each match.
-pub(super) fn of_sides(
+pub(super) fn check_match_rows(
     columns: &Columns<'_>,
-    sides: &Sides,
+    sides: &MatchRows,
     names: &Names,
 ) -> Result<(), ReadError> {
     let (sample, players) = (columns.sample, sides.player_columns());
@@ -39,11 +39,11 @@ pub(super) fn of_sides(
             let mut own = players.iter().chain(&labels).map(|player| row.get(*player));
             own.any(|cell| cell == row.get(at) || names.split(cell).any(|name| name == row.get(at)))
         };
-        let filled = || sample.rows().iter().filter(|row| !says_nothing(row.get(at)));
-        let is_word = |cell: &str| !is_figure(cell) && flag(cell).is_none();
-        let is_named_so = Part::of(&key).is_some_and(|part| {
+        let filled = || sample.rows().iter().filter(|row| !is_missing(row.get(at)));
+        let is_word = |cell: &str| !is_numeric(cell) && flag(cell).is_none();
+        let is_named_so = Heading::of(&key).is_some_and(|part| {
             let is_of_a_side = part.side != OWN && part.side.0 != Family::Outcome;
-            part.holds == Holds::Name && !part.is_vague && !part.is_team && is_of_a_side
+            part.holds == Content::Name && !part.is_vague && !part.is_team && is_of_a_side
         });
         let holds_players = sample.mostly(at, is_word)
             && !has_any(ONLOOKERS, &key)
@@ -60,9 +60,9 @@ pub(super) fn of_sides(
 }
 
 /// Checks a table with one row for each player. `key` tells its matches apart.
-pub(super) fn of_seats(
+pub(super) fn check_player_rows(
     columns: &Columns<'_>,
-    seats: &Seats,
+    seats: &PlayerRows,
     key: &[usize],
 ) -> Result<(), ReadError> {
     let sample = columns.sample;
@@ -71,10 +71,10 @@ pub(super) fn of_seats(
         let is_listed =
             |rows: &[Record], name: &str| rows.iter().any(|row| row.get(seats.player) == name);
         if is_partners(&heading_key(heading))
-            && sample.mostly(at, |cell| !is_figure(cell) && flag(cell).is_none())
+            && sample.mostly(at, |cell| !is_numeric(cell) && flag(cell).is_none())
         {
             let is_seated = |rows: &[Record]| {
-                rows.iter().all(|row| says_nothing(row.get(at)) || is_listed(rows, row.get(at)))
+                rows.iter().all(|row| is_missing(row.get(at)) || is_listed(rows, row.get(at)))
             };
             if seats.team.is_none() || !sample.runs(key).all(is_seated) {
                 let fix = "give each player a row, and partners the same `team`";
@@ -130,7 +130,7 @@ fn marks_teams<'a>(
 }
 
 fn is_partners(key: &str) -> bool {
-    has_any(PARTNERS, key) && Part::of(key).is_some_and(|part| part.holds == Holds::Name)
+    has_any(PARTNERS, key) && Heading::of(key).is_some_and(|part| part.holds == Content::Name)
 }
 
 fn has_any(words: &str, key: &str) -> bool {

@@ -12,27 +12,27 @@ const BATCHES_AHEAD: usize = 2;
 type Batch = Vec<PlayedMatch>;
 
 /// The reader's end.
-pub(super) struct Relay {
+pub(super) struct Pipeline {
     batch: Batch,
     seats: usize,
     full: SyncSender<Batch>,
     /// Matches that have been learned from come back, so that their memory is used again.
-    spent: Receiver<Batch>,
+    recycled: Receiver<Batch>,
     spare: Batch,
 }
 
 /// Gives `step` each match that `read` passes on, in order, and then gives what `read` returned.
 pub(super) fn run<T: Send, E>(
-    read: impl FnOnce(&mut Relay) -> T + Send,
+    read: impl FnOnce(&mut Pipeline) -> T + Send,
     mut step: impl FnMut(&PlayedMatch) -> Result<(), E>,
 ) -> Result<T, E> {
     thread::scope(|threads| {
-        let ((full, batches), (give_back, spent)) = (sync_channel(BATCHES_AHEAD), channel());
+        let ((full, batches), (give_back, recycled)) = (sync_channel(BATCHES_AHEAD), channel());
         let reader = threads.spawn(move || {
-            let mut relay =
-                Relay { batch: Batch::new(), seats: 0, full, spent, spare: Batch::new() };
-            let outcome = read(&mut relay);
-            relay.flush();
+            let mut pipeline =
+                Pipeline { batch: Batch::new(), seats: 0, full, recycled, spare: Batch::new() };
+            let outcome = read(&mut pipeline);
+            pipeline.flush();
             outcome
         });
         for batch in batches {
@@ -43,11 +43,11 @@ pub(super) fn run<T: Send, E>(
     })
 }
 
-impl Relay {
-    /// Takes a match, and leaves a spent one in its place. False once no more are wanted.
+impl Pipeline {
+    /// Takes a match, and leaves a recycled one in its place. False once no more are wanted.
     pub(super) fn pass(&mut self, played: &mut PlayedMatch) -> bool {
         if self.spare.is_empty() {
-            self.spare = self.spent.try_recv().unwrap_or_default();
+            self.spare = self.recycled.try_recv().unwrap_or_default();
         }
         let blank = || PlayedMatch::new(MatchId::literal("none yet"), None, MatchResult::default());
         self.seats += played.result.teams.iter().map(|team| team.players.len()).sum::<usize>();

@@ -1,16 +1,18 @@
-//! The usual shape: one row for each player of each match.
+//! A table with one row for each player of each match.
 
 use evenmatch_terms::{MAX_PLAYERS, MatchResult, Name, PlayerId, PlayerResult, TeamResult};
 use unicode_normalization::UnicodeNormalization;
 
 use super::columns::{Columns, is_name_of};
-use super::draft::{Draft, Skip, listed_twice, optional, required, too_many_players};
 use super::look_alikes::look_alike;
 use super::names::Names;
 use super::outcome::{self, LOST, UNRANKED, WON};
+use super::partial_match::{
+    PartialMatch, Skip, listed_twice, optional, required, too_many_players,
+};
 use super::sample::Sample;
 use crate::error::quoted;
-use crate::table::{flag, says_nothing};
+use crate::table::{flag, is_missing};
 use crate::{ReadError, Row, heading_key};
 
 /// Spellings of roles beyond this many are taken as they are.
@@ -18,7 +20,7 @@ const MOST_ROLES_FOLDED: usize = 64;
 /// The rank of a team that did not finish, until the others' places are known.
 const UNFINISHED: u32 = UNRANKED - 1;
 
-pub(super) struct Seats {
+pub(super) struct PlayerRows {
     pub(super) player: usize,
     pub(super) team: Option<usize>,
     pub(super) rank: Option<(usize, RankForm)>,
@@ -48,7 +50,7 @@ pub(super) enum RankForm {
     Winner,
 }
 
-impl Seats {
+impl PlayerRows {
     /// `key` holds the columns that tell one match from another.
     pub(super) fn new(
         columns: &mut Columns<'_>,
@@ -107,7 +109,7 @@ impl Seats {
             let mut runs = sample.runs(key);
             runs.all(|rows| rows.iter().all(|row| row.get(column) == rows[0].get(column)))
         };
-        let has_blanks = sample.rows().iter().any(|row| says_nothing(row.get(column)));
+        let has_blanks = sample.rows().iter().any(|row| is_missing(row.get(column)));
         let form = match field {
             "rank" if !(says_who_won && all(|cell| flag(cell).is_some())) => RankForm::Place,
             "winner" if is_shared() => RankForm::Winner,
@@ -125,14 +127,14 @@ impl Seats {
         &mut self,
         row: Row<'_>,
         names: &mut Names,
-        draft: &mut Draft,
+        partial: &mut PartialMatch,
     ) -> Result<(), ReadError> {
         if outcome::is_bye(row.text(self.player)) {
-            draft.skip = Some(Skip::Bye);
+            partial.skip = Some(Skip::Bye);
             return Ok(());
         }
-        let mut said = self.team(row, draft)?;
-        let (result, mut own) = (&mut draft.played.result, None);
+        let mut said = self.team(row, partial)?;
+        let (result, mut own) = (&mut partial.played.result, None);
         if let Some(name) = &said.name {
             let is_same = |other: &Name| other.eq_ignore_ascii_case(name);
             own = result.teams.iter().rposition(|team| team.name.as_ref().is_some_and(is_same));
@@ -141,12 +143,12 @@ impl Seats {
             Some(own) => self.merge(row, &mut result.teams[own], &said).map(|()| own)?,
             None => {
                 said.name = said.name.or_else(|| Name::new(row.text(self.player)).ok());
-                said.players = draft.no_players();
-                draft.played.result.teams.push(said);
-                draft.played.result.teams.len() - 1
+                said.players = partial.empty_player_list();
+                partial.played.result.teams.push(said);
+                partial.played.result.teams.len() - 1
             }
         };
-        let result = &mut draft.played.result;
+        let result = &mut partial.played.result;
         names.each(row, self.player, |id| {
             if result.players().any(|other| other.id == id) {
                 return Err(listed_twice(row, self.player, &id));
@@ -183,7 +185,7 @@ impl Seats {
     }
 
     /// What this row says of its team.
-    fn team(&self, row: Row<'_>, draft: &mut Draft) -> Result<TeamResult, ReadError> {
+    fn team(&self, row: Row<'_>, partial: &mut PartialMatch) -> Result<TeamResult, ReadError> {
         let mut team = TeamResult::new(UNRANKED, Vec::new());
         if let Some(column) = self.team {
             team.name = Some(tidy(required(row, column, Row::parse)?));
@@ -196,7 +198,7 @@ impl Seats {
             RankForm::Place => outcome::rank(row, column),
             RankForm::Mark if text.eq_ignore_ascii_case("x") => Ok(Some(WON)),
             RankForm::Result | RankForm::Mark => outcome::won(row, column),
-            RankForm::Winner if says_nothing(text) => Ok(None),
+            RankForm::Winner if is_missing(text) => Ok(None),
             RankForm::Winner => {
                 let mut own = [Some(self.player), self.team].into_iter().flatten();
                 let is_named = own.any(|at| look_alike(row.text(at), text));
@@ -205,17 +207,17 @@ impl Seats {
         };
         match rank {
             Ok(Some(rank)) => team.rank = rank,
-            Ok(None) if form == RankForm::Winner && !says_nothing(text) => {
+            Ok(None) if form == RankForm::Winner && !is_missing(text) => {
                 let cause = || format!("{} is nobody in this match", quoted(text));
-                draft.lack.get_or_insert_with(|| row.error(column, cause()));
+                partial.missing_result.get_or_insert_with(|| row.error(column, cause()));
             }
-            Ok(None) => draft.lacks_value(row, column),
+            Ok(None) => partial.note_missing_result(row, column),
             Err(_) if outcome::is_unfinished(text) => team.rank = UNFINISHED,
-            Err(_) if outcome::is_bye(text) => draft.skip = Some(Skip::Bye),
-            Err(_) if outcome::is_unplayed(text) => draft.lacks_value(row, column),
+            Err(_) if outcome::is_bye(text) => partial.skip = Some(Skip::Bye),
+            Err(_) if outcome::is_unplayed(text) => partial.note_missing_result(row, column),
             Err(error) => return Err(error),
         }
-        draft.names_winner |= form == RankForm::Winner && !says_nothing(text);
+        partial.names_winner |= form == RankForm::Winner && !is_missing(text);
         Ok(team)
     }
 
@@ -286,7 +288,7 @@ impl Seats {
 /// Whether the scores differ in most groups of several rows that agree in the columns `team`.
 fn scores_differ(sample: &Sample, team: &[usize], score: usize) -> bool {
     let votes = sample.runs(team).filter(|rows| rows.len() > 1).map(|rows| {
-        let mut scores = rows.iter().map(|row| row.get(score)).filter(|cell| !says_nothing(cell));
+        let mut scores = rows.iter().map(|row| row.get(score)).filter(|cell| !is_missing(cell));
         let first = scores.next();
         if scores.any(|other| Some(other) != first) { 1 } else { -1 }
     });

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::columns::Columns;
 use super::look_alikes::plain;
-use super::sample::is_figure;
+use super::sample::is_numeric;
 use crate::{ReadError, Row, heading_key};
 
 /// Headings that may stand over a game's title, or over a number that starts again each day.
@@ -14,7 +14,7 @@ const VAGUE: &str =
 const OF_A_DAY: &str =
     "event tournament session round table court board heat title gamename 대회 회차 라운드";
 
-pub(super) enum Key {
+pub(super) enum MatchKey {
     /// The file's own ids.
     Id(usize),
     /// Each row is a match.
@@ -23,7 +23,7 @@ pub(super) enum Key {
     Cells(Vec<usize>),
 }
 
-impl Key {
+impl MatchKey {
     /// For a table with one row for each match.
     pub(super) fn of_matches(columns: &mut Columns<'_>) -> Result<Self, ReadError> {
         if let Some(key) = Self::chosen(columns) {
@@ -91,7 +91,7 @@ impl Key {
         key.clear();
         for cell in self.columns().iter().map(|at| row.text(*at)) {
             match self {
-                Self::Cells(_) if !is_figure(cell) => key.push_str(&plain(cell)),
+                Self::Cells(_) if !is_numeric(cell) => key.push_str(&plain(cell)),
                 _ => key.push_str(cell),
             }
             key.push('\0');

@@ -1,22 +1,24 @@
-//! The shapes with one row for each match.
+//! A table with one row for each match.
 
 use evenmatch_terms::{MAX_PLAYERS, Name, PlayerResult, TeamResult};
 use foldhash::HashSet;
 
 use super::columns::Columns;
-use super::draft::{Draft, Skip, listed_twice, no_value, optional, too_many_players};
 use super::heading::Family;
-use super::line_up::{SideColumns, unknown_teams};
 use super::mirror::Mirror;
 use super::names::Names;
 use super::outcome::{self, LOST, UNRANKED, WON};
+use super::partial_match::{
+    PartialMatch, Skip, listed_twice, no_value, optional, too_many_players,
+};
 use super::score;
+use super::side_columns::{SideColumns, unknown_teams};
 use super::verdict::{Numbers, Verdict, VerdictColumn};
 use crate::error::quoted;
-use crate::table::{flag, says_nothing};
+use crate::table::{flag, is_missing};
 use crate::{ReadError, Row, heading_key};
 
-pub(super) struct Sides {
+pub(super) struct MatchRows {
     pub(super) sides: Vec<SideColumns>,
     /// The `winner` and `result` columns. The first that speaks decides, and none may oppose it.
     verdicts: Vec<VerdictColumn>,
@@ -45,7 +47,7 @@ struct ScoreCell {
     is_by_side: bool,
 }
 
-impl Sides {
+impl MatchRows {
     pub(super) fn new(
         columns: &mut Columns<'_>,
         sides: Vec<SideColumns>,
@@ -110,7 +112,7 @@ impl Sides {
             score_cell: score_cell.map(|at| ScoreCell { at, is_by_side: is_by_side(at) }),
             later_sets,
             draw,
-            neutral: if family == Family::Ground { columns.take("neutral")? } else { None },
+            neutral: if family == Family::HomeAway { columns.take("neutral")? } else { None },
             role,
             has_details: role.is_some() || players.any(|(_, character)| character.is_some()),
             has_result_cells: !verdicts.is_empty()
@@ -129,7 +131,7 @@ impl Sides {
     }
 
     /// The sides, as in: `Winner 1` + `Winner 2` beat `Loser 1` + `Loser 2`.
-    pub(super) fn told(&self, columns: &Columns<'_>) -> String {
+    pub(super) fn describe(&self, columns: &Columns<'_>) -> String {
         let heading = |at| quoted(columns.heading(at));
         let side = |side: &SideColumns| {
             let players = side.players.iter().map(|(at, character)| match character {
@@ -154,7 +156,7 @@ impl Sides {
         names: &mut Names,
         notes: &mut Vec<String>,
     ) {
-        if self.sides[0].side.0 != Family::Opposed || when.is_empty() {
+        if self.sides[0].side.0 != Family::OwnAndOpponent || when.is_empty() {
             return;
         }
         let players = [0, 1].map(|side| self.sides[side].players[0].0);
@@ -171,27 +173,27 @@ impl Sides {
         &self,
         row: Row<'_>,
         names: &mut Names,
-        draft: &mut Draft,
+        partial: &mut PartialMatch,
     ) -> Result<(), ReadError> {
         let is_name = |&(at, _): &(usize, _)| !is_placeholder(row.text(at));
         let is_full = self.sides.iter().all(|side| side.players.iter().all(is_name));
         if !is_full || !self.mirrored.is_empty() {
-            draft.skip = self.skip(row)?;
-            if draft.skip.is_some() {
+            partial.skip = self.skip(row)?;
+            if partial.skip.is_some() {
                 return Ok(());
             }
         }
-        let repeated = self.fill_teams(row, is_full, names, &mut draft.played.result.teams)?;
-        self.rank(row, names, draft)?;
+        let repeated = self.fill_teams(row, is_full, names, &mut partial.played.result.teams)?;
+        self.rank(row, names, partial)?;
         // A fixture that is not yet played may have one stand-in on both sides.
-        if let Some(error) = repeated.filter(|_| draft.skip.is_none() && draft.is_decided()) {
+        if let Some(error) = repeated.filter(|_| partial.skip.is_none() && partial.is_decided()) {
             return Err(error);
         }
         if self.sides.len() > 2 {
             self.check_teams(row)?;
         }
         if !is_full {
-            draft.played.result.teams.retain(|team| !team.players.is_empty());
+            partial.played.result.teams.retain(|team| !team.players.is_empty());
         }
         Ok(())
     }
@@ -252,7 +254,7 @@ impl Sides {
             }
         }
         let is_neutral = optional(row, self.neutral, Row::flag)?.unwrap_or(false);
-        teams[0].home = self.sides[0].side.0 == Family::Ground && !is_neutral;
+        teams[0].home = self.sides[0].side.0 == Family::HomeAway && !is_neutral;
         Ok(repeated)
     }
 
@@ -293,12 +295,17 @@ impl Sides {
 
     /// Gives the teams their ranks, or leaves them all without, for the scores to decide.
     #[inline]
-    fn rank(&self, row: Row<'_>, names: &Names, draft: &mut Draft) -> Result<(), ReadError> {
-        let teams = &mut draft.played.result.teams;
+    fn rank(
+        &self,
+        row: Row<'_>,
+        names: &Names,
+        partial: &mut PartialMatch,
+    ) -> Result<(), ReadError> {
+        let teams = &mut partial.played.result.teams;
         if !self.has_result_cells && self.is_in_order {
             teams.iter_mut().zip(1..).for_each(|(team, place)| team.rank = place);
         } else if self.has_result_cells || teams.iter().any(|team| team.score.is_none()) {
-            self.rank_by_cells(row, names, draft)?;
+            self.rank_by_cells(row, names, partial)?;
         }
         Ok(())
     }
@@ -307,7 +314,7 @@ impl Sides {
         &self,
         row: Row<'_>,
         names: &Names,
-        draft: &mut Draft,
+        partial: &mut PartialMatch,
     ) -> Result<(), ReadError> {
         let mut verdict = self.verdict(row, names)?;
         let mut pair = self.score_cell.and_then(|cell| self.scores_in(row, cell.at));
@@ -316,7 +323,7 @@ impl Sides {
             verdict = self.by_scores(scores);
         }
         if verdict == Verdict::Unplayed {
-            draft.skip = Some(Skip::Unplayed);
+            partial.skip = Some(Skip::Unplayed);
             return Ok(());
         }
         if self.is_in_order && verdict == Verdict::Winner(1) {
@@ -332,14 +339,14 @@ impl Sides {
                 _ if self.is_in_order => Some(place as u32 + 1),
                 _ => self.flagged_rank(row, place)?,
             };
-            let team = &mut draft.played.result.teams[place];
+            let team = &mut partial.played.result.teams[place];
             team.rank = rank.unwrap_or(UNRANKED);
             let is_lacking = rank.is_none() && team.score.is_none() && !team.players.is_empty();
             if let Some(at) = side.rank.or(side.won).or(side.score).filter(|_| is_lacking) {
-                draft.lacks_value(row, at);
+                partial.note_missing_result(row, at);
             }
         }
-        let teams = &mut draft.played.result.teams;
+        let teams = &mut partial.played.result.teams;
         if let Verdict::Winner(winner) = verdict {
             let best = teams.iter().map(|team| team.rank).min();
             if teams[winner].players.is_empty() || Some(teams[winner].rank) != best {
@@ -364,7 +371,7 @@ impl Sides {
             }
             (None, Some(ScoreCell { at, .. })) if teams[0].rank == UNRANKED => {
                 let text = row.text(at);
-                if !says_nothing(text) && !outcome::is_unplayed(text) {
+                if !is_missing(text) && !outcome::is_unplayed(text) {
                     return Err(row
                         .error(at, format!("{} is not a score", quoted(text)))
                         .help("write it as 3-1"));
@@ -380,7 +387,7 @@ impl Sides {
             return score::pair(row.text(column));
         }
         let cells = [&column].into_iter().chain(&self.later_sets).map(|at| row.text(*at));
-        score::pair(&cells.filter(|cell| !says_nothing(cell)).collect::<Vec<_>>().join(" "))
+        score::pair(&cells.filter(|cell| !is_missing(cell)).collect::<Vec<_>>().join(" "))
     }
 
     /// What the `draw`, `winner` and `result` cells say together.
@@ -430,7 +437,7 @@ impl Sides {
         let other = (self.sides.len() == 2).then(|| self.sides[1 - place].won).flatten();
         let Some(at) = other.filter(|_| own.is_none()) else { return Ok(own) };
         let opposite =
-            |rank| if rank == WON && !outcome::is_level(row.text(at)) { LOST } else { WON };
+            |rank| if rank == WON && !outcome::is_tie(row.text(at)) { LOST } else { WON };
         Ok(outcome::won(row, at)?.map(opposite))
     }
 
