@@ -3,7 +3,8 @@
 use evenmatch_terms::{Fault, Name, PlayerId, TicketId};
 
 use crate::{
-    Context, Edit, Group, GroupEvent, GroupNews, GroupStatus, Member, Profile, Tie, limits,
+    Context, Edit, Group, GroupEvent, GroupEventKind, GroupStatus, Member, Profile, Relation,
+    limits,
 };
 
 /// Who acts.
@@ -69,11 +70,11 @@ impl Group {
     /// then cancel that ticket.
     pub fn act(&mut self, actor: &Actor, action: Action, context: &Context) -> Outcome {
         self.authorise(actor, &action)?;
-        if self.has_done(&action) {
+        if self.is_already_done(&action) {
             return Ok(Vec::new());
         }
         let mut changed = self.clone();
-        let mut events = changed.make_way_for(&action, context)?;
+        let mut events = changed.check_status_for(&action, context)?;
         events.extend(changed.carry_out(action, context)?);
         *self = changed;
         Ok(events)
@@ -81,17 +82,19 @@ impl Group {
 
     fn authorise(&self, actor: &Actor, action: &Action) -> Result<(), Refusal> {
         let Actor::Player(actor) = actor else { return Ok(()) };
-        let only_they = match action {
+        let required_actor = match action {
             Action::Apply(Profile { id: player, .. }) | Action::Leave(player) => Some(player),
             Action::Accept { player, .. } if self.invited.contains(player) => Some(player),
             // A request that is sent again finds that its sender has since joined, or stepped down.
-            Action::Accept { player, .. } if player == actor && self.has_done(action) => {
+            Action::Accept { player, .. } if player == actor && self.is_already_done(action) => {
                 Some(actor)
             }
-            Action::HandOver(_) if self.has_done(action) && self.is_member(actor) => Some(actor),
+            Action::HandOver(_) if self.is_already_done(action) && self.is_member(actor) => {
+                Some(actor)
+            }
             _ => None,
         };
-        match only_they {
+        match required_actor {
             Some(player) if player != actor => forbidden(format!("only `{player}` may do this")),
             None if self.leader.as_ref() != Some(actor) => {
                 forbidden("only the leader may do this".into())
@@ -100,14 +103,14 @@ impl Group {
         }
     }
 
-    fn has_done(&self, action: &Action) -> bool {
+    fn is_already_done(&self, action: &Action) -> bool {
         match action {
             Action::Apply(Profile { id: player, .. }) | Action::Accept { player, .. } => {
                 self.is_member(player)
             }
             Action::Invite(player) => self.is_member(player) || self.invited.contains(player),
             Action::Refuse(player) | Action::Remove(player) | Action::Leave(player) => {
-                matches!(self.tie(player), None | Some(Tie::TurnedAway))
+                matches!(self.relation(player), None | Some(Relation::TurnedAway))
             }
             Action::HandOver(player) => self.leader.as_ref() == Some(player),
             Action::Queue(ticket) => {
@@ -119,9 +122,9 @@ impl Group {
     }
 
     /// Refuses what the group's status forbids, and leaves the queue if the ticket cannot stand.
-    fn make_way_for(&mut self, action: &Action, context: &Context) -> Outcome {
+    fn check_status_for(&mut self, action: &Action, context: &Context) -> Outcome {
         if self.status == GroupStatus::Matched && context.now < self.posted_at + context.lifetime {
-            return self.stay_together(action, context);
+            return self.check_matched_for(action, context);
         }
         if !self.is_live() || !self.expire(context.now).is_empty() {
             return conflict(format!("group `{}` has ended", self.id));
@@ -143,7 +146,7 @@ impl Group {
     }
 
     /// A matched group is off the board, but its members may queue again or part.
-    fn stay_together(&mut self, action: &Action, context: &Context) -> Outcome {
+    fn check_matched_for(&mut self, action: &Action, context: &Context) -> Outcome {
         match action {
             Action::Queue(_) => self.renew(context),
             Action::Leave(_) | Action::Remove(_) | Action::HandOver(_) | Action::Close => {}
@@ -162,35 +165,35 @@ impl Group {
             Action::HandOver(player) => {
                 self.expect_member(&player)?;
                 self.leader = Some(player.clone());
-                Ok(vec![self.event(GroupNews::HandedOver, Some(&player))])
+                Ok(vec![self.event(GroupEventKind::HandedOver, Some(&player))])
             }
             Action::Leave(player) if self.is_member(&player) => {
-                Ok(self.unseat(&player, GroupNews::Left))
+                Ok(self.remove_member(&player, GroupEventKind::Left))
             }
             Action::Leave(player) => {
-                self.untie(&player);
-                Ok(vec![self.event(GroupNews::Withdrew, Some(&player))])
+                self.remove_from_lists(&player);
+                Ok(vec![self.event(GroupEventKind::Withdrew, Some(&player))])
             }
             Action::Edit(edit) => {
                 self.edit(edit, context)?;
-                Ok(vec![self.event(GroupNews::Edited, None)])
+                Ok(vec![self.event(GroupEventKind::Edited, None)])
             }
             Action::Queue(ticket) => {
                 (self.status, self.ticket_id) = (GroupStatus::Queued, Some(ticket));
-                Ok(vec![self.event(GroupNews::Queued, None)])
+                Ok(vec![self.event(GroupEventKind::Queued, None)])
             }
-            Action::Close => Ok(self.end(GroupStatus::Closed, GroupNews::Closed)),
+            Action::Close => Ok(self.end(GroupStatus::Closed, GroupEventKind::Closed)),
         }
     }
 
     fn apply(&mut self, player: Profile, context: &Context) -> Outcome {
         player.check().map_err(|fault| fault.within("player"))?;
         let id = player.id.clone();
-        let tie = self.tie(&id);
-        if tie == Some(Tie::TurnedAway) {
+        let relation = self.relation(&id);
+        if relation == Some(Relation::TurnedAway) {
             return forbidden(format!("`{id}` was turned away, and can join only by invitation"));
         }
-        let is_invited = tie == Some(Tie::Invited);
+        let is_invited = relation == Some(Relation::Invited);
         if let Some(unmet) = self.conditions.unmet(&player, context).filter(|_| !is_invited) {
             return forbidden(format!("`{id}` does not meet the group's conditions: {unmet}"));
         }
@@ -204,21 +207,21 @@ impl Group {
             }
             earlier.player = player;
         } else {
-            expect_room(self.applicants.len(), "applications")?;
+            expect_below_limit(self.applicants.len(), "applications")?;
             self.applicants.push(Member::new(player, context));
         }
-        Ok(vec![self.event(GroupNews::Applied, Some(&id))])
+        Ok(vec![self.event(GroupEventKind::Applied, Some(&id))])
     }
 
     fn invite(&mut self, player: PlayerId, context: &Context) -> Outcome {
-        if self.tie(&player) == Some(Tie::Applicant) {
+        if self.relation(&player) == Some(Relation::Applicant) {
             return self.accept(&player, None, context);
         }
         self.expect_seat_for(&[])?;
-        expect_room(self.invited.len(), "invitations")?;
-        self.untie(&player);
+        expect_below_limit(self.invited.len(), "invitations")?;
+        self.remove_from_lists(&player);
         self.invited.push(player.clone());
-        Ok(vec![self.event(GroupNews::Invited, Some(&player))])
+        Ok(vec![self.event(GroupEventKind::Invited, Some(&player))])
     }
 
     fn accept(&mut self, player: &PlayerId, role: Option<Name>, context: &Context) -> Outcome {
@@ -240,19 +243,19 @@ impl Group {
     fn join(&mut self, member: Member) -> Outcome {
         self.expect_seat_for(&member.player.roles)?;
         let id = member.player.id.clone();
-        self.untie(&id);
+        self.remove_from_lists(&id);
         self.members.push(member);
         self.seat_members();
-        Ok(vec![self.event(GroupNews::Joined, Some(&id))])
+        Ok(vec![self.event(GroupEventKind::Joined, Some(&id))])
     }
 
     fn refuse(&mut self, player: PlayerId) -> Outcome {
         if self.is_member(&player) {
             return conflict(format!("`{player}` has already joined: remove them instead"));
         }
-        let had_applied = self.tie(&player) == Some(Tie::Applicant);
-        self.untie(&player);
-        let event = self.event(GroupNews::Refused, Some(&player));
+        let had_applied = self.relation(&player) == Some(Relation::Applicant);
+        self.remove_from_lists(&player);
+        let event = self.event(GroupEventKind::Refused, Some(&player));
         if had_applied {
             self.turn_away(player);
         }
@@ -261,7 +264,7 @@ impl Group {
 
     fn remove(&mut self, player: PlayerId) -> Outcome {
         self.expect_member(&player)?;
-        let events = self.unseat(&player, GroupNews::Removed);
+        let events = self.remove_member(&player, GroupEventKind::Removed);
         if self.is_live() {
             self.turn_away(player);
         }
@@ -276,7 +279,7 @@ impl Group {
     }
 
     fn is_member(&self, player: &PlayerId) -> bool {
-        matches!(self.tie(player), Some(Tie::Leader | Tie::Member))
+        matches!(self.relation(player), Some(Relation::Leader | Relation::Member))
     }
 
     fn expect_member(&self, player: &PlayerId) -> Result<(), Refusal> {
@@ -299,7 +302,7 @@ impl Group {
     }
 }
 
-fn expect_room(waiting: usize, what: &str) -> Result<(), Refusal> {
+fn expect_below_limit(waiting: usize, what: &str) -> Result<(), Refusal> {
     if waiting >= limits::PENDING {
         return conflict(format!("the group already has {} {what} waiting", limits::PENDING));
     }

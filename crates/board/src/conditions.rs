@@ -69,7 +69,7 @@ impl Conditions {
     /// The first condition that a player does not meet, in words that give no rating away.
     pub(crate) fn unmet(&self, player: &Profile, context: &Context) -> Option<String> {
         let stat = self.stats.iter().find_map(|(name, bounds)| {
-            let is_met = player.stats.get(name).is_some_and(|value| bounds.hold(*value));
+            let is_met = player.stats.get(name).is_some_and(|value| bounds.contains(*value));
             (!is_met).then(|| format!("`{name}` must be {}", bounds.in_words()))
         });
         let language = (!self.speaks_any(&player.languages)).then(|| {
@@ -84,11 +84,11 @@ impl Conditions {
         stated_rating: Option<Points>,
         context: &Context,
     ) -> Option<String> {
-        if let Some(tier) = self.tier.as_ref().filter(|tier| !tier.hold(context)) {
+        if let Some(tier) = self.tier.as_ref().filter(|tier| !tier.contains(context)) {
             return Some(format!("their tier must be {}", tier.in_words()));
         }
         let rating = stated_rating.unwrap_or(context.standing.rating);
-        let is_outside = self.rating.as_ref().is_some_and(|bounds| !bounds.hold(rating));
+        let is_outside = self.rating.as_ref().is_some_and(|bounds| !bounds.contains(rating));
         is_outside.then(|| "their rating is outside its range".into())
     }
 
@@ -121,7 +121,7 @@ impl<T: Display> Bounds<T> {
 }
 
 impl Bounds<f64> {
-    pub(crate) fn hold(&self, value: f64) -> bool {
+    pub(crate) fn contains(&self, value: f64) -> bool {
         self.min.is_none_or(|min| min <= value) && self.max.is_none_or(|max| value <= max)
     }
 
@@ -133,10 +133,10 @@ impl Bounds<f64> {
 
 impl Bounds<Name> {
     /// An end that names a tier which the ladder has since lost bounds nothing.
-    fn hold(&self, context: &Context) -> bool {
-        let height = context.standing.tier.as_ref().and_then(|tier| context.height_of(tier));
-        let (min, max) = self.heights(context);
-        min <= height && max.is_none_or(|max| height <= Some(max))
+    fn contains(&self, context: &Context) -> bool {
+        let place = context.standing.tier.as_ref().and_then(|tier| context.place_of_tier(tier));
+        let (min, max) = self.places(context);
+        min <= place && max.is_none_or(|max| place <= Some(max))
     }
 
     fn check(&self, context: &Context) -> Result<(), Fault> {
@@ -144,13 +144,13 @@ impl Bounds<Name> {
             let fault = Fault::at(key, format!("the ladder has no tier `{tier}`"));
             return Err(fault.suggest(tier, context.tiers.iter().map(Name::as_str)));
         }
-        let (min, max) = self.heights(context);
+        let (min, max) = self.places(context);
         in_order(min, max)
     }
 
-    fn heights(&self, context: &Context) -> (Option<usize>, Option<usize>) {
-        let height = |end: &Option<Name>| context.height_of(end.as_ref()?);
-        (height(&self.min), height(&self.max))
+    fn places(&self, context: &Context) -> (Option<usize>, Option<usize>) {
+        let place = |end: &Option<Name>| context.place_of_tier(end.as_ref()?);
+        (place(&self.min), place(&self.max))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use evenmatch_terms::{Name, Points, START_RATING, Span, Time};
 
-/// The circumstances of one action.
+/// The time and the ladder's data that one action needs.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Context {
@@ -32,7 +32,7 @@ impl Context {
         Self { now, lifetime, tiers: Vec::new(), standing: Standing::default() }
     }
 
-    pub(crate) fn height_of(&self, tier: &Name) -> Option<usize> {
+    pub(crate) fn place_of_tier(&self, tier: &Name) -> Option<usize> {
         self.tiers.iter().position(|known| known == tier)
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct GroupEvent {
     /// What happened.
     #[serde(rename = "type")]
-    pub news: GroupNews,
+    pub kind: GroupEventKind,
     /// The group.
     pub group_id: GroupId,
     /// What the group is for.
@@ -25,27 +25,27 @@ pub struct GroupEvent {
     pub ticket_id: Option<TicketId>,
 }
 
-macro_rules! news {
+macro_rules! event_kinds {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
         /// What can happen to a group.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
         #[non_exhaustive]
-        pub enum GroupNews {
+        pub enum GroupEventKind {
             $($(#[$doc])* #[serde(rename = $name)] $variant,)*
         }
 
         impl GroupEvent {
             /// Its `type`, such as `group.joined`.
             pub fn name(&self) -> &'static str {
-                match self.news {
-                    $(GroupNews::$variant => $name,)*
+                match self.kind {
+                    $(GroupEventKind::$variant => $name,)*
                 }
             }
         }
     };
 }
 
-news! {
+event_kinds! {
     /// It was put on the board.
     Posted = "group.posted",
     /// Its post was edited.
@@ -81,8 +81,8 @@ news! {
 impl GroupEvent {
     /// The players whom it concerns. Only the leader hears of those who have no seat.
     pub fn players(&self) -> impl Iterator<Item = &PlayerId> {
-        use GroupNews::{Applied, Invited, Refused, Withdrew};
-        let is_for_the_leader = matches!(self.news, Applied | Invited | Refused | Withdrew);
+        use GroupEventKind::{Applied, Invited, Refused, Withdrew};
+        let is_for_the_leader = matches!(self.kind, Applied | Invited | Refused | Withdrew);
         let members = self.members.iter().take(if is_for_the_leader { 1 } else { usize::MAX });
         members.chain(self.player.iter().filter(|player| !self.members.contains(player)))
     }

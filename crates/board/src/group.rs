@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::seating::Seating;
-use crate::{Conditions, GroupEvent, GroupNews, Profile};
+use crate::{Conditions, GroupEvent, GroupEventKind, Profile};
 
 /// A post on the board, with the players who have answered it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,7 +15,7 @@ use crate::{Conditions, GroupEvent, GroupNews, Profile};
 pub struct Group {
     /// Its id.
     pub id: GroupId,
-    /// Where it stands.
+    /// Its status.
     pub status: GroupStatus,
     /// What it is for.
     pub activity: Name,
@@ -33,7 +33,7 @@ pub struct Group {
     /// What an applicant must meet.
     #[serde(default)]
     pub conditions: Conditions,
-    /// Whether an applicant who meets the conditions joins without the leader's word.
+    /// Whether an applicant who meets the conditions joins without the leader's approval.
     #[serde(default)]
     pub auto_accept: bool,
     /// When it was posted.
@@ -53,7 +53,7 @@ pub struct Group {
     pub any_role_fits: bool,
     /// Those who have a seat, in the order in which they joined.
     pub members: Vec<Member>,
-    /// Those who wait for the leader's word, oldest first.
+    /// Those who wait for the leader's answer, oldest first.
     #[serde(default)]
     pub applicants: Vec<Member>,
     /// Those who have been offered a seat. An invitation does not hold one.
@@ -67,7 +67,7 @@ pub struct Group {
     pub ticket_id: Option<TicketId>,
 }
 
-/// Where a group stands.
+/// The status of a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -103,14 +103,14 @@ pub struct Member {
     pub since: Time,
 }
 
-/// What a player is to a group. Nobody is two of these.
+/// How a player is related to a group. A player has at most one relation to each group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tie {
+pub enum Relation {
     /// The member who decides.
     Leader,
     /// Any other member.
     Member,
-    /// They wait for the leader's word.
+    /// They wait for the leader's answer.
     Applicant,
     /// They have been offered a seat.
     Invited,
@@ -119,26 +119,28 @@ pub enum Tie {
 }
 
 impl Group {
-    /// Whether it has yet to end.
+    /// Whether it is open, full or queued.
     pub fn is_live(&self) -> bool {
         matches!(self.status, GroupStatus::Open | GroupStatus::Full | GroupStatus::Queued)
     }
 
     /// Every player whom it names.
-    pub fn ties(&self) -> impl Iterator<Item = (&PlayerId, Tie)> {
+    pub fn relations(&self) -> impl Iterator<Item = (&PlayerId, Relation)> {
         let members = self.members.iter().map(|member| {
             let id = &member.player.id;
-            (id, if self.leader.as_ref() == Some(id) { Tie::Leader } else { Tie::Member })
+            (id, if self.leader.as_ref() == Some(id) { Relation::Leader } else { Relation::Member })
         });
         members
-            .chain(self.applicants.iter().map(|applicant| (&applicant.player.id, Tie::Applicant)))
-            .chain(self.invited.iter().map(|id| (id, Tie::Invited)))
-            .chain(self.turned_away.iter().map(|id| (id, Tie::TurnedAway)))
+            .chain(
+                self.applicants.iter().map(|applicant| (&applicant.player.id, Relation::Applicant)),
+            )
+            .chain(self.invited.iter().map(|id| (id, Relation::Invited)))
+            .chain(self.turned_away.iter().map(|id| (id, Relation::TurnedAway)))
     }
 
-    /// What this player is to it.
-    pub fn tie(&self, player: &PlayerId) -> Option<Tie> {
-        self.ties().find(|(id, _)| *id == player).map(|(_, tie)| tie)
+    /// How this player is related to it.
+    pub fn relation(&self, player: &PlayerId) -> Option<Relation> {
+        self.relations().find(|(id, _)| *id == player).map(|(_, relation)| relation)
     }
 
     /// Whether one more player with these roles would find a seat. No roles means any.
@@ -196,17 +198,20 @@ impl Group {
     }
 
     /// Takes a player off every list, and leaves the seats and the lead to the caller.
-    pub(crate) fn untie(&mut self, player: &PlayerId) {
+    pub(crate) fn remove_from_lists(&mut self, player: &PlayerId) {
         self.members.retain(|member| member.player.id != *player);
         self.applicants.retain(|applicant| applicant.player.id != *player);
         self.invited.retain(|id| id != player);
         self.turned_away.retain(|id| id != player);
     }
 
-    pub(crate) fn event(&self, news: GroupNews, player: Option<&PlayerId>) -> GroupEvent {
-        let others = self.ties().filter(|(_, tie)| *tie == Tie::Member).map(|(id, _)| id);
+    pub(crate) fn event(&self, kind: GroupEventKind, player: Option<&PlayerId>) -> GroupEvent {
+        let others = self
+            .relations()
+            .filter(|(_, relation)| *relation == Relation::Member)
+            .map(|(id, _)| id);
         GroupEvent {
-            news,
+            kind,
             group_id: self.id.clone(),
             activity: self.activity.clone(),
             members: self.leader.iter().chain(others).cloned().collect(),

@@ -1,12 +1,14 @@
-//! A group's life apart from who is in it: posting, editing, its ticket, and its end.
+//! A group's lifecycle: posting it, editing it, queueing it and ending it.
 
 use evenmatch_terms::{Fault, GroupId, Name, PlayerId, Span, Time};
 
 use crate::limits::{self, check_bytes, check_list, check_text};
-use crate::{Context, Edit, Group, GroupEvent, GroupNews, GroupStatus, Member, Post, Profile, Tie};
+use crate::{
+    Context, Edit, Group, GroupEvent, GroupEventKind, GroupStatus, Member, Post, Profile, Relation,
+};
 
 /// How long a post stays after its start, unless it says otherwise.
-const GRACE: Span = Span::from_hours(1);
+const TIME_AFTER_START: Span = Span::from_hours(1);
 
 impl Group {
     /// Puts a post on the board, with its leader as the only member.
@@ -24,7 +26,7 @@ impl Group {
             auto_accept: post.auto_accept,
             posted_at: context.now,
             starts_at: None,
-            expires_at: context.now + GRACE.min(context.lifetime),
+            expires_at: context.now + TIME_AFTER_START.min(context.lifetime),
             free_seats: 0,
             roles_wanted: Vec::new(),
             any_role_fits: false,
@@ -37,21 +39,21 @@ impl Group {
         group.size = post.size.unwrap_or_else(|| group.kept_seats());
         group.conditions.check(context).map_err(|fault| fault.within("conditions"))?;
         group.schedule(post.starts_at, post.expires_in, context)?;
-        group.lay_out()?;
-        let event = group.event(GroupNews::Posted, None);
+        group.check_and_seat()?;
+        let event = group.event(GroupEventKind::Posted, None);
         Ok((group, event))
     }
 
     /// Ends it if its time has run out. A group with a ticket waits for the ticket's end.
     pub fn expire(&mut self, now: Time) -> Vec<GroupEvent> {
         let is_due = self.is_live() && self.status != GroupStatus::Queued && self.expires_at <= now;
-        if is_due { self.end(GroupStatus::Expired, GroupNews::Expired) } else { Vec::new() }
+        if is_due { self.end(GroupStatus::Expired, GroupEventKind::Expired) } else { Vec::new() }
     }
 
     /// Ends a queued group whose ticket was matched.
     pub fn matched(&mut self) -> Vec<GroupEvent> {
         let is_queued = self.status == GroupStatus::Queued;
-        if is_queued { self.end(GroupStatus::Matched, GroupNews::Matched) } else { Vec::new() }
+        if is_queued { self.end(GroupStatus::Matched, GroupEventKind::Matched) } else { Vec::new() }
     }
 
     /// Puts a queued group back on the board, once its ticket has ended without a match.
@@ -61,21 +63,21 @@ impl Group {
         }
         (self.status, self.ticket_id) = (GroupStatus::Open, None);
         self.seat_members();
-        vec![self.event(GroupNews::Reopened, None)]
+        vec![self.event(GroupEventKind::Reopened, None)]
     }
 
     /// Removes every trace of a player, with the title if they lead. The events do not name them.
     pub fn forget(&mut self, player: &PlayerId) -> Vec<GroupEvent> {
-        let tie = self.tie(player);
-        if tie == Some(Tie::Leader) {
+        let relation = self.relation(player);
+        if relation == Some(Relation::Leader) {
             self.title.clear();
         }
-        if !matches!(tie, Some(Tie::Leader | Tie::Member)) {
-            self.untie(player);
+        if !matches!(relation, Some(Relation::Leader | Relation::Member)) {
+            self.remove_from_lists(player);
             return Vec::new();
         }
         let was_live = self.is_live();
-        let mut events = self.unseat(player, GroupNews::Left);
+        let mut events = self.remove_member(player, GroupEventKind::Left);
         events.iter_mut().for_each(|event| drop(event.player.take_if(|named| named == player)));
         events.retain(|_| was_live);
         events
@@ -99,38 +101,44 @@ impl Group {
         self.size = edit.size.unwrap_or(self.size);
         self.auto_accept = edit.auto_accept.unwrap_or(self.auto_accept);
         self.schedule(edit.starts_at, edit.expires_in, context)?;
-        self.lay_out()
+        self.check_and_seat()
     }
 
     /// Gives a group that plays again time on the board, in case its ticket ends unmatched.
     pub(crate) fn renew(&mut self, context: &Context) {
-        let renewed = (context.now + GRACE).min(self.posted_at + context.lifetime);
+        let renewed = (context.now + TIME_AFTER_START).min(self.posted_at + context.lifetime);
         self.expires_at = self.expires_at.max(renewed);
     }
 
     /// Ends it, and tells those who were still waiting for an answer.
-    pub(crate) fn end(&mut self, status: GroupStatus, news: GroupNews) -> Vec<GroupEvent> {
+    pub(crate) fn end(&mut self, status: GroupStatus, kind: GroupEventKind) -> Vec<GroupEvent> {
         self.status = status;
         self.turned_away.clear();
         let applicants = std::mem::take(&mut self.applicants).into_iter().map(|one| one.player.id);
         let waiting = applicants.chain(std::mem::take(&mut self.invited));
-        let refusals = waiting.map(|player| self.event(GroupNews::Refused, Some(&player)));
-        refusals.chain([self.event(news, None)]).collect()
+        let refusals = waiting.map(|player| self.event(GroupEventKind::Refused, Some(&player)));
+        refusals.chain([self.event(kind, None)]).collect()
     }
 
     /// Frees a member's seat. The longest-standing member takes over from a leader.
-    pub(crate) fn unseat(&mut self, player: &PlayerId, news: GroupNews) -> Vec<GroupEvent> {
+    pub(crate) fn remove_member(
+        &mut self,
+        player: &PlayerId,
+        kind: GroupEventKind,
+    ) -> Vec<GroupEvent> {
         let led = self.leader.as_ref() == Some(player);
-        self.untie(player);
+        self.remove_from_lists(player);
         self.seat_members();
         if led {
             self.leader = self.members.first().map(|member| member.player.id.clone());
         }
-        let mut events = vec![self.event(news, Some(player))];
+        let mut events = vec![self.event(kind, Some(player))];
         match &self.leader {
-            Some(heir) if led => events.push(self.event(GroupNews::HandedOver, Some(heir))),
+            Some(successor) if led => {
+                events.push(self.event(GroupEventKind::HandedOver, Some(successor)))
+            }
             None if self.is_live() || self.status == GroupStatus::Matched => {
-                events.extend(self.end(GroupStatus::Closed, GroupNews::Closed))
+                events.extend(self.end(GroupStatus::Closed, GroupEventKind::Closed))
             }
             _ => {}
         }
@@ -141,7 +149,7 @@ impl Group {
         self.roles.values().fold(0, |sum, seats| sum.saturating_add(*seats))
     }
 
-    fn lay_out(&mut self) -> Result<(), Fault> {
+    fn check_and_seat(&mut self) -> Result<(), Fault> {
         check_text("title", &self.title)?;
         check_list("roles", self.roles.len())?;
         check_bytes(self.roles.keys().map(Name::as_str)).map_err(|fault| fault.within("roles"))?;
@@ -174,11 +182,11 @@ impl Group {
             if start > latest {
                 return Err(too_late("starts_at"));
             }
-            if start + GRACE <= context.now {
-                return Err(Fault::at("starts_at", format!("is over {GRACE} ago")));
+            if start + TIME_AFTER_START <= context.now {
+                return Err(Fault::at("starts_at", format!("is over {TIME_AFTER_START} ago")));
             }
             self.starts_at = Some(start);
-            self.expires_at = self.expires_at.max((start + GRACE).min(latest));
+            self.expires_at = self.expires_at.max((start + TIME_AFTER_START).min(latest));
         }
         if let Some(span) = expires_in {
             if span <= Span::ZERO {

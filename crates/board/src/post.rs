@@ -33,7 +33,7 @@ pub struct Post {
     /// What an applicant must meet.
     #[serde(default)]
     pub conditions: Conditions,
-    /// Whether an applicant who meets the conditions joins without the leader's word.
+    /// Whether an applicant who meets the conditions joins without the leader's approval.
     #[serde(default)]
     pub auto_accept: bool,
     /// When play is to start. Left out, as soon as the group is ready.
@@ -58,7 +58,7 @@ pub struct Edit {
     pub roles: Option<BTreeMap<Name, u32>>,
     /// All the conditions. They bind later applicants only.
     pub conditions: Option<Conditions>,
-    /// Whether a later applicant who meets the conditions joins without the leader's word.
+    /// Whether a later applicant who meets the conditions joins without the leader's approval.
     pub auto_accept: Option<bool>,
     /// When play is to start. A later start keeps the post until an hour after it.
     pub starts_at: Option<Time>,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use evenmatch_terms::{Name, PlayerId, Points, Time};
 
-use crate::{Context, Group, GroupStatus, Tie};
+use crate::{Context, Group, GroupStatus, Relation};
 
 /// What a player is looking for. Each part that is left out lets every group through.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,15 +53,15 @@ impl Search {
     fn meets_conditions(&self, group: &Group, context: &Context) -> bool {
         let conditions = &group.conditions;
         let is_met = |(name, value): (&Name, &f64)| {
-            conditions.stats.get(name).is_none_or(|bounds| bounds.hold(*value))
+            conditions.stats.get(name).is_none_or(|bounds| bounds.contains(*value))
         };
-        let is_welcome = |player| match group.tie(player) {
-            Some(tie) => tie != Tie::TurnedAway,
+        let is_eligible = |player| match group.relation(player) {
+            Some(relation) => relation != Relation::TurnedAway,
             None => conditions.unmet_on_the_ladder(self.rating, context).is_none(),
         };
         (self.languages.is_empty() || conditions.speaks_any(&self.languages))
             && self.stats.iter().all(is_met)
-            && self.open_to.as_ref().is_none_or(is_welcome)
+            && self.open_to.as_ref().is_none_or(is_eligible)
     }
 
     fn finds_words(&self, group: &Group) -> bool {

@@ -14,7 +14,7 @@ pub(crate) enum Failure {
     Input(String),
     /// The command was called wrongly.
     Call(String),
-    /// The reader went away, as `head` does. That is no fault of ours.
+    /// Standard output was closed early, as by `head`. The command then ends with status 0.
     ClosedPipe,
 }
 

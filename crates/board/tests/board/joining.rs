@@ -1,19 +1,19 @@
-use evenmatch_board::{Action, GroupStatus, Refusal, Tie, limits};
+use evenmatch_board::{Action, GroupStatus, Refusal, Relation, limits};
 use serde_json::json;
 
-use crate::story::{id, names, news, post, why};
+use crate::story::{id, kind, names, post, why};
 
 #[test]
 fn the_last_seat_goes_to_one_applicant() {
     let mut raid = post(json!({"size": 2}));
     raid.apply(json!({"id": "bo"})).unwrap();
     raid.apply(json!({"id": "cy"})).unwrap();
-    assert_eq!(news(raid.accept("bo")), ["group.joined"]);
+    assert_eq!(kind(raid.accept("bo")), ["group.joined"]);
     assert_eq!(why(raid.accept("cy")), "group `g1` is full");
     assert_eq!(raid.group.status, GroupStatus::Full);
 
     raid.by("bo", Action::Leave(id("bo"))).unwrap();
-    assert_eq!(news(raid.accept("cy")), ["group.joined"]);
+    assert_eq!(kind(raid.accept("cy")), ["group.joined"]);
 }
 
 #[test]
@@ -53,9 +53,9 @@ fn the_leader_can_accept_a_player_for_one_of_their_roles() {
 #[test]
 fn an_invitation_waives_the_conditions_but_needs_the_players_word() {
     let mut raid = post(json!({"size": 5, "conditions": {"stats": {"level": {"min": 60}}}}));
-    assert_eq!(news(raid.by("ana", Action::Invite(id("bo")))), ["group.invited"]);
+    assert_eq!(kind(raid.by("ana", Action::Invite(id("bo")))), ["group.invited"]);
     assert_eq!(why(raid.accept("bo")), "only `bo` may do this");
-    assert_eq!(news(raid.apply(json!({"id": "bo"}))), ["group.joined"]);
+    assert_eq!(kind(raid.apply(json!({"id": "bo"}))), ["group.joined"]);
 }
 
 #[test]
@@ -69,13 +69,13 @@ fn an_applicant_cannot_accept_themselves() {
 #[test]
 fn a_removed_player_returns_only_by_invitation() {
     let mut raid = post(json!({"size": 5, "auto_accept": true})).with_members(&["bo"]);
-    assert_eq!(news(raid.by("ana", Action::Remove(id("bo")))), ["group.removed"]);
+    assert_eq!(kind(raid.by("ana", Action::Remove(id("bo")))), ["group.removed"]);
     raid.by("bo", Action::Leave(id("bo"))).unwrap();
     assert!(matches!(raid.apply(json!({"id": "bo"})), Err(Refusal::Forbidden(_))));
 
     raid.by("ana", Action::Invite(id("bo"))).unwrap();
     raid.by("bo", Action::Accept { player: id("bo"), role: None }).unwrap();
-    assert_eq!(raid.group.tie(&id("bo")), Some(Tie::Member));
+    assert_eq!(raid.group.relation(&id("bo")), Some(Relation::Member));
 }
 
 #[test]

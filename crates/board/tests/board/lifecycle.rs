@@ -1,7 +1,7 @@
 use evenmatch_board::{Action, Edit, GroupStatus};
 use serde_json::{Value, from_value, json};
 
-use crate::story::{id, news, post, why};
+use crate::story::{id, kind, post, why};
 
 fn edit(keys: Value) -> Action {
     Action::Edit(from_value(keys).unwrap())
@@ -15,18 +15,18 @@ fn queue() -> Action {
 fn a_leader_who_hands_over_no_longer_decides() {
     let mut raid = post(json!({"size": 5})).with_members(&["bo"]);
     assert_eq!(why(raid.by("ana", Action::HandOver(id("cy")))), "`cy` is not a member");
-    assert_eq!(news(raid.by("ana", Action::HandOver(id("bo")))), ["group.handed_over"]);
+    assert_eq!(kind(raid.by("ana", Action::HandOver(id("bo")))), ["group.handed_over"]);
     assert_eq!(why(raid.by("ana", Action::Close)), "only the leader may do this");
-    assert_eq!(news(raid.by("bo", Action::Close)), ["group.closed"]);
+    assert_eq!(kind(raid.by("bo", Action::Close)), ["group.closed"]);
 }
 
 #[test]
 fn the_lead_passes_on_until_nobody_is_left() {
     let mut raid = post(json!({"size": 5})).with_members(&["bo"]);
     raid.apply(json!({"id": "cy"})).unwrap();
-    let first = news(raid.by("ana", Action::Leave(id("ana"))));
+    let first = kind(raid.by("ana", Action::Leave(id("ana"))));
     assert_eq!(first, ["group.left", "group.handed_over"]);
-    let last = news(raid.by("bo", Action::Leave(id("bo"))));
+    let last = kind(raid.by("bo", Action::Leave(id("bo"))));
     assert_eq!(last, ["group.left", "group.refused", "group.closed"]);
 }
 
@@ -35,7 +35,7 @@ fn a_post_stays_until_an_hour_after_its_start() {
     let mut raid = post(json!({"size": 5, "starts_at": "1970-01-01T02:00:00Z"}));
     assert!(raid.after_minutes(179).apply(json!({"id": "bo"})).is_ok());
     assert_eq!(why(raid.after_minutes(180).accept("bo")), "group `g1` has ended");
-    assert_eq!(news(Ok(raid.group.expire(raid.context.now))), ["group.refused", "group.expired"]);
+    assert_eq!(kind(Ok(raid.group.expire(raid.context.now))), ["group.refused", "group.expired"]);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_queued_group_takes_nobody_and_reopens_when_a_member_leaves() {
     let mut raid = post(json!({"size": 5})).with_members(&["bo"]);
     raid.by("ana", queue()).unwrap();
     assert!(why(raid.apply(json!({"id": "cy"}))).contains("is in a queue"));
-    assert_eq!(news(raid.by("bo", Action::Leave(id("bo")))), ["group.reopened", "group.left"]);
+    assert_eq!(kind(raid.by("bo", Action::Leave(id("bo")))), ["group.reopened", "group.left"]);
     assert_eq!((raid.group.status, raid.group.ticket_id), (GroupStatus::Open, None));
 }
 
@@ -80,7 +80,7 @@ fn a_queued_group_outlives_its_post() {
     raid.by("ana", queue()).unwrap();
     let much_later = raid.after_minutes(600).context.now;
     assert_eq!(raid.group.expire(much_later), []);
-    assert_eq!(news(Ok(raid.group.matched())), ["group.matched"]);
+    assert_eq!(kind(Ok(raid.group.matched())), ["group.matched"]);
 }
 
 #[test]
@@ -90,9 +90,9 @@ fn a_matched_group_can_part_or_queue_again_but_takes_nobody_in() {
     raid.group.matched();
     raid.after_minutes(600);
     assert!(raid.by("ana", Action::Invite(id("di"))).is_err());
-    assert_eq!(news(raid.by("cy", Action::Leave(id("cy")))), ["group.left"]);
+    assert_eq!(kind(raid.by("cy", Action::Leave(id("cy")))), ["group.left"]);
     assert_eq!(raid.group.status, GroupStatus::Matched);
-    assert_eq!(news(raid.by("ana", queue())), ["group.queued"]);
+    assert_eq!(kind(raid.by("ana", queue())), ["group.queued"]);
 }
 
 #[test]

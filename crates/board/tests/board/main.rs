@@ -3,7 +3,7 @@
 
 mod conditions;
 mod joining;
-mod life;
+mod lifecycle;
 mod random;
 mod searching;
 mod story;

@@ -53,8 +53,8 @@ fn any_action(random: &mut ChaCha8Rng) -> Action {
 }
 
 fn check(group: &Group, seed: u64) {
-    let players: BTreeSet<_> = group.ties().map(|(player, _)| player).collect();
-    assert_eq!(players.len(), group.ties().count(), "seed {seed}: a player is named twice");
+    let players: BTreeSet<_> = group.relations().map(|(player, _)| player).collect();
+    assert_eq!(players.len(), group.relations().count(), "seed {seed}: a player is named twice");
     assert_eq!(group.leader.is_some(), group.is_live(), "seed {seed}");
 
     let kept = group.roles.iter().flat_map(|(role, seats)| vec![Some(role); *seats as usize]);

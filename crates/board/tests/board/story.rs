@@ -19,7 +19,7 @@ pub(crate) fn names(words: &[&str]) -> Vec<Name> {
     words.iter().map(|word| word.parse().unwrap()).collect()
 }
 
-pub(crate) fn news(outcome: Outcome) -> Vec<&'static str> {
+pub(crate) fn kind(outcome: Outcome) -> Vec<&'static str> {
     outcome.unwrap().iter().map(GroupEvent::name).collect()
 }
 

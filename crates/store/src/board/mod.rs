@@ -86,7 +86,8 @@ pub fn act(
         _ => (&group.conditions, None),
     };
     let context = context(tx, book, conditions, newcomer.as_ref())?;
-    let is_committed = |group: &Group, player| group.tie(player).is_some_and(rows::is_commitment);
+    let is_committed =
+        |group: &Group, player| group.relation(player).is_some_and(rows::is_commitment);
     let newcomer = newcomer.as_ref().filter(|player| !is_committed(group, player));
     let ticket = group.ticket_id.clone();
 

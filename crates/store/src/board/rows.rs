@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evenmatch_board::{Group, GroupEvent, GroupStatus, Tie};
+use evenmatch_board::{Group, GroupEvent, GroupStatus, Relation};
 use evenmatch_engine::Event;
 use evenmatch_terms::{GroupId, PlayerId};
 
@@ -106,8 +106,8 @@ impl Stored {
 }
 
 /// Whether a tie counts towards a player's limit. Those that others can give a player do not.
-pub(super) fn is_commitment(tie: Tie) -> bool {
-    matches!(tie, Tie::Leader | Tie::Member | Tie::Applicant)
+pub(super) fn is_commitment(tie: Relation) -> bool {
+    matches!(tie, Relation::Leader | Relation::Member | Relation::Applicant)
 }
 
 /// Indexes the text of every post, for a store that has no such index yet.
@@ -133,11 +133,11 @@ fn texts(group: &Group) -> impl Iterator<Item = &str> {
 fn ties(group: &Group) -> Ties {
     let word = |tie| match tie {
         _ if !group.is_live() => "past",
-        Tie::Leader => "leader",
-        Tie::Member => "member",
-        Tie::Applicant => "applicant",
-        Tie::Invited => "invited",
-        Tie::TurnedAway => "turned away",
+        Relation::Leader => "leader",
+        Relation::Member => "member",
+        Relation::Applicant => "applicant",
+        Relation::Invited => "invited",
+        Relation::TurnedAway => "turned away",
     };
-    group.ties().map(|(player, tie)| (player.clone(), word(tie))).collect()
+    group.relations().map(|(player, tie)| (player.clone(), word(tie))).collect()
 }

@@ -7,8 +7,7 @@ use clap::Args;
 use evenmatch_config::{Config, Finding, GAMES_PER_WEEK, Level};
 use serde_json::json;
 
-use super::load::{in_one_line, read, show};
-use super::{ConfigArgs, DEFAULT_FILE};
+use super::load::{ConfigArgs, DEFAULT_FILE, in_one_line, read, show};
 use crate::failure::{Failure, Outcome};
 use crate::output;
 
@@ -70,7 +69,7 @@ impl Check {
     }
 }
 
-/// In place for a person, and one a line for a pipe.
+/// A terminal gets each finding with its lines of the config, and a pipe gets one line for each.
 fn print_review(findings: &[Finding]) -> Outcome {
     if io::stdout().is_terminal() && !findings.is_empty() {
         return output::print(show(findings));

@@ -8,7 +8,7 @@ use evenmatch_formats::{DateStyle, DecimalMark, History, HistoryOptions, Source,
 use crate::failure::{Failure, Outcome};
 use crate::output;
 
-/// How to read a table that leaves something open.
+/// How to read a table whose format is ambiguous.
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Reading the file")]
 pub(crate) struct TableArgs {
@@ -41,12 +41,12 @@ impl TableArgs {
     }
 }
 
-/// How to read a history whose columns or conventions are its own.
+/// How to read a history with unusual columns or conventions.
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Reading the file")]
 pub(crate) struct HistoryArgs {
-    /// Read a field from another column, as in match=game_id or stat_kills=K. Repeat a side for
-    /// each partner, as in winner=A and winner=B. ignore=HEADING leaves a column out
+    /// Read a field from another column, as in match=game_id or stat_kills=K. A column may be given by its
+    /// number if the file has no header. Repeat a side for each partner, as in winner=A and winner=B. ignore=HEADING leaves a column out
     #[arg(long = "column", value_name = "FIELD=HEADING", value_parser = field_and_heading)]
     columns: Vec<(String, String)>,
     /// How dates are written: dmy, mdy, ymd, seconds or days [default: as the dates show]

@@ -8,7 +8,7 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use evenmatch_config::Genre;
 
-use super::DEFAULT_FILE;
+use super::load::DEFAULT_FILE;
 use crate::failure::{At, Failure, Outcome};
 use crate::output;
 

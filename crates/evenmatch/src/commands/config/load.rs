@@ -9,6 +9,9 @@ use evenmatch_formats::Source;
 use crate::failure::{Failure, Outcome, render};
 use crate::output;
 
+/// The file that `init` writes and `check` reads, unless they are given another.
+pub(super) const DEFAULT_FILE: &str = "evenmatch.toml";
+
 #[derive(Args, Clone, Default)]
 pub(crate) struct ConfigArgs {
     /// The config, a TOML file [default: the built-in queues]
@@ -34,7 +37,7 @@ pub(crate) fn load_config(path: &Path) -> Outcome<Config> {
     Config::parse(&text, &name).map_err(|error| Failure::Input(show(error.findings())))
 }
 
-/// Tells the warnings that `check` gives, since they may explain what a trial of the config shows.
+/// Prints the warnings that `check` gives, since they may explain a replay's or a simulation's figures.
 pub(crate) fn note_warnings(config: &Config) {
     let findings = config.review(GAMES_PER_WEEK);
     let warnings = findings.iter().filter(|finding| finding.level() == Level::Warning);
@@ -48,6 +51,7 @@ pub(super) fn read(path: &Path) -> Outcome<(String, String)> {
     Ok((source.name().into(), source.text()?))
 }
 
+/// The findings for a terminal, each with its lines of the config where it has any.
 pub(super) fn show(findings: &[Finding]) -> String {
     let show = |finding: &Finding| match finding.is_shown_in_place() {
         true => render(finding),

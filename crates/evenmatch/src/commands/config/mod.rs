@@ -15,8 +15,6 @@ pub(crate) use load::{ConfigArgs, load_config, note_warnings};
 use crate::failure::Outcome;
 use crate::output;
 
-const DEFAULT_FILE: &str = "evenmatch.toml";
-
 const SCHEMA_EXAMPLE: &str = "\
 Example:
   evenmatch schema > evenmatch.schema.json
