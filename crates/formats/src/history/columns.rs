@@ -61,7 +61,7 @@ pub(super) fn known(mapped: &[(String, String)]) -> impl Fn(&str) -> bool {
     let is_id = |key: &str| key.strip_prefix('p').and_then(|n| n.parse::<u32>().ok()) > Some(2);
     // `games_1_winner` is what wraps a JSON list, and not a column of it.
     let is_plain =
-        |part: Heading| !part.is_vague && (part.holds == Content::Name || part.seat.is_none());
+        |part: Heading| !part.is_vague && (part.content == Content::Name || part.seat.is_none());
     move |key| {
         keys.iter().any(|known| known == key)
             || (!is_id(key) && Heading::of(key).is_some_and(is_plain))
@@ -120,6 +120,12 @@ impl<'a> Columns<'a> {
 
     pub(super) fn heading(&self, column: usize) -> &'a str {
         &self.table.headings()[column]
+    }
+
+    /// The columns that have this one's heading, itself among them.
+    pub(super) fn repeats_of(&self, column: usize) -> Vec<usize> {
+        let headings = self.table.headings();
+        (0..headings.len()).filter(|at| headings[*at] == headings[column]).collect()
     }
 
     pub(super) fn has(&self, field: &'static str) -> bool {

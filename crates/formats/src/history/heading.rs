@@ -54,7 +54,7 @@ pub(super) struct Heading {
     pub(super) side: Side,
     /// Which of the side's players, if the heading says.
     pub(super) seat: Option<u32>,
-    pub(super) holds: Content,
+    pub(super) content: Content,
     /// Of two columns with one meaning, the lower is read.
     pub(super) preference: u32,
     /// Whether it names a whole team, as `home_team` does.
@@ -83,15 +83,15 @@ enum Word {
 }
 
 const WORDS: &[(&str, Word)] = &[
-    ("winner winners winning victor 승자 승리자 이긴", Word::Side(WINNER)),
-    ("loser losers losing looser 패자 패배자 진사람", Word::Side(LOSER)),
+    ("winner winners winning whowon victor 승자 승리자 이긴", Word::Side(WINNER)),
+    ("loser losers losing wholost looser 패자 패배자 진사람", Word::Side(LOSER)),
     ("win won 승 승리", Word::Win),
     ("w", Word::VagueSide(WINNER)),
     ("l lose lost loss 패 패배", Word::VagueSide(LOSER)),
     ("home 홈", Word::Side(HOME)),
     ("away visitor visitors visiting guest road 원정 어웨이", Word::Side(AWAY)),
     ("opponent opponents opp against 상대", Word::Side(OPPONENT)),
-    ("own my for", Word::VagueSide(OWN)),
+    ("own my your for", Word::VagueSide(OWN)),
     ("white 백", Word::Side(Side(Colour, 1))),
     ("black 흑", Word::Side(Side(Colour, 2))),
     ("red 레드", Word::VagueSide(Side(Colour, 3))),
@@ -142,7 +142,7 @@ const WORDS: &[(&str, Word)] = &[
         "character char hero champion champ deck commander faction civ race 캐릭터 챔피언 종족",
         Word::Content(Content::Character, 0),
     ),
-    ("final total ft fulltime", Word::Form(0)),
+    ("final total ft fulltime neutral", Word::Form(0)),
     ("id", Word::Form(1)),
     ("name names username nickname 이름 닉네임 명", Word::Form(2)),
 ];
@@ -180,7 +180,7 @@ impl Heading {
         let mut part = Self {
             side: OWN,
             seat: None,
-            holds: Content::Name,
+            content: Content::Name,
             preference: 0,
             is_team: false,
             is_vague: true,
@@ -193,7 +193,7 @@ impl Heading {
             match *word {
                 Word::Win if at == 0 => named = Some(WINNER),
                 // `sets won` are a score.
-                Word::Win if part.holds == Content::Score => {}
+                Word::Win if part.content == Content::Score => {}
                 Word::Win => part.hold(Content::Won)?,
                 Word::Side(WINNER) if side.is_some() => part.hold(Content::Won)?,
                 Word::Side(own) => (named, part.is_vague) = (Some(own), false),
@@ -215,8 +215,8 @@ impl Heading {
                     (part.is_team, part.is_vague) = (*word == Word::Team, false);
                 }
                 Word::Seat(seat) => (part.seat, part.is_team) = (Some(seat), false),
-                Word::Content(holds, preference) => {
-                    part.hold(holds)?;
+                Word::Content(content, preference) => {
+                    part.hold(content)?;
                     part.preference += preference;
                 }
                 Word::Form(preference) => part.preference += preference,
@@ -232,15 +232,15 @@ impl Heading {
             part.seat = Some(number + part.seat.map_or(0, |seat| seat * 1000));
             part.is_team = false;
         }
-        if part.holds == Content::Name {
+        if part.content == Content::Name {
             part.preference += if part.is_team { 20 } else { 10 * u32::from(!has_person) };
         }
         let is_missing = words.iter().all(|word| matches!(word, Word::Form(0 | 1)));
         (numbers.next().is_none() && !is_missing).then_some(part)
     }
 
-    fn hold(&mut self, holds: Content) -> Option<()> {
-        (std::mem::replace(&mut self.holds, holds) == Content::Name).then_some(())
+    fn hold(&mut self, content: Content) -> Option<()> {
+        (std::mem::replace(&mut self.content, content) == Content::Name).then_some(())
     }
 }
 

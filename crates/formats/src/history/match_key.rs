@@ -12,7 +12,7 @@ const VAGUE: &str =
     "game race matchno gameno matchnumber gamenumber 경기 게임 매치 경기번호 게임번호 매치번호";
 /// Headings that set apart the matches of one day.
 const OF_A_DAY: &str =
-    "event tournament session round table court board heat title gamename 대회 회차 라운드";
+    "event tournament session round table court board heat hanchan title gamename 대회 회차 라운드";
 
 pub(super) enum MatchKey {
     /// The file's own ids.

@@ -12,19 +12,20 @@ use super::partial_match::{
     PartialMatch, Skip, listed_twice, no_value, optional, too_many_players,
 };
 use super::score;
+use super::sets::Sets;
 use super::side_columns::{SideColumns, unknown_teams};
 use super::verdict::{Numbers, Verdict, VerdictColumn};
 use crate::error::quoted;
 use crate::table::{flag, is_missing};
-use crate::{ReadError, Row, heading_key};
+use crate::{ReadError, Row};
 
 pub(super) struct MatchRows {
     pub(super) sides: Vec<SideColumns>,
     /// The `winner` and `result` columns. The first that speaks decides, and none may oppose it.
     verdicts: Vec<VerdictColumn>,
     score_cell: Option<ScoreCell>,
-    /// The columns of the sets or games that follow the one in `score_cell`.
-    later_sets: Vec<usize>,
+    /// If there are any, `score_cell` is the first of their columns.
+    sets: Sets,
     draw: Option<usize>,
     /// Whether the sides stand in the order of finishing.
     pub(super) is_in_order: bool,
@@ -77,13 +78,13 @@ impl MatchRows {
             columns.read_as(at, &format!("{field}{}", column.convention(columns)));
             verdicts.push(column);
         }
-        let mut later_sets = Vec::new();
+        let mut sets = Sets::default();
         if sides[0].score.or(score_cell).is_none()
             && verdicts.is_empty()
             && family != Family::Outcome
         {
-            let mut sets = take_sets(columns).into_iter();
-            (score_cell, later_sets) = (sets.next(), sets.collect());
+            sets = Sets::take(columns, &sides);
+            score_cell = sets.first_column();
         }
         let has_result = !verdicts.is_empty()
             || score_cell.is_some()
@@ -110,7 +111,7 @@ impl MatchRows {
         let mut players = sides.iter().flat_map(|side| &side.players);
         Ok(Self {
             score_cell: score_cell.map(|at| ScoreCell { at, is_by_side: is_by_side(at) }),
-            later_sets,
+            sets,
             draw,
             neutral: if family == Family::HomeAway { columns.take("neutral")? } else { None },
             role,
@@ -383,11 +384,7 @@ impl MatchRows {
     }
 
     fn scores_in(&self, row: Row<'_>, column: usize) -> Option<[f64; 2]> {
-        if self.later_sets.is_empty() {
-            return score::pair(row.text(column));
-        }
-        let cells = [&column].into_iter().chain(&self.later_sets).map(|at| row.text(*at));
-        score::pair(&cells.filter(|cell| !is_missing(cell)).collect::<Vec<_>>().join(" "))
+        if self.sets.is_empty() { score::pair(row.text(column)) } else { self.sets.scores(row) }
     }
 
     /// What the `draw`, `winner` and `result` cells say together.
@@ -452,20 +449,6 @@ impl MatchRows {
             None => Ok(()),
         }
     }
-}
-
-/// Takes the columns such as `Set 1` or `Game` whose cells are scores such as `11-7`.
-fn take_sets(columns: &mut Columns<'_>) -> Vec<usize> {
-    const HEADINGS: [&str; 10] =
-        ["set", "game", "games", "leg", "frame", "map", "final", "ft", "세트", "게임"];
-    let mut sets = columns.free();
-    sets.retain(|&at| {
-        let key = heading_key(columns.heading(at)).replace(char::is_numeric, "");
-        HEADINGS.contains(&key.trim_end_matches("score"))
-            && columns.sample.mostly(at, |cell| score::pair(cell).is_some())
-    });
-    sets.iter().for_each(|at| columns.read_as(*at, "score"));
-    sets
 }
 
 /// Among several sides with one named winner, the scores place the others.

@@ -1,8 +1,9 @@
 //! Histories: past matches, from a table with a row for each player or for each match.
 
 mod columns;
-mod headerless;
+mod free_for_all;
 mod heading;
+mod inferred;
 mod look_alikes;
 mod match_key;
 mod match_rows;
@@ -17,6 +18,7 @@ mod player_rows;
 mod reader;
 mod sample;
 mod score;
+mod sets;
 mod side_columns;
 mod tally;
 mod time_columns;
@@ -67,17 +69,25 @@ pub struct History {
 impl History {
     /// Reads the header, and works out what each row and column holds.
     pub fn open(source: &Source, options: &HistoryOptions) -> Result<Self, ReadError> {
-        let table = Table::open(source, &options.table, columns::known(&options.columns))?;
+        let open = || Table::open(source, &options.table, columns::known(&options.columns));
         let numbered = || Table::open(source, &options.table, |_| false)?.without_header();
-        if headerless::is_asked(&table, &options.columns) {
+        let mut table = open()?;
+        if inferred::are_numbered(&table, &options.columns) {
             return Self::of(numbered()?, options);
         }
+        if let Some((table, reading)) = free_for_all::rewrite(&mut table, options)? {
+            let mut history = Self::of(table, options)?;
+            history.reader.row_meaning = reading;
+            return Ok(history);
+        }
+        // Where the headings give no reading, the cells may leave only one.
         Self::of(table, options).or_else(|error| {
-            let Some(table) = numbered().ok().filter(|_| options.columns.is_empty()) else {
-                return Err(error);
-            };
-            let columns = headerless::fields(&table).ok_or(error)?;
-            Self::of(table, &HistoryOptions { columns, ..options.clone() })
+            let by_winner = |table| Some((inferred::around_winner(&table)?, table));
+            let by_cells = |table| Some((inferred::without_header(&table)?, table));
+            let found = by_winner(open()?).or_else(|| by_cells(numbered().ok()?));
+            let found = found.filter(|_| options.columns.is_empty());
+            let (columns, table) = found.ok_or_else(|| error.clone())?;
+            Self::of(table, &HistoryOptions { columns, ..options.clone() }).map_err(|_| error)
         })
     }
 
@@ -161,8 +171,11 @@ impl History {
     }
 
     /// One line that says which columns are read as what. Show it to the user first.
-    pub fn reading(&self) -> &str {
-        &self.reader.reading
+    pub fn reading(&self) -> String {
+        let MatchReader { row_meaning, fields, .. } = &self.reader;
+        let numbered = if self.table.has_header() { "" } else { "with no header, " };
+        let with = if fields.is_empty() { "" } else { "; with " };
+        format!("{numbered}{row_meaning}{with}{fields}")
     }
 
     /// What was guessed, passed over or left out in reading. Show these to the user afterwards.

@@ -19,6 +19,8 @@ const LIST_MARK: &str = "|";
 
 pub(super) struct Names {
     mark: Option<String>,
+    /// Whether a cell is a list as Python or JSON prints one, such as `['ana', 'bo']`.
+    is_printed_list: bool,
     /// The first spelling of each name, by what its spellings have in common.
     merged: Option<HashMap<String, PlayerId>>,
     /// Names that stand for other names.
@@ -33,14 +35,26 @@ impl Names {
         options: &HistoryOptions,
         notes: &mut Vec<String>,
     ) -> Self {
+        let is_printed = |cell: &str| {
+            ["['", "[\"", "('"].iter().any(|start| cell.starts_with(start))
+                && cell.ends_with([']', ')'])
+        };
+        let is_printed_list = options.teammates_by.is_none()
+            && of_players.iter().any(|at| columns.sample.mostly(*at, is_printed));
         let mark = match &options.teammates_by {
+            None if is_printed_list => Some(",".into()),
             Some(mark) => Some(mark.clone()).filter(|mark| !mark.is_empty()),
             None if of_players.iter().any(|at| columns.table.holds_lists(*at)) => {
                 Some(LIST_MARK.into())
             }
             None => find_mark(columns, of_players, notes).map(String::from),
         };
-        Self { mark, merged: options.merge_alike.then(HashMap::default), aliases: BTreeMap::new() }
+        Self {
+            mark,
+            is_printed_list,
+            merged: options.merge_alike.then(HashMap::default),
+            aliases: BTreeMap::new(),
+        }
     }
 
     /// The names in a cell.
@@ -50,7 +64,7 @@ impl Names {
             let text = rest.take()?;
             let parts = self.mark.as_deref().and_then(|mark| text.split_once(mark));
             rest = parts.map(|(_, others)| others);
-            Some(parts.map_or(text, |(name, _)| name).trim())
+            Some(bare(parts.map_or(text, |(name, _)| name), self.is_printed_list))
         })
     }
 
@@ -62,7 +76,7 @@ impl Names {
         column: usize,
         mut seat: impl FnMut(PlayerId) -> Result<(), ReadError>,
     ) -> Result<(), ReadError> {
-        let Self { mark, merged, aliases } = self;
+        let Self { mark, is_printed_list, merged, aliases } = self;
         let mut one = |name: &str| {
             let name = aliases.get(name).map_or(name, String::as_str);
             let id = PlayerId::new(name).map_err(|cause| row.error(column, cause))?;
@@ -74,8 +88,17 @@ impl Names {
         match (row.text(column), mark) {
             ("", _) => Err(no_value(row, column)),
             (cell, None) => one(cell),
-            (cell, Some(mark)) => cell.split(mark.as_str()).map(str::trim).try_for_each(one),
+            (cell, Some(mark)) => {
+                cell.split(mark.as_str()).try_for_each(|name| one(bare(name, *is_printed_list)))
+            }
         }
+    }
+}
+
+fn bare(name: &str, is_in_printed_list: bool) -> &str {
+    match is_in_printed_list {
+        true => name.trim_matches(['[', ']', '(', ')', '\'', '"', ' ']),
+        false => name.trim(),
     }
 }
 
@@ -119,8 +142,25 @@ fn find_mark(
             )));
         }
     }
+    if has_plural_headings(columns, of_players) && are_spaced_teams(&cells) {
+        let example = quoted(cells[0]);
+        notes.push(format!(
+            "a cell such as {example} is read as teammates (--teammates-by '' keeps it one name)"
+        ));
+        return Some(" ");
+    }
     notes.extend(doubt);
     None
+}
+
+/// Clubs' names share a word now and then. In line-ups, every word is in several of them.
+fn are_spaced_teams(cells: &[&str]) -> bool {
+    let mut count: HashMap<&str, usize> = HashMap::default();
+    let words = cells.iter().flat_map(|cell| cell.split(' '));
+    words.for_each(|word| *count.entry(word).or_default() += 1);
+    cells.len() >= 4
+        && cells.iter().all(|cell| cell.contains(' '))
+        && count.iter().all(|(word, cells)| word.len() > 1 && *cells > 1)
 }
 
 fn has_plural_headings(columns: &Columns<'_>, of_players: &[usize]) -> bool {

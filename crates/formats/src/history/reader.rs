@@ -29,8 +29,10 @@ pub(super) struct MatchReader {
     status: Option<usize>,
     cancelled: Option<usize>,
     lower_wins: bool,
-    /// One line that says how the table is read.
-    pub(super) reading: String,
+    /// What each row stands for, in words for the user.
+    pub(super) row_meaning: String,
+    /// The other fields that are read, likewise.
+    pub(super) fields: String,
 }
 
 /// What each row of the table stands for.
@@ -50,7 +52,7 @@ impl MatchReader {
         let when = TimeColumns::new(&mut columns)?;
         let cancelled = columns.take_if("cancelled", |cell| flag(cell).is_some())?;
         let parts = SideHeadings::of(&columns);
-        let (key, rows, mut names, mut reading);
+        let (key, rows, mut names, mut row_meaning);
         if let Some(family) = parts.family().filter(|family| !lists_players(&columns, *family)) {
             let found = parts.take(family, &mut columns)?;
             let mut sides = MatchRows::new(&mut columns, found, options.lower_wins)?;
@@ -58,7 +60,7 @@ impl MatchReader {
             names = Names::new(&columns, &sides.player_columns(), options, notes);
             unread_columns::check_match_rows(&columns, &sides, &names)?;
             sides.find_mirrored(&columns, &when.columns(), &mut names, notes);
-            reading = format!("each row is a match: {}", sides.describe(&columns));
+            row_meaning = format!("each row is a match: {}", sides.describe(&columns));
             rows = Rows::OfMatches(Box::new(sides));
         } else {
             if let Some(field) =
@@ -71,10 +73,10 @@ impl MatchReader {
             let seats = PlayerRows::new(&mut columns, player, key.columns(), notes)?;
             names = Names::new(&columns, &[player], options, notes);
             unread_columns::check_player_rows(&columns, &seats, key.columns())?;
-            reading = "each row is a player".to_owned();
+            row_meaning = "each row is a player".to_owned();
             if let MatchKey::Cells(cells) = &key {
                 let cells = listed(cells.iter().map(|at| columns.heading(*at)));
-                reading += &format!(", and rows with the same {cells} are a match");
+                row_meaning += &format!(", and rows with the same {cells} are a match");
             }
             rows = Rows::OfPlayers(Box::new(seats));
         }
@@ -84,14 +86,8 @@ impl MatchReader {
         columns.check_choices()?;
         notes.extend(columns.unread());
         let fields = columns.fields();
-        if !fields.is_empty() {
-            reading += &format!("; with {fields}");
-        }
-        if !table.has_header() {
-            reading = format!("there is no header, so the columns are numbered, and {reading}");
-        }
         let lower_wins = options.lower_wins;
-        Ok(Self { key, when, rows, names, status, cancelled, lower_wins, reading })
+        Ok(Self { key, when, rows, names, status, cancelled, lower_wins, row_meaning, fields })
     }
 
     /// Whether `row` has the id of the match that is being gathered.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::columns::Columns;
-use super::heading::{Content, Family, Heading, OPPONENT, OWN, PARTNER, Side, WINNER};
+use super::heading::{Content, Family, Heading, LOSER, OPPONENT, OWN, PARTNER, Side, WINNER};
 use super::sample::is_numeric;
 use super::{outcome, score};
 use crate::error::quoted;
@@ -46,7 +46,7 @@ impl SideHeadings {
         let (mut all, mut settled) = (Vec::new(), Vec::new());
         for (place, (field, at)) in (1..).zip(&columns.mapped) {
             let Some(mut part) = Heading::of(&heading_key(field)) else { continue };
-            settled.push((part.side, part.holds));
+            settled.push((part.side, part.content));
             if columns.mapped_to(field).len() > 1 {
                 part.seat = Some(place);
             }
@@ -57,10 +57,17 @@ impl SideHeadings {
             }
         }
         for at in columns.free().into_iter().filter(|_| columns.table.has_header()) {
-            let Some(part) = Heading::of(&heading_key(columns.heading(at))) else { continue };
+            let Some(mut part) = Heading::of(&heading_key(columns.heading(at))) else { continue };
+            // `Player,Score,Player,Score` has a side for each `Player`.
+            let repeats = columns.repeats_of(at);
+            if (part.side, part.content) == (OWN, Content::Name) && repeats.len() > 1 {
+                let number = repeats.iter().filter(|other| **other <= at).count();
+                part.side = Side(Family::Numbered, number as u32);
+            }
             let mut found = column(at, part, false);
-            let is_left_out = part.holds == Content::Score && columns.is_left_out("score");
-            if !settled.contains(&(part.side, part.holds)) && !is_left_out && found.fits(columns) {
+            let is_left_out = part.content == Content::Score && columns.is_left_out("score");
+            if !settled.contains(&(part.side, part.content)) && !is_left_out && found.fits(columns)
+            {
                 all.push(found);
             }
         }
@@ -69,15 +76,19 @@ impl SideHeadings {
         parts
     }
 
-    /// `winner` may stand for `1st`, and against an `opponent`, `player1` and `player2` are partners.
+    /// `winner` may stand for `1st`, and a winner's `opponent` for `loser`. Against an `opponent`,
+    /// `player1` and `player2` are partners.
     fn join_families(&mut self) {
         let has = |side| self.names().any(|column| column.part.side == side);
         let lacks_first = has(Side(Family::Placed, 2)) && !has(Side(Family::Placed, 1));
         let has_opponent = has(OPPONENT);
+        let opponent_lost =
+            has(WINNER) && !has(LOSER) && !has(OWN) && !has(Side(Family::Numbered, 1));
         for Column { part, .. } in &mut self.0 {
             match part.side {
+                OPPONENT if opponent_lost => part.side = LOSER,
                 WINNER if lacks_first => part.side = Side(Family::Placed, 1),
-                Side(Family::Numbered, number) if has_opponent && part.holds == Content::Name => {
+                Side(Family::Numbered, number) if has_opponent && part.content == Content::Name => {
                     (part.side, part.seat) = (OWN, Some(number + part.seat.unwrap_or(0) * 1000));
                 }
                 _ => {}
@@ -86,7 +97,7 @@ impl SideHeadings {
     }
 
     fn names(&self) -> impl Iterator<Item = &Column> + Clone {
-        self.0.iter().filter(|column| column.part.holds == Content::Name)
+        self.0.iter().filter(|column| column.part.content == Content::Name)
     }
 
     fn sides(&self, family: Family) -> BTreeSet<Side> {
@@ -144,12 +155,13 @@ impl SideHeadings {
         for (place, side) in (1..).zip(&sides) {
             found.push(self.side(*side, place, columns));
         }
+        self.share_out_scores(&mut found, columns);
         // Each of these is read only if every side has it.
         let are_places = are_places(&found, columns);
         let all_score = found.iter().all(|side| side.score.is_some());
         let is_numbered_beyond = self.0.iter().any(|column| {
-            let Heading { side: Side(own, number), holds, .. } = column.part;
-            holds == Content::Score
+            let Heading { side: Side(own, number), content, .. } = column.part;
+            content == Content::Score
                 && own == family
                 && number as usize > sides.len()
                 && own == Family::Numbered
@@ -164,18 +176,35 @@ impl SideHeadings {
             side.rank = side.rank.filter(|_| are_places);
             let players = side.players.iter().flat_map(|(at, character)| [Some(*at), *character]);
             for at in players.chain([side.score, side.rank, side.won]).flatten() {
-                columns.table.column([columns.heading(at)])?;
+                let is_of_no_side = Heading::of(&heading_key(columns.heading(at)))
+                    .is_some_and(|heading| heading.side == OWN);
+                if !is_of_no_side || family == Family::OwnAndOpponent {
+                    columns.table.column([columns.heading(at)])?;
+                }
                 columns.read_as(at, "");
             }
         }
         Ok(found)
     }
 
+    /// Gives each side one of the columns that share a heading such as `PTS`, from left to right.
+    fn share_out_scores(&self, sides: &mut [SideColumns], columns: &Columns<'_>) {
+        let scores =
+            self.0.iter().filter(|own| own.part.side == OWN && own.part.content == Content::Score);
+        let mut repeated = scores.map(|column| columns.repeats_of(column.at));
+        let Some(scores) = repeated.find(|repeats| repeats.len() == sides.len()) else { return };
+        let mut sides: Vec<_> = sides.iter_mut().filter(|side| side.score.is_none()).collect();
+        if sides.len() == scores.len() {
+            sides.sort_by_key(|side| side.players[0].0);
+            sides.into_iter().zip(scores).for_each(|(side, at)| side.score = Some(at));
+        }
+    }
+
     fn side(&self, side: Side, place: u32, columns: &Columns<'_>) -> SideColumns {
-        let best = |holds, seat: Option<u32>| {
+        let best = |content, seat: Option<u32>| {
             let of = |side| {
                 let fits =
-                    |part: Heading| (part.side, part.holds, part.seat) == (side, holds, seat);
+                    |part: Heading| (part.side, part.content, part.seat) == (side, content, seat);
                 let fitting = self.0.iter().filter(|column| fits(column.part));
                 fitting.min_by_key(|column| (!column.is_chosen, column.part.preference))
             };
@@ -224,7 +253,7 @@ impl Column {
     fn fits(&mut self, columns: &Columns<'_>) -> bool {
         let (sample, at) = (columns.sample, self.at);
         let is_result = |cell: &str| outcome::of_result(cell).is_some();
-        match (self.part.holds, self.part.side) {
+        match (self.part.content, self.part.side) {
             (Content::Name, _) if self.part.is_vague => !self.holds_figures && !sample.is_empty(at),
             (Content::Name | Content::Character, _) => true,
             (Content::Score, _) => !sample.mostly(at, |cell| score::pair(cell).is_some()),
@@ -234,7 +263,7 @@ impl Column {
                 if self.part.is_vague
                     && !sample.mostly(at, |cell| cell.starts_with(char::is_numeric)) =>
             {
-                (self.part.side, self.part.holds) = (Side(Family::Placed, place), Content::Name);
+                (self.part.side, self.part.content) = (Side(Family::Placed, place), Content::Name);
                 !sample.is_empty(at)
             }
             (Content::Rank, _) => true,

@@ -5,7 +5,7 @@ use jiff::civil::DateTime;
 use jiff::{SignedDuration, ToSpan};
 
 use super::columns::Columns;
-use crate::table::is_date;
+use crate::table::{is_date, time_of_day};
 use crate::{ReadError, Row};
 
 /// A date with no year that runs against the file's order by more than this is in another year.
@@ -18,6 +18,8 @@ pub(super) struct TimeColumns {
     time: Option<usize>,
     last_cells: [String; 2],
     last: Option<Time>,
+    /// The start of the last time's day, once a second row of that day has needed it.
+    midnight: Option<Time>,
     /// Whether the dates have years, once one has been read.
     has_years: Option<bool>,
 }
@@ -53,24 +55,50 @@ impl TimeColumns {
             last.len() == cell.len() && (cell.is_empty() || last == cell)
         };
         if !self.last_cells.iter().zip(cells).all(is_same) {
-            let moment = match (self.date, self.time) {
-                (Some(date), Some(time)) => row.moment(date, Some(time)).or_else(|error| {
-                    // The second column may hold the whole time, and not just the time of day.
-                    row.moment(time, None).map_err(|_| error)
-                })?,
-                (Some(only), None) | (None, Some(only)) => row.moment(only, None)?,
-                (None, None) => None,
+            self.last = match self.on_the_same_day(cells) {
+                Some(time) => Some(time),
+                None => self.parse(row)?,
             };
-            if moment.is_some_and(|own| *self.has_years.get_or_insert(own.has_year) != own.has_year)
-            {
-                let column = self.date.or(self.time).unwrap_or_default();
-                let error = row.error(column, "some of the dates have a year, and some have none");
-                return Err(error.help("give each its year"));
-            }
-            self.last = moment.map(|moment| moment.time);
             self.last_cells.iter_mut().zip(cells).for_each(|(last, cell)| cell.clone_into(last));
         }
         Ok(self.last)
+    }
+
+    /// The time, if only the clock differs from the last row's. To find a date's format is slow.
+    fn on_the_same_day(&mut self, cells: [&str; 2]) -> Option<Time> {
+        let (day, clock) = day_and_clock(cells)?;
+        let (last_day, last_clock) = day_and_clock(self.last_cells.each_ref().map(|cell| &**cell))?;
+        // In `3월 14일 오후 12:05`, the word before the clock is a part of it.
+        if day != last_day || !day.ends_with(|last: char| last.is_ascii_digit()) {
+            return None;
+        }
+        self.midnight = self.midnight.or_else(|| Some(self.last? - time_of_day(last_clock)?));
+        Some(self.midnight? + time_of_day(clock)?)
+    }
+
+    fn parse(&mut self, row: Row<'_>) -> Result<Option<Time>, ReadError> {
+        let parsed = match (self.date, self.time) {
+            (Some(date), Some(time)) => row.moment(date, Some(time)).or_else(|error| {
+                // The second column may hold the whole time, and not just the time of day.
+                row.moment(time, None).map_err(|_| error)
+            })?,
+            (Some(only), None) | (None, Some(only)) => row.moment(only, None)?,
+            (None, None) => None,
+        };
+        if parsed.is_some_and(|own| *self.has_years.get_or_insert(own.has_year) != own.has_year) {
+            let column = self.date.or(self.time).unwrap_or_default();
+            let error = row.error(column, "some of the dates have a year, and some have none");
+            return Err(error.help("give each its year"));
+        }
+        self.midnight = None;
+        Ok(parsed.map(|parsed| parsed.time))
+    }
+}
+
+fn day_and_clock(cells: [&str; 2]) -> Option<(&str, &str)> {
+    match cells {
+        [both, ""] | ["", both] => both.split_once(' '),
+        [day, clock] => Some((day, clock)),
     }
 }
 

@@ -43,7 +43,7 @@ pub(super) fn check_match_rows(
         let is_word = |cell: &str| !is_numeric(cell) && flag(cell).is_none();
         let is_named_so = Heading::of(&key).is_some_and(|part| {
             let is_of_a_side = part.side != OWN && part.side.0 != Family::Outcome;
-            part.holds == Content::Name && !part.is_vague && !part.is_team && is_of_a_side
+            part.content == Content::Name && !part.is_vague && !part.is_team && is_of_a_side
         });
         let holds_players = sample.mostly(at, is_word)
             && !has_any(ONLOOKERS, &key)
@@ -130,7 +130,7 @@ fn marks_teams<'a>(
 }
 
 fn is_partners(key: &str) -> bool {
-    has_any(PARTNERS, key) && Heading::of(key).is_some_and(|part| part.holds == Content::Name)
+    has_any(PARTNERS, key) && Heading::of(key).is_some_and(|part| part.content == Content::Name)
 }
 
 fn has_any(words: &str, key: &str) -> bool {

@@ -40,7 +40,7 @@ pub(super) struct VerdictColumn {
 /// What a bare number means in the column.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Numbers {
-    /// A player's id.
+    /// A player's id, or 0 for a draw.
     Ids,
     /// The winning side, from 1. Between two sides, 0 is a draw.
     Sides,
@@ -112,7 +112,8 @@ impl VerdictColumn {
             Numbers::Sides => " (the winning side's number)",
             Numbers::Share => " (1 if the first side won, 0 if it lost)",
             Numbers::Sign => " (1 if the first side won, -1 if it lost)",
-            Numbers::Ids | Numbers::Ambiguous => "",
+            Numbers::Ids => " (the winner's id, or 0 for a draw)",
+            Numbers::Ambiguous => "",
         }
     }
 
@@ -165,7 +166,8 @@ impl VerdictColumn {
         let has_id = |side: &SideColumns| side.names().any(|at| whole(cell(at)) == Some(number));
         match (self.numbers, number, sides.len()) {
             (Numbers::Ids, ..) => {
-                sides.iter().position(has_id).map_or(Verdict::Unknown, Verdict::Winner)
+                let nobody = if number == 0 { Verdict::Draw } else { Verdict::Unknown };
+                sides.iter().position(has_id).map_or(nobody, Verdict::Winner)
             }
             (Numbers::Sides, 0, 2) | (Numbers::Sign, 0, 2) => Verdict::Draw,
             (Numbers::Sides, 1.., count) if number as usize <= count => {
@@ -193,7 +195,7 @@ impl VerdictColumn {
             (Family::OwnAndOpponent, "opponent") => Some(1),
             (Family::Outcome | Family::OwnAndOpponent, _) => None,
             _ => Heading::of(word.strip_suffix("wins").unwrap_or(&word))
-                .filter(|part| matches!(part.holds, Content::Name | Content::Won))
+                .filter(|part| matches!(part.content, Content::Name | Content::Won))
                 .filter(|part| is_two || !part.is_team)
                 .and_then(|part| place_of(part.side)),
         };

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use evenmatch_terms::Time;
+use evenmatch_terms::{Span, Time};
 use jiff::civil::{self, Date, DateTime};
 use jiff::fmt::strtime;
 use jiff::fmt::temporal::Pieces;
@@ -148,6 +148,19 @@ pub(super) fn readings(
 /// Whether a date, with a time of day unless `clock` is empty, can be read in some order.
 pub(crate) fn is_date(date: &str, clock: &str) -> bool {
     readings(date, clock, None).iter().any(Option::is_some)
+}
+
+/// The time since midnight of a clock with no zone, such as `18:05:11` or `6:05 PM`.
+pub(crate) fn time_of_day(clock: &str) -> Option<Span> {
+    let has_seconds = clock.bytes().filter(|byte| *byte == b':').count() > 1;
+    let format = match (has_seconds, clock.ends_with(char::is_alphabetic)) {
+        (true, false) => "%H:%M:%S",
+        (false, false) => "%H:%M",
+        (true, true) => "%I:%M:%S %p",
+        (false, true) => "%I:%M %p",
+    };
+    let time = strtime::parse(format, clock).ok()?.to_time().ok()?;
+    Some(Span::from_millis(time.duration_since(civil::Time::midnight()).as_secs() * 1000))
 }
 
 fn in_formats(text: &str) -> Option<[Option<ParsedTime>; 3]> {

@@ -17,6 +17,8 @@ const DEEPEST: usize = 4;
 const LONGEST_KEY: usize = 100;
 
 type Members = Map<String, Value>;
+/// An object, and its key if it is one of several alike that are filed under ids or names.
+type Keyed<'a> = (Option<&'a str>, &'a Members);
 
 /// Whether a trimmed line is empty, a comment, or the fence of a block copied from a chat.
 pub(super) fn holds_no_data(line: &str) -> bool {
@@ -61,26 +63,43 @@ pub(super) fn document(
     let values: Result<Vec<Value>, _> =
         Deserializer::from_str(&lines.collect::<Vec<_>>().join("\n")).into_iter().collect();
     let values = values.map_err(|error| source.error(format!("this is not JSON: {error}")))?;
+    if let [Value::Object(members)] = &values[..]
+        && members.iter().all(|(key, value)| !is_nested(value) && !known(key))
+        && members.len() > 1
+    {
+        // A map such as `{"Ana": 1500, "Bo": 1400}` is a table of two columns with no header.
+        let rows = members.iter().map(|(key, value)| vec![key.clone(), self::text(value)]);
+        let keys = Keys { all: ["1".into(), "2".into()].into(), ..Keys::default() };
+        return Ok((Grid::from_rows(rows), keys, None));
+    }
     let mut lists = BTreeMap::new();
-    values.iter().for_each(|value| gather(value, String::new(), 0, &mut lists));
+    values.iter().for_each(|value| gather(value, String::new(), None, 0, &mut lists));
     // An object that wraps a list has the list's keys too, under longer names.
-    let is_wrapper = |objects: &[&Members]| objects.len() == 1 && values[0].is_object();
-    let fit = |path: &str, objects: &[&Members]| {
+    let is_wrapper = |objects: &[Keyed<'_>]| objects.len() == 1 && values[0].is_object();
+    let fit = |path: &str, objects: &[Keyed<'_>]| {
         let mut keys = Keys::default();
-        objects.iter().take(20).for_each(|members| keys.add(&flat(members, 0)));
+        objects.iter().take(20).for_each(|(_, members)| keys.add(&flat(members, 0)));
         let count = keys.all.iter().filter(|key| known(key)).count();
         let is_list = !(path.is_empty() && is_wrapper(objects));
         (count > 1 && is_list, count, objects.len())
     };
     let best = lists.iter().min_by_key(|(path, objects)| Reverse(fit(path, objects)));
     let (path, objects) = best.ok_or_else(|| source.error("the JSON holds no list of objects"))?;
-    let objects: Vec<Object> =
-        (1..).zip(objects).map(|(line, members)| flat(members, line)).collect();
+    let objects: Vec<Object> = (1..)
+        .zip(objects)
+        .map(|(line, (id, members))| {
+            let mut object = flat(members, line);
+            let id = id.filter(|_| !members.contains_key("id"));
+            object.cells.extend(id.map(|id| ("id".into(), id.into())));
+            object
+        })
+        .collect();
     let mut keys = Keys::default();
     objects.iter().for_each(|object| keys.add(object));
     let headings: Vec<String> = keys.all.iter().cloned().collect();
     let row = |object: Object| GridRow { line: object.line, cells: object.in_columns(&headings) };
-    let note = (!path.is_empty()).then(|| format!("of the JSON, only {} is read", quoted(path)));
+    let note = (!path.is_empty() && path != "*")
+        .then(|| format!("of the JSON, only {} is read", quoted(path)));
     Ok((Grid::new(objects.into_iter().map(row).collect()), keys, note))
 }
 
@@ -88,12 +107,13 @@ pub(super) fn document(
 fn gather<'a>(
     value: &'a Value,
     path: String,
+    id: Option<&'a str>,
     depth: usize,
-    lists: &mut BTreeMap<String, Vec<&'a Members>>,
+    lists: &mut BTreeMap<String, Vec<Keyed<'a>>>,
 ) {
     match value {
         Value::Array(items) => {
-            items.iter().for_each(|item| gather(item, path.clone(), depth, lists))
+            items.iter().for_each(|item| gather(item, path.clone(), None, depth, lists))
         }
         Value::Object(members) => {
             let inner = || members.values().map(Value::as_object);
@@ -103,16 +123,17 @@ fn gather<'a>(
                     inner().all(|own| own.is_some_and(|own| own.contains_key(key)))
                 });
             for (key, value) in members.iter().filter(|_| depth < DEEPEST) {
-                if value.is_object() || value.is_array() {
+                if is_nested(value) {
                     gather(
                         value,
                         joined(&path, '.', if are_alike { "*" } else { key }),
+                        are_alike.then_some(key),
                         depth + 1,
                         lists,
                     );
                 }
             }
-            lists.entry(path).or_default().push(members);
+            lists.entry(path).or_default().push((id, members));
         }
         _ => {}
     }
@@ -127,7 +148,6 @@ fn flat(members: &Members, line: u64) -> Object {
 }
 
 fn flatten(key: String, value: &Value, depth: usize, object: &mut Object) {
-    let is_nested = |item: &Value| item.is_object() || item.is_array();
     match value {
         Value::Object(inner) if depth < DEEPEST => {
             inner
@@ -144,6 +164,10 @@ fn flatten(key: String, value: &Value, depth: usize, object: &mut Object) {
             object.cells.push((key, text(value)));
         }
     }
+}
+
+fn is_nested(value: &Value) -> bool {
+    value.is_object() || value.is_array()
 }
 
 fn joined(outer: &str, mark: char, inner: &str) -> String {

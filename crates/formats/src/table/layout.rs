@@ -98,6 +98,12 @@ impl Layout {
         Ok(())
     }
 
+    /// Other headings and rows, with the same notes.
+    pub(super) fn with_grid(&self, headings: Vec<String>, grid: Grid) -> Self {
+        let header = Header { headings, ..Header::default() };
+        Self { notes: self.notes.clone(), ..Self::new(Format::Grid(grid), header) }
+    }
+
     fn new(format: Format, header: Header) -> Self {
         Self { format, header, lists: BTreeSet::new(), notes: Vec::new() }
     }

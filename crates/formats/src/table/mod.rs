@@ -18,7 +18,7 @@ use std::cell::OnceCell;
 use std::fmt::Display;
 
 pub use date::DateStyle;
-pub(crate) use date::is_date;
+pub(crate) use date::{is_date, time_of_day};
 use evenmatch_terms::Fault;
 pub(crate) use heading_key::heading_key;
 use layout::{Layout, Rows};
@@ -30,6 +30,7 @@ pub use row::Row;
 pub(crate) use row::{flag, is_missing};
 
 use crate::error::quoted;
+use crate::grid::{Grid, GridRow};
 use crate::{ReadError, Source};
 
 /// A table's header, and its rows one at a time.
@@ -63,7 +64,10 @@ impl Table {
         options: &TableOptions,
         known: impl Fn(&str) -> bool,
     ) -> Result<Self, ReadError> {
-        let layout = Layout::find(source, options, &known)?;
+        Self::new(source, options, Layout::find(source, options, &known)?)
+    }
+
+    fn new(source: &Source, options: &TableOptions, layout: Layout) -> Result<Self, ReadError> {
         let headings = &layout.header.headings;
         if headings.is_empty() {
             return Err(source.error("the file is empty"));
@@ -92,6 +96,20 @@ impl Table {
         self.decimal_marks.take();
         self.rewind()?;
         Ok(self)
+    }
+
+    /// A table of the same file and notes, with these headings, and these rows under their lines.
+    pub(crate) fn with_rows(
+        &self,
+        headings: Vec<String>,
+        rows: Vec<(u64, Vec<String>)>,
+    ) -> Result<Self, ReadError> {
+        let row = |(line, cells): (u64, Vec<String>)| GridRow {
+            line,
+            cells: cells.into_iter().enumerate().collect(),
+        };
+        let grid = Grid::new(rows.into_iter().map(row).collect());
+        Self::new(&self.source, &self.options, self.layout.with_grid(headings, grid))
     }
 
     /// False once [`Table::without_header`] has numbered the columns.

@@ -354,8 +354,7 @@ fn characters_and_late_joiners_are_read() {
 
 #[test]
 fn the_reading_is_told_in_a_line() {
-    let reading =
-        |text| History::open(&source(text), &Default::default()).unwrap().reading().to_owned();
+    let reading = |text| History::open(&source(text), &Default::default()).unwrap().reading();
     assert_eq!(
         reading("Date,Winner 1,Winner 2,Loser 1,Loser 2\n2026-04-13,a,b,c,d"),
         "each row is a match: `Winner 1` + `Winner 2` beat `Loser 1` + `Loser 2`; with date"
@@ -407,8 +406,8 @@ fn a_side_that_its_opponents_spell_otherwise_is_one_side() {
 
 #[test]
 fn a_date_that_is_given_once_holds_for_the_matches_below_it() {
-    let text = "date,winner,loser\n2026-01-15,ann,bo\n,bo,cy\n2026-01-14,cy,di";
-    assert_eq!(all_told(&read(text)), "1:cy 2:di, 1:ann 2:bo, 1:bo 2:cy");
+    let text = "date,winner,loser\n2026-01-15,ann,bo\n,bo,cy\n2026-01-16,cy,di";
+    assert_eq!(read(text)[1].time, read(text)[0].time);
     assert!(noted(text).contains("where none is given, in 1 match, on line 3"));
     check(&[
         ("date,winner,loser¶,ann,bo¶2026-01-15,bo,cy", "refused: has no time"),
@@ -444,4 +443,68 @@ fn nothing_of_one_row_stays_in_a_later_match() {
         ),
         ("home,away,score¶ann,bo,1-0¶?,?,", "1:ann 2:bo"),
     ]);
+}
+
+#[test]
+fn several_players_with_one_winner_each_play_alone() {
+    const THREE: &str = "1:Ann 2:Bo 2:Cy, 1:Bo 2:Ann";
+    check(&[
+        ("Winner,Losers¶Ann,\"Bo, Cy\"¶Bo,Ann", THREE),
+        ("Winner,Loser 1,Loser 2¶Ann,Bo,Cy¶Bo,Ann,", THREE),
+        ("Game,Players,Winner¶Go,\"Ann, Bo, Cy\",Ann¶Go,Bo; Ann,bo", THREE),
+        (
+            "Game,Winner,Ann,Bo,Cy,Total¶1,Ann,10,6,7,23¶2,Bo,8,10,,18",
+            "1:Ann 3:Bo 2:Cy, 2:Ann 1:Bo",
+        ),
+        ("Players,Winner¶Ann/Bo,Ann¶Ann/Bo,Cy", "refused: line 3, column `Winner`: `Cy` does not"),
+        ("Winners,Losers¶Ann/Bo,Cy/Di¶Ann/Cy,Bo/Di", "1:Ann+Bo 2:Cy+Di, 1:Ann+Cy 2:Bo+Di"),
+    ]);
+}
+
+#[test]
+fn sides_are_found_under_questions_repeats_and_unknown_words() {
+    const ONE: &str = "2:ann 1:bo";
+    check(&[
+        ("Who won?,Who lost?,Winner's score,Loser's score¶bo,ann,11,4", "1:bo 2:ann"),
+        ("Your name,Opponent's name,Your score,Opponent's score¶ann,bo,4,11", ONE),
+        ("winner,opponent,winner_goals,opponent_goals¶bo,ann,4,2", "1:bo 2:ann"),
+        ("Player,Score,Player,Score¶ann,4,bo,11", ONE),
+        ("Visitor/Neutral,PTS,Home/Neutral,PTS¶bo,117,ann,99", ONE),
+        (
+            "p1,p2,P1 Game 1,P2 Game 1,P1 Game 2,P2 Game 2,P1 Game 3,P2 Game 3¶ann,bo,11,0,9,11,9,11",
+            ONE,
+        ),
+        ("X,O,Winner¶ann,bo,bo¶cy,bo,cy", "2:ann 1:bo, 1:cy 2:bo"),
+        ("p1_id,p2_id,winner¶1,2,2¶1,2,0", "2:1 1:2, 1:1 1:2"),
+    ]);
+}
+
+#[test]
+fn teammates_may_be_a_printed_list_or_stand_between_spaces() {
+    const TWO: &str = "1:ann+bo 2:cy+di, 2:ann+cy 1:bo+di";
+    check(&[
+        (
+            "team1,team2,winner¶\"['ann', 'bo']\",\"['cy', 'di']\",1¶\"['ann', 'cy']\",\"['bo', 'di']\",2",
+            TWO,
+        ),
+        ("team1,team2,winner¶ann bo,cy di,1¶ann cy,bo di,2", TWO),
+        (
+            "team1,team2,winner¶Ash City,Ash United,1¶Elm United,Yew City,2",
+            "1:Ash City 2:Ash United, 2:Elm United 1:Yew City",
+        ),
+    ]);
+}
+
+#[test]
+fn the_times_of_one_day_are_the_same_together_as_alone() {
+    let clocks =
+        ["12:05 AM", "9:30", "12:05:09 pm", "18:05", "18:06 +00:00", "19:00:01.5", "23:59"];
+    for (header, between) in [("date", ' '), ("date,time", ',')] {
+        let rows = ["3/14/2026", "3/15/2026"]
+            .map(|day| clocks.map(|at| format!("{day}{between}{at},a,b")));
+        let file = |rows: &[String]| read(format!("{header},winner,loser\n{}", rows.join("\n")));
+        let together = file(rows.as_flattened()).into_iter().map(|played| played.time);
+        let alone = rows.as_flattened().chunks(1).map(|row| file(row)[0].time);
+        assert_eq!(Vec::from_iter(together), Vec::from_iter(alone));
+    }
 }

@@ -105,7 +105,7 @@ fn rows_that_contradict_each_other_are_refused() {
 
 #[test]
 fn skipping_leaves_out_whole_matches_and_names_them() {
-    let text = source("match,team,player,rank\n1,x,a,1\n1,y,b,DNF\n1,z,c,2\n2,x,a,1\n2,y,b,2");
+    let text = source("match,team,player,rank\n1,x,a,1\n1,y,b,oops\n1,z,c,2\n2,x,a,1\n2,y,b,2");
     let mut options = HistoryOptions::default();
     options.skip_bad = true;
     assert_eq!(
@@ -114,7 +114,7 @@ fn skipping_leaves_out_whole_matches_and_names_them() {
     );
     assert!(
         notes(&text, &options)[0]
-            .starts_with("left out: h.csv, line 3, column `rank`: `DNF` is not a rank")
+            .starts_with("left out: h.csv, line 3, column `rank`: `oops` is not a rank")
     );
 }
 

@@ -84,7 +84,7 @@ impl HistoryArgs {
         options.table = self.table.options();
         options.table.dates = self.dates;
         let history = History::open(&self.table.source(path)?, &options)?;
-        tell([history.reading().to_owned()]);
+        tell([history.reading()]);
         Ok(history)
     }
 }
