@@ -24,6 +24,7 @@
 #![warn(missing_docs)]
 
 mod answer;
+mod assignment;
 mod clash;
 mod cost;
 mod draw;
@@ -39,6 +40,7 @@ mod search;
 mod session;
 
 pub use answer::{Draft, LaneGap, Seat, Split, Team, Warning};
+pub use assignment::RoleAssignment;
 pub use clash::Clash;
 pub use request::{Player, Request, Round, Weights};
 pub use rule::{Rule, RuleKind};

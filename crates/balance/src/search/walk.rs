@@ -3,6 +3,7 @@
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
+use crate::assignment::RoleAssignment;
 use crate::puzzle::{Post, Puzzle, Teams, roles_in};
 
 /// The teams, and last the bench, whose roles mean nothing.
@@ -61,7 +62,7 @@ impl<'a> Walk<'a> {
         let team = &mut self.sides[team];
         let Post { player, role } = team.swap_remove(rng.random_range(0..team.len()));
         let others = self.puzzle.accepts[player] & !(1 << role);
-        others != 0 && seat(self.puzzle, team, player, any_of(others, rng), &mut 0, rng)
+        others != 0 && seat(self.puzzle, team, player, any_of(others, rng), rng)
     }
 
     /// Trades a block or two for as many players, or for none where sizes may differ.
@@ -103,7 +104,7 @@ impl<'a> Walk<'a> {
         let (posts, mut newcomers) = (&mut sides[side], leaving[from].iter().copied());
         if side == puzzle.teams || puzzle.seats.len() == 1 {
             posts.extend(newcomers.clone().map(|player| Post { player, role: 0 }));
-        } else if !newcomers.all(|p| seat(puzzle, posts, p, puzzle.accepts[p], &mut 0, rng)) {
+        } else if !newcomers.all(|p| seat(puzzle, posts, p, puzzle.accepts[p], rng)) {
             return false;
         }
         if side == puzzle.teams {
@@ -116,13 +117,12 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// Seats a player in one of `roles`, moving teammates to other roles if need be.
+/// Seats a player in any of `roles` that has room, or else by moving teammates to other roles.
 fn seat(
     puzzle: &Puzzle,
     team: &mut Vec<Post>,
     player: usize,
     roles: u32,
-    tried: &mut u32,
     rng: &mut ChaCha8Rng,
 ) -> bool {
     let has_room =
@@ -132,18 +132,23 @@ fn seat(
         team.push(Post { player, role: any_of(open, rng).trailing_zeros() as usize });
         return true;
     }
+    // Teammates are tried in order, so that order is made random.
     let first = rng.random_range(0..team.len());
-    for place in (first..team.len()).chain(0..first) {
-        let holder = team[place];
-        if roles & !*tried & (1 << holder.role) != 0 {
-            *tried |= 1 << holder.role;
-            if seat(puzzle, team, holder.player, puzzle.accepts[holder.player], tried, rng) {
-                team[place].player = player;
-                return true;
-            }
-        }
+    team.rotate_left(first);
+    let mut assignment = RoleAssignment::new(puzzle.seats.iter().copied());
+    team.iter().enumerate().for_each(|(place, post)| assignment.put(place, post.role));
+    let choices = |place: usize| {
+        let accepted = team.get(place).map_or(roles, |post| puzzle.accepts[post.player]);
+        roles_in(accepted).map(|role| (role, 0.0))
+    };
+    if !assignment.add(team.len(), choices) {
+        return false;
     }
-    false
+    team.push(Post { player, role: 0 });
+    for (place, post) in team.iter_mut().enumerate() {
+        post.role = assignment.role_of(place).unwrap_or(post.role);
+    }
+    true
 }
 
 /// One of the set bits.

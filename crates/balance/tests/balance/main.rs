@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod assignment;
 mod brute_force;
 mod draws;
 mod group;

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use evenmatch_balance::RoleAssignment;
 use smallvec::SmallVec;
 
 use super::Shape;
@@ -82,43 +83,18 @@ impl Wishes {
 }
 
 /// The cheapest role for each player, out of the roles open to them. `None` if they do not fit.
-///
-/// Adds one player at a time along the cheapest chain of moves that ends at a free seat, which
-/// keeps the assignment optimal.
 pub(crate) fn assign_roles(
     players: &[(Wishes, RoleSet)],
-    mut free: RoleCounts,
+    seats: RoleCounts,
     off_role: f64,
 ) -> Option<SmallVec<[u8; 16]>> {
-    const NOBODY: usize = usize::MAX;
-    let mut given: SmallVec<[u8; 16]> = SmallVec::new();
-    for (wishes, open) in players {
-        let mut cost = [f64::INFINITY; MAX_ROLES];
-        let mut mover = [NOBODY; MAX_ROLES];
-        each_role(*open).for_each(|role| cost[role] = wishes.cost(role, off_role));
-        let mut unsettled = !each_role(wishes.first & open).any(|role| free[role] > 0);
-        for _ in 0..MAX_ROLES {
-            if !std::mem::take(&mut unsettled) {
-                break;
-            }
-            for (seated, ((wishes, open), from)) in players.iter().zip(&given).enumerate() {
-                let from = usize::from(*from);
-                let vacated = cost[from] - wishes.cost(from, off_role);
-                for to in each_role(if vacated.is_finite() { *open } else { 0 }) {
-                    let moved = vacated + wishes.cost(to, off_role);
-                    if moved < cost[to] - 1e-3 {
-                        (cost[to], mover[to], unsettled) = (moved, seated, true);
-                    }
-                }
-            }
-        }
-        let reachable = (0..MAX_ROLES).filter(|role| free[*role] > 0 && cost[*role].is_finite());
-        let mut role = reachable.min_by(|a, b| cost[*a].total_cmp(&cost[*b]))?;
-        free[role] -= 1;
-        while let Some(seat) = given.get_mut(std::mem::replace(&mut mover[role], NOBODY)) {
-            role = usize::from(std::mem::replace(seat, role as u8));
-        }
-        given.push(role as u8);
-    }
-    Some(given)
+    let choices = |player: usize| {
+        let (wishes, open) = players[player];
+        each_role(open).map(move |role| (role, wishes.cost(role, off_role)))
+    };
+    let wanted = players.iter().fold(0, |all: RoleSet, (_, open)| all | open);
+    let roles_in_use = (RoleSet::BITS - wanted.leading_zeros()) as usize;
+    let mut roles = RoleAssignment::new(seats[..roles_in_use].iter().map(|seats| *seats as usize));
+    (0..players.len()).all(|player| roles.add(player, choices)).then_some(())?;
+    (0..players.len()).map(|player| Some(roles.role_of(player)? as u8)).collect()
 }
