@@ -60,9 +60,11 @@ impl<T> Default for ByName<T> {
 impl<T> FromIterator<(Name, T)> for ByName<T> {
     fn from_iter<I: IntoIterator<Item = (Name, T)>>(pairs: I) -> Self {
         let mut pairs: Vec<(Name, T)> = pairs.into_iter().collect();
-        pairs.reverse();
-        pairs.sort_by(|a, b| a.0.cmp(&b.0));
-        pairs.dedup_by(|a, b| a.0 == b.0);
+        if !pairs.is_sorted_by(|a, b| a.0 < b.0) {
+            pairs.reverse();
+            pairs.sort_by(|a, b| a.0.cmp(&b.0));
+            pairs.dedup_by(|a, b| a.0 == b.0);
+        }
         Self(pairs.into())
     }
 }

@@ -25,7 +25,7 @@ impl TeamSummary {
     }
 
     /// The variance of the team's mean.
-    pub(crate) fn doubt(&self) -> f64 {
+    pub(crate) fn variance_of_mean(&self) -> f64 {
         self.variance / (self.players * self.players).max(1) as f64
     }
 }
@@ -56,7 +56,10 @@ impl Default for WinChance {
         // Elo gave each side's performance a deviation of 200 points.
         const LUCK: f64 = 2.0 * 200.0 * 200.0;
         Self::new(|team, other| {
-            normal_cdf((team.mean - other.mean) / (LUCK + team.doubt() + other.doubt()).sqrt())
+            normal_cdf(
+                (team.mean - other.mean)
+                    / (LUCK + team.variance_of_mean() + other.variance_of_mean()).sqrt(),
+            )
         })
     }
 }

@@ -17,24 +17,24 @@
 //! ```
 
 mod backfill;
-mod blur;
 mod by_name;
 mod chance;
 mod config;
 mod entry;
 mod forecast;
+mod history;
 mod lookahead;
 mod matches;
-mod memory;
+mod noise;
 mod pool;
 mod queue;
 mod region;
-mod replay;
 mod rules;
 mod search;
 mod seating;
 mod stored;
 mod ticket;
+mod trace_run;
 mod value;
 mod view;
 mod weights;
@@ -52,9 +52,9 @@ pub use forecast::{Forecast, Obstacle, Outlook};
 pub use matches::{Match, Measures, Seat, StandIn, Team};
 pub use queue::{Queue, Tick};
 pub use region::RegionState;
-pub use replay::{Replay, ReplayStep};
 pub use rules::Rules;
 pub use ticket::{Player, RatingRange, Ticket};
+pub use trace_run::{TraceRun, TraceStep};
 pub use value::Value;
 pub use weights::Weights;
 

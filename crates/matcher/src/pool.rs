@@ -7,29 +7,29 @@ use evenmatch_terms::{PlayerId, Points, Span, TicketId, Time};
 use foldhash::HashMap;
 
 use crate::MAX_ROLES;
-use crate::entry::{Entry, Slot};
+use crate::entry::{PoolEntry, Slot};
 use crate::rules::{RoleCounts, RoleSet, each_role};
 
-/// Joining and leaving take constant time. [`Pool::tidy`] then brings the order up to date.
+/// Joining and leaving take constant time. [`Pool::reindex`] then brings the order up to date.
 #[derive(Debug, Default)]
 pub(crate) struct Pool {
     /// Waiting tickets and stored opponents, by slot.
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<PoolEntry>,
     statuses: Vec<Status>,
     dormant: usize,
     free: Vec<Slot>,
     /// Slots that are empty, but that `order` may still point at.
     vacated: Vec<Slot>,
-    order: Vec<Spot>,
+    order: Vec<PoolKey>,
     sorted: usize,
-    /// By direction, kind and position: how many more spots a walk is known to pass from there.
+    /// By direction, kind and position: how many more keys a walk is known to pass from there.
     skips: [[OnceCell<Vec<Cell<u32>>>; MAX_ROLES + 3]; 2],
     by_ticket: HashMap<TicketId, Slot>,
     by_player: HashMap<PlayerId, Slot>,
     /// How many waiting players could take each role.
     able: [usize; MAX_ROLES],
     located: usize,
-    picky: usize,
+    is_selective: usize,
     entries_made: u64,
     /// No waiting ticket is older than this, none has a wider window, and none more leeway.
     oldest: Option<Time>,
@@ -39,7 +39,7 @@ pub(crate) struct Pool {
 
 /// What a scan needs to know of an entry, kept small so that a scan stays in the cache.
 #[derive(Debug)]
-pub(crate) struct Spot {
+pub(crate) struct PoolKey {
     pub(crate) partition: u64,
     pub(crate) rating: Points,
     pub(crate) since: Time,
@@ -61,7 +61,7 @@ enum Status {
 
 /// Which tickets a walk stops at.
 #[derive(Clone, Copy)]
-pub(crate) enum Kind {
+pub(crate) enum Filter {
     /// Dormant ones too.
     Waiting,
     Any,
@@ -75,7 +75,7 @@ pub(crate) enum Direction {
     Up,
 }
 
-impl Spot {
+impl PoolKey {
     /// Of equal ratings the oldest is on top, where a walk down meets it first.
     fn compare(&self, other: &Self) -> Ordering {
         let by_rating = || self.rating.total_cmp(&other.rating);
@@ -101,7 +101,7 @@ impl Pool {
         self.by_player.get(player).copied()
     }
 
-    pub(crate) fn entry(&self, slot: Slot) -> &Entry {
+    pub(crate) fn entry(&self, slot: Slot) -> &PoolEntry {
         &self.entries[slot as usize]
     }
 
@@ -142,12 +142,12 @@ impl Pool {
         self.located > 0
     }
 
-    pub(crate) fn any_picky(&self) -> bool {
-        self.picky > 0
+    pub(crate) fn any_selective(&self) -> bool {
+        self.is_selective > 0
     }
 
     /// Stores an entry that does not wait.
-    pub(crate) fn shelve(&mut self, mut entry: Entry) -> Slot {
+    pub(crate) fn store(&mut self, mut entry: PoolEntry) -> Slot {
         self.entries_made += 1;
         entry.number = self.entries_made;
         if let Some(slot) = self.free.pop() {
@@ -159,25 +159,25 @@ impl Pool {
         (self.entries.len() - 1) as Slot
     }
 
-    pub(crate) fn unshelve(&mut self, slot: Slot) -> Entry {
+    pub(crate) fn take(&mut self, slot: Slot) -> PoolEntry {
         self.vacated.push(slot);
         std::mem::take(&mut self.entries[slot as usize])
     }
 
-    pub(crate) fn insert(&mut self, entry: Entry) -> Slot {
+    pub(crate) fn insert(&mut self, entry: PoolEntry) -> Slot {
         // A queue that is paused gets no ticks, and must not grow as tickets come and go.
         if self.vacated.len() > 1024 + self.len() {
-            self.tidy();
+            self.reindex();
         }
-        let slot = self.shelve(entry);
-        self.tally(slot, usize::wrapping_add);
+        let slot = self.store(entry);
+        self.count(slot, usize::wrapping_add);
         let entry = &self.entries[slot as usize];
         self.statuses[slot as usize] = Status::Active;
         self.by_ticket.insert(entry.ticket.id.clone(), slot);
         for player in &entry.ticket.players {
             self.by_player.insert(player.id.clone(), slot);
         }
-        self.order.push(Spot {
+        self.order.push(PoolKey {
             partition: entry.partition,
             rating: entry.rating,
             since: entry.since,
@@ -190,9 +190,9 @@ impl Pool {
         slot
     }
 
-    pub(crate) fn remove(&mut self, slot: Slot) -> Entry {
-        self.tally(slot, usize::wrapping_sub);
-        let entry = self.unshelve(slot);
+    pub(crate) fn remove(&mut self, slot: Slot) -> PoolEntry {
+        self.count(slot, usize::wrapping_sub);
+        let entry = self.take(slot);
         let status = std::mem::replace(&mut self.statuses[slot as usize], Status::Absent);
         self.dormant -= usize::from(status == Status::Dormant);
         self.by_ticket.remove(&entry.ticket.id);
@@ -203,40 +203,40 @@ impl Pool {
     }
 
     /// Changes an entry in any way but its rating, its partition or its players.
-    pub(crate) fn amend(&mut self, slot: Slot, change: impl FnOnce(&mut Entry)) {
-        self.tally(slot, usize::wrapping_sub);
+    pub(crate) fn amend(&mut self, slot: Slot, change: impl FnOnce(&mut PoolEntry)) {
+        self.count(slot, usize::wrapping_sub);
         change(&mut self.entries[slot as usize]);
-        self.tally(slot, usize::wrapping_add);
+        self.count(slot, usize::wrapping_add);
     }
 
     /// Adds an entry to the counts, or takes it out of them.
-    fn tally(&mut self, slot: Slot, apply: impl Fn(usize, usize) -> usize) {
+    fn count(&mut self, slot: Slot, apply: impl Fn(usize, usize) -> usize) {
         let entry = &self.entries[slot as usize];
         self.located = apply(self.located, entry.located.into());
-        self.picky = apply(self.picky, entry.picky.into());
+        self.is_selective = apply(self.is_selective, entry.is_selective.into());
         for role in entry.members.iter().flat_map(|member| each_role(member.widest)) {
             self.able[role] = apply(self.able[role], (!entry.stored).into());
         }
     }
 
-    /// Drops the spots of tickets that have gone, and sorts in those of new ones.
-    pub(crate) fn tidy(&mut self) {
+    /// Drops the keys of tickets that have gone, and sorts in those of new ones.
+    pub(crate) fn reindex(&mut self) {
         let grown = self.sorted < self.order.len();
         if !grown && self.vacated.is_empty() {
             return;
         }
         let (mut oldest, mut extra_window, mut leeway) = (Time::from_millis(i64::MAX), 0f32, 0f32);
-        self.order.retain(|spot| {
-            let stays = self.statuses[spot.slot as usize] != Status::Absent;
+        self.order.retain(|key| {
+            let stays = self.statuses[key.slot as usize] != Status::Absent;
             if stays {
-                oldest = oldest.min(spot.since);
-                extra_window = extra_window.max(spot.extra_window);
-                leeway = leeway.max(spot.leeway);
+                oldest = oldest.min(key.since);
+                extra_window = extra_window.max(key.extra_window);
+                leeway = leeway.max(key.leeway);
             }
             stays
         });
         if grown {
-            self.order.sort_by(Spot::compare);
+            self.order.sort_by(PoolKey::compare);
         }
         self.free.append(&mut self.vacated);
         self.skips = Default::default();
@@ -245,21 +245,21 @@ impl Pool {
         (self.extra_window, self.leeway) = (extra_window.into(), leeway.into());
     }
 
-    /// Every spot as of the last tidying, and after them any that are newer.
-    pub(crate) fn order(&self) -> &[Spot] {
+    /// Every key as of the last reindexing, and after them any that are newer.
+    pub(crate) fn order(&self) -> &[PoolKey] {
         &self.order
     }
 
-    /// The spots of the active tickets.
-    pub(crate) fn spots(&self) -> impl Iterator<Item = &Spot> {
-        self.order.iter().filter(|spot| self.is_active(spot.slot))
+    /// The keys of the active tickets.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &PoolKey> {
+        self.order.iter().filter(|key| self.is_active(key.slot))
     }
 
-    pub(crate) fn waiting_spots(&self) -> impl Iterator<Item = &Spot> {
-        self.order.iter().filter(|spot| self.is_waiting(spot.slot))
+    pub(crate) fn waiting_keys(&self) -> impl Iterator<Item = &PoolKey> {
+        self.order.iter().filter(|key| self.is_waiting(key.slot))
     }
 
-    /// The position just above every spot of this rating.
+    /// The position just above every key of this rating.
     pub(crate) fn above(&self, partition: u64, rating: Points) -> usize {
         self.order[..self.sorted]
             .partition_point(|s| (s.partition, s.rating) <= (partition, rating))
@@ -274,56 +274,61 @@ impl Pool {
         if below.last().is_none_or(|oldest| oldest.since + moment < entry.since) {
             return top;
         }
-        below.partition_point(|spot| {
-            (spot.partition, spot.rating) < (entry.partition, entry.rating)
-                || (spot.since, spot.slot) >= (entry.since, slot)
+        below.partition_point(|key| {
+            (key.partition, key.rating) < (entry.partition, entry.rating)
+                || (key.since, key.slot) >= (entry.since, slot)
         })
     }
 
-    /// How many tickets waited within this distance of a rating, at the last tidying.
+    /// How many tickets waited within this distance of a rating, at the last reindexing.
     pub(crate) fn crowd_at(&self, partition: u64, rating: Points, distance: Points) -> usize {
         let lowest = (rating - distance).next_down();
         self.above(partition, rating + distance).saturating_sub(self.above(partition, lowest))
     }
 
     /// The active tickets below `position`, or from it upward, nearest first.
-    pub(crate) fn walk(&self, position: usize, way: Direction) -> impl Iterator<Item = &Spot> {
-        self.walk_among(Kind::Any, position, way)
+    pub(crate) fn walk(&self, position: usize, way: Direction) -> impl Iterator<Item = &PoolKey> {
+        self.walk_among(Filter::Any, position, way)
     }
 
     pub(crate) fn walk_among(
         &self,
-        kind: Kind,
+        filter: Filter,
         mut position: usize,
         way: Direction,
-    ) -> impl Iterator<Item = &Spot> {
+    ) -> impl Iterator<Item = &PoolKey> {
         std::iter::from_fn(move || {
-            let spot;
-            (spot, position) = self.step(position, way, kind)?;
-            Some(spot)
+            let key;
+            (key, position) = self.step(position, way, filter)?;
+            Some(key)
         })
     }
 
     /// A walk's first ticket of this kind, and the position from which it would go on.
-    pub(crate) fn step(&self, from: usize, way: Direction, kind: Kind) -> Option<(&Spot, usize)> {
+    pub(crate) fn step(
+        &self,
+        from: usize,
+        way: Direction,
+        filter: Filter,
+    ) -> Option<(&PoolKey, usize)> {
         let order = &self.order[..self.sorted];
         let ahead = |at: usize, by: usize| match way {
             Direction::Down => at.wrapping_sub(by),
             Direction::Up => at + by,
         };
-        let table = match kind {
-            Kind::Waiting => 0,
-            Kind::Any => 1,
-            Kind::Single => 2,
-            Kind::Able(role) => 3 + role,
+        let table = match filter {
+            Filter::Waiting => 0,
+            Filter::Any => 1,
+            Filter::Single => 2,
+            Filter::Able(role) => 3 + role,
         };
-        let is_wanted = |spot: &Spot| match kind {
-            Kind::Waiting => self.is_waiting(spot.slot),
-            Kind::Any => self.is_active(spot.slot),
-            Kind::Single => spot.size == 1 && self.is_active(spot.slot),
-            Kind::Able(role) => spot.roles >> role & 1 == 1 && self.is_active(spot.slot),
+        let is_wanted = |key: &PoolKey| match filter {
+            Filter::Waiting => self.is_waiting(key.slot),
+            Filter::Any => self.is_active(key.slot),
+            Filter::Single => key.size == 1 && self.is_active(key.slot),
+            Filter::Able(role) => key.roles >> role & 1 == 1 && self.is_active(key.slot),
         };
-        let passes = |at| order.get(at).is_some_and(|spot| !is_wanted(spot));
+        let passes = |at| order.get(at).is_some_and(|key| !is_wanted(key));
         let mut at = ahead(from, usize::from(way == Direction::Down));
         // Each gap that is crossed learns the skip of the next, so long gaps soon cost little.
         while passes(at) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use evenmatch_terms::{PlayerId, Points};
 use foldhash::HashMap;
 
-use crate::entry::{Entry, Slot};
+use crate::entry::{PoolEntry, Slot};
 use crate::pool::{Direction, Pool};
 
 /// Partition, rating in thousandths of a point, and age.
@@ -36,7 +36,7 @@ impl Stored {
     }
 
     /// Replaces whatever was stored of the same players, and drops the oldest beyond `keep`.
-    pub(crate) fn add(&mut self, pool: &mut Pool, mut entry: Entry, keep: usize) {
+    pub(crate) fn add(&mut self, pool: &mut Pool, mut entry: PoolEntry, keep: usize) {
         for player in &entry.ticket.players {
             self.forget(pool, &player.id);
         }
@@ -45,10 +45,11 @@ impl Stored {
         {
             self.remove(pool, *oldest);
         }
-        // Being picky makes it check that it does not meet its own live self.
-        (entry.stored, entry.picky, entry.located, entry.bad_run) = (true, true, false, false);
+        // Being selective makes it check that it does not meet its own live self.
+        (entry.stored, entry.is_selective, entry.located, entry.bad_run) =
+            (true, true, false, false);
         entry.routes.clear();
-        let slot = pool.shelve(entry);
+        let slot = pool.store(entry);
         let entry = pool.entry(slot);
         self.by_rating.insert(key(entry.partition, entry.rating, entry.number), slot);
         self.by_age.insert(entry.number, slot);
@@ -60,7 +61,7 @@ impl Stored {
     }
 
     fn remove(&mut self, pool: &mut Pool, slot: Slot) {
-        let entry = pool.unshelve(slot);
+        let entry = pool.take(slot);
         self.by_rating.remove(&key(entry.partition, entry.rating, entry.number));
         self.by_age.remove(&entry.number);
         for player in &entry.ticket.players {
@@ -69,7 +70,7 @@ impl Stored {
     }
 
     /// The opponents on one side of a ticket, nearest first.
-    pub(crate) fn walk(&self, from: &Entry, way: Direction) -> impl Iterator<Item = Slot> {
+    pub(crate) fn walk(&self, from: &PoolEntry, way: Direction) -> impl Iterator<Item = Slot> {
         let middle = key(from.partition, from.rating, u64::MAX);
         let mut range = match way {
             Direction::Down => self.by_rating.range((from.partition, i64::MIN, 0)..=middle),

@@ -1,6 +1,9 @@
 //! What a player or a party brings to a queue.
 
+use std::hash::BuildHasher;
+
 use evenmatch_terms::{Name, PlayerId, Points, TicketId};
+use foldhash::fast::FixedState;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -99,6 +102,11 @@ impl Ticket {
     /// A ticket for these players.
     pub fn new(id: TicketId, players: Vec<Player>) -> Self {
         Self { id, players, attributes: ByName::default() }
+    }
+
+    /// A hash of its first player's id, which is quicker to compare than the id.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        FixedState::default().hash_one(&self.players[0].id)
     }
 }
 

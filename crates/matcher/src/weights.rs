@@ -36,23 +36,23 @@ weights! {
     /// The two memories are compared this many points to each side.
     trend_reach: 400.0,
     /// So many players are added to both, so that a few arrivals make no trend.
-    trend_doubt: 3.0,
+    trend_prior: 3.0,
     /// Density is read this many spreads to each side.
     reach_of_spread: 0.7,
     /// So many players are assumed beyond the furthest that has been seen.
     unseen_players: 2.0,
     /// The share of its scale that a new ticket can expect to cost, in a match of two.
-    fresh_worth_small: 0.51,
+    fresh_share_small: 0.51,
     /// The same in a very large match.
-    fresh_worth_large: 0.47,
-    /// The share of the natural spread at which blur is reckoned.
-    blurred_spread: 0.6,
+    fresh_share_large: 0.47,
+    /// The share of the natural spread at which noise is reckoned.
+    typical_spread: 0.6,
     /// The share of its wait's cost that a ticket adds to its claim.
     impatience: 0.14,
     /// The scales that a ticket adds by its timeout. It saves no cost, but fewer tickets expire.
     urgency: 2.7,
-    /// The fringe is this many matches deep.
-    fringe_depth: 3.0,
+    /// The tickets at each end of the pool count as outliers, to a depth of this many matches.
+    outlier_depth: 3.0,
     /// The need for rescue fades by 1/e with this share of a match's players arriving in a timeout.
     need_fades_by: 0.34,
     /// The later tickets that need the same stretch, for each later player.
@@ -60,13 +60,13 @@ weights! {
     /// The power of its age, as a share of the timeout, by which a ticket's claim to a rescue grows.
     age_power: 1.5,
     /// The share of a saved stretch that it claims by its timeout.
-    rescue_worth: 1.4,
+    rescue_share: 1.4,
     /// The share of its scale that the outermost ticket gains for being on the edge.
-    edge_worth: 0.135,
+    edge_share: 0.135,
     /// Players are taken to accept a detour that costs up to this share of their scale.
     detour_tolerance: 0.8,
     /// What a thin region adds to the scale, for each root of a match's size.
-    loneliness: 0.2,
+    thin_region_cost: 0.2,
     /// How much a role's price counts. A surplus role's queue outlasts the arrivals that set it.
     role_price: 1.55,
     /// The difference in price that turns players to a cheaper role, as a share of the scale.

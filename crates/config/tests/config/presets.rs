@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use evenmatch_config::{BUILT_IN, Config, Genre};
 use evenmatch_matcher::{
-    Limit, Match, Player, Queue, QueueConfig, Replay, Rules, StandIn, Team, Ticket, Value,
+    Limit, Match, Player, Queue, QueueConfig, Rules, StandIn, Team, Ticket, TraceRun, Value,
     WinChance,
 };
 use evenmatch_terms::{Span, TicketId, Time};
@@ -26,7 +26,7 @@ impl Play {
         let tickets = arrivals.iter().map(|(_, t)| (t.id.clone(), t.clone())).collect();
         let mut play = Self { tickets, matches: Vec::new(), expired: Vec::new(), refused: 0 };
         let matcher = Queue::new(Rules::new(queue).unwrap(), WinChance::default());
-        for step in Replay::new(matcher, arrivals).take_while(|step| step.at <= end) {
+        for step in TraceRun::new(matcher, arrivals).take_while(|step| step.at <= end) {
             play.matches.extend(step.tick.matches);
             play.expired.extend(step.tick.expired);
             play.refused += step.refused.len();

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use evenmatch_matcher::{
-    Match, Queue, QueueConfig, Replay, Rules, Seat, Ticket, Weights, WinChance,
+    Match, Queue, QueueConfig, Rules, Seat, Ticket, TraceRun, Weights, WinChance,
 };
 use evenmatch_terms::{PlayerId, Time};
 use rand::SeedableRng;
@@ -68,9 +68,9 @@ impl Trace {
         Ok(Self { path: path.to_owned(), rules, arrivals: arrivals.collect(), errors })
     }
 
-    pub(crate) fn replay(&self, weights: &Weights) -> Replay {
+    pub(crate) fn replay(&self, weights: &Weights) -> TraceRun {
         let rules = self.rules.clone().with_weights(weights.clone());
-        Replay::new(Queue::new(rules, WinChance::default()), self.arrivals.clone())
+        TraceRun::new(Queue::new(rules, WinChance::default()), self.arrivals.clone())
     }
 
     pub(crate) fn score(&self, weights: &Weights) -> Score<'_> {

@@ -3,5 +3,5 @@
 mod opening;
 mod request;
 
-pub(crate) use opening::Opening;
+pub(crate) use opening::OpenBackfill;
 pub use request::{Backfill, Fill, FilledSeat, Vacancy};

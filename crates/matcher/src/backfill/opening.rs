@@ -4,10 +4,11 @@ use evenmatch_terms::{MatchId, Name, Points, Span, Time};
 use smallvec::SmallVec;
 
 use super::request::{Backfill, Fill, FilledSeat};
-use crate::entry::{Entry, Slot};
-use crate::pool::{Direction, Kind};
+use crate::config::ROUNDING;
+use crate::entry::{PoolEntry, Slot};
+use crate::pool::{Direction, Filter};
 use crate::region::RegionId;
-use crate::rules::{ROUNDING, RoleCounts, assign_roles};
+use crate::rules::{RoleCounts, assign_roles};
 use crate::seating::{range, seat_of};
 use crate::view::View;
 use crate::{AttributeTest, MAX_MATCH_SIZE, Rules, Seat, Ticket, WidenBy};
@@ -18,9 +19,9 @@ const MOST_COMPARED: usize = 16;
 
 /// A backfill in a queue, which keeps track of who has joined.
 #[derive(Debug)]
-pub(crate) struct Opening {
+pub(crate) struct OpenBackfill {
     backfill: Backfill,
-    playing: Vec<Entry>,
+    playing: Vec<PoolEntry>,
     opened: Option<Time>,
 }
 
@@ -39,17 +40,17 @@ struct Offer {
     roles: SmallVec<[u8; 16]>,
 }
 
-impl Opening {
+impl OpenBackfill {
     pub(crate) fn new(rules: &Rules, mut backfill: Backfill) -> Self {
         let tickets = std::mem::take(&mut backfill.tickets).into_iter();
-        // Their wishes had their chance to relax while they waited.
+        // Their preferences had their chance to relax while they waited.
         let since = |ticket: &Ticket| {
             let seat =
                 backfill.running.seats().find(|seat| seat.ticket.as_ref() == Some(&ticket.id));
             seat.map_or(Span::ZERO, |seat| Span::from_secs_f64(seat.wait))
         };
         let playing = tickets.map(|ticket| (Time::ZERO - since(&ticket), ticket));
-        let playing = playing.map(|(since, ticket)| Entry::new(rules, ticket, since)).collect();
+        let playing = playing.map(|(since, ticket)| PoolEntry::new(rules, ticket, since)).collect();
         Self { playing, backfill, opened: None }
     }
 
@@ -147,13 +148,13 @@ impl Opening {
         teams.dedup();
         let mut best: Option<Offer> = None;
         for way in [Direction::Down, Direction::Up].into_iter().filter(|_| !teams.is_empty()) {
-            let near = view.pool.walk_among(Kind::Waiting, origin, way);
-            let near = near.take_while(|spot| spot.partition == partition);
+            let near = view.pool.walk_among(Filter::Waiting, origin, way);
+            let near = near.take_while(|key| key.partition == partition);
             let offers =
-                near.take(MOST_EXAMINED).filter(|spot| usize::from(spot.size) >= least_party);
-            let offers = offers.filter_map(|spot| {
+                near.take(MOST_EXAMINED).filter(|key| usize::from(key.size) >= least_party);
+            let offers = offers.filter_map(|key| {
                 *steps += (4 + teams.len() * running.seats().count()) as u64;
-                let offers = teams.iter().filter_map(|team| self.offer(view, spot.slot, *team));
+                let offers = teams.iter().filter_map(|team| self.offer(view, key.slot, *team));
                 offers.min_by(|a, b| a.cost.total_cmp(&b.cost))
             });
             best = best
@@ -172,9 +173,10 @@ impl Opening {
         let waited =
             if config.widen_by == WidenBy::Oldest { own_wait.max(open_for) } else { own_wait };
         let roles = self.roles_for(view, entry, team)?;
-        let trip = view.running_trip(entry, running.region.as_deref().map(RegionId::of))?;
-        if trip.worst_ms > view.rules.max_latency(waited)
-            || !self.welcomes(view, entry, team, waited)
+        let regional =
+            view.cost_in_running_match(entry, running.region.as_deref().map(RegionId::of))?;
+        if regional.worst_ms > view.rules.max_latency(waited)
+            || !self.may_join(view, entry, team, waited)
         {
             return None;
         }
@@ -193,14 +195,14 @@ impl Opening {
         }
         let players = (running.seats().count() + entry.size()) as f64;
         let for_roles =
-            seated.map(|(member, role)| member.wishes.cost(role, config.costs.off_role));
+            seated.map(|(member, role)| member.preferences.cost(role, config.costs.off_role));
         let shared =
             config.costs.spread * (spread - spread_before) + (config.costs.team_gap + 0.01) * gap;
-        let own = trip.cost + for_roles.sum::<f64>() - config.costs.wait * own_wait.secs_f64();
+        let own = regional.cost + for_roles.sum::<f64>() - config.costs.wait * own_wait.secs_f64();
         Some(Offer { cost: players * shared + own, slot, team, roles })
     }
 
-    fn roles_for(&self, view: &View, entry: &Entry, team: usize) -> Option<SmallVec<[u8; 16]>> {
+    fn roles_for(&self, view: &View, entry: &PoolEntry, team: usize) -> Option<SmallVec<[u8; 16]>> {
         let (shape, sitting) = (&view.rules.shape, &self.backfill.running.teams[team]);
         let index = |role: &Option<Name>| role.as_ref().and_then(|name| shape.role(name));
         let wanted = self.backfill.wanted.iter().filter(|vacancy| vacancy.team == team);
@@ -224,11 +226,11 @@ impl Opening {
     }
 
     /// Whether the ticket and those who are playing may meet.
-    fn welcomes(&self, view: &View, entry: &Entry, team: usize, waited: Span) -> bool {
+    fn may_join(&self, view: &View, entry: &PoolEntry, team: usize, waited: Span) -> bool {
         let (rules, running) = (view.rules, &self.backfill.running);
         let mates = &running.teams[team].players;
         let is_mate =
-            |other: &&Entry| mates.iter().any(|seat| seat.id == other.ticket.players[0].id);
+            |other: &&PoolEntry| mates.iter().any(|seat| seat.id == other.ticket.players[0].id);
         let content = entry.ticket.players.iter().all(|player| {
             let ranged =
                 rules.config.rating_range_until.is_none_or(|until| entry.waited(view.now) < until);
@@ -250,10 +252,11 @@ impl Opening {
             let Some(agreed) = running.attributes.get(&rule.name).filter(|_| binds) else {
                 return true;
             };
-            entry.holders().all(|player| rule.goes_with(player, agreed))
+            entry.rule_inputs().all(|player| rule.goes_with(player, agreed))
         });
-        let everyone = self.playing.iter().chain([entry]).flat_map(Entry::holders);
-        let teammates = self.playing.iter().filter(is_mate).chain([entry]).flat_map(Entry::holders);
+        let everyone = self.playing.iter().chain([entry]).flat_map(PoolEntry::rule_inputs);
+        let teammates =
+            self.playing.iter().filter(is_mate).chain([entry]).flat_map(PoolEntry::rule_inputs);
         let side = &running.teams[team].side;
         let mut team_rules = rules.attributes.iter().filter(|rule| !rule.is_match_wide());
         content

@@ -18,7 +18,7 @@ pub struct Backfill {
     pub wanted: Vec<Vacancy>,
     /// When the request lapses.
     pub expires: Time,
-    /// The tickets of those still playing. If given, their own wishes and attributes hold too.
+    /// The tickets of those still playing. If given, their own preferences and attributes hold too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tickets: Vec<Ticket>,
     /// Players who may not join, such as those who have left.

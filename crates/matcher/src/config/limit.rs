@@ -82,6 +82,14 @@ impl Limit {
     }
 }
 
+/// A mean that is exactly at its limit must not fail on its last binary digit.
+pub(crate) const ROUNDING: f64 = 1e-9;
+
+/// The most that a measure may be after this wait.
+pub(crate) fn ceiling(limit: &Option<Limit>, waited: Span) -> f64 {
+    limit.as_ref().map_or(f64::INFINITY, |limit| limit.at(waited) + ROUNDING)
+}
+
 impl Minimum {
     /// The minimum after this wait, or `None` while only a full match may start.
     pub fn at(&self, waited: Span, start_short_after: Span) -> Option<u32> {

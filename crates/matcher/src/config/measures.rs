@@ -109,6 +109,11 @@ impl Limits {
         ]
         .into_iter()
     }
+
+    /// Whether a limit binds who is on which team, in a way that the teams' means do not show.
+    pub(crate) fn go_beyond_team_means(&self) -> bool {
+        self.variance_gap.is_some() || self.role_gap.is_some() || self.party_mismatch.is_some()
+    }
 }
 
 impl Default for Costs {
@@ -155,6 +160,24 @@ impl Costs {
             ("empty_seats", self.empty_seats),
         ]
         .into_iter()
+    }
+
+    /// Whether a cost depends on who is on which team, in a way that the teams' means do not show.
+    pub(crate) fn go_beyond_team_means(&self) -> bool {
+        self.variance_gap + self.role_gap + self.party_mismatch > 0.0
+    }
+
+    /// Whether any cost depends on who is on which team.
+    pub(crate) fn depend_on_teams(&self) -> bool {
+        self.team_gap + self.team_distance + self.win_chance > 0.0 || self.go_beyond_team_means()
+    }
+
+    /// Roughly what each player pays in all, for each point of spread in their match.
+    pub(crate) fn per_point_of_spread(&self, team_size: usize) -> f64 {
+        // A team's mean strays less than its players do.
+        let of_teams = self.team_gap + self.team_distance / 2.0 + self.win_chance / 7.0;
+        let of_teams = of_teams / (team_size * team_size) as f64;
+        (self.spread + of_teams + (self.role_gap + self.variance_gap) / 4.0).max(0.05)
     }
 }
 

@@ -7,7 +7,7 @@ mod measures;
 mod options;
 mod schedule;
 mod service;
-mod shape;
+mod side;
 
 use std::collections::BTreeMap;
 
@@ -18,13 +18,14 @@ use serde::{Deserialize, Serialize};
 pub use attribute::{AttributeRule, AttributeTest, PartyValue, Scope};
 pub(crate) use check::can_total;
 pub use limit::{Limit, LimitStep, LinearLimit, Minimum, MinimumStep};
+pub(crate) use limit::{ROUNDING, ceiling};
 pub use measures::{Costs, Limits};
 pub use options::{
     Asynchronous, Autofill, BadRuns, Bots, Estimate, Met, Policy, Pools, Rematch, WidenBy,
 };
 pub use schedule::{Schedule, Weekday};
 pub use service::{HostedBy, ResultsFrom};
-pub use shape::Side;
+pub use side::Side;
 
 /// One queue: the shape of its matches, what its players mind, and who may meet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -216,6 +217,50 @@ impl Default for QueueConfig {
 }
 
 impl QueueConfig {
+    /// The kinds of team in a match, however the config states them, each with its roles.
+    pub fn shape(&self) -> Vec<Side> {
+        if self.sides.is_empty() {
+            return vec![Side {
+                teams: self.teams,
+                team_size: self.team_size,
+                min_teams: self.min_teams.clone(),
+                min_team_size: self.min_team_size.clone(),
+                roles: self.roles.clone(),
+                ..Side::default()
+            }];
+        }
+        let mut sides = self.sides.clone();
+        for side in sides.iter_mut().filter(|side| side.roles.is_empty()) {
+            side.roles.insert(side.name.clone(), side.team_size);
+        }
+        sides
+    }
+
+    /// Every role that a player may ask for, in alphabetical order.
+    pub fn role_names(&self) -> Vec<Name> {
+        let roles = self.shape().into_iter().flat_map(|side| side.roles.into_keys());
+        let mut names: Vec<Name> = roles.collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// Teams in a full match.
+    pub fn team_count(&self) -> usize {
+        self.shape().iter().map(|side| side.teams as usize).sum()
+    }
+
+    /// Players in a full match.
+    pub fn match_size(&self) -> usize {
+        let seats = |side: &Side| (side.teams as usize).saturating_mul(side.team_size as usize);
+        self.shape().iter().map(seats).fold(0, usize::saturating_add)
+    }
+
+    /// Players in the largest team.
+    pub fn largest_team(&self) -> usize {
+        self.shape().iter().map(|side| side.team_size as usize).max().unwrap_or(0)
+    }
+
     /// The points added to each player of a party of this size.
     pub fn bonus(&self, party_size: usize) -> Points {
         let size = u32::try_from(party_size).ok();

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use waits::WaitModel;
 pub(crate) use waits::Waits;
 
-use crate::entry::Entry;
+use crate::entry::PoolEntry;
 use crate::region::Regions;
 use crate::rules::{Objection, each_role};
-use crate::search::{Ask, Effort, Searcher};
+use crate::search::{Effort, Query, Searcher};
 use crate::view::View;
 use crate::{Rules, Ticket, WidenBy};
 
@@ -83,11 +83,12 @@ pub enum Obstacle {
 impl Forecast {
     pub(crate) fn new(view: &View, waits: &Waits, scales: Vec<(Points, Points)>) -> Self {
         let mut searcher = Searcher::new(&view.rules.shape);
-        let spots = view.pool.waiting_spots().step_by(view.pool.len().div_ceil(SAMPLE).max(1));
-        let sample = spots.map(|spot| {
-            let (entry, floor) = (view.entry(spot.slot), f64::NEG_INFINITY);
-            let ask = Ask { anchor: spot.slot, floor, effort: Effort::Quick, make_do: false };
-            let has_legal_match = searcher.around(view, ask).is_some();
+        let keys = view.pool.waiting_keys().step_by(view.pool.len().div_ceil(SAMPLE).max(1));
+        let sample = keys.map(|key| {
+            let (entry, floor) = (view.entry(key.slot), f64::NEG_INFINITY);
+            let query =
+                Query { anchor: key.slot, floor, effort: Effort::Quick, allow_incomplete: false };
+            let has_legal_match = searcher.around(view, query).is_some();
             Sampled {
                 ticket: entry.ticket.clone(),
                 waited: entry.waited(view.now),
@@ -100,7 +101,7 @@ impl Forecast {
             sample: sample.collect(),
             tickets: view.pool.len(),
             regions: view.regions.clone(),
-            longest_wait: (view.pool.waiting_spots().map(|spot| view.now - spot.since).max())
+            longest_wait: (view.pool.waiting_keys().map(|key| view.now - key.since).max())
                 .unwrap_or_default(),
         }
     }
@@ -136,38 +137,38 @@ impl Forecast {
     }
 
     /// Applies one rule after another to the waiting tickets, until too few are left.
-    fn obstacle(&self, rules: &Rules, me: &Entry) -> (Obstacle, String) {
+    fn obstacle(&self, rules: &Rules, me: &PoolEntry) -> (Obstacle, String) {
         let now = Time::ZERO;
         let admit = |known: &Sampled| rules.admit(known.ticket.clone(), now - known.waited).ok();
         let others = self.sample.iter().filter(|known| known.ticket.id != me.ticket.id);
-        let mut others: Vec<Entry> = others.filter_map(admit).collect();
+        let mut others: Vec<PoolEntry> = others.filter_map(admit).collect();
         let waited = match rules.config.widen_by {
             WidenBy::Oldest => others.iter().map(|e| e.waited(now)).fold(me.waited(now), Span::max),
             WidenBy::Newest => me.waited(now),
         };
-        let pair_wait = |other: &Entry| match rules.config.widen_by {
+        let pair_wait = |other: &PoolEntry| match rules.config.widen_by {
             WidenBy::Oldest => me.waited(now).max(other.waited(now)),
             WidenBy::Newest => me.waited(now).min(other.waited(now)),
         };
-        let usable = |entry: &Entry, other: &Entry| {
+        let usable = |entry: &PoolEntry, other: &PoolEntry| {
             let near =
                 entry.routes.iter().filter(|r| r.worst_ms <= rules.max_latency(pair_wait(other)));
             near.map(|r| r.region)
                 .filter(|id| self.regions.surcharge(*id).is_some())
                 .collect::<Vec<_>>()
         };
-        let shares_region = |other: &Entry| {
+        let shares_region = |other: &PoolEntry| {
             let (mine, theirs) = (usable(me, other), usable(other, other));
             mine.iter().any(|region| !other.located || theirs.contains(region))
                 || (!me.located && (!other.located || !theirs.is_empty()))
         };
-        let objection = |other: &Entry| rules.objection(me, other, now, pair_wait(other));
-        let agrees = |other: &Entry| {
-            let both = me.holders().chain(other.holders());
+        let objection = |other: &PoolEntry| rules.objection(me, other, now, pair_wait(other));
+        let agrees = |other: &PoolEntry| {
+            let both = me.rule_inputs().chain(other.rule_inputs());
             rules.broken_rule(both, pair_wait(other), rules.shape.size).is_none()
         };
-        let is_near = |other: &Entry| rules.are_near(me, other, pair_wait(other));
-        type Test<'a> = &'a dyn Fn(&Entry) -> bool;
+        let is_near = |other: &PoolEntry| rules.are_near(me, other, pair_wait(other));
+        type Test<'a> = &'a dyn Fn(&PoolEntry) -> bool;
         let tests: [(Obstacle, &str, Test); 6] = [
             (Obstacle::TooFewPlayers, "are waiting", &|_| true),
             (Obstacle::Region, "share an open region within the latency limit", &shares_region),
@@ -181,12 +182,12 @@ impl Forecast {
         for (obstacle, what, passes) in tests {
             others.retain(passes);
             let players = me.size()
-                + (weight * others.iter().map(Entry::size).sum::<usize>() as f64) as usize;
+                + (weight * others.iter().map(PoolEntry::size).sum::<usize>() as f64) as usize;
             if players < needed {
                 return (obstacle, format!("only {players} of the {needed} players needed {what}"));
             }
         }
-        let able = |entry: &Entry, role: usize| {
+        let able = |entry: &PoolEntry, role: usize| {
             entry.choices(rules, now).filter(|(_, open)| open >> role & 1 == 1).count() as f64
         };
         let fewest = rules.fewest_by_role(waited);
@@ -206,9 +207,9 @@ impl Forecast {
     }
 
     /// For a ticket outside the sample, the nearest of those that it could meet answers.
-    fn has_legal_match(&self, me: &Entry, others: &[Entry]) -> bool {
-        let known = |entry: &Entry| self.sample.iter().find(|s| s.ticket.id == entry.ticket.id);
-        let distance = |entry: &&Entry| (entry.rating - me.rating).abs();
+    fn has_legal_match(&self, me: &PoolEntry, others: &[PoolEntry]) -> bool {
+        let known = |entry: &PoolEntry| self.sample.iter().find(|s| s.ticket.id == entry.ticket.id);
+        let distance = |entry: &&PoolEntry| (entry.rating - me.rating).abs();
         let nearest = || others.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
         known(me).or_else(|| known(nearest()?)).is_none_or(|known| known.has_legal_match)
     }

@@ -6,7 +6,7 @@ use evenmatch_terms::{Points, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::Rules;
-use crate::entry::Entry;
+use crate::entry::PoolEntry;
 
 const WAITS_KEPT: usize = 1024;
 const QUANTILES: usize = 32;
@@ -29,8 +29,8 @@ pub(super) struct WaitModel {
     luck: Vec<f64>,
 }
 
-fn traits(entry: &Entry) -> Traits {
-    let roles = entry.members.iter().fold(0, |roles, member| roles | member.wishes.first);
+fn traits(entry: &PoolEntry) -> Traits {
+    let roles = entry.members.iter().fold(0, |roles, member| roles | member.preferences.first);
     let region = entry.routes.first().map_or(0, |route| route.region.number());
     // A snapshot may pass through a JSON reader that keeps only 53 bits of a number.
     [roles.into(), entry.size() as u64, region >> 16, entry.partition >> 16]
@@ -42,10 +42,10 @@ pub(super) fn pace(rules: &Rules, scale: Points) -> f64 {
 }
 
 impl Waits {
-    pub(crate) fn record(&mut self, rules: &Rules, entry: &Entry, now: Time) {
-        if entry.prospect.edition > 0 {
+    pub(crate) fn record(&mut self, rules: &Rules, entry: &PoolEntry, now: Time) {
+        if entry.appraisal.revision > 0 {
             self.recent.truncate(WAITS_KEPT - 1);
-            let paces = entry.waited(now).secs_f64() / pace(rules, entry.prospect.first_scale);
+            let paces = entry.waited(now).secs_f64() / pace(rules, entry.appraisal.first_scale);
             self.recent.push_front((traits(entry), paces));
         }
     }
@@ -78,7 +78,7 @@ impl Waits {
 
 impl WaitModel {
     /// The median wait of tickets like this one that were not matched within `waited` seconds.
-    pub(super) fn estimate(&self, entry: &Entry, pace: f64, waited: f64) -> Option<f64> {
+    pub(super) fn estimate(&self, entry: &PoolEntry, pace: f64, waited: f64) -> Option<f64> {
         self.luck.first()?;
         let factors = self.factors.iter().zip(traits(entry)).map(|(known, key)| factor(known, key));
         let usual = pace * factors.product::<f64>();

@@ -9,11 +9,11 @@ use std::ops::Range;
 use evenmatch_terms::{Points, START_RATING, Span};
 
 use crate::Weights;
-use crate::blur::Blur;
+use crate::noise::Noise;
 use crate::pool::Direction;
 
-/// The blur at a rating is the mean of that this far to each side.
-const BLUR_REACH: Points = 200.0;
+/// The noise at a rating is the mean of that this far to each side.
+const NOISE_REACH: Points = 200.0;
 
 pub(super) const BINS: usize = 1024;
 /// The width of a bin near 1500. Far from it they grow, so that every rating has one.
@@ -22,16 +22,16 @@ const HALF_RANGE: Points = BIN_POINTS * (BINS / 2) as f64;
 
 #[derive(Debug)]
 pub(super) struct Arrivals {
-    long: Fading,
-    short: Fading,
-    /// The long memory's players, each counted by their blur.
-    blurs: Fading,
+    long: FadingCounts,
+    short: FadingCounts,
+    /// The long memory's players, each counted by their noise.
+    noises: FadingCounts,
     used: Range<usize>,
 }
 
 /// Players by rating, each counting for less as time passes.
 #[derive(Debug)]
-struct Fading {
+struct FadingCounts {
     bins: Vec<f64>,
     /// The sum of the bins before each one, as of the last fading.
     before: Vec<f64>,
@@ -41,24 +41,25 @@ struct Fading {
 
 impl Default for Arrivals {
     fn default() -> Self {
-        let empty = || Fading { bins: vec![0.0; BINS], before: vec![0.0; BINS + 1], exposure: 0.0 };
-        Self { long: empty(), short: empty(), blurs: empty(), used: 0..0 }
+        let empty =
+            || FadingCounts { bins: vec![0.0; BINS], before: vec![0.0; BINS + 1], exposure: 0.0 };
+        Self { long: empty(), short: empty(), noises: empty(), used: 0..0 }
     }
 }
 
 impl Arrivals {
-    pub(super) fn count(&mut self, rating: Points, players: usize, blur: Blur) {
+    pub(super) fn count(&mut self, rating: Points, players: usize, noise: Noise) {
         let bin = bin_of(rating);
         let used = if self.used.is_empty() { bin..bin } else { self.used.clone() };
         self.used = used.start.min(bin)..used.end.max(bin + 1);
         self.long.bins[bin] += players as f64;
         self.short.bins[bin] += players as f64;
-        self.blurs.bins[bin] += players as f64 * blur.0;
+        self.noises.bins[bin] += players as f64 * noise.0;
     }
 
     /// Lets time pass, and returns the share of the long memory that is left.
     pub(super) fn fade(&mut self, weights: &Weights, elapsed: Span) -> f64 {
-        self.blurs.fade(elapsed, weights.long_memory_secs, self.used.clone());
+        self.noises.fade(elapsed, weights.long_memory_secs, self.used.clone());
         self.short.fade(elapsed, weights.short_memory_secs, self.used.clone());
         self.long.fade(elapsed, weights.long_memory_secs, self.used.clone())
     }
@@ -82,27 +83,27 @@ impl Arrivals {
         middle_of((self.used.start + below).min(BINS - 1))
     }
 
-    pub(super) fn blur_near(&self, rating: Points) -> Blur {
-        let near = |memory| self.between(memory, rating - BLUR_REACH, rating + BLUR_REACH);
-        Blur((near(&self.blurs) / (near(&self.long) + 1e-3)).max(0.0))
+    pub(super) fn noise_near(&self, rating: Points) -> Noise {
+        let near = |memory| self.between(memory, rating - NOISE_REACH, rating + NOISE_REACH);
+        Noise((near(&self.noises) / (near(&self.long) + 1e-3)).max(0.0))
     }
 
     /// The spread at which waiting for one more player nearby no longer pays.
     ///
     /// That is the width `s` with `s × (players a second within s) = demand`, which in an even
-    /// crowd is `sqrt(demand / density)`. Under blur, a point of that width counts for less.
+    /// crowd is `sqrt(demand / density)`. Under noise, a point of that width counts for less.
     pub(super) fn natural_spread(
         &self,
         weights: &Weights,
         rating: Points,
         demand: f64,
-        blur: Blur,
+        noise: Noise,
     ) -> Points {
         let (from, to) = (rating - weights.trend_reach, rating + weights.trend_reach);
         let expected =
             self.between(&self.long, from, to) * self.short.exposure / self.long.exposure;
-        let trend = (self.between(&self.short, from, to) + weights.trend_doubt)
-            / (expected + weights.trend_doubt);
+        let trend = (self.between(&self.short, from, to) + weights.trend_prior)
+            / (expected + weights.trend_prior);
         let needed = demand * self.long.exposure / trend * 2.0 * weights.reach_of_spread;
         let (mut spread, mut factor): (f64, f64) = (32.0, 32.0);
         for _ in 0..10 {
@@ -111,7 +112,7 @@ impl Arrivals {
                 rating - weights.reach_of_spread * spread,
                 rating + weights.reach_of_spread * spread,
             );
-            let slope = blur.slope(weights.blurred_spread * spread);
+            let slope = noise.slope(weights.typical_spread * spread);
             spread = if slope * spread * near < needed { spread * factor } else { spread / factor };
             factor = factor.sqrt();
         }
@@ -129,11 +130,11 @@ impl Arrivals {
         lately * (beyond + weights.unseen_players) / (self.players() + 1.0)
     }
 
-    fn between(&self, memory: &Fading, from: Points, to: Points) -> f64 {
+    fn between(&self, memory: &FadingCounts, from: Points, to: Points) -> f64 {
         self.below(memory, to) - self.below(memory, from)
     }
 
-    fn below(&self, memory: &Fading, rating: Points) -> f64 {
+    fn below(&self, memory: &FadingCounts, rating: Points) -> f64 {
         let place = position(rating).clamp(self.used.start as f64, self.used.end as f64);
         let bin = (place as usize).min(BINS - 1);
         let (low, high) = (memory.before[bin], memory.before[bin + 1]);
@@ -141,7 +142,7 @@ impl Arrivals {
     }
 }
 
-impl Fading {
+impl FadingCounts {
     fn fade(&mut self, elapsed: Span, memory_secs: f64, used: Range<usize>) -> f64 {
         let kept = libm::exp(-elapsed.secs_f64() / memory_secs);
         self.exposure = (self.exposure + elapsed.secs_f64()) * kept.max(1e-3);

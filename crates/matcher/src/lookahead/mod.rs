@@ -5,15 +5,17 @@
 //! Every fitted number is in [`crate::weights`].
 
 mod arrivals;
-mod fringe;
+mod outliers;
 mod scarcity;
+mod small_pool;
 
 use evenmatch_terms::{Points, Span, Time};
 
 use arrivals::{Arrivals, BINS};
 use scarcity::Scarcity;
+use small_pool::SmallPool;
 
-use crate::entry::Entry;
+use crate::entry::PoolEntry;
 use crate::pool::Pool;
 use crate::region::Regions;
 use crate::{Policy, Rules};
@@ -28,26 +30,28 @@ const HALFWAY_SEATS: f64 = 12.0;
 const PRIORITY_OF_SIZE: Points = 1000.0;
 
 /// What this ticket can expect to cost if it is not matched now.
-pub(crate) fn value(rules: &Rules, entry: &Entry, now: Time) -> Points {
+pub(crate) fn value(rules: &Rules, entry: &PoolEntry, now: Time) -> Points {
     if entry.stored {
         return 0.0;
     }
-    let (config, prospect, size) = (&rules.config, &entry.prospect, entry.size() as f64);
+    let (config, appraisal, size) = (&rules.config, &entry.appraisal, entry.size() as f64);
     let waited = entry.waited(now).secs_f64();
     if config.policy == Policy::Eager {
         return size * (LEAST_VALUE + config.costs.wait * waited);
     }
     let (weights, lateness) = (&*rules.weights, waited / config.timeout.secs_f64());
-    let urgency = weights.urgency * prospect.scale * (lateness * lateness) * (lateness * lateness);
+    let urgency = weights.urgency * appraisal.scale * (lateness * lateness) * (lateness * lateness);
     let impatience = weights.impatience * config.costs.wait * waited;
-    size * (LEAST_VALUE + prospect.worth + impatience) + prospect.nudge + urgency
+    size * (LEAST_VALUE + appraisal.expected_cost + impatience)
+        + appraisal.pool_adjustment
+        + urgency
 }
 
 /// The share of its scale that a new ticket can expect to cost.
-fn fresh_worth(rules: &Rules) -> f64 {
+fn fresh_share(rules: &Rules) -> f64 {
     let (weights, others) = (&*rules.weights, rules.shape.size.saturating_sub(2) as f64);
     let largeness = others / (others + HALFWAY_SEATS - 2.0);
-    weights.fresh_worth_small + largeness * (weights.fresh_worth_large - weights.fresh_worth_small)
+    weights.fresh_share_small + largeness * (weights.fresh_share_large - weights.fresh_share_small)
 }
 
 /// What a queue has learned from its arrivals.
@@ -55,9 +59,10 @@ fn fresh_worth(rules: &Rules) -> f64 {
 pub(crate) struct Lookahead {
     arrivals: Arrivals,
     scarcity: Scarcity,
+    small_pool: SmallPool,
     renewed: Option<Time>,
     counted_since: usize,
-    edition: u64,
+    revision: u64,
     /// By rating bin: the scale, and the edition that it was worked out for.
     scales: Vec<(u64, Scale)>,
 }
@@ -66,21 +71,30 @@ pub(crate) struct Lookahead {
 #[derive(Clone, Copy, Debug, Default)]
 struct Scale {
     cost: Points,
-    /// That cost, as a share of what the same spread would cost without blur.
+    /// That cost, as a share of what the same spread would cost without noise.
     sharpness: f64,
 }
 
 impl Default for Lookahead {
     fn default() -> Self {
-        let (arrivals, scarcity) = Default::default();
+        let (arrivals, scarcity, small_pool) = Default::default();
         let scales = vec![(0, Scale::default()); BINS];
-        Self { arrivals, scarcity, renewed: None, counted_since: 0, edition: 0, scales }
+        Self {
+            arrivals,
+            scarcity,
+            small_pool,
+            renewed: None,
+            counted_since: 0,
+            revision: 0,
+            scales,
+        }
     }
 }
 
 impl Lookahead {
-    pub(crate) fn count(&mut self, rules: &Rules, entry: &Entry) {
-        self.arrivals.count(entry.rating, entry.size(), entry.blur);
+    pub(crate) fn count(&mut self, rules: &Rules, entry: &PoolEntry, now: Time) {
+        self.small_pool.count(rules, entry, now);
+        self.arrivals.count(entry.rating, entry.size(), entry.noise);
         self.scarcity.count(rules, entry);
         self.counted_since += entry.size();
     }
@@ -93,7 +107,7 @@ impl Lookahead {
         }
         self.scarcity.fade(self.arrivals.fade(&rules.weights, elapsed.max(Span::ZERO)));
         (self.renewed, self.counted_since) = (Some(now), 0);
-        self.edition += 1;
+        self.revision += 1;
         if rules.shape.role_count() > 1 {
             let usual = self.scale(rules, arrivals::bin_of(self.arrivals.median()));
             self.scarcity.reprice(rules, usual.cost, if surge { 40 } else { 4 });
@@ -101,25 +115,21 @@ impl Lookahead {
     }
 
     fn scale(&mut self, rules: &Rules, bin: usize) -> Scale {
-        if self.scales[bin].0 != self.edition {
-            self.scales[bin] = (self.edition, self.fresh_scale(rules, bin));
+        if self.scales[bin].0 != self.revision {
+            self.scales[bin] = (self.revision, self.fresh_scale(rules, bin));
         }
         self.scales[bin].1
     }
 
     fn fresh_scale(&self, rules: &Rules, bin: usize) -> Scale {
         let (costs, shape, weights) = (&rules.config.costs, &rules.shape, &*rules.weights);
-        // A team's mean strays less than its players do.
-        let of_teams = costs.team_gap + costs.team_distance / 2.0 + costs.win_chance / 7.0;
-        let of_teams = of_teams / (shape.largest_team * shape.largest_team) as f64;
-        let per_point =
-            (costs.spread + of_teams + (costs.role_gap + costs.variance_gap) / 4.0).max(0.05);
+        let per_point = costs.per_point_of_spread(shape.largest_team);
         let demand = costs.wait * shape.size as f64 / per_point;
         let rating = arrivals::middle_of(bin);
-        let blur = self.arrivals.blur_near(rating);
-        let spread = self.arrivals.natural_spread(weights, rating, demand, blur);
-        let typical = weights.blurred_spread * spread;
-        let sharpness = (blur.expected(typical) / typical).max(1e-6);
+        let noise = self.arrivals.noise_near(rating);
+        let spread = self.arrivals.natural_spread(weights, rating, demand, noise);
+        let typical = weights.typical_spread * spread;
+        let sharpness = (noise.expected(typical) / typical).max(1e-6);
         let cost = per_point * spread * sharpness;
         // A queue that has only just opened cannot know yet that it is thin.
         Scale { cost: cost.min(2.0 * costs.wait * self.arrivals.watched_secs()), sharpness }
@@ -127,37 +137,39 @@ impl Lookahead {
 
     /// The scale across the ratings that have been seen, in ascending order.
     pub(crate) fn scales(&self, rules: &Rules) -> Vec<(Points, Points)> {
-        let bins = self.arrivals.used_bins().filter(|_| self.edition > 0);
+        let bins = self.arrivals.used_bins().filter(|_| self.revision > 0);
         let step = self.arrivals.used_bins().len() / 48 + 1;
         bins.step_by(step)
             .map(|bin| (arrivals::middle_of(bin), self.fresh_scale(rules, bin).cost))
             .collect()
     }
 
-    /// Brings an entry's prospect up to date with the latest estimates.
-    pub(crate) fn appraise(&mut self, rules: &Rules, regions: &Regions, entry: &mut Entry) {
-        entry.prospect.nudge = 0.0;
-        if entry.prospect.edition == self.edition {
+    /// Brings an entry's appraisal up to date with the latest estimates.
+    pub(crate) fn appraise(&mut self, rules: &Rules, regions: &Regions, entry: &mut PoolEntry) {
+        entry.appraisal.pool_adjustment = 0.0;
+        if entry.appraisal.revision == self.revision {
             return;
         }
         let Scale { cost: usual, sharpness } = self.scale(rules, arrivals::bin_of(entry.rating));
         let scale = usual / self.scarcity.partition_share(entry.partition).sqrt();
-        let roles = entry.members.iter().map(|m| self.scarcity.role_worth(rules, m.wishes, scale));
+        let roles =
+            entry.members.iter().map(|m| self.scarcity.role_cost(rules, m.preferences, scale));
         let size = entry.size() as f64;
         let for_roles = roles.sum::<f64>() / size;
         // A player on a bad run gets a head start.
         let head_start = if entry.bad_run { scale / 2.0 } else { 0.0 };
-        let worth = fresh_worth(rules) * scale
+        let expected_cost = fresh_share(rules) * scale
             + for_roles
-            + self.scarcity.region_worth(rules, regions, entry, scale)
+            + self.scarcity.region_cost(rules, regions, entry, scale)
             + head_start;
-        let prospect = &mut entry.prospect;
-        prospect.plenty = (for_roles - PRIORITY_OF_SIZE * size - head_start) as i32;
-        if prospect.edition == 0 {
-            prospect.first_scale = usual;
+        let appraisal = &mut entry.appraisal;
+        appraisal.priority = (for_roles - PRIORITY_OF_SIZE * size - head_start) as i32;
+        if appraisal.revision == 0 {
+            appraisal.first_scale = usual;
         }
-        prospect.sharpness = sharpness;
-        (prospect.scale, prospect.worth, prospect.edition) = (scale, worth, self.edition);
+        appraisal.sharpness = sharpness;
+        (appraisal.scale, appraisal.expected_cost, appraisal.revision) =
+            (scale, expected_cost, self.revision);
     }
 
     pub(crate) fn appraise_all(
@@ -173,8 +185,9 @@ impl Lookahead {
                 self.appraise(rules, regions, &mut pool.entries[slot as usize]);
             }
         }
+        self.small_pool.adjust(rules, pool, fresh_share(rules), now);
         if rules.shape.size > 2 {
-            fringe::nudge(rules, &self.arrivals, pool, now);
+            outliers::adjust(rules, &self.arrivals, pool, now);
         }
     }
 }

@@ -3,11 +3,11 @@
 use evenmatch_terms::Points;
 
 use crate::MAX_ROLES;
-use crate::entry::Entry;
+use crate::entry::PoolEntry;
 use crate::region::{RegionId, Regions};
-use crate::rules::{RoleSet, Rules, Wishes, each_role};
+use crate::rules::{RolePreferences, RoleSet, Rules, each_role};
 
-/// The most kinds of wish, regions or partitions that are followed. The rest count as rare.
+/// The most kinds of preference, regions or partitions that are followed. The rest count as rare.
 const MOST_KINDS: usize = 128;
 /// Latency above a player's best is counted in this many steps of this many milliseconds.
 const DETOUR_STEPS: usize = 16;
@@ -16,7 +16,7 @@ const DETOUR_STEP_MS: f64 = 10.0;
 #[derive(Debug, Default)]
 pub(super) struct Scarcity {
     players: f64,
-    wishes: Vec<((RoleSet, RoleSet), f64)>,
+    preferences: Vec<((RoleSet, RoleSet), f64)>,
     partitions: Vec<(u64, f64)>,
     /// For each region, players by how much further it is for them than their nearest.
     regions: Vec<(RegionId, [f64; DETOUR_STEPS])>,
@@ -34,7 +34,7 @@ fn tally<K: PartialEq, T: Default>(kinds: &mut Vec<(K, T)>, key: K) -> Option<&m
 }
 
 impl Scarcity {
-    pub(super) fn count(&mut self, rules: &Rules, entry: &Entry) {
+    pub(super) fn count(&mut self, rules: &Rules, entry: &PoolEntry) {
         let size = entry.size() as f64;
         self.players += size;
         self.anywhere += if entry.located { 0.0 } else { size };
@@ -47,8 +47,8 @@ impl Scarcity {
                 .for_each(|steps| steps[step] += size);
         }
         for member in entry.members.iter().filter(|_| rules.shape.role_count() > 1) {
-            let kind = (member.wishes.first, member.wishes.accepted);
-            tally(&mut self.wishes, kind).into_iter().for_each(|count| *count += 1.0);
+            let kind = (member.preferences.first, member.preferences.accepted);
+            tally(&mut self.preferences, kind).into_iter().for_each(|count| *count += 1.0);
         }
     }
 
@@ -60,7 +60,7 @@ impl Scarcity {
         };
         fade(&mut self.players);
         fade(&mut self.anywhere);
-        self.wishes.retain_mut(|(_, count)| fade(count));
+        self.preferences.retain_mut(|(_, count)| fade(count));
         self.partitions.retain_mut(|(_, count)| fade(count));
         self.regions
             .retain_mut(|(_, steps)| steps.iter_mut().map(fade).filter(|left| *left).count() > 0);
@@ -80,7 +80,7 @@ impl Scarcity {
             }
             // One match's worth of players who take anything steadies the first estimates.
             let mut drawn = shape.seats.map(f64::from);
-            for ((first, accepted), count) in &self.wishes {
+            for ((first, accepted), count) in &self.preferences {
                 let pull = |role: usize| {
                     appeal[role] * if first >> role & 1 == 1 { 1.0 } else { reluctance }
                 };
@@ -97,22 +97,27 @@ impl Scarcity {
         }
     }
 
-    /// What a player with these wishes can expect to pay for a seat. It is less if they are needed.
-    pub(super) fn role_worth(&self, rules: &Rules, wishes: Wishes, scale: Points) -> Points {
+    /// What a player with these preferences can expect to pay for a seat. It is less if they are needed.
+    pub(super) fn role_cost(
+        &self,
+        rules: &Rules,
+        preferences: RolePreferences,
+        scale: Points,
+    ) -> Points {
         let (shape, softness) = (&rules.shape, softness(rules, scale));
         if shape.role_count() == 1 {
             return 0.0;
         }
         let cost = |role: usize| {
-            wishes.cost(role, rules.config.costs.off_role)
+            preferences.cost(role, rules.config.costs.off_role)
                 + rules.weights.role_price * self.prices[role]
         };
-        let cheapest = each_role(wishes.accepted).map(cost).fold(f64::MAX, f64::min);
+        let cheapest = each_role(preferences.accepted).map(cost).fold(f64::MAX, f64::min);
         let appeal = |role: usize| {
             f64::from(shape.seats[role]) / shape.size as f64
                 * libm::exp((cheapest - cost(role)) / softness)
         };
-        cheapest - softness * libm::log(each_role(wishes.accepted).map(appeal).sum())
+        cheapest - softness * libm::log(each_role(preferences.accepted).map(appeal).sum())
     }
 
     pub(super) fn partition_share(&self, partition: u64) -> f64 {
@@ -121,18 +126,18 @@ impl Scarcity {
     }
 
     /// The least that a player can expect to pay for latency, and for how few others use a region.
-    pub(super) fn region_worth(
+    pub(super) fn region_cost(
         &self,
         rules: &Rules,
         regions: &Regions,
-        entry: &Entry,
+        entry: &PoolEntry,
         scale: Points,
     ) -> Points {
         let per_ms = rules.config.costs.latency;
         // Players go to a region as long as the detour costs less than a thin crowd would.
         let willingness_lost =
             per_ms * DETOUR_STEP_MS / (rules.weights.detour_tolerance * scale + 1e-3);
-        let worth = entry.routes.iter().filter_map(|route| {
+        let expected_cost = entry.routes.iter().filter_map(|route| {
             let steps = self.regions.iter().find(|(known, _)| *known == route.region);
             let steps = steps.into_iter().flat_map(|(_, steps)| steps.iter().zip(0..));
             let willing = steps
@@ -142,13 +147,13 @@ impl Scarcity {
             Some(
                 latency
                     + regions.surcharge(route.region)?
-                    + rules.weights.loneliness
+                    + rules.weights.thin_region_cost
                         * (rules.shape.size as f64).sqrt()
                         * scale
                         * (share.sqrt().recip() - 1.0),
             )
         });
-        worth.min_by(f64::total_cmp).unwrap_or(0.0)
+        expected_cost.min_by(f64::total_cmp).unwrap_or(0.0)
     }
 }
 

@@ -1,29 +1,26 @@
 //! One queue: tickets join and leave, and each tick forms the matches that are due.
 
-mod agenda;
 mod dormancy;
 mod short;
+mod state;
 mod tick;
+mod turns;
 
 use std::collections::VecDeque;
-use std::hash::BuildHasher;
 
 use evenmatch_terms::{Fault, MatchId, Name, PlayerId, TicketId, Time};
-use foldhash::fast::FixedState;
 
-use agenda::Agenda;
 use dormancy::Dormancy;
+use state::State;
+use turns::TurnQueue;
 
-use crate::backfill::Opening;
-use crate::entry::{Entry, Slot};
+use crate::backfill::OpenBackfill;
+use crate::entry::{PoolEntry, Slot};
 use crate::forecast::Waits;
+use crate::history::History;
 use crate::lookahead::Lookahead;
-use crate::memory::Memory;
 use crate::pool::Pool;
-use crate::region::Regions;
 use crate::search::{Proposal, Searcher};
-use crate::stored::Stored;
-use crate::view::View;
 use crate::{Backfill, Fill, Forecast, Match, RegionState, Rules, Ticket, WinChance};
 
 const MAX_BACKFILLS: usize = 10_000;
@@ -36,35 +33,18 @@ pub struct Queue {
     state: State,
     lookahead: Lookahead,
     searcher: Searcher,
-    agenda: Agenda,
+    turns: TurnQueue,
     dormancy: Dormancy,
-    memory: Memory,
+    history: History,
     waits: Waits,
-    backfills: Vec<Opening>,
+    backfills: Vec<OpenBackfill>,
     /// Tickets that have joined since the last tick, with their entries' numbers.
     joined: Vec<(Slot, u64)>,
     leavers: VecDeque<u64>,
     last_tick: Option<Time>,
-    /// Weighing everyone proved dear, and nobody has arrived since who could change the answer.
+    /// Weighing everyone proved costly, and nobody has arrived since who could change the answer.
     stalled: bool,
     proposals: Vec<Proposal>,
-}
-
-/// The part of a queue that a search reads.
-#[derive(Debug)]
-struct State {
-    rules: Rules,
-    chance: WinChance,
-    pool: Pool,
-    stored: Stored,
-    regions: Regions,
-}
-
-impl State {
-    fn at(&self, now: Time) -> View<'_> {
-        let Self { rules, chance, pool, stored, regions } = self;
-        View { rules, pool, stored, regions, chance, now, by_estimate: true }
-    }
 }
 
 /// What one tick did. Every ticket that it names has left the queue.
@@ -87,9 +67,9 @@ impl Queue {
             searcher: Searcher::new(&rules.shape),
             state: State { rules, chance, pool, stored, regions },
             lookahead: Lookahead::default(),
-            agenda: Agenda::default(),
+            turns: TurnQueue::default(),
             dormancy: Dormancy::default(),
-            memory: Memory::default(),
+            history: History::default(),
             waits: Waits::default(),
             backfills: Vec::new(),
             joined: Vec::new(),
@@ -118,7 +98,7 @@ impl Queue {
             let fault = Fault::new(format!("the queue is full, with {} tickets", pool.len()));
             return Err(fault.help("raise `max_tickets`"));
         }
-        self.memory.recall(rules, &mut entry, since);
+        self.history.recall(rules, &mut entry, since);
         let slot = pool.insert(entry);
         if self.joined.len() > 1024 + 2 * pool.len() {
             self.joined.retain(|(slot, number)| pool.entry(*slot).number == *number);
@@ -130,10 +110,10 @@ impl Queue {
     /// Takes a ticket out, if it is waiting.
     pub fn leave(&mut self, ticket: &TicketId) -> Option<Ticket> {
         let slot = self.state.pool.slot_of(ticket)?;
-        let Entry { ticket, prospect, .. } = self.state.pool.remove(slot);
-        if prospect.edition > 0 {
+        let PoolEntry { ticket, appraisal, .. } = self.state.pool.remove(slot);
+        if appraisal.revision > 0 {
             self.leavers.truncate(LEAVERS_KEPT - 1);
-            self.leavers.push_front(fingerprint(&ticket));
+            self.leavers.push_front(ticket.fingerprint());
         }
         Some(ticket)
     }
@@ -156,19 +136,19 @@ impl Queue {
     /// Every waiting ticket, and when its wait began.
     pub fn tickets(&self) -> impl Iterator<Item = (&Ticket, Time)> {
         let pool = &self.state.pool;
-        pool.waiting_spots().map(|spot| (&pool.entry(spot.slot).ticket, spot.since))
+        pool.waiting_keys().map(|key| (&pool.entry(key.slot).ticket, key.since))
     }
 
     /// Notes a match that is going ahead, for rematches, autofill protection, bad runs and maps.
     pub fn remember(&mut self, played: &Match, at: Time) {
         let State { rules, pool, stored, .. } = &mut self.state;
-        if !self.memory.record(rules, played, at) {
+        if !self.history.record(rules, played, at) {
             return;
         }
         for seat in played.seats() {
             for slot in [pool.slot_of_player(&seat.id), stored.slot_of_player(&seat.id)] {
                 slot.into_iter()
-                    .for_each(|slot| pool.amend(slot, |e| self.memory.recall(rules, e, at)));
+                    .for_each(|slot| pool.amend(slot, |e| self.history.recall(rules, e, at)));
             }
         }
     }
@@ -176,7 +156,7 @@ impl Queue {
     /// Takes over what another queue remembers of its players' last matches, as when this one
     /// replaces it under new rules. Call it before any ticket joins.
     pub fn take_memory(&mut self, other: &mut Self) {
-        self.memory = std::mem::take(&mut other.memory);
+        self.history = std::mem::take(&mut other.history);
     }
 
     /// Goes on under other rules for the same shape of match, with its tickets and all that it has
@@ -199,13 +179,13 @@ impl Queue {
     /// Opens a region, gives it a cost, or closes it.
     pub fn set_region(&mut self, region: Name, state: RegionState) {
         self.state.regions.set(region, state);
-        self.agenda.forget();
+        self.turns.forget();
     }
 
     /// Asks for players for a running match, in place of any earlier request of that match.
     pub fn open_backfill(&mut self, backfill: Backfill) -> Result<(), Fault> {
         self.state.rules.check_backfill(&backfill)?;
-        let opening = Opening::new(&self.state.rules, backfill);
+        let opening = OpenBackfill::new(&self.state.rules, backfill);
         match self.backfills.iter().position(|open| open.match_id() == opening.match_id()) {
             Some(place) => self.backfills[place] = opening,
             None if self.backfills.len() < MAX_BACKFILLS => self.backfills.push(opening),
@@ -228,7 +208,7 @@ impl Queue {
         }
         let now = self.last_tick.unwrap_or_default();
         let mut entry = self.state.rules.admit(opponent, now)?;
-        self.memory.recall(&self.state.rules, &mut entry, now);
+        self.history.recall(&self.state.rules, &mut entry, now);
         self.state.keep_as_opponent(entry);
         Ok(())
     }
@@ -252,19 +232,6 @@ impl Queue {
     pub fn steps(&self) -> u64 {
         self.searcher.steps
     }
-}
-
-impl State {
-    fn keep_as_opponent(&mut self, entry: Entry) {
-        if let Some(asynchronous) = &self.rules.config.asynchronous {
-            self.stored.add(&mut self.pool, entry, asynchronous.keep as usize);
-        }
-    }
-}
-
-/// Stands for a ticket's first player, and is quicker to compare than their id.
-fn fingerprint(ticket: &Ticket) -> u64 {
-    FixedState::default().hash_one(&ticket.players[0].id)
 }
 
 fn refuse_repeats(pool: &Pool, ticket: &Ticket) -> Result<(), Fault> {

@@ -7,7 +7,7 @@
 use evenmatch_terms::Span;
 use smallvec::SmallVec;
 
-use crate::entry::{Entry, Slot};
+use crate::entry::{PoolEntry, Slot};
 use crate::view::View;
 
 /// A ticket passes up a full match only if there is time to fill so many more before it expires.
@@ -16,13 +16,13 @@ const REFILLS: f64 = 1.5;
 /// Whether the anchor should pass up this roster, which is the fullest that it can have now.
 pub(super) fn is_worth_waiting(
     view: &View,
-    anchor: &Entry,
+    anchor: &PoolEntry,
     roster: &[Slot],
     has_surplus: bool,
 ) -> bool {
     let (config, seats) = (&view.rules.config, view.rules.shape.size);
     let rate = players_per_second(view, roster);
-    if view.entries(roster).map(Entry::size).sum::<usize>() == seats {
+    if view.entries(roster).map(PoolEntry::size).sum::<usize>() == seats {
         let time_left = config.timeout - anchor.waited(view.now);
         let could_fill_again = rate * time_left.secs_f64() > REFILLS * seats as f64;
         if has_surplus || !could_fill_again {

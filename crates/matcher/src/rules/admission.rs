@@ -3,9 +3,10 @@
 use evenmatch_terms::{Fault, MAX_MAGNITUDE, Name, START_RATING, Time, is_sane};
 use smallvec::SmallVec;
 
-use super::{Rules, assign_roles, ceiling};
-use crate::config::can_total;
-use crate::entry::Entry;
+use super::{Rules, assign_roles};
+use crate::config::{can_total, ceiling};
+use crate::entry::PoolEntry;
+use crate::region::{Route, routes_of};
 use crate::{AttributeTest, ByName, MAX_ROLES, Player, Scope, Ticket, Value};
 
 /// The most regions, attributes or role ratings of one player.
@@ -15,13 +16,22 @@ impl Rules {
     /// Refuses a ticket that is malformed or can never be matched in this queue, with the reason.
     pub fn check(&self, ticket: &Ticket) -> Result<(), Fault> {
         self.check_form(ticket)?;
-        self.check_prospects(&Entry::new(self, ticket.clone(), Time::ZERO))
+        self.check_party_gap(ticket)?;
+        let routes = routes_of(&ticket.players, self.max_latency(self.config.timeout));
+        self.check_regions(routes.as_deref())?;
+        // The engine checks every ticket, and most queues need no entry to be built for that.
+        if self.attributes.is_empty() && !self.restricts_seats() {
+            return Ok(());
+        }
+        self.check_matchable(&PoolEntry::new(self, ticket.clone(), Time::ZERO))
     }
 
-    pub(crate) fn admit(&self, ticket: Ticket, since: Time) -> Result<Entry, Fault> {
+    pub(crate) fn admit(&self, ticket: Ticket, since: Time) -> Result<PoolEntry, Fault> {
         self.check_form(&ticket)?;
-        let entry = Entry::new(self, ticket, since);
-        self.check_prospects(&entry).map(|()| entry)
+        self.check_party_gap(&ticket)?;
+        let entry = PoolEntry::new(self, ticket, since);
+        self.check_regions(entry.located.then_some(&entry.routes[..]))?;
+        self.check_matchable(&entry).map(|()| entry)
     }
 
     /// The part of [`Rules::check`] that finds a caller's mistakes, such as an unknown role or too
@@ -42,7 +52,7 @@ impl Rules {
                 return Err(Fault::at("players", cause));
             }
             check_numbers(player)
-                .and_then(|()| self.check_wishes(player, ticket))
+                .and_then(|()| self.check_preferences(player, ticket))
                 .and_then(|()| self.check_attributes(player, ticket))
                 .map_err(|fault| fault.within(place).within("players"))?;
         }
@@ -63,7 +73,7 @@ impl Rules {
         }
     }
 
-    fn check_wishes(&self, player: &Player, ticket: &Ticket) -> Result<(), Fault> {
+    fn check_preferences(&self, player: &Player, ticket: &Ticket) -> Result<(), Fault> {
         if player.roles.len() > MAX_ROLES {
             return Err(Fault::at("roles", format!("a player lists at most {MAX_ROLES} roles")));
         }
@@ -110,30 +120,44 @@ impl Rules {
         Ok(())
     }
 
-    fn check_prospects(&self, entry: &Entry) -> Result<(), Fault> {
-        let never = |cause: String| Err(Fault::at("players", cause));
-        let (config, ticket) = (&self.config, &entry.ticket);
-        if let Some(most) = config.max_party_gap {
-            let ratings = ticket.players.iter().map(|p| p.rating.unwrap_or(START_RATING));
-            let gap = ratings.clone().fold(f64::MIN, f64::max) - ratings.fold(f64::MAX, f64::min);
-            if gap > most {
-                // The gap itself is not told, since a player may read this and ratings are hidden.
-                return never(format!("the party's ratings are more than {most} apart"));
+    fn check_party_gap(&self, ticket: &Ticket) -> Result<(), Fault> {
+        let Some(most) = self.config.max_party_gap else { return Ok(()) };
+        let rating = |p: &Player| p.rating.or(self.config.default_rating).unwrap_or(START_RATING);
+        let ratings = ticket.players.iter().map(rating);
+        if ratings.clone().fold(f64::MIN, f64::max) - ratings.fold(f64::MAX, f64::min) <= most {
+            return Ok(());
+        }
+        // The gap itself is not told, since a player may read this and ratings are hidden.
+        Err(Fault::at("players", format!("the party's ratings are more than {most} apart")))
+    }
+
+    /// `routes` is `None` for a ticket that can play anywhere.
+    fn check_regions(&self, routes: Option<&[Route]>) -> Result<(), Fault> {
+        if routes.is_none_or(|routes| !routes.is_empty()) {
+            return Ok(());
+        }
+        let limit = self.config.limits.latency.as_ref().map(|limit| limit.at(self.config.timeout));
+        let cause = match limit {
+            Some(ms) => {
+                format!("no region is within the latency limit of {ms} ms for every player")
             }
-        }
-        if entry.located && entry.routes.is_empty() {
-            let limit = config.limits.latency.as_ref().map(|limit| limit.at(config.timeout));
-            return never(match limit {
-                Some(limit) => {
-                    format!("no region is within the latency limit of {limit} ms for every player")
-                }
-                None => "the players have no region in common".into(),
-            });
-        }
+            None => "the players have no region in common".into(),
+        };
+        Err(Fault::at("players", cause))
+    }
+
+    /// Whether a party that is small enough might still fit no team.
+    fn restricts_seats(&self) -> bool {
+        !self.shape.roles.is_empty() || !self.config.party_sizes.is_empty()
+    }
+
+    fn check_matchable(&self, entry: &PoolEntry) -> Result<(), Fault> {
+        let never = |cause: String| Err(Fault::at("players", cause));
+        let config = &self.config;
         let missing = self.shape.size - entry.size();
-        let broken = self.broken_rule(entry.holders(), config.timeout, missing).or_else(|| {
+        let broken = self.broken_rule(entry.rule_inputs(), config.timeout, missing).or_else(|| {
             let mut rules = self.attributes.iter();
-            let (players, room) = (entry.holders(), self.shape.largest_team - entry.size());
+            let (players, room) = (entry.rule_inputs(), self.shape.largest_team - entry.size());
             rules.find(|rule| {
                 (rule.per, &rule.side) == (Scope::Team, &None)
                     && !rule.holds(players.clone(), players.clone(), config.timeout, room)
@@ -147,13 +171,13 @@ impl Rules {
         }
     }
 
-    fn check_seats(&self, entry: &Entry) -> Result<(), &'static str> {
+    fn check_seats(&self, entry: &PoolEntry) -> Result<(), &'static str> {
         let config = &self.config;
-        if self.shape.roles.is_empty() && config.party_sizes.is_empty() {
+        if !self.restricts_seats() {
             return Ok(());
         }
         let players: SmallVec<[_; 8]> =
-            entry.members.iter().map(|m| (m.wishes, m.widest)).collect();
+            entry.members.iter().map(|m| (m.preferences, m.widest)).collect();
         let mut cause = "no team has a seat for each player in a role that they accept";
         for side in &self.shape.sides {
             let Some(roles) = assign_roles(&players, side.seats, 1000.0) else { continue };

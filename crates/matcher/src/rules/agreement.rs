@@ -7,14 +7,14 @@ use evenmatch_terms::{Name, Time};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::held::{Item, item_of};
-use super::{Rule, Rules};
-use crate::entry::Entry;
+use super::rule_input::{Item, item_of};
+use super::{CompiledRule, Rules};
+use crate::entry::PoolEntry;
 use crate::{AttributeTest, ByName, Match, Value};
 
 impl Rules {
     /// `entries` come oldest first.
-    pub(crate) fn agreed_values(&self, entries: &[&Entry], now: Time) -> ByName<Value> {
+    pub(crate) fn agreed_values(&self, entries: &[&PoolEntry], now: Time) -> ByName<Value> {
         let rules = self.attributes.iter().filter(|rule| rule.is_match_wide());
         rules.filter_map(|rule| Some((rule.name.clone(), rule.agreed(entries, now)?))).collect()
     }
@@ -29,9 +29,9 @@ impl Rules {
     }
 }
 
-impl Rule {
-    fn agreed(&self, entries: &[&Entry], now: Time) -> Option<Value> {
-        let mut values = entries.iter().flat_map(|Entry { ticket, .. }| {
+impl CompiledRule {
+    fn agreed(&self, entries: &[&PoolEntry], now: Time) -> Option<Value> {
+        let mut values = entries.iter().flat_map(|PoolEntry { ticket, .. }| {
             ticket.players.iter().filter_map(move |player| self.value_of(ticket, player))
         });
         match self.rule {
@@ -51,7 +51,7 @@ impl Rule {
     fn choose<'a>(
         &self,
         values: &'a [Cow<'_, Value>],
-        entries: &[&Entry],
+        entries: &[&PoolEntry],
         now: Time,
     ) -> Option<&'a Name> {
         let names_one = |list: &&[Name]| list.iter().any(|word| !self.is_wildcard(word));
@@ -66,10 +66,10 @@ impl Rule {
                 *liking.entry(word).or_default() += place_from_last;
             }
         }
-        let players = entries.iter().flat_map(|entry| entry.holders());
+        let players = entries.iter().flat_map(|entry| entry.rule_inputs());
         let is_shared = |word: &&Name| {
             let item = item_of(word);
-            !self.is_wildcard(word) && players.clone().all(|held| held[self.place].accepts(item))
+            !self.is_wildcard(word) && players.clone().all(|input| input[self.place].accepts(item))
         };
         let mut words: Vec<&Name> = lists.iter().copied().flatten().collect();
         words.sort_unstable();

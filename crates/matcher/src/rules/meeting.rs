@@ -1,9 +1,10 @@
-//! Whether two tickets may be in one match, as far as their own wishes and the pools go.
+//! Whether two tickets may be in one match, as far as their own preferences and the pools go.
 
 use evenmatch_terms::{Points, START_RATING, Span, Time};
 
-use super::{Rules, ceiling};
-use crate::entry::Entry;
+use super::Rules;
+use crate::config::ceiling;
+use crate::entry::PoolEntry;
 use crate::{Met, Player};
 
 /// Why one ticket will not meet another.
@@ -18,14 +19,14 @@ pub(crate) enum Objection {
 
 impl Rules {
     /// Whether their ratings could be within the limits of one match after this wait.
-    pub(crate) fn are_near(&self, one: &Entry, other: &Entry, waited: Span) -> bool {
+    pub(crate) fn are_near(&self, one: &PoolEntry, other: &PoolEntry, waited: Span) -> bool {
         let (window, leeway) =
             (one.extra_window.max(other.extra_window), one.leeway + other.leeway);
         (one.rating - other.rating).abs() <= self.max_distance(waited, window, leeway)
     }
 
     /// The lowest and the highest rating that all of a ticket's players will meet now.
-    pub(crate) fn range_asked(&self, entry: &Entry, now: Time) -> (Points, Points) {
+    pub(crate) fn range_asked(&self, entry: &PoolEntry, now: Time) -> (Points, Points) {
         let insists = self.config.rating_range_until.is_none_or(|until| entry.waited(now) < until);
         let asking = entry.ticket.players.iter().filter(|_| insists);
         asking.fold((f64::MIN, f64::MAX), |(low, high), player| {
@@ -39,23 +40,24 @@ impl Rules {
     /// `waited` is the wait that widens their match's limits.
     pub(crate) fn objection(
         &self,
-        one: &Entry,
-        other: &Entry,
+        one: &PoolEntry,
+        other: &PoolEntry,
         now: Time,
         waited: Span,
     ) -> Option<Objection> {
-        if !one.picky && !other.picky {
+        if !one.is_selective && !other.is_selective {
             return None;
         }
         let too_soon = || {
-            f64::from(self.reunions(one, other, now)) > ceiling(&self.config.limits.rematch, waited)
+            f64::from(self.rematches(one, other, now))
+                > ceiling(&self.config.limits.rematch, waited)
         };
         self.objection_of(one, other, now)
             .or_else(|| self.objection_of(other, one, now))
             .or_else(|| too_soon().then_some(Objection::Rematch))
     }
 
-    fn objection_of(&self, one: &Entry, other: &Entry, now: Time) -> Option<Objection> {
+    fn objection_of(&self, one: &PoolEntry, other: &PoolEntry, now: Time) -> Option<Objection> {
         let config = &self.config;
         let waited = one.waited(now);
         let kept_apart = |until: Option<Span>| until.is_some_and(|until| waited < until);
@@ -83,7 +85,7 @@ impl Rules {
     }
 
     /// How many pairs of players from the two tickets met recently.
-    pub(crate) fn reunions(&self, one: &Entry, other: &Entry, now: Time) -> u32 {
+    pub(crate) fn rematches(&self, one: &PoolEntry, other: &PoolEntry, now: Time) -> u32 {
         let rematch = &self.config.rematch;
         let counts = |same_team: bool| match rematch.with {
             Met::Anyone => true,
@@ -113,11 +115,11 @@ impl Player {
     }
 }
 
-impl Entry {
+impl PoolEntry {
     pub(crate) fn refuses_as_teammate(&self, other: &Self) -> bool {
         let refuses = |one: &Self, other: &Self| {
             let mut avoided = one.ticket.players.iter().flat_map(|p| &p.avoid_as_teammate);
-            one.picky && avoided.any(|id| other.ticket.players.iter().any(|p| p.id == *id))
+            one.is_selective && avoided.any(|id| other.ticket.players.iter().any(|p| p.id == *id))
         };
         refuses(self, other) || refuses(other, self)
     }

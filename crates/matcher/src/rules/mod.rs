@@ -2,30 +2,35 @@
 
 mod admission;
 mod agreement;
+mod attribute_rule;
 mod attributes;
-mod held;
 mod meeting;
+mod minimums;
+mod role_set;
 mod roles;
+mod rule_input;
 mod shape;
 
 use std::sync::Arc;
 
 use evenmatch_terms::{Fault, Points, Span};
 
-pub(crate) use attributes::Rule;
-pub(crate) use held::{Held, Holder, Item};
+pub(crate) use attribute_rule::CompiledRule;
 pub(crate) use meeting::Objection;
-pub(crate) use roles::{RoleCounts, RoleSet, Wishes, assign_roles, each_role};
-pub(crate) use shape::{Layout, Shape};
+pub(crate) use role_set::{RoleCounts, RoleSet, each_role};
+pub(crate) use roles::{RolePreferences, assign_roles};
+pub(crate) use rule_input::{Item, PlayerInputs, RuleInput};
+pub(crate) use shape::{Layout, MatchShape};
 
-use crate::{Estimate, Limit, QueueConfig, Weights};
+use crate::config::{ROUNDING, ceiling};
+use crate::{Estimate, QueueConfig, Weights};
 
 /// What a queue allows. Cheap to clone, and needs no [`Queue`](crate::Queue) to check a ticket.
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub(crate) config: Arc<QueueConfig>,
-    pub(crate) shape: Arc<Shape>,
-    pub(crate) attributes: Arc<[Rule]>,
+    pub(crate) shape: Arc<MatchShape>,
+    pub(crate) attributes: Arc<[CompiledRule]>,
     pub(crate) weights: Arc<Weights>,
 }
 
@@ -39,8 +44,8 @@ impl Rules {
         let attributes = config.attributes.iter().enumerate();
         Ok(Self {
             config: Arc::new(config.clone()),
-            shape: Arc::new(Shape::new(config)),
-            attributes: attributes.map(|(place, rule)| Rule::new(place, rule)).collect(),
+            shape: Arc::new(MatchShape::new(config)),
+            attributes: attributes.map(|(place, rule)| CompiledRule::new(place, rule)).collect(),
             weights: Arc::default(),
         })
     }
@@ -103,12 +108,4 @@ impl Rules {
     pub(crate) fn minds_rematches(&self) -> bool {
         self.config.limits.rematch.is_some() || self.config.costs.rematch > 0.0
     }
-}
-
-/// A mean that is exactly at its limit must not fail on its last binary digit.
-pub(crate) const ROUNDING: f64 = 1e-9;
-
-/// The most that a measure may be after this wait.
-pub(crate) fn ceiling(limit: &Option<Limit>, waited: Span) -> f64 {
-    limit.as_ref().map_or(f64::INFINITY, |limit| limit.at(waited) + ROUNDING)
 }

@@ -5,41 +5,30 @@ use std::cmp::Reverse;
 use evenmatch_balance::RoleAssignment;
 use smallvec::SmallVec;
 
-use super::Shape;
+use super::role_set::{RoleCounts, RoleSet, each_role};
+use super::shape::MatchShape;
 use crate::{MAX_ROLES, Player};
 
-/// One bit for each role.
-pub(crate) type RoleSet = u16;
-pub(crate) type RoleCounts = [u8; MAX_ROLES];
-
 /// A favourite role takes this many games to show.
-const GAMES_TO_TELL: u32 = 3;
-
-pub(crate) fn each_role(mut roles: RoleSet) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let role = (roles != 0).then(|| roles.trailing_zeros() as usize);
-        roles &= roles.wrapping_sub(1);
-        role
-    })
-}
+const GAMES_FOR_A_FAVOURITE: u32 = 3;
 
 /// A player's roles, in order of preference.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Wishes {
+pub(crate) struct RolePreferences {
     /// Four bits for each role: 0 for a first choice, 1 for a second, and so on.
     ranks: u64,
     pub(crate) first: RoleSet,
     pub(crate) accepted: RoleSet,
 }
 
-impl Wishes {
+impl RolePreferences {
     /// What the player asks for. A history only orders the roles, and excludes none.
-    pub(crate) fn of(player: &Player, shape: &Shape) -> Self {
+    pub(crate) fn of(player: &Player, shape: &MatchShape) -> Self {
         if !player.roles.is_empty() {
             let named = |name: &str| shape.role(name).map_or(shape.any_role, |role| 1 << role);
             return Self::in_order(player.roles.iter().map(|name| named(name)));
         }
-        let known = player.role_games.iter().filter(|(_, games)| **games >= GAMES_TO_TELL);
+        let known = player.role_games.iter().filter(|(_, games)| **games >= GAMES_FOR_A_FAVOURITE);
         let mut played: SmallVec<[_; MAX_ROLES]> =
             known.filter_map(|(name, games)| Some((Reverse(*games), shape.role(name)?))).collect();
         played.sort_unstable();
@@ -49,15 +38,15 @@ impl Wishes {
     }
 
     fn in_order(choices: impl Iterator<Item = RoleSet>) -> Self {
-        let mut wishes = Self::default();
+        let mut preferences = Self::default();
         for (rank, roles) in choices.enumerate() {
-            for role in each_role(roles & !wishes.accepted) {
-                wishes.ranks |= (rank.min(MAX_ROLES - 1) as u64) << (4 * role);
+            for role in each_role(roles & !preferences.accepted) {
+                preferences.ranks |= (rank.min(MAX_ROLES - 1) as u64) << (4 * role);
             }
-            wishes.first = if rank == 0 { roles } else { wishes.first };
-            wishes.accepted |= roles;
+            preferences.first = if rank == 0 { roles } else { preferences.first };
+            preferences.accepted |= roles;
         }
-        wishes
+        preferences
     }
 
     pub(crate) fn is_first(&self, role: usize) -> bool {
@@ -68,9 +57,9 @@ impl Wishes {
         self.accepted & (1 << role) != 0
     }
 
-    /// What the player minds about a role, when any later wish costs `off_role`.
+    /// What the player minds about a role, when any later choice costs `off_role`.
     pub(crate) fn cost(&self, role: usize, off_role: f64) -> f64 {
-        /// Too little to trade against anything, but it puts a second wish before a third.
+        /// Too little to trade against anything, but it puts a second choice before a third.
         const PER_RANK: f64 = 0.05;
         if self.is_first(role) {
             0.0
@@ -84,13 +73,13 @@ impl Wishes {
 
 /// The cheapest role for each player, out of the roles open to them. `None` if they do not fit.
 pub(crate) fn assign_roles(
-    players: &[(Wishes, RoleSet)],
+    players: &[(RolePreferences, RoleSet)],
     seats: RoleCounts,
     off_role: f64,
 ) -> Option<SmallVec<[u8; 16]>> {
     let choices = |player: usize| {
-        let (wishes, open) = players[player];
-        each_role(open).map(move |role| (role, wishes.cost(role, off_role)))
+        let (preferences, open) = players[player];
+        each_role(open).map(move |role| (role, preferences.cost(role, off_role)))
     };
     let wanted = players.iter().fold(0, |all: RoleSet, (_, open)| all | open);
     let roles_in_use = (RoleSet::BITS - wanted.leading_zeros()) as usize;

@@ -5,10 +5,10 @@
 
 use evenmatch_terms::Points;
 
-use super::{Proposal, Searcher};
-use crate::blur::Blur;
+use super::query::Proposal;
 use crate::entry::Slot;
 use crate::lookahead::value;
+use crate::noise::Noise;
 use crate::seating::seat;
 use crate::view::View;
 
@@ -17,15 +17,15 @@ const MOST_PARTNERS: usize = 6;
 
 #[derive(Debug, Default)]
 pub(super) struct Pairing {
-    hopefuls: Vec<Hopeful>,
+    candidates: Vec<PairCandidate>,
 }
 
 #[derive(Debug)]
-struct Hopeful {
+struct PairCandidate {
     slot: Slot,
     partition: u64,
     rating: Points,
-    blur: Blur,
+    noise: Noise,
     value: Points,
     /// The value less the cost of the nearest region, and the most of that up to here.
     gain: Points,
@@ -36,40 +36,41 @@ struct Hopeful {
     pair: Option<(usize, Proposal)>,
 }
 
-impl Searcher {
+impl Pairing {
     /// Adds matches that share no ticket to `found`. True if they may have hidden others.
-    pub(crate) fn pair_up(
+    pub(super) fn pair_up(
         &mut self,
         view: &View,
+        steps: &mut u64,
         last_step: u64,
         found: &mut Vec<Proposal>,
     ) -> bool {
-        let hopefuls = &mut self.pairing.hopefuls;
-        hopefuls.clear();
+        let candidates = &mut self.candidates;
+        candidates.clear();
         let point_cost = 2.0 * view.rules.distance_cost();
-        let (mut passed_over, mut most_blur) = (false, Blur::default());
+        let (mut passed_over, mut most_noise) = (false, Noise::default());
         let latency_cost = view.rules.config.costs.latency;
-        for spot in view.pool.spots() {
-            let entry = view.entry(spot.slot);
+        for key in view.pool.keys() {
+            let entry = view.entry(key.slot);
             let value = value(view.rules, entry, view.now);
             let gain =
                 value - entry.routes.first().map_or(0.0, |route| latency_cost * route.total_ms);
             let (mut total, best_gain) =
-                hopefuls.last().map_or((0.0, gain), |h| (h.total, h.best_gain));
+                candidates.last().map_or((0.0, gain), |h| (h.total, h.best_gain));
             let (mut pair, mut partners) = (None, 0);
-            for (place, other) in hopefuls.iter().enumerate().rev() {
-                let apart = |blur: Blur| {
-                    let blur = Blur(blur.0.midpoint(entry.blur.0));
-                    point_cost * blur.expected(spot.rating - other.rating)
+            for (place, other) in candidates.iter().enumerate().rev() {
+                let apart = |noise: Noise| {
+                    let noise = Noise(noise.0.midpoint(entry.noise.0));
+                    point_cost * noise.expected(key.rating - other.rating)
                 };
                 let hopeless =
-                    apart(most_blur) >= gain + other.best_gain || other.partition != spot.partition;
-                if hopeless || partners == MOST_PARTNERS || self.steps >= last_step {
+                    apart(most_noise) >= gain + other.best_gain || other.partition != key.partition;
+                if hopeless || partners == MOST_PARTNERS || *steps >= last_step {
                     break;
                 }
-                self.steps += 1;
-                let before = place.checked_sub(1).map_or(0.0, |place| hopefuls[place].total);
-                let at_most = gain + other.gain - apart(other.blur);
+                *steps += 1;
+                let before = place.checked_sub(1).map_or(0.0, |place| candidates[place].total);
+                let at_most = gain + other.gain - apart(other.noise);
                 if at_most <= 0.0 {
                     continue;
                 } else if before + at_most <= total {
@@ -77,24 +78,22 @@ impl Searcher {
                     continue;
                 }
                 let values = value + other.value;
-                if let Some(proposal) =
-                    propose(view, [other.slot, spot.slot], values, &mut self.steps)
-                {
-                    passed_over |= partners > 0 || place + 2 <= hopefuls.len() || total > before;
+                if let Some(proposal) = propose(view, [other.slot, key.slot], values, steps) {
+                    passed_over |= partners > 0 || place + 2 <= candidates.len() || total > before;
                     partners += 1;
                     if before + proposal.surplus > total {
                         (total, pair) = (before + proposal.surplus, Some((place, proposal)));
                     }
                 }
             }
-            let (slot, partition, rating) = (spot.slot, spot.partition, spot.rating);
-            let (best_gain, blur) = (best_gain.max(gain), entry.blur);
-            most_blur = Blur(most_blur.0.max(blur.0));
-            hopefuls.push(Hopeful {
+            let (slot, partition, rating) = (key.slot, key.partition, key.rating);
+            let (best_gain, noise) = (best_gain.max(gain), entry.noise);
+            most_noise = Noise(most_noise.0.max(noise.0));
+            candidates.push(PairCandidate {
                 slot,
                 partition,
                 rating,
-                blur,
+                noise,
                 value,
                 gain,
                 best_gain,
@@ -102,9 +101,9 @@ impl Searcher {
                 pair,
             });
         }
-        while let Some(top) = hopefuls.pop() {
+        while let Some(top) = candidates.pop() {
             if let Some((bottom, proposal)) = top.pair {
-                hopefuls.truncate(bottom);
+                candidates.truncate(bottom);
                 found.push(proposal);
             }
         }
@@ -121,8 +120,8 @@ fn propose(view: &View, pair: [Slot; 2], values: Points, steps: &mut u64) -> Opt
         return None;
     }
     *steps += one.attribute_steps() + other.attribute_steps();
-    let trips = view.shared_trips(&pair, waited);
-    let gain = values - trips.map(|(_, trip)| trip.cost).min_by(f64::total_cmp)?;
+    let regions = view.shared_regions(&pair, waited);
+    let gain = values - regions.map(|(_, regional)| regional.cost).min_by(f64::total_cmp)?;
     let (cost, line_up) = seat(view, &pair, gain, steps)?;
     Some(Proposal { surplus: gain - cost, line_up })
 }

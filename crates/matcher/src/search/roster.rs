@@ -3,12 +3,12 @@
 use evenmatch_terms::{Points, Span};
 use smallvec::SmallVec;
 
-use super::lanes::{IMPOSSIBLE, Lanes, carry, clear};
+use super::role_states::{IMPOSSIBLE, RoleStates, carry, clear};
 use super::window::{Candidate, Window};
-use super::{Ask, Effort, Proposal, Searcher};
+use super::{Effort, Proposal, Query, Searcher};
 use crate::WidenBy;
-use crate::blur::Tangent;
-use crate::entry::Entry;
+use crate::entry::PoolEntry;
+use crate::noise::Tangent;
 use crate::rules::assign_roles;
 use crate::seating::{Roster, seat};
 use crate::view::View;
@@ -30,9 +30,9 @@ struct Chosen {
     waited: Option<Span>,
 }
 
-struct Descent<'a> {
+struct RosterSearch<'a> {
     view: &'a View<'a>,
-    lanes: &'a Lanes,
+    role_states: &'a RoleStates,
     window: &'a Window,
     table: &'a [f32],
     /// The lowest candidate that the table covers.
@@ -49,25 +49,31 @@ struct Descent<'a> {
 
 impl Searcher {
     /// The best match of so many players among the window's tickets that includes its anchor.
-    pub(super) fn choose(&mut self, view: &View, ask: Ask, players: usize) -> Option<Proposal> {
+    pub(super) fn choose(&mut self, view: &View, query: Query, players: usize) -> Option<Proposal> {
         let (rules, anchor) = (view.rules, self.window.anchor);
         if self.window.players() < players {
             return None;
         }
-        let hope = view.hoped_wait(view.entry(ask.anchor));
+        let longest_wait = view.longest_widening_wait(view.entry(query.anchor));
         let goals: Ways = match players == rules.shape.size {
-            true => Ways::from_slice(&[(self.lanes.states - 1, 0.0)]),
-            false => {
-                self.lanes.goals(players, &rules.fewest_by_role(hope)).map(|s| (s, 0.0)).collect()
-            }
+            true => Ways::from_slice(&[(self.role_states.states - 1, 0.0)]),
+            false => self
+                .role_states
+                .goals(players, &rules.fewest_by_role(longest_wait))
+                .map(|s| (s, 0.0))
+                .collect(),
         };
-        let (to_find, steps_to_improve) = match ask.effort {
+        let (to_find, steps_to_improve) = match query.effort {
             Effort::Quick => (4_000, 0),
             Effort::Careful => (20_000, 1_500),
             Effort::Utmost => (200_000, 20_000),
         };
         let last_step = self.steps + to_find + 100 * players as u64;
-        let longest = self.window.candidates.last().map_or(hope, |c| c.longest_wait.min(hope));
+        let longest = self
+            .window
+            .candidates
+            .last()
+            .map_or(longest_wait, |c| c.longest_wait.min(longest_wait));
         let farthest = view.max_distance(longest);
         let lowest_for = |window: &Window, top: usize| {
             let top = window.candidates[top].rating;
@@ -76,13 +82,13 @@ impl Searcher {
 
         let mut from = lowest_for(&self.window, anchor);
         self.tabulate(view, from);
-        let mut descent = self.descent(view, from, ask.floor);
-        let mut tops: SmallVec<[(f32, usize); 16]> = (anchor..descent.window.candidates.len())
-            .map(|top| (descent.bound(top, &descent.take(top, &goals)), top))
+        let mut search = self.search(view, from, query.floor);
+        let mut tops: SmallVec<[(f32, usize); 16]> = (anchor..search.window.candidates.len())
+            .map(|top| (search.bound(top, &search.take(top, &goals)), top))
             .collect();
         tops.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-        let (mut best, mut floor, mut last_step) = (None, ask.floor, last_step);
+        let (mut best, mut floor, mut last_step) = (None, query.floor, last_step);
         for (bound, top) in tops {
             let lowest = lowest_for(&self.window, top);
             if f64::from(bound) <= floor || self.steps >= last_step {
@@ -93,19 +99,19 @@ impl Searcher {
                 from = lowest;
                 self.tabulate(view, from);
             }
-            descent = self.descent(view, from, floor);
-            (descent.best, descent.last_step) = (best, last_step);
-            descent.steps_to_improve = steps_to_improve;
-            descent.start(top, &goals, players);
-            (best, floor, last_step) = (descent.best, descent.floor, descent.last_step);
-            self.steps = descent.steps;
+            search = self.search(view, from, floor);
+            (search.best, search.last_step) = (best, last_step);
+            search.steps_to_improve = steps_to_improve;
+            search.start(top, &goals, players);
+            (best, floor, last_step) = (search.best, search.floor, search.last_step);
+            self.steps = search.steps;
         }
         best
     }
 
     /// Row `i` of the table scores the choices among candidates `from..i`, at the rating of `i`.
     fn tabulate(&mut self, view: &View, from: usize) {
-        let (states, candidates) = (self.lanes.states, &self.window.candidates);
+        let (states, candidates) = (self.role_states.states, &self.window.candidates);
         let (tangent, point_cost) = (self.window.tangent, point_cost(view, self.window.tangent));
         self.table.resize(self.table.len().max((candidates.len() + 1) * states), IMPOSSIBLE);
         let (taken, rows) = self.table.split_at_mut(states);
@@ -116,7 +122,7 @@ impl Searcher {
                 true => taken.fill(IMPOSSIBLE),
                 false => taken.copy_from_slice(row),
             }
-            self.lanes.take(
+            self.role_states.take(
                 row,
                 self.window.moves_of(&pair[0]),
                 pair[0].gain_under(tangent),
@@ -127,12 +133,12 @@ impl Searcher {
         self.steps += ((candidates.len() - from) * (1 + states / 24)) as u64;
     }
 
-    fn descent<'a>(&'a self, view: &'a View<'a>, from: usize, floor: Points) -> Descent<'a> {
-        Descent {
+    fn search<'a>(&'a self, view: &'a View<'a>, from: usize, floor: Points) -> RosterSearch<'a> {
+        RosterSearch {
             view,
-            lanes: &self.lanes,
+            role_states: &self.role_states,
             window: &self.window,
-            table: &self.table[self.lanes.states..],
+            table: &self.table[self.role_states.states..],
             from,
             point_cost: point_cost(view, self.window.tangent),
             roster: Roster::new(),
@@ -150,7 +156,7 @@ pub(super) fn point_cost(view: &View, tangent: Tangent) -> f64 {
     tangent.per_point * view.rules.shape.size as f64
 }
 
-impl Descent<'_> {
+impl RosterSearch<'_> {
     fn start(&mut self, top: usize, goals: &Ways, players: usize) {
         let top_rating = self.window.candidates[top].rating;
         let nobody =
@@ -160,7 +166,7 @@ impl Descent<'_> {
 
     /// The best score of any roster that these ways complete with candidates below `place`.
     fn bound(&self, place: usize, ways: &Ways) -> f32 {
-        let row = &self.table[place * self.lanes.states..];
+        let row = &self.table[place * self.role_states.states..];
         ways.iter().map(|(state, score)| score + row[*state]).fold(IMPOSSIBLE, f32::max)
     }
 
@@ -176,7 +182,7 @@ impl Descent<'_> {
         let mut ways: Ways = ways.iter().map(|(state, score)| (*state, score + gain)).collect();
         for moves in self.window.moves_of(candidate) {
             for (state, score) in std::mem::take(&mut ways) {
-                for (origin, cost) in self.lanes.origins(state, moves) {
+                for (origin, cost) in self.role_states.origins(state, moves) {
                     match ways.iter_mut().find(|(known, _)| *known == origin) {
                         Some((_, best)) => *best = best.max(score - cost),
                         None => ways.push((origin, score - cost)),
@@ -184,7 +190,7 @@ impl Descent<'_> {
                 }
             }
         }
-        let row = &self.table[place * self.lanes.states..];
+        let row = &self.table[place * self.role_states.states..];
         let bound = |way: &(usize, f32)| way.1 + row[way.0];
         ways.retain(|way| f64::from(bound(way)) > self.floor);
         if ways.len() > MOST_WAYS {
@@ -246,7 +252,7 @@ impl Descent<'_> {
     /// Whether the roster, with its newest member, breaks no rule that more members cannot mend.
     fn could_be_legal(&mut self, newest: &Candidate, chosen: Chosen) -> bool {
         let (view, rules) = (self.view, self.view.rules);
-        let hope = match (rules.config.widen_by, chosen.waited) {
+        let longest_wait = match (rules.config.widen_by, chosen.waited) {
             (_, Some(waited)) if chosen.missing == 0 => waited,
             (WidenBy::Newest, waited) => waited.unwrap_or(rules.config.timeout),
             (WidenBy::Oldest, waited) => newest.longest_wait.max(waited.unwrap_or_default()),
@@ -257,21 +263,26 @@ impl Descent<'_> {
                 <= rules.shape.room_for(size)
         };
         let mut earlier = members.clone().take(self.roster.len() - 1);
-        let fussy = view.pool.any_picky() || !view.stored.is_empty();
-        let checks = usize::from(fussy) + usize::from(self.lanes.merged);
+        let has_pair_rules = view.pool.any_selective() || !view.stored.is_empty();
+        let checks = usize::from(has_pair_rules) + usize::from(self.role_states.merged);
         self.steps += (2 + checks * self.roster.len()) as u64;
         if !rules.attributes.is_empty() {
-            self.steps += members.clone().map(Entry::attribute_steps).sum::<u64>();
+            self.steps += members.clone().map(PoolEntry::attribute_steps).sum::<u64>();
         }
-        chosen.top_rating - newest.rating <= view.max_distance(hope)
-            && chosen.worst_ms <= rules.max_latency(hope)
+        chosen.top_rating - newest.rating <= view.max_distance(longest_wait)
+            && chosen.worst_ms <= rules.max_latency(longest_wait)
             && (2..=newest.size).all(fits)
-            && (!fussy
-                || earlier.all(|other| rules.objection(entry, other, view.now, hope).is_none()))
+            && (!has_pair_rules
+                || earlier
+                    .all(|other| rules.objection(entry, other, view.now, longest_wait).is_none()))
             && rules
-                .broken_rule(members.clone().flat_map(Entry::holders), hope, chosen.missing)
+                .broken_rule(
+                    members.clone().flat_map(PoolEntry::rule_inputs),
+                    longest_wait,
+                    chosen.missing,
+                )
                 .is_none()
-            && (!self.lanes.merged || {
+            && (!self.role_states.merged || {
                 let players: Vec<_> = members.flat_map(|e| e.choices(rules, view.now)).collect();
                 assign_roles(&players, rules.shape.seats, 0.0).is_some()
             })

@@ -3,10 +3,11 @@
 use evenmatch_terms::{Name, PlayerId};
 use smallvec::SmallVec;
 
-use super::LineUp;
-use super::measure::{Tally, chance_of_favourite, chance_of_team};
+use super::line_up::LineUp;
+use super::measure::{chance_of_favourite, chance_of_team};
 use super::quality::{expected_quality, quality};
-use crate::entry::Entry;
+use super::totals::TeamTotals;
+use crate::entry::PoolEntry;
 use crate::region::RegionId;
 use crate::view::View;
 use crate::{Match, Measures, Seat, StandIn, Team};
@@ -17,8 +18,8 @@ pub(crate) fn describe(view: &View, line_up: &LineUp) -> Match {
     roster.sort_by_key(|slot| (view.entry(*slot).stored, view.entry(*slot).since));
     let mut regions = ranked_regions(view, line_up, &roster);
     let region = regions.next();
-    let tallies = line_up.tallies(view);
-    let teams = teams(view, line_up, &tallies, region.as_ref());
+    let totals = line_up.totals(view);
+    let teams = teams(view, line_up, &totals, region.as_ref());
     let seats = teams.iter().flat_map(|team| &team.players);
     let win_chance = teams.first().and_then(|team| team.win_chance);
     let measures = Measures {
@@ -26,9 +27,9 @@ pub(crate) fn describe(view: &View, line_up: &LineUp) -> Match {
         latency: seats.filter_map(|seat| seat.latency).fold(0.0, f64::max),
         win_chance: match win_chance {
             Some(chance) if teams.len() == 2 => chance.max(1.0 - chance),
-            _ => chance_of_favourite(view, &tallies),
+            _ => chance_of_favourite(view, &totals),
         },
-        ..line_up.measures(view, &tallies, true)
+        ..line_up.measures(view, &totals, true)
     };
     let scale = rules.config.quality_scale;
     let mut formed = Match {
@@ -37,8 +38,8 @@ pub(crate) fn describe(view: &View, line_up: &LineUp) -> Match {
         attributes: rules
             .agreed_values(&SmallVec::<[_; 12]>::from_iter(view.entries(&roster)), view.now),
         win_chance,
-        quality: quality(&tallies, scale),
-        expected_quality: expected_quality(&tallies, scale),
+        quality: quality(&totals, scale),
+        expected_quality: expected_quality(&totals, scale),
         measures,
         teams,
     };
@@ -56,11 +57,11 @@ fn shuffle_sides(formed: &mut Match, seed: u64) {
 }
 
 fn ranked_regions(view: &View, line_up: &LineUp, roster: &[u32]) -> impl Iterator<Item = Name> {
-    let mut trips: SmallVec<[_; 4]> = view.shared_trips(roster, line_up.waited).collect();
-    trips.sort_by(|(_, a), (_, b)| {
+    let mut regions: SmallVec<[_; 4]> = view.shared_regions(roster, line_up.waited).collect();
+    regions.sort_by(|(_, a), (_, b)| {
         a.cost.total_cmp(&b.cost).then(a.total_ms.total_cmp(&b.total_ms))
     });
-    trips.into_iter().filter_map(move |(region, _)| {
+    regions.into_iter().filter_map(move |(region, _)| {
         let region = region?;
         let players = view.entries(roster).flat_map(|entry| &entry.ticket.players);
         players
@@ -70,30 +71,30 @@ fn ranked_regions(view: &View, line_up: &LineUp, roster: &[u32]) -> impl Iterato
     })
 }
 
-fn teams(view: &View, line_up: &LineUp, tallies: &[Tally], region: Option<&Name>) -> Vec<Team> {
+fn teams(view: &View, line_up: &LineUp, totals: &[TeamTotals], region: Option<&Name>) -> Vec<Team> {
     let shape = &view.rules.shape;
     let mut bots = 0;
-    let mut teams: Vec<Team> = Vec::with_capacity(tallies.len());
-    for (team, tally) in tallies.iter().enumerate() {
+    let mut teams: Vec<Team> = Vec::with_capacity(totals.len());
+    for (team, sums) in totals.iter().enumerate() {
         let side = shape.side_of(&line_up.layout, team);
         let mut free = side.seats;
-        let mut players = Vec::with_capacity(tally.players + tally.bots);
+        let mut players = Vec::with_capacity(sums.players + sums.bots);
         for place in line_up.places.iter().filter(|place| usize::from(place.team) == team) {
             free[usize::from(place.role)] -= 1;
             let entry = view.entry(place.slot);
             players.push(seat_of(view, entry, place.member.into(), place.role.into(), region));
         }
         let empty = free.iter().enumerate().flat_map(|(role, n)| (0..*n).map(move |_| role));
-        for role in empty.take(tally.bots) {
+        for role in empty.take(sums.bots) {
             let id = bot_id(view, line_up, &mut bots);
             let (role, stand_in) = (shape.roles.get(role).cloned(), Some(StandIn::Bot));
-            players.push(Seat { role, stand_in, ..Seat::new(id, tally.bot_rating) });
+            players.push(Seat { role, stand_in, ..Seat::new(id, sums.bot_rating) });
         }
         let win_chance = match &teams[..] {
-            [first] if tallies.len() == 2 => first.win_chance.map(|chance| 1.0 - chance),
-            _ => chance_of_team(view, tallies, team),
+            [first] if totals.len() == 2 => first.win_chance.map(|chance| 1.0 - chance),
+            _ => chance_of_team(view, totals, team),
         };
-        teams.push(Team { side: side.name.clone(), players, rating: tally.mean(), win_chance });
+        teams.push(Team { side: side.name.clone(), players, rating: sums.mean(), win_chance });
     }
     teams
 }
@@ -112,7 +113,7 @@ fn bot_id(view: &View, line_up: &LineUp, bots: &mut u64) -> PlayerId {
 
 pub(crate) fn seat_of(
     view: &View,
-    entry: &Entry,
+    entry: &PoolEntry,
     member: usize,
     role: usize,
     region: Option<&Name>,
@@ -132,8 +133,8 @@ pub(crate) fn seat_of(
             .filter(|_| !entry.stored)
             .and_then(|name| player.latency.get(name))
             .copied(),
-        off_role: !member.wishes.is_first(role),
-        autofilled: !member.wishes.accepts(role),
+        off_role: !member.preferences.is_first(role),
+        autofilled: !member.preferences.accepts(role),
         platform: player.platform.clone(),
         attributes: (entry.ticket.attributes.iter().chain(player.attributes.iter()))
             .map(|(name, value)| (name.clone(), value.clone()))

@@ -1,16 +1,16 @@
 //! Branch and bound over each player's team and role.
 //!
-//! Tickets are placed in the order of [`super::order`]. A player tries first the role that the cheapest assignment for
-//! the whole match gives them, and the emptiest team, so the first seating found is already fair.
+//! Tickets are placed in the order of [`super::order`]. A player first tries the emptiest team, and
+//! the role that the cheapest assignment gives them, so the first seating found is already fair.
 
 use evenmatch_terms::Points;
 use smallvec::SmallVec;
 
-use super::measure::{GAP_TIE_BREAK, Verdict, range};
+use super::line_up::{LineUp, Place};
+use super::measure::{Evaluation, GAP_TIE_BREAK, range};
 use super::order::seating_order;
-use super::{LineUp, Place};
-use crate::entry::{Entry, Slot};
-use crate::rules::{RoleCounts, RoleSet, Wishes, assign_roles, each_role};
+use crate::entry::{PoolEntry, Slot};
+use crate::rules::{RoleCounts, RolePreferences, RoleSet, assign_roles, each_role};
 use crate::view::View;
 use crate::{MAX_ROLES, Scope};
 
@@ -22,11 +22,11 @@ const SAME_COST: f64 = 1e-7;
 
 /// A player who needs a seat.
 #[derive(Clone, Copy)]
-struct Player<'a> {
-    entry: &'a Entry,
+struct Unseated<'a> {
+    entry: &'a PoolEntry,
     slot: Slot,
     member: u8,
-    wishes: Wishes,
+    preferences: RolePreferences,
     open: RoleSet,
     suggested: u8,
 }
@@ -42,9 +42,9 @@ struct TeamSlots {
     weighted_sum: f64,
 }
 
-struct Search<'a> {
+struct SeatingSearch<'a> {
     view: &'a View<'a>,
-    players: SmallVec<[Player<'a>; EXACT_PLAYERS]>,
+    players: SmallVec<[Unseated<'a>; EXACT_PLAYERS]>,
     teams: SmallVec<[TeamSlots; 2]>,
     line_up: LineUp,
     /// By role: unseated players with only this first choice, less the free seats.
@@ -61,7 +61,7 @@ struct Search<'a> {
     ceiling: Points,
     nodes: u64,
     steps_to_order: u64,
-    best: Option<(Verdict, SmallVec<[Place; 10]>)>,
+    best: Option<(Evaluation, SmallVec<[Place; 10]>)>,
 }
 
 /// The best seating of a small match, or the first of a large one, which may break limits.
@@ -71,25 +71,25 @@ pub(super) fn search(
     empty: LineUp,
     ceiling: Points,
     steps: &mut u64,
-) -> Option<(Verdict, LineUp)> {
-    let mut search = Search::new(view, roster, empty, ceiling);
+) -> Option<(Evaluation, LineUp)> {
+    let mut search = SeatingSearch::new(view, roster, empty, ceiling);
     *steps += search.steps_to_order + 4 * search.players.len() as u64;
     search.suggest_roles()?;
     search.place(0, 0.0, 0);
     *steps += search.nodes;
-    let (verdict, places) = search.best?;
+    let (evaluation, places) = search.best?;
     let settled = search.exhaustive && search.nodes < MOST_NODES;
-    Some((verdict, LineUp { places, settled, ..search.line_up }))
+    Some((evaluation, LineUp { places, settled, ..search.line_up }))
 }
 
-impl<'a> Search<'a> {
+impl<'a> SeatingSearch<'a> {
     fn new(view: &'a View<'a>, roster: &[Slot], line_up: LineUp, ceiling: Points) -> Self {
         let (rules, config) = (view.rules, &view.rules.config);
         let (mut players, mut nodes) = (SmallVec::new(), 0);
         for slot in seating_order(view, roster, &line_up, &mut nodes) {
             let entry = view.entry(slot);
-            for ((wishes, open), member) in entry.choices(rules, view.now).zip(0..) {
-                players.push(Player { entry, slot, member, wishes, open, suggested: 0 });
+            for ((preferences, open), member) in entry.choices(rules, view.now).zip(0..) {
+                players.push(Unseated { entry, slot, member, preferences, open, suggested: 0 });
             }
         }
         let teams = line_up.layout.teams.iter().map(|plan| {
@@ -113,14 +113,14 @@ impl<'a> Search<'a> {
             teams: teams.collect(),
             demand: [0; MAX_ROLES],
             shortfall: line_up.layout.teams.iter().map(|plan| usize::from(plan.fewest)).sum(),
-            spread_cost: heads * config.costs.spread * line_up.blurs.spread.expected(spread),
+            spread_cost: heads * config.costs.spread * line_up.noises.spread.expected(spread),
             least_role_cost: 0.0,
             max_gap: match rules.is_conservative() {
                 true => f64::INFINITY,
                 false => rules.max_team_gap(line_up.waited),
             },
             exhaustive: players.len() <= EXACT_PLAYERS,
-            has_team_rules: view.entries(roster).any(|entry| entry.picky)
+            has_team_rules: view.entries(roster).any(|entry| entry.is_selective)
                 || rules.attributes.iter().any(|rule| !rule.is_match_wide()),
             players,
             line_up,
@@ -139,12 +139,12 @@ impl<'a> Search<'a> {
         let off_role = self.view.rules.config.costs.off_role;
         let seats = std::array::from_fn(|role| self.teams.iter().map(|b| b.free[role]).sum());
         let choices: SmallVec<[_; EXACT_PLAYERS]> =
-            self.players.iter().map(|player| (player.wishes, player.open)).collect();
+            self.players.iter().map(|player| (player.preferences, player.open)).collect();
         self.demand = seats.map(|seats: u8| -i16::from(seats));
         for (player, role) in self.players.iter_mut().zip(assign_roles(&choices, seats, off_role)?)
         {
             player.suggested = role;
-            self.least_role_cost += player.wishes.cost(role.into(), off_role);
+            self.least_role_cost += player.preferences.cost(role.into(), off_role);
             only_choice(player).into_iter().for_each(|role| self.demand[role] += 1);
         }
         Some(())
@@ -165,7 +165,7 @@ impl<'a> Search<'a> {
             if player.member == 0 { self.teams_for(&player) } else { [team as u8][..].into() };
         let others = each_role(player.open & !(1 << player.suggested));
         for role in [player.suggested.into()].into_iter().chain(others) {
-            let role_cost = role_cost + player.wishes.cost(role, off_role);
+            let role_cost = role_cost + player.preferences.cost(role, off_role);
             self.demand[role] += 1;
             let displaced: i16 = self.demand.iter().map(|demand| (*demand).max(0)).sum();
             let at_least = (role_cost + off_role * f64::from(displaced)).max(self.least_role_cost);
@@ -183,7 +183,7 @@ impl<'a> Search<'a> {
     }
 
     fn try_seat(&mut self, next: usize, team: usize, role: usize, role_cost: Points) {
-        let Player { entry, slot, member, .. } = self.players[next];
+        let Unseated { entry, slot, member, .. } = self.players[next];
         let (before, shortfall) = (self.teams[team], self.shortfall);
         let (slots, weight) = (&mut self.teams[team], self.view.rules.shape.weights[role]);
         self.shortfall -= usize::from(slots.seated < slots.fewest);
@@ -205,7 +205,7 @@ impl<'a> Search<'a> {
 
     /// The teams with room for the player's party, emptiest and then weakest first.
     /// Of a side's teams that are still empty, one stands for all.
-    fn teams_for(&mut self, player: &Player) -> SmallVec<[u8; 16]> {
+    fn teams_for(&mut self, player: &Unseated) -> SmallVec<[u8; 16]> {
         let all = &self.teams[..];
         let mut teams: SmallVec<[u8; 16]> = SmallVec::new();
         for (team, slots) in all.iter().enumerate() {
@@ -226,7 +226,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether the team could still meet its rules, now that this entry has joined it.
-    fn suits(&mut self, entry: &Entry, team: usize, unseated: usize) -> bool {
+    fn suits(&mut self, entry: &PoolEntry, team: usize, unseated: usize) -> bool {
         let (view, line_up) = (self.view, &self.line_up);
         self.nodes += line_up.places.len() as u64 * (1 + entry.attribute_steps() / 4) / 4;
         let mut mates = line_up.parties().filter(|party| usize::from(party[0].team) == team);
@@ -247,7 +247,7 @@ impl<'a> Search<'a> {
         self.nodes += 1;
         if self.exhaustive && !self.line_up.layout.bots {
             let gap = range(self.teams.iter().map(|slots| slots.weighted_sum / slots.weight));
-            let expected = self.line_up.blurs.team_gap.expected(gap);
+            let expected = self.line_up.noises.team_gap.expected(gap);
             let gap_cost = self.view.rules.config.costs.team_gap * expected + GAP_TIE_BREAK * gap;
             let at_least = self.spread_cost + role_cost + self.players.len() as f64 * gap_cost;
             if gap > self.max_gap || at_least >= self.ceiling {
@@ -255,14 +255,18 @@ impl<'a> Search<'a> {
             }
         }
         self.nodes += self.players.len() as u64;
-        let verdict = Verdict::of(self.view, &self.line_up);
-        if !self.exhaustive || (verdict.is_legal() && verdict.cost < self.ceiling) {
-            self.ceiling = verdict.cost - SAME_COST;
-            self.best = Some((verdict, self.line_up.places.clone()));
+        let evaluation = Evaluation::of(self.view, &self.line_up);
+        if !self.exhaustive || (evaluation.is_legal() && evaluation.cost < self.ceiling) {
+            self.ceiling = evaluation.cost - SAME_COST;
+            self.best = Some((evaluation, self.line_up.places.clone()));
         }
     }
 }
 
-fn only_choice(player: &Player) -> Option<usize> {
-    player.wishes.first.is_power_of_two().then(|| player.wishes.first.trailing_zeros() as usize)
+fn only_choice(player: &Unseated) -> Option<usize> {
+    player
+        .preferences
+        .first
+        .is_power_of_two()
+        .then(|| player.preferences.first.trailing_zeros() as usize)
 }

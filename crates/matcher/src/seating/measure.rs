@@ -3,62 +3,38 @@
 use evenmatch_terms::Points;
 use smallvec::{SmallVec, smallvec};
 
+use super::line_up::{LineUp, Place};
 use super::quality::quality;
-use super::{LineUp, Place};
-use crate::entry::Entry;
-use crate::rules::{Holder, ROUNDING, Rule, ceiling};
+use super::totals::{AllTotals, TeamTotals, mean_of};
+use crate::config::{ROUNDING, ceiling};
+use crate::rules::CompiledRule;
 use crate::view::View;
-use crate::{AttributeTest, Measures, Rules, Scope, TeamSummary};
+use crate::{AttributeTest, Measures, Scope};
 
 /// Too little to trade against anything, but of two splits it picks the more even.
 pub(super) const GAP_TIE_BREAK: f64 = 1e-4;
 /// Each player of a match pays this for a point of team gap, if one of them is on a bad run.
 const BAD_RUN_GAP_COST: f64 = 1.0;
 
-/// One team's sums.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
-    pub(super) players: usize,
-    pub(super) bots: usize,
-    pub(super) bot_rating: Points,
-    pub(super) weight: f64,
-    pub(super) weighted_sum: f64,
-    variance: f64,
-    pub(super) largest_party: usize,
-    bad_run: bool,
-}
-
-pub(super) type Tallies = SmallVec<[Tally; 2]>;
-
-impl Tally {
-    pub(super) fn mean(&self) -> Points {
-        self.weighted_sum / self.weight
-    }
-
-    pub(super) fn summary(&self) -> TeamSummary {
-        TeamSummary::new(self.mean(), self.variance, self.players + self.bots)
-    }
-}
-
 /// How far a line-up is from legal, and what it costs. Less is better, in that order.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(super) struct Verdict {
+pub(super) struct Evaluation {
     pub(super) excess: f64,
     pub(super) cost: Points,
 }
 
-impl Verdict {
+impl Evaluation {
     pub(super) fn of(view: &View, line_up: &LineUp) -> Self {
-        let tallies = line_up.tallies(view);
-        let measures = line_up.measures(view, &tallies, false);
-        let cost = line_up.cost(view, &measures, &tallies);
+        let totals = line_up.totals(view);
+        let measures = line_up.measures(view, &totals, false);
+        let cost = line_up.cost(view, &measures, &totals);
         if !view.rules.is_conservative() {
-            return Self { excess: line_up.excess(view, &measures, &tallies), cost };
+            return Self { excess: line_up.excess(view, &measures, &totals), cost };
         }
         let view = &view.by_rating();
-        let tallies = line_up.tallies(view);
-        let measures = line_up.measures(view, &tallies, false);
-        Self { excess: line_up.excess(view, &measures, &tallies), cost }
+        let totals = line_up.totals(view);
+        let measures = line_up.measures(view, &totals, false);
+        Self { excess: line_up.excess(view, &measures, &totals), cost }
     }
 
     pub(super) fn is_legal(&self) -> bool {
@@ -66,33 +42,16 @@ impl Verdict {
     }
 }
 
-pub(super) fn split_has_a_price(rules: &Rules) -> bool {
-    let costs = &rules.config.costs;
-    let of_means = costs.team_gap + costs.team_distance + costs.win_chance;
-    of_means + costs.variance_gap + costs.role_gap + costs.party_mismatch > 0.0
-}
-
-impl Place {
-    pub(super) fn rating(&self, view: &View) -> Points {
-        let member = &view.entry(self.slot).members[usize::from(self.member)];
-        member.rating_in(self.role.into()) - if view.by_estimate { member.caution } else { 0.0 }
-    }
-
-    pub(super) fn holder<'a>(&self, view: &View<'a>) -> Holder<'a> {
-        view.entry(self.slot).holder(self.member.into())
-    }
-}
-
 impl LineUp {
     /// The sum of the amounts by which measures are over their limits, and 1 for each broken rule.
-    fn excess(&self, view: &View, measures: &Measures, tallies: &[Tally]) -> f64 {
+    fn excess(&self, view: &View, measures: &Measures, totals: &[TeamTotals]) -> f64 {
         let (config, limits) = (&view.rules.config, &view.rules.config.limits);
         let over = |measure: f64, limit| (measure - ceiling(limit, self.waited)).max(0.0);
         let lacking =
-            |least: f64| (least - quality(tallies, config.quality_scale) - ROUNDING).max(0.0);
+            |least: f64| (least - quality(totals, config.quality_scale) - ROUNDING).max(0.0);
         let broken_rules = self.broken_team_rules(view)
-            + self.prolongs_a_bad_run(view, tallies)
-            + self.unwanted_bots(view, tallies);
+            + self.prolongs_a_bad_run(view, totals)
+            + self.unwanted_bots(view, totals);
         (measures.spread - self.max_spread(view) - ROUNDING).max(0.0)
             + (measures.team_gap - view.rules.max_team_gap(self.waited)).max(0.0)
             + config.min_quality.map_or(0.0, lacking)
@@ -108,95 +67,79 @@ impl LineUp {
     }
 
     /// What its players would mind about this line-up, in rating points.
-    fn cost(&self, view: &View, measures: &Measures, tallies: &[Tally]) -> Points {
+    fn cost(&self, view: &View, measures: &Measures, totals: &[TeamTotals]) -> Points {
         let costs = &view.rules.config.costs;
-        let for_bad_runs = if tallies.iter().any(|t| t.bad_run) { BAD_RUN_GAP_COST } else { 0.0 };
-        let shared = costs.spread * self.blurs.spread.expected(measures.spread)
-            + costs.team_gap * self.blurs.team_gap.expected(measures.team_gap)
+        let for_bad_runs = if totals.iter().any(|t| t.bad_run) { BAD_RUN_GAP_COST } else { 0.0 };
+        let shared = costs.spread * self.noises.spread.expected(measures.spread)
+            + costs.team_gap * self.noises.team_gap.expected(measures.team_gap)
             + (for_bad_runs + GAP_TIE_BREAK) * measures.team_gap
             + costs.team_distance * measures.team_distance
             + costs.win_chance * 100.0 * (measures.win_chance - 0.5)
             + costs.variance_gap * measures.variance_gap
-            + costs.role_gap * self.blurs.role_gap.expected(measures.role_gap)
+            + costs.role_gap * self.noises.role_gap.expected(measures.role_gap)
             + costs.party_mismatch * f64::from(measures.party_mismatch)
             + costs.size_gap * f64::from(measures.size_gap);
         let role_cost = |place: &Place| {
             let member = &view.entry(place.slot).members[usize::from(place.member)];
-            member.wishes.cost(place.role.into(), costs.off_role)
+            member.preferences.cost(place.role.into(), costs.off_role)
         };
         shared * self.places.len() as f64
             + self.places.iter().map(role_cost).sum::<f64>()
             + costs.rematch * 2.0 * f64::from(measures.rematch)
     }
 
-    pub(super) fn tallies(&self, view: &View) -> Tallies {
-        let mut tallies: Tallies = smallvec![Tally::default(); self.layout.teams.len()];
+    pub(super) fn totals(&self, view: &View) -> AllTotals {
+        let mut totals: AllTotals = smallvec![TeamTotals::default(); self.layout.teams.len()];
         for place in &self.places {
-            let (entry, tally) = (view.entry(place.slot), &mut tallies[usize::from(place.team)]);
+            let (entry, sums) = (view.entry(place.slot), &mut totals[usize::from(place.team)]);
             let weight = view.rules.shape.weights[usize::from(place.role)];
-            tally.players += 1;
-            tally.weight += weight;
-            tally.weighted_sum += weight * place.rating(view);
-            tally.variance += entry.members[usize::from(place.member)].variance;
-            tally.largest_party = tally.largest_party.max(entry.size());
-            tally.bad_run |=
+            sums.players += 1;
+            sums.weight += weight;
+            sums.weighted_sum += weight * place.rating(view);
+            sums.variance += entry.members[usize::from(place.member)].variance;
+            sums.largest_party = sums.largest_party.max(entry.size());
+            sums.bad_run |=
                 entry.bad_run && entry.waited(view.now) < view.rules.config.bad_runs.until;
         }
         if self.layout.bots {
-            self.add_bots(view, &mut tallies);
+            self.add_bots(view, &mut totals);
         }
-        tallies
+        totals
     }
 
-    pub(super) fn entries<'a>(&self, view: &View<'a>) -> impl Iterator<Item = &'a Entry> {
-        self.parties().map(|party| view.entry(party[0].slot))
-    }
-
-    pub(super) fn party_ratings(&self, view: &View) -> impl Iterator<Item = Points> {
-        let sum = |party: &[Place]| party.iter().map(|place| place.rating(view)).sum::<f64>();
-        self.parties().map(move |party| sum(party) / party.len() as f64)
-    }
-
-    pub(super) fn max_spread(&self, view: &View) -> Points {
-        let (extra, uncertainty) = self.entries(view).fold((0.0, 0.0), |most, entry| {
-            (entry.extra_window.max(most.0), entry.uncertainty_window.max(most.1))
-        });
-        view.rules.max_spread(self.waited, extra) + uncertainty
-    }
-
-    /// All but wait and latency. Unless `all` are wanted, a dear one that nobody minds is skipped.
-    pub(super) fn measures(&self, view: &View, tallies: &[Tally], all: bool) -> Measures {
+    /// All but wait and latency. Unless `all` are wanted, a costly one that nobody minds is skipped.
+    pub(super) fn measures(&self, view: &View, totals: &[TeamTotals], all: bool) -> Measures {
         let (limits, costs) = (&view.rules.config.limits, &view.rules.config.costs);
-        let bots = tallies.iter().filter(|tally| tally.bots > 0).map(|tally| tally.bot_rating);
+        let bots = totals.iter().filter(|sums| sums.bots > 0).map(|sums| sums.bot_rating);
         let is_off_role = |place: &&Place| {
             let member = &view.entry(place.slot).members[usize::from(place.member)];
-            !member.wishes.is_first(place.role.into())
+            !member.preferences.is_first(place.role.into())
         };
-        let empty_seats = tallies.iter().enumerate().map(|(team, tally)| {
-            (view.rules.shape.side_of(&self.layout, team).size - tally.players - tally.bots) as f64
+        let empty_seats = totals.iter().enumerate().map(|(team, sums)| {
+            (view.rules.shape.side_of(&self.layout, team).size - sums.players - sums.bots) as f64
         });
         let mut measures = Measures {
             spread: range(self.party_ratings(view).chain(bots)),
-            team_gap: range(tallies.iter().map(Tally::mean)),
+            team_gap: range(totals.iter().map(TeamTotals::mean)),
             win_chance: 0.5,
             off_role: self.places.iter().filter(is_off_role).count() as u32,
-            party_mismatch: range(tallies.iter().map(|tally| tally.largest_party as f64)) as u32,
-            rematch: self.reunions,
+            party_mismatch: range(totals.iter().map(|sums| sums.largest_party as f64)) as u32,
+            rematch: self.rematches,
             size_gap: range(empty_seats) as u32,
             ..Measures::default()
         };
         if all || limits.team_distance.is_some() || costs.team_distance > 0.0 {
-            let middle = mean_of(tallies.iter()).unwrap_or_default();
-            let distances = tallies.iter().map(|tally| (tally.mean() - middle).abs());
+            let middle = mean_of(totals.iter()).unwrap_or_default();
+            let distances = totals.iter().map(|sums| (sums.mean() - middle).abs());
             measures.team_distance = distances.fold(0.0, f64::max);
         }
         if !all && (limits.win_chance.is_some() || costs.win_chance > 0.0) {
-            measures.win_chance = chance_of_favourite(view, tallies);
+            measures.win_chance = chance_of_favourite(view, totals);
         }
         if view.rules.shape.largest_team > 1
             && (all || limits.variance_gap.is_some() || costs.variance_gap > 0.0)
         {
-            measures.variance_gap = self.variance_gap(view, tallies);
+            measures.variance_gap = self.variance_gap(view, totals);
         }
         if all || limits.role_gap.is_some() || costs.role_gap > 0.0 {
             measures.role_gap = self.role_gap(view);
@@ -204,16 +147,16 @@ impl LineUp {
         measures
     }
 
-    fn variance_gap(&self, view: &View, tallies: &[Tally]) -> Points {
+    fn variance_gap(&self, view: &View, totals: &[TeamTotals]) -> Points {
         let square = |points: Points| points * points;
-        let of_bots = |t: &Tally| t.bots as f64 * square(t.bot_rating - t.mean());
-        let mut squares: SmallVec<[f64; 8]> = tallies.iter().map(of_bots).collect();
+        let of_bots = |t: &TeamTotals| t.bots as f64 * square(t.bot_rating - t.mean());
+        let mut squares: SmallVec<[f64; 8]> = totals.iter().map(of_bots).collect();
         for place in &self.places {
             let team = usize::from(place.team);
-            squares[team] += square(place.rating(view) - tallies[team].mean());
+            squares[team] += square(place.rating(view) - totals[team].mean());
         }
-        let deviation = |(sum, t): (&f64, &Tally)| (sum / (t.players + t.bots) as f64).sqrt();
-        range(squares.iter().zip(tallies).map(deviation))
+        let deviation = |(sum, t): (&f64, &TeamTotals)| (sum / (t.players + t.bots) as f64).sqrt();
+        range(squares.iter().zip(totals).map(deviation))
     }
 
     /// Where teams have several seats in a role, the best faces the best, and so on down.
@@ -232,18 +175,18 @@ impl LineUp {
         opposites.map(|seats| range(seats.iter().map(|seat| seat.2))).fold(0.0, f64::max)
     }
 
-    fn prolongs_a_bad_run(&self, view: &View, tallies: &[Tally]) -> usize {
-        let outmatched = |(team, tally): &(usize, &Tally)| {
-            let chance = || chance_of_team(view, tallies, *team).unwrap_or(0.5);
-            tally.bad_run && 1.0 - chance() > view.rules.config.bad_runs.lopsided
+    fn prolongs_a_bad_run(&self, view: &View, totals: &[TeamTotals]) -> usize {
+        let outmatched = |(team, sums): &(usize, &TeamTotals)| {
+            let chance = || chance_of_team(view, totals, *team).unwrap_or(0.5);
+            sums.bad_run && 1.0 - chance() > view.rules.config.bad_runs.lopsided
         };
-        tallies.iter().enumerate().filter(outmatched).count()
+        totals.iter().enumerate().filter(outmatched).count()
     }
 
     /// Counts the avoided teammates, and the attribute rules of a team or side that do not hold.
     fn broken_team_rules(&self, view: &View) -> usize {
         let mut broken = 0;
-        for party in self.parties().filter(|party| view.entry(party[0].slot).picky) {
+        for party in self.parties().filter(|party| view.entry(party[0].slot).is_selective) {
             let mates = self.parties().filter(|mates| mates[0].team == party[0].team);
             let entry = view.entry(party[0].slot);
             broken += mates.filter(|m| entry.refuses_as_teammate(view.entry(m[0].slot))).count();
@@ -256,7 +199,13 @@ impl LineUp {
     }
 
     /// Whether a rule of a team or side holds among the places, or could with `missing` more.
-    pub(super) fn holds(&self, view: &View, rule: &Rule, team: usize, missing: usize) -> bool {
+    pub(super) fn holds(
+        &self,
+        view: &View,
+        rule: &CompiledRule,
+        team: usize,
+        missing: usize,
+    ) -> bool {
         let on_side = |team: usize| {
             rule.side.is_none() || view.rules.shape.side_of(&self.layout, team).name == rule.side
         };
@@ -272,33 +221,28 @@ impl LineUp {
                 || rule.side.is_none()
                 || !on_side(place.team.into())
         };
-        let players = self.places.iter().filter(is_bound).map(|place| place.holder(view));
-        let askers = self.places.iter().filter(asks).map(|place| place.holder(view));
+        let players = self.places.iter().filter(is_bound).map(|place| place.inputs(view));
+        let askers = self.places.iter().filter(asks).map(|place| place.inputs(view));
         rule.holds(players, askers, self.waited, missing)
     }
 }
 
-fn extremes(tallies: &[Tally]) -> Option<(&Tally, &Tally)> {
-    let by_mean = |a: &&Tally, b: &&Tally| a.mean().total_cmp(&b.mean());
-    tallies.iter().max_by(by_mean).zip(tallies.iter().min_by(by_mean)).filter(|_| tallies.len() > 1)
+fn extremes(totals: &[TeamTotals]) -> Option<(&TeamTotals, &TeamTotals)> {
+    let by_mean = |a: &&TeamTotals, b: &&TeamTotals| a.mean().total_cmp(&b.mean());
+    totals.iter().max_by(by_mean).zip(totals.iter().min_by(by_mean)).filter(|_| totals.len() > 1)
 }
 
-pub(super) fn chance_of_favourite(view: &View, tallies: &[Tally]) -> f64 {
+pub(super) fn chance_of_favourite(view: &View, totals: &[TeamTotals]) -> f64 {
     let chance =
-        extremes(tallies).map(|(best, worst)| view.chance.of(best.summary(), worst.summary()));
+        extremes(totals).map(|(best, worst)| view.chance.of(best.summary(), worst.summary()));
     chance.map_or(0.5, |chance| chance.max(1.0 - chance))
 }
 
 /// A team's chance to finish ahead of another, averaged over the others.
-pub(super) fn chance_of_team(view: &View, tallies: &[Tally], team: usize) -> Option<f64> {
-    let others = tallies.iter().enumerate().filter(|(other, _)| *other != team);
-    let chances = others.map(|(_, other)| view.chance.of(tallies[team].summary(), other.summary()));
-    (tallies.len() > 1).then(|| chances.sum::<f64>() / (tallies.len() - 1) as f64)
-}
-
-pub(super) fn mean_of<'a>(tallies: impl Iterator<Item = &'a Tally>) -> Option<Points> {
-    let (sum, weight) = tallies.fold((0.0, 0.0), |(s, w), t| (s + t.weighted_sum, w + t.weight));
-    (weight > 0.0).then(|| sum / weight)
+pub(super) fn chance_of_team(view: &View, totals: &[TeamTotals], team: usize) -> Option<f64> {
+    let others = totals.iter().enumerate().filter(|(other, _)| *other != team);
+    let chances = others.map(|(_, other)| view.chance.of(totals[team].summary(), other.summary()));
+    (totals.len() > 1).then(|| chances.sum::<f64>() / (totals.len() - 1) as f64)
 }
 
 /// The highest less the lowest.

@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::{LineUp, Roster};
+use super::line_up::{LineUp, Roster};
 use crate::Scope;
-use crate::entry::{Entry, Slot};
+use crate::entry::{PoolEntry, Slot};
 use crate::view::View;
 
 pub(super) fn seating_order(
@@ -25,12 +25,13 @@ pub(super) fn seating_order(
     });
     let team_rules =
         view.rules.attributes.iter().filter(|rule| rule.per == Scope::Team && rule.side.is_none());
-    let avoids = |e: &Entry| e.ticket.players.iter().any(|p| !p.avoid_as_teammate.is_empty());
+    let avoids = |e: &PoolEntry| e.ticket.players.iter().any(|p| !p.avoid_as_teammate.is_empty());
     if team_rules.clone().next().is_none() && !view.entries(roster).any(avoids) {
         return order;
     }
-    let clash = |one: &Entry, other: &Entry| {
-        let (both, room) = (one.holders().chain(other.holders()), view.rules.shape.largest_team);
+    let clash = |one: &PoolEntry, other: &PoolEntry| {
+        let (both, room) =
+            (one.rule_inputs().chain(other.rule_inputs()), view.rules.shape.largest_team);
         one.refuses_as_teammate(other)
             || !team_rules
                 .clone()

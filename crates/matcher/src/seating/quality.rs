@@ -4,16 +4,16 @@ use std::f64::consts::TAU;
 
 use evenmatch_terms::Points;
 
-use super::measure::Tally;
+use super::totals::TeamTotals;
 use crate::chance::normal_cdf;
 
-pub(super) fn quality(tallies: &[Tally], scale: Points) -> f64 {
-    mean_over_pairs(tallies, |gap, _| evenness(gap, scale))
+pub(super) fn quality(totals: &[TeamTotals], scale: Points) -> f64 {
+    mean_over_pairs(totals, |gap, _| evenness(gap, scale))
 }
 
 /// The quality to expect when each team's true mean is normal around its rating.
-pub(super) fn expected_quality(tallies: &[Tally], scale: Points) -> f64 {
-    mean_over_pairs(tallies, |gap, variance| {
+pub(super) fn expected_quality(totals: &[TeamTotals], scale: Points) -> f64 {
+    mean_over_pairs(totals, |gap, variance| {
         let deviation = variance.sqrt();
         if deviation < 1e-6 {
             return evenness(gap, scale);
@@ -35,11 +35,14 @@ fn evenness(gap: Points, scale: Points) -> f64 {
 }
 
 /// `score` is given a pair's gap, and that gap's variance.
-fn mean_over_pairs(tallies: &[Tally], score: impl Fn(Points, f64) -> f64) -> f64 {
+fn mean_over_pairs(totals: &[TeamTotals], score: impl Fn(Points, f64) -> f64) -> f64 {
     let (mut sum, mut pairs) = (0.0, 0.0);
-    for (place, one) in tallies.iter().map(Tally::summary).enumerate() {
-        for other in tallies[..place].iter().map(Tally::summary) {
-            sum += score((one.mean - other.mean).abs(), one.doubt() + other.doubt());
+    for (place, one) in totals.iter().map(TeamTotals::summary).enumerate() {
+        for other in totals[..place].iter().map(TeamTotals::summary) {
+            sum += score(
+                (one.mean - other.mean).abs(),
+                one.variance_of_mean() + other.variance_of_mean(),
+            );
             pairs += 1.0;
         }
     }

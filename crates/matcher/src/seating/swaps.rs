@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::LineUp;
-use super::measure::{Tallies, Verdict};
+use super::line_up::LineUp;
+use super::measure::Evaluation;
+use super::totals::AllTotals;
 use crate::view::View;
 
 const MOST_PASSES: usize = 12;
@@ -15,14 +16,14 @@ const MOST_MEASURED: u64 = 200_000;
 /// Positions in a line-up's places.
 type Group = SmallVec<[usize; 4]>;
 
-struct Climb<'a> {
+struct SwapSearch<'a> {
     view: &'a View<'a>,
     line_up: &'a mut LineUp,
     parties: Vec<Range<usize>>,
     /// Each place's rating times its role's weight.
     strengths: Vec<f64>,
-    tallies: Tallies,
-    verdict: Verdict,
+    totals: AllTotals,
+    evaluation: Evaluation,
     /// Whether only the team means matter, so that a trade can be judged without measuring.
     means_only: bool,
     measured: u64,
@@ -31,32 +32,32 @@ struct Climb<'a> {
 pub(super) fn improve(
     view: &View,
     line_up: &mut LineUp,
-    verdict: Verdict,
+    evaluation: Evaluation,
     steps: &mut u64,
-) -> Verdict {
+) -> Evaluation {
     line_up.settled = true;
-    if line_up.layout.teams.len() == 1 || view.rules.shape.spread_is_gap && verdict.is_legal() {
-        return verdict;
+    if line_up.layout.teams.len() == 1 || view.rules.shape.spread_is_gap && evaluation.is_legal() {
+        return evaluation;
     }
     let before = line_up.places.clone();
-    let mut climb = Climb::new(view, line_up, verdict);
+    let mut search = SwapSearch::new(view, line_up, evaluation);
     for _ in 0..MOST_PASSES {
-        *steps += (climb.parties.len() * climb.parties.len() / 4) as u64;
-        if !climb.pass() {
+        *steps += (search.parties.len() * search.parties.len() / 4) as u64;
+        if !search.pass() {
             break;
         }
     }
-    *steps += climb.measured;
-    let improved = Verdict::of(view, line_up);
-    if improved <= verdict {
+    *steps += search.measured;
+    let improved = Evaluation::of(view, line_up);
+    if improved <= evaluation {
         return improved;
     }
     line_up.places = before;
-    verdict
+    evaluation
 }
 
-impl<'a> Climb<'a> {
-    fn new(view: &'a View<'a>, line_up: &'a mut LineUp, verdict: Verdict) -> Self {
+impl<'a> SwapSearch<'a> {
+    fn new(view: &'a View<'a>, line_up: &'a mut LineUp, evaluation: Evaluation) -> Self {
         let (config, weights) = (&view.rules.config, &view.rules.shape.weights);
         let (limits, costs) = (&config.limits, &config.costs);
         let mut start = 0;
@@ -64,24 +65,22 @@ impl<'a> Climb<'a> {
             start += party.len();
             start - party.len()..start
         });
-        let has_terms = |entry: &crate::entry::Entry| entry.picky || entry.bad_run;
-        let means_only = [&limits.variance_gap, &limits.role_gap, &limits.party_mismatch]
-            .iter()
-            .all(|limit| limit.is_none())
-            && costs.variance_gap + costs.role_gap + costs.party_mismatch == 0.0
+        let is_restricted = |entry: &crate::entry::PoolEntry| entry.is_selective || entry.bad_run;
+        let means_only = !limits.go_beyond_team_means()
+            && !costs.go_beyond_team_means()
             && !line_up.layout.bots
             && !view.rules.is_conservative()
             && view.rules.attributes.iter().all(|rule| rule.is_match_wide())
-            && !line_up.places.iter().any(|place| has_terms(view.entry(place.slot)));
+            && !line_up.places.iter().any(|place| is_restricted(view.entry(place.slot)));
         let strengths =
             line_up.places.iter().map(|p| weights[usize::from(p.role)] * p.rating(view));
         Self {
             view,
             parties: parties.collect(),
             strengths: strengths.collect(),
-            tallies: line_up.tallies(view),
+            totals: line_up.totals(view),
             line_up,
-            verdict,
+            evaluation,
             means_only,
             measured: 0,
         }
@@ -114,7 +113,7 @@ impl<'a> Climb<'a> {
     /// Up to `count` single players of one team, starting with this party.
     fn singles_from(&self, party: usize, count: usize) -> Group {
         let team = self.team_of(self.parties[party].start);
-        if self.tallies[team].players < count {
+        if self.totals[team].players < count {
             return Group::new();
         }
         let singles = self.parties[party..].iter().filter(|party| party.len() == 1);
@@ -130,7 +129,7 @@ impl<'a> Climb<'a> {
         let (our_team, their_team) = (self.team_of(ours.start), self.team_of(theirs[0]));
         let gained = theirs.iter().map(|at| self.strengths[*at]).sum::<f64>()
             - self.strengths[ours.clone()].iter().sum::<f64>();
-        let (us, them) = (&self.tallies[our_team], &self.tallies[their_team]);
+        let (us, them) = (&self.totals[our_team], &self.totals[their_team]);
         let lead = us.mean() - them.mean();
         let evens_out =
             (lead + gained / us.weight + gained / them.weight).abs() < lead.abs() - 1e-6;
@@ -141,15 +140,15 @@ impl<'a> Climb<'a> {
         self.assign(ours.clone(), their_team, theirs, our_team);
         if !self.means_only {
             self.measured += self.strengths.len() as u64;
-            let verdict = Verdict::of(self.view, self.line_up);
-            if verdict > self.verdict || (verdict == self.verdict && !evens_out) {
+            let evaluation = Evaluation::of(self.view, self.line_up);
+            if evaluation > self.evaluation || (evaluation == self.evaluation && !evens_out) {
                 self.assign(ours, our_team, theirs, their_team);
                 return false;
             }
-            self.verdict = verdict;
+            self.evaluation = evaluation;
         }
-        self.tallies[our_team].weighted_sum += gained;
-        self.tallies[their_team].weighted_sum -= gained;
+        self.totals[our_team].weighted_sum += gained;
+        self.totals[their_team].weighted_sum -= gained;
         true
     }
 

@@ -17,6 +17,7 @@ mod refusals;
 mod reported;
 mod roles;
 mod shapes;
+mod small_pools;
 mod story;
 mod uncertainty;
 mod waiting;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use evenmatch_matcher::{Match, Player, Queue, QueueConfig, Replay, Rules, Ticket, WinChance};
+use evenmatch_matcher::{Match, Player, Queue, QueueConfig, Rules, Ticket, TraceRun, WinChance};
 use evenmatch_terms::{Name, PlayerId, TicketId, Time};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -49,10 +49,10 @@ pub(crate) fn arrivals(rules: &Rules, tickets: u64, per_second: f64) -> Arrivals
     (0..tickets).map(&mut ticket).collect()
 }
 
-pub(crate) fn replay(rules: &Rules, arrivals: &[(Time, Ticket)]) -> Replay {
-    Replay::new(Queue::new(rules.clone(), WinChance::default()), arrivals.to_vec())
+pub(crate) fn replay(rules: &Rules, arrivals: &[(Time, Ticket)]) -> TraceRun {
+    TraceRun::new(Queue::new(rules.clone(), WinChance::default()), arrivals.to_vec())
 }
 
-pub(crate) fn matches(replay: &mut Replay) -> Vec<(Time, Match)> {
+pub(crate) fn matches(replay: &mut TraceRun) -> Vec<(Time, Match)> {
     replay.flat_map(|step| step.tick.matches.into_iter().map(move |m| (step.at, m))).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evenmatch_matcher::{Match, Queue, Replay, ReplayStep, Rules, Ticket};
+use evenmatch_matcher::{Match, Queue, Rules, Ticket, TraceRun, TraceStep};
 use evenmatch_terms::Time;
 use serde_json::{Value, json};
 
@@ -21,14 +21,14 @@ impl Scene {
         Self { tickets: dice.tickets(&config, tickets, secs), config }
     }
 
-    fn play(&self) -> Vec<ReplayStep> {
+    fn play(&self) -> Vec<TraceStep> {
         let rules = Rules::new(&serde_json::from_value(self.config.clone()).unwrap()).unwrap();
         let arrivals = self.tickets.iter().map(|line| {
             let ticket = json!({"id": line["id"], "players": line["players"]});
             let at = Time::from_millis((line["at"].as_f64().unwrap() * 1000.0) as i64);
             (at, serde_json::from_value::<Ticket>(ticket).unwrap())
         });
-        Replay::new(Queue::new(rules, win_chance()), arrivals.collect()).collect()
+        TraceRun::new(Queue::new(rules, win_chance()), arrivals.collect()).collect()
     }
 
     fn ticket(&self, id: &str) -> &Value {

@@ -7,15 +7,15 @@
 //! For `n` normal skills of deviation σ whose ratings lie evenly over a gap `g`, the expected range
 //! is near d·sqrt(σ² + v·g²), where d·σ is the range of `n` equals and v·g² the ratings' variance.
 //! The hyperbola sqrt(b² + g²) − b has the same curvature at 0 when b = σ / (d·v), and the right
-//! slope far out. That `b` is the blur: 1.8 σ for two, and up to 2.5 σ for many.
+//! slope far out. That `b` is the noise: 1.8 σ for two, and up to 2.5 σ for many.
 
 use evenmatch_terms::Points;
 
 /// The size of gap below which ratings tell little.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Blur(pub(crate) Points);
+pub(crate) struct Noise(pub(crate) Points);
 
-impl Blur {
+impl Noise {
     /// For the highest less the lowest of `count` figures that may each be off by `deviation`.
     pub(crate) fn new(deviation: Points, count: usize) -> Self {
         Self(deviation * (2.5 - 1.45 / count.max(2) as f64))
@@ -47,13 +47,13 @@ impl Blur {
 pub(crate) struct Tangent {
     /// What each player pays for a point of spread.
     pub(crate) per_point: f64,
-    /// What each player gets back for a point of their ticket's blur.
-    pub(crate) per_blur: f64,
+    /// What each player gets back for a point of their ticket's noise.
+    pub(crate) per_noise: f64,
 }
 
 impl Tangent {
     pub(crate) fn new(cost: f64, slope: f64) -> Self {
         let slope = slope.clamp(0.01, 1.0);
-        Self { per_point: cost * slope, per_blur: cost * (1.0 - (1.0 - slope * slope).sqrt()) }
+        Self { per_point: cost * slope, per_noise: cost * (1.0 - (1.0 - slope * slope).sqrt()) }
     }
 }

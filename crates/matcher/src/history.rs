@@ -4,7 +4,7 @@ use evenmatch_terms::{PlayerId, Span, Time};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use crate::entry::Entry;
+use crate::entry::{Meeting, Meetings, PoolEntry};
 use crate::rules::Item;
 use crate::{Match, Rules, StandIn};
 
@@ -13,18 +13,8 @@ const KEPT_FOR: Span = Span::from_days(1);
 const MOST_MEETINGS: usize = 8;
 const MOST_PLAYERS: usize = 1_000_000;
 
-/// One player's part in one match.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Meeting {
-    pub(crate) number: u64,
-    pub(crate) team: usize,
-    pub(crate) at: Time,
-}
-
-pub(crate) type Meetings = Vec<Meeting>;
-
 #[derive(Debug, Default)]
-struct Past {
+struct PlayerHistory {
     last_match: Time,
     meetings: Meetings,
     /// Matches in a row on the weak side of a lopsided one.
@@ -35,13 +25,13 @@ struct Past {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Memory {
-    players: HashMap<PlayerId, Past>,
+pub(crate) struct History {
+    players: HashMap<PlayerId, PlayerHistory>,
     matches: u64,
     next_pruning_at: usize,
 }
 
-impl Memory {
+impl History {
     /// False if there was nothing in this match to remember.
     pub(crate) fn record(&mut self, rules: &Rules, played: &Match, at: Time) -> bool {
         let config = &rules.config;
@@ -84,7 +74,7 @@ impl Memory {
     }
 
     /// Marks an entry with what its players' pasts mean for it.
-    pub(crate) fn recall(&self, rules: &Rules, entry: &mut Entry, now: Time) {
+    pub(crate) fn recall(&self, rules: &Rules, entry: &mut PoolEntry, now: Time) {
         (entry.bad_run, entry.just_played) = Default::default();
         if self.players.is_empty() {
             return;
@@ -103,7 +93,7 @@ impl Memory {
             if past.meetings.iter().any(|meeting| now < meeting.at + config.rematch.within) {
                 entry.meetings.resize(size, Meetings::new());
                 entry.meetings[place].clone_from(&past.meetings);
-                entry.picky = true;
+                entry.is_selective = true;
             }
         }
         entry.just_played = just_played.into();

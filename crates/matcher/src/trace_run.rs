@@ -1,4 +1,4 @@
-//! Runs a queue over recorded arrivals, on a virtual clock.
+//! Runs a matcher by itself over given arrivals, for tests and for the lookahead's fitter.
 
 use std::collections::VecDeque;
 
@@ -14,7 +14,7 @@ const FORECAST_EVERY: Span = Span::from_secs(5);
 /// Ticks fall on whole multiples of the queue's `tick`, and go on until it is empty. Those that
 /// would find nobody waiting are skipped. A tick knows nothing of later tickets.
 #[derive(Debug)]
-pub struct Replay {
+pub struct TraceRun {
     queue: Queue,
     arrivals: VecDeque<(Time, Ticket)>,
     last_tick: Option<Time>,
@@ -22,21 +22,21 @@ pub struct Replay {
     forecast: Option<(Forecast, Time)>,
 }
 
-/// One tick of a replay.
+/// One tick of a run.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct ReplayStep {
+pub struct TraceStep {
     /// When it fell.
     pub at: Time,
     /// The tickets that arrived since the last one and were refused, each with the reason.
     pub refused: Vec<(TicketId, Fault)>,
-    /// The seconds that each new ticket was told to expect, after [`Replay::with_estimates`].
+    /// The seconds that each new ticket was told to expect, after [`TraceRun::with_estimates`].
     pub estimates: Vec<(TicketId, f64)>,
     /// What it did.
     pub tick: Tick,
 }
 
-impl Replay {
+impl TraceRun {
     /// The arrivals may be in any order. Those at the same moment keep theirs.
     pub fn new(queue: Queue, mut arrivals: Vec<(Time, Ticket)>) -> Self {
         arrivals.sort_by_key(|(at, _)| *at);
@@ -54,13 +54,8 @@ impl Replay {
         &self.queue
     }
 
-    /// How many tickets have yet to arrive.
-    pub fn arrivals_left(&self) -> usize {
-        self.arrivals.len()
-    }
-
-    /// When the next tick falls, or `None` if the replay is over.
-    pub fn next_tick(&self) -> Option<Time> {
+    /// When the next tick falls, or `None` if the run is over.
+    fn next_tick(&self) -> Option<Time> {
         let tick = self.queue.rules().config.tick;
         if let Some(last) = self.last_tick.filter(|_| !self.queue.is_empty()) {
             return Some(last + tick).filter(|next| *next > last);
@@ -71,10 +66,10 @@ impl Replay {
     }
 }
 
-impl Iterator for Replay {
-    type Item = ReplayStep;
+impl Iterator for TraceRun {
+    type Item = TraceStep;
 
-    fn next(&mut self) -> Option<ReplayStep> {
+    fn next(&mut self) -> Option<TraceStep> {
         let at = self.next_tick()?;
         let (mut refused, mut estimates) = (Vec::new(), Vec::new());
         while let Some((since, ticket)) = self.arrivals.pop_front_if(|(since, _)| *since <= at) {
@@ -91,6 +86,6 @@ impl Iterator for Replay {
         if self.forecast.as_ref().is_some_and(|(_, due)| at >= *due) {
             self.forecast = Some((self.queue.forecast(at), at + FORECAST_EVERY));
         }
-        Some(ReplayStep { at, refused, estimates, tick })
+        Some(TraceStep { at, refused, estimates, tick })
     }
 }

@@ -6,40 +6,40 @@
 //! rating interval at once. It knows nothing of teams, which makes it an upper bound.
 
 use crate::MAX_ROLES;
-use crate::rules::{RoleCounts, RoleSet, Shape, Wishes, each_role};
+use crate::rules::{MatchShape, RoleCounts, RolePreferences, RoleSet, each_role};
 
-/// Beyond this many states, roles share a lane.
+/// Beyond this many states, roles share a group.
 const MOST_STATES: usize = 1024;
 
 pub(super) const IMPOSSIBLE: f32 = f32::NEG_INFINITY;
 
-/// Numbers the states. Each role has a lane of its own, unless there are too many.
+/// Numbers the states. Each role has a group of its own, unless there are too many.
 #[derive(Debug)]
-pub(super) struct Lanes {
-    lanes: Vec<Lane>,
+pub(super) struct RoleStates {
+    groups: Vec<RoleGroup>,
     pub(super) states: usize,
     pub(super) merged: bool,
     buffers: [Vec<f32>; 2],
 }
 
 #[derive(Debug)]
-struct Lane {
+struct RoleGroup {
     roles: RoleSet,
     stride: usize,
-    /// By state: the players in this lane, and 0 if there is room for one more.
+    /// By state: the players in this group, and 0 if there is room for one more.
     counts: Vec<u8>,
     room: Vec<f32>,
 }
 
-/// The lanes open to one player, and what each costs them.
+/// The groups open to one player, and what each costs them.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Moves {
-    lanes: RoleSet,
+    groups: RoleSet,
     costs: [f32; MAX_ROLES],
 }
 
-impl Lanes {
-    pub(super) fn new(shape: &Shape) -> Self {
+impl RoleStates {
+    pub(super) fn new(shape: &MatchShape) -> Self {
         let mut groups: Vec<(usize, RoleSet)> =
             each_role(shape.any_role).map(|role| (shape.seats[role].into(), 1 << role)).collect();
         groups.sort_unstable();
@@ -53,25 +53,30 @@ impl Lanes {
             groups.pop();
         }
         let states = count(&groups);
-        let lanes = groups.iter().enumerate().map(|(lane, (seats, roles))| {
-            let stride = count(&groups[..lane]);
+        let numbered = groups.iter().enumerate().map(|(group, (seats, roles))| {
+            let stride = count(&groups[..group]);
             let counts: Vec<u8> = (0..states).map(|s| (s / stride % (seats + 1)) as u8).collect();
             let room = |count: &u8| if usize::from(*count) < *seats { 0.0 } else { IMPOSSIBLE };
-            Lane { roles: *roles, stride, room: counts.iter().map(room).collect(), counts }
+            RoleGroup { roles: *roles, stride, room: counts.iter().map(room).collect(), counts }
         });
         Self {
-            lanes: lanes.collect(),
+            groups: numbered.collect(),
             states,
             merged: groups.len() < shape.role_count(),
             buffers: [vec![0.0; states], vec![0.0; states]],
         }
     }
 
-    pub(super) fn moves(&self, wishes: Wishes, open: RoleSet, off_role: f64) -> Moves {
-        let mut moves = Moves { lanes: 0, costs: [0.0; MAX_ROLES] };
-        for (number, lane) in self.lanes.iter().enumerate().filter(|(_, l)| l.roles & open != 0) {
-            let costs = each_role(lane.roles & open).map(|role| wishes.cost(role, off_role));
-            moves.lanes |= 1 << number;
+    pub(super) fn moves(
+        &self,
+        preferences: RolePreferences,
+        open: RoleSet,
+        off_role: f64,
+    ) -> Moves {
+        let mut moves = Moves { groups: 0, costs: [0.0; MAX_ROLES] };
+        for (number, group) in self.groups.iter().enumerate().filter(|(_, l)| l.roles & open != 0) {
+            let costs = each_role(group.roles & open).map(|role| preferences.cost(role, off_role));
+            moves.groups |= 1 << number;
             moves.costs[number] = costs.fold(f64::MAX, f64::min) as f32;
         }
         moves
@@ -80,11 +85,12 @@ impl Lanes {
     /// The states of a match of so many players, with at least `fewest` in each role.
     pub(super) fn goals(&self, players: usize, fewest: &RoleCounts) -> impl Iterator<Item = usize> {
         (0..self.states).filter(move |state| {
-            let enough = |lane: &Lane| {
-                lane.counts[*state] >= each_role(lane.roles).map(|role| fewest[role]).sum()
+            let enough = |group: &RoleGroup| {
+                group.counts[*state] >= each_role(group.roles).map(|role| fewest[role]).sum()
             };
-            self.lanes.iter().map(|lane| usize::from(lane.counts[*state])).sum::<usize>() == players
-                && self.lanes.iter().all(enough)
+            self.groups.iter().map(|group| usize::from(group.counts[*state])).sum::<usize>()
+                == players
+                && self.groups.iter().all(enough)
         })
     }
 
@@ -95,8 +101,8 @@ impl Lanes {
         moves: &Moves,
     ) -> impl Iterator<Item = (usize, f32)> {
         let occupied =
-            each_role(moves.lanes).filter(move |lane| self.lanes[*lane].counts[state] > 0);
-        occupied.map(move |lane| (state - self.lanes[lane].stride, moves.costs[lane]))
+            each_role(moves.groups).filter(move |group| self.groups[*group].counts[state] > 0);
+        occupied.map(move |group| (state - self.groups[group].stride, moves.costs[group]))
     }
 
     /// Raises `after` to the scores that come of adding this party to those of `before`.
@@ -105,17 +111,18 @@ impl Lanes {
         let [mut done, mut next] = self.buffers.each_mut();
         for (member, moves) in others.iter().enumerate() {
             next.fill(IMPOSSIBLE);
-            add(&self.lanes, if member == 0 { before } else { done }, moves, 0.0, next);
+            add(&self.groups, if member == 0 { before } else { done }, moves, 0.0, next);
             std::mem::swap(&mut done, &mut next);
         }
-        add(&self.lanes, if others.is_empty() { before } else { done }, last, gain, after);
+        add(&self.groups, if others.is_empty() { before } else { done }, last, gain, after);
     }
 }
 
-fn add(lanes: &[Lane], before: &[f32], moves: &Moves, gain: f32, after: &mut [f32]) {
-    for number in each_role(moves.lanes) {
-        let (lane, gain) = (&lanes[number], gain - moves.costs[number]);
-        for ((after, before), room) in after[lane.stride..].iter_mut().zip(before).zip(&lane.room) {
+fn add(groups: &[RoleGroup], before: &[f32], moves: &Moves, gain: f32, after: &mut [f32]) {
+    for number in each_role(moves.groups) {
+        let (group, gain) = (&groups[number], gain - moves.costs[number]);
+        for ((after, before), room) in after[group.stride..].iter_mut().zip(before).zip(&group.room)
+        {
             let score = before + room + gain;
             // Unlike `f32::max`, this compiles to one vector instruction.
             *after = if score > *after { score } else { *after };

@@ -18,20 +18,20 @@ pub(super) type Items = SmallVec<[Item; 2]>;
 
 /// What one player brings to one rule.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Held {
+pub(crate) struct RuleInput {
     pub(super) is_given: bool,
     /// Whether it has a wildcard, and so goes with any other value.
     pub(super) is_any: bool,
     pub(super) number: Option<f64>,
     pub(super) items: Items,
     /// What they ask of others, under the rule's `asked_in`.
-    pub(super) asked: Option<Box<Held>>,
+    pub(super) asked: Option<Box<RuleInput>>,
 }
 
 /// What one player brings to each of a queue's rules.
-pub(crate) type Holder<'a> = &'a [Held];
+pub(crate) type PlayerInputs<'a> = &'a [RuleInput];
 
-impl Held {
+impl RuleInput {
     pub(super) fn new(rule: &AttributeRule, value: Option<&Value>, asked: Option<&Value>) -> Self {
         Self {
             is_given: value.is_some(),
@@ -123,7 +123,7 @@ impl AttributeRule {
         }
     }
 
-    pub(super) fn held_by<'a>(&'a self, ticket: &'a Ticket) -> impl Iterator<Item = Held> {
+    pub(super) fn inputs_of<'a>(&'a self, ticket: &'a Ticket) -> impl Iterator<Item = RuleInput> {
         let shared = self.party.map(|_| self.value_of(ticket, &ticket.players[0]));
         ticket.players.iter().enumerate().map(move |(place, player)| {
             let value = match &shared {
@@ -133,7 +133,7 @@ impl AttributeRule {
                 None => self.own_value(ticket, player),
             };
             let asked = self.asked_in.as_ref().and_then(|name| ticket.attribute(player, name));
-            Held::new(self, value, asked)
+            RuleInput::new(self, value, asked)
         })
     }
 
