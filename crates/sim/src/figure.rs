@@ -24,7 +24,7 @@ pub struct Figure {
 enum Source {
     Report(fn(&Figures) -> Option<f64>),
     /// A true figure of opposed teams, which a co-op queue lacks.
-    Contest(fn(&Truth) -> f64),
+    Contest(fn(&Truth) -> Option<f64>),
     Count(fn(&Truth) -> u64),
 }
 
@@ -109,7 +109,7 @@ impl Figure {
             "left_after_bad_run",
             Unit::Count,
             MessageId("figure-left-after-bad-run"),
-            Contest(|truth| truth.left_after_bad_run as f64),
+            Contest(|truth| Some(truth.left_after_bad_run as f64)),
         ),
         Self::low(
             "failed_ready_checks",
@@ -152,7 +152,7 @@ impl Figure {
     pub fn of(&self, run: &Simulation) -> Option<f64> {
         match self.source {
             Report(read) => read(&run.figures()?.overall),
-            Contest(read) => run.figures()?.overall.wins.map(|_| read(&run.truth)),
+            Contest(read) => run.figures()?.overall.wins.and_then(|_| read(&run.truth)),
             Count(read) => Some(read(&run.truth) as f64),
         }
     }

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
 
+use evenmatch_engine::{PlayerReport, ResultRequest};
+use evenmatch_matcher::{Match, Seat};
 use evenmatch_terms::{Name, Points};
 
-use crate::dice::{Dice, Purpose};
-use crate::population::Population;
+use crate::population::{Population, Results};
+use crate::random::{Purpose, Random};
 
 /// The deviation of one team's performance, as a share of `skill.luck`. With it, the normal curve
 /// of two teams' difference stays within a percentage point of Elo's logistic one.
@@ -23,7 +25,8 @@ const WINNING_SCORE: f64 = 13.0;
 /// Decides matches. The same seed and the same calls give the same results.
 pub struct Game {
     luck: Points,
-    dice: Dice,
+    results: Results,
+    random: Random,
 }
 
 /// How one team fared.
@@ -40,7 +43,8 @@ pub struct TeamOutcome {
 impl Game {
     /// A game with as much luck in it as the population says.
     pub fn new(population: &Population, seed: u64) -> Self {
-        Self { luck: population.skill.luck, dice: Dice::new(seed, Purpose::Results) }
+        let (luck, results) = (population.skill.luck, population.conduct.results);
+        Self { luck, results, random: Random::new(seed, Purpose::Results) }
     }
 
     /// Plays a match between teams whose players have these true skills.
@@ -56,6 +60,26 @@ impl Game {
         performances.iter().zip(&strengths).map(outcome).collect()
     }
 
+    /// Plays a match whose seats have these true skills, and gives what the game reports of it.
+    pub fn result(&mut self, line_up: &Match, skills: &[Vec<Points>]) -> ResultRequest {
+        let outcomes = self.play(skills);
+        let scores = outcomes.iter().map(|team| team.score);
+        let mut result = ResultRequest {
+            ranks: Some(outcomes.iter().map(|team| team.rank).collect()),
+            scores: (self.results != Results::Ranks).then(|| scores.collect()),
+            ..ResultRequest::default()
+        };
+        if self.results == Results::Stats {
+            let stats = outcomes.into_iter().flat_map(|team| team.stats);
+            let report = |(seat, stats): (&Seat, _)| PlayerReport {
+                stats,
+                ..PlayerReport::new(seat.id.clone())
+            };
+            result.players = line_up.seats().zip(stats).map(report).collect();
+        }
+        result
+    }
+
     /// The true chance that a team beats one that is weaker by this gap.
     pub(crate) fn win_chance(&self, gap: Points) -> f64 {
         1.0 / (1.0 + libm::exp(-gap * LN_10 / self.luck))
@@ -63,17 +87,17 @@ impl Game {
 
     fn perform(&mut self, skills: &[Points]) -> Vec<Points> {
         let of_players = PLAYER_NOISE.powi(2) / skills.len().max(1) as f64;
-        let shared = self.dice.normal(self.luck * (TEAM_NOISE.powi(2) - of_players).sqrt());
+        let shared = self.random.normal(self.luck * (TEAM_NOISE.powi(2) - of_players).sqrt());
         skills
             .iter()
-            .map(|skill| skill + shared + self.dice.normal(self.luck * PLAYER_NOISE))
+            .map(|skill| skill + shared + self.random.normal(self.luck * PLAYER_NOISE))
             .collect()
     }
 
     fn stats(&mut self, lead: Points) -> BTreeMap<Name, f64> {
         let lead = (lead / (LEAD_FOR_E_TIMES * self.luck)).clamp(-3.0, 3.0);
         let mut count =
-            |lead: f64| (USUAL_KILLS * libm::exp(lead + self.dice.normal(STAT_NOISE))).round();
+            |lead: f64| (USUAL_KILLS * libm::exp(lead + self.random.normal(STAT_NOISE))).round();
         [(Name::literal("kills"), count(lead)), (Name::literal("deaths"), count(-lead))].into()
     }
 }

@@ -37,7 +37,7 @@ impl Population {
                 Fault::new(format!("{count} tickets of `{queue}` are too few to learn from"));
             return Err(fault.help(format!("export a period with at least {FEWEST_TICKETS}")));
         }
-        let clock = Clock::of(&lines)?;
+        let coverage = Coverage::of(&lines)?;
         let returns = Returns::of(&lines);
         let players = lines.iter().flat_map(|line| &line.players);
         let ratings =
@@ -45,27 +45,27 @@ impl Population {
         let head_count = players.map(|player| &player.id).collect::<HashSet<_>>().len();
         let observed = Observed {
             players: head_count.min(MOST_PLAYERS as usize) as u32,
-            cycle: Span::from_secs_f64(clock.span.min(DAY)),
+            cycle: Span::from_secs_f64(coverage.span.min(DAY)),
             again: rounded(returns.gaps.len() as f64 / lines.len() as f64),
             again_after: Span::from_secs_f64(median(returns.gaps).unwrap_or(SAME_SESSION)),
             returning: rounded(returns.later as f64 / lines.len() as f64),
             ratings_move: returns.ratings_move,
             regions: by_region(&lines)
                 .into_iter()
-                .map(|(name, lines)| clock.region(name, &lines))
+                .map(|(name, lines)| coverage.region(name, &lines))
                 .collect(),
         };
 
-        let per_second = lines.len() as f64 / clock.span;
-        let secs = clock.span.max(USUAL_TICKETS.0 / per_second).min(7.0 * DAY);
+        let per_second = lines.len() as f64 / coverage.span;
+        let secs = coverage.span.max(USUAL_TICKETS.0 / per_second).min(7.0 * DAY);
         // A run covers the whole cycle, unless that is more than can be simulated.
         let secs = secs
-            .min((USUAL_TICKETS.1 / per_second).max(clock.span.min(DAY)))
+            .min((USUAL_TICKETS.1 / per_second).max(coverage.span.min(DAY)))
             .min(MOST_TICKETS / per_second);
         let secs = if secs >= DAY { (secs / DAY).round() * DAY } else { secs.ceil() };
         (self.days, self.length) =
             (Some((secs / DAY).ceil() as u32), Some(Span::from_secs_f64(secs)));
-        (self.players, self.start) = (Some(observed.players), clock.start());
+        (self.players, self.start) = (Some(observed.players), coverage.start());
         (self.skill.mean, self.skill.spread) =
             (ratings.mean.round().clamp(0.0, 1e4), ratings.deviation.round().min(1e4));
         if let Some(away) = median(returns.away) {
@@ -84,14 +84,14 @@ impl Population {
 }
 
 /// The time that a trace covers.
-struct Clock {
+struct Coverage {
     /// The `at` of its first ticket, and that moment by the clock if it is known.
     first: (f64, Option<Time>),
     /// In seconds.
     span: f64,
 }
 
-impl Clock {
+impl Coverage {
     fn of(lines: &[&TraceLine]) -> Result<Self, Fault> {
         let (first, last) = (lines[0], lines[lines.len() - 1]);
         if last.at - first.at < 1.0 {

@@ -12,14 +12,15 @@
 //! # Ok::<(), evenmatch_terms::Fault>(())
 //! ```
 
+mod behaviour;
 mod compare;
-mod dice;
 mod figure;
 mod game;
 mod learn;
 mod observer;
 mod page;
 mod population;
+mod random;
 mod replay;
 mod sample;
 mod scenario;
@@ -29,6 +30,7 @@ mod sweep;
 mod translations;
 mod world;
 
+pub use behaviour::{Behaviour, ReadyAnswer};
 pub use compare::{Comparison, Difference, Verdict};
 pub use figure::Figure;
 pub use game::{Game, TeamOutcome};

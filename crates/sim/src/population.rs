@@ -202,11 +202,11 @@ pub struct Churn {
 #[serde(deny_unknown_fields, default)]
 #[non_exhaustive]
 pub struct Parties {
-    /// How common circles of 1, 2, 3… friends are. Sizes beyond a full team are left out. By
+    /// How common groups of 1, 2, 3… friends are. Sizes beyond a full team are left out. By
     /// default it is 75, 16, 5, 2 and 2, less the sizes that the queue refuses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sizes: Option<Vec<f64>>,
-    /// The share of a circle's days on which it queues as a party.
+    /// The share of a group's days on which it queues as a party.
     pub together: f64,
     /// The chance that a party which the queue refuses plays on in smaller groups, and does not stop.
     pub split_up: f64,

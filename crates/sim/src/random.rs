@@ -1,4 +1,4 @@
-//! Seeded chance. Each purpose has its own stream, so two configs meet the same players.
+//! Seeded random numbers. Each purpose has its own stream, so two configs meet the same players.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -7,24 +7,24 @@ use rand_distr::{Open01, StandardNormal};
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
     People,
-    /// One circle's plans for one day.
+    /// One group's plans for one day.
     Plans {
-        circle: usize,
+        group: usize,
         day: u32,
     },
     Conduct,
     Results,
 }
 
-pub(crate) struct Dice(Xoshiro256PlusPlus);
+pub(crate) struct Random(Xoshiro256PlusPlus);
 
-impl Dice {
+impl Random {
     pub(crate) fn new(seed: u64, purpose: Purpose) -> Self {
         let stream = match purpose {
             Purpose::People => 0,
             Purpose::Conduct => 1,
             Purpose::Results => 2,
-            Purpose::Plans { circle, day } => (u64::from(day) + 1) << 32 | circle as u64,
+            Purpose::Plans { group, day } => (u64::from(day) + 1) << 32 | group as u64,
         };
         let mixed: u64 = Xoshiro256PlusPlus::seed_from_u64(seed).random();
         Self(Xoshiro256PlusPlus::seed_from_u64(mixed ^ stream))

@@ -137,7 +137,7 @@ fn usual_size(match_size: usize) -> (u32, u32) {
     }
 }
 
-/// How common circles of each size from 1 are, up to the largest team of these queues. Unless the
+/// How common groups of each size from 1 are, up to the largest team of these queues. Unless the
 /// sizes are stated, there are none that every one of the queues refuses.
 pub(crate) fn party_sizes(stated: Option<&[f64]>, queues: &[&QueueConfig]) -> Vec<f64> {
     let sizes = 1..=queues.iter().map(|queue| queue.largest_team()).max().unwrap_or(1);

@@ -75,22 +75,35 @@ fn bots_fill_every_part_of_the_server_until_ctrl_c() {
         let team = played["teams"][0]["players"].as_array().unwrap();
         team.iter().any(|seat| seat["party_size"] != 1 && seat["role"].is_string())
     });
-    find(&client, "/v1/ladders/duel/flags", "flags", |flag| flag["kind"] == "smurf");
+    find(&client, "/v1/groups", "groups", |group| group["free_seats"] != 4);
+    eventually("a result", || demo.printed().contains("is over").then_some(()));
+
+    let interrupt = format!("kill -INT {}", demo.process.id());
+    assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    demo.ends_without_a_trace();
+    assert!(!demo.printed().contains('\x1b'), "a file gets plain lines");
+}
+
+/// All four are set up before any bot plays, and none passes with time, except that the experiment
+/// ends after an hour.
+#[test]
+fn it_shows_a_true_smurf_a_stuck_queue_a_dispute_and_a_running_experiment() {
+    let demo = Demo::start(&["--port", "0", "--players", "300"]);
+    let client = demo.client();
+    let smurf = eventually("a smurf's flag", || {
+        let printed = demo.printed();
+        let (head, _) = printed.split_once(", a true smurf, is flagged")?;
+        head.split_whitespace().next_back().map(str::to_owned)
+    });
+    find(&client, "/v1/ladders/duel/flags", "flags", |flag| {
+        flag["kind"] == "smurf" && flag["player"] == smurf
+    });
     find(&client, "/v1/disputes", "matches", |disputed| disputed["queue"] == "friendly");
     find(&client, "/v1/experiments", "experiments", |it| it["verdict"] == "running");
     eventually("the stuck queue's cause", || {
         let page = client.get("/console/queue?name=raid").text;
         page.contains("too few players for tank").then_some(())
     });
-    find(&client, "/v1/groups", "groups", |group| group["free_seats"] != 4);
-    for line in ["is flagged", "is over"] {
-        eventually(line, || demo.printed().contains(line).then_some(()));
-    }
-
-    let interrupt = format!("kill -INT {}", demo.process.id());
-    assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
-    demo.ends_without_a_trace();
-    assert!(!demo.printed().contains('\x1b'), "a file gets plain lines");
 }
 
 #[test]

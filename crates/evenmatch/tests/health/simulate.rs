@@ -36,6 +36,14 @@ fn it_prints_a_summary_and_writes_a_page_that_needs_nothing_else() {
 }
 
 #[test]
+fn a_queue_that_forms_no_match_is_given_no_figures_of_fairness() {
+    let folder = Folder::new(BINARY, &[("c.toml", "queues.q = { tick = '10s', team_size = 50 }")]);
+    let out = folder.run("simulate --config c.toml --players 20 --days 1").done().out;
+    assert!(out.contains("No match was played"), "{out}");
+    assert!(!out.contains("team gap") && !out.contains("Drift"), "{out}");
+}
+
+#[test]
 fn two_configs_are_compared_with_intervals() {
     let comparison = simulate(&Folder::new(BINARY, &FILES), "--compare b.toml");
     let rows = comparison["differences"].as_array().unwrap();

@@ -40,8 +40,8 @@ impl Simulation {
         let [accounts, left, unlucky, refused] =
             [truth.accounts, truth.left, truth.left_after_bad_run, truth.refused].map(count);
         let [gap, error] =
-            [truth.team_gap, truth.rating_error].map(|n| Unit::Points.show(n, language));
-        let lopsided = Unit::Share.show(truth.lopsided_share, language);
+            [truth.team_gap, truth.rating_error].map(|n| Unit::Points.show_any(n, language));
+        let lopsided = Unit::Share.show_any(truth.lopsided_share, language);
         let points = say!(language, "rating-points");
         html! {
             (view::tile(say!(language, "true-team-gap"), gap, points))

@@ -3,7 +3,6 @@
 mod options;
 mod outcome;
 mod queue;
-mod shortcut;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -14,8 +13,7 @@ use evenmatch_terms::{Fault, MatchId, Name, Time};
 
 pub use self::options::ReplayOptions;
 pub use self::outcome::{Refusals, ReplayChange, ReplayComparison, ReplayReport, Replayed, Totals};
-use self::queue::{Admission, QueueReplay};
-use self::shortcut::Shortcut;
+use self::queue::{NotQueued, QueueReplay};
 use crate::observer::Observer;
 
 /// A trace under one config. It gives its matches in order of time.
@@ -26,8 +24,6 @@ pub struct Replay {
     /// The moment at which the trace's seconds are 0.
     origin: Time,
     queues: Vec<QueueReplay>,
-    /// Holds the queues in place of `queues`, if the trace allows.
-    shortcut: Shortcut,
     /// The queue that acted last, and may have more events to give.
     current: usize,
     /// Matches wait here while they look for more players, as do all that were formed after them.
@@ -58,7 +54,6 @@ impl Replay {
             config,
             origin: origin.unwrap_or(Time::ZERO),
             queues: Vec::new(),
-            shortcut: Shortcut::default(),
             current: 0,
             formed: VecDeque::new(),
             refused: VecDeque::new(),
@@ -67,12 +62,8 @@ impl Replay {
             totals: Totals::default(),
             refusals: Refusals::default(),
         };
-        let takes_shortcut = Shortcut::suits(&replay.config, &trace, &replay.options);
         for (name, lines) in by_queue(trace) {
             match replay.config.queue(&name).map(drop) {
-                Ok(()) if takes_shortcut => {
-                    replay.shortcut.add_queue(&replay.config, name, lines)?
-                }
                 Ok(()) => replay.queues.push(QueueReplay::new(
                     &replay.config,
                     name,
@@ -95,11 +86,14 @@ impl Replay {
 
     /// The health report so far. It is empty unless [`ReplayOptions::report`] was set.
     pub fn report(&self) -> ReplayReport {
+        let settings = observe::settings(&self.config);
+        let mut report = self.observer.health.report(&settings, Period::default());
+        if self.origin == Time::ZERO {
+            // The trace gave only seconds from its start, so there are no dates to state.
+            (report.from, report.until) = (None, None);
+        }
         ReplayReport {
-            report: self
-                .observer
-                .health
-                .report(&observe::settings(&self.config), Period::default()),
+            report,
             region: self.options.region.clone(),
             refused: self.refusals.clone(),
             totals: self.totals,
@@ -119,9 +113,9 @@ impl Replay {
             .filter_map(|(place, queue)| Some((queue.next_time()?, place)));
         self.current = due.min()?.1;
         match self.queues[self.current].act() {
-            Admission::None => {}
-            Admission::Skipped => self.totals.skipped += 1,
-            Admission::Refused { line, cause, players_split } => {
+            None => {}
+            Some(NotQueued::Skipped) => self.totals.skipped += 1,
+            Some(NotQueued::Refused { line, cause, players_split }) => {
                 self.refuse(*line, cause, players_split)
             }
         }
@@ -166,8 +160,7 @@ impl Iterator for Replay {
 
     fn next(&mut self) -> Option<Replayed> {
         let found = loop {
-            let found = self.refused.pop_front().or_else(|| self.take_match());
-            match found.or_else(|| self.shortcut.next(&mut self.totals)) {
+            match self.refused.pop_front().or_else(|| self.take_match()) {
                 Some(found) => break found,
                 None => self.step()?,
             }

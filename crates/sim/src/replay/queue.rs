@@ -35,15 +35,9 @@ pub(super) struct QueueReplay {
 }
 
 /// What became of a ticket that did not get into the queue.
-pub(super) enum Admission {
-    /// There was no such ticket.
-    None,
+pub(super) enum NotQueued {
     Skipped,
-    Refused {
-        line: Box<TraceLine>,
-        cause: String,
-        players_split: usize,
-    },
+    Refused { line: Box<TraceLine>, cause: String, players_split: usize },
 }
 
 /// Rounds up to a millisecond, so that no tick sees a ticket before it has arrived.
@@ -84,9 +78,9 @@ impl QueueReplay {
     }
 
     /// Does what is due next. At one moment, arrivals come first and the tick last.
-    pub(super) fn act(&mut self) -> Admission {
+    pub(super) fn act(&mut self) -> Option<NotQueued> {
         self.renew_forecast();
-        let Some(now) = self.next_time() else { return Admission::None };
+        let now = self.next_time()?;
         self.service.engine.set_time(now);
         if self.next_arrival() == Some(now)
             && let Some(line) = self.arrivals.pop_front()
@@ -102,7 +96,7 @@ impl QueueReplay {
             self.service.tick(now);
             self.has_ticked = true;
         }
-        Admission::None
+        None
     }
 
     pub(super) fn next_event(&mut self) -> Option<Event> {
@@ -141,28 +135,28 @@ impl QueueReplay {
         self.cancels.peek().map(|Reverse((at, _))| *at)
     }
 
-    fn arrive(&mut self, mut line: TraceLine) -> Admission {
+    fn arrive(&mut self, mut line: TraceLine) -> Option<NotQueued> {
         if self.service.now() - (self.origin + offset(line.at)) > self.timeout {
-            return Admission::Skipped;
+            return Some(NotQueued::Skipped);
         }
         let players = std::mem::take(&mut line.players);
         let submit = self.request(&line, line.id.clone(), players);
-        let Err(refusal) = self.submit(&submit, &line) else { return Admission::None };
+        let refusal = self.submit(&submit, &line).err()?;
         line.players = submit.into_request().players;
         let Refusal::AlreadyQueued { ticket: earlier, .. } = refusal else {
             let players_split = if self.split_parties { self.split(&line) } else { 0 };
-            return Admission::Refused {
+            return Some(NotQueued::Refused {
                 line: Box::new(line),
                 cause: refusal.to_string(),
                 players_split,
-            };
+            });
         };
         let deferred = self.deferred.entry(earlier).or_default();
         if deferred.len() == MOST_DEFERRED {
-            return Admission::Skipped;
+            return Some(NotQueued::Skipped);
         }
         deferred.push(line);
-        Admission::None
+        None
     }
 
     /// Queues a party in the largest groups that are admitted, and gives how many got in.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use evenmatch_terms::{MatchId, PlayerId, Points, TicketId, Time};
 
+use crate::behaviour::ReadyAnswer;
+
 /// A person, or a party that this person leads, comes online for so many games.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Arrival {
@@ -19,8 +21,7 @@ pub(super) enum Action {
         leader: usize,
     },
     GiveUp(TicketId),
-    Accept(MatchId, Vec<PlayerId>),
-    Decline(MatchId, PlayerId),
+    Answer(MatchId, ReadyAnswer),
     Leave(MatchId, PlayerId),
     /// A match ends. `gap` is the true one between its teams as they began.
     Finish {

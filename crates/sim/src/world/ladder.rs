@@ -22,7 +22,7 @@ impl World<'_> {
         for place in 0..self.people.all.len() {
             let person = &self.people.all[place];
             let Some(rating) = person.first_rating else { continue };
-            let recorded = self.wishes.recorded(person).map(|(_, player)| player);
+            let recorded = self.ticket_writer.recorded(person).map(|(_, player)| player);
             let deviation = recorded.and_then(|player| player.deviation).unwrap_or(usual_error);
             let games = recorded.and_then(|player| player.games).unwrap_or(EARLIER_GAMES);
             let imported =
@@ -35,7 +35,7 @@ impl World<'_> {
     }
 
     /// Runs at the end of each hour, and of the simulation.
-    pub(super) fn keep_ladder(&mut self, hours: i64, now: Time) {
+    pub(super) fn maintain_ladder(&mut self, hours: i64, now: Time) {
         let is_over = now == self.scenario.end();
         if is_over || hours % CENSUS_HOURS == 0 {
             // Just short of the hour, so that a season's last census precedes its reset.

@@ -8,8 +8,8 @@ mod observed;
 mod people;
 mod sessions;
 mod state;
+mod tickets;
 mod truth;
-mod wishes;
 
 use evenmatch_engine::Event;
 use evenmatch_matcher::Player;
@@ -19,8 +19,8 @@ use evenmatch_terms::{Points, Span, Time};
 use self::agenda::Action;
 use self::people::People;
 use self::state::World;
+use self::tickets::TicketWriter;
 pub use self::truth::Truth;
-use self::wishes::Wishes;
 use crate::scenario::{Progress, Scenario};
 
 /// One synthetic player, for a program that drives a real server with them.
@@ -35,16 +35,16 @@ pub struct SyntheticPlayer {
 }
 
 impl Scenario {
-    /// The players whom it invents, in their circles of friends.
-    pub fn circles(&self) -> Vec<Vec<SyntheticPlayer>> {
-        let (people, wishes) = (People::invent(self), Wishes::new(self));
+    /// The players whom it invents, in their groups of friends.
+    pub fn friend_groups(&self) -> Vec<Vec<SyntheticPlayer>> {
+        let (people, ticket_writer) = (People::generate(self), TicketWriter::new(self));
         let player = |place: usize, in_party| SyntheticPlayer {
-            player: wishes.of(&people, place, in_party),
+            player: ticket_writer.of(&people, place, in_party),
             skill: people.all[place].skill(),
             rating: people.all[place].first_rating.map(f64::from),
         };
-        let circles = people.circles.iter().map(|circle| &circle.members);
-        circles
+        let friend_groups = people.friend_groups.iter().map(|group| &group.members);
+        friend_groups
             .map(|members| members.clone().map(|place| player(place, members.len() > 1)).collect())
             .collect()
     }
@@ -64,7 +64,7 @@ pub(crate) fn run(scenario: &Scenario, progress: Progress) -> (Report, Truth) {
         }
         let until = end.min(from + Span::from_hours(1));
         world.run_until(until);
-        world.keep_ladder(hour + 1, until);
+        world.maintain_ladder(hour + 1, until);
         progress((until - from).secs_f64() / (end - start).secs_f64());
     }
     world.conclude()
@@ -98,8 +98,7 @@ impl World<'_> {
             }
             Action::Queue { leader } => self.queue_up(leader),
             Action::GiveUp(ticket) => self.give_up(ticket),
-            Action::Accept(match_id, players) => self.accept(match_id, players),
-            Action::Decline(match_id, player) => self.decline(match_id, player),
+            Action::Answer(match_id, answer) => self.answer(match_id, answer),
             Action::Leave(match_id, player) => self.leave(match_id, player),
             Action::Finish { match_id, gap } => self.finish(&match_id, gap),
         }
@@ -112,7 +111,7 @@ impl World<'_> {
             | Event::TicketDropped { ticket } => {
                 self.ticket_ended(ticket);
             }
-            Event::MatchProposed { r#match } => self.plan_answers(r#match),
+            Event::MatchProposed { r#match } => self.plan_answer(r#match),
             Event::MatchReady { r#match } => self.begin(r#match),
             Event::MatchAborted { r#match } => {
                 self.truth.counts.failed_ready_checks += u64::from(self.covers_match(r#match));

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use evenmatch_terms::{Points, START_RATING, Span, Time};
 
 use super::agenda::{Agenda, Arrival};
-use super::people::{Circle, People, Person};
-use crate::dice::{Dice, Purpose};
+use super::people::{FriendGroup, People, Person};
 use crate::population::{Observed, ObservedRegion, Population};
+use crate::random::{Purpose, Random};
 use crate::scenario::Scenario;
 
 /// A drawn rating is moved by this share of `skill.spread`, so that no two copies of one recorded
@@ -19,30 +19,30 @@ pub(super) fn plan(scenario: &Scenario, observed: &Observed, agenda: &mut Agenda
     let (mut people, mut arrivals) = (People::default(), Vec::new());
     let scale = f64::from(scenario.players()) / f64::from(observed.players);
     for (place, region) in observed.regions.iter().enumerate() {
-        let mut dice = Dice::new(scenario.seed, Purpose::Plans { circle: place, day: 0 });
-        // Circles that may still be in their last match, oldest first, and those that are free.
+        let mut random = Random::new(scenario.seed, Purpose::Plans { group: place, day: 0 });
+        // Groups that may still be in their last match, oldest first, and those that are free.
         let (mut playing, mut free) = (VecDeque::<(Time, usize)>::new(), Vec::new());
-        let mut drawn = (dice.uniform() * region.tickets.len() as f64) as usize;
-        for at in times(scenario, observed, region, scale, &mut dice) {
-            while let Some((_, circle)) =
+        let mut drawn = (random.uniform() * region.tickets.len() as f64) as usize;
+        for at in times(scenario, observed, region, scale, &mut random) {
+            while let Some((_, group)) =
                 playing.pop_front_if(|(since, _)| *since + observed.again_after <= at)
             {
-                free.push(circle);
+                free.push(group);
             }
-            let roll = dice.uniform();
+            let roll = random.uniform();
             let known = if roll < observed.again {
                 free.pop()
             } else if roll < observed.again + observed.returning && !free.is_empty() {
-                Some(free.swap_remove((dice.uniform() * free.len() as f64) as usize))
+                Some(free.swap_remove((random.uniform() * free.len() as f64) as usize))
             } else {
                 None
             };
-            let circle = known.unwrap_or_else(|| {
+            let group = known.unwrap_or_else(|| {
                 drawn = (drawn + 1) % region.tickets.len();
-                add_circle(&mut people, &scenario.population, (place, region), drawn, &mut dice)
+                add_group(&mut people, &scenario.population, (place, region), drawn, &mut random)
             });
-            playing.push_back((at, circle));
-            let members = &people.circles[circle].members;
+            playing.push_back((at, group));
+            let members = &people.friend_groups[group].members;
             arrivals.push(Arrival {
                 at,
                 leader: members.start as u32,
@@ -61,7 +61,7 @@ fn times(
     observed: &Observed,
     region: &ObservedRegion,
     scale: f64,
-    dice: &mut Dice,
+    random: &mut Random,
 ) -> Vec<Time> {
     let (start, rates) = (scenario.day_starts(0), &region.tickets_per_hour);
     let (length, part) =
@@ -72,7 +72,7 @@ fn times(
         let mut secs = number as f64 * part;
         let end = length.min(secs + part);
         loop {
-            secs -= libm::log(dice.uniform()) * 3600.0 / (per_hour * scale);
+            secs -= libm::log(random.uniform()) * 3600.0 / (per_hour * scale);
             if secs >= end {
                 break;
             }
@@ -82,14 +82,14 @@ fn times(
     times
 }
 
-fn add_circle(
+fn add_group(
     people: &mut People,
     population: &Population,
     (place, region): (usize, &ObservedRegion),
     ticket: usize,
-    dice: &mut Dice,
+    random: &mut Random,
 ) -> usize {
-    let (first, shift) = (people.all.len(), dice.normal(JITTER * population.skill.spread));
+    let (first, shift) = (people.all.len(), random.normal(JITTER * population.skill.spread));
     for (member, player) in region.tickets[ticket].iter().enumerate() {
         // Newcomers all start at one rating, and their skill is anybody's.
         let is_new = player.games == Some(0);
@@ -97,13 +97,17 @@ fn add_circle(
             player.rating.unwrap_or(START_RATING) + if is_new { 0.0 } else { shift };
         let error = player.deviation.unwrap_or(population.skill.rating_error);
         people.all.push(Person {
-            talent: rating + dice.normal(error),
+            talent: rating + random.normal(error),
             first_rating: (!is_new).then_some(rating as f32),
             region: place as u8,
             recorded: Some((ticket as u16, member as u8)),
             ..Person::default()
         });
     }
-    people.circles.push(Circle { members: first..people.all.len(), first_day: 0, keenness: 0.0 });
-    people.circles.len() - 1
+    people.friend_groups.push(FriendGroup {
+        members: first..people.all.len(),
+        first_day: 0,
+        play_chance: 0.0,
+    });
+    people.friend_groups.len() - 1
 }

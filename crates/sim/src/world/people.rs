@@ -5,29 +5,29 @@ use std::ops::Range;
 use evenmatch_matcher::QueueConfig;
 use evenmatch_terms::{Name, PlayerId, Points};
 
-use crate::dice::{Dice, Purpose};
 use crate::population::Population;
+use crate::random::{Purpose, Random};
 use crate::scenario::Scenario;
 
 /// The share of the variance of skill that friends have in common.
 const FRIENDS_ALIKE: f64 = 0.8;
-const KEENNESS_SPREAD: f64 = 0.5;
+const PLAY_CHANCE_SPREAD: f64 = 0.5;
 const SMURF_SPREAD: Points = 100.0;
 
 #[derive(Default)]
 pub(super) struct People {
     pub(super) all: Vec<Person>,
     /// In the order in which they join.
-    pub(super) circles: Vec<Circle>,
+    pub(super) friend_groups: Vec<FriendGroup>,
     pub(super) roles: Vec<Name>,
 }
 
 /// Friends who may queue together, or one person alone.
-pub(super) struct Circle {
+pub(super) struct FriendGroup {
     pub(super) members: Range<usize>,
     pub(super) first_day: u32,
     /// The chance that they play on a given day.
-    pub(super) keenness: f64,
+    pub(super) play_chance: f64,
 }
 
 #[derive(Clone, Default)]
@@ -44,7 +44,7 @@ pub(super) struct Person {
     pub(super) roles: [Option<u8>; 2],
     pub(super) takes_any_role: bool,
     /// Picks their attributes. Friends share it.
-    pub(super) taste: u16,
+    pub(super) attribute_seed: u16,
     /// The recorded ticket of their region that they copy, and their place on it.
     pub(super) recorded: Option<(u16, u8)>,
     /// Whether they live outside the region that the report is about.
@@ -88,28 +88,29 @@ pub(super) fn place_of(id: &str) -> Option<usize> {
 }
 
 impl People {
-    pub(super) fn invent(scenario: &Scenario) -> Self {
+    pub(super) fn generate(scenario: &Scenario) -> Self {
         let (population, queue) = (&scenario.population, scenario.rules.config());
-        let mut inventor = Inventor::new(population, queue, scenario.seed);
-        let mut people = Self { all: Vec::new(), circles: Vec::new(), roles: queue.role_names() };
+        let mut generator = Generator::new(population, queue, scenario.seed);
+        let mut people =
+            Self { all: Vec::new(), friend_groups: Vec::new(), roles: queue.role_names() };
         for day in 0..=scenario.days() {
             while people.all.len() < scenario.accounts_after(day) {
-                inventor.add_circle(&mut people, day.checked_sub(1));
+                generator.add_group(&mut people, day.checked_sub(1));
             }
         }
         people
     }
 }
 
-struct Inventor<'a> {
+struct Generator<'a> {
     population: &'a Population,
-    dice: Dice,
-    circle_sizes: Vec<f64>,
+    random: Random,
+    group_sizes: Vec<f64>,
     regions: Vec<f64>,
     roles: Vec<f64>,
 }
 
-impl<'a> Inventor<'a> {
+impl<'a> Generator<'a> {
     fn new(population: &'a Population, queue: &QueueConfig, seed: u64) -> Self {
         let shape = queue.shape();
         let demand = |role: &Name| {
@@ -118,43 +119,47 @@ impl<'a> Inventor<'a> {
         };
         Self {
             population,
-            dice: Dice::new(seed, Purpose::People),
-            circle_sizes: population.parties.sizes.clone().unwrap_or_default(),
+            random: Random::new(seed, Purpose::People),
+            group_sizes: population.parties.sizes.clone().unwrap_or_default(),
             regions: population.regions.iter().map(|region| region.share).collect(),
             roles: queue.role_names().iter().map(demand).collect(),
         }
     }
 
     /// `joins_on` is `None` for those who are there from the start.
-    fn add_circle(&mut self, people: &mut People, joins_on: Option<u32>) {
+    fn add_group(&mut self, people: &mut People, joins_on: Option<u32>) {
         let Population { skill, habits, .. } = self.population;
-        let size = self.dice.pick(&self.circle_sizes) + 1;
+        let size = self.random.pick(&self.group_sizes) + 1;
         let shared = Person {
-            talent: skill.mean + self.dice.normal(skill.spread * FRIENDS_ALIKE.sqrt()),
-            region: self.dice.pick(&self.regions) as u8,
-            taste: (self.dice.uniform() * f64::from(u16::MAX)) as u16,
+            talent: skill.mean + self.random.normal(skill.spread * FRIENDS_ALIKE.sqrt()),
+            region: self.random.pick(&self.regions) as u8,
+            attribute_seed: (self.random.uniform() * f64::from(u16::MAX)) as u16,
             ..Person::default()
         };
         let first = people.all.len();
         people.all.extend((0..size).map(|_| self.person(&shared, joins_on.is_some())));
         // Days off are what varies, by a factor that keeps the chance of playing below 1.
         let days_off = 1.0 - habits.days_per_week / 7.0;
-        let keenness = 1.0 - libm::pow(days_off, self.dice.log_normal(KEENNESS_SPREAD));
+        let play_chance = 1.0 - libm::pow(days_off, self.random.log_normal(PLAY_CHANCE_SPREAD));
         let first_day = joins_on.unwrap_or(0);
-        people.circles.push(Circle { members: first..first + size, first_day, keenness });
+        people.friend_groups.push(FriendGroup {
+            members: first..first + size,
+            first_day,
+            play_chance,
+        });
     }
 
     fn person(&mut self, shared: &Person, is_new: bool) -> Person {
         let Population { skill, newcomers, .. } = self.population;
-        let own = self.dice.normal(skill.spread * (1.0 - FRIENDS_ALIKE).sqrt());
+        let own = self.random.normal(skill.spread * (1.0 - FRIENDS_ALIKE).sqrt());
         let mut person = Person { talent: shared.talent + own, ..shared.clone() };
-        person.last_mile = (5.0 * self.dice.log_normal(0.7)) as u8;
+        person.last_mile = (5.0 * self.random.log_normal(0.7)) as u8;
         self.choose_roles(&mut person);
         if !is_new {
             let rating = self.estimate_of(person.talent) as f32;
-            person.first_rating = self.dice.chance(skill.rated).then_some(rating);
-        } else if self.dice.chance(newcomers.smurfs) {
-            person.talent = newcomers.smurf_skill + self.dice.normal(SMURF_SPREAD);
+            person.first_rating = self.random.chance(skill.rated).then_some(rating);
+        } else if self.random.chance(newcomers.smurfs) {
+            person.talent = newcomers.smurf_skill + self.random.normal(SMURF_SPREAD);
         } else {
             person.handicap = newcomers.handicap;
         }
@@ -165,7 +170,7 @@ impl<'a> Inventor<'a> {
     fn estimate_of(&mut self, talent: Points) -> Points {
         let skill = &self.population.skill;
         let noise = (skill.rating_error / skill.spread.max(1.0)).powi(2).min(1.0);
-        let error = self.dice.normal(skill.rating_error * (1.0 - noise).sqrt());
+        let error = self.random.normal(skill.rating_error * (1.0 - noise).sqrt());
         skill.mean + (talent - skill.mean) * (1.0 - noise) + error
     }
 
@@ -173,12 +178,12 @@ impl<'a> Inventor<'a> {
         if self.roles.len() < 2 {
             return;
         }
-        let first = self.dice.pick(&self.roles);
+        let first = self.random.pick(&self.roles);
         let demand = std::mem::take(&mut self.roles[first]);
-        let second = self.dice.pick(&self.roles);
+        let second = self.random.pick(&self.roles);
         self.roles[first] = demand;
-        let has_second = self.dice.chance(self.population.roles.second) && second != first;
+        let has_second = self.random.chance(self.population.roles.second) && second != first;
         person.roles = [Some(first as u8), has_second.then_some(second as u8)];
-        person.takes_any_role = self.dice.chance(self.population.roles.any);
+        person.takes_any_role = self.random.chance(self.population.roles.any);
     }
 }

@@ -10,9 +10,6 @@ use super::agenda::Action;
 use super::people::{Presence, Session, place_of};
 use super::state::World;
 
-/// The pause between two games is up to this share of a match's length, and at most two minutes.
-const PAUSE_SHARE: f64 = 0.2;
-const LONGEST_PAUSE_SECS: f64 = 120.0;
 /// A player whose patience ran out during a ready check tries to cancel again after this.
 const CANCEL_AGAIN_AFTER: Span = Span::from_secs(5);
 
@@ -40,7 +37,9 @@ impl World<'_> {
         let members = self.members(leader);
         match self.submit(members.clone()) {
             Ok(()) => {}
-            Err(Refusal::CoolingDown { until, remaining, .. }) if remaining < self.patience() => {
+            Err(Refusal::CoolingDown { until, remaining, .. })
+                if remaining < self.behaviour.patience() =>
+            {
                 self.agenda.add(until, Action::Queue { leader });
             }
             Err(Refusal::CoolingDown { .. }) => {
@@ -63,30 +62,29 @@ impl World<'_> {
     pub(super) fn ticket_ended(&mut self, ticket: &TicketRecord) {
         self.service.engine.forget_ticket(&ticket.id);
         if let Some(leader) = ticket.players.first().and_then(|player| place_of(&player.id)) {
-            self.carry_on(leader);
+            self.play_again_or_stop(leader);
         }
     }
 
     /// Queues again after a pause, or ends the day.
-    pub(super) fn carry_on(&mut self, leader: usize) {
+    pub(super) fn play_again_or_stop(&mut self, leader: usize) {
         let session = &mut self.people.all[leader].session;
         session.games_left = session.games_left.saturating_sub(1);
         if session.games_left == 0 {
             return self.go_offline(self.members(leader));
         }
-        let longest = PAUSE_SHARE * self.population.habits.match_length.secs_f64();
-        let pause = Span::from_secs_f64(longest.min(LONGEST_PAUSE_SECS) * self.dice.uniform());
+        let pause = self.behaviour.pause();
         self.agenda.add(self.service.now() + pause, Action::Queue { leader });
     }
 
     fn submit(&mut self, members: Range<usize>) -> Result<(), Refusal> {
         let in_party = members.len() > 1;
         let players =
-            members.map(|member| self.wishes.of(&self.people, member, in_party)).collect();
+            members.map(|member| self.ticket_writer.of(&self.people, member, in_party)).collect();
         let queue = Some(self.scenario.rules.name.clone());
         let request = TicketRequest { queue, players, ..TicketRequest::default() };
         let ticket = self.service.run(&Submit::unstored(request))?.ticket.id;
-        let patience = self.patience();
+        let patience = self.behaviour.patience();
         if patience < self.scenario.rules.config().timeout {
             self.agenda.add(self.service.now() + patience, Action::GiveUp(ticket));
         }
@@ -99,7 +97,8 @@ impl World<'_> {
             self.truth.refuse(refusal);
         }
         let games = self.people.all[members.start].session.games_left;
-        let splits = members.len() > 1 && self.dice.chance(self.population.parties.split_up);
+        let splits =
+            members.len() > 1 && self.behaviour.random.chance(self.population.parties.split_up);
         let (mut first, largest) = (members.start, if splits { members.len() - 1 } else { 0 });
         while first < members.end {
             let mut ends = (first + 1..=members.end.min(first + largest)).rev();
@@ -128,20 +127,13 @@ impl World<'_> {
         let churn = &self.population.churn;
         for person in &mut self.people.all[members] {
             let cut = if std::mem::take(&mut person.had_bad_run_today) { churn.cut } else { 0.0 };
-            let roll = self.dice.uniform();
+            let roll = self.behaviour.random.uniform();
             let returns = roll < churn.return_chance * (1.0 - cut);
             person.presence = if returns { Presence::Away } else { Presence::Gone };
             if !returns && !person.is_elsewhere {
                 self.truth.leave(roll < churn.return_chance);
             }
         }
-    }
-
-    fn patience(&mut self) -> Span {
-        let habits = &self.population.habits;
-        Span::from_secs_f64(
-            habits.patience.secs_f64() * self.dice.log_normal(habits.patience_spread),
-        )
     }
 
     fn members(&self, leader: usize) -> Range<usize> {

@@ -7,9 +7,9 @@ use evenmatch_terms::{PlayerId, Time};
 use super::agenda::Agenda;
 use super::observed;
 use super::people::{People, place_of};
-use super::truth::TruthTally;
-use super::wishes::Wishes;
-use crate::dice::{Dice, Purpose};
+use super::tickets::TicketWriter;
+use super::truth::TruthCounter;
+use crate::behaviour::Behaviour;
 use crate::game::Game;
 use crate::observer::Observer;
 use crate::population::Population;
@@ -22,13 +22,13 @@ pub(super) struct World<'a> {
     pub(super) service: Service,
 
     pub(super) people: People,
-    pub(super) wishes: Wishes<'a>,
-    pub(super) dice: Dice,
+    pub(super) ticket_writer: TicketWriter<'a>,
+    pub(super) behaviour: Behaviour,
     pub(super) game: Game,
     pub(super) agenda: Agenda,
 
     pub(super) observer: Observer,
-    pub(super) truth: TruthTally,
+    pub(super) truth: TruthCounter,
     pub(super) season_opened: Time,
     /// What the tiers raised at the end of the last season in which they raised anything.
     pub(super) past_alert: Option<Alert>,
@@ -40,12 +40,13 @@ impl<'a> World<'a> {
         let mut agenda = Agenda::default();
         let mut people = match &population.observed {
             Some(observed) => observed::plan(scenario, observed, &mut agenda),
-            None => People::invent(scenario),
+            None => People::generate(scenario),
         };
-        let wishes = Wishes::new(scenario);
+        let ticket_writer = TicketWriter::new(scenario);
         let observer = Observer::new(scenario.region.as_ref());
         for place in (0..people.all.len()).filter(|_| scenario.region.is_some()) {
-            people.all[place].is_elsewhere = !observer.covers(&[wishes.of(&people, place, false)]);
+            people.all[place].is_elsewhere =
+                !observer.covers(&[ticket_writer.of(&people, place, false)]);
         }
         let service = Service::new(&scenario.config, &scenario.rules.name, start);
         Self {
@@ -53,12 +54,12 @@ impl<'a> World<'a> {
             population,
             service: service.expect("a scenario's queue has been compiled once"),
             people,
-            wishes,
-            dice: Dice::new(scenario.seed, Purpose::Conduct),
+            ticket_writer,
+            behaviour: Behaviour::new(population, scenario.seed),
             game: Game::new(population, scenario.seed),
             agenda,
             observer,
-            truth: TruthTally::default(),
+            truth: TruthCounter::default(),
             season_opened: start,
             past_alert: None,
         }

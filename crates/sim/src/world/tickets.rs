@@ -13,34 +13,34 @@ const ANY: Name = Name::literal("any");
 /// Enough for no two players of a match to need the same one.
 const DISTINCT_VALUES: u64 = 2000;
 
-pub(super) struct Wishes<'a> {
+pub(super) struct TicketWriter<'a> {
     population: &'a Population,
     minds_latency: bool,
-    attributes: BTreeMap<Name, Choices>,
+    attributes: BTreeMap<Name, AttributeValues>,
 }
 
-struct Choices {
+struct AttributeValues {
     values: Vec<Value>,
     /// Whether friends hold the same value.
     shared: bool,
 }
 
-impl<'a> Wishes<'a> {
+impl<'a> TicketWriter<'a> {
     pub(super) fn new(scenario: &'a Scenario) -> Self {
         let (population, queue) = (&scenario.population, scenario.rules.config());
         let mut attributes = BTreeMap::new();
         for rule in &queue.attributes {
             let alike = queue.attributes.iter().filter(|other| other.name == rule.name);
-            let Some(rule) = alike.max_by_key(|rule| fussiness(rule.rule)) else { continue };
+            let Some(rule) = alike.max_by_key(|rule| strictness(rule.rule)) else { continue };
             let listed = population.attributes.get(&rule.name).cloned();
             let values = listed.unwrap_or_else(|| acceptable_values(rule, queue));
             let shared = !matches!(rule.rule, AttributeTest::Distinct | AttributeTest::Count);
-            attributes.insert(rule.name.clone(), Choices { values, shared });
+            attributes.insert(rule.name.clone(), AttributeValues { values, shared });
         }
         for (name, values) in &population.attributes {
             attributes
                 .entry(name.clone())
-                .or_insert(Choices { values: values.clone(), shared: true });
+                .or_insert(AttributeValues { values: values.clone(), shared: true });
         }
         let minds_latency =
             queue.require_latency || queue.limits.latency.is_some() || queue.costs.latency > 0.0;
@@ -72,8 +72,8 @@ impl<'a> Wishes<'a> {
             player.latency = routes.map(|(to, millis)| (to.clone(), millis + last_mile)).collect();
         }
         if !self.attributes.is_empty() {
-            let held = self.attributes.iter().map(|(name, Choices { values, shared })| {
-                let pick = if *shared { usize::from(person.taste) } else { place };
+            let held = self.attributes.iter().map(|(name, AttributeValues { values, shared })| {
+                let pick = if *shared { usize::from(person.attribute_seed) } else { place };
                 (name.clone(), values[pick % values.len()].clone())
             });
             player.attributes = held.collect();
@@ -82,7 +82,7 @@ impl<'a> Wishes<'a> {
     }
 }
 
-/// A recorded player's wishes. Their skill is left to the ladder if it came from one that rated them.
+/// A recorded player's ticket. Their skill is left to the ladder if it came from one that rated them.
 fn copy(recorded: &Player, person: &Person, place: usize, ratings_move: bool) -> Player {
     let mut player = recorded.clone();
     player.id = id_of(place);
@@ -97,7 +97,7 @@ fn copy(recorded: &Player, person: &Person, place: usize, ratings_move: bool) ->
 }
 
 /// Of several rules on one attribute, the one that accepts the fewest values decides them.
-fn fussiness(test: AttributeTest) -> u8 {
+fn strictness(test: AttributeTest) -> u8 {
     match test {
         AttributeTest::Range => 4,
         AttributeTest::Count => 3,

@@ -5,10 +5,14 @@ use evenmatch_terms::Points;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::sample::Sample;
+
 /// A match is even if its favourite has at most this chance.
 const EVEN: f64 = 0.55;
 
 /// What happened by the players' true skill, which no live report can see.
+///
+/// The figures of fairness are absent if no match between opposed teams was played.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Truth {
@@ -19,13 +23,13 @@ pub struct Truth {
     /// Seasons that were played in.
     pub seasons: u32,
     /// The mean true gap between a match's strongest and weakest team.
-    pub team_gap: Points,
+    pub team_gap: Option<Points>,
     /// The share of matches whose favourite truly had at most a 55% chance.
-    pub even_share: f64,
+    pub even_share: Option<f64>,
     /// The share of matches that were truly lopsided.
-    pub lopsided_share: f64,
+    pub lopsided_share: Option<f64>,
     /// The standard deviation of rating less true skill at the end, among players who have stayed.
-    pub rating_error: Points,
+    pub rating_error: Option<Points>,
     /// Players who left for good.
     pub left: u64,
     /// Those of them who would have stayed but for a run of lopsided matches.
@@ -52,17 +56,19 @@ pub struct Truth {
 }
 
 #[derive(Default)]
-pub(super) struct TruthTally {
+pub(super) struct TruthCounter {
     pub(super) counts: Truth,
+    /// Matches between opposed teams.
+    contests: u64,
     gaps: Points,
     even: u64,
     lopsided: u64,
 }
 
-impl TruthTally {
-    pub(super) fn play(&mut self, gap: Points, favourite: f64, lopsided: bool) {
+impl TruthCounter {
+    pub(super) fn count_contest(&mut self, gap: Points, favourite: f64, lopsided: bool) {
         self.even += u64::from(favourite <= EVEN);
-        self.counts.matches += 1;
+        self.contests += 1;
         self.gaps += gap;
         self.lopsided += u64::from(lopsided);
     }
@@ -78,13 +84,14 @@ impl TruthTally {
     }
 
     pub(super) fn conclude(self, accounts: usize, rating_errors: &[Points]) -> Truth {
-        let matches = self.counts.matches.max(1) as f64;
+        let mean = |sum: f64| (self.contests > 0).then(|| sum / self.contests as f64);
+        let has_errors = self.contests > 0 && rating_errors.len() > 1;
         Truth {
             accounts: accounts as u64,
-            even_share: self.even as f64 / matches,
-            team_gap: self.gaps / matches,
-            lopsided_share: self.lopsided as f64 / matches,
-            rating_error: crate::sample::Sample::of(rating_errors).deviation,
+            even_share: mean(self.even as f64),
+            team_gap: mean(self.gaps),
+            lopsided_share: mean(self.lopsided as f64),
+            rating_error: has_errors.then(|| Sample::of(rating_errors).deviation),
             ..self.counts
         }
     }

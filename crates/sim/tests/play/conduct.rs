@@ -55,13 +55,13 @@ fn at_a_launch_the_report_expects_few_matches_to_be_truly_even_and_is_right() {
         "players = 4000\ndays = 1\nskill.rated = 0\nconduct.results = 'ranks'\nparties.sizes = [1]";
     let run = simulate("queues.q = { tick = '10s', team_size = 5, policy = 'eager' }", population);
     let (report, truth) = (&run.report.queues[0].overall, &run.truth);
-    assert!(report.even_share.unwrap() > 0.8 && truth.even_share < 0.25, "{report:?}");
+    assert!(report.even_share.unwrap() > 0.8 && truth.even_share.unwrap() < 0.25, "{report:?}");
     assert!(
-        (report.expected_even_share.unwrap() - truth.even_share).abs() < 0.06,
+        (report.expected_even_share.unwrap() - truth.even_share.unwrap()).abs() < 0.06,
         "{report:?} {truth:?}"
     );
     assert!(
-        (report.expected_lopsided_share.unwrap() - truth.lopsided_share).abs() < 0.1,
+        (report.expected_lopsided_share.unwrap() - truth.lopsided_share.unwrap()).abs() < 0.1,
         "{report:?} {truth:?}"
     );
 }

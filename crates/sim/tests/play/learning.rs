@@ -124,6 +124,23 @@ fn the_daily_rhythm_and_the_players_who_come_back_are_learned() {
 }
 
 #[test]
+fn a_learned_simulation_runs_long_enough_for_20_000_tickets_and_for_at_most_a_week() {
+    let hours_simulated = |tickets: u32, every_secs: u32| {
+        let line = |number: u32| {
+            let (id, at) = (format!("t{number}"), number * every_secs);
+            let line = json!({"at": at, "queue": "q", "id": id, "players": [{"id": id}]});
+            serde_json::from_value::<TraceLine>(line).unwrap()
+        };
+        let mut population = Population::default();
+        population.learn(&Vec::from_iter((0..tickets).map(line)), "q").unwrap();
+        (population.length.unwrap().secs_f64() / 3600.0).round()
+    };
+    assert_eq!(hours_simulated(3600, 2), 11.0, "a short export repeats");
+    assert_eq!(hours_simulated(25_200, 1), 7.0, "a longer one runs once");
+    assert_eq!(hours_simulated(100, 3600), 168.0);
+}
+
+#[test]
 fn too_few_tickets_are_refused() {
     let fault = Population::default().learn(&[], "q").unwrap_err().to_string();
     assert!(fault.starts_with("0 tickets of `q` are too few"), "{fault}");

@@ -47,6 +47,7 @@ fn ratings_find_true_skill_after_a_launch() {
         simulate(EAGER, &format!("players = 300\ndays = {days}\nskill.rated = 0\nchurn.cut = 0"))
             .truth
             .rating_error
+            .unwrap()
     };
     assert!(error(1) > 200.0 && error(30) < 130.0, "{} {}", error(1), error(30));
 }

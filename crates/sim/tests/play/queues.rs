@@ -55,3 +55,14 @@ fn protection_from_bad_runs_spares_players_a_third_lopsided_match() {
     let (unprotected, protected) = (unlucky(0), unlucky(1));
     assert!(protected * 5 < unprotected * 4, "{protected} against {unprotected}");
 }
+
+#[test]
+fn fairness_has_no_figures_where_no_teams_met() {
+    for (queue, players) in [("team_size = 50", 20), ("teams = 1, team_size = 2", 200)] {
+        let config = format!("queues.q = {{ tick = '10s', {queue} }}");
+        let truth = simulate(&config, &format!("players = {players}\ndays = 1")).truth;
+        let figures = [truth.team_gap, truth.even_share, truth.lopsided_share, truth.rating_error];
+        assert_eq!(figures, [None; 4], "{queue}");
+        assert_eq!(truth.matches > 0, players == 200);
+    }
+}

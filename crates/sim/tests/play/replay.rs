@@ -41,6 +41,13 @@ fn a_ticket_that_was_cancelled_leaves_when_it_did() {
 }
 
 #[test]
+fn a_report_has_dates_only_if_its_trace_has() {
+    let dated = line(0.0, "a", &["a"], json!({"time": "2026-03-02T00:00:00Z"}));
+    assert!(replay("", vec![dated], false).1.report.from.is_some());
+    assert_eq!(replay("", vec![solo(0.0, "a")], false).1.report.from, None);
+}
+
+#[test]
 fn a_players_next_ticket_waits_for_their_last_to_end() {
     let trace = vec![
         solo(0.0, "a"),
@@ -91,7 +98,7 @@ fn a_match_that_started_short_is_given_with_those_who_filled_it() {
 }
 
 #[test]
-fn a_trace_that_needs_no_engine_gives_the_same_matches_with_it() {
+fn the_engine_decides_a_plain_trace_whether_or_not_a_report_is_wanted() {
     let config = config("queues.q = { team_size = 2, timeout = '40s', limits.spread = 200 }");
     let trace = Vec::from_iter((0..600_u32).map(|number| {
         let ids = Vec::from_iter(
@@ -107,18 +114,19 @@ fn a_trace_that_needs_no_engine_gives_the_same_matches_with_it() {
         line.players.iter_mut().for_each(|player| player.rating = rating);
         line
     }));
-    let [direct, with_engine] = [false, true].map(|report| {
+    let [plain, reported] = [false, true].map(|report| {
         let options = ReplayOptions { report, ..ReplayOptions::default() };
         let mut replay = Replay::new(&config, trace.clone(), options).unwrap();
-        let matches =
-            Vec::from_iter(replay.by_ref().filter(|found| matches!(found, Replayed::Match { .. })));
-        (replay.totals(), matches)
+        let happened = Vec::from_iter(replay.by_ref());
+        (replay.totals(), happened)
     });
-    assert!(
-        direct.0.matches > 50 && direct.0.expired > 0 && direct.0.refused > 0,
-        "{:?}",
-        direct.0
-    );
-    assert_eq!(direct.0, with_engine.0);
-    assert!(direct.1 == with_engine.1);
+    assert!(plain.0.matches > 50 && plain.0.expired > 0 && plain.0.refused > 0, "{:?}", plain.0);
+    assert_eq!(plain.0, reported.0);
+    assert!(plain.1 == reported.1);
+    // The engine refuses the first trio as it arrives. A matcher alone would see it at the next tick.
+    let refused_at = plain.1.iter().find_map(|happened| match happened {
+        Replayed::Refusal { at, .. } => Some(at.millis()),
+        Replayed::Match { .. } => None,
+    });
+    assert_eq!(refused_at, Some(10_200));
 }

@@ -18,35 +18,38 @@ pub(super) fn of_report(report: &Report) -> String {
     parts.extend(report.ladders.iter().map(of_ladder));
     parts.extend(report.alerts.iter().map(of_alert));
     parts.extend((report.has_data() && report.alerts.is_empty()).then(|| "No alerts.".into()));
+    parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
 }
 
 pub(super) fn of_simulation(run: &Simulation) -> String {
     let truth = &run.truth;
-    let mut text = format!(
-        "{}{}\n\nBy true skill: team gap {:.0}, {} of matches even and {} lopsided, rating error {:.0}; \
-         {} of {} players left after a bad run.\n\
-         Conduct: {} failed ready checks, {} leavers, {} joined by backfill, {} cooldowns.",
-        of_region(run.region.as_ref()),
-        of_report(&run.report),
-        truth.team_gap,
-        share(Some(truth.even_share)),
-        share(Some(truth.lopsided_share)),
-        truth.rating_error,
-        count(truth.left_after_bad_run),
-        count(truth.accounts),
-        count(truth.failed_ready_checks),
-        count(truth.leavers),
-        count(truth.backfilled),
-        count(truth.cooldowns),
-    );
+    let mut lines = vec![format!("{}{}\n", of_region(run.region.as_ref()), of_report(&run.report))];
+    lines.extend(truth.team_gap.map(|gap| {
+        format!(
+            "By true skill: team gap {gap:.0}, {} of matches even and {} lopsided, rating error {}; \
+             {} of {} players left after a bad run.",
+            share(truth.even_share),
+            share(truth.lopsided_share),
+            Unit::Points.show_any(truth.rating_error.map(f64::round), ENGLISH),
+            count(truth.left_after_bad_run),
+            count(truth.accounts),
+        )
+    }));
+    lines.push(match truth.matches + truth.failed_ready_checks {
+        0 => "No match was played to its end.".into(),
+        _ => format!(
+            "Conduct: {} failed ready checks, {} leavers, {} joined by backfill, {} cooldowns.",
+            count(truth.failed_ready_checks),
+            count(truth.leavers),
+            count(truth.backfilled),
+            count(truth.cooldowns),
+        ),
+    });
     if truth.refused > 0 {
-        text += &format!(
-            "\n{}",
-            of_refused(truth.refused, truth.players_split, truth.players_turned_away)
-        );
+        lines.push(of_refused(truth.refused, truth.players_split, truth.players_turned_away));
     }
-    text
+    lines.join("\n")
 }
 
 pub(super) fn of_replay(run: &ReplayReport) -> String {
@@ -92,6 +95,9 @@ fn of_refusals(refused: &Refusals) -> String {
 }
 
 fn of_refused(tickets: u64, split: u64, turned_away: u64) -> String {
+    if tickets == 0 {
+        return "No ticket was refused.".into();
+    }
     let [tickets, split, turned_away] = [tickets, split, turned_away].map(count);
     format!(
         "Refused: {tickets} tickets. Of their players, {split} split up and {turned_away} were turned away."
@@ -211,12 +217,8 @@ fn of_ladder(ladder: &LadderReport) -> String {
         }));
         lines.push(rows.trim_fmt());
     }
-    lines.extend(
-        ladder
-            .drift
-            .as_ref()
-            .map(|drift| format!("Drift of the mean rating: {:+.1}.", drift.change)),
-    );
+    let drift = ladder.drift.as_ref().filter(|_| ladder.results > 0);
+    lines.extend(drift.map(|drift| format!("Drift of the mean rating: {:+.1}.", drift.change)));
     lines.extend(ladder.after_placement.as_ref().map(|after| {
         let [won, struggling, chance] =
             [after.win_rate, after.struggling_share, after.chance_share].map(Some).map(share);

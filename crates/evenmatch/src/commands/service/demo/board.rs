@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use rand::RngExt;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-use super::Dice;
 use super::api::Api;
 use super::crowd::Crowd;
 use crate::failure::Outcome;
@@ -31,15 +31,16 @@ const POSTS: [(&str, &str); OPEN_POSTS] = [
 pub(super) struct Board<'a> {
     api: &'a Api,
     crowd: &'a Crowd,
-    dice: Dice,
+    random: ChaCha8Rng,
     /// The path of the group that each of [`POSTS`] has open.
     groups: [Option<String>; OPEN_POSTS],
     next_step: Instant,
 }
 
 impl<'a> Board<'a> {
-    pub(super) fn new(api: &'a Api, crowd: &'a Crowd, dice: Dice) -> Self {
-        Self { api, crowd, dice, groups: Default::default(), next_step: Instant::now() }
+    pub(super) fn new(api: &'a Api, crowd: &'a Crowd, seed: u64) -> Self {
+        let random = ChaCha8Rng::seed_from_u64(seed);
+        Self { api, crowd, random, groups: Default::default(), next_step: Instant::now() }
     }
 
     /// Keeps the board stocked, and now and then sends one group an applicant.
@@ -53,7 +54,7 @@ impl<'a> Board<'a> {
                 self.groups[place] = self.post(activity, title)?;
             }
         }
-        let place = self.dice.random_range(0..OPEN_POSTS);
+        let place = self.random.random_range(0..OPEN_POSTS);
         if let Some(path) = self.groups[place].take() {
             self.groups[place] = self.recruit(&path)?.then_some(path);
         }
@@ -100,7 +101,7 @@ impl<'a> Board<'a> {
         let parties = self.crowd.parties.iter();
         let keen: Vec<_> =
             parties.filter(|party| activity == "raid" || party.queue == activity).collect();
-        let bot = &keen[self.dice.random_range(0..keen.len())].bots[0];
+        let bot = &keen[self.random.random_range(0..keen.len())].bots[0];
         json!({
             "id": bot.player.id,
             "languages": LANGUAGES,

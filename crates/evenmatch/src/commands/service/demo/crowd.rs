@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 use evenmatch_config::Config;
 use evenmatch_matcher::Player;
 use evenmatch_sim::{Population, Scenario, SyntheticPlayer};
-use evenmatch_terms::{Fault, PlayerId, Points};
+use evenmatch_terms::{Fault, PlayerId, Points, Span};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 const SMURFS: usize = 3;
-const SMURF_SKILL: Points = 2600.0;
 
 /// Each queue, with its share of the bots. The smurfs are in the first.
 pub(super) const QUEUES: [(&str, f64); 3] = [("duel", 0.2), ("squads", 0.35), ("moba", 0.45)];
@@ -27,6 +26,12 @@ pub(super) fn population() -> Population {
     // With a scarce role, the same few bots would wait for ever.
     population.roles.popularity.clear();
     (population.roles.second, population.roles.any) = (1.0, 0.5);
+    population.newcomers.smurf_skill = 2600.0;
+    // Everything is quick, so that there is always something to see.
+    let (habits, conduct) = (&mut population.habits, &mut population.conduct);
+    habits.match_length = Span::from_secs(10);
+    (habits.patience, habits.patience_spread) = (Span::from_secs(90), 0.3);
+    (conduct.answer_time, conduct.dodges, conduct.away) = (Span::from_millis(400), 0.003, 0.0);
     population
 }
 
@@ -64,15 +69,16 @@ impl Crowd {
         for (number, (queue, share)) in (0..).zip(QUEUES) {
             let mut population = population();
             population.players = Some((share * f64::from(players)).round() as u32);
-            for circle in
-                Scenario::new(config, queue, &population, seed.wrapping_add(number))?.circles()
+            for friends in Scenario::new(config, queue, &population, seed.wrapping_add(number))?
+                .friend_groups()
             {
-                let bots = circle.into_iter().zip(&mut names).map(Bot::new).collect();
+                let bots = friends.into_iter().zip(&mut names).map(Bot::new).collect();
                 parties.push(Party { queue, bots });
             }
         }
         for party in &mut parties[..SMURFS] {
-            (party.bots[0].skill, party.bots[0].origin) = (SMURF_SKILL, Origin::Smurf);
+            (party.bots[0].skill, party.bots[0].origin) =
+                (population().newcomers.smurf_skill, Origin::Smurf);
         }
         let mut places = BTreeMap::new();
         for (number, party) in parties.iter().enumerate() {
@@ -91,8 +97,8 @@ impl Crowd {
         self.places.get(name).map(|(party, _)| *party)
     }
 
-    pub(super) fn skill_of(&self, name: &str) -> Option<Points> {
-        self.places.get(name).map(|(party, place)| self.parties[*party].bots[*place].skill)
+    pub(super) fn bot(&self, name: &str) -> Option<&Bot> {
+        self.places.get(name).map(|(party, place)| &self.parties[*party].bots[*place])
     }
 }
 
@@ -117,7 +123,7 @@ pub(super) fn mean(numbers: &[f64]) -> f64 {
 }
 
 /// Names without end, and none twice.
-fn names(dice: &mut ChaCha8Rng) -> impl Iterator<Item = String> + use<> {
+fn names(random: &mut ChaCha8Rng) -> impl Iterator<Item = String> + use<> {
     const WORDS: [(&str, &str); 2] = [
         (
             "Amber Arctic Bold Brisk Cobalt Cosmic Crimson Dusky Electric Fancy Frosty Gentle \
@@ -138,7 +144,7 @@ fn names(dice: &mut ChaCha8Rng) -> impl Iterator<Item = String> + use<> {
             .flat_map(move |first| lasts.split(' ').map(move |last| [first, last].concat()))
     };
     let mut plain: Vec<String> = WORDS.into_iter().flat_map(pairs).collect();
-    plain.shuffle(dice);
+    plain.shuffle(random);
     (0..).map(move |number| match (&plain[number % plain.len()], number / plain.len()) {
         (name, 0) => name.clone(),
         (name, lap) => format!("{name}{}", lap + 1),

@@ -15,10 +15,9 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use evenmatch_config::Config;
 use evenmatch_server::{Options, Server, StartError};
+use evenmatch_sim::Behaviour;
 use evenmatch_store::{Location, Store};
 use evenmatch_terms::Span;
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng as Dice;
 use tokio::sync::oneshot;
 
 use self::api::Api;
@@ -81,15 +80,15 @@ impl Demo {
 
     fn play(&self, api: &Api, config: &Config, is_interrupted: impl Fn() -> bool) -> Outcome {
         let mut screen = Screen::open(api.url())?;
-        let dice = Dice::seed_from_u64(self.seed);
+        let population = crowd::population();
         let crowd = Crowd::gather(config, self.players, self.seed)?;
-        let mut matches = evenmatch_sim::Game::new(&crowd::population(), self.seed);
+        let mut matches = evenmatch_sim::Game::new(&population, self.seed);
         past::import(api, &crowd, &mut matches)?;
         trouble::stage(api)?;
 
         let mut scoreboard = Scoreboard::default();
-        let mut game = Game::open(api, &crowd, matches, dice.clone());
-        let mut board = Board::new(api, &crowd, dice);
+        let mut game = Game::open(api, &crowd, matches, Behaviour::new(&population, self.seed));
+        let mut board = Board::new(api, &crowd, self.seed);
         let (start, length) = (Instant::now(), self.length.map_or(Duration::MAX, Duration::from));
         while !is_interrupted() && start.elapsed() < length {
             game.step(&mut scoreboard)?;

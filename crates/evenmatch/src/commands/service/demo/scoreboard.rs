@@ -1,4 +1,4 @@
-//! What there is to tell, gathered from the events.
+//! What the demo shows, gathered from the events.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -6,14 +6,14 @@ use evenmatch_engine::{Event, MatchRecord};
 use evenmatch_ladder::{LadderEvent, News};
 use evenmatch_terms::{PlayerId, Points};
 
-use super::crowd::{Crowd, mean};
+use super::crowd::{Crowd, Origin, mean};
 
 /// Waits and gaps are averaged over this many of a queue's last matches.
 const RECENT: usize = 50;
 
 #[derive(Default)]
 pub(super) struct Scoreboard {
-    pub(super) queues: BTreeMap<String, Tally>,
+    pub(super) queues: BTreeMap<String, QueueFigures>,
     /// Every flag that has been raised, in words.
     pub(super) flags: Vec<String>,
     /// The latest line of each kind that has yet to be shown. There is far more than can be read.
@@ -22,7 +22,7 @@ pub(super) struct Scoreboard {
 
 /// One queue's figures.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct QueueFigures {
     pub(super) started: u64,
     pub(super) finished: u64,
     /// The mean wait and the team gap of each recent match.
@@ -40,10 +40,10 @@ impl Scoreboard {
             }
             Event::MatchFinished(finished) => {
                 let Some(queue) = &finished.queue else { return };
-                let tally = self.queues.entry(queue.to_string()).or_default();
-                tally.finished += 1;
-                tally.bots.extend(finished.changes.iter().filter_map(|change| {
-                    Some((change.id.clone(), [change.rating.after, crowd.skill_of(&change.id)?]))
+                let figures = self.queues.entry(queue.to_string()).or_default();
+                figures.finished += 1;
+                figures.bots.extend(finished.changes.iter().filter_map(|change| {
+                    Some((change.id.clone(), [change.rating.after, crowd.bot(&change.id)?.skill]))
                 }));
                 let best =
                     finished.changes.iter().max_by_key(|change| change.rating.points() as i64);
@@ -62,7 +62,12 @@ impl Scoreboard {
                 Some(line(queue, format!("{player} dodged; the others keep their place")))
             }
             Event::Ladder(LadderEvent { ladder, player: Some(player), news, .. }) => match news {
-                News::Flagged { flag } => return self.note_flag(ladder, player, &flag.evidence),
+                News::Flagged { flag } => {
+                    let is_smurf = crowd.bot(player).is_some_and(|bot| bot.origin == Origin::Smurf);
+                    let truth = if is_smurf { ", a true smurf," } else { "" };
+                    let text = format!("{player}{truth} is flagged: {}", flag.evidence);
+                    return self.flags.push(line(ladder, text));
+                }
                 News::Placed { rank, .. } => {
                     Some(line(ladder, format!("{player} is placed in {rank}")))
                 }
@@ -80,13 +85,9 @@ impl Scoreboard {
         };
         self.news.extend(line.map(|line| (event.name(), line)));
     }
-
-    fn note_flag(&mut self, ladder: &str, player: &str, evidence: &str) {
-        self.flags.push(line(ladder, format!("{player} is flagged: {evidence}")));
-    }
 }
 
-impl Tally {
+impl QueueFigures {
     fn start(&mut self, record: &MatchRecord) {
         self.started += 1;
         let waits: Vec<f64> = record.people().map(|seat| seat.wait).collect();

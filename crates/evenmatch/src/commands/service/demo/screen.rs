@@ -36,7 +36,8 @@ impl Screen {
         output::print(format_args!(
             "Bots of hidden skill queue, play and report through the HTTP API. Ctrl-C stops.\n\
              Console: {}\n\
-             API:     {url}/openapi.json\n",
+             API:     {url}/openapi.json\n\
+             The console has a stuck queue, smurfs, a dispute and an experiment to deal with.\n",
             style(format!("{url}/console")).bold(),
         ))?;
         let terminal = Some(Term::buffered_stdout())
@@ -79,7 +80,7 @@ impl Screen {
 
     fn redraw(&mut self, terminal: &Term, table: &str, flags: &[String]) -> Outcome {
         /// The greeting above the view, and the cursor's line below it.
-        const OTHER_LINES: usize = 6;
+        const OTHER_LINES: usize = 7;
         let (rows, columns) = terminal.size();
         let room = usize::from(rows).saturating_sub(OTHER_LINES);
         let mut lines: Vec<String> = table.lines().map(str::to_owned).collect();
@@ -105,16 +106,16 @@ fn table(api: &Api, scoreboard: &mut Scoreboard) -> Outcome<String> {
     for (name, _) in QUEUES {
         let mut queues = list["queues"].as_array().into_iter().flatten();
         let waiting = queues.find(|queue| queue["name"] == name).map(|queue| &queue["waiting"]);
-        let tally = scoreboard.queues.entry(name.into()).or_default();
+        let figures = scoreboard.queues.entry(name.into()).or_default();
         let figure = |text: Option<String>| text.unwrap_or_else(|| "-".into());
         table.add_row([
             name.into(),
             figure(waiting.map(Value::to_string)),
-            tally.started.saturating_sub(tally.finished).to_string(),
-            tally.finished.to_string(),
-            figure(tally.wait_and_gap().map(|[wait, _]| format!("{wait:.1}s"))),
-            figure(tally.wait_and_gap().map(|[_, gap]| format!("{gap:.0}"))),
-            figure(tally.accuracy().map(|fit| format!("{fit:.2}"))),
+            figures.started.saturating_sub(figures.finished).to_string(),
+            figures.finished.to_string(),
+            figure(figures.wait_and_gap().map(|[wait, _]| format!("{wait:.1}s"))),
+            figure(figures.wait_and_gap().map(|[_, gap]| format!("{gap:.0}"))),
+            figure(figures.accuracy().map(|fit| format!("{fit:.2}"))),
             figure(leader(&api.get(&format!("/v1/ladders/{name}/leaderboard?limit=1"))?)),
         ]);
     }
