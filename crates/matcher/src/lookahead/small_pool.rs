@@ -58,14 +58,14 @@ impl SmallPool {
     /// Raises each waiting ticket's value to the least that waiting on can be expected to cost it.
     pub(super) fn adjust(&self, rules: &Rules, pool: &mut Pool, fresh_share: f64, now: Time) {
         let (config, memory) = (&rules.config, rules.weights.long_memory_secs);
-        let is_small = pool.len() <= MOST_PLAYERS
+        let is_small = pool.active() <= MOST_PLAYERS
             && self.last_dropped.is_none_or(|at| (now - at).secs_f64() > memory);
         let Some(opened) = self.opened.filter(|_| is_small) else { return };
         let open_secs = (now.max(opened) - opened + config.tick).secs_f64();
         let watched_secs = memory * (1.0 - libm::exp(-open_secs / memory));
         let slots: SmallVec<[_; MOST_PLAYERS]> = pool.keys().map(|key| key.slot).collect();
         let waiting: SmallVec<[u64; MOST_PLAYERS]> =
-            pool.waiting_keys().map(|key| pool.entry(key.slot).ticket.fingerprint()).collect();
+            slots.iter().map(|slot| pool.entry(*slot).ticket.fingerprint()).collect();
         let absent = self.recent.iter().filter(|known| !waiting.contains(&known.fingerprint));
         let absent: SmallVec<[_; MOST_PLAYERS]> =
             absent.map(|known| (known, known.tickets_at(rules, now))).collect();
