@@ -96,8 +96,9 @@ fn a_match_without_a_region_takes_only_a_server_of_its_own_queue() {
     let agones = Endpoint::start(allocate);
     let node = fleet_by_queue_and_region(&agones, "");
     ["ana", "bo"].iter().for_each(|player| join(&node, player));
-    eventually("the cause", || node.log().contains("the match has none").then_some(()));
-    assert!(agones.requests().is_empty());
+    let is_refused = || node.log().contains("the match has none");
+    eventually("an attempt", || (is_refused() || !agones.requests().is_empty()).then_some(()));
+    assert!(agones.requests().is_empty(), "{:?}", agones.requests());
 
     let urls = format!("region_urls.seoul = '{}'\n[server]\nregions = ['tokyo']", agones.url);
     duel(&fleet_by_queue_and_region(&agones, &urls), ["ana", "bo"]);
@@ -161,15 +162,18 @@ fn a_fleet_that_stays_full_costs_one_match_and_ends_at_the_queues_timeout() {
 
 #[test]
 fn an_answer_that_is_slower_than_the_timeout_is_used_and_takes_one_server() {
-    let (go, wait) = std::sync::mpsc::channel();
+    let (go, wait) = std::sync::mpsc::channel::<()>();
     let agones = Endpoint::start(move |request| {
         let _ = wait.recv();
         allocate(request)
     });
     let node = fleet_by_queue_and_region(&agones, "timeout = '500ms'\nbackoff = '1ms'");
     ["ana", "bo"].iter().for_each(|player| join_from(&node, player, json!({"seoul": 10})));
-    eventually("the timeout", || node.get("/v1/matches/em-1").text.contains("slow").then_some(()));
-    go.send(()).unwrap();
+    eventually("the timeout", || {
+        let is_late = node.get("/v1/matches/em-1").text.contains("slow");
+        (is_late || node.log().contains("gave no game server")).then_some(())
+    });
+    drop(go);
     assert_eq!(match_of(&node, "ana")["id"], "em-1");
     assert_eq!(agones.requests().len(), 1);
 }

@@ -27,6 +27,20 @@ fn try_stating(ana: &Client, queue: &str, mut player: Value) -> Reply {
 }
 
 #[test]
+fn a_config_that_lists_no_values_lets_no_token_make_one_up() {
+    let node = open_node(&format!("{CONFIG}attributes = [{{ name = 'mode', default = 'usual' }}]"));
+    let ana = node.as_player("ana");
+    let made_up = [
+        json!({ "latency": { "hideout": 1 } }),
+        json!({ "platform": "toaster", "crossplay": false }),
+        json!({ "attributes": { "mode": "ours" } }),
+        json!({ "rating_range": { "below": 1, "above": 1 } }),
+    ];
+    assert_eq!(made_up.map(|stated| try_stating(&ana, "crowd", stated).status), [422; 4]);
+    try_stating(&ana, "crowd", json!({})).expect(201);
+}
+
+#[test]
 fn a_token_cannot_choose_its_opponent_by_a_value_that_the_game_does_not_have() {
     let node = open_node(
         &format!("{CONFIG}{RULES}")

@@ -93,7 +93,6 @@ fn an_erased_id_is_in_no_answer_table_or_file_and_the_others_play_on() {
         let config = format!("{CONFIG}\n{MODES}");
         let mut node = Node::start_with(BINARY, &config, &[("EVENMATCH_DATABASE", &database)]);
         plant(&node);
-        let token = node.as_player(ID);
         let bo = node.get("/v1/ladders/duel/players/other-bo").expect(200);
 
         erase(&node, ID);
@@ -115,7 +114,6 @@ fn an_erased_id_is_in_no_answer_table_or_file_and_the_others_play_on() {
         let title = node.get("/v1/groups/theirs").expect(200)["title"].take();
         assert_eq!(title, "ask erased-1's friend (other-bo)");
         problem(node.get(&format!("/v1/players/{ID}/export")), 404);
-        problem(token.get("/v1/groups"), 401);
         let after = node.get("/v1/ladders/duel/players/other-bo").expect(200);
         assert_eq!((&after["rating"], &after["games"]), (&bo["rating"], &bo["games"]));
         node.join("crowd", "other-cy").expect(201);
@@ -123,13 +121,32 @@ fn an_erased_id_is_in_no_answer_table_or_file_and_the_others_play_on() {
         // A backup has every table, of either engine.
         Run::of(&mut node.command(), "backup backup.db").done();
         assert_no_file_has_a_trace(&node);
-        fs::write(node.folder().join("trace.jsonl"), node.get("/v1/export/tickets").text).unwrap();
-        let replay = Run::of(&mut node.command(), "replay trace.jsonl").done();
-        assert!(replay.out.contains("erased-1"), "{}", replay.out);
         erase(&node, ID);
         assert!(node.stop().success());
         assert_no_file_has_a_trace(&node);
     }
+}
+
+#[test]
+fn erasure_ends_the_players_tokens() {
+    let node = open_node(CONFIG);
+    let ana = node.as_player("ana");
+    ana.join("crowd", "ana").expect(201);
+    erase(&node, "ana");
+    problem(ana.get("/v1/groups"), 401);
+}
+
+#[test]
+fn exported_tickets_still_replay_after_an_erasure() {
+    let node = open_node(&format!("{CONFIG}\n{MODES}"));
+    plant(&node);
+    erase(&node, ID);
+    let trace = node.get("/v1/export/tickets").text;
+    fs::write(node.folder().join("trace.jsonl"), &trace).unwrap();
+    let replay = Run::of(&mut node.command(), "replay trace.jsonl").done();
+    assert!(replay.out.contains("erased-1") && !trace.contains(TRACE), "{}", replay.out);
+    let report = Run::of(&mut node.command(), "replay trace.jsonl --report --json").done().json();
+    assert_eq!(report["refused"], json!([]), "{report}");
 }
 
 #[test]
