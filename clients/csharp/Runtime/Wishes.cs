@@ -15,12 +15,15 @@ namespace Evenmatch
         public Dictionary<string, object> Attributes { get; } = new Dictionary<string, object>();
         public List<string> Avoid { get; } = new List<string>();
         public List<string> AvoidAsTeammate { get; } = new List<string>();
+        /// <summary>The character, hero or deck that they will play.</summary>
+        public string? Character { get; set; }
         public string? Region { get; set; }
         public string? Platform { get; set; }
         public bool? Crossplay { get; set; }
 
         internal Json ToJson(string? player = null) => Json.Object(
             ("id", player), ("roles", Roles), ("latency", Latency), ("attributes", Attributes), ("avoid", Avoid),
-            ("avoid_as_teammate", AvoidAsTeammate), ("region", Region), ("platform", Platform), ("crossplay", Crossplay));
+            ("avoid_as_teammate", AvoidAsTeammate), ("region", Region), ("platform", Platform), ("crossplay", Crossplay),
+            ("character", Character));
     }
 }

@@ -74,6 +74,7 @@ fn seat(player: &Player, role: Option<Name>, region: &Option<Name>) -> Seat {
         role.as_ref().zip(player.roles.first()).is_some_and(|(role, wish)| role != wish);
     seat.latency = region.as_ref().and_then(|region| player.latency.get(region)).copied();
     (seat.role, seat.deviation) = (role, player.deviation);
+    seat.character = player.character.clone();
     (seat.platform, seat.attributes) = (player.platform.clone(), player.attributes.clone());
     seat
 }

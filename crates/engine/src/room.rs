@@ -107,6 +107,9 @@ pub struct Wishes {
     /// The roles that they accept, in order of preference.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub roles: Vec<Name>,
+    /// The character, hero or deck that they will play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub character: Option<Name>,
     /// Milliseconds to each region.
     #[serde(skip_serializing_if = "ByName::is_empty")]
     pub latency: ByName<f64>,
@@ -223,7 +226,7 @@ impl Wishes {
         (player.latency, player.region) = (wishes.latency, wishes.region);
         (player.platform, player.crossplay) = (wishes.platform, wishes.crossplay.unwrap_or(true));
         (player.avoid, player.avoid_as_teammate) = (wishes.avoid, wishes.avoid_as_teammate);
-        player.rating_range = wishes.rating_range;
+        (player.rating_range, player.character) = (wishes.rating_range, wishes.character);
         player
     }
 

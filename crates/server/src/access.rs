@@ -16,6 +16,7 @@ use evenmatch_terms::{Name, PlayerId, Time};
 use foldhash::HashMap;
 use parking_lot::RwLock;
 use sha2::{Digest, Sha256};
+use tokio::sync::watch;
 
 pub(crate) use self::quota::{Allowance, Bucket, PLAYER_BODY_BYTES, Permit, Quotas, Usage};
 pub(crate) use self::token::Purpose;
@@ -136,6 +137,7 @@ pub(crate) struct Gate {
     keys: RwLock<HashMap<Vec<u8>, Key>>,
     loading: tokio::sync::Mutex<()>,
     tokens: RwLock<Tokens>,
+    changes: watch::Sender<()>,
     pub(crate) quotas: Arc<Quotas>,
 }
 
@@ -147,6 +149,7 @@ impl Gate {
             keys: RwLock::default(),
             loading: Default::default(),
             tokens: RwLock::default(),
+            changes: watch::Sender::new(()),
             quotas: Arc::default(),
         }
     }
@@ -229,7 +232,9 @@ impl Gate {
             Ok((keys::all(db)?, signing.zip(revoked)))
         });
         let (keys, changed) = read.await?;
-        *self.keys.write() = keys.into_iter().map(|(key, digest)| (digest, key)).collect();
+        let keys: HashMap<_, _> = keys.into_iter().map(|(key, digest)| (digest, key)).collect();
+        let has_changed = changed.is_some() || *self.keys.read() != keys;
+        *self.keys.write() = keys;
         if let Some((signing, revoked)) = changed {
             let signer = Signer::new(&signing.secret, &self.root_digests);
             let seeds = signer.derive("join token key");
@@ -237,7 +242,15 @@ impl Gate {
                 seeds.map(|seed| JoinKey::from_seed(&seed)).collect::<Result<_, _>>()?;
             *self.tokens.write() = Tokens { signing: Some(signing), signer, revoked, join_keys };
         }
+        if has_changed {
+            self.changes.send_replace(());
+        }
         Ok(())
+    }
+
+    /// Tells of each change that may have revoked a key or a token.
+    pub(crate) fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
     }
 
     /// Counts bytes that were read on a player's behalf, beyond those that they are sent.

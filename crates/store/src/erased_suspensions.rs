@@ -29,6 +29,12 @@ pub(crate) fn lift(tx: &mut Tx<'_>, ladder: &Name, player: &PlayerId) -> Result<
     Ok(tx.changed(sql, params![player, ladder])? > 0)
 }
 
+/// The ladders that bar this id now.
+pub(crate) fn ladders_of(db: &mut Db, player: &PlayerId) -> Result<Vec<Name>> {
+    let barred = Lookup::begin(db)?.among(db, std::iter::once(player))?;
+    Ok(barred.into_iter().map(|(ladder, _)| ladder).collect())
+}
+
 /// A look-up that has been begun. While the table is empty, it takes no round trip of its own.
 pub(crate) struct Lookup(Query);
 

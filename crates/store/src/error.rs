@@ -21,6 +21,9 @@ pub enum Error {
     /// It clashes with what has already happened.
     #[error("{0}")]
     Conflict(String),
+    /// The job that asked has passed to another node, as happens whenever nodes come and go.
+    #[error("the job `{0}` has passed to another node")]
+    LeaseLost(String),
     /// This player may not do it.
     #[error("{0}")]
     Forbidden(String),

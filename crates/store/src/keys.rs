@@ -26,7 +26,7 @@ pub enum Scope {
 }
 
 /// An API key, without its secret.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "ApiKey")]
 pub struct Key {
     /// Its id, which is no secret.

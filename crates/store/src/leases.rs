@@ -24,7 +24,7 @@ pub struct Lease {
 }
 
 impl Lease {
-    /// A conflict if the job has changed hands. Call it first in each write that the job makes.
+    /// Fails if the job has changed hands. Call it first in each write that the job makes.
     pub fn check(&self, tx: &mut Tx<'_>) -> Result<()> {
         let sql = "SELECT job, fence FROM leases WHERE job = $1 FOR SHARE";
         if tx.one(sql, params![self.job], read)?.as_ref() == Some(self) {
@@ -34,7 +34,7 @@ impl Lease {
     }
 
     pub(crate) fn lost(&self) -> Error {
-        Error::Conflict(format!("the job `{}` has passed to another node", self.job))
+        Error::LeaseLost(self.job.clone())
     }
 }
 

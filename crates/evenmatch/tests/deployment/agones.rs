@@ -152,12 +152,16 @@ fn a_match_waits_for_a_full_fleet_to_grow_and_tries_each_region_again() {
 fn a_fleet_that_stays_full_costs_one_match_and_ends_at_the_queues_timeout() {
     let agones = Endpoint::start(|_| Answer::Status(429));
     let allocator = format!("[allocator]\nkind = 'agones'\nurl = '{}'\nattempts = 1", agones.url);
-    let node = start(&format!("timeout = '3s'\n{allocator}"), &[]);
+    let node = start(&allocator, &[]);
     ["ana", "bo"].iter().for_each(|player| join(&node, player));
+    agones.wait_for(3);
+    assert_eq!(node.get("/v1/matches").expect(200)["matches"][0]["id"], "em-1");
+    node.write_config(&format!("{DUEL}timeout = '1s'\n{allocator}"));
+    node.post("/v1/reload", json!({})).expect(200);
     assert_eq!(node.get("/v1/tickets/ana?wait=60s").expect(200)["status"], "expired");
     let reason = &events(&node, "match.aborted")[0]["match"]["reason"];
     assert_eq!(reason, "could not allocate a game server: every game server is busy");
-    assert!(agones.requests().len() > 1 && events(&node, "match.aborted").len() <= 2);
+    assert!(events(&node, "match.aborted").len() <= 2);
 }
 
 #[test]

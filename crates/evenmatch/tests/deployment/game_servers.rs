@@ -51,7 +51,7 @@ fn an_allocator_that_fails_twice_and_then_works_gives_one_match_one_server() {
 #[test]
 fn an_allocator_that_always_fails_sends_the_tickets_back_and_they_are_told_why() {
     let fleet = Endpoint::start(|_| Answer::Silence);
-    let node = start(&allocator(&fleet, "attempts = 2\ntimeout = '300ms'"), &[]);
+    let node = start(&allocator(&fleet, "attempts = 2\ntimeout = '1s'"), &[]);
     ["ana", "bo"].iter().for_each(|player| join(&node, player));
     fleet.wait_for(1);
     node.put("/v1/queues/duel/state", json!({"state": "paused"})).expect(200);

@@ -190,7 +190,7 @@ fn a_closed_region_is_passed_over() {
 
 #[test]
 fn a_lone_ticket_says_what_holds_it_back_and_expires_in_the_end() {
-    let node = open_node("[queues.duel]\ntimeout = '500ms'\n[queues.patient]");
+    let node = open_node("[queues.duel]\ntimeout = '1s'\n[queues.patient]");
     node.join("patient", "bo").expect(201);
     assert_eq!(node.get("/v1/tickets/t-bo").expect(200)["held_back_by"], "too_few_players");
     node.join("duel", "ana").expect(201);

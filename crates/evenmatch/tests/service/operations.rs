@@ -119,6 +119,12 @@ fn on_postgresql_any_node_takes_any_request_and_all_follow_a_reload() {
     assert_eq!(one.match_of("bo"), two.match_of("ana"));
     assert_eq!(stream.take(2).last().unwrap()["type"], "match.ready");
 
+    // Jobs pass to the second node as it joins, which is no failure.
+    eventually("the nodes to share the queues", || {
+        two.log().contains("this node runs a queue").then_some(())
+    });
+    assert!(!one.log().contains("has passed to another node"), "{}", one.log());
+
     one.write_config(&format!("{CONFIG}\n[queues.new]"));
     one.post("/v1/reload", json!({})).expect(200);
     eventually("the other node to follow", || (two.join("new", "cy").status == 201).then_some(()));

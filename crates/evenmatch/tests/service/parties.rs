@@ -50,7 +50,7 @@ fn a_party_plays_twice_and_its_server_learns_what_it_needs() {
         let [ana, bo, cy] = ["ana", "bo", "cy"].map(|player| node.as_player(player));
         let party = ana.post("/v1/parties", json!({})).expect(201);
         let (at, typed) = (path("parties", &party), party["code"].as_str().unwrap().to_lowercase());
-        let wishes = json!({ "platform": "pc", "attributes": { "skin": "red" }, "avoid": ["zed"] });
+        let wishes = json!({ "platform": "pc", "character": "ryu", "attributes": { "skin": "red" }, "avoid": ["zed"] });
         bo.post("/v1/parties/join", json!({ "code": format!(" {typed} "), "wishes": wishes }))
             .expect(200);
         problem(cy.get(&at), 403);
@@ -68,8 +68,8 @@ fn a_party_plays_twice_and_its_server_learns_what_it_needs() {
             .flat_map(|team| team["players"].as_array().unwrap());
         let seat = seats.clone().find(|seat| seat["id"] == "bo").unwrap();
         assert_eq!(
-            [&seat["platform"], &seat["attributes"]],
-            [&wishes["platform"], &wishes["attributes"]]
+            [&seat["platform"], &seat["character"], &seat["attributes"]],
+            [&wishes["platform"], &wishes["character"], &wishes["attributes"]]
         );
 
         let (game_at, host) =
@@ -189,7 +189,7 @@ fn export_and_erasure_cover_rooms_reports_and_a_hosts_address() {
 
 #[test]
 fn a_lobby_is_joined_by_code_and_a_silent_member_drops_out() {
-    let node = locked_node(&format!("{CONFIG}member_timeout = \"4s\""));
+    let node = locked_node(CONFIG);
     let (ana, bo) = (node.as_player("ana"), node.as_player("bo"));
     let lobby = ana.post("/v1/lobbies", json!({ "queue": "duo" })).expect(201);
     let at = path("lobbies", &lobby);
@@ -199,12 +199,28 @@ fn a_lobby_is_joined_by_code_and_a_silent_member_drops_out() {
     );
     node.post("/v1/lobbies/join?as=bo", json!({ "code": lobby["code"] })).expect(200);
     ana.post(&format!("{at}/balance"), json!({})).expect(200);
+    node.put("/v1/config", json!({ "source": format!("{CONFIG}member_timeout = '6s'") }))
+        .expect(200);
     // Following her events keeps Ana's place.
     eventually("the silent member drops out", || {
         changes(&ana, "lobby.changed").contains(&json!("dropped")).then_some(())
     });
     assert_eq!(ana.get(&at).expect(200)["members"][0]["id"], "ana");
     assert_eq!(changes(&bo, "lobby.changed"), ["joined", "balanced", "dropped"]);
+}
+
+#[test]
+fn a_token_names_its_character_on_a_ticket_and_in_a_challenge() {
+    let node = locked_node(CONFIG);
+    let [ana, bo, cy] = ["ana", "bo", "cy"].map(|player| node.as_player(player));
+    let ticket = json!({ "queue": "duo", "players": [{ "id": "cy", "character": "ken" }] });
+    let ticket = path("tickets", &cy.post("/v1/tickets", ticket).expect(201));
+    assert_eq!(node.get(&ticket).expect(200)["players"][0]["character"], "ken");
+
+    let offer = json!({ "queue": "duel", "player": "bo", "wishes": { "character": "ryu" } });
+    let challenge = path("challenges", &ana.post("/v1/challenges", offer).expect(201));
+    let game = match_path(&bo.post(&format!("{challenge}/accept"), json!({})).expect(200));
+    assert_eq!(node.get(&game).expect(200)["teams"][0]["players"][0]["character"], "ryu");
 }
 
 #[test]

@@ -128,6 +128,27 @@ fn an_erased_id_is_in_no_answer_table_or_file_and_the_others_play_on() {
 }
 
 #[test]
+fn export_and_erasure_cover_an_id_that_was_merged_into_the_player() {
+    let node = open_node(CONFIG);
+    let (old, new) = ("qzxold", "qzxnew");
+    node.report_win(&node.duel(old, "other-hal"), old).expect(200);
+    node.report_win(&node.duel(new, "other-bo"), new).expect(200);
+    node.put(&format!("/v1/players/{old}/name"), json!({ "display_name": "qzx Name" })).expect(200);
+    let token = node.as_player(old);
+    node.post(&format!("/v1/players/{old}/merge"), json!({ "into": new })).expect(200);
+
+    let export = node.get(&format!("/v1/players/{new}/export")).expect(200);
+    let merged = &export["merged"][0];
+    assert_eq!([&merged["id"], &merged["display_name"]], [old, "qzx Name"]);
+    assert_eq!(merged["matches"][0]["players"][0]["id"], old);
+    assert!(!export.to_string().contains("other-"), "{export}");
+
+    erase(&node, new);
+    problem(token.get("/v1/groups"), 401);
+    assert_no_file_has_a_trace(&node);
+}
+
+#[test]
 fn erasure_ends_the_players_tokens() {
     let node = open_node(CONFIG);
     let ana = node.as_player("ana");
@@ -146,7 +167,7 @@ fn exported_tickets_still_replay_after_an_erasure() {
     let replay = Run::of(&mut node.command(), "replay trace.jsonl").done();
     assert!(replay.out.contains("erased-1") && !trace.contains(TRACE), "{}", replay.out);
     let report = Run::of(&mut node.command(), "replay trace.jsonl --report --json").done().json();
-    assert_eq!(report["refused"], json!([]), "{report}");
+    assert_eq!(report["refused"]["tickets"], 0, "{report}");
 }
 
 #[test]
@@ -224,6 +245,8 @@ fn a_suspension_outlives_erasure_until_it_is_lifted() {
         node.post(&format!("{player}/suspend"), json!({ "reason": "cheating" })).expect(200);
         erase(&node, ID);
         assert!(problem(node.join("duel", ID), 403).contains("suspended"));
+        let export = node.get(&format!("/v1/players/{ID}/export")).expect(200);
+        assert_eq!(export["suspended_from"], json!(["duel"]));
         node.join("duel", "ana").expect(201);
         node.post(&format!("{player}/reinstate"), json!({})).expect(200);
         node.join("duel", ID).expect(201);
@@ -233,17 +256,21 @@ fn a_suspension_outlives_erasure_until_it_is_lifted() {
 #[test]
 fn an_erased_player_is_no_longer_a_stored_opponent() {
     let node = open_node(
-        "[queues.duel]\ntick = '50ms'\npolicy = 'eager'\ntimeout = '1s'\nasynchronous = { after = '0s' }",
+        "[queues.duel]\ntick = '50ms'\npolicy = 'eager'\nasynchronous = { after = '0s' }",
     );
-    let ended = |player: &str| {
-        node.join("duel", player).expect(201);
-        node.get(&format!("/v1/tickets/t-{player}?wait=60s")).text
+    let join = |player: &str, rating: u32| {
+        queue(&node, &format!("t-{player}"), "duel", json!([{ "id": player, "rating": rating }]));
     };
-    ended(ID);
-    assert!(ended("ana").contains(ID));
+    join(ID, 1500);
+    join("bo", 1700);
+    node.report_win(&path_of(&node.match_of("bo")), "bo").expect(200);
+    // Both are stored now, and each newcomer gets the nearest.
+    join("ana", 1400);
+    assert!(node.match_of("ana").to_string().contains(ID));
     erase(&node, ID);
-    // Ana, who is stored too, is all that is left.
-    assert!(!ended("bo").contains(TRACE) && !node.get("/v1/matches").text.contains(TRACE));
+    join("cy", 1500);
+    assert!(node.match_of("cy").to_string().contains("ana"));
+    assert!(!node.get("/v1/matches").text.contains(TRACE));
 }
 
 #[test]

@@ -115,6 +115,21 @@ fn one_players_tokens_can_be_revoked_and_everyones_by_a_new_secret() {
 }
 
 #[test]
+fn an_idle_stream_ends_with_its_token_or_key_and_not_with_anothers() {
+    let node = locked_node(CONFIG);
+    let key = node.post("/v1/keys", json!({ "name": "viewer", "scope": "read-only" })).expect(201);
+    let viewer = node.with_key(key["secret"].as_str().unwrap());
+    let [anas, bos, viewers] = [node.as_player("ana"), node.as_player("bo"), viewer]
+        .map(|client| client.stream("/v1/events?queue=crowd").unwrap());
+    node.delete("/v1/players/ana/tokens").expect(204);
+    assert_eq!(anas.count(), 0);
+    node.delete(&format!("/v1/keys/{}", key["id"].as_str().unwrap())).expect(204);
+    assert_eq!(viewers.count(), 0);
+    node.join("crowd", "bo").expect(201);
+    assert_eq!(bos.take(1).count(), 1);
+}
+
+#[test]
 fn a_token_is_not_told_the_pull_toward_its_hidden_rating() {
     let node = locked_node(&format!("{CONFIG}\n[ladders.duel]\nplacement.games = 1"));
     for game in 0..4 {

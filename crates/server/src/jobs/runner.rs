@@ -98,7 +98,7 @@ impl Jobs {
     }
 }
 
-/// Counts a job's failures, and logs each run of them once.
+/// Counts a job's failures, and logs each run of them once. Losing a lease is no failure.
 pub(super) struct Failures {
     job: &'static str,
     last: Option<String>,
@@ -110,6 +110,10 @@ impl Failures {
     }
 
     pub(super) fn note<T>(&mut self, app: &App, outcome: Result<T, Error>) -> Option<T> {
+        if let Err(error @ Error::LeaseLost(_)) = &outcome {
+            tracing::debug!(job = self.job, %error, "a job has moved");
+            return None;
+        }
         let (job, failure) = (self.job, outcome.as_ref().err().map(Error::to_string));
         match &failure {
             Some(error) if failure != self.last => tracing::warn!(job, error, "a job failed"),

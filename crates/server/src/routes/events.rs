@@ -11,6 +11,7 @@ use axum::response::{IntoResponse, Response};
 use evenmatch_engine::{Event, ReasonCode, Recorded, TicketStatus, Topic};
 use evenmatch_store::events;
 use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Span, TicketId, Time};
+use futures_util::StreamExt;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
@@ -139,6 +140,8 @@ impl Reply for EventsReply {
 struct Reader {
     app: Arc<App>,
     caller: Caller,
+    /// The key or token that opened it, and with which it ends.
+    secret: Option<String>,
     follower: Follower,
     topics: Vec<Topic>,
     types: Option<String>,
@@ -177,15 +180,15 @@ async fn follow(
     let mut topics = topics.into_iter().flatten();
     let follower = app.feed.follow(after, topics.next());
     let (topics, next_heartbeat) = (topics.collect(), Instant::now());
-    let mut reader = Reader { app, caller, follower, topics, types: query.types, next_heartbeat };
+    let secret = bearer(&headers).map(str::to_owned);
+    let mut reader =
+        Reader { app, caller, secret, follower, topics, types: query.types, next_heartbeat };
     reader.renew_presence().await;
     if wants_stream {
-        return Ok(EventsReply::Stream(reader.into_stream(bearer(&headers).map(str::to_owned))));
+        return Ok(EventsReply::Stream(reader.into_stream()));
     }
-    reader
-        .into_page(head, deadline, query.limit.map_or(usize::MAX, Limit::get))
-        .await
-        .map(EventsReply::Page)
+    let page = reader.read_page(head, deadline, query.limit.map_or(usize::MAX, Limit::get)).await?;
+    reader.check_secret().map(|()| EventsReply::Page(page))
 }
 
 fn last_event_id(headers: &HeaderMap) -> Answer<Option<u64>> {
@@ -206,6 +209,10 @@ impl Reader {
         }
     }
 
+    fn check_secret(&self) -> Answer<()> {
+        self.app.gate.identify(self.secret.as_deref()).map(drop)
+    }
+
     fn view(&self, recorded: &Arc<Recorded>) -> Option<EventView> {
         let event = &recorded.event;
         let is_wanted =
@@ -219,7 +226,7 @@ impl Reader {
         }
     }
 
-    async fn into_page(mut self, head: u64, deadline: Deadline, most: usize) -> Answer<EventPage> {
+    async fn read_page(&mut self, head: u64, deadline: Deadline, most: usize) -> Answer<EventPage> {
         // A filter may pass over much. After so many pages the caller is told how far it got.
         const MAX_PAGES_SEARCHED: usize = 200;
         self.app.feed.reach(head).await;
@@ -246,16 +253,13 @@ impl Reader {
     }
 
     /// It is asked for more only when the client has taken the last, so a slow one piles nothing up.
-    fn into_stream(self, secret: Option<String>) -> Body {
+    fn into_stream(self) -> Body {
         let opening = format!("retry: 1000\nid: {}\n\n", self.follower.cursor());
-        let chunks = futures_util::stream::unfold((self, secret), async |(mut reader, secret)| {
+        let chunks = futures_util::stream::unfold(self, async |mut reader| {
             let chunk = reader.next_chunk().await?;
             reader.renew_presence().await;
-            // A stream ends with the token or key that opened it.
-            reader.app.gate.identify(secret.as_deref()).ok()?;
-            Some((chunk, (reader, secret)))
+            reader.check_secret().ok().map(|()| (chunk, reader))
         });
-        use futures_util::StreamExt;
         Body::from_stream(
             futures_util::stream::iter([opening]).chain(chunks).map(Ok::<_, Infallible>),
         )
@@ -265,11 +269,14 @@ impl Reader {
     async fn next_chunk(&mut self) -> Option<String> {
         let mut chunk = String::new();
         let mut silence = std::pin::pin!(tokio::time::sleep(KEEP_ALIVE));
+        let mut revocations = self.app.gate.changes();
         while chunk.is_empty() {
+            self.check_secret().ok()?;
             let batch = tokio::select! {
                 biased;
                 () = self.app.stopped() => return None,
                 () = &mut silence => return Some(format!(": still here\nid: {}\n\n", self.follower.cursor())),
+                _ = revocations.changed() => continue,
                 batch = self.follower.next() => batch.ok()?,
             };
             for recorded in &batch {

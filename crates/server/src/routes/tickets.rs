@@ -188,6 +188,7 @@ pub(crate) fn check_stated_by_token(caller: &Caller, player: &Player) -> Answer<
     (wishes.attributes, wishes.rating_range) = (given.attributes, given.rating_range);
     (wishes.platform, wishes.crossplay) = (given.platform, given.crossplay);
     (wishes.avoid, wishes.avoid_as_teammate) = (given.avoid, given.avoid_as_teammate);
+    wishes.character = given.character;
     if wishes == *player {
         return Ok(());
     }

@@ -18,13 +18,24 @@ use crate::{
 const ROWS_IN_A_WRITE: usize = 100;
 const LAST_ERASURE: &str = "last erasure";
 
-/// Erases a player. Their results stay, without a name, so that others' ratings stand.
+/// Erases a player, with the ids that were linked to theirs or merged into it. Their results stay,
+/// without a name, so that others' ratings stand.
 ///
-/// It takes several writes. If it is cut short, calling it again finishes the job: the events,
-/// which lead to everything else, are rewritten last.
+/// It takes several writes. If it is cut short, calling it again finishes the job: an id's events and
+/// its link, which lead to everything else, are dealt with last.
 pub async fn erase(store: &Store, book: Arc<Rulebook>, id: PlayerId) -> Result<()> {
-    let player = id.clone();
-    store.read(move |db| check_no_live_match(db, &player)).await?;
+    let ids = store.read(move |db| {
+        let mut ids = logins::links_of(db, &id)?;
+        ids.push(id);
+        ids.iter().try_for_each(|id| check_no_live_match(db, id)).map(|()| ids)
+    });
+    for id in ids.await? {
+        erase_id(store, Arc::clone(&book), id).await?;
+    }
+    Ok(())
+}
+
+async fn erase_id(store: &Store, book: Arc<Rulebook>, id: PlayerId) -> Result<()> {
     let (player, rules) = (id.clone(), Arc::clone(&book));
     let alias = store.write(move |tx| unlink(tx, &rules, &player)).await?;
     let player = id.clone();
@@ -49,7 +60,12 @@ pub async fn erase(store: &Store, book: Arc<Rulebook>, id: PlayerId) -> Result<(
             store.write(move |tx| rewrite(tx, &erasure, &keys)).await?;
         }
     }
-    store.write(move |tx| rewrite_texts(tx, &erasure).and_then(|()| announce(tx))).await
+    let finish = store.write(move |tx| {
+        rewrite_texts(tx, &erasure)?;
+        logins::erase(tx, erasure.player())?;
+        announce(tx)
+    });
+    finish.await
 }
 
 /// The position of the last event before the newest erasure. Whatever was worked out from fewer
@@ -85,7 +101,6 @@ fn unlink(tx: &mut Tx<'_>, book: &Rulebook, id: &PlayerId) -> Result<PlayerId> {
     ladders::erase(tx, id)?;
     board::erase(tx, id)?;
     rooms::erase(tx, book, id)?;
-    logins::erase(tx, id)?;
     tokens::revoke(tx, id)?;
     tx.execute("DELETE FROM players WHERE id = $1", params![id])?;
     Ok(PlayerId::numbered("erased-", tx.next("erasures")?))

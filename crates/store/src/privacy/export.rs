@@ -12,7 +12,9 @@ use serde_json::Value;
 
 use super::lookup::PlayerRecords;
 use crate::sql::Db;
-use crate::{Error, Result, audit, board, directory, ladders, logins, players, rooms};
+use crate::{
+    Error, Result, audit, board, directory, erased_suspensions, ladders, logins, players, rooms,
+};
 
 /// Everything that is kept about one player. Wherever another was named, it has `(someone)`.
 #[derive(Serialize, JsonSchema)]
@@ -45,6 +47,11 @@ struct ExportContents {
     rooms: Vec<Room>,
     /// The other identities that log in as them.
     linked_identities: Vec<PlayerId>,
+    /// The same export for each of those ids that has played as itself, before a merge.
+    #[schemars(with = "Vec<ExportContents>")]
+    merged: Vec<Value>,
+    /// The ladders on which a suspension has outlived an erasure of this id.
+    suspended_from: Vec<Name>,
     /// What admins did to them, other than on the ladders.
     audit_log: Vec<audit::Entry>,
 }
@@ -78,6 +85,18 @@ struct OwnMatch {
 
 /// Everything that is kept about a player.
 pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
+    let nothing = || Error::NotFound(format!("nothing is kept about `{id}`"));
+    let mut contents = export_id(db, id)?.ok_or_else(nothing)?;
+    let mut merged = Vec::new();
+    for linked in logins::links_of(db, id)? {
+        merged.extend(export_id(db, &linked)?);
+    }
+    contents["merged"] = merged.into();
+    Ok(Export(contents))
+}
+
+/// What is kept under one id, if anything is.
+fn export_id(db: &mut Db, id: &PlayerId) -> Result<Option<Value>> {
     let (mut redaction, mut events) = (Redaction::new(id.clone()), Vec::new());
     let records = PlayerRecords::find(db, id, |recorded| {
         let event = &recorded.event;
@@ -107,12 +126,16 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
         groups: board::export(db, id)?,
         rooms: rooms::export(db, id)?,
         linked_identities: logins::links_of(db, id)?,
+        merged: Vec::new(),
+        suspended_from: erased_suspensions::ladders_of(db, id)?,
         audit_log: audit::export(db, id)?,
     };
     // These can name a player whom no queue or ladder has seen.
-    let ExportContents { groups, rooms, events, linked_identities, .. } = &contents;
-    if known.is_none() && groups.len() + rooms.len() + events.len() + linked_identities.len() == 0 {
-        return Err(Error::NotFound(format!("nothing is kept about `{id}`")));
+    let ExportContents { groups, rooms, events, linked_identities, suspended_from, .. } = &contents;
+    let counts =
+        [groups.len(), rooms.len(), events.len(), linked_identities.len(), suspended_from.len()];
+    if known.is_none() && counts == [0; 5] {
+        return Ok(None);
     }
     let mut contents = serde_json::to_value(contents)?;
     let possible = Redaction::possible_ids(&mut contents);
@@ -120,7 +143,7 @@ pub fn export(db: &mut Db, id: &PlayerId) -> Result<Export> {
         redaction.add(&other);
     }
     redaction.apply(&mut contents);
-    Ok(Export(contents))
+    Ok(Some(contents))
 }
 
 impl OwnMatch {

@@ -199,6 +199,7 @@ fn wishes_of(seat: &Seat, record: &MatchRecord) -> Wishes {
     Wishes {
         roles: seat.role.iter().cloned().collect(),
         latency: record.line_up.region.clone().zip(seat.latency).into_iter().collect(),
+        character: seat.character.clone(),
         platform: seat.platform.clone(),
         attributes: seat.attributes.clone(),
         ..Wishes::default()

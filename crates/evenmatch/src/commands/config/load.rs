@@ -14,7 +14,7 @@ pub(super) const DEFAULT_FILE: &str = "evenmatch.toml";
 
 #[derive(Args, Clone, Default)]
 pub(crate) struct ConfigArgs {
-    /// The config, a TOML file [default: the built-in queues]
+    /// The config, a TOML file [default: a store's own config, or else the built-in queues]
     #[arg(long = "config", value_name = "FILE", env = "EVENMATCH_CONFIG")]
     config: Option<PathBuf>,
 }

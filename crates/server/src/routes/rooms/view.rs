@@ -43,7 +43,7 @@ struct RoomMember {
     /// In a lobby or a challenge, counted from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     team: Option<usize>,
-    /// Of another member, a player sees only the roles, the platform and the attributes.
+    /// Of another member, a player sees only the roles, the character, the platform and the attributes.
     wishes: Wishes,
 }
 
@@ -61,8 +61,8 @@ impl RoomView {
             let wishes = if viewer.is_none_or(|viewer| *viewer == id) {
                 wishes
             } else if is_inside {
-                let Wishes { roles, platform, attributes, .. } = wishes;
-                Wishes { roles, platform, attributes, ..Wishes::default() }
+                let Wishes { roles, character, platform, attributes, .. } = wishes;
+                Wishes { roles, character, platform, attributes, ..Wishes::default() }
             } else {
                 Wishes::default()
             };
