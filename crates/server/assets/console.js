@@ -2,7 +2,7 @@
 "use strict";
 
 const REFRESH_MS = 3000;
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 const format = new Intl.DateTimeFormat(document.documentElement.lang, {
   dateStyle: "medium",
   timeStyle: "medium",
@@ -16,7 +16,7 @@ function localiseTimes() {
 }
 
 async function fetchBody() {
-  const answer = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const answer = await fetch(location.href, { signal: AbortSignal.timeout(TIMEOUT_MS) });
   if (answer.status === 401) location.reload();
   if (!answer.ok) return null;
   return new DOMParser().parseFromString(await answer.text(), "text/html").getElementById("body");

@@ -1,6 +1,6 @@
 //! Health figures and alerts for queues and ladders.
 //!
-//! [`Health`] adds up [`Fact`]s into a [`Report`], [`Watch`] judges the recent ones for a running
+//! [`Health`] adds up [`Fact`]s into a [`Report`], [`AlertMonitor`] judges the recent ones for a running
 //! server, and [`view`] draws a report as HTML with SVG charts.
 
 mod aggregate;
@@ -14,10 +14,10 @@ mod translations;
 pub mod view;
 mod waiting;
 
-pub use aggregate::{Health, LOPSIDED};
+pub use aggregate::Health;
 pub use alerts::{
-    Alert, AlertKind, AlertLog, AlertsConfig, BandWinRateAlert, PlacementAlert, SentAlert,
-    Severity, TopTiersAlert, WaitAlert, Watch,
+    Alert, AlertKind, AlertLog, AlertMonitor, AlertsConfig, BandWinRateAlert, PlacementAlert,
+    SentAlert, Severity, TopTiersAlert, WaitAlert,
 };
 pub use evenness::Evenness;
 pub use fact::{Census, Fact, Finisher, Formed, Rated, TierCount, Unmatched, Waiter, Waiters};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use evenmatch_engine::{Event, observe};
 use evenmatch_store::leases::Lease;
 use evenmatch_store::{Error, events, ladders, wall_clock};
-use evenmatch_telemetry::{Alert, Census, Watch};
+use evenmatch_telemetry::{Alert, AlertMonitor, Census};
 use evenmatch_terms::{Name, Span, Time};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
@@ -33,7 +33,7 @@ pub(super) fn start(jobs: &mut Jobs) {
 
 struct AlertJob {
     lease: Lease,
-    watch: Watch,
+    monitor: AlertMonitor,
     cursor: u64,
     /// What the store was last told.
     active: Option<Vec<Alert>>,
@@ -44,7 +44,7 @@ struct AlertJob {
 
 async fn step(app: &App, lease: Lease, running: &mut Option<AlertJob>) -> Result<Pace, Error> {
     let is_current = |job: &AlertJob| {
-        job.lease == lease && *job.watch.settings() == observe::settings(app.book().config())
+        job.lease == lease && *job.monitor.settings() == observe::settings(app.book().config())
     };
     let job = match running.take().filter(is_current) {
         Some(job) => running.insert(job),
@@ -58,11 +58,13 @@ async fn step(app: &App, lease: Lease, running: &mut Option<AlertJob>) -> Result
 
 impl AlertJob {
     async fn new(app: &App, lease: Lease) -> Result<Self, Error> {
-        let (watch, now) = (Watch::new(observe::settings(app.book().config())), wall_clock());
-        let from = if watch.settings().alerts.any_enabled() { now - watch.memory() } else { now };
+        let (monitor, now) =
+            (AlertMonitor::new(observe::settings(app.book().config())), wall_clock());
+        let from =
+            if monitor.settings().alerts.any_enabled() { now - monitor.memory() } else { now };
         let cursor = app.store.read(move |db| events::position_before(db, from)).await?;
         let (next_census, censuses) = (now + CENSUS_PAUSES.0, BTreeMap::new());
-        Ok(Self { lease, watch, cursor, active: None, began: now, next_census, censuses })
+        Ok(Self { lease, monitor, cursor, active: None, began: now, next_census, censuses })
     }
 
     /// Catches up from the store, then for one period takes events from memory as they come.
@@ -70,7 +72,7 @@ impl AlertJob {
         const MAX_LAG: u64 = 2000;
         while self.cursor + MAX_LAG < app.feed.head() {
             let (facts, cursor) = facts_after(&app.store, self.cursor, app.feed.head()).await?;
-            facts.iter().for_each(|fact| self.watch.record(fact));
+            facts.iter().for_each(|fact| self.monitor.record(fact));
             self.cursor = cursor;
         }
         let (mut follower, until) = (app.feed.follow(self.cursor, None), Instant::now() + PERIOD);
@@ -84,7 +86,7 @@ impl AlertJob {
             let page = page?;
             page.iter()
                 .filter_map(|recorded| observe::fact_of(&recorded.event, recorded.at))
-                .for_each(|fact| self.watch.record(&fact));
+                .for_each(|fact| self.monitor.record(&fact));
             self.cursor = follower.cursor();
             // Waking for every commit would cost a busy server more than recording the events does.
             tokio::time::sleep(PERIOD / 100).await;
@@ -117,12 +119,12 @@ impl AlertJob {
     }
 
     async fn publish_alerts(&mut self, app: &App) -> Result<(), Error> {
-        let active = self.watch.active(wall_clock());
+        let active = self.monitor.active(wall_clock());
         if active.is_empty() && self.active.as_ref().is_some_and(Vec::is_empty) {
             return Ok(());
         }
         let (lease, repeat, alerts) =
-            (self.lease.clone(), self.watch.settings().alerts.repeat, active.clone());
+            (self.lease.clone(), self.monitor.settings().alerts.repeat, active.clone());
         let publish = app.store.write(move |tx| {
             lease.check(tx)?;
             let mut log = alert_log(tx)?;

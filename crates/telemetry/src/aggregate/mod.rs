@@ -17,7 +17,6 @@ use evenmatch_terms::{Name, Time};
 
 use self::ladder::LadderTotals;
 use self::queue::QueueTotals;
-pub use self::tally::LOPSIDED;
 pub(crate) use self::waiting::OpenWaits;
 use crate::{Fact, Period, Report, Settings, alerts};
 

@@ -10,7 +10,7 @@ use crate::{Figures, Finisher, Formed, Quality, Unmatched, Waits, WinRate};
 /// A match is even if its favourite has at most this chance.
 const EVEN: f64 = 0.55;
 /// A match is lopsided if its favourite has more than this chance.
-pub const LOPSIDED: f64 = 0.70;
+pub(super) const LOPSIDED: f64 = 0.70;
 /// Quality is kept as its shortfall from 1 in these steps, which is finest where matches are good.
 const QUALITY_STEPS: f64 = 10_000.0;
 

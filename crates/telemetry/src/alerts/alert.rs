@@ -75,7 +75,7 @@ pub enum Severity {
 
 impl Alert {
     /// Whether both tell of the same trouble, whatever their figures.
-    pub fn is_same_as(&self, other: &Self) -> bool {
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
         let place = |alert: &Self| alert.queue.clone().or_else(|| alert.ladder.clone());
         (self.kind, self.severity, &self.subject) == (other.kind, other.severity, &other.subject)
             && place(self) == place(other)

@@ -3,12 +3,12 @@
 mod alert;
 mod config;
 mod log;
+mod monitor;
 mod rules;
 mod text;
-mod watch;
 
 pub use alert::{Alert, AlertKind, Severity};
 pub use config::{AlertsConfig, BandWinRateAlert, PlacementAlert, TopTiersAlert, WaitAlert};
 pub use log::{AlertLog, SentAlert};
+pub use monitor::AlertMonitor;
 pub(crate) use rules::raised_by;
-pub use watch::Watch;

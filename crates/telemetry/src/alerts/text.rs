@@ -32,7 +32,7 @@ impl Alert {
     }
 
     /// The likely cause.
-    pub fn cause_in(&self, language: Language) -> &'static str {
+    pub(crate) fn cause_in(&self, language: Language) -> &'static str {
         match (self.kind, self.severity) {
             (AlertKind::BandWinRate, Severity::Notice) => say!(language, "cause-thin-band"),
             (AlertKind::BandWinRate, Severity::Warning) => say!(language, "cause-underrated-band"),

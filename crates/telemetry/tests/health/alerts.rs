@@ -1,5 +1,5 @@
 use evenmatch_telemetry::{
-    AlertKind, AlertLog, AlertsConfig, Fact, Finisher, Settings, Severity, Watch,
+    AlertKind, AlertLog, AlertMonitor, AlertsConfig, Fact, Finisher, Settings, Severity,
 };
 use evenmatch_terms::{Span, Time};
 use rand::{RngExt, SeedableRng};
@@ -80,26 +80,26 @@ fn players_who_were_placed_too_high_are_named_with_a_setting() {
 
 #[test]
 fn an_alert_goes_out_once_and_clears_when_its_window_has_passed() {
-    let mut watch = Watch::new(Settings::default());
+    let mut monitor = AlertMonitor::new(Settings::default());
     let now = Time::ZERO + Span::from_secs(3599);
-    waits(now, 200, 200).for_each(|fact| watch.record(&fact));
-    let alert = watch.active(now).remove(0);
+    waits(now, 200, 200).for_each(|fact| monitor.record(&fact));
+    let alert = monitor.active(now).remove(0);
     let mut log = AlertLog::default();
     let mut sent_after = |hours| {
         log.update(now + Span::from_hours(hours), vec![alert.clone()], Span::from_days(1)).len()
     };
     assert_eq!([0, 1, 23, 24, 25].map(&mut sent_after), [1, 0, 0, 1, 0]);
-    assert_eq!(watch.active(now + Span::from_hours(1)), [alert]);
-    assert_eq!(watch.active(now + Span::from_hours(2)), []);
+    assert_eq!(monitor.active(now + Span::from_hours(1)), [alert]);
+    assert_eq!(monitor.active(now + Span::from_hours(2)), []);
 }
 
 #[test]
 fn an_alert_that_is_switched_off_stays_silent() {
     let mut config = AlertsConfig::default();
     config.wait.enabled = false;
-    let mut watch = Watch::new(Settings { alerts: config, ..Settings::default() });
-    waits(Time::ZERO, 200, 200).for_each(|fact| watch.record(&fact));
-    assert_eq!(watch.active(Time::ZERO), []);
+    let mut monitor = AlertMonitor::new(Settings { alerts: config, ..Settings::default() });
+    waits(Time::ZERO, 200, 200).for_each(|fact| monitor.record(&fact));
+    assert_eq!(monitor.active(Time::ZERO), []);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Tickets that still wait, and the period that a report states.
 
 use evenmatch_telemetry::view::{Language, report_sections};
-use evenmatch_telemetry::{AlertKind, Fact, Health, Period, Settings, Waiters, Watch};
+use evenmatch_telemetry::{AlertKind, AlertMonitor, Fact, Health, Period, Settings, Waiters};
 use evenmatch_terms::{Span, Time};
 
 use crate::play::{DUEL, formed, waiter};
@@ -36,25 +36,25 @@ fn tickets_that_are_stuck_count_in_the_report_and_raise_the_alert() {
 
 #[test]
 fn many_quick_matches_do_not_hide_a_stuck_crowd_and_the_alert_clears_with_it() {
-    let mut watch = Watch::new(Settings::default());
-    (0..200).for_each(|id| watch.record(&queued(id)));
+    let mut monitor = AlertMonitor::new(Settings::default());
+    (0..200).for_each(|id| monitor.record(&queued(id)));
     for id in 1000..11_000 {
-        watch.record(&Fact::Formed(formed(minute(1), vec![waiter(id, 1500.0, 2)])));
+        monitor.record(&Fact::Formed(formed(minute(1), vec![waiter(id, 1500.0, 2)])));
     }
-    assert_eq!(watch.active(minute(1)), []);
-    assert_eq!(watch.active(minute(11))[0].kind, AlertKind::Wait);
+    assert_eq!(monitor.active(minute(1)), []);
+    assert_eq!(monitor.active(minute(11))[0].kind, AlertKind::Wait);
     for id in 0..200 {
-        watch.record(&Fact::Formed(formed(minute(12), vec![waiter(id, 1500.0, 720)])));
+        monitor.record(&Fact::Formed(formed(minute(12), vec![waiter(id, 1500.0, 720)])));
     }
-    assert_eq!(watch.active(minute(12)), []);
+    assert_eq!(monitor.active(minute(12)), []);
 }
 
 #[test]
 fn a_ticket_whose_end_was_never_seen_does_not_wait_for_ever() {
     let longest_wait = Some(Span::from_secs(600));
-    let mut watch = Watch::new(Settings { longest_wait, ..Settings::default() });
-    (0..200).for_each(|id| watch.record(&queued(id)));
-    assert_eq!([9, 11].map(|at| watch.active(minute(at)).len()), [1, 0]);
+    let mut monitor = AlertMonitor::new(Settings { longest_wait, ..Settings::default() });
+    (0..200).for_each(|id| monitor.record(&queued(id)));
+    assert_eq!([9, 11].map(|at| monitor.active(minute(at)).len()), [1, 0]);
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn cannot_be_undone(visit: &Visit) -> Markup {
 
 fn check_confirmed(visit: &Visit) -> Answer<()> {
     let refusal = || invalid(say!(visit.language, "not-confirmed"));
-    visit.typed("confirm").map(drop).ok_or_else(refusal)
+    visit.field("confirm").map(drop).ok_or_else(refusal)
 }
 
 pub(super) async fn merge_form(visit: Visit) -> Answer<Page> {

@@ -52,10 +52,10 @@ pub(super) async fn edit_form(visit: Visit) -> Answer<Page> {
 pub(super) async fn edit(visit: Visit) -> Answer<FormOutcome> {
     let newest = visit.app.store.read(configs::newest).await?;
     let source = edited_source(&visit, &newest.source);
-    let Some(source) = source.filter(|_| visit.typed("step").is_none()) else {
+    let Some(source) = source.filter(|_| visit.field("step").is_none()) else {
         return Ok(FormOutcome::Redraw);
     };
-    if visit.typed("previewed") != Some(digest(&source)) {
+    if visit.field("previewed") != Some(digest(&source)) {
         return Err(invalid(say!(visit.language, "edit-not-previewed")));
     }
     put_in_force(&visit, source).await
@@ -89,7 +89,7 @@ async fn put_in_force(visit: &Visit, source: String) -> Answer<FormOutcome> {
     let approval = Approval {
         signature: visit.signature()?,
         base_version: Some(parsed(visit, "base").unwrap_or(0)),
-        is_confirmed: visit.typed("confirm").is_some(),
+        is_confirmed: visit.field("confirm").is_some(),
     };
     match visit.app.change_config(source, approval).await {
         Err(problem) if problem.is_of_type("needs-confirmation") => {
@@ -101,7 +101,7 @@ async fn put_in_force(visit: &Visit, source: String) -> Answer<FormOutcome> {
 
 /// The text that was sent, with the line breaks of the one in force. A browser sends all as CRLF.
 fn edited_source(visit: &Visit, in_force: &str) -> Option<String> {
-    let source = visit.typed("source")?;
+    let source = visit.field("source")?;
     Some(if in_force.contains("\r\n") { source } else { source.replace("\r\n", "\n") })
 }
 

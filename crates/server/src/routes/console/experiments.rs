@@ -96,7 +96,7 @@ pub(super) async fn start_form(visit: Visit) -> Answer<Page> {
     let free = book.queues().filter(|queue| !book.config().experiments.contains_key(&queue.name));
     let queues = free.map(|queue| (queue.name.as_str(), queue.name.as_str()));
     let metrics = METRICS.map(|(_, key, label, _)| (key, MESSAGES.text(visit.language, label)));
-    let rules = visit.typed("rules").unwrap_or_else(|| "costs = { wait = 6 }".into());
+    let rules = visit.field("rules").unwrap_or_else(|| "costs = { wait = 6 }".into());
     let fields = html! {
         (choice(&visit, ("queue", say!(visit.language, "queue")), None, queues))
         (code("rules", say!(visit.language, "experiment-rules-field"), &rules, 4))
@@ -113,9 +113,10 @@ pub(super) async fn start(visit: Visit) -> Answer<FormOutcome> {
     let decides =
         METRICS.into_iter().find(|it| it.1 == decides).ok_or_else(|| no_choice(&visit))?;
     let not_a_span = || invalid(say!(visit.language, "not-a-length-of-time"));
-    let span = |name| visit.filled(name).map(|text| text.parse::<Span>().map_err(|_| not_a_span()));
+    let span =
+        |name| visit.trimmed_field(name).map(|text| text.parse::<Span>().map_err(|_| not_a_span()));
     let queue: Name = parsed(&visit, "queue").ok_or_else(|| no_choice(&visit))?;
-    let rules = toml::from_str(&visit.typed("rules").unwrap_or_default());
+    let rules = toml::from_str(&visit.field("rules").unwrap_or_default());
     let experiment = ExperimentConfig {
         rules: rules.map_err(|error| Fault::at("rules", error.message()))?,
         decides: decides.0,

@@ -35,7 +35,7 @@ pub(super) fn authorize(visit: &Visit, is_sent: bool) -> Answer<()> {
     let Some(admin) = visit.visitor.as_ref().filter(|_| visit.is_admin()) else {
         return Err(translated(StatusCode::FORBIDDEN, say!(visit.language, "needs-admin")));
     };
-    if is_sent && !visit.app.gate.is_form_token(admin, &visit.typed(TOKEN).unwrap_or_default()) {
+    if is_sent && !visit.app.gate.is_form_token(admin, &visit.field(TOKEN).unwrap_or_default()) {
         return Err(translated(StatusCode::FORBIDDEN, say!(visit.language, "form-token-wrong")));
     }
     Ok(())
@@ -60,14 +60,14 @@ pub(super) fn reason(visit: &Visit) -> Markup {
     html! {
         label {
             (say!(visit.language, "reason-field"))
-            input name="reason" value=[visit.typed("reason")] maxlength=(Signature::LONGEST_REASON) autocomplete="off" required;
+            input name="reason" value=[visit.field("reason")] maxlength=(Signature::LONGEST_REASON) autocomplete="off" required;
         }
     }
 }
 
 /// A line of text. It holds `default` until something is typed.
 pub(super) fn text(visit: &Visit, name: &str, label: &str, default: &str) -> Markup {
-    let value = visit.typed(name).unwrap_or_else(|| default.into());
+    let value = visit.field(name).unwrap_or_else(|| default.into());
     html! { label { (label) input name=(name) value=(value) autocomplete="off" autocapitalize="none"; } }
 }
 
@@ -84,7 +84,7 @@ pub(super) fn choice<'a>(
     default: Option<&str>,
     options: impl IntoIterator<Item = (&'a str, &'a str)>,
 ) -> Markup {
-    let typed = visit.typed(name);
+    let typed = visit.field(name);
     let chosen = typed.as_deref().or(default);
     html! {
         fieldset {
@@ -103,12 +103,12 @@ pub(super) fn confirmation(label: &str) -> Markup {
 
 /// What a field holds, if it is filled in and can be read.
 pub(super) fn parsed<T: FromStr>(visit: &Visit, name: &str) -> Option<T> {
-    visit.filled(name)?.parse().ok()
+    visit.trimmed_field(name)?.parse().ok()
 }
 
 /// The value of a [`choice`].
 pub(super) fn chosen(visit: &Visit, name: &str) -> Answer<String> {
-    visit.typed(name).ok_or_else(|| no_choice(visit))
+    visit.field(name).ok_or_else(|| no_choice(visit))
 }
 
 pub(super) fn no_choice(visit: &Visit) -> crate::http::Problem {

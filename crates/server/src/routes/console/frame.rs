@@ -64,7 +64,7 @@ impl Frame<'_> {
         });
         let mut response = http::html(self.document(&page));
         *response.status_mut() = page.problem.as_ref().map_or(StatusCode::OK, Problem::status);
-        let cookie = visit.chosen().map(|language| {
+        let cookie = visit.chosen_language().map(|language| {
             let cookie = Cookie::build((LANGUAGE_COOKIE, language.code())).path("/console");
             cookie.max_age(Duration::days(365)).same_site(SameSite::Lax).to_string()
         });

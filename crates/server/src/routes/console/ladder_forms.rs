@@ -36,7 +36,7 @@ struct OfStanding {
 
 pub(super) async fn suspend_form(visit: Visit) -> Answer<Page> {
     let OfPlayer { id } = visit.query()?;
-    let ladders = open_to(&visit, &id).await?;
+    let ladders = suspendable_from(&visit, &id).await?;
     let lengths = [
         ("1d", say!(visit.language, "suspend-for-a-day")),
         ("7d", say!(visit.language, "suspend-for-a-week")),
@@ -59,7 +59,8 @@ pub(super) async fn suspend(visit: Visit) -> Answer<FormOutcome> {
         "" => None,
         length => Some(wall_clock() + length.parse::<Span>().map_err(|_| no_choice(&visit))?),
     };
-    let (ladders, player) = (chosen_ladders(&visit, open_to(&visit, &id).await?)?, id.clone());
+    let (ladders, player) =
+        (chosen_ladders(&visit, suspendable_from(&visit, &id).await?)?, id.clone());
     let write = visit.app.write(move |tx, book| {
         ladders.iter().try_for_each(|on| ladders::suspend(tx, book, on, &player, until, &signature))
     });
@@ -87,7 +88,7 @@ pub(super) async fn reinstate(visit: Visit) -> Answer<FormOutcome> {
 }
 
 /// The ladders of the config, and any others that the player is on.
-async fn open_to(visit: &Visit, id: &PlayerId) -> Answer<BTreeSet<Name>> {
+async fn suspendable_from(visit: &Visit, id: &PlayerId) -> Answer<BTreeSet<Name>> {
     let id = id.clone();
     let read = visit.app.read(move |db, book| {
         let own = ladders::of_player(db, &id)?;

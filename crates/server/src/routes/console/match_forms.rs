@@ -108,7 +108,8 @@ pub(super) async fn correct(visit: Visit) -> Answer<FormOutcome> {
     let unreadable = || invalid(say!(visit.language, "correct-bad-number"));
     for (number, team) in (1..).zip(&mut result.teams) {
         team.rank = parsed(&visit, &format!("place{number}")).ok_or_else(unreadable)?;
-        let score = visit.filled(&format!("score{number}")).map(|score| score.parse::<f64>());
+        let score =
+            visit.trimmed_field(&format!("score{number}")).map(|score| score.parse::<f64>());
         team.score = score.transpose().map_err(|_| unreadable())?;
     }
     let (ladder, which, store) = (of.ladder.clone(), of.which(), &visit.app.store);

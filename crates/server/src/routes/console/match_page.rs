@@ -36,7 +36,7 @@ struct Found {
     record: Option<MatchRecord>,
     stored: Option<StoredResult>,
     /// Whether a match that was made elsewhere has the same id.
-    has_namesake: bool,
+    shares_its_id: bool,
     /// The rules that formed it, and whether they were an experiment's version B.
     rules: (QueueConfig, bool),
     acts: Vec<ActRecord>,
@@ -51,7 +51,7 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
     let teams = Teams { ladder, record: record.as_ref(), stored: stored.as_ref(), names, queue };
     let body = html! {
         p.note { (found.summary(&visit)) }
-        @if found.has_namesake {
+        @if found.shares_its_id {
             @let other = address("match", &[("ladder", ladder), ("id", &id), ("queued", "false")]);
             p.alert.of-notice { a href=(other) { (say!(visit.language, "match-shares-id")) } }
         }
@@ -97,9 +97,9 @@ impl Found {
             let (own, outside) = (result(db, &ladder, id, true)?, result(db, &ladder, id, false)?);
             let is_own = *queued != Some(false) && (record.is_some() || own.is_some());
             if is_own || outside.is_some() {
-                let has_namesake = is_own && outside.is_some();
+                let shares_its_id = is_own && outside.is_some();
                 let stored = if is_own { own } else { outside };
-                return Self::complete(db, ladder, record, stored, has_namesake);
+                return Self::complete(db, ladder, record, stored, shares_its_id);
             }
         }
         Err(Error::NotFound(format!("there is no match `{id}`")))
@@ -110,7 +110,7 @@ impl Found {
         ladder: Name,
         record: Option<MatchRecord>,
         stored: Option<StoredResult>,
-        has_namesake: bool,
+        shares_its_id: bool,
     ) -> Result<Self, Error> {
         let seats = record.iter().flat_map(|record| record.line_up.seats()).map(|seat| &seat.id);
         let rated = stored.iter().flat_map(|stored| stored.result.players()).map(|seat| &seat.id);
@@ -119,7 +119,7 @@ impl Found {
         let acts = which.map(|which| ladders::acts_on_result(db, &ladder, &which)).transpose()?;
         let rules = record.as_ref().map(|record| rules_of(db, record)).transpose()?.flatten();
         let (acts, rules) = (acts.unwrap_or_default(), rules.unwrap_or_default());
-        Ok(Self { ladder, record, stored, has_namesake, rules, acts, names })
+        Ok(Self { ladder, record, stored, shares_its_id, rules, acts, names })
     }
 
     fn summary(&self, visit: &Visit) -> Markup {

@@ -42,7 +42,7 @@ impl Teams<'_> {
                     (say!(visit.language, "team-heading", number = place + 1))
                     @if let Some(side) = matched.and_then(|team| team.side.as_ref()) { " · " (side) }
                     @if result.is_some() { (self.finish(visit, better + 1, team.score)) }
-                    span.note { (self.prospects(visit, team, matched, teams.len())) }
+                    span.note { (self.expectation(visit, team, matched, teams.len())) }
                 }
                 div.team { (self.seats(visit, team, matched)) }
             }
@@ -60,7 +60,7 @@ impl Teams<'_> {
 
     /// The mean rating, and one figure of what was expected: the one that the result was rated by,
     /// or before that the matcher's. Among more than two teams, it is given as a place.
-    fn prospects(
+    fn expectation(
         &self,
         visit: &Visit,
         team: &TeamResult,

@@ -37,7 +37,8 @@ impl Visit {
             let tags = visit.headers.get(header::ACCEPT_LANGUAGE)?.to_str().ok()?.split(',');
             tags.filter_map(|tag| tag.trim().split(['-', ';']).next()?.parse().ok()).next()
         };
-        visit.language = visit.chosen().or_else(remembered).or_else(accepted).unwrap_or_default();
+        visit.language =
+            visit.chosen_language().or_else(remembered).or_else(accepted).unwrap_or_default();
         visit
     }
 
@@ -54,20 +55,20 @@ impl Visit {
     }
 
     /// A field of the form that was sent.
-    pub(super) fn typed(&self, field: &str) -> Option<String> {
+    pub(super) fn field(&self, field: &str) -> Option<String> {
         let mut fields = form_urlencoded::parse(&self.body);
         fields.find(|(name, _)| name == field).map(|(_, value)| value.into_owned())
     }
 
     /// The same without the spaces around it, unless it was left empty.
-    pub(super) fn filled(&self, field: &str) -> Option<String> {
-        self.typed(field).map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
+    pub(super) fn trimmed_field(&self, field: &str) -> Option<String> {
+        self.field(field).map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
     }
 
     /// Who sent the form, and the reason that every form asks for.
     pub(super) fn signature(&self) -> Answer<Signature> {
         let by = self.visitor.as_ref().map(|visitor| self.app.gate.describe(visitor));
-        let signature = Signature::new(by.unwrap_or_default(), self.filled("reason"));
+        let signature = Signature::new(by.unwrap_or_default(), self.trimmed_field("reason"));
         if signature.reason.is_none() || signature.check().is_err() {
             return Err(invalid(say!(self.language, "reason-missing")));
         }
@@ -88,7 +89,7 @@ impl Visit {
         [self.uri.path(), if query.is_empty() { "" } else { "?" }, &query].concat()
     }
 
-    pub(super) fn chosen(&self) -> Option<Language> {
+    pub(super) fn chosen_language(&self) -> Option<Language> {
         self.pairs().find(|(key, _)| key == "lang")?.1.parse().ok()
     }
 

@@ -7,20 +7,20 @@ use crate::{Alert, Fact, Health, Period, Settings};
 
 /// Keeps the figures of the recent past.
 #[derive(Clone, Debug)]
-pub struct Watch {
+pub struct AlertMonitor {
     settings: Settings,
-    slow: Recent,
+    ratings: Recent,
     waits: Recent,
     /// Kept apart from the windows, since a wait may outlast one.
     open: OpenWaits,
 }
 
-impl Watch {
-    /// A watch that has seen nothing yet.
+impl AlertMonitor {
+    /// A monitor that has seen nothing yet.
     pub fn new(settings: Settings) -> Self {
         let alerts = &settings.alerts;
-        let (slow, waits) = (Recent::new(alerts.window), Recent::new(alerts.wait.window));
-        Self { settings, slow, waits, open: OpenWaits::default() }
+        let (ratings, waits) = (Recent::new(alerts.window), Recent::new(alerts.wait.window));
+        Self { settings, ratings, waits, open: OpenWaits::default() }
     }
 
     /// What it judges by.
@@ -38,7 +38,7 @@ impl Watch {
         self.open.record(fact);
         match fact {
             Fact::Formed(_) | Fact::Backfilled(_) | Fact::Unmatched(_) => self.waits.record(fact),
-            Fact::Rated(_) | Fact::Census(_) => self.slow.record(fact),
+            Fact::Rated(_) | Fact::Census(_) => self.ratings.record(fact),
             Fact::Queued(_) | Fact::Dropped(_) => {}
         }
     }
@@ -49,7 +49,7 @@ impl Watch {
             self.open.forget_before(now - longest);
         }
         let mut alerts = self.waits.alerts(now, &self.open, &self.settings);
-        alerts.extend(self.slow.alerts(now, &OpenWaits::default(), &self.settings));
+        alerts.extend(self.ratings.alerts(now, &OpenWaits::default(), &self.settings));
         alerts
     }
 }
