@@ -186,13 +186,15 @@ def test_a_flagged_account_on_any_ladder_is_confirmed_suspended_and_voided(
 def test_a_dispute_is_settled_in_korean(server: Server, visit: Visit) -> None:
     teams = [{"players": [{"id": player}]} for player in ["ana", "bo"]]
     made = server.call("POST", "/v1/matches", {"queue": "checked", "teams": teams, "rated": True})
-    for player, ranks in [("ana", [1, 2]), ("bo", [2, 1])]:
+    for player, scores in [("ana", [3, 1]), ("bo", [2, 3])]:
         device = replace(server, key=server.call("POST", "/v1/tokens", {"player": player})["token"])
-        device.call("POST", f"/v1/matches/{made['id']}/result", {"ranks": ranks})
+        device.call("POST", f"/v1/matches/{made['id']}/result", {"scores": scores})
     page = log_in(server, visit, language="ko", width=PHONE)
     page.get_by_role("link", name="의심 계정·분쟁").click()
     follow(page, "판정")
-    send(page, "리플레이 확인", "1팀 2위, 2팀 1위")
+    send(page, "리플레이 확인", "bo 승리: 1팀 2위, 2팀 1위, 점수 2–3")
+    teams = server.call("GET", f"/v1/matches/{made['id']}")["result"]["teams"]
+    assert [team["score"] for team in teams] == [2, 3]
     assert standing(server, "bo", "checked")["wins"] == 1
     assert server.call("GET", "/v1/disputes")["matches"] == []
     assert logged(server) == [("settle_dispute", "리플레이 확인")]
@@ -268,13 +270,37 @@ def test_a_stuck_queue_shows_its_cause_and_is_steered(server: Server, visit: Vis
     assert logged(server) == [("set_queue_state", "no tanks"), ("set_region", "an outage")]
 
 
+def test_a_live_match_is_aborted_so_that_its_player_can_be_erased(
+    server: Server, visit: Visit
+) -> None:
+    played = match(server, "duel", "ana", "bo")["id"]
+    server.call("POST", f"/v1/matches/{played}/result", {"ranks": [1, 2]})
+    live = match(server, "duel", "ana", "bo")["id"]
+    page = log_in(server, visit)
+    page.goto(f"{server.url}/console/player?id=ana")
+    follow(page, live, "Abort the match")
+    send(page, "to erase a player")
+    assert server.call("GET", f"/v1/matches/{live}")["status"] == "aborted"
+    follow(page, "ana", "Erase")
+    send(page, "they asked", "cannot be undone")
+    assert [act for act, _ in logged(server)] == ["abort_match", "erase"]
+
+    page.goto(f"{server.url}/console/match?id={played}")
+    expect(page.locator(".team .pill", has_text="erased")).to_have_count(1)
+    expect(page.locator(".team a")).to_have_text(["bo"])
+    expect(page.get_by_role("link", name="Correct", exact=True)).to_have_count(0)
+
+
 def test_the_findings_of_an_edit_are_in_korean(server: Server, visit: Visit) -> None:
     page = log_in(server, visit, language="ko", width=PHONE)
     page.get_by_role("link", name="규칙", exact=True).click()
     follow(page, "편집")
     edits = [
         (CONFIG.replace("timeout", "timeuot"), ["알 수 없는 키입니다 (혹시 `timeout`인가요?)"]),
-        (CONFIG + '[server]\nretention = "1d"\n', ["레이팅 범위 제한이 없어", "1d보다 오래된 티켓"]),
+        (
+            CONFIG + '[server]\nretention = "1d"\n',
+            ["레이팅 범위 제한이 없어", "1d보다 오래된 티켓"],
+        ),
     ]
     for source, findings in edits:
         page.locator("[name=source]").fill(source)
@@ -333,6 +359,10 @@ def test_an_experiment_is_started_and_adopted(server: Server, visit: Visit) -> N
     [running] = server.call("GET", "/v1/experiments")["experiments"]
     assert running["rules"] == {"costs": {"wait": 11}}
 
+    page.goto(f"{server.url}/console/config/restore?version=1")
+    expect(page.locator("main")).to_contain_text("ends or changes the experiment on duel")
+
+    page.get_by_role("link", name="Experiments").click()
     follow(page, "End or adopt")
     send(page, "it is", "Adopt version B")
     assert server.call("GET", "/v1/experiments")["experiments"] == []

@@ -31,9 +31,8 @@ impl Config {
         let mut document = self.document()?;
         if let Some(experiment) = self.experiments.get(queue).filter(|_| adopts) {
             let merged = experiment.merged_into(self.queue(queue)?);
-            for key in experiment.rules.keys() {
-                document["queues"][queue.as_str()][key] = to_toml(&merged[key])?;
-            }
+            let rules = Value::Object(experiment.rules.clone());
+            write_change(&mut document["queues"][queue.as_str()], &rules, &merged)?;
         }
         let experiments = document.get_mut("experiments").and_then(Item::as_table_like_mut);
         experiments.map(|all| all.remove(queue));
@@ -43,6 +42,19 @@ impl Config {
     fn document(&self) -> Result<DocumentMut, Fault> {
         self.text().parse().map_err(|error| Fault::new(format!("{error}")))
     }
+}
+
+/// Writes only the keys that `change` has. `merged` is the whole value with that change made.
+fn write_change(item: &mut Item, change: &Value, merged: &Value) -> Result<(), Fault> {
+    match change.as_object().filter(|_| item.is_table_like()) {
+        Some(keys) => {
+            for (key, change) in keys {
+                write_change(&mut item[key], change, &merged[key])?;
+            }
+        }
+        None => *item = to_toml(if item.is_none() { change } else { merged })?,
+    }
+    Ok(())
 }
 
 fn to_toml(value: &Value) -> Result<Item, Fault> {

@@ -31,6 +31,11 @@ pub enum ServiceAction {
         /// The match.
         match_id: MatchId,
     },
+    /// Aborted a live match from the console.
+    AbortMatch {
+        /// The match.
+        match_id: MatchId,
+    },
     /// Paused, drained or opened a queue.
     SetQueueState {
         /// The queue.

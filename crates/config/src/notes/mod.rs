@@ -62,8 +62,9 @@ pub fn patch_notes(old: &Config, new: &Config, language: Language) -> PatchNotes
         for name in keys(&before[table], &after[table]) {
             let notes = match (&before[table][&name], &mut after[table][&name]) {
                 (Value::Null, added) => {
-                    *added = Value::Null;
-                    vec![note_on_new(new, table, &name, language)]
+                    let mut notes = vec![note_on_new(new, table, &name, language)];
+                    notes.extend(opening_times(&added.take(), language));
+                    notes
                 }
                 (was, removed @ Value::Null) => {
                     removed.clone_from(was);
@@ -118,6 +119,14 @@ fn note_on_new(config: &Config, table: &str, name: &str, language: Language) -> 
             teams = sizes.len()
         ),
     }
+}
+
+/// When a new queue is open, if it has a schedule.
+fn opening_times(queue: &Value, language: Language) -> Vec<String> {
+    let stated = |phrase: Phrase| {
+        phrase.stated("", &queue["schedule"][phrase.key.strip_prefix("queues.schedule.")?])
+    };
+    Phrase::all(language).filter_map(stated).collect()
 }
 
 /// The notes of one queue or ladder. Each change that gets a note is undone in `new`, so that

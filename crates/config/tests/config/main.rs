@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod cheating;
+mod experiments;
 mod faults;
 mod notes;
 mod population;

@@ -44,6 +44,16 @@ fn a_patch_can_be_told_in_korean() {
 }
 
 #[test]
+fn a_new_queue_says_when_it_is_open() {
+    let new = "[queues.q]\n[queues.night]\nschedule = { hours = ['18:00-02:00'], time_zone = 'Asia/Seoul' }";
+    let text = notes("[queues.q]", new, Language::English).to_string();
+    assert!(
+        text.contains("Open during these hours: 18:00-02:00.") && text.contains("Asia/Seoul"),
+        "{text}"
+    );
+}
+
+#[test]
 fn another_spelling_of_the_same_settings_is_no_change() {
     let new = "[queues.q]\ntimeout = '300s'\nladder = 'q'\n[ladders.q]\nplacement.games = 5";
     let notes = notes("queues.q.timeout = '5m'", new, Language::English);

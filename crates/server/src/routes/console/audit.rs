@@ -107,6 +107,9 @@ fn on_service(visit: &Visit, action: &ServiceAction) -> Markup {
         ServiceAction::SettleDispute { match_id } => {
             (say!(visit.language, "audit-settled-dispute"), match_link("", match_id))
         }
+        ServiceAction::AbortMatch { match_id } => {
+            (say!(visit.language, "audit-aborted"), match_link("", match_id))
+        }
         ServiceAction::DismissDispute { match_id } => {
             (say!(visit.language, "audit-dismissed-dispute"), match_link("", match_id))
         }

@@ -3,7 +3,7 @@
 use axum::http::StatusCode;
 use evenmatch_config::{Finding, Level};
 use evenmatch_store::configs;
-use evenmatch_terms::say;
+use evenmatch_terms::{Name, say};
 use maud::{Markup, html};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -38,7 +38,7 @@ pub(super) async fn edit_form(visit: Visit) -> Answer<Page> {
         p.note { (say!(visit.language, "edit-file-only-note")) }
         div.row { button name="step" value="preview" formnovalidate formaction={ (visit.address()) "#preview" } { (say!(visit.language, "preview")) } }
         @if let Some(preview) = &preview {
-            div #preview { (consequences(&visit, preview)) }
+            div #preview { (consequences(&visit, preview, &source)) }
             @if preview.is_valid && !preview.difference.is_empty() {
                 input type="hidden" name="previewed" value=(digest(&source));
                 (reason(&visit))
@@ -69,11 +69,11 @@ struct OfVersion {
 pub(super) async fn restore_form(visit: Visit) -> Answer<Page> {
     let OfVersion { version } = visit.query()?;
     let source = visit.app.earlier_config(version).await?;
-    let preview = visit.app.preview_config(source, visit.language).await?;
+    let preview = visit.app.preview_config(source.clone(), visit.language).await?;
     let fields = html! {
         input type="hidden" name="base" value=(preview.base_version);
         p { (version_link(&visit, version)) }
-        (consequences(&visit, &preview))
+        (consequences(&visit, &preview, &source))
     };
     let title = say!(visit.language, "restore-title");
     Ok(Page::new(title, form(&visit, say!(visit.language, "put-in-force"), fields)))
@@ -109,17 +109,18 @@ fn digest(source: &str) -> String {
     Sha256::digest(source).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn consequences(visit: &Visit, preview: &Preview) -> Markup {
+fn consequences(visit: &Visit, preview: &Preview, source: &str) -> Markup {
     let ended = preview.ended_tickets;
     let findings = html! {
         h2 { (say!(visit.language, "findings")) }
         @if preview.findings.is_empty() { p { (say!(visit.language, "findings-empty")) } }
-        @for found in &preview.findings { (finding(visit, found)) }
+        @for found in &preview.findings { (finding(visit, found, source)) }
     };
     html! {
         @if !preview.is_valid { (findings) }
         (changes(visit, &preview.difference, preview.notes.as_ref()))
         @if preview.is_valid { (findings) }
+        @for notice in experiment_notices(visit, preview) { p.alert.of-warning { (notice) } }
         @if ended > 0 {
             p.alert.of-warning { (say!(visit.language, "preview-ended-tickets", ended)) }
         }
@@ -133,7 +134,27 @@ fn consequences(visit: &Visit, preview: &Preview) -> Markup {
     }
 }
 
-fn finding(visit: &Visit, finding: &Finding) -> Markup {
+/// Experiments are tables of the config, so an edit or an earlier version can end or start one.
+fn experiment_notices(visit: &Visit, preview: &Preview) -> Vec<String> {
+    let book = visit.app.book();
+    let changed_keys = preview.notes.iter().flat_map(|notes| &notes.unseen);
+    let changed: Vec<&str> =
+        changed_keys.filter_map(|key| key.strip_prefix("experiments.")).collect();
+    let notice = |queue: &Name| {
+        let is_about_it =
+            |key: &&str| key.strip_prefix(queue.as_str()).is_some_and(|rest| rest.starts_with('.'));
+        changed.iter().any(is_about_it).then(|| {
+            if book.config().experiments.contains_key(queue) {
+                say!(visit.language, "preview-ends-experiment", queue)
+            } else {
+                say!(visit.language, "preview-starts-experiment", queue)
+            }
+        })
+    };
+    book.config().queues.keys().filter_map(notice).collect()
+}
+
+fn finding(visit: &Visit, finding: &Finding, source: &str) -> Markup {
     let level = match finding.level() {
         Level::Error => pill(Tone::Bad, say!(visit.language, "level-error")),
         Level::Warning => pill(Tone::Pending, say!(visit.language, "level-warning")),
@@ -153,6 +174,9 @@ fn finding(visit: &Visit, finding: &Finding) -> Markup {
             } @else {
                 code { (finding.path()) } " " (say!(visit.language, "finding-untranslated"))
             }
+        }
+        @if let Some(text) = finding.line().and_then(|line| source.lines().nth(line - 1)) {
+            p.note { code { (text) } }
         }
         @if translated.is_none() { (english_detail(visit, &in_full(finding))) }
     }

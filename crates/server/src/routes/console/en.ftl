@@ -63,7 +63,7 @@ merge-unknown-id = Give the exact id of another player.
 cooldown-note = They can queue at once, and their count of dodges starts again.
 export-note = The file holds everything that is kept about them, and names nobody else.
 erase-note = Their name, standings, history and tickets are deleted. Their results stay under an alias, so that others' ratings stand.
-erase-in-live-match = They are in a live match. Erase them once it has ended.
+erase-in-live-match = They are in a live match. Wait until it ends, or open it from their page and abort it.
 
 ## audit.rs
 
@@ -88,6 +88,7 @@ audit-exported-a-player = Exported a player
 audit-erased-a-player = Erased a player
 audit-settled-dispute = Settled the dispute of
 audit-dismissed-dispute = Ended unrated the dispute of
+audit-aborted = Aborted
 audit-opened-the-queue = Opened the queue
 audit-paused-the-queue = Paused the queue
 audit-drained-the-queue = Drained the queue
@@ -199,6 +200,8 @@ edit-not-confirmed = Part of this cannot be undone. Tick the box to confirm.
 findings = Findings
 findings-empty = The check finds nothing.
 preview-ended-tickets = Waiting tickets that no longer fit, and would end: { $ended }.
+preview-ends-experiment = This ends or changes the experiment on { $queue }.
+preview-starts-experiment = This puts an experiment on { $queue }.
 preview-irreversible = Going back would not undo this:
 level-error = error
 level-warning = warning
@@ -223,13 +226,14 @@ verdict-a-wins = A wins
 verdict-b-wins = B wins
 verdict-no-difference = no difference
 figure = Figure
-experiment-difference = B less A, with 95% confidence
+experiment-difference = B minus A, with 95% confidence
 version-now = Version now
 experiment-slices = slices of { $slice }
 pairs-of-slices-done = Pairs of slices done
 version-b-changes = Version B changes
 experiment-running-note = The verdict comes at the end. Stopping when an interval looks good often finds a winner where there is none.
 experiment-too-early = too little play so far
+experiment-too-early-to-return = not known yet: a slice counts two hours after it ends
 interval = { $low } to { $high }
 decides = decides
 experiment-rules-field = The keys that version B changes, as TOML
@@ -402,6 +406,10 @@ settle-not-disputed = This match is not in dispute, or has been settled.
 end-it-unrated = End it unrated
 what-counts = What counts
 settle-the-dispute = Settle the dispute
+settle-won-by = Won by { $winners }: { $outcome }
+abort = Abort the match
+abort-note = The match ends with no result, and nobody is penalised. Its players must queue again. The game server is told only through the event.
+abort-has-ended = This match has already ended.
 
 ## match_page.rs
 
@@ -482,6 +490,7 @@ ticket-cancelled = cancelled
 ticket-expired = expired
 peak = Peak
 top-share = top { $share }
+protection-left = protected losses left: { $losses }
 winning-streak = { $games } won in a row
 losing-streak = { $games } lost in a row
 
@@ -580,6 +589,7 @@ matched-as = Matched as
 wait = Wait
 stored = stored
 bot = bot
+seat-erased = erased
 left = left
 joined-late = joined late
 seat-party-bonus = { $rating }, party bonus { $bonus }
@@ -590,4 +600,5 @@ off-role = off role
 
 ## visit.rs
 
-reason-missing = Give a reason of at most 1,000 characters.
+reason-missing = Give a reason.
+reason-too-long = A reason has at most 1,000 characters.

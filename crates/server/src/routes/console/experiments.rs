@@ -68,7 +68,7 @@ fn section(visit: &Visit, ExperimentView { queue, rules, report }: &ExperimentVi
             (tile(say!(visit.language, "version-now"), if report.running == Version::A { "A" } else { "B" }, say!(visit.language, "experiment-slices", slice)))
             (tile(say!(visit.language, "pairs-of-slices-done"), format!("{} / {}", report.pairs_done, report.pairs), ""))
         }
-        p { (say!(visit.language, "version-b-changes")) " " code { (serde_json::json!(rules).to_string()) } }
+        p { (say!(visit.language, "version-b-changes")) " " code { (toml::Value::try_from(rules).map(|rules| rules.to_string()).unwrap_or_default()) } }
         (cards(&columns, rows, "–"))
         @if report.verdict == Verdict::Running {
             p.note { (say!(visit.language, "experiment-running-note")) }
@@ -80,7 +80,10 @@ fn row(visit: &Visit, figure: &MetricComparison, decides: Metric) -> Option<Vec<
     let (metric, _, label, unit) = METRICS.into_iter().find(|it| it.0 == figure.metric)?;
     let signed = |end: f64| [if end > 0.0 { "+" } else { "" }, &visit.show(unit, end)].concat();
     let interval = figure.low.zip(figure.high).map_or_else(
-        || say!(visit.language, "experiment-too-early").into(),
+        || match metric {
+            Metric::PlayAgain => say!(visit.language, "experiment-too-early-to-return").into(),
+            _ => say!(visit.language, "experiment-too-early").into(),
+        },
         |(low, high)| say!(visit.language, "interval", low = signed(low), high = signed(high)),
     );
     Some(cells![

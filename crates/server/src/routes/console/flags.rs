@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::forms::{self, FormOutcome, choice, chosen, done, form};
-use super::frame::Page;
+use super::frame::{Page, english_detail};
 use super::labels::{Tone, moment, pill};
 use super::links::{
     Names, actions, address, match_link, named_link, player_link, player_links, tabs,
@@ -102,7 +102,7 @@ pub(super) fn listing(visit: &Visit, flags: &[(Name, FlagRecord)], names: &Names
             ladder,
             moment(record.at),
             html! { (suspicion(visit, record.flag.kind)) (status) },
-            html! { span.note { (evidence(visit, &record.flag)) } },
+            html! { span.note { (evidence(visit, &record.flag)) } (pattern_of_trading(visit, &record.flag)) },
             actions(visit, [(say!(visit.language, "review"), review)]),
         ]
     });
@@ -118,6 +118,12 @@ fn suspicion(visit: &Visit, kind: FlagKind) -> &'static str {
         FlagKind::WinTrading => say!(visit.language, "win-trading"),
         _ => say!(visit.language, "other"),
     }
+}
+
+/// Who won the traded games is not among a flag's figures, so only its English evidence says so.
+fn pattern_of_trading(visit: &Visit, flag: &Flag) -> Markup {
+    let is_needed = flag.kind == FlagKind::WinTrading && visit.language != Language::English;
+    html! { @if is_needed { (english_detail(visit, &flag.evidence)) } }
 }
 
 /// A flag's stored evidence is in English. In another language it is worded from its figures.
@@ -155,6 +161,7 @@ pub(super) async fn review_form(visit: Visit) -> Answer<Page> {
     let fields = html! {
         p { (player_link(&ladder, &record.player)) " · " (ladder) " · " b { (suspicion(&visit, record.flag.kind)) } }
         p { (evidence(&visit, &record.flag)) }
+        (pattern_of_trading(&visit, &record.flag))
         (choice(&visit, ("verdict", say!(visit.language, "verdict")), None, verdicts))
         p.note { (say!(visit.language, "review-note")) }
     };

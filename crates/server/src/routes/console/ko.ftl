@@ -59,7 +59,7 @@ merge-unknown-id = 다른 플레이어의 정확한 ID를 입력하세요.
 cooldown-note = 바로 대기열에 들어갈 수 있고, 닷지 횟수가 초기화됩니다.
 export-note = 이 플레이어에 대해 보관 중인 모든 정보를 파일로 받습니다. 다른 플레이어의 정보는 들어 있지 않습니다.
 erase-note = 이름, 순위, 기록, 티켓이 삭제됩니다. 다른 플레이어의 레이팅이 유지되도록 경기 결과는 가명으로 남습니다.
-erase-in-live-match = 진행 중인 매치에 참가하고 있습니다. 매치가 끝난 뒤에 삭제하세요.
+erase-in-live-match = 진행 중인 매치에 참가하고 있습니다. 매치가 끝날 때까지 기다리거나, 플레이어 페이지에서 매치를 열어 중단하세요.
 
 ## audit.rs
 
@@ -84,6 +84,7 @@ audit-exported-a-player = 플레이어 정보 내보내기
 audit-erased-a-player = 플레이어 삭제
 audit-settled-dispute = 분쟁 판정
 audit-dismissed-dispute = 분쟁 경기 미반영 종료
+audit-aborted = 매치 중단
 audit-opened-the-queue = 큐 열기
 audit-paused-the-queue = 큐 일시 중지
 audit-drained-the-queue = 큐 접수 마감
@@ -195,6 +196,8 @@ edit-not-confirmed = 되돌릴 수 없는 변경이 있습니다. 확인란을 �
 findings = 검사 결과
 findings-empty = 검사에서 발견된 문제가 없습니다.
 preview-ended-tickets = 새 규칙에 맞지 않아 종료되는 대기 티켓: { $ended }개.
+preview-ends-experiment = { $queue } 큐에서 진행 중인 실험이 끝나거나 바뀝니다.
+preview-starts-experiment = { $queue } 큐에 실험이 추가됩니다.
 preview-irreversible = 이전 버전으로 돌아가도 되돌릴 수 없습니다:
 level-error = 오류
 level-warning = 경고
@@ -226,6 +229,7 @@ pairs-of-slices-done = 끝난 구간 쌍
 version-b-changes = B 버전의 변경 사항
 experiment-running-note = 판정은 실험이 끝난 뒤에 나옵니다. 구간이 좋아 보일 때 멈추면 없는 차이를 있다고 보기 쉽습니다.
 experiment-too-early = 아직 표본이 부족합니다
+experiment-too-early-to-return = 아직 알 수 없습니다. 각 구간은 끝나고 2시간 뒤에 집계됩니다
 interval = { $low } ~ { $high }
 decides = 판정 지표
 experiment-rules-field = B 버전에서 바꿀 키(TOML)
@@ -397,6 +401,10 @@ settle-not-disputed = 분쟁 중이 아니거나 이미 판정된 매치입니�
 end-it-unrated = 결과를 반영하지 않고 종료
 what-counts = 판정
 settle-the-dispute = 분쟁 판정
+settle-won-by = { $winners } 승리: { $outcome }
+abort = 매치 중단
+abort-note = 매치가 결과 없이 끝나며 페널티는 없습니다. 참가자는 다시 대기열에 들어가야 합니다. 게임 서버에는 이벤트로만 알립니다.
+abort-has-ended = 이미 끝난 매치입니다.
 
 ## match_page.rs
 
@@ -477,6 +485,7 @@ ticket-cancelled = 취소됨
 ticket-expired = 만료됨
 peak = 최고 티어
 top-share = 상위 { $share }
+protection-left = 남은 강등 보호 { $losses }회
 winning-streak = { $games }연승
 losing-streak = { $games }연패
 
@@ -574,6 +583,7 @@ matched-as = 매칭 레이팅
 wait = 대기
 stored = 저장된 상대
 bot = 봇
+seat-erased = 삭제됨
 left = 탈주
 joined-late = 도중 참가
 seat-party-bonus = { $rating }, 파티 보정 { $bonus }
@@ -584,4 +594,5 @@ off-role = 부 역할
 
 ## visit.rs
 
-reason-missing = 사유를 1,000자 이내로 입력하세요.
+reason-missing = 사유를 입력하세요.
+reason-too-long = 사유는 1,000자 이내여야 합니다.

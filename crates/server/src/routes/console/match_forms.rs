@@ -1,6 +1,4 @@
-//! The forms that act on a result: void it, correct it, or settle its dispute.
-
-use std::collections::BTreeSet;
+//! The forms that act on a result: void it, correct it, settle its dispute, or abort its match.
 
 use axum::http::StatusCode;
 use evenmatch_engine::commands::{Abort, AbortRequest, Finish};
@@ -16,13 +14,16 @@ use super::forms::{FormOutcome, choice, chosen, done, form, no_choice, parsed, t
 use super::frame::Page;
 use super::ladder_forms::refund_preview;
 use super::links::{match_link, player_links};
-use super::match_page::{places, reports};
+use super::match_page::{outcome, reports};
 use super::problems::{invalid, translated};
 use super::translations::MESSAGES;
 use super::visit::Visit;
 use crate::http::Answer;
 
 const UNRATED: &str = "unrated";
+
+/// The places that a dispute is settled with, and any scores.
+type Ruling = (Vec<u32>, Option<Vec<f64>>);
 
 #[derive(Clone, Deserialize)]
 struct OfResult {
@@ -90,10 +91,9 @@ pub(super) async fn correct_form(visit: Visit) -> Answer<Page> {
                 legend { (player_links(team.players.iter().map(|player| &player.id))) }
                 @let label = say!(visit.language, "correct-place-field", number);
                 (text(&visit, &format!("place{number}"), &label, &place.to_string()))
-                @if let Some(score) = team.score {
-                    @let label = say!(visit.language, "correct-score-field", number);
-                    (text(&visit, &format!("score{number}"), &label, &score.to_string()))
-                }
+                @let label = say!(visit.language, "correct-score-field", number);
+                @let score = team.score.map(|score| score.to_string()).unwrap_or_default();
+                (text(&visit, &format!("score{number}"), &label, &score))
             }
         }
         p.note { (say!(visit.language, "correct-note")) }
@@ -133,35 +133,56 @@ async fn disputed(visit: &Visit) -> Answer<MatchRecord> {
 
 pub(super) async fn settle_form(visit: Visit) -> Answer<Page> {
     let record = disputed(&visit).await?;
-    let mut outcomes: BTreeSet<Vec<u32>> =
-        record.reports.iter().map(|report| report.ranks.clone()).collect();
-    if record.line_up.teams.len() == 2 {
-        outcomes.extend([vec![1, 1], vec![1, 2], vec![2, 1]]);
+    let reported =
+        record.reports.iter().map(|report| (report.ranks.clone(), report.scores.clone()));
+    let mut outcomes: Vec<Ruling> = Vec::new();
+    let of_two = [[1, 2], [2, 1], [1, 1]].map(|ranks| (ranks.to_vec(), None));
+    for ruling in reported.chain(of_two.into_iter().filter(|_| record.line_up.teams.len() == 2)) {
+        let is_listed =
+            |listed: &Ruling| *listed == ruling || ruling.1.is_none() && listed.0 == ruling.0;
+        if !outcomes.iter().any(is_listed) {
+            outcomes.push(ruling);
+        }
     }
-    let option = |ranks: &Vec<u32>| (serde_json::json!(ranks).to_string(), places(&visit, ranks));
+    let option =
+        |ruling| (serde_json::json!(ruling).to_string(), describe(&visit, &record, ruling));
     let options: Vec<(String, String)> = outcomes.iter().map(option).collect();
     let options = options.iter().map(|(value, label)| (value.as_str(), label.as_str()));
     let unrated = (UNRATED, say!(visit.language, "end-it-unrated"));
     let fields = html! {
         p { (match_link("", &record.id)) " · " (record.ladder) }
         (reports(&visit, &record))
-        (choice(&visit, ("ranks", say!(visit.language, "what-counts")), None, options.chain([unrated])))
+        (choice(&visit, ("ruling", say!(visit.language, "what-counts")), None, options.chain([unrated])))
     };
     let title = say!(visit.language, "settle-the-dispute");
     Ok(Page::new(title, form(&visit, title, fields)))
 }
 
+/// A ruling in words, with the players who would win by it.
+fn describe(visit: &Visit, record: &MatchRecord, (ranks, scores): &Ruling) -> String {
+    let outcome = outcome(visit, ranks, scores.as_deref());
+    let best = ranks.iter().min();
+    let mut first = record.line_up.teams.iter().zip(ranks).filter(|(_, rank)| Some(*rank) == best);
+    match (first.next(), first.next()) {
+        (Some((team, _)), None) => {
+            let winners: Vec<&str> = team.players.iter().map(|seat| seat.id.as_str()).collect();
+            say!(visit.language, "settle-won-by", winners = winners.join(", "), outcome)
+        }
+        _ => outcome,
+    }
+}
+
 pub(super) async fn settle(visit: Visit) -> Answer<FormOutcome> {
     let (id, signature) = (disputed(&visit).await?.id, visit.signature()?);
-    let ranks: Option<Vec<u32>> = match chosen(&visit, "ranks")?.as_str() {
+    let ruling: Option<Ruling> = match chosen(&visit, "ruling")?.as_str() {
         UNRATED => None,
-        ranks => Some(serde_json::from_str(ranks).map_err(|_| no_choice(&visit))?),
+        ruling => Some(serde_json::from_str(ruling).map_err(|_| no_choice(&visit))?),
     };
     let settled = id.clone();
     let write = visit.app.write(move |tx, book| {
         let match_id = settled.clone();
-        let action = if ranks.is_some() {
-            let result = ResultRequest { ranks: ranks.clone(), ..ResultRequest::default() };
+        let action = if let Some((ranks, scores)) = ruling.clone() {
+            let result = ResultRequest { ranks: Some(ranks), scores, ..ResultRequest::default() };
             tx.run(book, Finish { match_id: match_id.clone(), result })?;
             ServiceAction::SettleDispute { match_id }
         } else {
@@ -171,6 +192,39 @@ pub(super) async fn settle(visit: Visit) -> Answer<FormOutcome> {
             tx.run(book, Abort { match_id: match_id.clone(), request })?;
             ServiceAction::DismissDispute { match_id }
         };
+        audit::record(tx, None, &action, &signature)
+    });
+    write.await?;
+    done("match", &[("id", &id)])
+}
+
+async fn live(visit: &Visit) -> Answer<MatchRecord> {
+    let OfMatch { id } = visit.query()?;
+    let record = visit.app.store.read(move |db| matches::get(db, &id)).await?;
+    if record.is_live() {
+        return Ok(record);
+    }
+    Err(translated(StatusCode::CONFLICT, say!(visit.language, "abort-has-ended")))
+}
+
+pub(super) async fn abort_form(visit: Visit) -> Answer<Page> {
+    let record = live(&visit).await?;
+    let fields = html! {
+        p { (match_link("", &record.id)) " · " (player_links(record.people().map(|seat| &seat.id))) }
+        p.note { (say!(visit.language, "abort-note")) }
+    };
+    let title = say!(visit.language, "abort");
+    Ok(Page::new(title, form(&visit, title, fields)))
+}
+
+pub(super) async fn abort(visit: Visit) -> Answer<FormOutcome> {
+    let (id, signature) = (live(&visit).await?.id, visit.signature()?);
+    let match_id = id.clone();
+    let write = visit.app.write(move |tx, book| {
+        let reason = "a moderator aborted it".into();
+        let request = AbortRequest { reason, requeue: false, ..AbortRequest::default() };
+        tx.run(book, Abort { match_id: match_id.clone(), request })?;
+        let action = ServiceAction::AbortMatch { match_id: match_id.clone() };
         audit::record(tx, None, &action, &signature)
     });
     write.await?;

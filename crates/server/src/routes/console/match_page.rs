@@ -4,9 +4,9 @@ use evenmatch_config::Config;
 use evenmatch_engine::{MatchRecord, MatchStatus, ReasonCode};
 use evenmatch_matcher::QueueConfig;
 use evenmatch_store::ladders::{self, ActRecord, ResultRef, StoredResult};
-use evenmatch_store::{Db, Error, configs, directory, matches};
+use evenmatch_store::{Db, Error, configs, directory, matches, players};
 use evenmatch_telemetry::experiment::Version;
-use evenmatch_terms::{MatchId, Name, say};
+use evenmatch_terms::{MatchId, Name, PlayerId, say};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -41,14 +41,17 @@ struct Found {
     rules: (QueueConfig, bool),
     acts: Vec<ActRecord>,
     names: Names,
+    /// Its players who have not been erased.
+    known: Vec<PlayerId>,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
     let choice: Query = visit.query()?;
     let id = choice.id.clone();
     let found = visit.app.store.read(move |db| Found::load(db, &choice)).await?;
-    let Found { ladder, record, stored, names, rules: (queue, _), .. } = &found;
-    let teams = Teams { ladder, record: record.as_ref(), stored: stored.as_ref(), names, queue };
+    let Found { ladder, record, stored, names, known, rules: (queue, _), .. } = &found;
+    let teams =
+        Teams { ladder, record: record.as_ref(), stored: stored.as_ref(), names, known, queue };
     let body = html! {
         p.note { (found.summary(&visit)) }
         @if found.shares_its_id {
@@ -114,12 +117,14 @@ impl Found {
     ) -> Result<Self, Error> {
         let seats = record.iter().flat_map(|record| record.line_up.seats()).map(|seat| &seat.id);
         let rated = stored.iter().flat_map(|stored| stored.result.players()).map(|seat| &seat.id);
-        let names = directory::names(db, seats.chain(rated))?;
+        let ids: Vec<&PlayerId> = seats.chain(rated).collect();
+        let names = directory::names(db, ids.iter().copied())?;
+        let known = players::stored_among(db, ids.iter().map(|id| id.as_str()))?;
         let which = stored.as_ref().map(|own| ResultRef::new(own.id.clone(), Some(own.queued)));
         let acts = which.map(|which| ladders::acts_on_result(db, &ladder, &which)).transpose()?;
         let rules = record.as_ref().map(|record| rules_of(db, record)).transpose()?.flatten();
         let (acts, rules) = (acts.unwrap_or_default(), rules.unwrap_or_default());
-        Ok(Self { ladder, record, stored, shares_its_id, rules, acts, names })
+        Ok(Self { ladder, record, stored, shares_its_id, rules, acts, names, known })
     }
 
     fn summary(&self, visit: &Visit) -> Markup {
@@ -146,11 +151,16 @@ impl Found {
         let mut links = Vec::new();
         if self.record.as_ref().is_some_and(|record| record.status == MatchStatus::Disputed) {
             links.push((say!(visit.language, "settle"), address("match/settle", &[("id", id)])));
+        } else if self.record.as_ref().is_some_and(MatchRecord::is_live) {
+            links.push((say!(visit.language, "abort"), address("match/abort", &[("id", id)])));
         }
         if let Some(stored) = &self.stored {
             let queued = stored.queued.to_string();
             let query = [("ladder", self.ladder.as_str()), ("id", id), ("queued", &queued)];
-            links.push((say!(visit.language, "correct"), address("match/correct", &query)));
+            let mut people = stored.result.players().filter(|seat| seat.fixed_rating.is_none());
+            if people.all(|seat| self.known.contains(&seat.id)) {
+                links.push((say!(visit.language, "correct"), address("match/correct", &query)));
+            }
             if !stored.void {
                 links.push((say!(visit.language, "void-action"), address("match/void", &query)));
             }
@@ -229,14 +239,21 @@ pub(super) fn reports(visit: &Visit, record: &MatchRecord) -> Markup {
         cells![
             html! { (player_link(&record.ladder, &report.player)) " " span.note { (team) } },
             moment(report.at),
-            places(visit, &report.ranks),
+            outcome(visit, &report.ranks, report.scores.as_deref()),
         ]
     });
     cards(&columns, rows, "")
 }
 
-/// Each team's place, in words.
-pub(super) fn places(visit: &Visit, ranks: &[u32]) -> String {
+/// Each team's place, and the scores if there are any, in words.
+pub(super) fn outcome(visit: &Visit, ranks: &[u32], scores: Option<&[f64]>) -> String {
     let place = |(team, rank): (usize, &u32)| say!(visit.language, "team-in-place", team, rank);
-    (1..).zip(ranks).map(place).collect::<Vec<_>>().join(", ")
+    let places = if ranks.len() > 1 && ranks.iter().all(|rank| *rank == ranks[0]) {
+        say!(visit.language, "change-draw").into()
+    } else {
+        (1..).zip(ranks).map(place).collect::<Vec<_>>().join(", ")
+    };
+    let Some(scores) = scores else { return places };
+    let score = scores.iter().map(f64::to_string).collect::<Vec<_>>().join("–");
+    format!("{places}, {}", say!(visit.language, "team-score", score))
 }

@@ -89,6 +89,7 @@ pub(super) fn register(api: &mut Api) {
     form!(api, "player/erase", Players, account_forms::erase_form, account_forms::erase);
     form!(api, "match/void", Matches, match_forms::void_form, match_forms::void);
     form!(api, "match/correct", Matches, match_forms::correct_form, match_forms::correct);
+    form!(api, "match/abort", Matches, match_forms::abort_form, match_forms::abort);
     form!(api, "match/settle", Flags, match_forms::settle_form, match_forms::settle);
     form!(api, "config/edit", Config, config_forms::edit_form, config_forms::edit);
     form!(api, "config/restore", Config, config_forms::restore_form, config_forms::restore);

@@ -77,6 +77,7 @@ fn card(visit: &Visit, queue: &LiveQueue, hour: Option<&QueueReport>) -> Markup 
             h2 { (queue_link(&queue.view.name)) (queue.state(visit, hour)) }
             dl { @for (label, unit, figure) in figures { div { dt { (label) } dd { (visit.show(unit, figure)) } } } }
             @if let Some(obstacle) = queue.obstacles(visit).first() { p.note { (obstacle.0) } }
+            @if queue.view.until.is_some() { p.note { (queue.next_change(visit)) } }
             (waits(visit, hour))
         }
     }

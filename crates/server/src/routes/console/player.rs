@@ -268,8 +268,10 @@ fn tiles(visit: &Visit, standing: &View) -> Markup {
     let rating = visit.show(Unit::Points, estimate.map(|estimate| estimate.rating.round()));
     let deviation = estimate.map(|estimate| format!("± {:.0}", estimate.deviation));
     let points = standing.points.map(|points| say!(visit.language, "points-count", points));
+    let protection =
+        standing.protection.map(|losses| say!(visit.language, "protection-left", losses));
     let position = visit.show(Unit::Count, standing.position.map(|position| position as f64));
-    let top = standing.top_percent.map(|percent| {
+    let top = standing.top_percent.filter(|percent| *percent <= 50.0).map(|percent| {
         say!(visit.language, "top-share", share = visit.show(Unit::Share, percent / 100.0))
     });
     let streak = match record.streak {
@@ -279,7 +281,7 @@ fn tiles(visit: &Visit, standing: &View) -> Markup {
     };
     html! {
         (tile(say!(visit.language, "rating"), rating, deviation.unwrap_or_default()))
-        (tile(say!(visit.language, "rank"), rank(visit, standing), points.unwrap_or_default()))
+        (tile(say!(visit.language, "rank"), rank(visit, standing), points.into_iter().chain(protection).collect::<Vec<_>>().join(" · ")))
         (tile(say!(visit.language, "position"), position, top.unwrap_or_default()))
         (tile(say!(visit.language, "won-lost"), format!("{} – {}", record.wins, record.losses), streak))
     }

@@ -67,9 +67,20 @@ impl LiveQueue {
         pill(tone, label)
     }
 
-    /// What holds the waiting tickets back, each with its share of them, the largest first.
-    pub(super) fn obstacles(&self, visit: &Visit) -> Vec<(String, f64)> {
-        let all = |cause: &str| vec![(cause.to_owned(), 1.0)];
+    /// When its schedule next opens or closes it.
+    pub(super) fn next_change(&self, visit: &Visit) -> Markup {
+        html! {
+            @if let Some(until) = self.view.until {
+                @if self.view.is_closed { (say!(visit.language, "opens")) } @else { (say!(visit.language, "closes")) }
+                " " (moment(until))
+            }
+        }
+    }
+
+    /// What holds the waiting tickets back, each with its share of them and the setting that bears
+    /// on it, the largest first.
+    pub(super) fn obstacles(&self, visit: &Visit) -> Vec<(String, f64, &'static str)> {
+        let all = |cause: &str| vec![(cause.to_owned(), 1.0, "")];
         if self.view.waiting == 0 {
             return Vec::new();
         } else if self.view.state == QueueState::Paused {
@@ -86,7 +97,11 @@ impl LiveQueue {
         }
         kinds.sort_by(|a, b| b.1.total_cmp(&a.1));
         let worded = |(outlook, count): (&Outlook, f64)| {
-            (reasons::obstacle(visit, outlook, &self.config), count / self.outlooks.len() as f64)
+            (
+                reasons::obstacle(visit, outlook, &self.config),
+                count / self.outlooks.len() as f64,
+                reasons::setting_behind(outlook.held_back_by),
+            )
         };
         kinds.into_iter().map(worded).collect()
     }
@@ -114,19 +129,19 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
         regions.entry(region).or_default();
     }
     let obstacles = queue.obstacles(&visit).into_iter();
-    let rows = obstacles.map(|(obstacle, share)| cells![obstacle, visit.show(Unit::Share, share)]);
+    let rows = obstacles.map(|(obstacle, share, setting)| {
+        cells![obstacle, visit.show(Unit::Share, share), setting]
+    });
     let columns = [
         Column::text(say!(visit.language, "cause")),
         Column::number(say!(visit.language, "tickets")),
+        Column::text(say!(visit.language, "setting")),
     ];
     let waits = say!(visit.language, "wait-over-time");
     let body = html! {
         p.note {
             (queue.state(&visit, hour))
-            @if let Some(until) = queue.view.until {
-                " " @if queue.view.is_closed { (say!(visit.language, "opens")) } @else { (say!(visit.language, "closes")) }
-                " " (moment(until))
-            }
+            " " (queue.next_change(&visit))
             " · " a href=(address("health", &[("queue", &name)])) { (say!(visit.language, "health-report")) }
             " · " a href=(address("matches", &[("queue", &name)])) { (say!(visit.language, "its-matches")) }
             @if book.config().experiments.contains_key(&name) {

@@ -57,3 +57,18 @@ pub(super) fn obstacle(visit: &Visit, outlook: &Outlook, queue: &QueueConfig) ->
     let roles: Vec<&str> = roles.iter().map(|role| role.as_str()).collect();
     if roles.is_empty() { obstacle.into() } else { format!("{obstacle}: {}", roles.join(", ")) }
 }
+
+/// The key of a queue's config that does most about an obstacle.
+pub(super) fn setting_behind(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::TooFewPlayers => "bots",
+        Obstacle::Region => "limits.latency",
+        Obstacle::Attributes => "attributes",
+        Obstacle::Pool => "pools",
+        Obstacle::Preferences => "rating_range_until",
+        Obstacle::Rating => "limits.spread",
+        Obstacle::Roles => "autofill",
+        Obstacle::Balance => "limits",
+        _ => "costs.wait",
+    }
+}

@@ -5,7 +5,7 @@ use evenmatch_ladder::Change;
 use evenmatch_matcher::{QueueConfig, Seat, StandIn, Team};
 use evenmatch_store::ladders::StoredResult;
 use evenmatch_telemetry::view::Unit;
-use evenmatch_terms::{Name, PlayerResult, TeamResult, say};
+use evenmatch_terms::{Name, PlayerId, PlayerResult, TeamResult, say};
 use maud::{Markup, html};
 
 use super::changes;
@@ -21,6 +21,8 @@ pub(super) struct Teams<'a> {
     pub(super) record: Option<&'a MatchRecord>,
     pub(super) stored: Option<&'a StoredResult>,
     pub(super) names: &'a Names,
+    /// The players who have a page to link to.
+    pub(super) known: &'a [PlayerId],
     pub(super) queue: &'a QueueConfig,
 }
 
@@ -128,8 +130,10 @@ impl Teams<'_> {
                 (id) (pill(Tone::Plain, say!(visit.language, "stored")))
             } @else if player.fixed_rating.is_some() {
                 (id) (pill(Tone::Plain, say!(visit.language, "bot")))
-            } @else {
+            } @else if self.known.contains(id) {
                 (named_link(self.ladder, id, self.names))
+            } @else {
+                bdi { (id) } @if self.stored.is_some() { (pill(Tone::Plain, say!(visit.language, "seat-erased"))) }
             }
             @if has_left { (pill(Tone::Bad, say!(visit.language, "left"))) }
             @if player.joined { (pill(Tone::Plain, say!(visit.language, "joined-late"))) }

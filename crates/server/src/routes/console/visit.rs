@@ -69,9 +69,10 @@ impl Visit {
     pub(super) fn signature(&self) -> Answer<Signature> {
         let by = self.visitor.as_ref().map(|visitor| self.app.gate.describe(visitor));
         let signature = Signature::new(by.unwrap_or_default(), self.trimmed_field("reason"));
-        if signature.reason.is_none() || signature.check().is_err() {
+        if signature.reason.is_none() {
             return Err(invalid(say!(self.language, "reason-missing")));
         }
+        signature.check().map_err(|_| invalid(say!(self.language, "reason-too-long")))?;
         Ok(signature)
     }
 
