@@ -14,7 +14,7 @@ use tokio::sync::oneshot;
 use crate::batch::Asked;
 use crate::connection::Connection;
 use crate::error::contain_panic;
-use crate::ladders::{OutsideResult, Settled};
+use crate::ladders::{OutsideResult, SettledResult};
 use crate::leases::Lease;
 use crate::sql::{Db, Mode};
 use crate::writer::backlog::{Backlog, Lane};
@@ -122,7 +122,7 @@ impl Store {
     }
 
     /// Rates the result of a match that was made elsewhere, together with others that wait.
-    pub fn report(&self, report: OutsideResult) -> Pending<Settled> {
+    pub fn report(&self, report: OutsideResult) -> Pending<SettledResult> {
         let (reply, answer) = oneshot::channel();
         let job = ReportJob { report, outcome: None, reply };
         Pending(self.0.writes.0.add_report(job).map(|()| answer))

@@ -6,7 +6,7 @@ use evenmatch_engine::{Event, LadderRequest};
 use evenmatch_terms::Name;
 
 use super::load::Loaded;
-use crate::ladders::{self, Played, Settlement};
+use crate::ladders::{self, ResultToRate, Settlement};
 use crate::numbers::Sequence;
 use crate::sql::Value;
 use crate::{Error, Result, Tx, matches, players, queues, rooms, tickets};
@@ -60,7 +60,7 @@ pub(super) fn ladders(tx: &mut Tx<'_>, loaded: &mut Loaded) -> Result<()> {
             LadderRequest::Rate { event, edge, .. } => match &records.events[*event] {
                 Event::MatchFinished(finished) => {
                     let (label, result) = ((&finished.match_id, true), &finished.result);
-                    Ok(Settlement::Result(Played { label, result, edge, at }))
+                    Ok(Settlement::Result(ResultToRate { label, result, edge, at }))
                 }
                 _ => Err(Error::Broken("a result has no event".into())),
             },

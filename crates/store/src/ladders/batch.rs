@@ -8,12 +8,12 @@ use evenmatch_ladder::{Act, Change, ChangeKind, Entry, Ladder, LadderEvent, News
 use evenmatch_terms::{PlayerId, Time};
 use foldhash::HashMap;
 
-use super::generation::{self, Generation, Sweep};
+use super::generation::{self, Generation, StandingsSweep};
 use super::journal::{self, Label};
 use super::keys::{self, Keys, alias, key_of};
 use super::levels::Levels;
-use super::rows::{self, Replacement, Rows};
-use super::{flags, list, privacy};
+use super::rows::{self, Replacement, Standings};
+use super::{flags, list};
 use crate::sql::params;
 use crate::{Result, Tx, tickets};
 
@@ -31,26 +31,26 @@ pub(super) enum ApplyMode {
     Rebuild,
 }
 
-pub(super) struct Batch<'a> {
+pub(super) struct LadderBatch<'a> {
     pub(super) generation: &'a mut Generation,
     pub(super) ladder: Ladder,
     mode: ApplyMode,
     pub(super) players: Vec<u64>,
     /// The players' rows on the current board, as they were loaded.
-    stored: Rows,
+    stored: Standings,
     effects: Effects,
 }
 
 /// What entries leave behind, gathered to be written together.
 #[derive(Default)]
 struct Effects {
-    journal: Vec<journal::Line>,
+    journal: Vec<journal::JournalRow>,
     /// The player, number, time and text of each change.
     changes: Vec<(u64, u64, Time, String)>,
     news: Vec<(Option<u64>, News)>,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> LadderBatch<'a> {
     /// Loads the standings of the players whom the coming entries name.
     pub(super) fn open(
         tx: &mut Tx<'_>,
@@ -95,7 +95,7 @@ impl<'a> Batch<'a> {
         entry: &Entry,
         label: Option<Label<'_>>,
     ) -> Result<&[Change]> {
-        self.effects.journal.push(journal::Line::new(self.generation, entry, label)?);
+        self.effects.journal.push(journal::JournalRow::new(self.generation, entry, label)?);
         self.apply(tx, entry)
     }
 
@@ -104,7 +104,7 @@ impl<'a> Batch<'a> {
         if let Act::Erase { player } = &entry.act {
             let erased = key_of(player)?;
             self.effects.changes.retain(|change| change.0 != erased);
-            privacy::forget_past(tx, self.generation, erased)?;
+            forget_past(tx, self.generation, erased)?;
         }
         let report = self.ladder.apply(entry);
         self.effects.add(
@@ -168,18 +168,18 @@ pub(super) fn enact_at(tx: &mut Tx<'_>, generation: &mut Generation, entry: &Ent
     let position = generation.position;
     if entry.act.is_ladder_wide() {
         generation.must_be_settled()?;
-        journal::write(tx, generation.ladder, &[journal::Line::new(generation, entry, None)?])?;
+        journal::write(
+            tx,
+            generation.ladder,
+            &[journal::JournalRow::new(generation, entry, None)?],
+        )?;
         apply_to_all(tx, generation, entry, ApplyMode::Live)?;
     } else {
-        let mut batch = Batch::open(tx, generation, players_of(entry)?, ApplyMode::Live)?;
+        let mut batch = LadderBatch::open(tx, generation, keys::in_entry(entry)?, ApplyMode::Live)?;
         batch.append(tx, entry, None)?;
         batch.close(tx)?;
     }
     Ok(position)
-}
-
-pub(super) fn players_of(entry: &Entry) -> Result<Vec<u64>> {
-    entry.act.players().into_iter().map(key_of).collect()
 }
 
 /// Applies a ladder-wide entry to a generation that has no sweep, and starts the sweep that it needs.
@@ -204,7 +204,7 @@ pub(super) fn apply_to_all(
     }
     if ladder.state().turn() != generation.state.turn() {
         generation.sweep =
-            Some(Sweep { position: generation.position, at: entry.at, board, after: 0 });
+            Some(StandingsSweep { position: generation.position, at: entry.at, board, after: 0 });
     }
     if let Act::Settings(config) = &entry.act {
         generation.settings = generation::keep_settings(tx, config)?;
@@ -229,8 +229,8 @@ pub(super) fn sweep(tx: &mut Tx<'_>, generation: &mut Generation, mode: ApplyMod
             |row| row.get(0),
         )?;
         let last = players.last().copied().filter(|_| players.len() == SWEPT_AT_ONCE);
-        Batch::open(tx, generation, players, mode)?.close(tx)?;
-        generation.sweep = last.map(|after| Sweep { after, ..sweep });
+        LadderBatch::open(tx, generation, players, mode)?.close(tx)?;
+        generation.sweep = last.map(|after| StandingsSweep { after, ..sweep });
     }
     generation.save(tx)
 }
@@ -287,4 +287,14 @@ pub(super) fn announce(
         }
     }
     Ok(())
+}
+
+/// Deletes a player's history, and their rows in ended seasons.
+fn forget_past(tx: &mut Tx<'_>, generation: &Generation, key: u64) -> Result<()> {
+    for board in (1..generation.state.season()).map(|season| generation.board_of(season)) {
+        let stored = rows::load(tx, board, &[key])?;
+        rows::replace(tx, board, &[Replacement { player: key, old: stored.get(&key), new: None }])?;
+    }
+    let sql = "DELETE FROM ladder_changes WHERE generation = $1 AND player = $2";
+    tx.execute(sql, params![generation.id, key])
 }

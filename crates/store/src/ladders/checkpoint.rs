@@ -9,7 +9,7 @@ use std::sync::Arc;
 use evenmatch_ladder::{Ladder, Standing, State};
 use serde::{Deserialize, Serialize};
 
-use super::generation::{self, Generation, Sweep};
+use super::generation::{self, Generation, StandingsSweep};
 use super::keys::alias;
 use super::rows::{self, Replacement};
 use crate::sql::{Db, params};
@@ -22,14 +22,14 @@ pub(super) struct Checkpoint {
     /// The first entry that came after it.
     pub(super) position: u64,
     settings: i64,
-    sweep: Option<Sweep>,
+    sweep: Option<StandingsSweep>,
     state: State,
 }
 
 /// How far a new generation has come with its copy.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Copying {
+pub(super) enum CopyProgress {
     Standings { season: u32, after: u64 },
     Changes { after: (u64, u64) },
 }
@@ -55,12 +55,17 @@ impl Checkpoint {
     }
 
     /// A new generation at the checkpoint, whose players are yet to be copied.
-    pub(super) fn open(&self, tx: &mut Tx<'_>, live: &Generation) -> Result<(Generation, Copying)> {
+    pub(super) fn open(
+        &self,
+        tx: &mut Tx<'_>,
+        live: &Generation,
+    ) -> Result<(Generation, CopyProgress)> {
         let empty = Ladder::resume(generation::rules(tx, self.settings)?, self.state.clone());
         let mut next = Generation::insert(tx, &live.name, Some(live.ladder), &empty)?;
         next.position = self.position;
-        next.sweep =
-            self.sweep.map(|sweep| Sweep { board: next.board_of(sweep.board as u32), ..sweep });
+        next.sweep = self
+            .sweep
+            .map(|sweep| StandingsSweep { board: next.board_of(sweep.board as u32), ..sweep });
         next.save(tx)?;
         tx.execute(
             "INSERT INTO ladder_seasons (board, ended, settings, state)
@@ -68,7 +73,7 @@ impl Checkpoint {
              WHERE board > $1 AND board < $2",
             params![live.board_of(0), live.board_of(self.state.season()), next.board_of(0)],
         )?;
-        Ok((next, Copying::Standings { season: 1, after: 0 }))
+        Ok((next, CopyProgress::Standings { season: 1, after: 0 }))
     }
 
     /// The whole ladder in memory.
@@ -91,7 +96,7 @@ impl Checkpoint {
     }
 }
 
-impl Copying {
+impl CopyProgress {
     /// Copies a part into `next`, and gives what is left to do.
     pub(super) fn step(
         self,

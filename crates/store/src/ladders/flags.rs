@@ -1,16 +1,14 @@
 //! Suspicions that the rating model raised, kept for a person to review.
 
-use evenmatch_ladder::Act;
-use evenmatch_rating::{Flag, FlagKind};
-use evenmatch_terms::{Fault, Name, PlayerId, Time};
+use evenmatch_rating::Flag;
+use evenmatch_terms::{Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::generation::Generation;
-use super::keys::{self, alias};
-use super::{AdminAction, Signature, acts, batch};
+use super::keys;
 use crate::sql::{Db, Row, params};
-use crate::{Error, Result, Tx};
+use crate::{Result, Tx};
 
 /// A suspicion of one account.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -123,46 +121,6 @@ fn read(row: Row<'_>) -> Result<FlagRecord> {
     })
 }
 
-/// Confirms or clears a flag.
-pub fn review(
-    tx: &mut Tx<'_>,
-    ladder: &Name,
-    number: u64,
-    status: FlagStatus,
-    signature: &Signature,
-) -> Result<FlagRecord> {
-    if status == FlagStatus::Open {
-        return Err(Fault::at("status", "a review makes a flag `confirmed` or `cleared`").into());
-    }
-    let mut generation = Generation::live(tx, ladder)?;
-    let found = flags(tx, ladder, (None, None), Some(number.saturating_add(1)), 1)?.pop();
-    let missing = || Error::NotFound(format!("`{ladder}` has no flag {number}"));
-    let mut record = found.filter(|flag| flag.number == number).ok_or_else(missing)?;
-    record.status = status;
-    tx.execute(
-        "UPDATE ladder_flags SET status = $2 WHERE number = $1",
-        params![number, status.name()],
-    )?;
-    // Clearing wipes all of the model's suspicions, so not while another flag calls them a smurf.
-    let stands = |other: &FlagRecord| {
-        other.flag.kind == FlagKind::Smurf && other.status != FlagStatus::Cleared
-    };
-    let own = flags(tx, ladder, (None, Some(&record.player)), None, usize::MAX)?;
-    let confirmed = status == FlagStatus::Confirmed || own.iter().any(stands);
-    let key = keys::known(tx, &record.player)?;
-    let position =
-        batch::enact(tx, &mut generation, Act::Review { player: alias(key), confirmed })?;
-    acts::record(
-        tx,
-        &generation,
-        position,
-        Some(key),
-        &AdminAction::Review { flag: number, status },
-        signature,
-    )?;
-    Ok(record)
-}
-
 /// Keeps a suspicion that did not come from the rating model.
 pub(crate) fn raise_flag(tx: &mut Tx<'_>, ladder: &Name, player: u64, flag: &Flag) -> Result<()> {
     let (generation, now) = (Generation::live(tx, ladder)?, tx.now());
@@ -181,4 +139,9 @@ pub(super) fn raise(
         "INSERT INTO ladder_flags (number, ladder, player, at, status, body) VALUES ($1, $2, $3, $4, $5, $6)",
         params![number, generation.ladder, player, at, FlagStatus::Open.name(), body],
     )
+}
+
+pub(super) fn set_status(tx: &mut Tx<'_>, number: u64, status: FlagStatus) -> Result<()> {
+    let sql = "UPDATE ladder_flags SET status = $2 WHERE number = $1";
+    tx.execute(sql, params![number, status.name()])
 }

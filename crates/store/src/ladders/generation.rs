@@ -29,7 +29,7 @@ pub(super) struct Generation {
     pub(super) position: u64,
     pub(super) settings: i64,
     pub(super) wake: Option<Time>,
-    pub(super) sweep: Option<Sweep>,
+    pub(super) sweep: Option<StandingsSweep>,
     pub(super) rules: Arc<Rules>,
     pub(super) state: Arc<State>,
 }
@@ -44,7 +44,7 @@ struct Locked(Vec<Name>);
 /// A walk through every standing, after an entry that touches them all. A standing that is needed
 /// before the walk reaches it catches up on the spot, so nothing waits but the next such entry.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Sweep {
+pub(super) struct StandingsSweep {
     /// The entry, and its time.
     pub(super) position: u64,
     pub(super) at: Time,

@@ -7,12 +7,12 @@ use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::batch::{self, ApplyMode, Batch};
+use super::batch::{self, ApplyMode, LadderBatch};
 use super::generation::Generation;
 use super::keys::{self, alias};
+use super::plan::Plan;
 use super::players::StoredPlayers;
 use super::results;
-use super::settings::Plan;
 use crate::sql::{Db, Value, params};
 use crate::{Result, Store, Tx};
 
@@ -21,9 +21,8 @@ const LONGEST_PAUSE: Span = Span::from_secs(10);
 
 /// What an import did with the matches that it was given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
-#[schemars(rename = "ImportTally")]
 #[non_exhaustive]
-pub struct Tally {
+pub struct ImportTally {
     /// Matches that were new.
     pub imported: u64,
     /// Those of the new that are stored as unrated, because their shape does not count.
@@ -32,7 +31,7 @@ pub struct Tally {
     pub repeated: u64,
 }
 
-impl std::ops::AddAssign for Tally {
+impl std::ops::AddAssign for ImportTally {
     fn add_assign(&mut self, more: Self) {
         self.imported += more.imported;
         self.unrated += more.unrated;
@@ -48,14 +47,19 @@ pub fn count_known(db: &mut Db, ladder: &Name, matches: &[PlayedMatch]) -> Resul
 
 /// Rates those of these matches that the ladder has yet to see, in order. Give it some hundreds of
 /// seats at a time, since other writes wait.
-pub fn import_matches(tx: &mut Tx<'_>, ladder: &Name, matches: &[PlayedMatch]) -> Result<Tally> {
+pub fn import_matches(
+    tx: &mut Tx<'_>,
+    ladder: &Name,
+    matches: &[PlayedMatch],
+) -> Result<ImportTally> {
     let (mut generation, now) = (Generation::live(tx, ladder)?, tx.now());
     let new = unseen(tx, &generation, matches)?;
     let unrated = new.iter().filter(|played| !generation.config().counts(&played.result)).count();
     let people: Vec<&PlayerId> =
         new.iter().flat_map(|played| keys::people(&played.result)).collect();
-    let keys = keys::enrol(tx, &people)?;
-    let mut batch = Batch::open(tx, &mut generation, keys.values().copied(), ApplyMode::Import)?;
+    let keys = keys::find_or_add(tx, &people)?;
+    let mut batch =
+        LadderBatch::open(tx, &mut generation, keys.values().copied(), ApplyMode::Import)?;
     let lenders = results::lenders(tx, &batch)?;
     for played in &new {
         let result = keys::anonymous(&played.result, &keys);
@@ -72,7 +76,7 @@ pub fn import_matches(tx: &mut Tx<'_>, ladder: &Name, matches: &[PlayedMatch]) -
     if !new.is_empty() {
         Plan::edit(tx, ladder, |plan| plan.importing_until = now + LONGEST_PAUSE)?;
     }
-    Ok(Tally {
+    Ok(ImportTally {
         imported: new.len() as u64,
         unrated: unrated as u64,
         repeated: (matches.len() - new.len()) as u64,
@@ -99,11 +103,13 @@ pub fn import_ratings(
     for (place, rating) in ratings.iter().enumerate() {
         rating.check().map_err(|fault| fault.within(place).within("players"))?;
     }
-    let keys = keys::enrol(tx, &ratings.iter().map(|rating| &rating.player).collect::<Vec<_>>())?;
+    let keys =
+        keys::find_or_add(tx, &ratings.iter().map(|rating| &rating.player).collect::<Vec<_>>())?;
     if keys.len() < ratings.len() {
         return Err(Fault::at("players", "a player is listed twice").into());
     }
-    let mut batch = Batch::open(tx, &mut generation, keys.values().copied(), ApplyMode::Import)?;
+    let mut batch =
+        LadderBatch::open(tx, &mut generation, keys.values().copied(), ApplyMode::Import)?;
     let mut taken = 0;
     for mut rating in ratings.iter().cloned() {
         rating.player = alias(keys[&rating.player]);

@@ -12,7 +12,7 @@ use crate::{Error, Result, Tx};
 pub(crate) type Label<'a> = (&'a MatchId, bool);
 
 /// An entry, ready to be written.
-pub(super) struct Line {
+pub(super) struct JournalRow {
     position: u64,
     match_id: Option<MatchId>,
     queued: bool,
@@ -22,7 +22,7 @@ pub(super) struct Line {
     body: String,
 }
 
-impl Line {
+impl JournalRow {
     /// An entry at the live generation's position. The caller applies it, and moves the position on.
     pub(super) fn new(
         generation: &Generation,
@@ -43,11 +43,11 @@ impl Line {
     }
 }
 
-pub(super) fn write(tx: &mut Tx<'_>, ladder: u64, lines: &[Line]) -> Result<()> {
+pub(super) fn write(tx: &mut Tx<'_>, ladder: u64, lines: &[JournalRow]) -> Result<()> {
     tx.execute_rows(
         "INSERT INTO ladder_journal (ladder, position, match_id, queued, season, played, revises, body)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-        lines.iter().map(|Line { position, match_id, queued, season, played, revises, body }| {
+        lines.iter().map(|JournalRow { position, match_id, queued, season, played, revises, body }| {
             *params![ladder, *position, *match_id, *queued, *season, *played, *revises, *body]
         }),
     )

@@ -1,5 +1,8 @@
 //! Between players' ids and the keys that journals know them by, many at a time.
 
+use std::collections::BTreeSet;
+
+use evenmatch_ladder::Entry;
 use evenmatch_terms::{MatchResult, Name, PlayerId};
 use foldhash::HashMap;
 
@@ -33,7 +36,7 @@ pub(super) fn find<'a>(db: &mut Db, ids: impl IntoIterator<Item = &'a PlayerId>)
 }
 
 /// The keys of these players, made in this order for those who have none.
-pub(super) fn enrol(tx: &mut Tx<'_>, ids: &[&PlayerId]) -> Result<Keys> {
+pub(super) fn find_or_add(tx: &mut Tx<'_>, ids: &[&PlayerId]) -> Result<Keys> {
     let mut keys = find(tx, ids.iter().copied())?;
     players::add_missing(tx, ids.iter().copied(), &mut keys)?;
     Ok(keys)
@@ -75,4 +78,17 @@ pub(super) fn anonymous(result: &MatchResult, keys: &Keys) -> MatchResult {
         }
     }
     result
+}
+
+/// The keys of everyone in these results, each once.
+pub(super) fn in_results<'a>(
+    results: impl IntoIterator<Item = &'a MatchResult>,
+) -> Result<Vec<u64>> {
+    let keys = results.into_iter().flat_map(people).map(key_of);
+    Ok(keys.collect::<Result<BTreeSet<u64>>>()?.into_iter().collect())
+}
+
+/// The keys of the players whom an entry names.
+pub(super) fn in_entry(entry: &Entry) -> Result<Vec<u64>> {
+    entry.act.players().into_iter().map(key_of).collect()
 }

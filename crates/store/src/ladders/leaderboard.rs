@@ -10,17 +10,17 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::generation::Generation;
-use super::keys;
 use super::levels::Levels;
-use super::list::{BEFORE_ALL, List, Place};
-use super::seasons::Board;
+use super::list::{BEFORE_ALL, List, ListKey};
+use super::season_board::SeasonBoard;
+use super::{keys, rows};
 use crate::sql::Db;
 use crate::{Error, Result, players};
 
 /// Which leaderboard to read, and which part of it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Listing {
+pub struct LeaderboardSelection {
     /// The order. By default, the ladder's own.
     pub order: Option<Order>,
     /// Those who have played this role, by their rating in it.
@@ -28,7 +28,7 @@ pub struct Listing {
     /// An earlier season.
     pub season: Option<u32>,
     /// Which part.
-    pub window: Window,
+    pub window: LeaderboardPart,
     /// The most players to give.
     pub most: usize,
 }
@@ -36,7 +36,7 @@ pub struct Listing {
 /// A part of a leaderboard.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Window {
+pub enum LeaderboardPart {
     /// The best.
     Top,
     /// The page after another.
@@ -63,19 +63,19 @@ pub struct Leaderboard {
 
 /// The place after which a page starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cursor(Place);
+pub struct Cursor(ListKey);
 
-impl Listing {
+impl LeaderboardSelection {
     /// The best `most` players, in the ladder's own order.
     pub fn top(most: usize) -> Self {
-        Self { order: None, role: None, season: None, window: Window::Top, most }
+        Self { order: None, role: None, season: None, window: LeaderboardPart::Top, most }
     }
 }
 
 /// One page of a leaderboard.
-pub fn leaderboard(db: &mut Db, ladder: &Name, listing: &Listing) -> Result<Leaderboard> {
+pub fn leaderboard(db: &mut Db, ladder: &Name, listing: &LeaderboardSelection) -> Result<Leaderboard> {
     let generation = Generation::live(db, ladder)?;
-    let board = Board::of(db, &generation, listing.season)?;
+    let board = SeasonBoard::of(db, &generation, listing.season)?;
     let order = match (&listing.role, listing.order) {
         (None, order) => order.unwrap_or(generation.config().leaderboard),
         (Some(_), None | Some(Order::Rating)) => Order::Rating,
@@ -88,8 +88,9 @@ pub fn leaderboard(db: &mut Db, ladder: &Name, listing: &Listing) -> Result<Lead
         return Ok(Leaderboard { players: Vec::new(), order, season, next: None });
     }
     let list = List::open(db, board.key, order, listing.role.as_ref())?;
-    let mut found = window(db, &list, listing)?;
-    let has_more = found.len() > listing.most && !matches!(listing.window, Window::Among(_));
+    let mut found = window(db, board.key, &list, listing)?;
+    let has_more =
+        found.len() > listing.most && !matches!(listing.window, LeaderboardPart::Among(_));
     found.truncate(listing.most);
     let next = found.last().filter(|_| has_more).map(|place| Cursor(*place).to_string());
 
@@ -106,19 +107,27 @@ pub fn leaderboard(db: &mut Db, ladder: &Name, listing: &Listing) -> Result<Lead
 }
 
 /// The places in a listing's window, and one more if there is one.
-fn window(db: &mut Db, list: &List<'_>, listing: &Listing) -> Result<Vec<Place>> {
+fn window(
+    db: &mut Db,
+    board: u64,
+    list: &List<'_>,
+    listing: &LeaderboardSelection,
+) -> Result<Vec<ListKey>> {
     let most = listing.most.saturating_add(1);
     match &listing.window {
-        Window::Top => list.after(db, BEFORE_ALL, most),
-        Window::After(cursor) => list.after(db, cursor.0, most),
-        Window::Among(ids) => {
+        LeaderboardPart::Top => list.after(db, BEFORE_ALL, most),
+        LeaderboardPart::After(cursor) => list.after(db, cursor.0, most),
+        LeaderboardPart::Among(ids) => {
             let keys: Vec<u64> = keys::find(db, ids)?.into_values().collect();
-            list.places_of(db, &keys)
+            Ok(list.places_of(&rows::load(db, board, &keys)?))
         }
-        Window::Around(id) => {
+        LeaderboardPart::Around(id) => {
             let key = players::key(db, id)?;
             let unlisted = || Error::NotFound(format!("`{id}` is not on this leaderboard"));
-            let own = list.places_of(db, key.as_slice())?.pop().ok_or_else(unlisted)?;
+            let own = list
+                .places_of(&rows::load(db, board, key.as_slice())?)
+                .pop()
+                .ok_or_else(unlisted)?;
             let first =
                 list.before(db, own, listing.most.saturating_sub(1) / 2)?.pop().unwrap_or(own);
             list.after(db, (first.0, first.1 - 1), most)

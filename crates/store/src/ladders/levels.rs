@@ -10,12 +10,12 @@ use crate::{Result, Tx};
 
 /// Changes to the counts of one board, by level.
 #[derive(Default)]
-pub(super) struct Shifts(BTreeMap<i32, i64>);
+pub(super) struct LevelChanges(BTreeMap<i32, i64>);
 
 /// A board's occupied levels, highest first, each with the number of players on it or over it.
 pub(super) struct Levels(Vec<(i32, u64)>);
 
-impl Shifts {
+impl LevelChanges {
     /// Counts a standing in, or with -1 out.
     pub(super) fn add(&mut self, standing: &Standing, heads: i64) {
         if let Some(level) = standing.level() {

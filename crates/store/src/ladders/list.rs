@@ -10,7 +10,6 @@ use evenmatch_ladder::{Order, Standing};
 use evenmatch_terms::{Name, Span};
 use foldhash::HashMap;
 
-use super::rows::{self, sort_key};
 use crate::sql::{Db, params};
 use crate::{Result, Tx};
 
@@ -22,11 +21,11 @@ const ORDERS: [(Order, &str); 3] =
     [(Order::Rank, "rank"), (Order::Rating, "rating"), (Order::Conservative, "conservative")];
 
 /// A sort key, and the player who has it. The lower is ahead.
-pub(super) type Place = (f64, u64);
+pub(super) type ListKey = (f64, u64);
 /// A player's new sort key in one list. `None` takes them off it.
 type Move = (u64, Option<f64>);
 
-pub(super) const BEFORE_ALL: Place = (f64::MIN, 0);
+pub(super) const BEFORE_ALL: ListKey = (f64::MIN, 0);
 
 /// One list of one board, as of one moment.
 pub(super) struct List<'a> {
@@ -39,7 +38,7 @@ pub(super) struct List<'a> {
 
 /// The moves that one write makes on one board, by list.
 #[derive(Default)]
-pub(super) struct Moves {
+pub(super) struct ListMoves {
     orders: [Vec<Move>; ORDERS.len()],
     roles: BTreeMap<Name, Vec<Move>>,
 }
@@ -63,20 +62,19 @@ impl<'a> List<'a> {
     }
 
     /// The places of those of these players who are listed, in order.
-    pub(super) fn places_of(&self, db: &mut Db, players: &[u64]) -> Result<Vec<Place>> {
+    pub(super) fn places_of(&self, standings: &BTreeMap<u64, Standing>) -> Vec<ListKey> {
         let score = |standing: &Standing| match self.role {
             Some(role) => role_score(standing, role),
             None => standing.score(self.order),
         };
-        let standings = rows::load(db, self.board, players)?;
-        let mut places: Vec<Place> =
+        let mut places: Vec<ListKey> =
             standings.iter().filter_map(|(key, row)| Some((sort_key(score(row)?), *key))).collect();
         places.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(places)
+        places
     }
 
     /// Up to `most` places behind this one, nearest first.
-    pub(super) fn after(&self, db: &mut Db, place: Place, most: usize) -> Result<Vec<Place>> {
+    pub(super) fn after(&self, db: &mut Db, place: ListKey, most: usize) -> Result<Vec<ListKey>> {
         let sql = "SELECT score, player FROM ladder_lists
              WHERE board = $1 AND list = $2 AND (score, player) > ($3, $4)
              ORDER BY score, player LIMIT $5";
@@ -89,7 +87,7 @@ impl<'a> List<'a> {
     }
 
     /// Up to `most` places ahead of this one, nearest first.
-    pub(super) fn before(&self, db: &mut Db, place: Place, most: usize) -> Result<Vec<Place>> {
+    pub(super) fn before(&self, db: &mut Db, place: ListKey, most: usize) -> Result<Vec<ListKey>> {
         let sql = "SELECT score, player FROM ladder_lists
              WHERE board = $1 AND list = $2 AND (score, player) < ($3, $4)
              ORDER BY score DESC, player DESC LIMIT $5";
@@ -100,16 +98,22 @@ impl<'a> List<'a> {
         Ok(places)
     }
 
-    fn moved(&self) -> impl Iterator<Item = Place> {
+    fn moved(&self) -> impl Iterator<Item = ListKey> {
         self.moved.iter().filter_map(|(player, score)| Some(((*score)?, *player)))
     }
 
     /// The `most` nearest stored places of players who have not moved, and perhaps some more.
-    fn unmoved(&self, db: &mut Db, sql: &str, mut from: Place, most: usize) -> Result<Vec<Place>> {
+    fn unmoved(
+        &self,
+        db: &mut Db,
+        sql: &str,
+        mut from: ListKey,
+        most: usize,
+    ) -> Result<Vec<ListKey>> {
         let (mut places, mut limit) = (Vec::new(), most.saturating_add(self.moved.len().min(16)));
         loop {
             let params = params![self.board, self.name, from.0, from.1, limit];
-            let found: Vec<Place> = db.all(sql, params, |row| Ok((row.get(0)?, row.get(1)?)))?;
+            let found: Vec<ListKey> = db.all(sql, params, |row| Ok((row.get(0)?, row.get(1)?)))?;
             places.extend(found.iter().filter(|own| !self.moved.contains_key(&own.1)));
             match found.last() {
                 Some(last) if found.len() == limit && places.len() < most => from = *last,
@@ -120,7 +124,7 @@ impl<'a> List<'a> {
     }
 }
 
-impl Moves {
+impl ListMoves {
     /// Notes how a player's scores differ between two rows.
     pub(super) fn add(&mut self, player: u64, old: Option<&Standing>, new: Option<&Standing>) {
         for ((order, _), moves) in ORDERS.iter().zip(&mut self.orders) {
@@ -198,4 +202,9 @@ fn role_list(role: &Name) -> String {
 
 fn role_score(standing: &Standing, role: &Name) -> Option<f64> {
     standing.role_scores().find(|own| own.0 == role).map(|own| own.1)
+}
+
+/// What a list or a `by_` column holds for a score.
+pub(super) fn sort_key(score: f64) -> f64 {
+    0.0 - score
 }

@@ -5,9 +5,9 @@ use evenmatch_terms::{Fault, Name, PlayerId};
 
 use super::generation::Generation;
 use super::keys::{self, alias};
+use super::plan::Plan;
 use super::rows::{self, Replacement};
-use super::settings::Plan;
-use super::{AdminAction, Signature, acts, batch, names, revisions};
+use super::{AdminAction, Signature, acts, batch, names, revisions, stored_results};
 use crate::sql::params;
 use crate::{Error, Result, Tx, logins};
 
@@ -23,7 +23,7 @@ pub fn merge(
         return Err(Fault::at("into", "a player cannot be merged into themselves").into());
     }
     logins::redirect(tx, from, into)?;
-    let (from, into) = (keys::known(tx, from)?, keys::enrol(tx, &[into])?[into]);
+    let (from, into) = (keys::known(tx, from)?, keys::find_or_add(tx, &[into])?[into]);
     let mut merged = Vec::new();
     for name in names(tx)? {
         let mut generation = Generation::live(tx, &name)?;
@@ -51,7 +51,9 @@ pub fn merge(
 fn move_results(tx: &mut Tx<'_>, generation: &Generation, from: u64, into: u64) -> Result<()> {
     let (positions, mut renamed) = (revisions::results_of(tx, generation, from, None)?, Vec::new());
     let (from, into) = (alias(from), alias(into));
-    for mut past in revisions::load(tx, generation, &positions)?.into_iter().map(|own| own.past) {
+    for mut past in
+        stored_results::load(tx, generation, &positions)?.into_iter().map(|own| own.past)
+    {
         if keys::people(&past.result).all(|id| *id != into) {
             let seats = past.result.teams.iter_mut().flat_map(|team| &mut team.players);
             seats.filter(|seat| seat.id == from).for_each(|seat| seat.id = into.clone());

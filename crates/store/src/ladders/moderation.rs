@@ -3,11 +3,12 @@
 use evenmatch_engine::Rulebook;
 use evenmatch_engine::commands::Rerate;
 use evenmatch_ladder::Act;
+use evenmatch_rating::FlagKind;
 use evenmatch_terms::{Fault, Name, PlayerId, Time};
 
 use super::generation::Generation;
 use super::keys::{self, alias};
-use super::{AdminAction, Signature, acts, batch};
+use super::{AdminAction, FlagRecord, FlagStatus, Signature, acts, batch, flags};
 use crate::{Error, Result, Tx, erased_suspensions, players};
 
 /// The most points that one adjustment gives or takes.
@@ -72,4 +73,41 @@ pub fn adjust(
     }
     let position = batch::enact(tx, &mut generation, Act::Adjust { player: alias(key), points })?;
     acts::record(tx, &generation, position, Some(key), &AdminAction::Adjust { points }, signature)
+}
+
+/// Confirms or clears a flag.
+pub fn review(
+    tx: &mut Tx<'_>,
+    ladder: &Name,
+    number: u64,
+    status: FlagStatus,
+    signature: &Signature,
+) -> Result<FlagRecord> {
+    if status == FlagStatus::Open {
+        return Err(Fault::at("status", "a review makes a flag `confirmed` or `cleared`").into());
+    }
+    let mut generation = Generation::live(tx, ladder)?;
+    let found = flags::flags(tx, ladder, (None, None), Some(number.saturating_add(1)), 1)?.pop();
+    let missing = || Error::NotFound(format!("`{ladder}` has no flag {number}"));
+    let mut record = found.filter(|flag| flag.number == number).ok_or_else(missing)?;
+    record.status = status;
+    flags::set_status(tx, number, status)?;
+    // Clearing wipes all of the model's suspicions, so not while another flag calls them a smurf.
+    let stands = |other: &FlagRecord| {
+        other.flag.kind == FlagKind::Smurf && other.status != FlagStatus::Cleared
+    };
+    let own = flags::flags(tx, ladder, (None, Some(&record.player)), None, usize::MAX)?;
+    let confirmed = status == FlagStatus::Confirmed || own.iter().any(stands);
+    let key = keys::known(tx, &record.player)?;
+    let position =
+        batch::enact(tx, &mut generation, Act::Review { player: alias(key), confirmed })?;
+    acts::record(
+        tx,
+        &generation,
+        position,
+        Some(key),
+        &AdminAction::Review { flag: number, status },
+        signature,
+    )?;
+    Ok(record)
 }

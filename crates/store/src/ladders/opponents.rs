@@ -5,8 +5,8 @@ use evenmatch_terms::{Name, PlayerId, Points};
 
 use super::generation::Generation;
 use super::keys;
-use super::list::{BEFORE_ALL, List, Place};
-use super::rows::{self, sort_key};
+use super::list::{BEFORE_ALL, List, ListKey, sort_key};
+use super::rows;
 use crate::Result;
 use crate::sql::Db;
 
@@ -53,7 +53,7 @@ fn by_rating(db: &mut Db, generation: &Generation) -> Result<List<'static>> {
 fn opponents(
     db: &mut Db,
     generation: &Generation,
-    places: &[Place],
+    places: &[ListKey],
 ) -> Result<Vec<(PlayerId, Matchable)>> {
     let players: Vec<u64> = places.iter().map(|place| place.1).collect();
     let (mut ids, rows) = (keys::ids(db, &players)?, rows::current(db, generation, &players)?);

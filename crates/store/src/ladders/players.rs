@@ -5,7 +5,7 @@ use evenmatch_terms::{PlayerId, Time};
 
 use super::generation::Generation;
 use super::keys::alias;
-use super::list::{BEFORE_ALL, List};
+use super::list::{BEFORE_ALL, List, sort_key};
 use super::{levels, rows};
 use crate::sql::{Db, params};
 use crate::{Error, Result};
@@ -43,7 +43,7 @@ impl Players for StoredPlayers<'_> {
 
     fn best(&mut self, floor: i32, most: usize) -> Result<Vec<PlayerId>> {
         let list = List::open(self.db, self.generation.board(), Order::Points, None)?;
-        let (best, floor) = (list.after(self.db, BEFORE_ALL, most)?, rows::sort_key(floor.into()));
+        let (best, floor) = (list.after(self.db, BEFORE_ALL, most)?, sort_key(floor.into()));
         Ok(best.into_iter().filter(|place| place.0 <= floor).map(|place| alias(place.1)).collect())
     }
 

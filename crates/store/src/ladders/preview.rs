@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::checkpoint::Checkpoint;
 use super::generation::Generation;
 use super::keys::{self, alias, key_of};
-use super::replay::Replay;
-use super::settings::Plan;
-use super::{ResultRef, rebuild, revisions, seasons};
+use super::plan::Plan;
+use super::replay::JournalReader;
+use super::{ResultRef, rebuild, revisions, seasons, stored_results};
 use crate::sql::{Db, params};
 use crate::{Result, Store};
 
@@ -23,9 +23,8 @@ const MOVERS: usize = 20;
 /// Amendments to try, on top of those already made. The default tries none.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
-#[schemars(rename = "RebuildProposal")]
 #[non_exhaustive]
-pub struct Proposal {
+pub struct RebuildProposal {
     /// Rate every result by this model, with the ladder's present parameters.
     pub model: Option<ModelKind>,
     /// Rate every result again, also those from before the ladder's checkpoint.
@@ -51,7 +50,7 @@ pub struct Correction {
     pub result: MatchResult,
 }
 
-impl Proposal {
+impl RebuildProposal {
     /// The results to void, in groups, each with its cheater if it has one.
     fn voids(&self, db: &mut Db, generation: &Generation) -> Result<Vec<(Vec<u64>, Option<u64>)>> {
         let mut voids = Vec::new();
@@ -75,9 +74,8 @@ impl Correction {
 
 /// How rebuilt standings would differ from those that are served.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
-#[schemars(rename = "RebuildPreview")]
 #[non_exhaustive]
-pub struct Preview {
+pub struct RebuildPreview {
     /// The players compared.
     pub players: u64,
     /// Those whose rating or rank would differ.
@@ -111,14 +109,14 @@ pub struct Mover {
 pub fn preview(
     store: &Store,
     ladder: &Name,
-    proposal: &Proposal,
+    proposal: &RebuildProposal,
     mut progress: impl FnMut(u64, u64),
-) -> Result<Preview> {
+) -> Result<RebuildPreview> {
     let (name, proposal) = (ladder.clone(), proposal.clone());
     if proposal.refund {
         return store.read(move |db| preview_refunds(db, &name, &proposal)).wait();
     }
-    let mut trial = store.read(move |db| Trial::begin(db, &name, &proposal)).wait()?;
+    let mut trial = store.read(move |db| RebuildTrial::begin(db, &name, &proposal)).wait()?;
     loop {
         progress(trial.replay.position, trial.length);
         // The last entries and the standings that they made are read in one snapshot.
@@ -130,17 +128,17 @@ pub fn preview(
     }
 }
 
-struct Trial {
+struct RebuildTrial {
     name: Name,
     amendments: Amendments,
     /// The revisions of results that are older than the checkpoint, and so are not replayed.
     early: Vec<Revision>,
     rebuilt: Ladder,
-    replay: Replay,
+    replay: JournalReader,
     length: u64,
 }
 
-fn preview_refunds(db: &mut Db, name: &Name, proposal: &Proposal) -> Result<Preview> {
+fn preview_refunds(db: &mut Db, name: &Name, proposal: &RebuildProposal) -> Result<RebuildPreview> {
     if proposal.full || proposal.model.is_some() || !proposal.correct.is_empty() {
         return Err(Fault::at("refund", "only voids can be tried as refunds").into());
     }
@@ -153,7 +151,7 @@ fn preview_refunds(db: &mut Db, name: &Name, proposal: &Proposal) -> Result<Prev
     }
     let players = entries.iter().flat_map(|entry| entry.act.players()).map(key_of);
     let before = revisions::ladder_of(db, &generation, &players.collect::<Result<Vec<_>>>()?)?;
-    let (mut after, mut preview) = (before.clone(), Preview::default());
+    let (mut after, mut preview) = (before.clone(), RebuildPreview::default());
     for entry in &entries {
         after.apply(entry);
     }
@@ -168,8 +166,8 @@ fn preview_refunds(db: &mut Db, name: &Name, proposal: &Proposal) -> Result<Prev
     preview.finish(db)
 }
 
-impl Trial {
-    fn begin(db: &mut Db, name: &Name, proposal: &Proposal) -> Result<Self> {
+impl RebuildTrial {
+    fn begin(db: &mut Db, name: &Name, proposal: &RebuildProposal) -> Result<Self> {
         let (generation, plan) = (Generation::live(db, name)?, Plan::load(db, name)?);
         let is_full = proposal.full || proposal.model.is_some() || plan.needs_recount;
         let checkpoint = Checkpoint::find(db, generation.ladder)?.filter(|_| !is_full);
@@ -188,7 +186,7 @@ impl Trial {
             }
             let (entry, result) = (which.locate(db, &generation)?, keys::anonymous(result, &keys));
             if entry < start {
-                let past = revisions::load(db, &generation, &[entry])?.remove(0).past;
+                let past = stored_results::load(db, &generation, &[entry])?.remove(0).past;
                 early.push(revisions::correction(db, &generation, &past, &result, start)?);
             }
             add(Amendment::Correct { entry, result });
@@ -202,8 +200,11 @@ impl Trial {
             Some(checkpoint) => checkpoint.load(db, &generation)?,
             None => rebuild::opening(db, &generation, &amendments)?.quiet(true),
         };
-        let replay =
-            Replay::new(generation.ladder, (start, generation.position), generation.position);
+        let replay = JournalReader::new(
+            generation.ladder,
+            (start, generation.position),
+            generation.position,
+        );
         Ok(Self {
             name: name.clone(),
             amendments,
@@ -214,7 +215,7 @@ impl Trial {
         })
     }
 
-    fn advance(&mut self, db: &mut Db) -> Result<Option<Preview>> {
+    fn advance(&mut self, db: &mut Db) -> Result<Option<RebuildPreview>> {
         let generation = Generation::live(db, &self.name)?;
         for step in self.replay.read(db, ENTRIES_AT_ONCE, &self.amendments)? {
             if let Some(entry) = &step.entry {
@@ -232,9 +233,9 @@ impl Trial {
         self.compare(db, &generation).map(Some)
     }
 
-    fn compare(&self, db: &mut Db, generation: &Generation) -> Result<Preview> {
+    fn compare(&self, db: &mut Db, generation: &Generation) -> Result<RebuildPreview> {
         generation.must_be_settled()?;
-        let mut preview = Preview::default();
+        let mut preview = RebuildPreview::default();
         let mut count = |id: PlayerId, old: Option<&Standing>, new: Option<&Standing>| {
             preview.count(Mover::new(id, (&generation.rules, old), (self.rebuilt.rules(), new)));
         };
@@ -256,7 +257,7 @@ impl Trial {
     }
 }
 
-impl Preview {
+impl RebuildPreview {
     fn count(&mut self, mover: Mover) {
         let tier = |rank: &Option<Rank>| rank.as_ref().map(|rank| rank.tier_index);
         self.players += 1;

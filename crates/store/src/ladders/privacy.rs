@@ -10,19 +10,17 @@ use serde::Serialize;
 
 use super::generation::Generation;
 use super::keys::alias;
-use super::rows::{self, Replacement};
 use super::{
-    ActRecord, FlagRecord, HistoryEntry, StoredResult, acts, batch, flags, history, results,
-    standings,
+    ActRecord, FlagRecord, HistoryEntry, StoredResult, acts, batch, flags, history, standings,
+    stored_results,
 };
 use crate::sql::{Db, Value, params};
 use crate::{Result, Tx, players};
 
 /// Everything that one ladder holds of a player.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-#[schemars(rename = "LadderExport")]
 #[non_exhaustive]
-pub struct Export {
+pub struct LadderExport {
     /// The ladder.
     pub ladder: Name,
     /// Their standing in each season, oldest first.
@@ -56,7 +54,7 @@ pub struct Appearance {
 }
 
 /// Everything that ladders hold of a player.
-pub fn export(db: &mut Db, id: &PlayerId) -> Result<Vec<Export>> {
+pub fn export(db: &mut Db, id: &PlayerId) -> Result<Vec<LadderExport>> {
     let Some(key) = players::key(db, id)? else { return Ok(Vec::new()) };
     ladders_of(db, key)?.into_iter().map(|ladder| export_one(db, ladder, key, id)).collect()
 }
@@ -118,16 +116,6 @@ fn rename_results(tx: &mut Tx<'_>, generation: &Generation, key: u64, id: &Playe
     Ok(())
 }
 
-/// Deletes a player's history, and their rows in ended seasons.
-pub(super) fn forget_past(tx: &mut Tx<'_>, generation: &Generation, key: u64) -> Result<()> {
-    for board in (1..generation.state.season()).map(|season| generation.board_of(season)) {
-        let stored = rows::load(tx, board, &[key])?;
-        rows::replace(tx, board, &[Replacement { player: key, old: stored.get(&key), new: None }])?;
-    }
-    let sql = "DELETE FROM ladder_changes WHERE generation = $1 AND player = $2";
-    tx.execute(sql, params![generation.id, key])
-}
-
 /// Whatever gives a player a standing leaves a change, or is an admin's act.
 fn ladders_of(db: &mut Db, key: u64) -> Result<Vec<Name>> {
     db.all(
@@ -141,7 +129,7 @@ fn ladders_of(db: &mut Db, key: u64) -> Result<Vec<Name>> {
     )
 }
 
-fn export_one(db: &mut Db, ladder: Name, key: u64, id: &PlayerId) -> Result<Export> {
+fn export_one(db: &mut Db, ladder: Name, key: u64, id: &PlayerId) -> Result<LadderExport> {
     let generation = Generation::live(db, &ladder)?;
     let mut seasons = Vec::new();
     for season in 1..=generation.state.season() {
@@ -158,11 +146,11 @@ fn export_one(db: &mut Db, ladder: Name, key: u64, id: &PlayerId) -> Result<Expo
     positions.extend(history.iter().filter(is_game).map(|entry| entry.number / 2));
     let mut results = Vec::new();
     for position in positions {
-        results.extend(appearance(&results::stored(db, &generation, position)?, id));
+        results.extend(appearance(&stored_results::stored(db, &generation, position)?, id));
     }
     let flags = flags(db, &ladder, (None, Some(id)), None, usize::MAX)?;
     let acts = acts(db, &ladder, Some(id), None, usize::MAX)?;
-    Ok(Export { ladder, seasons, history, results, flags, acts })
+    Ok(LadderExport { ladder, seasons, history, results, flags, acts })
 }
 
 fn appearance(stored: &StoredResult, id: &PlayerId) -> Option<Appearance> {

@@ -4,14 +4,14 @@ use evenmatch_ladder::{Act, Amendment, Amendments, Ladder, News};
 use evenmatch_rating::ModelKind;
 use evenmatch_terms::Name;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::batch::{self, ApplyMode, Batch};
-use super::checkpoint::{Checkpoint, Copying};
+use super::batch::{self, ApplyMode, LadderBatch};
+use super::checkpoint::Checkpoint;
 use super::generation::{self, Generation, NEXT};
-use super::keys::Keys;
-use super::replay::{Replay, Step};
-use super::settings::Plan;
+use super::keys::{self, Keys};
+use super::plan::{Plan, RunningRebuild};
+use super::replay::{JournalReader, ReplayStep};
 use super::{AdminAction, Signature, acts, journal, list};
 use crate::sql::{Db, params};
 use crate::{Error, Result, Tx};
@@ -23,9 +23,8 @@ const STEPS_A_MERGE: u32 = 16;
 
 /// How far a rebuild has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[schemars(rename = "RebuildProgress")]
 #[non_exhaustive]
-pub struct Progress {
+pub struct RebuildProgress {
     /// The entries that it has applied.
     pub done: u64,
     /// The entries that there are.
@@ -42,14 +41,6 @@ pub enum Recount {
     Full,
     /// All of them, by this model and the ladder's present parameters.
     WithModel(ModelKind),
-}
-
-/// A rebuild that is under way.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Running {
-    replay: Replay,
-    copying: Option<Copying>,
-    steps: u32,
 }
 
 impl Recount {
@@ -81,9 +72,9 @@ pub fn rebuild(
     start(tx, &generation)
 }
 
-pub(super) fn progress(db: &mut Db, live: &Generation) -> Result<Option<Progress>> {
+pub(super) fn progress(db: &mut Db, live: &Generation) -> Result<Option<RebuildProgress>> {
     Ok(Generation::find(db, &live.name, NEXT)?
-        .map(|next| Progress { done: next.position, of: live.position }))
+        .map(|next| RebuildProgress { done: next.position, of: live.position }))
 }
 
 /// Journals that every result so far is to be rated by this model.
@@ -130,8 +121,9 @@ pub(super) fn start(tx: &mut Tx<'_>, live: &Generation) -> Result<()> {
             (Generation::insert(tx, &live.name, Some(live.ladder), &opened)?, None)
         }
     };
-    let replay = Replay::new(live.ladder, (next.position, live.position), plan.recounted.max(1));
-    plan.running = Some(Running { replay, copying, steps: 0 });
+    let replay =
+        JournalReader::new(live.ladder, (next.position, live.position), plan.recounted.max(1));
+    plan.running = Some(RunningRebuild { replay, copying, steps: 0 });
     plan.save(tx, &live.name)?;
     (0..FIRST_STEPS).try_for_each(|_| step(tx, &live.name))
 }
@@ -175,17 +167,23 @@ pub(super) fn step(tx: &mut Tx<'_>, name: &Name) -> Result<()> {
 
 /// Takes the first of these steps: as many as make a short write, or one that is ladder-wide.
 /// Gives the replay after the last.
-fn advance(tx: &mut Tx<'_>, next: &mut Generation, steps: &[Step]) -> Result<Option<Replay>> {
-    let is_wide = |step: &Step| step.entry.as_ref().is_some_and(|entry| entry.act.is_ladder_wide());
+fn advance(
+    tx: &mut Tx<'_>,
+    next: &mut Generation,
+    steps: &[ReplayStep],
+) -> Result<Option<JournalReader>> {
+    let is_wide =
+        |step: &ReplayStep| step.entry.as_ref().is_some_and(|entry| entry.act.is_ladder_wide());
     let (mut players, mut taken) = (Vec::new(), 0);
     for step in steps.iter().take_while(|step| !is_wide(step)) {
-        players.extend(step.entry.as_ref().map(batch::players_of).transpose()?.unwrap_or_default());
+        players.extend(step.entry.as_ref().map(keys::in_entry).transpose()?.unwrap_or_default());
         taken += 1;
         if players.len() >= SEATS_AT_ONCE {
             break;
         }
     }
-    let (mut batch, mut moved) = (Batch::open(tx, next, players, ApplyMode::Rebuild)?, Vec::new());
+    let (mut batch, mut moved) =
+        (LadderBatch::open(tx, next, players, ApplyMode::Rebuild)?, Vec::new());
     for step in &steps[..taken] {
         if let Some(entry) = &step.entry {
             batch.generation.position = step.position;
@@ -193,7 +191,7 @@ fn advance(tx: &mut Tx<'_>, next: &mut Generation, steps: &[Step]) -> Result<Opt
             if let Some(ahead_of) = step.ahead_of {
                 let (first, ahead_of) = (2 * step.position, 2 * ahead_of);
                 let numbers = |key| [(key, first, ahead_of), (key, first + 1, ahead_of)];
-                moved.extend(batch::players_of(entry)?.into_iter().flat_map(numbers));
+                moved.extend(keys::in_entry(entry)?.into_iter().flat_map(numbers));
             }
         }
         batch.generation.position = step.then.position;

@@ -12,11 +12,11 @@ use crate::sql::{Db, Value, params};
 use crate::{Error, Result};
 
 /// A result's season, time and position, which order it among the others.
-type Played = (u32, Time, u64);
+type PlayOrder = (u32, Time, u64);
 
 /// How far a replay of one journal has come.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Replay {
+pub(super) struct JournalReader {
     ladder: u64,
     /// The first entry. What came before it is in the checkpoint.
     pub(super) start: u64,
@@ -27,28 +27,33 @@ pub(super) struct Replay {
     recounted: u64,
     /// The next entry in the journal's own order.
     pub(super) position: u64,
-    last_played: Option<Played>,
+    last_played: Option<PlayOrder>,
 }
 
 /// One entry of a replay.
-pub(super) struct Step {
+pub(super) struct ReplayStep {
     pub(super) position: u64,
     /// For a late result, the entry that it was moved ahead of.
     pub(super) ahead_of: Option<u64>,
     /// `None` if there is nothing to apply.
     pub(super) entry: Option<Entry>,
     /// The replay, once this step is taken.
-    pub(super) then: Replay,
+    pub(super) then: JournalReader,
 }
 
-impl Replay {
+impl JournalReader {
     pub(super) fn new(ladder: u64, (start, end): (u64, u64), recounted: u64) -> Self {
         Self { ladder, start, end, recounted, position: start, last_played: None }
     }
 
     /// The next steps: at most twice `most`. `also` are amendments that are not stored beside their
     /// results.
-    pub(super) fn read(self, db: &mut Db, most: usize, also: &Amendments) -> Result<Vec<Step>> {
+    pub(super) fn read(
+        self,
+        db: &mut Db,
+        most: usize,
+        also: &Amendments,
+    ) -> Result<Vec<ReplayStep>> {
         let (mut steps, wanted) = self.order(db, most)?;
         let query = db.ask_keys(
             "SELECT j.position, j.body, j.amended, j.voided, r.voided FROM ladder_journal j
@@ -85,7 +90,7 @@ impl Replay {
     }
 
     /// The next steps without their entries, and which step each entry that is wanted belongs to.
-    fn order(mut self, db: &mut Db, most: usize) -> Result<(Vec<Step>, HashMap<u64, usize>)> {
+    fn order(mut self, db: &mut Db, most: usize) -> Result<(Vec<ReplayStep>, HashMap<u64, usize>)> {
         let written: Vec<(u64, Option<u32>, Option<Time>)> = db.all(
             "SELECT position, season, played FROM ladder_journal
              WHERE ladder = $1 AND position >= $2 ORDER BY position LIMIT $3",
@@ -110,20 +115,20 @@ impl Replay {
                 if let Some((.., late)) = self.last_played.filter(|played| played.2 != position) {
                     wanted.insert(late, steps.len());
                     let ahead_of = Some(position);
-                    steps.push(Step { position: late, ahead_of, entry: None, then: self });
+                    steps.push(ReplayStep { position: late, ahead_of, entry: None, then: self });
                 }
             }
             if is_due {
                 wanted.insert(position, steps.len());
             }
             self.position = position + 1;
-            steps.push(Step { position, ahead_of: None, entry: None, then: self });
+            steps.push(ReplayStep { position, ahead_of: None, entry: None, then: self });
         }
         Ok((steps, wanted))
     }
 
     /// The next results in the order in which they were played.
-    fn by_time(self, db: &mut Db, most: usize) -> Result<Vec<Played>> {
+    fn by_time(self, db: &mut Db, most: usize) -> Result<Vec<PlayOrder>> {
         if self.position >= self.end {
             return Ok(Vec::new());
         }

@@ -1,20 +1,19 @@
-//! Recording results, and finding them again.
+//! Recording results.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use evenmatch_engine::{Event, Finished, MatchRecord, MatchStatus, erased_match_id};
+use evenmatch_engine::{Event, Finished, erased_match_id};
 use evenmatch_ladder::{Act, Change, Edge, Entry};
 use evenmatch_terms::{Fault, MatchId, MatchResult, Name, PlayerId, Span, Time};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::batch::{ApplyMode, Batch};
+use super::batch::{ApplyMode, LadderBatch};
 use super::generation::Generation;
 use super::journal::{self, Label};
 use super::keys::{self, Keys, alias, key_of};
-use super::revisions::{self, Stored};
-use super::rows::Rows;
-use super::standings;
+use super::rows::Standings;
+use super::{ResultRef, standings, stored_results};
 use crate::sql::{Db, Value, params};
 use crate::{Error, Result, Tx, players};
 
@@ -23,9 +22,8 @@ const CLOCK_SKEW: Span = Span::from_hours(1);
 
 /// What a result did.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-#[schemars(rename = "SettledResult")]
 #[non_exhaustive]
-pub struct Settled {
+pub struct SettledResult {
     /// The match.
     pub id: MatchId,
     /// False if the ladder does not count matches of this shape.
@@ -34,67 +32,6 @@ pub struct Settled {
     pub repeated: bool,
     /// The change of each player who was rated.
     pub changes: Vec<Change>,
-}
-
-/// Names a stored result.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ResultRef {
-    /// The match's id.
-    pub id: MatchId,
-    /// Needed only if one of our queues and an outside source both used the id: true for ours.
-    #[serde(default)]
-    pub queued: Option<bool>,
-}
-
-/// A result in a ladder's journal.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct StoredResult {
-    /// The match.
-    pub id: MatchId,
-    /// Whether one of our queues made it.
-    pub queued: bool,
-    /// When it was played or reported.
-    pub at: Time,
-    /// How it ended, after any correction. An erased player shows as `erased` and a number.
-    pub result: MatchResult,
-    /// Whether it was corrected.
-    pub corrected: bool,
-    /// Whether it is void.
-    pub void: bool,
-    /// What rating it did to the standings that are served. Empty if it is void.
-    pub changes: Vec<Change>,
-    /// What voiding or correcting it did besides, oldest first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schemars(default)]
-    pub refunds: Vec<Change>,
-}
-
-impl ResultRef {
-    /// The result with this id, from one of our queues or not.
-    pub fn new(id: MatchId, queued: Option<bool>) -> Self {
-        Self { id, queued }
-    }
-
-    /// Its position in the journal.
-    pub(super) fn locate(&self, db: &mut Db, generation: &Generation) -> Result<u64> {
-        let mut found = Vec::new();
-        for queued in [true, false].into_iter().filter(|queued| self.queued != Some(!queued)) {
-            found.extend(position_of(db, generation, (&self.id, queued))?);
-        }
-        match found[..] {
-            [position] => Ok(position),
-            [] => {
-                Err(Error::NotFound(format!("`{}` has no result `{}`", generation.name, self.id)))
-            }
-            _ => Err(Error::Conflict(format!(
-                "a queue's match and an outside one are both `{}`: set `queued` to true or false",
-                self.id
-            ))),
-        }
-    }
 }
 
 /// The result of a match that was made elsewhere. With an id, a repeat changes nothing.
@@ -111,7 +48,7 @@ pub struct OutsideResult {
 }
 
 /// A result to be rated.
-pub struct Played<'a> {
+pub struct ResultToRate<'a> {
     /// Its match's id, and whether one of our queues made the match.
     pub label: Label<'a>,
     /// How it ended.
@@ -124,7 +61,7 @@ pub struct Played<'a> {
 
 /// What a match's end asks of its ladder.
 pub enum Settlement<'a> {
-    Result(Played<'a>),
+    Result(ResultToRate<'a>),
     Dodge(&'a PlayerId),
 }
 
@@ -135,7 +72,7 @@ pub fn report(
     id: Option<&MatchId>,
     result: &MatchResult,
     time: Option<Time>,
-) -> Result<Settled> {
+) -> Result<SettledResult> {
     let (ladder, id, result) = (ladder.clone(), id.cloned(), result.clone());
     report_all(tx, &[&OutsideResult { ladder, id, result, time }])?.remove(0)
 }
@@ -144,7 +81,7 @@ pub fn report(
 pub(crate) fn report_all(
     tx: &mut Tx<'_>,
     reports: &[&OutsideResult],
-) -> Result<Vec<Result<Settled>>> {
+) -> Result<Vec<Result<SettledResult>>> {
     let locked = players::lock(tx, reports.iter().flat_map(|report| keys::people(&report.result)))?;
     let mut keys: Keys = locked.into_iter().map(|(id, (key, _))| (id, key)).collect();
     let mut by_ladder = BTreeMap::<&Name, Vec<usize>>::new();
@@ -168,7 +105,7 @@ fn report_to(
     generation: &Generation,
     reports: &[&OutsideResult],
     keys: &mut Keys,
-) -> Result<Vec<Result<Settled>>> {
+) -> Result<Vec<Result<SettledResult>>> {
     let (now, ids) = (tx.now(), ids_of(tx, generation, reports)?);
     let (mut seen, edge) = (taken_ids(tx, generation, &ids)?, Edge::default());
     let checked: Vec<Result<bool>> = (reports.iter().zip(&ids))
@@ -184,7 +121,7 @@ fn report_to(
         reports.iter().zip(&ids).zip(&checked).filter(|(_, is_new)| matches!(is_new, Ok(true)));
     let played = new.map(|((report, id), _)| {
         let (result, at) = (&report.result, report.time.unwrap_or(now));
-        Settlement::Result(Played { label: (id, false), result, edge: &edge, at })
+        Settlement::Result(ResultToRate { label: (id, false), result, edge: &edge, at })
     });
     let mut changes = settle(tx, &generation.name, &played.collect::<Vec<_>>(), keys)?.into_iter();
 
@@ -194,7 +131,7 @@ fn report_to(
         let outcome = is_new.and_then(|is_new| {
             if !is_new {
                 let changes = changes_of_repeat(tx, generation, &id, &report.result, keys)?;
-                return Ok(Settled { id, rated, repeated: true, changes });
+                return Ok(SettledResult { id, rated, repeated: true, changes });
             }
             let changes = changes.next().unwrap_or_default();
             tx.emit(Event::MatchFinished(Box::new(Finished {
@@ -207,7 +144,7 @@ fn report_to(
                 result: report.result.clone(),
                 changes: changes.clone(),
             })))?;
-            Ok(Settled { id, rated, repeated: false, changes })
+            Ok(SettledResult { id, rated, repeated: false, changes })
         });
         match outcome {
             Err(error) if error.is_failure() => return Err(error),
@@ -263,42 +200,7 @@ fn changes_of_repeat(
     let position = ResultRef::new(id.clone(), Some(false)).locate(db, generation)?;
     let earlier = journal::get(db, generation.ladder, position)?;
     must_repeat(db, &earlier, id, result, keys)?;
-    Ok(stored(db, generation, position)?.changes)
-}
-
-/// What the result of one of our own matches did.
-pub fn changes_of(db: &mut Db, ladder: &Name, id: &MatchId) -> Result<Vec<Change>> {
-    Ok(result(db, ladder, &ResultRef::new(id.clone(), Some(true)))?.changes)
-}
-
-/// Shows on one of our own matches that its result has been voided or corrected.
-pub fn show_revisions(db: &mut Db, records: &mut [MatchRecord]) -> Result<()> {
-    let finished = records.iter().filter(|record| record.status == MatchStatus::Finished);
-    let query = db.ask_rows(
-        "SELECT j.match_id, j.voided, j.corrected
-         FROM ladder_folds f JOIN ladder_journal j ON j.ladder = f.ladder
-         WHERE f.name = $1 AND f.stage = 'live' AND j.match_id = $2 AND j.queued = 1
-           AND (j.voided IS NOT NULL OR j.corrected IS NOT NULL)",
-        finished.map(|record| *params![record.ladder, record.id]),
-    )?;
-    let revised: Vec<(MatchId, Option<u64>, Option<u64>)> =
-        db.collect(query, |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
-    for (id, voided, corrected) in revised {
-        let Some(record) = records.iter_mut().find(|record| record.id == id) else { continue };
-        (record.void, record.corrected) = (voided.is_some(), corrected.is_some());
-        if record.corrected {
-            record.result =
-                Some(result(db, &record.ladder, &ResultRef::new(id, Some(true)))?.result);
-        }
-    }
-    Ok(())
-}
-
-/// A stored result.
-pub fn result(db: &mut Db, ladder: &Name, which: &ResultRef) -> Result<StoredResult> {
-    let generation = Generation::live(db, ladder)?;
-    let position = which.locate(db, &generation)?;
-    stored(db, &generation, position)
+    Ok(stored_results::stored(db, generation, position)?.changes)
 }
 
 /// Locks a ladder, applies results and dodges in order, and gives the changes of each result.
@@ -321,12 +223,12 @@ pub fn settle(
     let punishes_dodges =
         generation.config().ranked && generation.config().leavers.dodge_penalty > 0;
     let mut batch =
-        Batch::open(tx, &mut generation, people.iter().map(|id| keys[*id]), ApplyMode::Live)?;
+        LadderBatch::open(tx, &mut generation, people.iter().map(|id| keys[*id]), ApplyMode::Live)?;
     let lenders = lenders(tx, &batch)?;
     let mut all_changes = Vec::with_capacity(settlements.len());
     for settlement in settlements {
         all_changes.push(match settlement {
-            Settlement::Result(Played { label, result, edge, at }) => {
+            Settlement::Result(ResultToRate { label, result, edge, at }) => {
                 let (anonymous, edge) = (keys::anonymous(result, keys), Edge::clone(edge));
                 let entry =
                     Entry::new(*at, Act::Result { result: anonymous, edge, undated: false });
@@ -351,9 +253,9 @@ pub fn settle(
 }
 
 /// The standings that a batch's newcomers may borrow their first ratings from.
-pub(super) fn lenders(db: &mut Db, batch: &Batch<'_>) -> Result<Rows> {
+pub(super) fn lenders(db: &mut Db, batch: &LadderBatch<'_>) -> Result<Standings> {
     if batch.generation.config().borrow_from.is_none() {
-        return Ok(Rows::new());
+        return Ok(Standings::new());
     }
     let new = batch.players.iter().copied().filter(|key| !batch.is_rated(&alias(*key)));
     standings::lenders(db, batch.generation, &new.collect::<Vec<_>>())
@@ -362,8 +264,8 @@ pub(super) fn lenders(db: &mut Db, batch: &Batch<'_>) -> Result<Rows> {
 /// Appends a result, after the first ratings that its newcomers borrow from another ladder.
 pub(super) fn append<'b>(
     tx: &mut Tx<'_>,
-    batch: &'b mut Batch<'_>,
-    lenders: &Rows,
+    batch: &'b mut LadderBatch<'_>,
+    lenders: &Standings,
     entry: &Entry,
     label: Label<'_>,
 ) -> Result<&'b [Change]> {
@@ -406,50 +308,4 @@ pub(super) fn must_repeat(
         }
     }
     Err(Error::Conflict(format!("the ladder already has a match `{id}`, with another result")))
-}
-
-fn position_of(
-    db: &mut Db,
-    generation: &Generation,
-    (id, queued): Label<'_>,
-) -> Result<Option<u64>> {
-    let sql =
-        "SELECT position FROM ladder_journal WHERE ladder = $1 AND match_id = $2 AND queued = $3";
-    let mut find =
-        |id: &MatchId| db.one(sql, params![generation.ladder, *id, queued], |row| row.get(0));
-    match find(id)? {
-        None if !queued => find(&erased_match_id(id)),
-        found => Ok(found),
-    }
-}
-
-/// The result at a position, with players' ids in it again.
-pub(super) fn stored(db: &mut Db, generation: &Generation, position: u64) -> Result<StoredResult> {
-    let Stored { past, is_void: void } = revisions::load(db, generation, &[position])?.remove(0);
-    let sql = "SELECT match_id, queued, corrected FROM ladder_journal WHERE ladder = $1 AND position = $2";
-    let found = db.one(sql, params![generation.ladder, position], |row| {
-        Ok((row.get(0)?, row.get(1)?, row.get::<Option<u64>>(2)?.is_some()))
-    })?;
-    let missing = || Error::Broken(format!("`{}` has no entry {position}", generation.name));
-    let (id, queued, corrected) = found.ok_or_else(missing)?;
-    let (players, mut result) = (revisions::people([&past.result])?, past.result);
-    let mut refunds = revisions::changes(db, generation, position)?;
-    let others = refunds.iter().map(|change| key_of(&change.id));
-    let ids = keys::ids(db, &[players, others.collect::<Result<_>>()?].concat())?;
-    let mut changes = Vec::new();
-    let seats = result.teams.iter_mut().flat_map(|team| &mut team.players);
-    for (number, seat) in (1..).zip(seats.filter(|seat| seat.fixed_rating.is_none())) {
-        let change = past.changes.iter().find(|change| change.id == seat.id && !void).cloned();
-        let erased = || PlayerId::numbered("erased", number);
-        seat.id = ids.get(&key_of(&seat.id)?).cloned().unwrap_or_else(erased);
-        changes.extend(change.map(|mut change| {
-            change.id = seat.id.clone();
-            change
-        }));
-    }
-    refunds.retain_mut(|change| {
-        let id = key_of(&change.id).ok().and_then(|key| ids.get(&key));
-        id.map(|id| change.id = id.clone()).is_some()
-    });
-    Ok(StoredResult { id, queued, at: past.at, result, corrected, void, changes, refunds })
 }

@@ -4,17 +4,17 @@
 //! rebuild, which is exact, unless its result is older than the ladder's checkpoint: then its own
 //! players get the difference. Either shows in each of their histories.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use evenmatch_ladder::{Act, Amendment, Change, Entry, Ladder, PastResult, Revision};
+use evenmatch_ladder::{Act, Amendment, Entry, Ladder, PastResult, Revision};
 use evenmatch_terms::{MatchResult, Name, PlayerId, Time};
 
-use super::batch::{ApplyMode, Batch};
+use super::batch::{ApplyMode, LadderBatch};
 use super::checkpoint::Checkpoint;
 use super::generation::Generation;
 use super::keys::{self, alias, key_of};
-use super::settings::Plan;
-use super::{AdminAction, ResultRef, Signature, acts, batch, journal, rebuild, rows};
+use super::plan::Plan;
+use super::{
+    AdminAction, ResultRef, Signature, acts, batch, journal, rebuild, rows, stored_results,
+};
 use crate::sql::{Db, Value, params};
 use crate::{Error, Result, Tx};
 
@@ -77,9 +77,9 @@ pub fn correct(
     let mut generation = Generation::live(tx, ladder)?;
     let (entry, start) =
         (which.locate(tx, &generation)?, Checkpoint::start(tx, generation.ladder)?);
-    let keys = keys::enrol(tx, &keys::people(result).collect::<Vec<_>>())?;
+    let keys = keys::find_or_add(tx, &keys::people(result).collect::<Vec<_>>())?;
     let result = keys::anonymous(result, &keys);
-    let past = load(tx, &generation, &[entry])?.remove(0).past;
+    let past = stored_results::load(tx, &generation, &[entry])?.remove(0).past;
     let revision = correction(tx, &generation, &past, &result, start)?;
     journal::note_unrated(tx, generation.ladder, entry, &past.result)?;
     journal::note_unrated(tx, generation.ladder, entry, &result)?;
@@ -106,7 +106,7 @@ pub(super) fn correction(
     corrected: &MatchResult,
     start: u64,
 ) -> Result<Revision> {
-    let mut players = people([&past.result, corrected])?;
+    let mut players = keys::in_results([&past.result, corrected])?;
     let unerased = keys::ids(db, &players)?;
     players.retain(|key| unerased.contains_key(key));
     let mut revision = if past.position < start {
@@ -152,9 +152,10 @@ pub(super) fn refunds(
     results: &[u64],
     cheaters: &[u64],
 ) -> Result<(Vec<PastResult>, Vec<Revision>)> {
-    let stored = load(db, generation, results)?.into_iter();
+    let stored = stored_results::load(db, generation, results)?.into_iter();
     let pasts: Vec<PastResult> = stored.filter(|own| !own.is_void).map(|own| own.past).collect();
-    let ladder = ladder_of(db, generation, &people(pasts.iter().map(|past| &past.result))?)?;
+    let ladder =
+        ladder_of(db, generation, &keys::in_results(pasts.iter().map(|past| &past.result))?)?;
     let cheaters: Vec<PlayerId> = cheaters.iter().copied().map(alias).collect();
     let revisions = ladder.refunds(&pasts, &cheaters);
     Ok((pasts, revisions))
@@ -179,8 +180,8 @@ fn refund(
     for past in &pasts {
         journal::note_unrated(tx, ladder, past.position, &past.result)?;
     }
-    let players = people(pasts.iter().map(|past| &past.result))?;
-    let mut batch = Batch::open(tx, generation, players, ApplyMode::Live)?;
+    let players = keys::in_results(pasts.iter().map(|past| &past.result))?;
+    let mut batch = LadderBatch::open(tx, generation, players, ApplyMode::Live)?;
     for revision in revisions {
         batch.append(tx, &Entry::new(now, Act::Revise(revision)), None)?;
     }
@@ -203,94 +204,6 @@ fn must_be_counted(db: &mut Db, generation: &Generation, pasts: &[PastResult]) -
     let corrected: Option<String> = db.collect(query, |row| row.get(0))?.pop();
     let cause = |id| format!("`{id}` was corrected, so it can be voided once the rebuild is done");
     corrected.map_or(Ok(()), |id| Err(Error::Conflict(cause(id))))
-}
-
-/// A result of the journal, with what it has done.
-pub(super) struct Stored {
-    pub(super) past: PastResult,
-    pub(super) is_void: bool,
-}
-
-/// The results at these positions, in order.
-pub(super) fn load(db: &mut Db, generation: &Generation, positions: &[u64]) -> Result<Vec<Stored>> {
-    let (start, mut found) = (Checkpoint::start(db, generation.ladder)?, BTreeMap::new());
-    let sql = "SELECT position, body, amended, voided, season FROM ladder_journal
-         WHERE ladder = $1 AND position = ANY($2)";
-    let query = db.ask_keys(sql, params![generation.ladder], positions.iter().map(Value::of))?;
-    db.visit(query, |row| {
-        let (position, entry): (u64, Entry) = (row.get(0)?, row.json(1)?);
-        let Act::Result { result, edge, .. } = entry.act else {
-            return Err(Error::Broken(format!(
-                "entry {position} of `{}` is no result",
-                generation.name
-            )));
-        };
-        let past = PastResult {
-            position,
-            at: entry.at,
-            season: row.get::<Option<u32>>(4)?.unwrap_or(generation.state.season()),
-            result: row.json::<Option<MatchResult>>(2)?.unwrap_or(result),
-            edge,
-            changes: Vec::new(),
-            revisions: Vec::new(),
-        };
-        found.insert(position, Stored { past, is_void: row.get::<Option<u64>>(3)?.is_some() });
-        Ok(())
-    })?;
-    // After the checkpoint, a rebuild has taken each earlier revision into the result's own changes.
-    let early = positions.iter().filter(|position| **position < start).map(Value::of);
-    let sql = "SELECT revises, body FROM ladder_journal WHERE ladder = $1 AND revises = ANY($2)
-         ORDER BY position";
-    let query = db.ask_keys(sql, params![generation.ladder], early)?;
-    db.visit(query, |row| {
-        let (own, entry) = (found.get_mut(&row.get::<u64>(0)?), row.json::<Entry>(1)?);
-        if let (Some(own), Act::Revise(revision)) = (own, entry.act) {
-            own.past.revisions.push(revision);
-        }
-        Ok(())
-    })?;
-    let mut seats = Vec::new();
-    for (position, own) in &found {
-        seats.extend(people([&own.past.result])?.into_iter().map(|key| (key, 2 * position + 1)));
-    }
-    let query = db.ask_rows(
-        "SELECT player, number, body FROM ladder_changes
-         WHERE generation = $1 AND player = $2 AND number = $3",
-        seats.iter().map(|(player, number)| *params![generation.id, *player, *number]),
-    )?;
-    db.visit(query, |row| {
-        let mut change: Change = row.json(2)?;
-        change.id = alias(row.get(0)?);
-        found.entry(row.get::<u64>(1)? / 2).and_modify(|own| own.past.changes.push(change));
-        Ok(())
-    })?;
-    Ok(found.into_values().collect())
-}
-
-/// What the revisions of the result at a position did to its players, oldest first.
-pub(super) fn changes(db: &mut Db, generation: &Generation, position: u64) -> Result<Vec<Change>> {
-    let sql = "SELECT position, body FROM ladder_journal WHERE ladder = $1 AND revises = $2";
-    let mut rows = Vec::new();
-    db.each(sql, params![generation.ladder, position], |row| {
-        let number = 2 * row.get::<u64>(0)? + 1;
-        rows.extend(batch::players_of(&row.json(1)?)?.into_iter().map(|key| (number, key)));
-        Ok(())
-    })?;
-    let query = db.ask_rows(
-        "SELECT number, player, body FROM ladder_changes
-         WHERE generation = $1 AND player = $2 AND number = $3",
-        rows.iter().map(|(number, player)| *params![generation.id, *player, *number]),
-    )?;
-    let found = db.collect(query, |row| Ok(((row.get(0)?, row.get(1)?), row.json(2)?)))?;
-    let in_order: BTreeMap<(u64, u64), Change> = found.into_iter().collect();
-    let moves = |change: &Change| change.rank.points != 0 || change.rating.points() != 0.0;
-    Ok(in_order.into_values().filter(moves).collect())
-}
-
-/// The keys of everyone in these results, each once.
-pub(super) fn people<'a>(results: impl IntoIterator<Item = &'a MatchResult>) -> Result<Vec<u64>> {
-    let keys = results.into_iter().flat_map(keys::people).map(key_of);
-    Ok(keys.collect::<Result<BTreeSet<u64>>>()?.into_iter().collect())
 }
 
 /// The live ladder with only these players in it.

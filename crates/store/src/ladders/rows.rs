@@ -6,17 +6,17 @@ use evenmatch_ladder::{Order, Standing};
 
 use super::generation::Generation;
 use super::keys::alias;
-use super::levels::Shifts;
-use super::list::Moves;
+use super::levels::LevelChanges;
+use super::list::{ListMoves, sort_key};
 use crate::sql::{Db, Value, params};
 use crate::{Result, Tx};
 
-pub(super) type Rows = BTreeMap<u64, Standing>;
+pub(super) type Standings = BTreeMap<u64, Standing>;
 
 /// The rows that these players have on a board.
-pub(super) fn load(db: &mut Db, board: u64, players: &[u64]) -> Result<Rows> {
+pub(super) fn load(db: &mut Db, board: u64, players: &[u64]) -> Result<Standings> {
     let (players, mut rows): (Vec<Value>, _) =
-        (players.iter().map(Value::of).collect(), Rows::new());
+        (players.iter().map(Value::of).collect(), Standings::new());
     let select = "SELECT player, body FROM ladder_standings WHERE board = $1 AND player";
     db.each_in(select, params![board], &players, |row| {
         rows.insert(row.get(0)?, row.json(1)?);
@@ -30,10 +30,10 @@ pub(super) fn left_behind(
     db: &mut Db,
     generation: &Generation,
     players: &[u64],
-    current: &Rows,
-) -> Result<Rows> {
+    current: &Standings,
+) -> Result<Standings> {
     let Some(sweep) = generation.sweep.filter(|sweep| sweep.board != generation.board()) else {
-        return Ok(Rows::new());
+        return Ok(Standings::new());
     };
     let missing: Vec<u64> =
         players.iter().copied().filter(|key| !current.contains_key(key)).collect();
@@ -41,7 +41,7 @@ pub(super) fn left_behind(
 }
 
 /// These players' standings as they are now, whether or not a sweep has reached them.
-pub(super) fn current(db: &mut Db, generation: &Generation, players: &[u64]) -> Result<Rows> {
+pub(super) fn current(db: &mut Db, generation: &Generation, players: &[u64]) -> Result<Standings> {
     let mut rows = load(db, generation.board(), players)?;
     if generation.sweep.is_some() {
         rows.append(&mut left_behind(db, generation, players, &rows)?);
@@ -54,11 +54,6 @@ pub(super) fn current(db: &mut Db, generation: &Generation, players: &[u64]) -> 
     Ok(rows)
 }
 
-/// What a list or a `by_` column holds for a score.
-pub(super) fn sort_key(score: f64) -> f64 {
-    0.0 - score
-}
-
 /// One player's row on a board, as it is stored and as it should be.
 pub(super) struct Replacement<'a> {
     pub(super) player: u64,
@@ -68,7 +63,8 @@ pub(super) struct Replacement<'a> {
 
 /// Writes rows of one board, with their levels and their moves in its lists.
 pub(super) fn replace(tx: &mut Tx<'_>, board: u64, rows: &[Replacement<'_>]) -> Result<()> {
-    let (mut shifts, mut moves, mut standings) = (Shifts::default(), Moves::default(), Vec::new());
+    let (mut shifts, mut moves, mut standings) =
+        (LevelChanges::default(), ListMoves::default(), Vec::new());
     for &Replacement { player, old, new } in rows {
         moves.add(player, old, new);
         old.into_iter().for_each(|old| shifts.add(old, -1));

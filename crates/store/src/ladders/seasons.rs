@@ -1,18 +1,16 @@
 //! Seasons: the current one, the archive, and ending one.
 
-use std::sync::Arc;
-
-use evenmatch_ladder::{Act, Census, Entry, Reset, Rules, Standing, State, View};
-use evenmatch_terms::{Name, PlayerId, Points, Time};
+use evenmatch_ladder::{Act, Census, Entry, Reset, State, View};
+use evenmatch_terms::{Name, Points, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::generation::{self, Generation};
+use super::generation::Generation;
 use super::players::StoredPlayers;
-use super::rows::{self, Rows};
-use super::{AdminAction, Listing, Signature, acts, batch, leaderboard, levels};
+use super::season_board::SeasonBoard;
+use super::{AdminAction, LeaderboardSelection, Signature, acts, batch, leaderboard, rows};
 use crate::sql::{Db, params};
-use crate::{Error, Result, Store};
+use crate::{Result, Store};
 
 const PREVIEWED: usize = 10;
 
@@ -48,74 +46,6 @@ pub struct SeasonPreview {
     pub after: Vec<View>,
 }
 
-/// One season's standings, and the rules that they were made under.
-pub(super) struct Board {
-    pub(super) key: u64,
-    pub(super) rules: Arc<Rules>,
-    pub(super) state: Arc<State>,
-    ended: Option<Time>,
-}
-
-impl Board {
-    /// The board of a season: by default, the current one.
-    pub(super) fn of(db: &mut Db, generation: &Generation, season: Option<u32>) -> Result<Self> {
-        let Some(season) = season.filter(|season| *season != generation.state.season()) else {
-            let (rules, state) = (Arc::clone(&generation.rules), Arc::clone(&generation.state));
-            return Ok(Self { key: generation.board(), rules, state, ended: None });
-        };
-        let key = generation.board_of(season);
-        let sql = "SELECT settings, state, ended FROM ladder_seasons WHERE board = $1";
-        let found =
-            db.one(sql, params![key], |row| Ok((row.get(0)?, row.json(1)?, row.get(2)?)))?;
-        let missing = || Error::NotFound(format!("`{}` has no season {season}", generation.name));
-        let (settings, state, ended) = found.ok_or_else(missing)?;
-        Ok(Self { key, rules: generation::rules(db, settings)?, state, ended })
-    }
-
-    pub(super) fn rows(
-        &self,
-        db: &mut Db,
-        generation: &Generation,
-        players: &[u64],
-    ) -> Result<Rows> {
-        if self.ended.is_some() {
-            rows::load(db, self.key, players)
-        } else {
-            rows::current(db, generation, players)
-        }
-    }
-
-    pub(super) fn view(&self, id: &PlayerId, standing: &Standing, now: Time) -> View {
-        let mut view = self.rules.view(id, standing, self.ended.unwrap_or(now));
-        view.decays_at = view.decays_at.filter(|_| self.ended.is_none());
-        view
-    }
-
-    fn census(&self, db: &mut Db) -> Result<Census> {
-        let mut census = Census::new(self.rules.config(), &self.state);
-        let sql = "SELECT COUNT(*), -AVG(by_rating) FROM ladder_standings WHERE board = $1 AND by_rating IS NOT NULL";
-        let rated = db.one(sql, params![self.key], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        (census.players, census.mean_rating) = rated.unwrap_or_default();
-        let mut count = |total, seated, heads: i64| {
-            if let Some(tier) = census.tiers.get_mut(self.rules.tier_of(total, seated)) {
-                tier.players = tier.players.saturating_add_signed(heads);
-            }
-        };
-        for (total, heads) in levels::counts(db, self.key)? {
-            count(total, false, heads.cast_signed());
-        }
-        let seated = rows::seated(db, self.key)?;
-        let seated = rows::load(db, self.key, &seated)?;
-        for total in
-            seated.values().filter(|row| row.suspension().is_none()).filter_map(Standing::total)
-        {
-            count(total, false, -1);
-            count(total, true, 1);
-        }
-        Ok(census)
-    }
-}
-
 /// Every season of a ladder, oldest first.
 pub fn seasons(db: &mut Db, ladder: &Name) -> Result<Vec<Season>> {
     let generation = Generation::live(db, ladder)?;
@@ -142,13 +72,13 @@ pub fn census(db: &mut Db, ladder: &Name) -> Result<Census> {
 /// How they were spread at the end of a season, or are now.
 pub fn season(db: &mut Db, ladder: &Name, season: Option<u32>) -> Result<Census> {
     let generation = Generation::live(db, ladder)?;
-    Board::of(db, &generation, season)?.census(db)
+    SeasonBoard::of(db, &generation, season)?.census(db)
 }
 
 /// What ending the current season now would do.
 pub fn preview_season(db: &mut Db, ladder: &Name) -> Result<SeasonPreview> {
     let (generation, now) = (Generation::live(db, ladder)?, db.now());
-    let before = leaderboard(db, ladder, &Listing::top(PREVIEWED))?.players;
+    let before = leaderboard(db, ladder, &LeaderboardSelection::top(PREVIEWED))?.players;
     let keys = super::keys::find(db, before.iter().map(|view| &view.id))?;
     let mut rows = rows::current(db, &generation, &keys.values().copied().collect::<Vec<_>>())?;
     let mut next = generation.resume().quiet(true);
@@ -184,7 +114,7 @@ pub fn end_season(
     let (name, signature) = (ladder.clone(), signature.clone());
     let act = store.read(move |db| {
         let generation = Generation::live(db, &name)?;
-        Board::of(db, &generation, Some(season))?
+        SeasonBoard::of(db, &generation, Some(season))?
             .ended
             .is_none()
             .then(|| rollover(db, &generation))

@@ -1,14 +1,14 @@
 //! Which ladders there are, and keeping their settings in step with the config.
 
-use evenmatch_ladder::{Act, Amendment, Amendments, Entry, Ladder, LadderConfig};
+use evenmatch_ladder::{Act, Entry, Ladder, LadderConfig};
 use evenmatch_rating::ModelKind;
 use evenmatch_terms::{Name, Time};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::generation::{self, Generation, LIVE};
-use super::rebuild::Running;
-use super::{Progress, batch, journal, rebuild};
+use super::plan::Plan;
+use super::{RebuildProgress, batch, journal, rebuild};
 use crate::sql::{Db, params};
 use crate::{Error, Result, Tx};
 
@@ -18,7 +18,7 @@ const MOST_LADDERS: i64 = 10_000;
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[schemars(rename = "Ladder")]
 #[non_exhaustive]
-pub struct Summary {
+pub struct LadderSummary {
     /// Its name.
     pub name: Name,
     /// Whether players get a visible rank.
@@ -41,71 +41,7 @@ pub struct Summary {
     /// Whether corrections are waiting for a rebuild.
     pub needs_rebuild: bool,
     /// How far a rebuild has come, while one runs.
-    pub rebuild: Option<Progress>,
-}
-
-/// What is asked of a ladder and not yet done.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct Plan {
-    /// The digest of the settings last seen in the config, and their model. A model that an admin
-    /// chose stays until the config's own changes.
-    adopted: (i64, ModelKind),
-    /// Settings that wait for a sweep to end.
-    pub(super) pending: Option<LadderConfig>,
-    /// The latest change of model, and its position.
-    pub(super) rerated: Option<(u64, Amendment)>,
-    /// Whether the past was amended since the last rebuild began.
-    pub(super) amended: bool,
-    /// Whether that was before the checkpoint, so that the next rebuild must be a full recount.
-    pub(super) needs_recount: bool,
-    /// Where an admin last asked for a rebuild. Results voided before it are left out of the next.
-    pub(super) recounted: u64,
-    pub(super) running: Option<Running>,
-    /// Whether another rebuild must follow the one that runs.
-    pub(super) again: bool,
-    /// While old matches are coming in, their players only look idle. Decay waits until then.
-    pub(super) importing_until: Time,
-}
-
-impl Plan {
-    pub(super) fn load(db: &mut Db, name: &Name) -> Result<Self> {
-        let plan =
-            db.one("SELECT plan FROM ladders WHERE name = $1", params![name], |row| row.json(0))?;
-        Ok(plan.unwrap_or_default())
-    }
-
-    pub(super) fn save(&self, tx: &mut Tx<'_>, name: &Name) -> Result<()> {
-        tx.execute(
-            "INSERT INTO ladders (name, plan) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET plan = $2",
-            params![name, serde_json::to_string(self)?],
-        )
-    }
-
-    /// Changes a ladder's plan.
-    pub(super) fn edit(tx: &mut Tx<'_>, name: &Name, change: impl FnOnce(&mut Self)) -> Result<()> {
-        super::generation::lock(tx, name)?;
-        let mut plan = Self::load(tx, name)?;
-        change(&mut plan);
-        plan.save(tx, name)
-    }
-
-    pub(super) fn amendments(&self) -> Amendments {
-        let mut amendments = Amendments::default();
-        if let Some((position, amendment)) = &self.rerated {
-            amendments.add(*position, amendment.clone());
-        }
-        amendments
-    }
-
-    /// The model that the ladder has, or is being rebuilt with.
-    pub(super) fn model(&self, live: &Generation) -> ModelKind {
-        match (&self.pending, &self.rerated) {
-            (Some(pending), _) => pending.model,
-            (None, Some((_, Amendment::Rerate { model, .. }))) => *model,
-            _ => live.config().model,
-        }
-    }
+    pub rebuild: Option<RebuildProgress>,
 }
 
 /// Every ladder's name, in order.
@@ -119,9 +55,9 @@ pub fn config(db: &mut Db, name: &Name) -> Result<LadderConfig> {
 }
 
 /// A ladder at a glance.
-pub fn summary(db: &mut Db, name: &Name) -> Result<Summary> {
+pub fn summary(db: &mut Db, name: &Name) -> Result<LadderSummary> {
     let generation = Generation::live(db, name)?;
-    Ok(Summary {
+    Ok(LadderSummary {
         name: name.clone(),
         ranked: generation.config().ranked,
         model: generation.config().model,
@@ -147,7 +83,8 @@ pub fn create(tx: &mut Tx<'_>, name: &Name, config: &LadderConfig) -> Result<boo
     let now = tx.now();
     let generation = Generation::insert(tx, name, None, &Ladder::new(config, now))?;
     let first = Entry::new(now, Act::Settings(Box::new(config.clone())));
-    let line = journal::Line::new(&Generation { position: 0, ..generation.clone() }, &first, None)?;
+    let line =
+        journal::JournalRow::new(&Generation { position: 0, ..generation.clone() }, &first, None)?;
     journal::write(tx, generation.ladder, &[line])?;
     Plan { adopted: (generation.settings, config.model), ..Plan::default() }
         .save(tx, name)

@@ -4,8 +4,9 @@ use evenmatch_ladder::{Matchable, Rank, View};
 use evenmatch_terms::{Name, PlayerId};
 
 use super::generation::{Generation, LIVE};
-use super::rows::{self, Rows};
-use super::{levels, seasons};
+use super::levels;
+use super::rows::{self, Standings};
+use super::season_board::SeasonBoard;
 use crate::sql::Db;
 use crate::{Error, Result, players};
 
@@ -29,11 +30,15 @@ pub fn matchable(db: &mut Db, ladder: &Name, keys: &[Option<u64>]) -> Result<Vec
 }
 
 /// These newcomers' standings on the ladder that this one borrows first ratings from.
-pub(super) fn lenders(db: &mut Db, generation: &Generation, newcomers: &[u64]) -> Result<Rows> {
+pub(super) fn lenders(
+    db: &mut Db,
+    generation: &Generation,
+    newcomers: &[u64],
+) -> Result<Standings> {
     let name = generation.config().borrow_from.as_ref().filter(|_| !newcomers.is_empty());
     let Some(other) = name.map(|name| Generation::read(db, name, LIVE)).transpose()?.flatten()
     else {
-        return Ok(Rows::new());
+        return Ok(Standings::new());
     };
     let mut rows = rows::current(db, &other, newcomers)?;
     rows.retain(|_, row| row.is_rated());
@@ -62,7 +67,7 @@ pub(super) fn find_view(
     id: &PlayerId,
     season: Option<u32>,
 ) -> Result<Option<View>> {
-    let board = seasons::Board::of(db, generation, season)?;
+    let board = SeasonBoard::of(db, generation, season)?;
     let key = players::key(db, id)?;
     let Some((_, row)) = board.rows(db, generation, key.as_slice())?.pop_first() else {
         return Ok(None);

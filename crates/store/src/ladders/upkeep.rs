@@ -5,8 +5,8 @@ use evenmatch_terms::{Name, Time};
 
 use super::batch::{self, ApplyMode};
 use super::generation::{self, Generation, LIVE, NEXT};
+use super::plan::Plan;
 use super::players::StoredPlayers;
-use super::settings::Plan;
 use super::{discard, list, rebuild, settings};
 use crate::sql::{Db, params};
 use crate::{Result, Store, Tx};

@@ -40,7 +40,7 @@ struct ExportContents {
     /// The events about them that their tickets and matches do not already show.
     events: Vec<Recorded>,
     /// Their standings, histories, flags and seasons.
-    ladders: Vec<ladders::Export>,
+    ladders: Vec<ladders::LadderExport>,
     /// The groups on the board that name them, without the other players.
     groups: Vec<Group>,
     /// Their parties, lobbies, challenges and invitations, without the other players.

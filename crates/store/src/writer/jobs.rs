@@ -7,7 +7,7 @@ use tokio::sync::oneshot::Sender;
 
 use crate::batch::{self, Asked, Task};
 use crate::error::contain_panic;
-use crate::ladders::{self, OutsideResult, Settled};
+use crate::ladders::{self, OutsideResult, SettledResult};
 use crate::leases::{self, Lease};
 use crate::{Error, Result, Tx};
 
@@ -95,8 +95,8 @@ impl Job for Box<dyn EngineJob> {
 /// The result of a match that was made elsewhere.
 pub(crate) struct ReportJob {
     pub(crate) report: OutsideResult,
-    pub(crate) outcome: Option<Result<Settled>>,
-    pub(crate) reply: Sender<Result<Settled>>,
+    pub(crate) outcome: Option<Result<SettledResult>>,
+    pub(crate) reply: Sender<Result<SettledResult>>,
 }
 
 impl Job for ReportJob {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use evenmatch_formats::{History, look_alikes};
-use evenmatch_store::ladders::{self, Tally};
+use evenmatch_store::ladders::{self, ImportTally};
 use evenmatch_store::{Error, Location, Store};
 use evenmatch_terms::{MatchId, PlayedMatch, PlayerId, Time};
 use foldhash::HashSet;
@@ -72,7 +72,7 @@ impl Import {
         let store = self.ladder.database.open()?;
         let known = self.count_known(&store, &mut history, total)?;
         self.ladder.set_up(&store, &self.config)?;
-        let mut tally = Tally::default();
+        let mut tally = ImportTally::default();
         if known == total {
             tally.repeated = known;
         } else {
@@ -122,8 +122,8 @@ impl Import {
         Ok(known)
     }
 
-    fn write(&self, store: &Store, history: &mut History, total: u64) -> Outcome<Tally> {
-        let (bar, mut tally) = (progress("importing", Some(total)), Tally::default());
+    fn write(&self, store: &Store, history: &mut History, total: u64) -> Outcome<ImportTally> {
+        let (bar, mut tally) = (progress("importing", Some(total)), ImportTally::default());
         let most = match store.location() {
             Location::Sqlite(_) => SEATS_WHEN_ALONE,
             Location::Postgres(_) => SEATS_WHEN_SHARED,
@@ -164,13 +164,13 @@ impl Import {
         take(last.matches)
     }
 
-    fn summarise(&self, store: &Store, tally: Tally) -> Outcome {
+    fn summarise(&self, store: &Store, tally: ImportTally) -> Outcome {
         let (ladder, name) = (&self.ladder.name, self.ladder.name.clone());
         let read = store
             .read(move |db| Ok((ladders::census(db, &name)?, ladders::summary(db, &name)?.model)));
         let (census, model) = read.wait()?;
         let (players, ranked) = (census.players, census.ranked());
-        let Tally { imported, unrated, repeated, .. } = tally;
+        let ImportTally { imported, unrated, repeated, .. } = tally;
         if self.json {
             return output::print_json(&json!({
                 "ladder": ladder, "model": model, "imported": imported, "unrated": unrated,

@@ -1,7 +1,7 @@
 //! `evenmatch leaderboard`: a stored ladder's standings.
 
 use clap::Args;
-use evenmatch_store::ladders::{self, Listing};
+use evenmatch_store::ladders::{self, LeaderboardSelection};
 use serde_json::json;
 
 use super::StoredLadder;
@@ -27,7 +27,7 @@ pub(crate) struct Leaderboard {
 
 impl Leaderboard {
     pub(crate) fn run(self) -> Outcome {
-        let mut listing = Listing::top(self.show.most());
+        let mut listing = LeaderboardSelection::top(self.show.most());
         (listing.order, listing.role, listing.season) =
             (self.show.order(), self.show.role.clone(), self.season);
         let page = self.ladder.read(|db| ladders::leaderboard(db, &self.ladder.name, &listing))?;

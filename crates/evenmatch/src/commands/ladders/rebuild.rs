@@ -4,7 +4,7 @@ use clap::Args;
 use evenmatch_ladder::Rank;
 use evenmatch_rating::ModelKind;
 use evenmatch_store::Store;
-use evenmatch_store::ladders::{self, Preview, Proposal, Recount, ResultRef};
+use evenmatch_store::ladders::{self, RebuildPreview, RebuildProposal, Recount, ResultRef};
 use evenmatch_terms::{MatchId, PlayerId};
 use serde_json::json;
 
@@ -62,7 +62,7 @@ pub(crate) struct Rebuild {
 impl Rebuild {
     pub(crate) fn run(self) -> Outcome {
         let store = self.ladder.open()?;
-        let mut proposal = Proposal::default();
+        let mut proposal = RebuildProposal::default();
         proposal.model = self.model;
         proposal.void =
             self.void.iter().map(|id| ResultRef::new(id.clone(), self.queued)).collect();
@@ -91,7 +91,7 @@ impl Rebuild {
         self.print(&changes, refunds)
     }
 
-    fn apply(&self, store: &Store, proposal: Proposal) -> Outcome {
+    fn apply(&self, store: &Store, proposal: RebuildProposal) -> Outcome {
         let (name, signature) = (self.ladder.name.clone(), signature(self.reason.clone()));
         let write = store.write(move |tx| {
             for id in &proposal.void_players {
@@ -109,8 +109,8 @@ impl Rebuild {
         finish_upkeep(store, "rebuilding")
     }
 
-    fn print(&self, changes: &Preview, refunds: bool) -> Outcome {
-        let Preview { players, changed, changed_tier, mean_shift, .. } = changes;
+    fn print(&self, changes: &RebuildPreview, refunds: bool) -> Outcome {
+        let RebuildPreview { players, changed, changed_tier, mean_shift, .. } = changes;
         let verb = match (refunds, self.preview) {
             (true, true) => "The refunds would change",
             (true, false) => "The refunds changed",

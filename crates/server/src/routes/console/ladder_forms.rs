@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use evenmatch_ladder::Rank;
-use evenmatch_store::ladders::{self, MOST_ADJUSTED, Proposal};
+use evenmatch_store::ladders::{self, MOST_ADJUSTED, RebuildProposal};
 use evenmatch_store::wall_clock;
 use evenmatch_telemetry::view::Unit;
 use evenmatch_terms::{Name, PlayerId, Span, say};
@@ -144,7 +144,7 @@ pub(super) async fn adjust(visit: Visit) -> Answer<FormOutcome> {
 
 pub(super) async fn void_form(visit: Visit) -> Answer<Page> {
     let OfStanding { ladder, id } = visit.query()?;
-    let mut proposal = Proposal::default();
+    let mut proposal = RebuildProposal::default();
     proposal.void_players = vec![id.clone()];
     let preview = refund_preview(&visit, &ladder, proposal).await?;
     let fields = html! {
@@ -168,7 +168,7 @@ pub(super) async fn void(visit: Visit) -> Answer<FormOutcome> {
 pub(super) async fn refund_preview(
     visit: &Visit,
     ladder: &Name,
-    mut proposal: Proposal,
+    mut proposal: RebuildProposal,
 ) -> Answer<Markup> {
     proposal.refund = true;
     let (store, name) = (visit.app.store.clone(), ladder.clone());

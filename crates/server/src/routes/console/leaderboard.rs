@@ -1,7 +1,7 @@
 //! A ladder's best players.
 
 use evenmatch_store::directory;
-use evenmatch_store::ladders::{self, Listing, Window};
+use evenmatch_store::ladders::{self, LeaderboardSelection, LeaderboardPart};
 use evenmatch_telemetry::view::Unit;
 use evenmatch_terms::{Name, say};
 use maud::{Markup, html};
@@ -27,9 +27,9 @@ struct Query {
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
     let choice: Query = visit.query()?;
     let (ladder, tabs) = choose_ladder(&visit, choice.ladder).await?;
-    let (name, mut listing) = (ladder.clone(), Listing::top(PAGE));
+    let (name, mut listing) = (ladder.clone(), LeaderboardSelection::top(PAGE));
     if let Some(after) = choice.after {
-        listing.window = Window::After(after.parse()?);
+        listing.window = LeaderboardPart::After(after.parse()?);
     }
     let read = visit.app.store.read(move |db| {
         let board = ladders::leaderboard(db, &name, &listing)?;

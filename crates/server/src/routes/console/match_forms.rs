@@ -4,7 +4,7 @@ use axum::http::StatusCode;
 use evenmatch_engine::commands::{Abort, AbortRequest, Finish};
 use evenmatch_engine::{MatchRecord, MatchStatus, ResultRequest};
 use evenmatch_store::audit::{self, ServiceAction};
-use evenmatch_store::ladders::{self, Proposal, ResultRef, StoredResult};
+use evenmatch_store::ladders::{self, RebuildProposal, ResultRef, StoredResult};
 use evenmatch_store::{matches, players};
 use evenmatch_terms::{MatchId, Name, say};
 use maud::html;
@@ -60,7 +60,7 @@ impl OfResult {
 
 pub(super) async fn void_form(visit: Visit) -> Answer<Page> {
     let of: OfResult = visit.query()?;
-    let mut proposal = Proposal::default();
+    let mut proposal = RebuildProposal::default();
     proposal.void = vec![of.which()];
     let preview = refund_preview(&visit, &of.ladder, proposal).await?;
     let fields = html! {

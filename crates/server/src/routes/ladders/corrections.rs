@@ -2,7 +2,7 @@
 
 use evenmatch_rating::ModelKind;
 use evenmatch_store::ladders::{
-    self, Preview, Proposal, Recount, ResultRef, StoredResult, Summary,
+    self, RebuildPreview, RebuildProposal, Recount, ResultRef, StoredResult, LadderSummary,
 };
 use evenmatch_terms::{Fault, MAX_PLAYERS, MatchId, MatchResult, Name, PlayerId, TeamResult, Time};
 use schemars::JsonSchema;
@@ -122,7 +122,7 @@ struct Voided {
     /// How many results were voided.
     results: usize,
     /// The ladder, with the progress of any rebuild.
-    ladder: Summary,
+    ladder: LadderSummary,
 }
 
 async fn result(
@@ -132,7 +132,7 @@ async fn result(
     Ok(Json(app.read(move |db, _| ladders::result(db, &path.ladder, &which)).await?))
 }
 
-async fn correct(call: Call<ResultPath, OriginQuery, CorrectRequest>) -> Answer<Json<Summary>> {
+async fn correct(call: Call<ResultPath, OriginQuery, CorrectRequest>) -> Answer<Json<LadderSummary>> {
     let Call { app, caller, path, query, body, .. } = call;
     let (which, result) = (ResultRef::new(path.id, query.queued), MatchResult::new(body.teams));
     let (rebuild, signature) = (body.rebuild.unwrap_or(true), sign(&caller, body.reason));
@@ -175,8 +175,8 @@ async fn void_player(
 }
 
 async fn preview(
-    Call { app, path, body, .. }: Call<LadderPath, (), Proposal>,
-) -> Answer<Json<Preview>> {
+    Call { app, path, body, .. }: Call<LadderPath, (), RebuildProposal>,
+) -> Answer<Json<RebuildPreview>> {
     let (turn, store) = (PREVIEWS.acquire().await.map_err(Problem::internal)?, app.store.clone());
     let preview = tokio::task::spawn_blocking(move || {
         let _turn = turn;
@@ -187,7 +187,7 @@ async fn preview(
 
 async fn rebuild(
     Call { app, caller, path, body, .. }: Call<LadderPath, (), RebuildRequest>,
-) -> Answer<Json<Summary>> {
+) -> Answer<Json<LadderSummary>> {
     let signature = sign(&caller, body.reason);
     let write = app.write(move |tx, _| {
         ladders::rebuild(tx, &path.ladder, Recount::new(body.full, body.model), &signature)?;

@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use evenmatch_formats::CsvWriter;
 use evenmatch_ladder::{Order, View};
 use evenmatch_store::Error;
-use evenmatch_store::ladders::{self, Leaderboard, Listing, Window};
+use evenmatch_store::ladders::{self, Leaderboard, LeaderboardSelection, LeaderboardPart};
 use evenmatch_terms::{Fault, Name, PlayerId};
 use futures_util::{StreamExt, stream};
 use schemars::{JsonSchema, SchemaGenerator};
@@ -72,8 +72,8 @@ struct FriendsRequest {
 struct Csv(Body);
 
 impl LeaderboardQuery {
-    fn listing(self, window: Window, most: usize) -> Listing {
-        let mut listing = Listing::top(most);
+    fn listing(self, window: LeaderboardPart, most: usize) -> LeaderboardSelection {
+        let mut listing = LeaderboardSelection::top(most);
         (listing.order, listing.role, listing.season) = (self.order, self.role, self.season);
         listing.window = window;
         listing
@@ -85,11 +85,11 @@ async fn one_page(
 ) -> Answer<Json<Leaderboard>> {
     let LeaderboardPageQuery { order, role, season, limit, after, around } = query;
     let window = match (after, around) {
-        (None, None) => Window::Top,
+        (None, None) => LeaderboardPart::Top,
         (Some(after), None) => {
-            Window::After(after.parse().map_err(|fault: Fault| fault.within("after"))?)
+            LeaderboardPart::After(after.parse().map_err(|fault: Fault| fault.within("after"))?)
         }
-        (None, Some(player)) => Window::Around(player),
+        (None, Some(player)) => LeaderboardPart::Around(player),
         _ => {
             return Err(
                 Fault::at("around", "a page is either `after` another or around a player").into()
@@ -120,7 +120,7 @@ async fn friends(
         call.body.players.len() * 128,
         &call.app.book().config().server,
     );
-    let listing = call.query.listing(Window::Among(call.body.players), MAX_IN_A_PAGE);
+    let listing = call.query.listing(LeaderboardPart::Among(call.body.players), MAX_IN_A_PAGE);
     Ok(Json(read(&call.app, call.caller, call.path.ladder, listing).await?))
 }
 
@@ -128,7 +128,7 @@ async fn friends(
 async fn export(
     Call { app, caller, path, query, .. }: Call<LadderPath, LeaderboardQuery>,
 ) -> Answer<Csv> {
-    let mut listing = query.listing(Window::Top, MAX_IN_A_PAGE);
+    let mut listing = query.listing(LeaderboardPart::Top, MAX_IN_A_PAGE);
     let first = read(&app, caller.clone(), path.ladder.clone(), listing.clone()).await?;
     (listing.order, listing.season) = (Some(first.order), Some(first.season));
     let head = csv(&first.players, listing.role.as_deref(), true);
@@ -137,7 +137,7 @@ async fn export(
             (Arc::clone(&app), caller.clone(), path.ladder.clone(), listing.clone());
         async move {
             let Some(next) = next else { return Ok(None) };
-            listing.window = Window::After(next.parse().map_err(io::Error::other)?);
+            listing.window = LeaderboardPart::After(next.parse().map_err(io::Error::other)?);
             let page =
                 read(&app, caller, ladder, listing.clone()).await.map_err(io::Error::other)?;
             Ok(Some((csv(&page.players, listing.role.as_deref(), false)?, page.next)))
@@ -160,7 +160,7 @@ async fn read(
     app: &App,
     caller: Caller,
     ladder: Name,
-    mut listing: Listing,
+    mut listing: LeaderboardSelection,
 ) -> Result<Leaderboard, Error> {
     let read = app.read(move |db, book| {
         if shows_ratings(db, &ladder, caller.sees_ratings(&book.config().server))? {

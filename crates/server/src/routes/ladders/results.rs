@@ -1,7 +1,7 @@
 //! Results of matches that were made elsewhere, and imports.
 
 use evenmatch_ladder::{Imported, LadderConfig};
-use evenmatch_store::ladders::{self, Settled, Tally};
+use evenmatch_store::ladders::{self, SettledResult, ImportTally};
 use evenmatch_store::{Error, Tx};
 use evenmatch_terms::{Fault, MatchId, MatchResult, Name, PlayedMatch, TeamResult, Time};
 use schemars::JsonSchema;
@@ -72,7 +72,7 @@ struct ImportedRatings {
 
 async fn report(
     Call { app, path, body, .. }: Call<LadderPath, (), OutsideResultRequest>,
-) -> Answer<Json<Settled>> {
+) -> Answer<Json<SettledResult>> {
     let result = MatchResult::new(body.teams);
     result.check()?;
     let (ladder, id, time) = (path.ladder, body.id, body.time);
@@ -89,7 +89,7 @@ async fn report(
 
 async fn import_matches(
     Call { app, path, body, .. }: Call<LadderPath, (), ImportMatchesRequest>,
-) -> Answer<Json<Tally>> {
+) -> Answer<Json<ImportTally>> {
     within_limit(
         "matches",
         body.matches.iter().map(|played| played.result.players().count()).sum(),

@@ -1,7 +1,7 @@
 //! Ladders, and one player's standing and history on one.
 
 use evenmatch_ladder::View;
-use evenmatch_store::ladders::{self, HistoryEntry, Summary};
+use evenmatch_store::ladders::{self, HistoryEntry, LadderSummary};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,7 @@ pub(super) fn register(api: &mut Api) {
 #[derive(Serialize, JsonSchema)]
 struct Ladders {
     /// Every ladder, by name.
-    ladders: Vec<Summary>,
+    ladders: Vec<LadderSummary>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -60,7 +60,7 @@ async fn list(call: Call) -> Answer<Json<Ladders>> {
     Ok(Json(Ladders { ladders: read.await? }))
 }
 
-async fn summary(Call { app, path, .. }: Call<LadderPath>) -> Answer<Json<Summary>> {
+async fn summary(Call { app, path, .. }: Call<LadderPath>) -> Answer<Json<LadderSummary>> {
     Ok(Json(app.read(move |db, _| ladders::summary(db, &path.ladder)).await?))
 }
 

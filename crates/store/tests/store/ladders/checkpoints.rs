@@ -25,7 +25,7 @@ fn on_each_ladder(test: impl Fn(&World, Name)) {
 fn snapshot(world: &World, ladder: &Name) -> Snapshot {
     let ladder = ladder.clone();
     let read = world.read(move |db| {
-        let players = ladders::leaderboard(db, &ladder, &Listing::top(1000))?.players;
+        let players = ladders::leaderboard(db, &ladder, &LeaderboardSelection::top(1000))?.players;
         let row = |view: View| {
             let history = ladders::history(db, &ladder, &view.id, None, 1000)?;
             Ok((view.id.clone(), (rating(&view), view.total, history)))
@@ -60,7 +60,7 @@ fn ratings_and_ranks_are_as_the_release_served_them() {
         for (query, season) in [("", None), ("?season=1", Some(1))] {
             let path = format!("/v1/ladders/{ladder}/leaderboard{query}");
             let Some(served) = answers["answers"].get(&path) else { continue };
-            let (name, mut listing) = (ladder.clone(), Listing::top(1000));
+            let (name, mut listing) = (ladder.clone(), LeaderboardSelection::top(1000));
             listing.season = season;
             let page = world.read(move |db| ladders::leaderboard(db, &name, &listing)).unwrap();
             assert_eq!(facts(&json!(page.players)), facts(&served["players"]), "{path}");

@@ -1,7 +1,7 @@
 //! Voiding and correcting results, changing the model, and rebuilding.
 
 use evenmatch_rating::ModelKind;
-use evenmatch_store::ladders::{Correction, Preview, Proposal, ResultRef};
+use evenmatch_store::ladders::{Correction, RebuildPreview, RebuildProposal, ResultRef};
 
 use super::*;
 use crate::world::on_both_engines;
@@ -10,8 +10,8 @@ fn result(id: &str) -> ResultRef {
     ResultRef::new(id.parse().unwrap(), None)
 }
 
-fn preview(world: &World, propose: impl FnOnce(&mut Proposal)) -> Preview {
-    let mut proposal = Proposal::default();
+fn preview(world: &World, propose: impl FnOnce(&mut RebuildProposal)) -> RebuildPreview {
+    let mut proposal = RebuildProposal::default();
     propose(&mut proposal);
     ladders::preview(&world.store, &CLUB, &proposal, |_, _| ()).unwrap()
 }
@@ -44,7 +44,7 @@ fn a_rebuild_after_a_void_is_as_if_the_cheater_had_never_played() {
         world.rebuild(Recount::default());
         assert_eq!(voided.unwrap(), 2);
         assert_eq!(
-            world.page(Listing::top(9)).players.iter().map(rating).collect::<Vec<_>>(),
+            world.page(LeaderboardSelection::top(9)).players.iter().map(rating).collect::<Vec<_>>(),
             [1516.0, 1484.0]
         );
     });

@@ -1,6 +1,6 @@
 //! Results that are reported out of order.
 
-use evenmatch_store::ladders::Proposal;
+use evenmatch_store::ladders::RebuildProposal;
 use evenmatch_terms::{MatchId, Span};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -43,12 +43,13 @@ fn after_a_rebuild_results_count_in_the_order_of_their_times_within_their_season
             world.keep_up();
         }
         let board = |ladder: Name| {
-            let page = world.read(move |db| ladders::leaderboard(db, &ladder, &Listing::top(99)));
+            let page =
+                world.read(move |db| ladders::leaderboard(db, &ladder, &LeaderboardSelection::top(99)));
             page.unwrap().players
         };
         assert_ne!(board(LATE), board(CLUB));
         let preview =
-            ladders::preview(&world.store, &LATE, &Proposal::default(), |_, _| ()).unwrap();
+            ladders::preview(&world.store, &LATE, &RebuildProposal::default(), |_, _| ()).unwrap();
         world.write(|tx, _| ladders::rebuild(tx, &LATE, Recount::default(), &admin())).unwrap();
         world.keep_up();
         assert_eq!(board(LATE), board(CLUB));

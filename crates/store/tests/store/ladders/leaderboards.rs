@@ -1,11 +1,11 @@
 //! Leaderboards and positions.
 
-use evenmatch_store::ladders::Window;
+use evenmatch_store::ladders::LeaderboardPart;
 
 use super::*;
 use crate::world::on_both_engines;
 
-fn window(order: Order, most: usize, window: Window) -> Listing {
+fn window(order: Order, most: usize, window: LeaderboardPart) -> LeaderboardSelection {
     let mut listing = by(order, most);
     listing.window = window;
     listing
@@ -25,8 +25,9 @@ fn paging_through_ties_neither_repeats_nor_skips() {
                 let page = world.page(listing.clone());
                 paged.extend(page.players);
                 assert_eq!(page.next.is_none(), paged.len() == 50);
-                listing.window =
-                    page.next.map_or(Window::Top, |next| Window::After(next.parse().unwrap()));
+                listing.window = page.next.map_or(LeaderboardPart::Top, |next| {
+                    LeaderboardPart::After(next.parse().unwrap())
+                });
             }
             assert_eq!(paged, world.page(by(order, 100)).players);
         }
@@ -48,7 +49,7 @@ fn the_placed_come_first_and_only_they_have_a_position() {
     on_both_engines("[ladders.club]", |world| {
         world.seed([("steady", 1450.0)]);
         world.beats("lucky", "other");
-        assert_eq!(names(&world.page(Listing::top(9))), ["steady", "lucky", "other"]);
+        assert_eq!(names(&world.page(LeaderboardSelection::top(9))), ["steady", "lucky", "other"]);
         let by_rating = world.page(by(Order::Rating, 2)).players;
         assert_eq!([by_rating[0].position, by_rating[1].position], [None, Some(1)]);
         assert_eq!(names(&world.page(by(Order::Conservative, 1))), ["steady"]);
@@ -61,19 +62,19 @@ fn a_page_can_be_around_a_player_or_among_friends() {
     on_both_engines(PLAIN, |world| {
         world.seed((1..=20).map(|n| (format!("p{n}"), 2100.0 - 50.0 * f64::from(n))));
         for order in [Order::Rating, Order::Points] {
-            let around = world.page(window(order, 3, Window::Around(id("p10"))));
+            let around = world.page(window(order, 3, LeaderboardPart::Around(id("p10"))));
             assert_eq!(
                 (names(&around), positions(&around)),
                 (vec!["p9", "p10", "p11"], vec![9, 10, 11])
             );
             assert_eq!(
-                names(&world.page(window(order, 3, Window::Around(id("p1"))))),
+                names(&world.page(window(order, 3, LeaderboardPart::Around(id("p1"))))),
                 ["p1", "p2", "p3"]
             );
             let friends = world.page(window(
                 order,
                 9,
-                Window::Among(["p17", "stranger", "p3"].map(id).into()),
+                LeaderboardPart::Among(["p17", "stranger", "p3"].map(id).into()),
             ));
             assert_eq!((names(&friends), positions(&friends)), (vec!["p3", "p17"], vec![3, 17]));
         }
@@ -89,7 +90,7 @@ fn a_page_around_any_player_agrees_with_the_whole_leaderboard() {
         for order in [Order::Rating, Order::Conservative] {
             for view in world.page(by(order, 99)).players {
                 assert_eq!(
-                    world.page(window(order, 1, Window::Around(view.id.clone()))).players,
+                    world.page(window(order, 1, LeaderboardPart::Around(view.id.clone()))).players,
                     [view]
                 );
             }
@@ -109,10 +110,10 @@ fn a_role_has_its_own_leaderboard() {
             result.teams.iter_mut().for_each(|team| team.players[0].role = role.parse().ok());
             world.settle(&game.to_string(), result).unwrap();
         }
-        let mut listing = Listing::top(10);
+        let mut listing = LeaderboardSelection::top(10);
         listing.role = "mid".parse().ok();
         assert_eq!(names(&world.page(listing.clone())), ["ana", "bo"]);
-        listing.window = Window::Around(id("bo"));
+        listing.window = LeaderboardPart::Around(id("bo"));
         world
             .write(|tx, book| ladders::suspend(tx, book, &CLUB, &id("ana"), None, &admin()))
             .unwrap();
@@ -160,8 +161,8 @@ fn a_leaderboard_is_the_same_before_and_after_upkeep_merges_its_moves() {
         }
         world.write(|tx, _| ladders::erase(tx, &id("p60"))).unwrap();
         let pages = || {
-            let around = window(Order::Rating, 7, Window::Around(id("p55")));
-            [Listing::top(5), by(Order::Rating, 3), by(Order::Rating, 200), around]
+            let around = window(Order::Rating, 7, LeaderboardPart::Around(id("p55")));
+            [LeaderboardSelection::top(5), by(Order::Rating, 3), by(Order::Rating, 200), around]
                 .map(|own| world.page(own))
         };
         let before = pages();
@@ -179,7 +180,7 @@ fn on_a_casual_ladder_the_placed_are_positioned_by_rating() {
     on_both_engines(&format!("{PLAIN}ranked = false"), |world| {
         world.seed([("ana", 1400.0), ("bo", 1450.0), ("cy", 1450.0)]);
         world.beats("new", "ana");
-        let page = world.page(Listing::top(3));
+        let page = world.page(LeaderboardSelection::top(3));
         assert_eq!((names(&page), positions(&page)), (vec!["bo", "cy", "ana"], vec![1, 1, 3]));
         assert_eq!(world.page(by(Order::Points, 9)).players, []);
     });

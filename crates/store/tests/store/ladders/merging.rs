@@ -17,7 +17,7 @@ fn a_merge_joins_the_records_and_a_rebuild_rates_them_as_one() {
         assert_eq!(merge(&world, "Ash", "ash").unwrap(), [CLUB]);
         let ash = world.standing("ash");
         assert_eq!((ash.games, ash.record.wins, rating(&ash)), (2, 2, 1516.0));
-        assert_eq!(names(&world.page(Listing::top(9))), ["ash", "bo", "cy"]);
+        assert_eq!(names(&world.page(LeaderboardSelection::top(9))), ["ash", "bo", "cy"]);
         let kinds = || world.history("ash").iter().map(|entry| entry.kind).collect::<Vec<_>>();
         assert_eq!(kinds(), [ChangeKind::Merge, ChangeKind::Win, ChangeKind::Win]);
         assert!(world.settle("g1", finish(&["Ash", "bo"])).unwrap().repeated);

@@ -14,7 +14,9 @@ mod sequences;
 use evenmatch_engine::Event;
 use evenmatch_ladder::{Imported, LadderEvent, Order, View};
 use evenmatch_store::Result;
-use evenmatch_store::ladders::{self, Leaderboard, Listing, Recount, Settled, Signature, Summary};
+use evenmatch_store::ladders::{
+    self, LadderSummary, Leaderboard, LeaderboardSelection, Recount, SettledResult, Signature,
+};
 use evenmatch_store::players::{self, Keys};
 use evenmatch_terms::{MatchResult, Name, PlayerId, PlayerResult, TeamResult};
 
@@ -53,8 +55,8 @@ fn names(page: &Leaderboard) -> Vec<&str> {
     page.players.iter().map(|view| view.id.as_str()).collect()
 }
 
-fn by(order: Order, most: usize) -> Listing {
-    let mut listing = Listing::top(most);
+fn by(order: Order, most: usize) -> LeaderboardSelection {
+    let mut listing = LeaderboardSelection::top(most);
     listing.order = Some(order);
     listing
 }
@@ -68,12 +70,12 @@ impl World {
         dodge.unwrap();
     }
 
-    fn settle(&self, match_id: &str, result: MatchResult) -> Result<Settled> {
+    fn settle(&self, match_id: &str, result: MatchResult) -> Result<SettledResult> {
         let id = Some(match_id.parse().unwrap());
         self.store.report(ladders::OutsideResult { ladder: CLUB, id, result, time: None }).wait()
     }
 
-    fn beats(&self, winner: &str, loser: &str) -> Settled {
+    fn beats(&self, winner: &str, loser: &str) -> SettledResult {
         let result = finish(&[winner, loser]);
         self.write(move |tx, _| ladders::report(tx, &CLUB, None, &result, None)).unwrap()
     }
@@ -96,11 +98,11 @@ impl World {
         self.read(move |db| ladders::view(db, &CLUB, &player, season))
     }
 
-    fn page(&self, listing: Listing) -> Leaderboard {
+    fn page(&self, listing: LeaderboardSelection) -> Leaderboard {
         self.read(move |db| ladders::leaderboard(db, &CLUB, &listing)).unwrap()
     }
 
-    fn summary(&self) -> Summary {
+    fn summary(&self) -> LadderSummary {
         self.read(|db| ladders::summary(db, &CLUB)).unwrap()
     }
 

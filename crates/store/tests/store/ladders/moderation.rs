@@ -60,7 +60,7 @@ fn a_suspension_hides_a_player_until_it_ends() {
             .unwrap();
         assert!(matchable(&world, "ana").suspended);
         assert_eq!(
-            (names(&world.page(Listing::top(9))), world.standing("bo").position),
+            (names(&world.page(LeaderboardSelection::top(9))), world.standing("bo").position),
             (vec!["bo"], Some(1))
         );
         world.pass("3d");
@@ -135,7 +135,7 @@ fn erasing_a_player_leaves_the_others_as_they_were_even_after_a_rebuild() {
         let erasure = privacy::erase(&world.store, world.book.clone(), id("ana"));
         tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(erasure).unwrap();
         for _ in 0..2 {
-            let mut archive = Listing::top(9);
+            let mut archive = LeaderboardSelection::top(9);
             archive.season = Some(1);
             assert_eq!((names(&world.page(archive)), &world.standing("bo")), (vec!["bo"], &bo));
             assert_eq!(world.read(|db| ladders::census(db, &CLUB)).unwrap().players, 1);

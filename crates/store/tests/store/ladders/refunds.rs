@@ -1,7 +1,7 @@
 //! A void refunds its own players, and spares bystanders.
 
 use evenmatch_ladder::ChangeKind;
-use evenmatch_store::ladders::{Proposal, ResultRef};
+use evenmatch_store::ladders::{RebuildProposal, ResultRef};
 
 use super::*;
 use crate::world::on_both_engines;
@@ -44,7 +44,7 @@ fn named(id: &str) -> ResultRef {
 fn voiding_a_cheater_refunds_the_victims_and_lowers_only_the_cheaters_party() {
     on_both_engines(PLAIN, |world| {
         cheated(&world);
-        let mut proposal = Proposal::default();
+        let mut proposal = RebuildProposal::default();
         (proposal.refund, proposal.void_players) = (true, vec![id("cheat")]);
         let preview = ladders::preview(&world.store, &CLUB, &proposal, |_, _| ()).unwrap();
         assert_eq!((preview.changed, preview.players), (5, 8));

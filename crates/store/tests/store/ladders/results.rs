@@ -85,7 +85,7 @@ fn an_outside_match_may_share_its_id_with_one_of_ours() {
         world.settle("m1", finish(&["ana", "bo"])).unwrap();
         let ours = |tx: &mut evenmatch_store::Tx<'_>, _: &_| {
             let (id, result) = ("m1".parse().unwrap(), &finish(&["cy", "di"]));
-            let played = ladders::Played {
+            let played = ladders::ResultToRate {
                 label: (&id, true),
                 result,
                 edge: &Edge::default(),

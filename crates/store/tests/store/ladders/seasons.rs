@@ -60,7 +60,7 @@ fn a_rollover_that_stops_halfway_finishes_after_a_restart() {
         let told: Vec<_> =
             world.news("ladder.season_ended").into_iter().map(|event| event.player).collect();
         assert_eq!([told.len(), told.iter().collect::<BTreeSet<_>>().len()], [CROWD as usize; 2]);
-        assert_eq!(world.page(Listing::top(1000)).players.len(), CROWD as usize);
+        assert_eq!(world.page(LeaderboardSelection::top(1000)).players.len(), CROWD as usize);
         assert_eq!(rating(&world.standing("p320")), 1725.0);
         let games_in = |season| world.standing_in("p360", Some(season)).unwrap().record.games();
         assert_eq!([games_in(1), games_in(2)], [0, 1]);

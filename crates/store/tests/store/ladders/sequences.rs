@@ -1,7 +1,7 @@
 //! Whatever happens to a ladder, and in whatever order, a rebuild gives the same standings.
 
 use evenmatch_store::Error;
-use evenmatch_store::ladders::{Export, Proposal};
+use evenmatch_store::ladders::{LadderExport, RebuildProposal};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -61,7 +61,7 @@ fn do_something(world: &World, dice: &mut ChaCha8Rng) {
 }
 
 /// Every leaderboard of every season, and all that is kept of the regulars.
-fn everything(world: &World) -> (Vec<Leaderboard>, Vec<Vec<Export>>) {
+fn everything(world: &World) -> (Vec<Leaderboard>, Vec<Vec<LadderExport>>) {
     let mut boards = Vec::new();
     for season in 1..=world.summary().season {
         for (order, role) in
@@ -95,7 +95,8 @@ fn a_rebuild_gives_the_same_standings_and_sends_no_reward_again() {
             }
 
             let preview =
-                ladders::preview(&world.store, &CLUB, &Proposal::default(), |_, _| ()).unwrap();
+                ladders::preview(&world.store, &CLUB, &RebuildProposal::default(), |_, _| ())
+                    .unwrap();
             assert_eq!((preview.players, preview.changed), (PLAYERS.into(), 0), "seed {seed}");
             world.write(|tx, _| ladders::rebuild(tx, &CLUB, Recount::Full, &admin())).unwrap();
             world.keep_up();
