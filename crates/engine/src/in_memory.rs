@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use evenmatch_ladder::{Act, Entry, Ladder};
+use evenmatch_ladder::{Act, JournalEntry, Ladder};
 use evenmatch_rating::Flag;
 use evenmatch_terms::{GroupId, MatchId, Name, PlayerId, Span, TicketId, Time};
 use foldhash::HashMap;
@@ -217,14 +217,15 @@ impl InMemory {
             match request {
                 LadderRequest::Flag { player, flag, .. } => self.flags.push((player, flag)),
                 LadderRequest::Dodge { player, .. } => {
-                    ladder.apply(&Entry::new(self.now, Act::Dodge { player }));
+                    ladder.apply(&JournalEntry::new(self.now, Act::Dodge { player }));
                 }
-                LadderRequest::Rate { event, edge, .. } => {
+                LadderRequest::Rate { event, bonuses, .. } => {
                     let Event::MatchFinished(finished) = &mut self.records.events[event] else {
                         continue;
                     };
-                    let act = Act::Result { result: finished.result.clone(), edge, undated: false };
-                    let changes = &ladder.apply(&Entry::new(self.now, act)).changes;
+                    let act =
+                        Act::Result { result: finished.result.clone(), bonuses, undated: false };
+                    let changes = &ladder.apply(&JournalEntry::new(self.now, act)).changes;
                     finished.changes = changes.iter().filter(|c| c.is_game()).cloned().collect();
                     rated.extend(finished.changes.iter().map(|change| change.id.clone()));
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use evenmatch_ladder::{Edge, Matchable};
+use evenmatch_ladder::{Matchable, QueueBonuses};
 use evenmatch_matcher::Backfill;
 use evenmatch_rating::Flag;
 use evenmatch_terms::{GroupId, MatchId, Name, PlayerId, TicketId, Time};
@@ -94,7 +94,7 @@ pub struct QueueLoad {
 #[derive(Clone, Debug, PartialEq)]
 pub enum LadderRequest {
     /// Rate the `match.finished` at this place in the events, and fill in its `changes`.
-    Rate { ladder: Name, event: usize, edge: Edge },
+    Rate { ladder: Name, event: usize, bonuses: QueueBonuses },
     /// Take the penalty for a dodge.
     Dodge { ladder: Name, player: PlayerId },
     /// Keep a suspicion for a moderator.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use evenmatch_config::Config;
-use evenmatch_ladder::{Edge, Matchable};
+use evenmatch_ladder::{Matchable, QueueBonuses};
 use evenmatch_matcher::{Player, Queue, QueueConfig, Rules, WinChance};
 use evenmatch_rating::{Model, TeamSummary};
 use evenmatch_telemetry::experiment::{Design, Version};
@@ -148,8 +148,8 @@ impl QueueRules {
     }
 
     /// What the ladder must allow for, so that it rates a match as it was matched.
-    pub fn edge(&self) -> Edge {
-        Edge::new(self.party_bonus.clone(), self.config().role_weights.clone())
+    pub fn edge(&self) -> QueueBonuses {
+        QueueBonuses::new(self.party_bonus.clone(), self.config().role_weights.clone())
     }
 
     /// Adds what the ladder knows to what a ticket says. A stated rating is taken as it is.

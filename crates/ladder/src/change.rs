@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::standing::is_default;
-use crate::{News, Placement, Rank, Series};
+use crate::defaults::is_default;
+use crate::{Announcement, Placement, Rank, Series};
 
 /// What an entry of the journal did to one player, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -151,17 +151,19 @@ impl Change {
         )
     }
 
-    pub(crate) fn rank_news(&self, season: u32) -> Option<News> {
+    pub(crate) fn rank_news(&self, season: u32) -> Option<Announcement> {
         let to = self.rank.after.as_ref()?;
         if self.rank.placed {
-            return Some(News::Placed { season, rank: to.clone() });
+            return Some(Announcement::Placed { season, rank: to.clone() });
         }
         let from = self.rank.before.as_ref()?;
         match to.step().cmp(&from.step()) {
             Ordering::Greater => {
-                Some(News::Promoted { season, from: from.clone(), to: to.clone() })
+                Some(Announcement::Promoted { season, from: from.clone(), to: to.clone() })
             }
-            Ordering::Less => Some(News::Demoted { season, from: from.clone(), to: to.clone() }),
+            Ordering::Less => {
+                Some(Announcement::Demoted { season, from: from.clone(), to: to.clone() })
+            }
             Ordering::Equal => None,
         }
     }

@@ -14,9 +14,9 @@ const NARROWEST: f64 = 0.05;
 
 /// The ratings of a ladder's active players, which tiers are cut from.
 #[derive(Clone, Debug)]
-pub struct Population(Vec<Points>);
+pub struct ActiveRatings(Vec<Points>);
 
-impl Population {
+impl ActiveRatings {
     /// The players with these ratings.
     pub fn new(mut ratings: Vec<Points>) -> Self {
         ratings.sort_unstable_by(f64::total_cmp);

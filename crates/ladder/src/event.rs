@@ -18,7 +18,7 @@ pub struct LadderEvent {
     pub player: Option<PlayerId>,
     /// What happened.
     #[serde(flatten)]
-    pub news: News,
+    pub news: Announcement,
 }
 
 /// What a ladder announces. A rebuild repeats none of it.
@@ -26,7 +26,7 @@ pub struct LadderEvent {
 #[serde(tag = "type")]
 #[schemars(rename = "LadderNews")]
 #[non_exhaustive]
-pub enum News {
+pub enum Announcement {
     /// A player got their first rank of the season.
     #[serde(rename = "ladder.placed")]
     Placed {
@@ -98,27 +98,27 @@ pub enum News {
 
 impl LadderEvent {
     /// News of one player, or of the whole ladder.
-    pub fn new(ladder: Name, player: Option<PlayerId>, news: News) -> Self {
+    pub fn new(ladder: Name, player: Option<PlayerId>, news: Announcement) -> Self {
         Self { ladder, player, news }
     }
 
     /// Its `type`, such as `ladder.promoted`.
     pub fn name(&self) -> &'static str {
         match self.news {
-            News::Placed { .. } => "ladder.placed",
-            News::Promoted { .. } => "ladder.promoted",
-            News::Demoted { .. } => "ladder.demoted",
-            News::SeasonEnded { .. } => "ladder.season_ended",
-            News::SeasonOpened { .. } => "ladder.season_opened",
-            News::Flagged { .. } => "ladder.flagged",
-            News::Suspended { .. } => "ladder.suspended",
-            News::Reinstated {} => "ladder.reinstated",
-            News::Rebuilt {} => "ladder.rebuilt",
+            Announcement::Placed { .. } => "ladder.placed",
+            Announcement::Promoted { .. } => "ladder.promoted",
+            Announcement::Demoted { .. } => "ladder.demoted",
+            Announcement::SeasonEnded { .. } => "ladder.season_ended",
+            Announcement::SeasonOpened { .. } => "ladder.season_opened",
+            Announcement::Flagged { .. } => "ladder.flagged",
+            Announcement::Suspended { .. } => "ladder.suspended",
+            Announcement::Reinstated {} => "ladder.reinstated",
+            Announcement::Rebuilt {} => "ladder.rebuilt",
         }
     }
 
     /// Whether it must be kept from players.
     pub fn is_hidden(&self) -> bool {
-        matches!(self.news, News::Flagged { .. })
+        matches!(self.news, Announcement::Flagged { .. })
     }
 }

@@ -9,7 +9,7 @@ use evenmatch_terms::{MatchResult, Span, TeamResult};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::standing::is_default;
+use crate::defaults::is_default;
 
 const OPPONENTS_KEPT: usize = 4;
 /// A tally counts games in hundredths, which keeps a stored standing short.
@@ -62,7 +62,7 @@ type StoredOpponent = (u16, u16, i16, i16, i8, i16);
 
 /// The other side of one match.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Meeting {
+pub(crate) struct Encounter {
     /// `None` against bots alone.
     pub(crate) hash: Option<u16>,
     /// The share of the opponents whose accounts are new, where this player's is not.
@@ -92,12 +92,12 @@ impl Opponents {
 
     /// The share of a game that the rating model learns from. It falls only in a long one-sided
     /// run, since honest repeats say as much about skill as any other game.
-    pub(crate) fn stake(&self, meeting: Meeting) -> f64 {
+    pub(crate) fn stake(&self, meeting: Encounter) -> f64 {
         falling(self.lead(meeting), 4.0, 9.0)
     }
 
     /// `expected` is the share of the other teams that the player was expected to beat.
-    pub(crate) fn credit(&self, meeting: Meeting, expected: f64) -> Credit {
+    pub(crate) fn credit(&self, meeting: Encounter, expected: f64) -> Credit {
         let contested =
             falling(expected, 0.85, 0.95) * falling(self.lead(meeting), 1.0, UNCOUNTED_LEAD);
         let farmed = 1.0 - falling(f64::from(self.new_accounts) / ONE_GAME, 0.0, 3.0);
@@ -113,7 +113,7 @@ impl Opponents {
     }
 
     /// Counts a game, which had this credit and this rating change.
-    pub(crate) fn count(&mut self, meeting: Meeting, credit: Credit, rating_change: f64) {
+    pub(crate) fn count(&mut self, meeting: Encounter, credit: Credit, rating_change: f64) {
         self.fade(KEPT_BY_A_GAME);
         let won = ONE_GAME * f64::from(meeting.outcome);
         self.new_accounts = (self.new_accounts + (won * meeting.new_accounts) as i16).max(0);
@@ -136,7 +136,7 @@ impl Opponents {
     }
 
     /// The flag that the games against this opponent call for, unless the last flag's games go on.
-    pub(crate) fn flag(&mut self, meeting: Meeting, placed_players: u64) -> Option<Flag> {
+    pub(crate) fn flag(&mut self, meeting: Encounter, placed_players: u64) -> Option<Flag> {
         let is_flagged =
             |own: &Opponent| Some(own.hash) == self.flagged && own.met >= ONE_GAME as i16;
         let opponent = self.find(meeting).filter(|_| !self.recent.iter().any(is_flagged))?;
@@ -156,11 +156,11 @@ impl Opponents {
         Some(Flag::new(FlagKind::WinTrading, games.into(), 0.0, evidence))
     }
 
-    fn find(&self, meeting: Meeting) -> Option<Opponent> {
+    fn find(&self, meeting: Encounter) -> Option<Opponent> {
         self.recent.iter().copied().find(|opponent| Some(opponent.hash) == meeting.hash)
     }
 
-    fn lead(&self, meeting: Meeting) -> f64 {
+    fn lead(&self, meeting: Encounter) -> f64 {
         self.find(meeting).map_or(0.0, |opponent| f64::from(opponent.lead) / ONE_GAME)
     }
 

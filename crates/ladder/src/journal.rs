@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 
 use evenmatch_rating::{ModelKind, RatingConfig, Skill};
-use evenmatch_terms::{Fault, MatchResult, Name, PlayerId, Points, Time};
+use evenmatch_terms::{Fault, MatchResult, PlayerId, Points, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::config::outside;
-use crate::standing::is_default;
-use crate::{LadderConfig, Revision};
+use crate::defaults::is_default;
+use crate::range::outside;
+use crate::{LadderConfig, QueueBonuses, Revision};
 
 /// One entry of a journal. The same entries always give the same standings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Entry {
+pub struct JournalEntry {
     /// When it happened.
     pub at: Time,
     /// What happened.
@@ -32,9 +32,9 @@ pub enum Act {
     Result {
         /// How.
         result: MatchResult,
-        /// What its queue allowed for.
-        #[serde(default, skip_serializing_if = "is_default")]
-        edge: Edge,
+        /// The party bonus and role weights that its queue matched with.
+        #[serde(rename = "edge", default, skip_serializing_if = "is_default")]
+        bonuses: QueueBonuses,
         /// Whether it came from a history without times, so that no time away is inferred.
         #[serde(default, skip_serializing_if = "is_default")]
         undated: bool,
@@ -126,19 +126,6 @@ pub enum Act {
     Rebuild,
 }
 
-/// The allowances that a queue matched with, which its results are rated with too.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Edge {
-    /// Points for each member of a party, by its size from 1. `None`: the model's own.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub party_bonus: Option<Vec<Points>>,
-    /// How much each role counts toward its team's strength. `None`: the model's own.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub role_weights: Option<BTreeMap<Name, f64>>,
-}
-
 /// A rating from another system, on our scale.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -190,17 +177,10 @@ pub struct Amendments {
     rerated: Option<(u64, ModelKind, Box<RatingConfig>)>,
 }
 
-impl Entry {
+impl JournalEntry {
     /// An act and its time.
     pub fn new(at: Time, act: Act) -> Self {
         Self { at, act }
-    }
-}
-
-impl Edge {
-    /// The allowances of a queue, which replace the model's own even when they are empty.
-    pub fn new(party_bonus: Vec<Points>, role_weights: BTreeMap<Name, f64>) -> Self {
-        Self { party_bonus: Some(party_bonus), role_weights: Some(role_weights) }
     }
 }
 
@@ -279,7 +259,7 @@ impl Amendments {
     }
 
     /// The entry at this position as it now counts, unless it is void.
-    pub fn amend(&self, position: u64, mut entry: Entry) -> Option<Entry> {
+    pub fn amend(&self, position: u64, mut entry: JournalEntry) -> Option<JournalEntry> {
         match (&mut entry.act, &self.rerated) {
             (Act::Result { result, .. }, _) => {
                 if let Some(amended) = self.results.get(&position) {

@@ -3,7 +3,7 @@
 use evenmatch_rating::{Flag, FlagKind};
 use evenmatch_terms::{Fault, PlayedMatch, PlayerId, Time};
 
-use crate::{Edge, Ladder, LadderConfig, Order, Standing, View};
+use crate::{Ladder, LadderConfig, Order, QueueBonuses, Standing, View};
 
 /// Plays a history into a ladder, on the history's own clock. It keeps players, and no matches.
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ impl Rater {
     /// finishes ahead, given no draw. Only the matches before it are used.
     pub fn predict(&mut self, next: &PlayedMatch, mut each: impl FnMut(usize, usize, f64)) {
         self.advance(next);
-        let forecast = self.ladder.predict(&next.result, next.time, &Edge::default());
+        let forecast = self.ladder.predict(&next.result, next.time, &QueueBonuses::default());
         let teams = next.result.teams.len();
         for a in 0..teams {
             (a + 1..teams).for_each(|b| each(a, b, forecast.chance(a, b)));
@@ -59,8 +59,8 @@ impl Rater {
         self.advance(next);
         self.matches += 1;
         self.unrated += u64::from(!self.ladder.rules.config.counts(&next.result));
-        self.ladder.settle(&next.result, self.now, next.time, &Edge::default());
-        let flags = next.result.players().zip(&mut self.ladder.table.changes);
+        self.ladder.settle(&next.result, self.now, next.time, &QueueBonuses::default());
+        let flags = next.result.players().zip(&mut self.ladder.match_seats.changes);
         let raised =
             flags.filter_map(|(seat, change)| Some((seat.id.clone(), *change.flag.take()?)));
         self.flags.extend(raised.filter(|(_, flag)| flag.kind == FlagKind::WinTrading));

@@ -3,7 +3,7 @@
 use evenmatch_rating::{Model, Skill};
 use evenmatch_terms::{Points, Time};
 
-use crate::scale::Scale;
+use crate::scale::PointScale;
 use crate::{LadderConfig, Placement, Rank, Standing, State};
 
 /// A ladder's settings, with its rating model and tiers made ready. It holds no players.
@@ -11,7 +11,7 @@ use crate::{LadderConfig, Placement, Rank, Standing, State};
 pub struct Rules {
     pub(crate) config: LadderConfig,
     pub(crate) model: Model,
-    pub(crate) scale: Scale,
+    pub(crate) scale: PointScale,
     /// The most points that placement ends with.
     pub(crate) placement_cap: i32,
 }
@@ -31,7 +31,7 @@ pub struct Matchable {
 impl Rules {
     /// Rules from settings that [`LadderConfig::check`] accepts.
     pub fn new(config: &LadderConfig) -> Self {
-        let scale = Scale::new(&config.tiers);
+        let scale = PointScale::new(&config.tiers);
         Self {
             model: Model::new(config.model, &config.rating),
             placement_cap: scale.near_top_of(config.highest_placement()),

@@ -9,7 +9,7 @@ use crate::{Border, Rank, TierConfig};
 const HEADROOM: i32 = 10_000;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Scale {
+pub(crate) struct PointScale {
     tiers: Vec<Tier>,
     has_seats: bool,
 }
@@ -33,7 +33,7 @@ impl Tier {
     }
 }
 
-impl Scale {
+impl PointScale {
     /// Takes unchecked tiers too, so that no config can cause a panic.
     pub(crate) fn new(config: &[TierConfig]) -> Self {
         let only = [TierConfig::new(Name::literal("Ranked"))];

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use evenmatch_terms::{PlayerId, Time};
 
-use crate::{Act, Entry, Population, Rules, State};
+use crate::{Act, ActiveRatings, JournalEntry, Rules, State};
 
 /// What the schedule asks about a ladder's players, whether they are in memory or in a store.
-pub trait Players {
+pub trait LadderPlayers {
     /// Why a question could not be answered.
     type Error;
 
@@ -18,7 +18,7 @@ pub trait Players {
     /// The `most` with the most points, of those who have at least `floor`.
     fn best(&mut self, floor: i32, most: usize) -> Result<Vec<PlayerId>, Self::Error>;
     /// The ranked players who are not suspended, and have played since `active_since`.
-    fn population(&mut self, active_since: Option<Time>) -> Result<Population, Self::Error>;
+    fn population(&mut self, active_since: Option<Time>) -> Result<ActiveRatings, Self::Error>;
 }
 
 /// A ladder's schedule, at one point of its journal.
@@ -44,7 +44,11 @@ impl<'a> Schedule<'a> {
 
     /// The next entry that is due by `now`. Apply it, and ask again. A season's last decay and
     /// seats come before its end, and are dated by that end.
-    pub fn next<P: Players>(self, players: &mut P, now: Time) -> Result<Option<Entry>, P::Error> {
+    pub fn next<P: LadderPlayers>(
+        self,
+        players: &mut P,
+        now: Time,
+    ) -> Result<Option<JournalEntry>, P::Error> {
         let config = &self.rules.config;
         let ended = self.state.season_due(config, now);
         let at = ended.unwrap_or(now);
@@ -60,11 +64,11 @@ impl<'a> Schedule<'a> {
         } else {
             return Ok(None);
         };
-        Ok(Some(Entry::new(at, act)))
+        Ok(Some(JournalEntry::new(at, act)))
     }
 
     /// The act that gives the top tier's seats to those with the most points, unless they have them.
-    pub fn seats<P: Players>(self, players: &mut P) -> Result<Option<Act>, P::Error> {
+    pub fn seats<P: LadderPlayers>(self, players: &mut P) -> Result<Option<Act>, P::Error> {
         let Some((seats, floor)) = self.rules.seats() else { return Ok(None) };
         let holders = BTreeSet::from_iter(players.seated()?);
         let deserving = BTreeSet::from_iter(players.best(floor, seats)?);
@@ -75,17 +79,17 @@ impl<'a> Schedule<'a> {
     }
 
     /// The act that ends the current season at `now`.
-    pub fn rollover<P: Players>(self, players: &mut P, now: Time) -> Result<Act, P::Error> {
+    pub fn rollover<P: LadderPlayers>(self, players: &mut P, now: Time) -> Result<Act, P::Error> {
         let cuts = self.population(players, now)?.next_season_cuts(&self.rules.config);
         Ok(Act::Rollover { season: self.state.season, cuts })
     }
 
     /// The players whom tiers are cut from at `now`.
-    pub fn population<P: Players>(
+    pub fn population<P: LadderPlayers>(
         self,
         players: &mut P,
         now: Time,
-    ) -> Result<Population, P::Error> {
-        players.population(Population::active_since(&self.rules.config, now))
+    ) -> Result<ActiveRatings, P::Error> {
+        players.population(ActiveRatings::active_since(&self.rules.config, now))
     }
 }

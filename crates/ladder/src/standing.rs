@@ -5,6 +5,7 @@ use evenmatch_terms::{Name, Points, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::defaults::is_default;
 use crate::farming::Opponents;
 use crate::{ChangeKind, Order, Series};
 
@@ -17,7 +18,7 @@ const UNPLACED: f64 = 1e10;
 pub struct Standing {
     pub(crate) skill: Skill,
     pub(crate) season: u32,
-    /// The last ladder-wide turn that this row has been through.
+    /// The number of the last ladder-wide change that this row has been through.
     pub(crate) turn: u32,
     /// False for a row that holds only a penalty or a suspension.
     pub(crate) rated: bool,
@@ -42,8 +43,8 @@ pub struct Standing {
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) extra_games: i32,
     /// Losses survived at the bottom of this division.
-    #[serde(skip_serializing_if = "is_default")]
-    pub(crate) reprieves: u32,
+    #[serde(rename = "reprieves", skip_serializing_if = "is_default")]
+    pub(crate) protected_losses: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) series: Option<Series>,
     #[serde(skip_serializing_if = "is_default")]
@@ -206,8 +207,4 @@ impl Record {
         let longest = |tally: u32| i32::try_from(tally).unwrap_or(i32::MAX);
         self.streak = self.streak.clamp(-longest(self.losses), longest(self.wins));
     }
-}
-
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

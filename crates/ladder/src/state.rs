@@ -18,16 +18,16 @@ pub struct State {
     pub(crate) season: u32,
     pub(crate) opened: Time,
     pub(crate) ends: Option<Time>,
-    /// Counts the entries that touch every standing. A row that is one behind catches up when it
+    /// How many ladder-wide changes there have been. A row that is one behind catches up when it
     /// is next loaded, so that a store can spread the work out.
     pub(crate) turn: u32,
-    pub(crate) last_turn: Turn,
+    pub(crate) last_turn: LadderWideChange,
     pub(crate) turned: Time,
     pub(crate) cuts: Vec<Points>,
     pub(crate) cut: Time,
     /// While the first season fills: how full it was when the cuts were last set.
-    pub(crate) filling: Option<Fill>,
-    pub(crate) fill: Fill,
+    pub(crate) filling: Option<SeasonFill>,
+    pub(crate) fill: SeasonFill,
     pub(crate) model_version: u32,
     pub(crate) learned: Learned,
 }
@@ -35,7 +35,7 @@ pub struct State {
 /// What an entry that touches every standing does to each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Turn {
+pub(crate) enum LadderWideChange {
     /// The rules of promotion, seats or decay changed.
     #[default]
     Refresh,
@@ -49,7 +49,7 @@ pub(crate) enum Turn {
 
 /// The players placed in this season, and the games that they played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Fill {
+pub(crate) struct SeasonFill {
     pub(crate) players: u64,
     pub(crate) games: u64,
     pub(crate) settled_games: u64,
@@ -64,7 +64,7 @@ impl State {
             ends: config.season.next_end(opened, opened),
             cuts: config.first_cuts(),
             cut: opened,
-            filling: Some(Fill::default()),
+            filling: Some(SeasonFill::default()),
             model_version: config.model.version(),
             ..Self::default()
         }
@@ -129,14 +129,14 @@ impl State {
         self.ends.into_iter().chain(recut).min()
     }
 
-    pub(crate) fn begin_turn(&mut self, turn: Turn, at: Time) {
+    pub(crate) fn begin_ladder_wide_change(&mut self, turn: LadderWideChange, at: Time) {
         self.turn += 1;
         self.last_turn = turn;
         self.turned = at;
     }
 }
 
-impl Fill {
+impl SeasonFill {
     /// By a tenth, so that a season of any size is cut only some dozens of times.
     fn has_outgrown(self, then: Self) -> bool {
         let settling = self.settled_games < SETTLING_GAMES * self.players;

@@ -17,7 +17,7 @@ pub struct View {
     pub id: PlayerId,
     /// The hidden rating. Players see it only on a ladder that shows it.
     #[serde(flatten)]
-    pub estimate: Option<Estimate>,
+    pub estimate: Option<RatingView>,
     /// Rated games in all seasons, less those that are void.
     pub games: u32,
     /// The tier. Null before placement ends, and on a casual ladder.
@@ -64,8 +64,9 @@ pub struct View {
 
 /// What the rating model makes of a player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Estimate")]
 #[non_exhaustive]
-pub struct Estimate {
+pub struct RatingView {
     /// The best estimate of the player's strength.
     pub rating: Points,
     /// Its standard deviation. It grows with each whole day away.
@@ -113,7 +114,7 @@ impl Rules {
             |(name, games, rating): (&Name, _, _)| (name.clone(), RoleRating { rating, games });
         View {
             id: id.clone(),
-            estimate: Some(Estimate {
+            estimate: Some(RatingView {
                 rating: skill.rating(),
                 deviation: self
                     .model
@@ -135,7 +136,7 @@ impl Rules {
             series: standing.series.filter(|_| promotion.style == Style::Series),
             protection: standing
                 .total
-                .map(|_| promotion.protection.saturating_sub(standing.reprieves)),
+                .map(|_| promotion.protection.saturating_sub(standing.protected_losses)),
             season: standing.season,
             record: standing.record,
             peak: standing.peak.map(|peak| self.scale.rank(peak.total, peak.seated)),

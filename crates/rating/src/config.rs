@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::range::{BONUSES, SCALES, outside, within};
-use crate::{EloConfig, EvenConfig, FactorGraphConfig, FlagsConfig, Glicko2Config, WengLinConfig};
+use crate::{
+    EloConfig, EvenConfig, FactorGraphConfig, FlagsConfig, Glicko2Config, ModelKind, WengLinConfig,
+};
 
 /// The parameters of every model. A ladder uses those of its own; `evenmatch fit` measures them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -34,6 +36,21 @@ pub struct RatingConfig {
     pub even: EvenConfig,
     /// When an account is flagged for review, under any model.
     pub flags: FlagsConfig,
+}
+
+/// A ladder's choice of model, with its parameters.
+pub(crate) struct ModelSettings<'a> {
+    pub(crate) kind: ModelKind,
+    pub(crate) config: &'a RatingConfig,
+    /// A newcomer's rating.
+    pub(crate) start: Points,
+}
+
+impl ModelSettings<'_> {
+    /// The rating that the config expects of an ordinary newcomer after so many games.
+    pub(crate) fn usual_rating(&self, games: u32) -> Points {
+        self.start + if self.kind == ModelKind::Even { self.config.even.grown(games) } else { 0.0 }
+    }
 }
 
 impl RatingConfig {

@@ -5,6 +5,10 @@ use std::f64::consts::{FRAC_1_SQRT_2, LN_10};
 /// The log odds that one point is worth on Elo's curve, where 400 points are odds of ten to one.
 pub(crate) const ELO_SLOPE: f64 = LN_10 / 400.0;
 
+/// The logistic curve with the normal curve's slope at even odds, √(8/π). Its heavier tails keep
+/// one freak result from saying much.
+pub(crate) const STEEPNESS: f64 = 1.595_769_121_605_730_8;
+
 const PEAK_DENSITY: f64 = 0.398_942_280_401_432_7;
 /// From here on, ratios of the density to the tail come from a continued fraction.
 const FAR_TAIL: f64 = 8.0;

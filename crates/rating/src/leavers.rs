@@ -6,8 +6,8 @@
 
 use evenmatch_terms::{MatchResult, PlayerResult, Points, TeamResult};
 
-use crate::field::{Field, Game, View};
-use crate::{Cause, Change, Learned, Model, Skill};
+use crate::field::TimeShares;
+use crate::{Cause, Change};
 
 /// What a leaver pays beyond the loss that they would have had by staying, as a share of it.
 const LEAVER_SURCHARGE: f64 = 0.25;
@@ -21,7 +21,7 @@ const MOST_GROUPS: usize = 8;
 /// The share of the match that each player of one team counts for.
 #[derive(Clone, Copy)]
 pub(crate) struct Shares {
-    view: View,
+    view: TimeShares,
     /// For a player who may have taken a leaver's seat, and whose share is not stated.
     substitute: f64,
     /// Whether the result says who joined. If not, all who stayed share the vacated time equally.
@@ -30,7 +30,7 @@ pub(crate) struct Shares {
 
 impl Shares {
     /// The shares in a team that has so many seats.
-    pub(crate) fn of(team: &TeamResult, seats: usize, view: View) -> Self {
+    pub(crate) fn of(team: &TeamResult, seats: usize, view: TimeShares) -> Self {
         let mut shares = Self { view, substitute: 1.0, names_joiners: false };
         if seats < team.players.len() {
             shares.names_joiners = team.players.iter().any(|player| player.joined);
@@ -45,8 +45,8 @@ impl Shares {
 
     pub(crate) fn of_player(&self, player: &PlayerResult) -> f64 {
         match self.view {
-            View::Before => 1.0,
-            View::AsIfStayed if player.left => 1.0,
+            TimeShares::Before => 1.0,
+            TimeShares::AsIfStayed if player.left => 1.0,
             _ if self.is_substitute(player) => self.substitute,
             _ if player.left && player.played == 1.0 => UNSTATED_SHARE,
             _ => player.played,
@@ -54,7 +54,8 @@ impl Shares {
     }
 
     fn is_substitute(&self, player: &PlayerResult) -> bool {
-        let is_unstated = player.played == 1.0 || self.view == View::AsIfStayed && player.joined;
+        let is_unstated =
+            player.played == 1.0 || self.view == TimeShares::AsIfStayed && player.joined;
         !player.left && is_unstated && (player.joined || !self.names_joiners)
     }
 }
@@ -66,22 +67,15 @@ pub(crate) fn is_leavers_friend(player: &PlayerResult, team: &TeamResult) -> boo
 }
 
 /// For each seat, the most that this match may add to its rating. Empty if nobody left.
+/// `rate_again` gives the changes that a result would make if its leavers had stayed.
 pub(crate) fn ceilings(
-    model: &Model,
-    learned: &Learned,
-    skills: &[Skill],
-    game: Game,
+    result: &MatchResult,
+    rate_again: impl Fn(&MatchResult) -> Vec<Change>,
 ) -> Vec<Points> {
-    let teams = &game.result.teams;
-    if teams.len() < 2 || !game.result.players().any(|player| player.left) {
+    let teams = &result.teams;
+    if teams.len() < 2 || !result.players().any(|player| player.left) {
         return Vec::new();
     }
-    let rate_again = |result: &MatchResult| {
-        let (mut learned, mut skills, mut changes) = (learned.clone(), skills.to_vec(), Vec::new());
-        let (mut field, game) = (Field::default(), Game { result, ..game });
-        model.rate(&mut field, &mut learned, &mut skills, game, View::AsIfStayed, &mut changes);
-        changes
-    };
     let with_surcharge =
         |change: &Change, share: f64| change.points() + share * change.earned().min(0.0);
     let seats = || {
@@ -90,8 +84,8 @@ pub(crate) fn ceilings(
             .flat_map(|(at, team)| team.players.iter().map(move |player| (at, player)))
             .enumerate()
     };
-    let mut ceilings = vec![Points::INFINITY; skills.len()];
-    let stayed = rate_again(game.result);
+    let mut ceilings = vec![Points::INFINITY; result.players().count()];
+    let stayed = rate_again(result);
     for (seat, _) in seats().filter(|(_, (at, player))| is_leavers_friend(player, &teams[*at])) {
         // Stats are judged against teammates', so one fewer to share them with must earn nothing.
         let for_stats = stayed[seat].points_from(Cause::Performance).max(0.0);
@@ -101,7 +95,7 @@ pub(crate) fn ceilings(
     let has_leaver = |at: &usize| teams[*at].players.iter().any(|player| player.left);
     let deserted: Vec<usize> = (0..teams.len()).filter(has_leaver).collect();
     for group in deserted.chunks(deserted.len().div_ceil(MOST_GROUPS)) {
-        let last = rate_again(&finishing_last(game.result, group));
+        let last = rate_again(&finishing_last(result, group));
         for (seat, (team, _)) in seats().filter(|(_, (at, own))| own.left && group.contains(at)) {
             // A leaver's stats are not read, so they are taken to be the worst in the team.
             let mates = seats().filter(|(_, (at, mate))| *at == team && !mate.left);

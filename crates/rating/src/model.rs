@@ -2,11 +2,14 @@
 
 use evenmatch_terms::{MatchResult, Points, START_RATING, Time};
 
-use crate::curve::{ELO_SLOPE, logistic, normal};
-use crate::even::{self, Even, Occasion, Prospect};
-use crate::field::{Field, Game, Strength, Totals, View, Worth, pairs};
+use crate::config::ModelSettings;
+use crate::curve::{ELO_SLOPE, STEEPNESS, logistic, normal};
+use crate::even::{Even, MatchParameters, SmurfHypothesis};
+use crate::field::{
+    MatchInput, SeatedMatch, Strength, TeamBonuses, TeamSummary, TeamTotals, TimeShares, pairs,
+};
 use crate::leavers::{self, Shares};
-use crate::published::{Summed, glicko2_at_start, glicko2_now, rate_elo, rate_glicko2};
+use crate::published::{SummedTeams, glicko2_at_start, glicko2_now, rate_elo, rate_glicko2};
 use crate::standard::glicko2::BLUR;
 use crate::standard::{FactorGraph, Outcome, PerTeam, WengLin};
 use crate::{Cause, Change, Learned, ModelKind, Options, RatingConfig, Skill, settle};
@@ -18,31 +21,20 @@ const ELO_DEVIATION: Points = 350.0;
 #[derive(Clone, Debug)]
 pub struct Model {
     kind: ModelKind,
-    rule: Rule,
-    pub(crate) config: RatingConfig,
+    rule: Algorithm,
+    config: RatingConfig,
     start: Points,
     deviation: Points,
     sharpness: f64,
 }
 
 #[derive(Clone, Debug)]
-enum Rule {
+enum Algorithm {
     Elo,
     Glicko2,
     FactorGraph(FactorGraph),
     WengLin { model: WengLin, noise: Points },
     Even(Box<Even>),
-}
-
-/// A team, as the matcher and the splitter see it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TeamSummary {
-    /// The mean rating, with any party bonus and role weights already counted.
-    pub mean: Points,
-    /// The sum of the players' squared deviations.
-    pub variance: f64,
-    /// How many players it has.
-    pub heads: usize,
 }
 
 /// The chances in a match that has yet to be played.
@@ -68,23 +60,31 @@ impl Model {
     pub fn new(kind: ModelKind, config: &RatingConfig) -> Self {
         let weng_lin = |own: &crate::WengLinConfig| {
             let model = WengLin::new(own.noise, own.drift, own.kappa);
-            (Rule::WengLin { model, noise: own.noise }, own.start, own.deviation, own.sharpness)
+            (
+                Algorithm::WengLin { model, noise: own.noise },
+                own.start,
+                own.deviation,
+                own.sharpness,
+            )
         };
         let RatingConfig { elo, glicko2, factor_graph: graph, even, .. } = config;
         let (rule, start, deviation, sharpness) = match kind {
-            ModelKind::Elo => (Rule::Elo, elo.start, ELO_DEVIATION, elo.sharpness),
+            ModelKind::Elo => (Algorithm::Elo, elo.start, ELO_DEVIATION, elo.sharpness),
             ModelKind::Glicko2 => {
-                (Rule::Glicko2, glicko2.start, glicko2.deviation, glicko2.sharpness)
+                (Algorithm::Glicko2, glicko2.start, glicko2.deviation, glicko2.sharpness)
             }
             ModelKind::FactorGraph => {
                 let model = FactorGraph::new(graph.noise, graph.drift, graph.draw_probability);
-                (Rule::FactorGraph(model), graph.start, graph.deviation, graph.sharpness)
+                (Algorithm::FactorGraph(model), graph.start, graph.deviation, graph.sharpness)
             }
             ModelKind::PlackettLuce => weng_lin(&config.plackett_luce),
             ModelKind::BradleyTerry => weng_lin(&config.bradley_terry),
-            ModelKind::Even => {
-                (Rule::Even(Box::new(Even::new(even))), even.start, even.deviation, even.sharpness)
-            }
+            ModelKind::Even => (
+                Algorithm::Even(Box::new(Even::new(even))),
+                even.start,
+                even.deviation,
+                even.sharpness,
+            ),
         };
         Self { kind, rule, config: config.clone(), start, deviation, sharpness }
     }
@@ -101,15 +101,18 @@ impl Model {
 
     /// A player of whom nothing is known.
     pub fn newcomer(&self) -> Skill {
-        let prospect =
-            if self.kind == ModelKind::Even { Prospect::NEW } else { Prospect::default() };
+        let prospect = if self.kind == ModelKind::Even {
+            SmurfHypothesis::NEW
+        } else {
+            SmurfHypothesis::default()
+        };
         Skill { rating: self.start, deviation: self.deviation, prospect, ..Skill::default() }
     }
 
     /// A newcomer at the rating where this ladder has found that newcomers belong. For showing and
     /// matching: never store it. [`Model::update`] moves a [`Model::newcomer`] there as their first match begins.
     pub fn newcomer_on(&self, learned: &Learned) -> Skill {
-        let Rule::Even(even) = &self.rule else { return self.newcomer() };
+        let Algorithm::Even(even) = &self.rule else { return self.newcomer() };
         Skill { rating: even.start(learned), ..self.newcomer() }
     }
 
@@ -118,7 +121,7 @@ impl Model {
         let mut skill = Skill { rating: self.start, games, ..Skill::default() };
         skill.set_rating(rating);
         skill.set_deviation(deviation.unwrap_or(self.deviation / 2.0));
-        skill.watch.vouch();
+        skill.watch.mark_known();
         skill
     }
 
@@ -144,8 +147,8 @@ impl Model {
     /// The deviation of [`Model::as_of`], without the copy.
     pub fn deviation_at(&self, skill: &Skill, now: Time) -> Points {
         match &self.rule {
-            Rule::Glicko2 => glicko2_now(&self.config.glicko2, skill, Some(now)).deviation,
-            Rule::Even(even) => even.deviation_at(skill, now),
+            Algorithm::Glicko2 => glicko2_now(&self.config.glicko2, skill, Some(now)).deviation,
+            Algorithm::Even(even) => even.deviation_at(skill, now),
             _ => skill.deviation,
         }
     }
@@ -167,13 +170,13 @@ impl Model {
         time: Option<Time>,
         options: &Options,
     ) -> Forecast<'_> {
-        let mut field = Field::default();
+        let mut field = SeatedMatch::default();
         self.seat(
             &mut field,
             learned,
             skills,
-            Game { result: line_up, time, options },
-            View::Before,
+            MatchInput { result: line_up, time, options },
+            TimeShares::Before,
         );
         let teams = field.sides.iter().map(|side| side.strength).collect();
         Forecast { model: self, sharpness: self.sharpness(learned), teams }
@@ -186,10 +189,11 @@ impl Model {
         line_up: &MatchResult,
         options: &Options,
     ) -> Option<f64> {
-        let Rule::FactorGraph(graph) = &self.rule else { return None };
-        let (mut field, game) = (Field::default(), Game { result: line_up, time: None, options });
-        self.seat(&mut field, &Learned::default(), skills, game, View::Before);
-        let summed = Summed::new(self.origin(), game, &field);
+        let Algorithm::FactorGraph(graph) = &self.rule else { return None };
+        let (mut field, game) =
+            (SeatedMatch::default(), MatchInput { result: line_up, time: None, options });
+        self.seat(&mut field, &Learned::default(), skills, game, TimeShares::Before);
+        let summed = SummedTeams::new(self.origin(), game, &field);
         Some(graph.quality(&summed.players, &summed.teams))
     }
 
@@ -209,22 +213,35 @@ impl Model {
         options: &Options,
         changes: &mut Vec<Change>,
     ) {
-        let (mut field, game) = (Field::default(), Game { result, time, options });
-        let ceilings = leavers::ceilings(self, learned, skills, game);
-        self.rate(&mut field, learned, skills, game, View::After, changes);
+        let (mut field, game) = (SeatedMatch::default(), MatchInput { result, time, options });
+        let ceilings = leavers::ceilings(result, |result| {
+            let (mut learned, mut skills, mut changes) =
+                (learned.clone(), skills.to_vec(), Vec::new());
+            let (mut field, game) = (SeatedMatch::default(), MatchInput { result, ..game });
+            self.rate(
+                &mut field,
+                &mut learned,
+                &mut skills,
+                game,
+                TimeShares::AsIfStayed,
+                &mut changes,
+            );
+            changes
+        });
+        self.rate(&mut field, learned, skills, game, TimeShares::After, changes);
         if result.teams.len() > 1 {
-            settle::close(self, learned, game, &field, &ceilings, skills, changes);
+            settle::close(&self.settings(), learned, game, &field, &ceilings, skills, changes);
         }
     }
 
     /// The model's own changes, which have yet to pass the ladder's rules and reach the ratings.
-    pub(crate) fn rate<'a>(
+    fn rate<'a>(
         &self,
-        field: &mut Field<'a>,
+        field: &mut SeatedMatch<'a>,
         learned: &mut Learned,
         skills: &mut [Skill],
-        game: Game<'a>,
-        view: View,
+        game: MatchInput<'a>,
+        view: TimeShares,
         changes: &mut Vec<Change>,
     ) {
         self.seat(field, learned, skills, game, view);
@@ -234,14 +251,14 @@ impl Model {
             return;
         }
         match &self.rule {
-            Rule::Elo => rate_elo(&self.config.elo, game, field, skills, changes),
-            Rule::Glicko2 => rate_glicko2(&self.config.glicko2, game, field, skills, changes),
-            Rule::Even(even) => {
+            Algorithm::Elo => rate_elo(&self.config.elo, game, field, skills, changes),
+            Algorithm::Glicko2 => rate_glicko2(&self.config.glicko2, game, field, skills, changes),
+            Algorithm::Even(even) => {
                 let learns_parties = self.stated_party_bonus(game.options).is_none();
                 even.rate(learned, learns_parties, game, field, skills, changes);
             }
-            Rule::FactorGraph(_) | Rule::WengLin { .. } => {
-                let mut summed = Summed::new(self.origin(), game, field);
+            Algorithm::FactorGraph(_) | Algorithm::WengLin { .. } => {
+                let mut summed = SummedTeams::new(self.origin(), game, field);
                 self.rate_summed(&mut summed);
                 summed.hand_back(field, skills, changes);
             }
@@ -262,10 +279,8 @@ impl Model {
         }
     }
 
-    /// The rating that the config expects of an ordinary newcomer after so many games.
-    pub(crate) fn usual_rating(&self, games: u32) -> Points {
-        let is_even = self.kind == ModelKind::Even;
-        self.start + if is_even { even::grown(&self.config.even, games) } else { 0.0 }
+    fn settings(&self) -> ModelSettings<'_> {
+        ModelSettings { kind: self.kind, config: &self.config, start: self.start }
     }
 
     /// What an empty seat is worth where skills are added up: the papers start players 3σ above 0.
@@ -273,14 +288,14 @@ impl Model {
         self.start - 3.0 * self.deviation
     }
 
-    fn rate_summed(&self, Summed { players, teams, .. }: &mut Summed) {
+    fn rate_summed(&self, SummedTeams { players, teams, .. }: &mut SummedTeams) {
         match &self.rule {
-            Rule::FactorGraph(graph) => graph.rate(players, teams),
-            Rule::WengLin { model, .. } if self.kind == ModelKind::PlackettLuce => {
+            Algorithm::FactorGraph(graph) => graph.rate(players, teams),
+            Algorithm::WengLin { model, .. } if self.kind == ModelKind::PlackettLuce => {
                 model.plackett_luce(players, teams)
             }
-            Rule::WengLin { model, .. } => model.bradley_terry(players, teams),
-            Rule::Elo | Rule::Glicko2 | Rule::Even(_) => {}
+            Algorithm::WengLin { model, .. } => model.bradley_terry(players, teams),
+            Algorithm::Elo | Algorithm::Glicko2 | Algorithm::Even(_) => {}
         }
     }
 
@@ -291,30 +306,31 @@ impl Model {
 
     pub(crate) fn sharpness(&self, learned: &Learned) -> f64 {
         match &self.rule {
-            Rule::Even(even) => self.sharpness * even.sharpness(learned),
+            Algorithm::Even(even) => self.sharpness * even.sharpness(learned),
             _ => self.sharpness,
         }
     }
 
     fn seat<'a>(
         &self,
-        field: &mut Field<'a>,
+        field: &mut SeatedMatch<'a>,
         learned: &Learned,
         skills: &[Skill],
-        game: Game<'a>,
-        view: View,
+        game: MatchInput<'a>,
+        view: TimeShares,
     ) {
         let learned_bonus = learned.party_bonus();
         let unstated = if self.kind == ModelKind::Even { &learned_bonus[..] } else { &[] };
-        let worth = Worth {
+        let worth = TeamBonuses {
             party_bonus: self.stated_party_bonus(game.options).unwrap_or(unstated),
             role_weights: game.options.role_weights.unwrap_or(&self.config.role_weights),
         };
-        let occasion = match &self.rule {
-            Rule::Even(even) => even.occasion(learned, game, skills),
-            _ => Occasion::default(),
+        let parameters = match &self.rule {
+            Algorithm::Even(even) => even.parameters(learned, game, skills),
+            _ => MatchParameters::default(),
         };
-        let has_leaver = view != View::Before && game.result.players().any(|player| player.left);
+        let has_leaver =
+            view != TimeShares::Before && game.result.players().any(|player| player.left);
         let mut seat_counts = has_leaver.then(|| game.result.seat_counts());
         for team in &game.result.teams {
             let seats = seat_counts.as_mut().and_then(Iterator::next).unwrap_or(team.players.len());
@@ -322,8 +338,8 @@ impl Model {
             field.seat((team, seats), worth, |seat, player| {
                 let (rating, variance) = match (player.fixed_rating, &self.rule) {
                     (Some(rating), _) => (rating, 0.0),
-                    (None, Rule::Even(even)) => {
-                        even.believe(&skills[seat], player, team.home, &occasion)
+                    (None, Algorithm::Even(even)) => {
+                        even.believe(&skills[seat], player, team.home, &parameters)
                     }
                     (None, _) => self.believe(&skills[seat], game.time, view),
                 };
@@ -331,17 +347,17 @@ impl Model {
             });
         }
         for (side, team) in field.sides.iter_mut().zip(&game.result.teams) {
-            side.strength = self.strength(side.totals, occasion.luck);
-            if let Rule::Even(even) = &self.rule {
+            side.strength = self.strength(side.totals, parameters.luck);
+            if let Algorithm::Even(even) = &self.rule {
                 side.strength.mean += even.advantage(learned, team.home, side.totals.weight);
             }
         }
     }
 
-    fn believe(&self, skill: &Skill, time: Option<Time>, view: View) -> (Points, f64) {
+    fn believe(&self, skill: &Skill, time: Option<Time>, view: TimeShares) -> (Points, f64) {
         match &self.rule {
-            Rule::Glicko2 => {
-                let read = if view == View::Before { glicko2_now } else { glicko2_at_start };
+            Algorithm::Glicko2 => {
+                let read = if view == TimeShares::Before { glicko2_now } else { glicko2_at_start };
                 let player = read(&self.config.glicko2, skill, time);
                 (player.rating, player.deviation * player.deviation)
             }
@@ -350,7 +366,7 @@ impl Model {
     }
 
     /// Gives each side the share of the others that it should have beaten, and that it did.
-    fn judge(&self, field: &mut Field, result: &MatchResult, sharpness: f64) {
+    fn judge(&self, field: &mut SeatedMatch, result: &MatchResult, sharpness: f64) {
         let sides = &mut field.sides[..];
         let share = 1.0 / (sides.len().max(2) - 1) as f64;
         for (a, b) in pairs(sides.len()) {
@@ -368,17 +384,17 @@ impl Model {
     }
 
     /// `luck` is what `even` has learned to multiply the variance of its noise by.
-    fn strength(&self, totals: Totals, luck: f64) -> Strength {
+    fn strength(&self, totals: TeamTotals, luck: f64) -> Strength {
         let sum = || totals.points - self.origin() * totals.weight;
         let (mean, variance) = match &self.rule {
-            Rule::Elo => (totals.mean(), 0.0),
-            Rule::Glicko2 => (totals.mean(), totals.variance / totals.squared_weights),
-            Rule::FactorGraph(_) => {
+            Algorithm::Elo => (totals.mean(), 0.0),
+            Algorithm::Glicko2 => (totals.mean(), totals.variance / totals.squared_weights),
+            Algorithm::FactorGraph(_) => {
                 let noise = self.config.factor_graph.noise;
                 (sum(), totals.variance + noise * noise * totals.squared_weights)
             }
-            Rule::WengLin { noise, .. } => (sum(), totals.variance + noise * noise),
-            Rule::Even(even) => even.strength(totals, luck),
+            Algorithm::WengLin { noise, .. } => (sum(), totals.variance + noise * noise),
+            Algorithm::Even(even) => even.strength(totals, luck),
         };
         Strength { mean, variance, heads: totals.heads }
     }
@@ -386,11 +402,11 @@ impl Model {
     fn chance(&self, a: Strength, b: Strength, sharpness: f64) -> f64 {
         let (lead, variance) = (sharpness * (a.mean - b.mean), a.variance + b.variance);
         match &self.rule {
-            Rule::Elo => logistic(ELO_SLOPE * lead),
-            Rule::Glicko2 => logistic(ELO_SLOPE * lead / (1.0 + BLUR * variance).sqrt()),
-            Rule::FactorGraph(graph) => graph.chance(lead, variance, a.heads + b.heads),
-            Rule::WengLin { .. } => normal(lead / variance.sqrt()),
-            Rule::Even(_) => logistic(even::STEEPNESS * lead / variance.sqrt()),
+            Algorithm::Elo => logistic(ELO_SLOPE * lead),
+            Algorithm::Glicko2 => logistic(ELO_SLOPE * lead / (1.0 + BLUR * variance).sqrt()),
+            Algorithm::FactorGraph(graph) => graph.chance(lead, variance, a.heads + b.heads),
+            Algorithm::WengLin { .. } => normal(lead / variance.sqrt()),
+            Algorithm::Even(_) => logistic(STEEPNESS * lead / variance.sqrt()),
         }
     }
 }

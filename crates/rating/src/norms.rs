@@ -3,8 +3,7 @@
 use evenmatch_terms::{Points, START_RATING};
 use serde::{Deserialize, Serialize};
 
-use crate::Skill;
-use crate::field::News;
+use crate::field::Gradient;
 
 /// The spread of skill that the settings of flags are stated for.
 const STATED_SPREAD: Points = 300.0;
@@ -40,23 +39,23 @@ impl Default for Norms {
 }
 
 impl Norms {
-    /// Takes in a seat that has just been rated by this news.
-    pub(crate) fn note_seat(&mut self, is_new: bool, news: News) {
+    /// Takes in a seat that has just been rated by this gradient.
+    pub(crate) fn note_seat(&mut self, is_new: bool, gradient: Gradient) {
         self.seats += 1.0;
         self.new_accounts += pace(self.seats, 2.0, 300.0) * (f64::from(is_new) - self.new_accounts);
-        if news.curvature > 0.0 {
+        if gradient.curvature > 0.0 {
             let most = FURTHEST * FURTHEST * self.dispersion();
-            let surprise = (news.slope.powi(2) / news.curvature).min(most);
+            let surprise = (gradient.slope.powi(2) / gradient.curvature).min(most);
             self.surprise += pace(self.seats, 30.0, 2000.0) * (surprise - self.surprise);
         }
     }
 
     /// Takes in the rating of an ordinary player.
-    pub(crate) fn note_rating(&mut self, skill: &Skill) {
+    pub(crate) fn note_rating(&mut self, rating: Points, variance: f64) {
         self.ratings += 1.0;
         let (pace, most) = (pace(self.ratings, 200.0, 20_000.0), FURTHEST * self.variance.sqrt());
-        let lead = (skill.estimate() - self.rating).clamp(-most, most);
-        let unknown = skill.variance().min(STATED_SPREAD * STATED_SPREAD);
+        let lead = (rating - self.rating).clamp(-most, most);
+        let unknown = variance.min(STATED_SPREAD * STATED_SPREAD);
         self.rating += pace * lead;
         self.variance = (self.variance + pace * (lead * lead + unknown - self.variance)).max(1.0);
     }

@@ -1,34 +1,19 @@
 //! The standard models on a ladder: from seats to their arithmetic, and back to skills.
 
 use evenmatch_terms::{Points, Time};
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::field::{Field, Game};
-use crate::standard::glicko2::{SCALE, Tally};
+use crate::field::{MatchInput, SeatedMatch};
+use crate::glicko2_period::OpenPeriod;
+use crate::standard::glicko2::{PeriodSums, SCALE};
 use crate::standard::{Belief, Glicko2, Glicko2Rating, Outcome, PerTeam, Team, elo_expected};
 use crate::{Cause, Change, EloConfig, Glicko2Config, Skill};
-
-/// A Glicko-2 rating period that is still taking games.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct OpenPeriod {
-    /// Periods are counted from 1970.
-    number: i64,
-    /// The deviation at its start.
-    deviation: Points,
-    /// The volatility at its start.
-    volatility: f64,
-    /// What its games have added to the rating so far.
-    gained: Points,
-    tally: Tally,
-}
 
 /// Each player moves by their own K times their team's surprise.
 pub(crate) fn rate_elo(
     config: &EloConfig,
-    game: Game,
-    field: &Field,
+    game: MatchInput,
+    field: &SeatedMatch,
     skills: &mut [Skill],
     changes: &mut [Change],
 ) {
@@ -36,8 +21,9 @@ pub(crate) fn rate_elo(
         let expected = if config.sharpness == 1.0 {
             side.expected
         } else {
-            let against =
-                |other: &crate::field::Side| elo_expected(side.strength.mean, other.strength.mean);
+            let against = |other: &crate::field::RatedTeam| {
+                elo_expected(side.strength.mean, other.strength.mean)
+            };
             // The sum takes in the side's even chance against itself.
             (field.sides.iter().map(against).sum::<f64>() - 0.5) / (field.sides.len() - 1) as f64
         };
@@ -118,15 +104,15 @@ pub(crate) fn glicko2_at_start(
 /// large field looks like an impossible streak, and volatility runs away.
 pub(crate) fn rate_glicko2(
     config: &Glicko2Config,
-    game: Game,
-    field: &Field,
+    game: MatchInput,
+    field: &SeatedMatch,
     skills: &mut [Skill],
     changes: &mut [Change],
 ) {
     let (model, worth) = (Glicko2::new(config.tau), 3.0 / (field.sides.len() + 1) as f64);
     let teams = || field.sides.iter().zip(&game.result.teams).enumerate();
     for (own, (side, team)) in teams() {
-        let mut tally = Tally::default();
+        let mut tally = PeriodSums::default();
         for (_, (other, rival)) in teams().filter(|(other, _)| *other != own) {
             let variance = other.totals.variance / other.totals.squared_weights;
             let lead = side.strength.mean - other.strength.mean;
@@ -156,14 +142,14 @@ pub(crate) fn rate_glicko2(
 }
 
 /// A match for the models that add skills up. They count from `origin`, the worth of an empty seat.
-pub(crate) struct Summed {
+pub(crate) struct SummedTeams {
     pub(crate) players: SmallVec<[Belief; 12]>,
     pub(crate) teams: PerTeam<Team>,
     origin: Points,
 }
 
-impl Summed {
-    pub(crate) fn new(origin: Points, game: Game, field: &Field) -> Self {
+impl SummedTeams {
+    pub(crate) fn new(origin: Points, game: MatchInput, field: &SeatedMatch) -> Self {
         let players = field.seats.iter().map(|seat| {
             let mut belief = Belief::new(seat.rating + seat.bonus - origin, seat.variance.sqrt());
             belief.weight = seat.weight;
@@ -175,7 +161,12 @@ impl Summed {
     }
 
     /// Writes the rated beliefs back.
-    pub(crate) fn hand_back(&self, field: &Field, skills: &mut [Skill], changes: &mut [Change]) {
+    pub(crate) fn hand_back(
+        &self,
+        field: &SeatedMatch,
+        skills: &mut [Skill],
+        changes: &mut [Change],
+    ) {
         let seats = self.players.iter().zip(&field.seats).zip(skills.iter_mut().zip(changes));
         for ((after, seat), (skill, change)) in seats.filter(|(_, (_, change))| change.rated) {
             change.add(Cause::Result, after.rating - (seat.rating + seat.bonus - self.origin));

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use crate::{Forecast, Learned, Model, Options, Skill};
 
 /// A history whose players are numbered, so that it can be played many times without hashing.
-pub(crate) struct Replay<'a> {
+pub(crate) struct NumberedHistory<'a> {
     pub(crate) matches: &'a [PlayedMatch],
     /// The player in each seat of each match.
     pub(crate) seats: Vec<usize>,
@@ -14,13 +14,13 @@ pub(crate) struct Replay<'a> {
 }
 
 /// Where a replay left the ladder.
-pub(crate) struct Ending {
+pub(crate) struct FinalRatings {
     pub(crate) learned: Learned,
     /// By player number.
     pub(crate) skills: Vec<Skill>,
 }
 
-impl<'a> Replay<'a> {
+impl<'a> NumberedHistory<'a> {
     pub(crate) fn new(matches: &'a [PlayedMatch]) -> Self {
         let mut numbers = HashMap::<&PlayerId, usize>::default();
         let seats = matches.iter().flat_map(|played| played.result.players()).map(|player| {
@@ -35,7 +35,7 @@ impl<'a> Replay<'a> {
         &self,
         model: &Model,
         mut see: impl FnMut(usize, &[TeamResult], &Forecast),
-    ) -> Ending {
+    ) -> FinalRatings {
         let mut everyone = vec![model.newcomer(); self.players];
         let (mut learned, options) = (Learned::default(), Options::default());
         let (mut skills, mut changes) = (Vec::new(), Vec::new());
@@ -52,7 +52,7 @@ impl<'a> Replay<'a> {
             model.update(&mut learned, skills, result, *time, &options, &mut changes);
             swap(seats, skills, &mut everyone);
         }
-        Ending { learned, skills: everyone }
+        FinalRatings { learned, skills: everyone }
     }
 }
 

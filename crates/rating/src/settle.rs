@@ -1,21 +1,33 @@
-//! What happens to every model's changes: the ladder's own rules, and then the books.
+//! What happens to every model's changes: they pass the ladder's own rules, and are then stored.
 
 use std::cmp::Ordering;
 
 use evenmatch_terms::{Points, TeamResult};
 
+use crate::config::ModelSettings;
 use crate::curve::ELO_SLOPE;
-use crate::field::{Field, Game, News, Side};
+use crate::field::{Gradient, MatchInput, RatedTeam, SeatedMatch};
+use crate::flags::{self, Observation};
 use crate::leavers::{self, is_leavers_friend};
-use crate::watch::{self, Sighting};
-use crate::{Cause, Change, Learned, Model, ModelKind, Skill, throwaways};
+use crate::{Cause, Change, Learned, ModelKind, Skill, throwaways};
 
 /// Gives each seat its stake, and a change with nothing in it yet.
-pub(crate) fn open(game: Game, field: &mut Field, skills: &[Skill], changes: &mut Vec<Change>) {
+pub(crate) fn open(
+    game: MatchInput,
+    field: &mut SeatedMatch,
+    skills: &[Skill],
+    changes: &mut Vec<Change>,
+) {
     for (index, seat) in field.seats.iter_mut().enumerate() {
         seat.stake = (game.options.stake(index), Cause::Repeat);
     }
-    throwaways::lower_stakes(field, skills);
+    for seat in easy_winner(field, skills).map_or(0..0, |winner| field.sides[winner].seats.clone())
+    {
+        let stake = skills[seat].easy_wins.stake();
+        if stake < field.seats[seat].stake.0 {
+            field.seats[seat].stake = (stake, Cause::NewOpponents);
+        }
+    }
     changes.clear();
     for side in &field.sides {
         changes.extend(side.seats.clone().map(|index| {
@@ -38,18 +50,18 @@ pub(crate) fn open(game: Game, field: &mut Field, skills: &[Skill], changes: &mu
 
 /// Applies the ladder's rules to the model's changes, and writes them into the skills.
 pub(crate) fn close(
-    model: &Model,
+    model: &ModelSettings,
     learned: &mut Learned,
-    game: Game,
-    field: &Field,
+    game: MatchInput,
+    field: &SeatedMatch,
     ceilings: &[Points],
     skills: &mut [Skill],
     changes: &mut [Change],
 ) {
     let teams = &game.result.teams;
-    let easy_wins = throwaways::easy_wins(field, skills);
+    let easy_winner = easy_winner(field, skills);
     let best_smurf = best_placed_smurf(model, game, field, skills);
-    let result_first = model.kind() == ModelKind::Even && model.config.even.result_first;
+    let result_first = model.kind == ModelKind::Even && model.config.even.result_first;
     for (side, team) in field.sides.iter().zip(teams) {
         let outcome = game.result.outcome(team);
         let (won, lost) = (outcome == Ordering::Greater, outcome == Ordering::Less);
@@ -93,7 +105,7 @@ pub(crate) fn close(
             }
         }
     }
-    if model.kind() == ModelKind::Elo && model.config.elo.zero_sum {
+    if model.kind == ModelKind::Elo && model.config.elo.zero_sum {
         even_out(field, changes);
     }
     for (at, (side, team)) in field.sides.iter().zip(teams).enumerate() {
@@ -101,7 +113,7 @@ pub(crate) fn close(
             let (skill, change) = (&mut skills[seat], &mut changes[seat]);
             if change.rated {
                 record(model, learned, game, (field, side, team), seat, skill, change);
-                let flag = skill.easy_wins.count(easy_wins == Some(at), change.points());
+                let flag = skill.easy_wins.count(easy_winner == Some(at), change.points());
                 if model.config.flags.enabled && flag.is_some() && change.flag.is_none() {
                     change.flag = flag.map(Box::new);
                     skill.easy_wins.flagged = true;
@@ -111,9 +123,18 @@ pub(crate) fn close(
     }
 }
 
+fn easy_winner(field: &SeatedMatch, skills: &[Skill]) -> Option<usize> {
+    throwaways::easy_winner(field, |seat| skills[seat].watch.is_new().then_some(skills[seat].games))
+}
+
 /// The best rank of a team with a flagged smurf in it. Only `even` spares a smurf's victims.
-fn best_placed_smurf(model: &Model, game: Game, field: &Field, skills: &[Skill]) -> Option<u32> {
-    if model.kind() != ModelKind::Even {
+fn best_placed_smurf(
+    model: &ModelSettings,
+    game: MatchInput,
+    field: &SeatedMatch,
+    skills: &[Skill],
+) -> Option<u32> {
+    if model.kind != ModelKind::Even {
         return None;
     }
     let is_smurf =
@@ -140,7 +161,7 @@ fn follow(skill: &mut Skill, change: &mut Change, may_fall: bool, may_rise: bool
 
 /// Scales gains and losses to meet halfway, and rounds them to a grain at which floating-point
 /// sums are exact. Against a fixed rating nobody pays for a gain, so such a match is left alone.
-fn even_out(field: &Field, changes: &mut [Change]) {
+fn even_out(field: &SeatedMatch, changes: &mut [Change]) {
     const GRAIN: Points = 1.0 / (1u64 << 30) as f64;
     if changes.iter().any(|change| !change.rated) {
         return;
@@ -166,10 +187,10 @@ fn even_out(field: &Field, changes: &mut [Change]) {
 }
 
 fn record(
-    model: &Model,
+    model: &ModelSettings,
     learned: &mut Learned,
-    game: Game,
-    (field, side, team): (&Field, &Side, &TeamResult),
+    game: MatchInput,
+    (field, side, team): (&SeatedMatch, &RatedTeam, &TeamResult),
     seat: usize,
     skill: &mut Skill,
     change: &mut Change,
@@ -186,24 +207,27 @@ fn record(
         skill.characters.count(character);
     }
     if model.config.flags.enabled {
-        let news =
-            if model.kind() == ModelKind::Even { seat.news } else { plain_news(side, seat.weight) };
-        let sighting = Sighting {
+        let gradient = if model.kind == ModelKind::Even {
+            seat.gradient
+        } else {
+            result_gradient(side, seat.weight)
+        };
+        let observation = Observation {
             player: seat.player,
             team,
             rating: seat.rating,
             variance: seat.variance,
-            news,
+            gradient,
             days,
         };
-        change.flag = watch::observe(model, learned, skill, &sighting).map(Box::new);
+        change.flag = flags::observe(model, learned, skill, &observation).map(Box::new);
     }
     (change.after, change.deviation_after) = (skill.rating, skill.deviation);
 }
 
 /// What a result alone says of one seat, on Elo's curve.
-fn plain_news(side: &Side, weight: f64) -> News {
+fn result_gradient(side: &RatedTeam, weight: f64) -> Gradient {
     let curvature = side.expected * (1.0 - side.expected);
-    let news = News { slope: side.actual - side.expected, curvature };
-    news.of_part(ELO_SLOPE * weight / side.totals.weight)
+    let gradient = Gradient { slope: side.actual - side.expected, curvature };
+    gradient.of_part(ELO_SLOPE * weight / side.totals.weight)
 }

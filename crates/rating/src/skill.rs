@@ -3,10 +3,11 @@
 use evenmatch_terms::{MAX_MAGNITUDE, Name, Points, START_RATING, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::even::{Characters, Form, Offset, Prospect, Sensitivity, Style};
-use crate::published::OpenPeriod;
+use crate::defaults::is_default;
+use crate::even::{Characters, Offset, RecentForm, Sensitivity, SmurfHypothesis, StatBias};
+use crate::flags::Evidence;
+use crate::glicko2_period::OpenPeriod;
 use crate::throwaways::EasyWins;
-use crate::watch::Watch;
 
 /// A player's further roles are rated as the player overall.
 pub(crate) const MOST_ROLES: usize = 32;
@@ -15,45 +16,45 @@ const MOST_DEVIATION: Points = 100_000.0;
 
 /// One player's state on one ladder. Get a first one from [`crate::Model::newcomer`].
 ///
-/// Store it in a format that names its fields, such as JSON: those at rest are left out.
+/// Store it in a format that names its fields, such as JSON: those at their defaults are left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Skill {
     pub(crate) rating: Points,
     pub(crate) deviation: Points,
     pub(crate) games: u32,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) last_played: Option<Time>,
     /// What the rating has yet to show, because a win may not lower it or a loss raise it.
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) carried: Points,
     /// In order of name.
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) roles: Vec<RoleSkill>,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) characters: Characters,
-    #[serde(rename = "recent", skip_serializing_if = "at_rest")]
-    pub(crate) form: Form,
+    #[serde(rename = "recent", skip_serializing_if = "is_default")]
+    pub(crate) form: RecentForm,
     /// For a player who began here: the growth that the ladder had learned by then. They started
     /// that much lower and gain just that, so learned growth adds no points to the pool.
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) growth: Option<[f32; 2]>,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) sensitivity: Sensitivity,
-    #[serde(skip_serializing_if = "at_rest")]
-    pub(crate) prospect: Prospect,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) prospect: SmurfHypothesis,
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) at_home: Offset,
-    #[serde(skip_serializing_if = "at_rest")]
-    pub(crate) style: Style,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) style: StatBias,
     /// Glicko-2's. Zero stands for a newcomer's.
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) volatility: f64,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) period: Option<Box<OpenPeriod>>,
-    #[serde(skip_serializing_if = "at_rest")]
-    pub(crate) watch: Watch,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) watch: Evidence,
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) easy_wins: EasyWins,
 }
 
@@ -63,12 +64,8 @@ pub(crate) struct RoleSkill {
     pub(crate) role: Name,
     #[serde(default)]
     pub(crate) games: u32,
-    #[serde(default, skip_serializing_if = "at_rest")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) offset: Offset,
-}
-
-pub(crate) fn at_rest<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 impl Default for Skill {
@@ -81,15 +78,15 @@ impl Default for Skill {
             carried: 0.0,
             roles: Vec::new(),
             characters: Characters::default(),
-            form: Form::default(),
+            form: RecentForm::default(),
             growth: None,
             sensitivity: Sensitivity::default(),
-            prospect: Prospect::default(),
+            prospect: SmurfHypothesis::default(),
             at_home: Offset::default(),
-            style: Style::default(),
+            style: StatBias::default(),
             volatility: 0.0,
             period: None,
-            watch: Watch::default(),
+            watch: Evidence::default(),
             easy_wins: EasyWins::default(),
         }
     }

@@ -7,8 +7,8 @@
 use evenmatch_terms::Points;
 use serde::{Deserialize, Serialize};
 
-use crate::field::Field;
-use crate::{Cause, Flag, FlagKind, Skill};
+use crate::field::SeatedMatch;
+use crate::{Flag, FlagKind};
 
 /// An account with fewer games than this may be a throwaway.
 const FEWEST_GAMES: u32 = 3;
@@ -32,14 +32,16 @@ pub(crate) struct EasyWins {
     pub(crate) flagged: bool,
 }
 
-/// The team, if any, that finished first against only new accounts far below it.
-pub(crate) fn easy_wins(field: &Field, skills: &[Skill]) -> Option<usize> {
+/// The team, if any, that finished first against only new accounts far below it. `games_if_new`
+/// gives a seat's games, unless its account was imported, reviewed or long in play.
+pub(crate) fn easy_winner(
+    field: &SeatedMatch,
+    games_if_new: impl Fn(usize) -> Option<u32>,
+) -> Option<usize> {
     let winner = field.sides.iter().position(|side| side.actual > 1.0 - 1e-9)?;
     let most = field.sides[winner].totals.mean() - EASY_LEAD;
     let is_new = |seat: usize| {
-        let skill = &skills[seat];
-        skill.games < FEWEST_GAMES
-            && skill.watch.is_new()
+        games_if_new(seat).is_some_and(|games| games < FEWEST_GAMES)
             && field.seats[seat].player.fixed_rating.is_none()
     };
     let mut others = field.sides.iter().enumerate().filter(|(at, _)| *at != winner);
@@ -48,19 +50,12 @@ pub(crate) fn easy_wins(field: &Field, skills: &[Skill]) -> Option<usize> {
         .then_some(winner)
 }
 
-/// Lowers the stakes of those who win this match easily, by how often they have done so lately.
-pub(crate) fn lower_stakes(field: &mut Field, skills: &[Skill]) {
-    let Some(winner) = easy_wins(field, skills) else { return };
-    for seat in field.sides[winner].seats.clone() {
-        let left = (MOST_WINS - skills[seat].easy_wins.run) / (MOST_WINS - FREE_WINS);
-        let stake = f64::from(left.max(0.0));
-        if stake < field.seats[seat].stake.0 {
-            field.seats[seat].stake = (stake, Cause::NewOpponents);
-        }
-    }
-}
-
 impl EasyWins {
+    /// The share of one more easy win that counts.
+    pub(crate) fn stake(self) -> f64 {
+        f64::from(((MOST_WINS - self.run) / (MOST_WINS - FREE_WINS)).clamp(0.0, 1.0))
+    }
+
     /// Takes in a game that added so many points. Gives a flag if one is due.
     pub(crate) fn count(&mut self, is_easy_win: bool, points: Points) -> Option<Flag> {
         if !is_easy_win {

@@ -4,7 +4,7 @@
 //! on top of them. Run with `--nocapture` to see what each way gains.
 
 use evenmatch_config::{Config, Genre};
-use evenmatch_ladder::{Edge, Imported, Ladder, LadderConfig};
+use evenmatch_ladder::{Imported, Ladder, LadderConfig, QueueBonuses};
 use evenmatch_terms::{MatchResult, PlayerId, PlayerResult, Span, TeamResult, Time};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -177,6 +177,6 @@ impl<'a> Career<'a> {
 
     fn record(&mut self, result: &MatchResult) {
         self.now += Span::from_secs(1200);
-        self.ladder.record(result, self.now, &Edge::default());
+        self.ladder.record(result, self.now, &QueueBonuses::default());
     }
 }

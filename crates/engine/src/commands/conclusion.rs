@@ -1,6 +1,6 @@
 //! Ending a match with its result, whoever gave that: the ladder, cooldowns and a set's next game.
 
-use evenmatch_ladder::{Change, Edge};
+use evenmatch_ladder::{Change, QueueBonuses};
 use evenmatch_terms::{MatchResult, Name, Time};
 
 use crate::event::{Event, Finished};
@@ -53,9 +53,9 @@ pub(super) fn conclude(
     step.release(&record);
     let event = step.records.events.len();
     if !record.unrated {
-        let edge = Edge::new(record.party_bonus.clone(), record.role_weights.clone());
+        let bonuses = QueueBonuses::new(record.party_bonus.clone(), record.role_weights.clone());
         let ladder = record.ladder.clone();
-        step.records.ladder_requests.push(LadderRequest::Rate { ladder, event, edge });
+        step.records.ladder_requests.push(LadderRequest::Rate { ladder, event, bonuses });
     }
     step.emit(Event::MatchFinished(Box::new(Finished {
         match_id: record.id.clone(),

@@ -2,7 +2,7 @@
 
 use evenmatch_engine::commands::{GiveUp, Heartbeat, Sender};
 use evenmatch_engine::{Reason, ReasonCode, Refusal, TicketStatus::*};
-use evenmatch_ladder::{Act, Entry};
+use evenmatch_ladder::{Act, JournalEntry};
 use serde_json::json;
 
 use crate::world::{World, formed, id, refusal};
@@ -25,7 +25,8 @@ fn join_both(world: &mut World, player: &str) {
 }
 
 fn suspend(world: &mut World, ladder: &str, player: &str) {
-    let entry = Entry::new(world.engine.now(), Act::Suspend { player: id(player), until: None });
+    let entry =
+        JournalEntry::new(world.engine.now(), Act::Suspend { player: id(player), until: None });
     world.engine.ladders.get_mut(ladder).unwrap().apply(&entry);
     world.engine.rerate(&id(player));
 }

@@ -1,6 +1,6 @@
 //! One season of players whose true skill is known: 1500 ± 300, with outcomes by the Elo curve.
 
-use evenmatch_ladder::{Edge, Ladder, LadderConfig};
+use evenmatch_ladder::{Ladder, LadderConfig, QueueBonuses};
 use evenmatch_terms::{MatchResult, PlayerId, PlayerResult, Points, Span, TeamResult, Time};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -42,7 +42,7 @@ impl Season {
         for day in 0..self.games {
             let now = Time::ZERO + Span::from_days(day);
             for lobby in queue_up(&players, &ladder, &mut dice).chunks_exact(2 * self.team_size) {
-                ladder.record(&contest(lobby, &mut dice), now, &Edge::default());
+                ladder.record(&contest(lobby, &mut dice), now, &QueueBonuses::default());
             }
             ladder.upkeep(now);
         }

@@ -4,7 +4,8 @@ use evenmatch_terms::{Fault, Name, Points, Span};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{LadderConfig, found, outside};
+use super::tiers::{self, TierConfig};
+use crate::range::{found, outside};
 
 /// What idleness costs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -56,8 +57,8 @@ impl Default for DecayConfig {
 }
 
 impl DecayConfig {
-    pub(super) fn check(&self, ladder: &LadderConfig) -> Vec<Fault> {
-        let unknown = |name: &Name| ladder.unknown_tier(name);
+    pub(super) fn check(&self, tiers: &[TierConfig], is_ranked: bool) -> Vec<Fault> {
+        let unknown = |name: &Name| tiers::unknown(tiers, name);
         let spans = Span::from_secs(1)..=Span::from_days(3650);
         let needs_ranks = self.of == Decays::Rank || !self.tiers.is_empty();
         let mut faults = found([
@@ -70,7 +71,7 @@ impl DecayConfig {
                 Fault::at("floor_rating", "the rating does not decay")
                     .help("set `of = \"rating\"`, or name a tier in `floor`")
             }),
-            (needs_ranks && !ladder.ranked).then(|| {
+            (needs_ranks && !is_ranked).then(|| {
                 Fault::new("a casual ladder has no ranks or tiers to decay")
                     .help("set `of = \"rating\"`, and leave out `tiers`")
             }),

@@ -7,9 +7,6 @@ mod season;
 mod shape;
 mod tiers;
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
 use evenmatch_rating::{ModelKind, RatingConfig};
 use evenmatch_terms::{Fault, MatchResult, Name, Points};
 use schemars::JsonSchema;
@@ -19,7 +16,7 @@ pub use decay::{DecayConfig, Decays};
 pub use promotion::{Border, LeaverConfig, PlacementConfig, PromotionConfig, Style};
 pub use scoring::{ScoringConfig, StatPoints};
 pub use season::{Reset, SeasonConfig};
-pub use shape::Shape;
+pub use shape::MatchShape;
 pub use tiers::{CutsConfig, TierConfig};
 
 /// The settings of one ladder. The default is a ranked ladder of seven tiers.
@@ -35,7 +32,7 @@ pub struct LadderConfig {
     pub shows_rating: bool,
     /// The shapes of match that count, such as `"5v5"`, or `"8x1"` for eight teams of one. Others
     /// are stored as unrated. Empty: every shape counts.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<MatchShape>,
     /// Another ladder, from which a player who is new here borrows a first rating.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub borrow_from: Option<Name>,
@@ -104,11 +101,17 @@ impl Default for LadderConfig {
 impl LadderConfig {
     /// Everything that is wrong with these settings.
     pub fn check(&self) -> Vec<Fault> {
-        let decay = self.decay.as_ref().map(|decay| decay.check(self)).unwrap_or_default();
-        let scoring = self.scoring.as_ref().map(|own| own.check(self)).unwrap_or_default();
+        let decay = self
+            .decay
+            .as_ref()
+            .map(|decay| decay.check(&self.tiers, self.ranked))
+            .unwrap_or_default();
+        let has_points = self.ranked && self.promotion.style != Style::Rating;
+        let scoring =
+            self.scoring.as_ref().map(|own| own.check(&self.tiers, has_points)).unwrap_or_default();
         let tables = [
             ("rating", self.rating.check()),
-            ("placement", self.placement.check(self)),
+            ("placement", self.placement.check(&self.tiers)),
             ("tiers", tiers::check(&self.tiers)),
             ("cuts", self.cuts.check(self.has_fixed_cuts())),
             ("promotion", self.promotion.check()),
@@ -130,7 +133,7 @@ impl LadderConfig {
 
     /// Whether a result has a shape that counts on this ladder. A refilled seat is one seat.
     pub fn counts(&self, result: &MatchResult) -> bool {
-        let fits = |shape: &Shape| shape.fits(result.seat_counts());
+        let fits = |shape: &MatchShape| shape.fits(result.seat_counts());
         result.teams.len() > 1 && (self.shapes.is_empty() || self.shapes.iter().any(fits))
     }
 
@@ -141,14 +144,7 @@ impl LadderConfig {
 
     /// The place of the tier with this name, from 0 for the lowest. Letter case is ignored.
     pub fn tier_index(&self, name: &str) -> Option<usize> {
-        self.tiers.iter().position(|tier| tier.name.eq_ignore_ascii_case(name))
-    }
-
-    /// A fault, unless a tier has this name.
-    fn unknown_tier(&self, name: &Name) -> Option<Fault> {
-        let known = self.tiers.iter().map(|tier| tier.name.as_str());
-        let fault = || Fault::new(format!("no tier is named `{name}`")).suggest(name, known);
-        self.tier_index(name).is_none().then(fault)
+        tiers::index(&self.tiers, name)
     }
 
     /// The place of the highest tier that placement can end in.
@@ -173,18 +169,4 @@ impl LadderConfig {
     pub fn first_cuts(&self) -> Vec<Points> {
         tiers::first_cuts(&self.tiers)
     }
-}
-
-/// A fault of `key` if `value` is out of `range`.
-pub(crate) fn outside<T: PartialOrd + Display>(
-    key: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Option<Fault> {
-    let cause = || format!("must be from {} to {}, not {value}", range.start(), range.end());
-    (!range.contains(&value)).then(|| Fault::at(key, cause()))
-}
-
-fn found<const N: usize>(checks: [Option<Fault>; N]) -> Vec<Fault> {
-    checks.into_iter().flatten().collect()
 }

@@ -4,7 +4,8 @@ use evenmatch_terms::{Fault, Name, Points};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{LadderConfig, found, outside};
+use super::tiers::{self, TierConfig};
+use crate::range::{found, outside};
 
 const MOST_PLACEMENT_GAMES: u32 = 100;
 
@@ -141,8 +142,8 @@ impl PlacementConfig {
         self.games.unwrap_or(if self.deviation.is_some() { MOST_PLACEMENT_GAMES } else { 5 })
     }
 
-    pub(super) fn check(&self, ladder: &LadderConfig) -> Vec<Fault> {
-        let unknown = self.highest.as_ref().and_then(|tier| ladder.unknown_tier(tier));
+    pub(super) fn check(&self, tiers: &[TierConfig]) -> Vec<Fault> {
+        let unknown = self.highest.as_ref().and_then(|tier| tiers::unknown(tiers, tier));
         found([
             unknown.map(|fault| fault.within("highest")),
             outside("games", self.most_games(), 0..=MOST_PLACEMENT_GAMES),

@@ -6,7 +6,8 @@ use evenmatch_terms::{Fault, MAX_PLAYERS, MatchResult, Name, PlayerResult, TeamR
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{LadderConfig, Style, found, outside};
+use super::tiers::{self, TierConfig};
+use crate::range::{found, outside};
 
 /// A formula for the points of a match, as in a battle royale: place + stats − entry cost.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -46,15 +47,15 @@ impl ScoringConfig {
         self.stats.iter().filter_map(points).sum()
     }
 
-    pub(crate) fn entry_cost(&self, ladder: &LadderConfig, tier: usize) -> u32 {
-        let by_tier = |(name, cost): (&Name, &u32)| Some((ladder.tier_index(name)?, *cost));
+    pub(crate) fn entry_cost(&self, tiers: &[TierConfig], tier: usize) -> u32 {
+        let by_tier = |(name, cost): (&Name, &u32)| Some((tiers::index(tiers, name)?, *cost));
         let reached = self.entry.iter().filter_map(by_tier).filter(|(own, _)| *own <= tier);
         reached.max().map_or(0, |(_, cost)| cost)
     }
 
-    pub(super) fn check(&self, ladder: &LadderConfig) -> Vec<Fault> {
+    pub(super) fn check(&self, tiers: &[TierConfig], has_points: bool) -> Vec<Fault> {
         let mut faults = found([
-            (!ladder.ranked || ladder.promotion.style == Style::Rating).then(|| {
+            (!has_points).then(|| {
                 Fault::new("this ladder has no points to score")
                     .help("use a ranked ladder whose `promotion.style` is \"points\" or \"series\"")
             }),
@@ -74,7 +75,7 @@ impl ScoringConfig {
             faults.extend(found(own).into_iter().map(|f| f.within(stat.as_str()).within("stats")));
         }
         for (tier, cost) in &self.entry {
-            let unknown = ladder.unknown_tier(tier).map(|fault| fault.within(tier.as_str()));
+            let unknown = tiers::unknown(tiers, tier).map(|fault| fault.within(tier.as_str()));
             let own = found([unknown, outside(tier, *cost, 0..=5000)]);
             faults.extend(own.into_iter().map(|fault| fault.within("entry")));
         }

@@ -4,7 +4,7 @@ use evenmatch_terms::{Fault, Points, START_RATING, Span, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{found, outside};
+use crate::range::{found, outside};
 
 /// When seasons end, and what carries over. With no `length` or `ends`, they end by command only.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -12,15 +12,15 @@ use smallvec::SmallVec;
 /// Team sizes, in any order: `5v5`, `1v4`, `2v2v2`, or `8x1` for eight teams of one.
 ///
 /// ```
-/// let shape: evenmatch_ladder::Shape = "1v4".parse()?;
+/// let shape: evenmatch_ladder::MatchShape = "1v4".parse()?;
 /// assert!(shape.fits([4, 1]) && !shape.fits([4, 4]));
 /// # Ok::<(), evenmatch_terms::Fault>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Shape(Vec<usize>);
+pub struct MatchShape(Vec<usize>);
 
-impl Shape {
+impl MatchShape {
     /// Whether teams of these sizes have this shape.
     pub fn fits(&self, sizes: impl IntoIterator<Item = usize>) -> bool {
         let mut sizes: SmallVec<[usize; 8]> = sizes.into_iter().collect();
@@ -29,7 +29,7 @@ impl Shape {
     }
 }
 
-impl FromStr for Shape {
+impl FromStr for MatchShape {
     type Err = Fault;
 
     fn from_str(text: &str) -> Result<Self, Fault> {
@@ -49,7 +49,7 @@ impl FromStr for Shape {
     }
 }
 
-impl fmt::Display for Shape {
+impl fmt::Display for MatchShape {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.as_slice() {
             [first, _, _, .., last] if first == last => write!(out, "{}x{first}", self.0.len()),
@@ -60,7 +60,7 @@ impl fmt::Display for Shape {
     }
 }
 
-impl TryFrom<String> for Shape {
+impl TryFrom<String> for MatchShape {
     type Error = Fault;
 
     fn try_from(text: String) -> Result<Self, Fault> {
@@ -68,13 +68,13 @@ impl TryFrom<String> for Shape {
     }
 }
 
-impl From<Shape> for String {
-    fn from(shape: Shape) -> Self {
+impl From<MatchShape> for String {
+    fn from(shape: MatchShape) -> Self {
         shape.to_string()
     }
 }
 
-impl JsonSchema for Shape {
+impl JsonSchema for MatchShape {
     fn inline_schema() -> bool {
         true
     }

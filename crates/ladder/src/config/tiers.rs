@@ -4,8 +4,8 @@ use evenmatch_terms::{Fault, Name, Points, START_RATING, Span};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{found, outside};
 use crate::normal::{self, SPREAD};
+use crate::range::{found, outside};
 
 const MAX_TIERS: usize = 32;
 
@@ -104,6 +104,18 @@ impl CutsConfig {
             }),
         ])
     }
+}
+
+/// The place of the tier with this name, in any letter case.
+pub(super) fn index(tiers: &[TierConfig], name: &str) -> Option<usize> {
+    tiers.iter().position(|tier| tier.name.eq_ignore_ascii_case(name))
+}
+
+/// A fault, unless a tier has this name.
+pub(super) fn unknown(tiers: &[TierConfig], name: &Name) -> Option<Fault> {
+    let known = tiers.iter().map(|tier| tier.name.as_str());
+    let fault = || Fault::new(format!("no tier is named `{name}`")).suggest(name, known);
+    index(tiers, name).is_none().then(fault)
 }
 
 pub(super) fn defaults() -> Vec<TierConfig> {

@@ -6,10 +6,11 @@ use evenmatch_rating::Skill;
 use evenmatch_terms::{PlayerId, Time};
 
 use super::Ladder;
-use crate::referee::AT_THE_RATING;
-use crate::state::{Fill, Turn};
+use crate::rank_rules::AT_THE_RATING;
+use crate::state::{LadderWideChange, SeasonFill};
 use crate::{
-    Cause, ChangeKind, Imported, LadderConfig, News, Revision, Rules, Style, Suspension, TierConfig,
+    Announcement, Cause, ChangeKind, Imported, LadderConfig, Revision, Rules, Style, Suspension,
+    TierConfig,
 };
 
 impl Ladder {
@@ -25,31 +26,32 @@ impl Ladder {
             || !old.tiers.iter().map(basis).eq(new.tiers.iter().map(basis));
         if recut {
             state.cuts = new.first_cuts();
-            state.filling = Some(Fill::default());
+            state.filling = Some(SeasonFill::default());
         }
         if old.ranked != new.ranked || !before.scale.is_laid_out_like(&self.rules.scale) {
-            self.turn_everyone(Turn::Relayout, at);
+            self.change_everyone(LadderWideChange::Relayout, at);
         } else if old.decay != new.decay
             || old.promotion.style != new.promotion.style
             || before.seats().is_some() != self.rules.seats().is_some()
         {
-            self.turn_everyone(Turn::Refresh, at);
+            self.change_everyone(LadderWideChange::Refresh, at);
         } else if recut && new.promotion.style == Style::Rating {
-            self.turn_everyone(Turn::Recut, at);
+            self.change_everyone(LadderWideChange::Recut, at);
         }
     }
 
-    pub(super) fn take_over(&mut self, imported: &Imported, at: Time) {
-        let index = self.enrol(&imported.player, at);
+    pub(super) fn import_rating(&mut self, imported: &Imported, at: Time) {
+        let index = self.find_or_add(&imported.player, at);
         let was_placed = self.standings[index].placed;
-        self.alter(index, ChangeKind::Import, at, None, |referee, row, change| {
+        self.alter(index, ChangeKind::Import, at, None, |rank_rules, row, change| {
             let games = imported.games.unwrap_or(0);
-            row.skill = referee.rules.model.imported(imported.rating, imported.deviation, games);
+            row.skill = rank_rules.rules.model.imported(imported.rating, imported.deviation, games);
             (row.rated, row.last_active, row.decays_at, row.series) = (true, at, None, None);
             (row.unproven, row.extra_games) = (0.0, 0);
-            if row.placed || imported.games.is_none() || referee.rules.ends_placement(row, games) {
+            if row.placed || imported.games.is_none() || rank_rules.rules.ends_placement(row, games)
+            {
                 let before = row.total;
-                referee.place(row, AT_THE_RATING, change);
+                rank_rules.place(row, AT_THE_RATING, change);
                 change.placed = !was_placed;
                 change.add(Cause::Rating, before.zip(row.total).map_or(0, |(old, new)| new - old));
             }
@@ -58,10 +60,10 @@ impl Ladder {
     }
 
     pub(super) fn borrow(&mut self, player: &PlayerId, elsewhere: &Skill, at: Time) {
-        let index = self.enrol(player, at);
+        let index = self.find_or_add(player, at);
         if !self.standings[index].rated {
-            self.alter(index, ChangeKind::Import, at, None, |referee, row, _| {
-                row.skill = referee.rules.model.borrowed(elsewhere);
+            self.alter(index, ChangeKind::Import, at, None, |rank_rules, row, _| {
+                row.skill = rank_rules.rules.model.borrowed(elsewhere);
             });
         }
     }
@@ -74,10 +76,10 @@ impl Ladder {
         at: Time,
     ) {
         if self.rules.config.ranked && points != 0 {
-            let index = self.enrol(player, at);
+            let index = self.find_or_add(player, at);
             self.lapse(index, at);
-            self.alter(index, kind, at, None, |referee, row, change| {
-                referee.grant(row, cause, points, change)
+            self.alter(index, kind, at, None, |rank_rules, row, change| {
+                rank_rules.grant(row, cause, points, change)
             });
         }
     }
@@ -98,12 +100,12 @@ impl Ladder {
         let kind = if revision.void { ChangeKind::Void } else { ChangeKind::Correction };
         for refund in &revision.refunds {
             let index = match refund.becomes {
-                Some(_) => Some(self.enrol(&refund.player, at)),
+                Some(_) => Some(self.find_or_add(&refund.player, at)),
                 None => self.find(&refund.player),
             };
             if let Some(index) = index {
-                self.alter(index, kind, at, None, |referee, row, change| {
-                    referee.refund(row, refund, change)
+                self.alter(index, kind, at, None, |rank_rules, row, change| {
+                    rank_rules.refund(row, refund, change)
                 });
             }
         }
@@ -113,25 +115,25 @@ impl Ladder {
         let other = self.standing(from).filter(|_| from != into).cloned();
         if other.is_some() {
             self.erase(from);
-            self.enrol(into, at);
+            self.find_or_add(into, at);
         }
         if let Some(index) = self.find(into) {
-            self.alter(index, ChangeKind::Merge, at, None, |referee, row, change| {
-                other.into_iter().for_each(|other| referee.merge(row, other, change))
+            self.alter(index, ChangeKind::Merge, at, None, |rank_rules, row, change| {
+                other.into_iter().for_each(|other| rank_rules.merge(row, other, change))
             });
         }
     }
 
     pub(super) fn suspend(&mut self, player: &PlayerId, until: Option<Time>, at: Time) {
-        let index = self.enrol(player, at);
+        let index = self.find_or_add(player, at);
         self.standings[index].suspension = Some(Suspension { until });
         self.next_due = self.next_due.into_iter().chain(until).min();
-        self.announce(index, News::Suspended { until });
+        self.announce(index, Announcement::Suspended { until });
     }
 
     pub(super) fn reinstate(&mut self, index: usize) {
         if self.standings[index].suspension.take().is_some() {
-            self.announce(index, News::Reinstated {});
+            self.announce(index, Announcement::Reinstated {});
         }
     }
 

@@ -1,7 +1,9 @@
-//! A ladder in memory: the fold of a journal.
+//! A ladder in memory: the standings that a journal's entries lead to.
 
 mod admin;
 mod result;
+mod revise;
+mod seats;
 mod upkeep;
 
 use std::sync::Arc;
@@ -9,24 +11,24 @@ use std::sync::Arc;
 use evenmatch_terms::{PlayerId, Time};
 use foldhash::HashMap;
 
-use crate::referee::Referee;
-use crate::state::Turn;
+use crate::rank_rules::RankRules;
+use crate::state::LadderWideChange;
 use crate::{
-    Act, Amendments, Cause, Change, ChangeKind, Entry, Imported, LadderConfig, Matchable, News,
-    RankChange, Rules, Standing, State,
+    Act, Amendments, Announcement, Cause, Change, ChangeKind, Imported, JournalEntry, LadderConfig,
+    Matchable, RankChange, Rules, Standing, State,
 };
 
 /// A ladder in memory. It holds every player, or, for a store, only those whom some entries name.
 ///
 /// ```
-/// use evenmatch_ladder::{Edge, Ladder, LadderConfig};
+/// use evenmatch_ladder::{Ladder, LadderConfig, QueueBonuses};
 /// use evenmatch_terms::{MatchResult, PlayerResult, TeamResult, Time};
 ///
 /// let team = |rank, id: &str| Ok(TeamResult::new(rank, vec![PlayerResult::new(id.parse()?)]));
 /// let result = MatchResult::new(vec![team(1, "ana")?, team(2, "bo")?]);
 ///
 /// let mut ladder = Ladder::new(&LadderConfig::default(), Time::ZERO);
-/// let report = ladder.record(&result, Time::ZERO, &Edge::default());
+/// let report = ladder.record(&result, Time::ZERO, &QueueBonuses::default());
 /// assert_eq!(report.changes[0].rank.to_string(), "placement: 1 of 5");
 /// # Ok::<(), evenmatch_terms::BadId>(())
 /// ```
@@ -37,22 +39,22 @@ pub struct Ladder {
     index: HashMap<PlayerId, u32>,
     pub(crate) ids: Vec<PlayerId>,
     pub(crate) standings: Vec<Standing>,
-    report: Report,
+    report: Applied,
     quiet: bool,
     /// No standing is due before this.
     next_due: Option<Time>,
-    pub(crate) table: result::Table,
+    pub(crate) match_seats: seats::MatchSeats,
 }
 
 /// What the last call on a [`Ladder`] did.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Report {
+pub struct Applied {
     /// Each change to a standing, in order. Those of a match follow its seats, less any bots, and
     /// come after any decay that was due.
     pub changes: Vec<Change>,
     /// What there is to announce, and of whom.
-    pub news: Vec<(Option<PlayerId>, News)>,
+    pub news: Vec<(Option<PlayerId>, Announcement)>,
 }
 
 impl Ladder {
@@ -69,16 +71,16 @@ impl Ladder {
             index: HashMap::default(),
             ids: Vec::new(),
             standings: Vec::new(),
-            report: Report::default(),
+            report: Applied::default(),
             quiet: false,
             next_due: None,
-            table: result::Table::default(),
+            match_seats: seats::MatchSeats::default(),
         }
     }
 
-    /// Folds a whole journal, with its amendments. Positions count from 0. `None` unless it opens
+    /// Applies a whole journal, with its amendments. Positions count from 0. `None` unless it opens
     /// with settings. The ladder is left quiet, so that nothing is announced twice.
-    pub fn rebuild(journal: &[Entry]) -> Option<Self> {
+    pub fn rebuild(journal: &[JournalEntry]) -> Option<Self> {
         let mut amendments = Amendments::default();
         for (position, entry) in (0..).zip(journal) {
             if let Act::Amend(amendment) = &entry.act {
@@ -95,7 +97,7 @@ impl Ladder {
     }
 
     /// The empty ladder that a journal's first entry opens, if that entry is its settings.
-    pub fn opened_by(first: &Entry) -> Option<Self> {
+    pub fn opened_by(first: &JournalEntry) -> Option<Self> {
         match &first.act {
             Act::Settings(config) => Some(Self::new(config, first.at)),
             _ => None,
@@ -134,10 +136,10 @@ impl Ladder {
         self.rules.matchable(&self.state, self.standing(id), None, now)
     }
 
-    /// Brings in a stored row, and takes it through a turn that it missed, such as a rollover.
-    pub fn restore(&mut self, id: &PlayerId, standing: Standing) -> &Report {
+    /// Brings in a stored row, and takes it through a ladder-wide change that it missed, such as a rollover.
+    pub fn restore(&mut self, id: &PlayerId, standing: Standing) -> &Applied {
         self.begin();
-        let index = self.enrol(id, self.state.opened);
+        let index = self.find_or_add(id, self.state.opened);
         self.next_due = self.next_due.into_iter().chain(standing.due()).min();
         self.standings[index] = standing;
         self.catch_up(index);
@@ -145,20 +147,20 @@ impl Ladder {
     }
 
     /// Applies one entry of the journal.
-    pub fn apply(&mut self, entry: &Entry) -> &Report {
+    pub fn apply(&mut self, entry: &JournalEntry) -> &Applied {
         self.begin();
         self.enact(&entry.act, entry.at);
         &self.report
     }
 
     /// Gives a player the rating that they had in another system.
-    pub fn import(&mut self, imported: Imported, at: Time) -> &Report {
-        self.apply(&Entry::new(at, Act::Import(imported)))
+    pub fn import(&mut self, imported: Imported, at: Time) -> &Applied {
+        self.apply(&JournalEntry::new(at, Act::Import(imported)))
     }
 
     /// Penalises a player who dodged a match.
-    pub fn dodge(&mut self, player: &PlayerId, at: Time) -> &Report {
-        self.apply(&Entry::new(at, Act::Dodge { player: player.clone() }))
+    pub fn dodge(&mut self, player: &PlayerId, at: Time) -> &Applied {
+        self.apply(&JournalEntry::new(at, Act::Dodge { player: player.clone() }))
     }
 
     fn begin(&mut self) {
@@ -169,10 +171,10 @@ impl Ladder {
     fn enact(&mut self, act: &Act, at: Time) {
         match act {
             Act::Settings(config) => self.adopt(config, at),
-            Act::Result { result, edge, undated } => {
-                self.settle(result, at, (!undated).then_some(at), edge);
+            Act::Result { result, bonuses, undated } => {
+                self.settle(result, at, (!undated).then_some(at), bonuses);
             }
-            Act::Import(imported) => self.take_over(imported, at),
+            Act::Import(imported) => self.import_rating(imported, at),
             Act::Borrow { player, skill } => self.borrow(player, skill, at),
             Act::Dodge { player } => self.punish_dodge(player, at),
             Act::Adjust { player, points } => {
@@ -210,7 +212,7 @@ impl Ladder {
     }
 
     /// The place of a player's row, which is made if they are new.
-    fn enrol(&mut self, id: &PlayerId, at: Time) -> usize {
+    fn find_or_add(&mut self, id: &PlayerId, at: Time) -> usize {
         self.find(id).unwrap_or_else(|| {
             self.index.insert(id.clone(), self.ids.len() as u32);
             self.ids.push(id.clone());
@@ -225,8 +227,8 @@ impl Ladder {
         })
     }
 
-    fn turn_everyone(&mut self, turn: Turn, at: Time) {
-        self.state.begin_turn(turn, at);
+    fn change_everyone(&mut self, turn: LadderWideChange, at: Time) {
+        self.state.begin_ladder_wide_change(turn, at);
         (0..self.standings.len()).for_each(|index| self.catch_up(index));
     }
 
@@ -236,18 +238,18 @@ impl Ladder {
         }
         let mut kind = ChangeKind::Recut;
         match self.state.last_turn {
-            Turn::Rollover => {
-                let referee = Referee { rules: &self.rules, state: &self.state };
-                let farewell = referee.farewell(&self.standings[index]);
-                farewell.into_iter().for_each(|news| self.announce(index, news));
+            LadderWideChange::Rollover => {
+                let rank_rules = RankRules { rules: &self.rules, state: &self.state };
+                let season_summary = rank_rules.season_summary(&self.standings[index]);
+                season_summary.into_iter().for_each(|news| self.announce(index, news));
                 kind = ChangeKind::Reset;
             }
             // The old points name no rank under the new tiers.
-            Turn::Relayout => self.standings[index].total = None,
-            Turn::Refresh | Turn::Recut => {}
+            LadderWideChange::Relayout => self.standings[index].total = None,
+            LadderWideChange::Refresh | LadderWideChange::Recut => {}
         }
-        self.alter(index, kind, self.state.turned, None, |referee, row, change| {
-            referee.turn(row, change)
+        self.alter(index, kind, self.state.turned, None, |rank_rules, row, change| {
+            rank_rules.turn(row, change)
         });
     }
 
@@ -258,15 +260,15 @@ impl Ladder {
         kind: ChangeKind,
         at: Time,
         rated: Option<&mut evenmatch_rating::Change>,
-        act: impl FnOnce(Referee, &mut Standing, &mut RankChange),
+        act: impl FnOnce(RankRules, &mut Standing, &mut RankChange),
     ) {
-        let (referee, standing) =
-            (Referee { rules: &self.rules, state: &self.state }, &mut self.standings[index]);
+        let (rank_rules, standing) =
+            (RankRules { rules: &self.rules, state: &self.state }, &mut self.standings[index]);
         let (total, seated, rating) = (standing.total, standing.seated, standing.skill.rating());
         let deviation = standing.skill.deviation();
         let mut rank = RankChange::default();
-        act(referee, standing, &mut rank);
-        referee.conclude(standing, at);
+        act(rank_rules, standing, &mut rank);
+        rank_rules.update_peaks_and_decay(standing, at);
         if let Some(due) = standing.due() {
             self.next_due = Some(self.next_due.map_or(due, |next| next.min(due)));
         }
@@ -296,12 +298,12 @@ impl Ladder {
             self.announce(index, news);
         }
         if let Some(flag) = &change.rating.flag {
-            self.announce(index, News::Flagged { flag: (**flag).clone() });
+            self.announce(index, Announcement::Flagged { flag: (**flag).clone() });
         }
         self.report.changes.push(change);
     }
 
-    fn announce(&mut self, index: usize, news: News) {
+    fn announce(&mut self, index: usize, news: Announcement) {
         if !self.quiet {
             self.report.news.push((Some(self.ids[index].clone()), news));
         }

@@ -6,46 +6,40 @@ use std::mem;
 use evenmatch_rating::{Forecast, ModelKind, Options, Skill};
 use evenmatch_terms::{MatchResult, PlayerResult, TeamResult, Time};
 
-use super::{Ladder, Report};
-use crate::farming::{Meeting, opponent_hashes};
-use crate::referee::Game;
+use super::seats::MatchSeats;
+use super::{Applied, Ladder};
+use crate::farming::{Encounter, opponent_hashes};
+use crate::rank_rules::PlayedGame;
 use crate::state::SETTLED_DEVIATION;
-use crate::{Cause, ChangeKind, Edge, Standing};
+use crate::{Cause, ChangeKind, QueueBonuses, Standing};
 
 /// An account in placement is new for this many games.
 const NEW_ACCOUNT_GAMES: u32 = 5;
 /// The share of its error that one even duel takes off an Elo rating, at a K of 28.
 const LEARNED_BY_ELO: f64 = 0.04;
 
-/// One entry for each seat of the match in hand. It is kept, so that a match allocates nothing.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Table {
-    /// `None` for a bot.
-    rows: Vec<Option<usize>>,
-    skills: Vec<Skill>,
-    placing: Vec<bool>,
-    meetings: Vec<Meeting>,
-    stakes: Vec<f64>,
-    pub(crate) changes: Vec<evenmatch_rating::Change>,
-}
-
 impl Ladder {
     /// Settles a result that [`MatchResult::check`] accepts. One of a shape that does not count
     /// changes nothing.
-    pub fn record(&mut self, result: &MatchResult, at: Time, edge: &Edge) -> &Report {
+    pub fn record(&mut self, result: &MatchResult, at: Time, bonuses: &QueueBonuses) -> &Applied {
         self.begin();
-        self.settle(result, at, Some(at), edge);
+        self.settle(result, at, Some(at), bonuses);
         &self.report
     }
 
     /// The chances in a match that is yet to be recorded. Its ranks, scores and stats are not read.
-    pub fn predict(&self, line_up: &MatchResult, time: Option<Time>, edge: &Edge) -> Forecast<'_> {
+    pub fn predict(
+        &self,
+        line_up: &MatchResult,
+        time: Option<Time>,
+        bonuses: &QueueBonuses,
+    ) -> Forecast<'_> {
         let model = &self.rules.model;
         let skill = |seat: &PlayerResult| {
             self.standing(&seat.id).map_or_else(|| model.newcomer(), |row| row.skill.clone())
         };
         let skills: Vec<Skill> = line_up.players().map(skill).collect();
-        model.predict(&self.state.learned, &skills, line_up, time, &allowances(edge))
+        model.predict(&self.state.learned, &skills, line_up, time, &rating_options(bonuses))
     }
 
     /// `played` is what the rating model is told of the time.
@@ -54,29 +48,29 @@ impl Ladder {
         result: &MatchResult,
         at: Time,
         played: Option<Time>,
-        edge: &Edge,
+        bonuses: &QueueBonuses,
     ) {
         if !self.rules.config.counts(result) {
             return;
         }
-        let mut table = mem::take(&mut self.table);
-        self.lay(&mut table, result, at);
-        let with_leavers = self.expected_with_leavers(&table, result, played, edge);
+        let mut match_seats = mem::take(&mut self.match_seats);
+        self.load_seats(&mut match_seats, result, at);
+        let with_leavers = self.expected_with_leavers(&match_seats, result, played, bonuses);
         let config = &self.rules.config;
-        let mut options = allowances(edge);
-        options.placing = &table.placing;
-        options.stakes = &table.stakes;
+        let mut options = rating_options(bonuses);
+        options.placing = &match_seats.placing;
+        options.stakes = &match_seats.stakes;
         options.placement_boost = config.placement.boost;
         options.leaver_relief = config.leavers.relief;
         options.win_never_lowers = config.shows_rating;
         let learned = &mut self.state.learned;
         self.rules.model.update(
             learned,
-            &mut table.skills,
+            &mut match_seats.skills,
             result,
             played,
             &options,
-            &mut table.changes,
+            &mut match_seats.changes,
         );
 
         let mut seat = 0;
@@ -87,14 +81,14 @@ impl Ladder {
                 Ordering::Less => ChangeKind::Loss,
             };
             for (own, player) in (seat..).zip(&team.players) {
-                let Some(index) = table.rows[own] else { continue };
-                let (meeting, change) = (table.meetings[own], &mut table.changes[own]);
+                let Some(index) = match_seats.rows[own] else { continue };
+                let (meeting, change) = (match_seats.meetings[own], &mut match_seats.changes[own]);
                 let (standing, config) = (&mut self.standings[index], &self.rules.config);
-                mem::swap(&mut standing.skill, &mut table.skills[own]);
+                mem::swap(&mut standing.skill, &mut match_seats.skills[own]);
                 let relief = relief(player, team, config.leavers.relief);
                 let unrelieved = with_leavers.get(place).filter(|_| relief.is_none());
                 let scoring = config.scoring.as_ref().filter(|_| !player.left);
-                let game = Game {
+                let game = PlayedGame {
                     kind: if player.left { ChangeKind::Left } else { kind },
                     actual: if player.left { 0.0 } else { change.actual },
                     expected: unrelieved.map_or(change.expected, |own| own.max(change.expected)),
@@ -115,24 +109,29 @@ impl Ladder {
             }
             seat += team.players.len();
         }
-        self.table = table;
+        self.match_seats = match_seats;
     }
 
     /// If anyone left: the share of the others that each team was expected to beat as it began.
     /// A team that is a player short is expected to lose, which must not spare those to blame.
     fn expected_with_leavers(
         &self,
-        table: &Table,
+        match_seats: &MatchSeats,
         result: &MatchResult,
         played: Option<Time>,
-        edge: &Edge,
+        bonuses: &QueueBonuses,
     ) -> Vec<f64> {
         if !result.players().any(|player| player.left) {
             return Vec::new();
         }
         let (model, teams) = (&self.rules.model, result.teams.len());
-        let forecast =
-            model.predict(&self.state.learned, &table.skills, result, played, &allowances(edge));
+        let forecast = model.predict(
+            &self.state.learned,
+            &match_seats.skills,
+            result,
+            played,
+            &rating_options(bonuses),
+        );
         let expected = |own: usize| {
             let others = (0..teams).filter(|other| *other != own);
             others.map(|other| forecast.chance(own, other)).sum::<f64>() / (teams - 1) as f64
@@ -140,34 +139,34 @@ impl Ladder {
         (0..teams).map(expected).collect()
     }
 
-    /// Moves the players' skills onto the table.
-    fn lay(&mut self, table: &mut Table, result: &MatchResult, at: Time) {
-        table.rows.clear();
-        table.placing.clear();
+    /// Moves the players' skills into the seats.
+    fn load_seats(&mut self, match_seats: &mut MatchSeats, result: &MatchResult, at: Time) {
+        match_seats.rows.clear();
+        match_seats.placing.clear();
         for (seat, player) in result.players().enumerate() {
-            let row = player.fixed_rating.is_none().then(|| self.enrol(&player.id, at));
-            if seat == table.skills.len() {
-                table.skills.push(Skill::default());
+            let row = player.fixed_rating.is_none().then(|| self.find_or_add(&player.id, at));
+            if seat == match_seats.skills.len() {
+                match_seats.skills.push(Skill::default());
             }
             match row {
                 Some(index) => {
                     self.lapse(index, at);
                     let standing = &mut self.standings[index];
                     standing.opponents.age(at - standing.last_active);
-                    mem::swap(&mut self.standings[index].skill, &mut table.skills[seat]);
+                    mem::swap(&mut self.standings[index].skill, &mut match_seats.skills[seat]);
                 }
-                None => table.skills[seat] = Skill::default(),
+                None => match_seats.skills[seat] = Skill::default(),
             }
-            table.placing.push(row.is_some_and(|index| !self.standings[index].placed));
-            table.rows.push(row);
+            match_seats.placing.push(row.is_some_and(|index| !self.standings[index].placed));
+            match_seats.rows.push(row);
         }
-        table.skills.truncate(table.rows.len());
-        self.meet(table, result);
+        match_seats.skills.truncate(match_seats.rows.len());
+        self.find_encounters(match_seats, result);
     }
 
     /// Works out whom each seat is up against.
-    fn meet(&self, table: &mut Table, result: &MatchResult) {
-        let Table { rows, skills, meetings, stakes, .. } = table;
+    fn find_encounters(&self, match_seats: &mut MatchSeats, result: &MatchResult) {
+        let MatchSeats { rows, skills, meetings, stakes, .. } = match_seats;
         meetings.clear();
         stakes.clear();
         let is_known = |row: &Standing| row.placed || row.veteran;
@@ -186,7 +185,7 @@ impl Ladder {
             let seats = meetings.len()..meetings.len() + team.players.len();
             let outcome = if Some(team.rank) == best { i8::from(first_places == 1) } else { -1 };
             for own in seats.clone() {
-                let mut meeting = Meeting { hash, outcome, new_accounts: 0.0 };
+                let mut meeting = Encounter { hash, outcome, new_accounts: 0.0 };
                 if has_new_accounts {
                     // Newcomers who start together are no throwaways to each other.
                     let is_junior =
@@ -204,12 +203,18 @@ impl Ladder {
         }
     }
 
-    fn count(&mut self, index: usize, game: Game, at: Time, rated: &mut evenmatch_rating::Change) {
+    fn count(
+        &mut self,
+        index: usize,
+        game: PlayedGame,
+        at: Time,
+        rated: &mut evenmatch_rating::Change,
+    ) {
         let standing = &mut self.standings[index];
         let was_placed = standing.placed;
         standing.last_active = if standing.rated { standing.last_active.max(at) } else { at };
-        self.alter(index, game.kind, at, Some(rated), |referee, row, change| {
-            referee.play(row, game, change)
+        self.alter(index, game.kind, at, Some(rated), |rank_rules, row, change| {
+            rank_rules.play(row, game, change)
         });
         let (standing, fill) = (&self.standings[index], &mut self.state.fill);
         if was_placed {
@@ -222,10 +227,10 @@ impl Ladder {
     }
 }
 
-fn allowances(edge: &Edge) -> Options<'_> {
+fn rating_options(bonuses: &QueueBonuses) -> Options<'_> {
     let mut options = Options::default();
-    options.party_bonus = edge.party_bonus.as_deref();
-    options.role_weights = edge.role_weights.as_ref();
+    options.party_bonus = bonuses.party_bonus.as_deref();
+    options.role_weights = bonuses.role_weights.as_ref();
     options
 }
 

@@ -4,15 +4,18 @@ use std::convert::Infallible;
 
 use evenmatch_terms::{PlayerId, Points, Time};
 
-use super::{Ladder, Report};
-use crate::state::{Fill, Turn};
-use crate::{Act, ChangeKind, Entry, News, Order, Players, Population, Schedule, Standing, Style};
+use super::{Applied, Ladder};
+use crate::state::{LadderWideChange, SeasonFill};
+use crate::{
+    Act, ActiveRatings, Announcement, ChangeKind, JournalEntry, LadderPlayers, Order, Schedule,
+    Standing, Style,
+};
 
 impl Ladder {
     /// Applies all that is due by `now`. With seats, or when some decay is due, it looks at every
     /// player, so call it by the hour and not by the match: a result first takes its own players'
     /// decay anyway.
-    pub fn upkeep(&mut self, now: Time) -> &Report {
+    pub fn upkeep(&mut self, now: Time) -> &Applied {
         self.begin();
         while let Some(entry) = self.due(now) {
             self.enact(&entry.act, entry.at);
@@ -21,7 +24,7 @@ impl Ladder {
     }
 
     /// The next entry that time calls for, for one who keeps a journal. Apply it, and ask again.
-    pub fn due(&mut self, now: Time) -> Option<Entry> {
+    pub fn due(&mut self, now: Time) -> Option<JournalEntry> {
         if self.next_due.is_some_and(|due| due <= now) {
             self.next_due = self.standings.iter().filter_map(Standing::due).min();
         }
@@ -42,8 +45,8 @@ impl Ladder {
             self.reinstate(index);
         }
         if decays {
-            self.alter(index, ChangeKind::Decay, now, None, |referee, row, change| {
-                referee.decay(row, now, change)
+            self.alter(index, ChangeKind::Decay, now, None, |rank_rules, row, change| {
+                rank_rules.decay(row, now, change)
             });
         }
     }
@@ -58,9 +61,9 @@ impl Ladder {
         let moved = self.take_cuts(cuts, at);
         self.state.filling = self.state.filling.map(|_| self.state.fill);
         if rerank {
-            self.turn_everyone(Turn::Relayout, at);
+            self.change_everyone(LadderWideChange::Relayout, at);
         } else if moved && self.rules.config.promotion.style == Style::Rating {
-            self.turn_everyone(Turn::Recut, at);
+            self.change_everyone(LadderWideChange::Recut, at);
         }
     }
 
@@ -72,17 +75,17 @@ impl Ladder {
             self.take_cuts(cuts, at);
         }
         let state = &mut self.state;
-        (state.season, state.opened, state.fill) = (season + 1, at, Fill::default());
+        (state.season, state.opened, state.fill) = (season + 1, at, SeasonFill::default());
         state.ends = self.rules.config.season.next_end(at, at);
-        state.filling = cuts.is_none().then(Fill::default);
+        state.filling = cuts.is_none().then(SeasonFill::default);
         if !self.quiet {
-            self.report.news.push((None, News::SeasonOpened { season: season + 1 }));
+            self.report.news.push((None, Announcement::SeasonOpened { season: season + 1 }));
         }
         let levels = if self.quiet { Vec::new() } else { self.levels() };
         let told = self.report.news.len();
-        self.turn_everyone(Turn::Rollover, at);
+        self.change_everyone(LadderWideChange::Rollover, at);
         for (_, news) in &mut self.report.news[told..] {
-            if let News::SeasonEnded { rank, position, .. } = news {
+            if let Announcement::SeasonEnded { rank, position, .. } = news {
                 *position = Some(levels.partition_point(|level| *level > rank.total) as u64 + 1);
             }
         }
@@ -100,7 +103,7 @@ impl Ladder {
     }
 }
 
-impl Players for &Ladder {
+impl LadderPlayers for &Ladder {
     type Error = Infallible;
 
     fn due_by(&mut self, at: Time) -> Result<Vec<PlayerId>, Infallible> {
@@ -124,7 +127,7 @@ impl Players for &Ladder {
         Ok(best.into_iter().take(most).map(|(id, _)| id.clone()).collect())
     }
 
-    fn population(&mut self, active_since: Option<Time>) -> Result<Population, Infallible> {
-        Ok(Population::of(&self.standings, active_since))
+    fn population(&mut self, active_since: Option<Time>) -> Result<ActiveRatings, Infallible> {
+        Ok(ActiveRatings::of(&self.standings, active_since))
     }
 }

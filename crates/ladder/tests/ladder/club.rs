@@ -1,6 +1,8 @@
 //! A small ladder, on a clock that the test owns.
 
-use evenmatch_ladder::{Act, Change, Entry, Imported, Ladder, LadderConfig, News, View};
+use evenmatch_ladder::{
+    Act, Announcement, Change, Imported, JournalEntry, Ladder, LadderConfig, View,
+};
 use evenmatch_terms::{MatchResult, PlayerId, PlayerResult, Span, TeamResult, Time};
 
 /// Elo with K = 32, and tiers in which a point of rank is a point of rating over 1000.
@@ -18,8 +20,8 @@ const PLAIN: &str = "
 pub(crate) struct Club {
     pub(crate) ladder: Ladder,
     pub(crate) now: Time,
-    pub(crate) journal: Vec<Entry>,
-    pub(crate) news: Vec<(Option<PlayerId>, News)>,
+    pub(crate) journal: Vec<JournalEntry>,
+    pub(crate) news: Vec<(Option<PlayerId>, Announcement)>,
 }
 
 pub(crate) fn id(name: &str) -> PlayerId {
@@ -49,7 +51,7 @@ impl Club {
         Self {
             ladder: Ladder::new(&config, Time::ZERO),
             now: Time::ZERO,
-            journal: vec![Entry::new(Time::ZERO, Act::Settings(Box::new(config)))],
+            journal: vec![JournalEntry::new(Time::ZERO, Act::Settings(Box::new(config)))],
             news: Vec::new(),
         }
     }
@@ -60,10 +62,10 @@ impl Club {
     }
 
     pub(crate) fn act(&mut self, act: Act) -> Vec<Change> {
-        self.apply(Entry::new(self.now, act))
+        self.apply(JournalEntry::new(self.now, act))
     }
 
-    fn apply(&mut self, entry: Entry) -> Vec<Change> {
+    fn apply(&mut self, entry: JournalEntry) -> Vec<Change> {
         let report = self.ladder.apply(&entry).clone();
         self.journal.push(entry);
         self.news.extend(report.news);
@@ -78,7 +80,7 @@ impl Club {
     }
 
     pub(crate) fn play(&mut self, result: MatchResult) -> Vec<Change> {
-        self.act(Act::Result { result, edge: Default::default(), undated: false })
+        self.act(Act::Result { result, bonuses: Default::default(), undated: false })
     }
 
     /// Plays `W`ins and `L`osses against bots of the player's own rating, and gives the last change.

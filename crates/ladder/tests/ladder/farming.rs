@@ -1,6 +1,6 @@
 //! Games that prove little earn no rank, and arranged ones are flagged.
 
-use evenmatch_ladder::{Cause, LadderConfig, News, Order, Rater};
+use evenmatch_ladder::{Announcement, Cause, LadderConfig, Order, Rater};
 use evenmatch_rating::FlagKind;
 use evenmatch_terms::{MatchId, PlayedMatch};
 
@@ -10,8 +10,7 @@ const MODELS: [&str; 6] =
     ["elo", "glicko2", "factor-graph", "plackett-luce", "bradley-terry", "even"];
 
 fn traders(club: &Club) -> Vec<&str> {
-    let is_trading =
-        |news: &News| matches!(news, News::Flagged { flag } if flag.kind == FlagKind::WinTrading);
+    let is_trading = |news: &Announcement| matches!(news, Announcement::Flagged { flag } if flag.kind == FlagKind::WinTrading);
     let flagged = club.news.iter().filter(|(_, news)| is_trading(news));
     flagged.map(|(player, _)| player.as_ref().unwrap().as_str()).collect()
 }

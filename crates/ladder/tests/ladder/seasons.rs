@@ -1,6 +1,6 @@
 //! Seasons and their resets.
 
-use evenmatch_ladder::{Act, News};
+use evenmatch_ladder::{Act, Announcement};
 use evenmatch_terms::{Span, Time};
 
 use crate::club::{Club, id, settings};
@@ -47,8 +47,8 @@ fn each_ranked_player_is_told_their_final_and_peak_rank() {
     club.act(Act::Suspend { player: id("banned"), until: None });
     club.news.clear();
     let [
-        (None, News::SeasonOpened { season: 2 }),
-        (player, News::SeasonEnded { season: 1, rank, peak, games: 1, .. }),
+        (None, Announcement::SeasonOpened { season: 2 }),
+        (player, Announcement::SeasonEnded { season: 1, rank, peak, games: 1, .. }),
     ] = &club.end_season().news[..]
     else {
         panic!("one opening and one farewell")

@@ -1,6 +1,6 @@
 //! Where tiers are cut, and how well they fit true skill.
 
-use evenmatch_ladder::{Act, LadderConfig, Population};
+use evenmatch_ladder::{Act, ActiveRatings, LadderConfig};
 
 use crate::club::{Club, id, settings};
 use crate::simulation::Season;
@@ -63,7 +63,7 @@ fn fixed_cuts_never_move() {
 
 #[test]
 fn cuts_stay_sensible_with_twenty_players() {
-    let cuts = |ratings: Vec<f64>| Population::new(ratings).cuts(&LadderConfig::default());
+    let cuts = |ratings: Vec<f64>| ActiveRatings::new(ratings).cuts(&LadderConfig::default());
     let spread = cuts((0..20).map(|n| 1200.0 + 30.0 * f64::from(n)).collect());
     assert!(spread[1] < 1485.0 && 1485.0 < spread[2], "the median is Gold: {spread:?}");
     assert!(spread[5] > 1770.0, "the best of twenty is no top 1%: {spread:?}");

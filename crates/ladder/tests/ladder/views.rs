@@ -1,6 +1,6 @@
 //! What a player is shown, and leaderboards in memory.
 
-use evenmatch_ladder::{Act, News, Order, Rater, View};
+use evenmatch_ladder::{Act, Announcement, Order, Rater, View};
 use evenmatch_terms::{MatchId, PlayedMatch, Span, Time};
 
 use crate::club::{Club, finish, id, plain, settings};
@@ -89,8 +89,8 @@ fn a_player_who_has_decayed_for_eleven_months_is_not_first() {
 fn the_end_of_a_season_tells_each_final_position() {
     let mut club = Club::with("");
     club.seed("ana", 1300.0).seed("bo", 1500.0).seed("cy", 1500.0).end_season();
-    let position = |(_, news): &(_, News)| match news {
-        News::SeasonEnded { position, .. } => *position,
+    let position = |(_, news): &(_, Announcement)| match news {
+        Announcement::SeasonEnded { position, .. } => *position,
         _ => None,
     };
     assert_eq!(club.news.iter().filter_map(position).collect::<Vec<_>>(), [3, 1, 1]);

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::fit::CERTAINTY;
-use crate::replay::{Replay, decided_pairs};
+use crate::replay::{NumberedHistory, decided_pairs};
 use crate::{Estimate, Model, ModelKind, RatingConfig, fit};
 
 /// Fewer decided matches than this in the second half rank the models by luck alone.
@@ -23,7 +23,7 @@ pub struct Comparison {
     /// How many matches of the second half had a winner, and so were scored.
     pub scored: usize,
     /// Every model, best first by its fitted log loss.
-    pub models: Vec<Entry>,
+    pub models: Vec<ModelScores>,
     /// The model to use.
     pub recommended: ModelKind,
     /// Why, in a sentence or two.
@@ -33,7 +33,7 @@ pub struct Comparison {
 /// One model in a comparison.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Entry {
+pub struct ModelScores {
     /// Which model.
     pub model: ModelKind,
     /// With parameters fitted to the first half.
@@ -86,7 +86,7 @@ pub fn compare(
         return Err(Fault::new(cause)
             .help(format!("it takes {FEWEST_SCORED}, and hundreds to tell models apart")));
     }
-    let replay = Replay::new(history);
+    let replay = NumberedHistory::new(history);
     let mut done = 0.0;
     let trials = ModelKind::ALL.iter().map(|kind| {
         // `even` has the most parameters, and takes most of the time.
@@ -100,19 +100,19 @@ pub fn compare(
     let mut trials: Vec<_> = trials.collect();
     trials.sort_by(|a, b| a.1.log_loss.total_cmp(&b.1.log_loss));
     let best = trials[0].3.clone();
-    let entries = trials.into_iter().map(|(model, fitted, unfitted, losses)| Entry {
+    let entries = trials.into_iter().map(|(model, fitted, unfitted, losses)| ModelScores {
         model,
         fitted,
         unfitted,
         behind: excess(losses.into_iter(), &best),
     });
-    let models: Vec<Entry> = entries.collect();
+    let models: Vec<ModelScores> = entries.collect();
     let (recommended, reason) = recommend(&models, excess(std::iter::repeat(LN_2), &best));
     Ok(Comparison { matches: history.len(), scored, models, recommended, reason })
 }
 
 /// The score on the second half, and each scored match's loss.
-fn score(replay: &Replay, model: &Model) -> (Score, Vec<f64>) {
+fn score(replay: &NumberedHistory, model: &Model) -> (Score, Vec<f64>) {
     let (mut losses, mut bands) = (Vec::new(), [Band::default(); BANDS]);
     replay.run(model, |index, teams, forecast| {
         let pairs = decided_pairs(teams).count();
@@ -156,7 +156,7 @@ fn excess(losses: impl Iterator<Item = f64>, best: &[f64]) -> Estimate {
     Estimate::new(mean, (variance / count).sqrt())
 }
 
-fn recommend(models: &[Entry], coin: Estimate) -> (ModelKind, String) {
+fn recommend(models: &[ModelScores], coin: Estimate) -> (ModelKind, String) {
     let (best, next) = (&models[0], &models[1]);
     if coin.low <= 0.0 {
         let reason = "No model clearly beats a coin: the history is too short, the game is mostly luck, or \

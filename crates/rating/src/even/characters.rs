@@ -7,9 +7,9 @@
 use evenmatch_terms::{Name, Points};
 use serde::{Deserialize, Serialize};
 
-use super::habits::Offset;
-use crate::field::News;
-use crate::skill::at_rest;
+use super::offsets::Offset;
+use crate::defaults::is_default;
+use crate::field::Gradient;
 
 /// One more takes the place of the least played.
 const MOST_CHARACTERS: usize = 256;
@@ -25,7 +25,7 @@ struct Character {
     name: Name,
     #[serde(default)]
     games: u32,
-    #[serde(default, skip_serializing_if = "at_rest")]
+    #[serde(default, skip_serializing_if = "is_default")]
     offset: Offset,
 }
 
@@ -49,12 +49,18 @@ impl Characters {
         offset.variance(spread) * (1.0 - self.share(name, games)).powi(2)
     }
 
-    /// Takes in a game's news. Gives the points that pass from the offset to the overall rating,
+    /// Takes in a game's gradient. Gives the points that pass from the offset to the overall rating,
     /// which leave every character's own rating as it was.
-    pub(super) fn learn(&mut self, name: &Name, games: u32, spread: Points, news: News) -> Points {
+    pub(super) fn learn(
+        &mut self,
+        name: &Name,
+        games: u32,
+        spread: Points,
+        gradient: Gradient,
+    ) -> Points {
         let (variance, share) = (self.variance(name, games, spread), self.share(name, games));
         let at = self.enter(name);
-        self.0[at].offset.learn_from(spread, variance, news);
+        self.0[at].offset.learn_from(spread, variance, gradient);
         let handed = HANDED_OVER * share * self.0[at].offset.points;
         self.0.iter_mut().for_each(|own| own.offset.points -= handed);
         handed

@@ -178,6 +178,11 @@ impl EvenConfig {
         faults
     }
 
+    /// What practice is taken to add in a player's first so many games.
+    pub(crate) fn grown(&self, games: u32) -> Points {
+        self.growth * f64::from(games) / (f64::from(games) + self.growth_games)
+    }
+
     /// The same model on a scale with `factor` times the points, on which `from` becomes `to`.
     pub(crate) fn rescale(&mut self, factor: f64, from: Points, to: Points) {
         self.start = to + factor * (self.start - from);

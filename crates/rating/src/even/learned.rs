@@ -6,16 +6,16 @@ use evenmatch_terms::{MatchResult, Name, Points};
 use serde::{Deserialize, Serialize};
 use smallvec::smallvec;
 
-use super::outcome::{Margins, Verdict};
+use super::EvenConfig;
+use super::outcome::{Margins, TeamGradients};
 use super::self_fit::{Prior, SelfFit};
 use super::sensitivity::Leads;
 use super::stats::Stats;
-use super::{EvenConfig, STEEPNESS, doublings};
 use crate::Skill;
-use crate::curve::logistic;
-use crate::field::{Field, News, pairs};
+use crate::curve::{STEEPNESS, logistic};
+use crate::defaults::is_default;
+use crate::field::{Gradient, SeatedMatch, doublings, pairs};
 use crate::norms::Norms;
-use crate::skill::at_rest;
 use crate::standard::{Outcome, PerTeam};
 
 /// What parties of 2, 3, 4, and 5 or more are first taken to gain, for each member.
@@ -31,24 +31,24 @@ const LOG_SHARPNESS_DOUBT: f64 = 0.3;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Learned {
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) home: Effect,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) outnumbering: Effect,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     parties: [Effect; 4],
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     log_sharpness: Effect,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) fit: SelfFit,
     /// From 0 on a new ladder to near 1 once most seats hold players with many games.
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) maturity: f64,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(crate) norms: Norms,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) margins: Margins,
-    #[serde(skip_serializing_if = "at_rest")]
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) stats: Stats,
 }
 
@@ -61,11 +61,11 @@ pub(crate) struct Effect {
 }
 
 impl Effect {
-    fn learn(&mut self, news: News, doubt: f64, memory: f64) {
+    fn learn(&mut self, gradient: Gradient, doubt: f64, memory: f64) {
         const MOST_DOUBTS: f64 = 10.0;
-        if news.curvature > 0.0 {
-            self.information = memory * self.information + news.curvature;
-            let step = news.slope / (self.information + 1.0 / (doubt * doubt));
+        if gradient.curvature > 0.0 {
+            self.information = memory * self.information + gradient.curvature;
+            let step = gradient.slope / (self.information + 1.0 / (doubt * doubt));
             self.correction =
                 (self.correction + step).clamp(-MOST_DOUBTS * doubt, MOST_DOUBTS * doubt);
         }
@@ -92,7 +92,7 @@ impl Learned {
         &mut self,
         (prior, sharpness): (&Prior, f64),
         result: &MatchResult,
-        field: &Field,
+        field: &SeatedMatch,
         leads: Option<&Leads>,
     ) {
         const MEMORY: f64 = 0.998;
@@ -100,8 +100,8 @@ impl Learned {
         let count = field.sides.len() as f64;
         let stake = field.seats.iter().map(|seat| seat.stake.0).fold(1.0, f64::min);
         let worth = stake * 3.0 / (count + 1.0);
-        let mut of_teams: PerTeam<News> = smallvec![News::default(); field.sides.len()];
-        let mut of_sharpness = News::default();
+        let mut of_teams: PerTeam<Gradient> = smallvec![Gradient::default(); field.sides.len()];
+        let mut of_sharpness = Gradient::default();
         for (a, b) in pairs(field.sides.len()) {
             let outcome = Outcome::of_ranks(result.teams[a].rank, result.teams[b].rank);
             let (own, other) = (field.sides[a].strength, field.sides[b].strength);
@@ -109,8 +109,10 @@ impl Learned {
             let log_odds = slope * (own.mean - other.mean);
             if outcome != Outcome::Draw && log_odds.abs() < MOST_LOG_ODDS {
                 let chance = logistic(log_odds);
-                let pair =
-                    News { slope: outcome.score() - chance, curvature: chance * (1.0 - chance) };
+                let pair = Gradient {
+                    slope: outcome.score() - chance,
+                    curvature: chance * (1.0 - chance),
+                };
                 of_sharpness.add(pair.of_part(log_odds), worth);
                 of_teams[a].add(pair.of_part(slope), worth);
                 of_teams[b].add(pair.of_part(-slope), worth);
@@ -121,8 +123,8 @@ impl Learned {
         // Leads add up to nothing, so with two teams the second says what the first did.
         let (teams, share) =
             if count == 2.0 { (1, 1.0) } else { (of_teams.len(), 1.0 - 1.0 / count) };
-        let news = of_teams.iter().take(teams).map(|news| news.trusted(share));
-        self.fit.learn(prior, leads.teams.iter().zip(news));
+        let gradient = of_teams.iter().take(teams).map(|gradient| gradient.trusted(share));
+        self.fit.learn(prior, leads.teams.iter().zip(gradient));
     }
 
     /// Notes how experienced a match's players are.
@@ -143,37 +145,37 @@ impl Learned {
         &mut self,
         learns_parties: bool,
         result: &MatchResult,
-        field: &Field,
-        verdicts: &[Verdict],
+        field: &SeatedMatch,
+        verdicts: &[TeamGradients],
     ) {
         const MEMORY: f64 = 0.9995;
         let sides = &field.sides;
-        let home = effect_news(verdicts, |team| f64::from(result.teams[team].home));
+        let home = effect_gradient(verdicts, |team| f64::from(result.teams[team].home));
         self.home.learn(home, HOME_DOUBT, MEMORY);
         if sides.iter().any(|side| (side.totals.weight - sides[0].totals.weight).abs() > 1e-6) {
-            let heads = effect_news(verdicts, |team| doublings(sides[team].totals.weight));
+            let heads = effect_gradient(verdicts, |team| doublings(sides[team].totals.weight));
             self.outnumbering.learn(heads, OUTNUMBERING_DOUBT, MEMORY);
         }
         if learns_parties && field.seats.iter().any(|seat| seat.party_size > 1) {
             for (effect, size) in self.parties.iter_mut().zip(2..) {
-                let news = effect_news(verdicts, |team| {
+                let gradient = effect_gradient(verdicts, |team| {
                     let seats = field.seats[sides[team].seats.clone()].iter();
                     let members = seats.filter(|seat| seat.party_size.min(5) == size);
                     members.map(|seat| seat.weight).sum::<f64>() / sides[team].totals.weight
                 });
-                effect.learn(news, PARTY_DOUBT, MEMORY);
+                effect.learn(gradient, PARTY_DOUBT, MEMORY);
             }
         }
     }
 }
 
-/// The news of an effect that each team has some `amount` of. Only differences between teams show.
-fn effect_news(verdicts: &[Verdict], amount: impl Fn(usize) -> f64) -> News {
+/// The gradient of an effect that each team has some `amount` of. Only differences between teams show.
+fn effect_gradient(verdicts: &[TeamGradients], amount: impl Fn(usize) -> f64) -> Gradient {
     let teams = verdicts.len() as f64;
     let mean = (0..verdicts.len()).map(&amount).sum::<f64>() / teams;
-    let mut news = News::default();
+    let mut gradient = Gradient::default();
     for (team, verdict) in verdicts.iter().enumerate() {
-        news.add(verdict.blended.of_part(amount(team) - mean), 1.0);
+        gradient.add(verdict.blended.of_part(amount(team) - mean), 1.0);
     }
-    News { curvature: news.curvature * teams / (teams - 1.0), ..news }
+    Gradient { curvature: gradient.curvature * teams / (teams - 1.0), ..gradient }
 }

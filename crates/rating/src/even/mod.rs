@@ -2,47 +2,45 @@
 //!
 //! A match is learned from in these steps:
 //! 1. Each belief ages: it drifts, and form fades (`belief`).
-//! 2. The finishing order and the margins give each team its news (`outcome`).
+//! 2. The finishing order and the margins give each team its gradient (`outcome`).
 //! 3. The ladder corrects its home, head count and party advantages, and its parameters (`learned`,
 //!    `self_fit`, `sensitivity`).
-//! 4. Stats say who in each team did more than their rating and style foretold (`stats`, `habits`).
-//! 5. Each belief takes in its news, grows, and is lifted if it looks like a smurf's (`prospect`).
+//! 4. Stats say who in each team did more than their rating and style foretold (`stats`, `offsets`).
+//! 5. Each belief takes in its gradient, grows, and is lifted if it looks like a smurf's (`smurf`).
 
 mod belief;
 mod characters;
 mod config;
-mod gauge;
-mod habits;
+mod form;
 mod learned;
+mod offsets;
 mod outcome;
-mod prospect;
 mod self_fit;
 mod sensitivity;
+mod smurf;
+mod stat_scale;
 mod stats;
 mod sums;
 
 use evenmatch_terms::{PlayerResult, Points, Time};
 use smallvec::smallvec;
 
-pub(crate) use belief::{Form, Occasion, grown};
+pub(crate) use belief::MatchParameters;
 pub(crate) use characters::Characters;
 pub use config::EvenConfig;
-pub(crate) use habits::{Offset, Style};
+pub(crate) use form::RecentForm;
 pub use learned::Learned;
-pub(crate) use prospect::Prospect;
+pub(crate) use offsets::{Offset, StatBias};
 pub(crate) use sensitivity::Sensitivity;
+pub(crate) use smurf::SmurfHypothesis;
 
-use crate::field::{Field, Game, News, Seat, Totals};
+use crate::field::{Gradient, MatchInput, RatedSeat, SeatedMatch, TeamTotals, doublings};
 use crate::standard::PerTeam;
 use crate::{Cause, Change, Skill};
-use belief::{Aged, growth_to_come, widened};
+use belief::{AgedBelief, growth_to_come, widened};
 use self_fit::{PARAMETERS, Parameter, Prior, VARIANCES};
 use sensitivity::{Derivatives, Leads};
 use stats::PerSeat;
-
-/// The logistic curve with the normal curve's slope at even odds, √(8/π). Its heavier tails keep
-/// one freak result from saying much.
-pub(crate) const STEEPNESS: f64 = 1.595_769_121_605_730_8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Even {
@@ -54,10 +52,6 @@ pub(crate) struct Even {
 
 fn luck(config: &EvenConfig, heads: usize) -> f64 {
     config.noise * config.noise / (heads.max(1) as f64).powf(config.team_averaging)
-}
-
-fn doublings(heads: f64) -> f64 {
-    if heads == 1.0 { 0.0 } else { heads.max(0.1).log2() }
 }
 
 impl Even {
@@ -77,8 +71,8 @@ impl Even {
 
     /// Where results have shown that newcomers start.
     pub(crate) fn start(&self, learned: &Learned) -> Points {
-        let occasion = Occasion::new(&self.config, &self.prior, learned, None);
-        self.config.start + occasion.newcomers_lead()
+        let parameters = MatchParameters::new(&self.config, &self.prior, learned, None);
+        self.config.start + parameters.newcomers_lead()
     }
 
     /// What results have shown that the configured sharpness must be multiplied by.
@@ -87,8 +81,13 @@ impl Even {
         (learned.log_sharpness() + fitted).exp()
     }
 
-    pub(crate) fn occasion(&self, learned: &Learned, game: Game, skills: &[Skill]) -> Occasion {
-        Occasion::new(&self.config, &self.prior, learned, game.time).among(
+    pub(crate) fn parameters(
+        &self,
+        learned: &Learned,
+        game: MatchInput,
+        skills: &[Skill],
+    ) -> MatchParameters {
+        MatchParameters::new(&self.config, &self.prior, learned, game.time).among(
             &self.config,
             game.result,
             skills,
@@ -102,11 +101,11 @@ impl Even {
         skill: &Skill,
         player: &PlayerResult,
         home: bool,
-        occasion: &Occasion,
+        parameters: &MatchParameters,
     ) -> (Points, f64) {
         let config = &self.config;
-        let aged = Aged::new(config, skill, occasion);
-        let mut rating = skill.estimate() + aged.lead(config, occasion);
+        let aged = AgedBelief::new(config, skill, parameters);
+        let mut rating = skill.estimate() + aged.lead(config, parameters);
         let mut variance = aged.variance;
         if let Some(role) = &player.role {
             let offset = skill.role(role).map(|own| own.offset).unwrap_or_default();
@@ -126,7 +125,7 @@ impl Even {
 
     /// The mean and variance of a team's performance, which is the mean of its players', when luck
     /// counts so many times what the config says.
-    pub(crate) fn strength(&self, totals: Totals, luck: f64) -> (Points, f64) {
+    pub(crate) fn strength(&self, totals: TeamTotals, luck: f64) -> (Points, f64) {
         let mean = totals.mean() + self.config.outnumbering * doublings(totals.weight);
         (mean, totals.variance / (totals.weight * totals.weight) + luck * self.luck(totals.heads))
     }
@@ -145,41 +144,41 @@ impl Even {
         &self,
         learned: &mut Learned,
         learns_parties: bool,
-        game: Game,
-        field: &mut Field,
+        game: MatchInput,
+        field: &mut SeatedMatch,
         skills: &mut [Skill],
         changes: &mut [Change],
     ) {
-        let (config, occasion) = (&self.config, self.occasion(learned, game, skills));
+        let (config, parameters) = (&self.config, self.parameters(learned, game, skills));
         let sharpness = config.sharpness * self.sharpness(learned);
         let verdicts = outcome::judge(config, &mut learned.margins, game.result, &field.sides);
-        let aged: PerSeat<Aged> =
-            skills.iter().map(|skill| Aged::new(config, skill, &occasion)).collect();
+        let aged: PerSeat<AgedBelief> =
+            skills.iter().map(|skill| AgedBelief::new(config, skill, &parameters)).collect();
         let mut derivatives: PerSeat<Derivatives> = smallvec![Derivatives::default(); aged.len()];
         let leads = (config.self_fit > 0.0)
-            .then(|| self.differentiate(field, (skills, &aged), &occasion, &mut derivatives));
+            .then(|| self.differentiate(field, (skills, &aged), &parameters, &mut derivatives));
         learned.correct(learns_parties, game.result, field, &verdicts);
         learned.fit_to((&self.prior, sharpness), game.result, field, leads.as_ref());
         learned.mature(skills);
 
         for (team, (side, verdict)) in field.sides.iter().zip(&verdicts).enumerate() {
             let margin = verdict.blended.slope - verdict.order.slope;
-            let slope = verdict.blended.slope + occasion.correction(Parameter::Margin) * margin;
-            let news = News { slope, ..verdict.blended };
+            let slope = verdict.blended.slope + parameters.correction(Parameter::Margin) * margin;
+            let gradient = Gradient { slope, ..verdict.blended };
             for index in side.seats.clone() {
                 let (seat, variance) = (&mut field.seats[index], aged[index].variance);
                 let (share, stake) = (seat.weight / side.totals.weight, seat.stake.0);
-                seat.news = news.of_part(share);
+                seat.gradient = gradient.of_part(share);
                 if let Some(leads) = &leads {
                     let own = &mut derivatives[index];
-                    own.follow_result(variance, (news.trusted(stake), share), (leads, team));
+                    own.follow_result(variance, (gradient.trusted(stake), share), (leads, team));
                     own.add(&self.prior, Parameter::Margin, stake * variance * share * margin);
                 }
             }
         }
         let performances = self.performances(learned, field, skills);
         let usual = Derivatives::usual(&derivatives);
-        let trust = (1.0 + occasion.correction(Parameter::Stats)).max(0.0);
+        let trust = (1.0 + parameters.correction(Parameter::Stats)).max(0.0);
 
         for ((side, team), verdict) in field.sides.iter().zip(&game.result.teams).zip(&verdicts) {
             for index in side.seats.clone() {
@@ -189,8 +188,8 @@ impl Even {
                     continue;
                 }
                 let (aged, own, stake) = (&aged[index], &mut derivatives[index], seat.stake.0);
-                if skill.prospect == Prospect::NEW {
-                    skill.growth = Some(occasion.growth());
+                if skill.prospect == SmurfHypothesis::NEW {
+                    skill.growth = Some(parameters.growth());
                     skill.set_rating(skill.rating + aged.start);
                     (change.before, change.after) = (skill.rating, skill.rating);
                 }
@@ -198,22 +197,22 @@ impl Even {
                 change.add(Cause::TimeAway, aged.away);
                 let result = verdict.order.slope * seat.weight / side.totals.weight;
                 change.add(Cause::Result, aged.variance * result);
-                change.add(Cause::Margin, aged.variance * (seat.news.slope - result));
+                change.add(Cause::Margin, aged.variance * (seat.gradient.slope - result));
 
-                // Stats are read after the result, so their news is of a belief that has narrowed.
-                let (kept, read) = (seat.news.kept(seat.variance), performances[index]);
+                // Stats are read after the result, so their gradient is of a belief that has narrowed.
+                let (kept, read) = (seat.gradient.kept(seat.variance), performances[index]);
                 if read.curvature > 0.0 {
                     let (stats, narrowed) =
-                        (News { slope: trust * read.slope, ..read }, aged.variance * kept);
+                        (Gradient { slope: trust * read.slope, ..read }, aged.variance * kept);
                     own.follow_stats(narrowed, stats.trusted(stake * trust.min(1.0)), &usual);
                     own.add(&self.prior, Parameter::Stats, stake * narrowed * read.slope);
-                    seat.news.add(stats.of_part(kept), 1.0);
+                    seat.gradient.add(stats.of_part(kept), 1.0);
                     change.add(Cause::Performance, narrowed * stats.slope);
                 }
 
-                seat.news = seat.news.trusted(stake);
+                seat.gradient = seat.gradient.trusted(stake);
                 if team.home {
-                    skill.at_home.learn(config.home_spread, seat.news);
+                    skill.at_home.learn(config.home_spread, seat.gradient);
                 }
                 self.grow(skill, own, change);
                 self.absorb(seat, aged, skill, change);
@@ -225,9 +224,9 @@ impl Even {
     /// Gives each seat the derivatives of its belief, and returns those of the prediction.
     fn differentiate(
         &self,
-        field: &Field,
-        (skills, aged): (&[Skill], &[Aged]),
-        occasion: &Occasion,
+        field: &SeatedMatch,
+        (skills, aged): (&[Skill], &[AgedBelief]),
+        parameters: &MatchParameters,
         seats: &mut [Derivatives],
     ) -> Leads {
         let (mut teams, mut variance) = (PerTeam::new(), [0.0; VARIANCES]);
@@ -237,7 +236,7 @@ impl Even {
             {
                 let share = field.seats[at].weight / side.totals.weight;
                 let (own, strength) =
-                    aged[at].derivatives(&self.config, &self.prior, &skills[at], occasion);
+                    aged[at].derivatives(&self.config, &self.prior, &skills[at], parameters);
                 mean.iter_mut().zip(strength).for_each(|(sum, own)| *sum += share * own);
                 variance
                     .iter_mut()
@@ -245,7 +244,7 @@ impl Even {
                     .for_each(|(sum, own)| *sum += share * share * own);
                 seats[at] = own;
             }
-            let luck = occasion.luck * self.luck(side.totals.heads);
+            let luck = parameters.luck * self.luck(side.totals.heads);
             variance[Parameter::Noise as usize] += 2.0 * self.prior.unit(Parameter::Noise) * luck;
             teams.push(mean);
         }
@@ -256,31 +255,31 @@ impl Even {
     fn performances(
         &self,
         learned: &mut Learned,
-        field: &Field,
+        field: &SeatedMatch,
         skills: &mut [Skill],
-    ) -> PerSeat<News> {
-        let narrowed = |seat: &Seat| seat.variance * seat.news.kept(seat.variance);
-        let foretell = |(seat, skill): (&Seat, &mut Skill)| {
-            let rating = seat.rating + seat.variance * seat.news.slope;
+    ) -> PerSeat<Gradient> {
+        let narrowed = |seat: &RatedSeat| seat.variance * seat.gradient.kept(seat.variance);
+        let foretell = |(seat, skill): (&RatedSeat, &mut Skill)| {
+            let rating = seat.rating + seat.variance * seat.gradient.slope;
             if seat.player.fixed_rating.is_some() {
                 return (rating, 0.0);
             }
-            skill.style.follow_result(&self.config, seat.variance, seat.news);
+            skill.style.follow_result(&self.config, seat.variance, seat.gradient);
             skill.style.shown(&self.config, rating, narrowed(seat))
         };
         let foretold: PerSeat<_> = field.seats.iter().zip(&mut *skills).map(foretell).collect();
-        let mut news: PerSeat<News> = smallvec![News::default(); field.seats.len()];
-        learned.stats.read(&self.config, field, &foretold, &mut news);
-        for ((own, seat), skill) in news.iter_mut().zip(&field.seats).zip(skills) {
+        let mut gradient: PerSeat<Gradient> = smallvec![Gradient::default(); field.seats.len()];
+        learned.stats.read(&self.config, field, &foretold, &mut gradient);
+        for ((own, seat), skill) in gradient.iter_mut().zip(&field.seats).zip(skills) {
             *own = skill.style.split(&self.config, narrowed(seat), *own);
         }
-        news
+        gradient
     }
 
     /// Adds what one more game of practice is worth.
     fn grow(&self, skill: &Skill, own: &mut Derivatives, change: &mut Change) {
         let (config, before, after) = (&self.config, skill.games, skill.games.saturating_add(1));
-        let mut growth = grown(config, after) - grown(config, before);
+        let mut growth = config.grown(after) - config.grown(before);
         if let Some(owed) = skill.growth {
             let shares =
                 growth_to_come(config, before).into_iter().zip(growth_to_come(config, after));
@@ -292,19 +291,19 @@ impl Even {
         change.add(Cause::Growth, growth);
     }
 
-    /// Stores the narrowed belief. The mean's move is in the change, which is booked later.
-    fn absorb(&self, seat: &Seat, aged: &Aged, skill: &mut Skill, change: &mut Change) {
-        let (config, news) = (&self.config, seat.news);
-        change.add(Cause::Smurf, skill.prospect.weigh(config, news, aged.variance));
+    /// Stores the narrowed belief. The mean's move is in the change, which is applied later.
+    fn absorb(&self, seat: &RatedSeat, aged: &AgedBelief, skill: &mut Skill, change: &mut Change) {
+        let (config, gradient) = (&self.config, seat.gradient);
+        change.add(Cause::Smurf, skill.prospect.weigh(config, gradient, aged.variance));
         if let Some(role) = seat.player.role.as_ref().and_then(|role| skill.role_mut(role)) {
-            role.offset.learn(config.role_spread, news);
+            role.offset.learn(config.role_spread, gradient);
         }
         if let Some(character) = &seat.player.character {
             let handed =
-                skill.characters.learn(character, skill.games, config.character_spread, news);
+                skill.characters.learn(character, skill.games, config.character_spread, gradient);
             change.add(Cause::Character, handed);
         }
-        skill.form = aged.form.with_surprise(news.slope * news.kept(aged.variance));
-        skill.set_deviation((aged.variance * news.kept(aged.variance)).sqrt());
+        skill.form = aged.form.with_surprise(gradient.slope * gradient.kept(aged.variance));
+        skill.set_deviation((aged.variance * gradient.kept(aged.variance)).sqrt());
     }
 }

@@ -9,9 +9,9 @@ use evenmatch_terms::{MatchResult, TeamResult};
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
-use super::{EvenConfig, STEEPNESS};
-use crate::curve::logistic;
-use crate::field::{News, Side, pairs};
+use super::EvenConfig;
+use crate::curve::{STEEPNESS, logistic};
+use crate::field::{Gradient, RatedTeam, pairs};
 use crate::standard::{Outcome, PerTeam};
 
 /// A margin's surprise levels off at this many deviations.
@@ -25,11 +25,11 @@ const MEMORY: f64 = 0.998;
 
 /// What a match says of one team's strength.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Verdict {
+pub(super) struct TeamGradients {
     /// From the finishing order alone.
-    pub(super) order: News,
+    pub(super) order: Gradient,
     /// From the order and the margins.
-    pub(super) blended: News,
+    pub(super) blended: Gradient,
 }
 
 /// Fading sums that put this game's scores on the scale of ratings.
@@ -50,10 +50,10 @@ pub(super) fn judge(
     config: &EvenConfig,
     margins: &mut Margins,
     result: &MatchResult,
-    sides: &[Side],
-) -> PerTeam<Verdict> {
+    sides: &[RatedTeam],
+) -> PerTeam<TeamGradients> {
     let leads = margins.read(config, &result.teams, sides);
-    let mut verdicts: PerTeam<Verdict> = smallvec![Verdict::default(); sides.len()];
+    let mut verdicts: PerTeam<TeamGradients> = smallvec![TeamGradients::default(); sides.len()];
     // Margins share more luck than ranks do: 2/n of each is left, against 3/(n+1).
     let margin_worth = (2 * (sides.len() + 1)) as f64 / (3 * sides.len()) as f64;
     for (pair, (a, b)) in pairs(sides.len()).enumerate() {
@@ -61,13 +61,13 @@ pub(super) fn judge(
         let per_spread = 1.0 / (sides[a].strength.variance + sides[b].strength.variance).sqrt();
         let score = Outcome::of_ranks(result.teams[a].rank, result.teams[b].rank).score();
         let chance = logistic(STEEPNESS * lead * per_spread);
-        let order = result_news(score, chance, config.flukes).of_part(STEEPNESS * per_spread);
+        let order = result_gradient(score, chance, config.flukes).of_part(STEEPNESS * per_spread);
         let mut blended = order;
         if let Some(shown) = leads.get(pair).copied().flatten() {
             let surprise = (shown - lead) * per_spread;
             let slope = surprise / (1.0 + (surprise / WILDEST_MARGIN).powi(2)).sqrt();
             blended.add(order, -config.margin);
-            let margin = News { slope, curvature: 1.0 }.of_part(per_spread);
+            let margin = Gradient { slope, curvature: 1.0 }.of_part(per_spread);
             blended.add(margin, config.margin * margin_worth);
         }
         for (team, sign) in [(a, 1.0), (b, -1.0)] {
@@ -82,11 +82,11 @@ pub(super) fn judge(
 }
 
 /// A result counts by the chance that it was no fluke, but even the wildest counts a little.
-fn result_news(score: f64, chance: f64, flukes: f64) -> News {
+fn result_gradient(score: f64, chance: f64, flukes: f64) -> Gradient {
     const LEAST_TRUST: f64 = 0.1;
     let on_merit = (1.0 - flukes) * (score * chance + (1.0 - score) * (1.0 - chance));
     let trust = if flukes > 0.0 { on_merit / (on_merit + flukes / 2.0) } else { 1.0 };
-    News {
+    Gradient {
         slope: trust.max(LEAST_TRUST) * (score - chance),
         curvature: (1.0 - flukes) * chance * (1.0 - chance),
     }
@@ -94,15 +94,16 @@ fn result_news(score: f64, chance: f64, flukes: f64) -> News {
 
 /// Two comparisons of one team correlate by (2/π)·asin ρ, where ρ is its share of their variance.
 /// Among equals that leaves 3/(n+1) of each, as in Wilcoxon's rank sum.
-fn discount_shared_luck(sides: &[Side], verdicts: &mut [Verdict]) {
+fn discount_shared_luck(sides: &[RatedTeam], verdicts: &mut [TeamGradients]) {
     let rivals = (sides.len() - 1) as f64;
     let total: f64 = sides.iter().map(|side| side.strength.variance).sum();
     for (side, verdict) in sides.iter().zip(verdicts) {
         let own = side.strength.variance;
         let correlation = FRAC_2_PI * (own / (own + (total - own).max(0.0) / rivals)).asin();
         let worth = 1.0 / (1.0 + (rivals - 1.0) * correlation);
-        for news in [&mut verdict.order, &mut verdict.blended] {
-            *news = News { slope: worth * news.slope, curvature: worth * news.curvature };
+        for gradient in [&mut verdict.order, &mut verdict.blended] {
+            *gradient =
+                Gradient { slope: worth * gradient.slope, curvature: worth * gradient.curvature };
         }
     }
 }
@@ -113,7 +114,7 @@ impl Margins {
         &mut self,
         config: &EvenConfig,
         teams: &[TeamResult],
-        sides: &[Side],
+        sides: &[RatedTeam],
     ) -> SmallVec<[Option<f64>; 6]> {
         if config.margin == 0.0 || teams.iter().all(|team| team.score.is_none()) {
             return SmallVec::new();

@@ -11,7 +11,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::EvenConfig;
-use crate::field::News;
+use crate::field::Gradient;
 
 /// What is fitted. The first [`VARIANCES`] change deviations, and the first [`REMEMBERED`] ratings.
 /// The rest only inform a prediction.
@@ -123,20 +123,20 @@ impl SelfFit {
         std::array::from_fn(|at| prior.units[at] * self.point[at])
     }
 
-    /// Takes in one match: for each team, the derivatives of its lead and the news of that lead.
+    /// Takes in one match: for each team, the derivatives of its lead and the gradient of that lead.
     pub(super) fn learn<'a>(
         &mut self,
         prior: &Prior,
-        teams: impl Iterator<Item = (&'a PerParameter, News)>,
+        teams: impl Iterator<Item = (&'a PerParameter, Gradient)>,
     ) {
         self.information.resize(CELLS, 0.0);
-        for (lead, news) in teams {
+        for (lead, gradient) in teams {
             let mut cells = &mut self.information[..];
             for (row, own) in lead.iter().enumerate() {
                 let in_row;
                 (in_row, cells) = cells.split_at_mut(row + 1);
-                self.gradient[row] += news.slope * own;
-                let weight = news.curvature * own;
+                self.gradient[row] += gradient.slope * own;
+                let weight = gradient.curvature * own;
                 in_row.iter_mut().zip(lead).for_each(|(cell, other)| *cell += weight * other);
             }
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::self_fit::{PARAMETERS, Parameter, PerParameter, Prior, REMEMBERED, VARIANCES};
-use crate::field::{Field, News};
+use crate::field::{Gradient, SeatedMatch};
 use crate::standard::PerTeam;
 
 /// Stored derivatives are whole numbers, which are short in JSON: sixteenths of a point.
@@ -54,30 +54,35 @@ impl Derivatives {
     pub(super) fn follow_result(
         &mut self,
         variance: f64,
-        (news, share): (News, f64),
+        (gradient, share): (Gradient, f64),
         (leads, team): (&Leads, usize),
     ) {
         for (own, lead) in self.mean.iter_mut().zip(&leads.teams[team]) {
-            *own -= variance * share * news.curvature * lead;
+            *own -= variance * share * gradient.curvature * lead;
         }
-        let news = news.of_part(share);
-        let removed = 1.0 - news.kept(variance);
+        let gradient = gradient.of_part(share);
+        let removed = 1.0 - gradient.kept(variance);
         for ((mean, own), all) in
             self.mean.iter_mut().zip(&mut self.variance).zip(leads.log_variance)
         {
-            *mean += news.slope * (*own - variance * all / 2.0);
+            *mean += gradient.slope * (*own - variance * all / 2.0);
             *own += removed * (variance * all - 2.0 * *own);
         }
     }
 
     /// Follows it through stats, which compare it with players whose mean derivatives are `usual`.
-    pub(super) fn follow_stats(&mut self, variance: f64, news: News, usual: &[f64; REMEMBERED]) {
-        let kept = news.kept(variance);
+    pub(super) fn follow_stats(
+        &mut self,
+        variance: f64,
+        gradient: Gradient,
+        usual: &[f64; REMEMBERED],
+    ) {
+        let kept = gradient.kept(variance);
         for (own, usual) in self.mean.iter_mut().zip(usual) {
             *own -= (1.0 - kept) * (*own - usual);
         }
         for (mean, own) in self.mean.iter_mut().zip(&mut self.variance) {
-            *mean += news.slope * kept * *own;
+            *mean += gradient.slope * kept * *own;
             *own *= kept * kept;
         }
     }
@@ -96,7 +101,7 @@ impl Leads {
     /// From each team's derivatives of its mean, and the sum of those of their variances.
     pub(super) fn new(
         prior: &Prior,
-        field: &Field,
+        field: &SeatedMatch,
         mut teams: PerTeam<PerParameter>,
         variance: [f64; VARIANCES],
     ) -> Self {

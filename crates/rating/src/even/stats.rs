@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 use super::EvenConfig;
-use super::gauge::Gauge;
+use super::stat_scale::StatScale;
 use super::sums::{LONGEST_MEMORY, Moments, Products};
-use crate::field::{Field, News, Seat};
+use crate::field::{Gradient, RatedSeat, SeatedMatch};
 use crate::standard::PerTeam;
 
 /// Further stats are ignored, and further roles are judged against all roles together.
@@ -35,7 +35,7 @@ pub(super) type PerSeat<T> = SmallVec<[T; 12]>;
 pub(super) struct Stats {
     roles: Vec<Name>,
     stats: Vec<Stat>,
-    gauge: Gauge,
+    gauge: StatScale,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,31 +53,31 @@ struct Stat {
 
 /// One player's value of one stat.
 #[derive(Clone, Copy)]
-struct Cell {
+struct StatValue {
     seat: u16,
     stat: u8,
     role: Option<u8>,
     value: f64,
 }
 
-fn has_stats(seat: &Seat) -> bool {
+fn has_stats(seat: &RatedSeat) -> bool {
     let player = seat.player;
     !player.stats.is_empty() && !player.left && seat.played >= LEAST_PLAYED
 }
 
 impl Stats {
-    /// Gives each seat the news of its stats, against the mean and variance `foretold` of them.
+    /// Gives each seat the gradient of its stats, against the mean and variance `foretold` of them.
     pub(super) fn read(
         &mut self,
         config: &EvenConfig,
-        field: &Field,
+        field: &SeatedMatch,
         foretold: &[(Points, f64)],
-        news: &mut [News],
+        gradient: &mut [Gradient],
     ) {
         if field.seats.iter().filter(|seat| has_stats(seat)).nth(1).is_none() {
             return;
         }
-        let mut cells = SmallVec::<[Cell; 64]>::new();
+        let mut cells = SmallVec::<[StatValue; 64]>::new();
         self.gather(config, field, &mut cells);
         self.standardise(config, &mut cells);
         let weights = if config.stats.is_empty() {
@@ -98,7 +98,7 @@ impl Stats {
         } else {
             (1.0, config.stat_noise)
         };
-        compare(field, foretold, &readings, points, (noise, config.team_stat_noise), news);
+        compare(field, foretold, &readings, points, (noise, config.team_stat_noise), gradient);
         if config.stats.is_empty() {
             self.gauge.learn(config, field, &readings);
             self.learn_weights(field, &cells);
@@ -111,7 +111,12 @@ impl Stats {
         (weights.map(|(stat, weight)| (stat.name.clone(), weight * points)).collect(), noise)
     }
 
-    fn gather(&mut self, config: &EvenConfig, field: &Field, cells: &mut SmallVec<[Cell; 64]>) {
+    fn gather(
+        &mut self,
+        config: &EvenConfig,
+        field: &SeatedMatch,
+        cells: &mut SmallVec<[StatValue; 64]>,
+    ) {
         for (index, seat) in (0..).zip(&field.seats).filter(|(_, seat)| has_stats(seat)) {
             let role = seat.player.role.as_ref().and_then(|role| self.place_of_role(role));
             for (guess, (name, value)) in seat.player.stats.iter().enumerate() {
@@ -122,7 +127,7 @@ impl Stats {
                     stat.by_role.resize(stat.by_role.len().max(role + 1), Moments::default());
                     stat.by_role[role].add(value);
                 }
-                cells.push(Cell {
+                cells.push(StatValue {
                     seat: index,
                     stat: place as u8,
                     role: role.map(|role| role as u8),
@@ -156,7 +161,7 @@ impl Stats {
         })
     }
 
-    fn standardise(&mut self, config: &EvenConfig, cells: &mut [Cell]) {
+    fn standardise(&mut self, config: &EvenConfig, cells: &mut [StatValue]) {
         let overall: SmallVec<[_; 8]> =
             self.stats.iter().map(|stat| stat.overall.scale(None)).collect();
         let mut in_match: SmallVec<[Moments; 8]> = smallvec![Moments::default(); self.stats.len()];
@@ -196,7 +201,7 @@ impl Stats {
         weights.iter().map(|weight| weight / length).collect()
     }
 
-    fn learn_weights(&mut self, field: &Field, mut cells: &[Cell]) {
+    fn learn_weights(&mut self, field: &SeatedMatch, mut cells: &[StatValue]) {
         let mut means: SmallVec<[Moments; 8]> = smallvec![Moments::default(); self.stats.len()];
         for side in &field.sides {
             let own;
@@ -228,28 +233,28 @@ fn guess_from_name(name: &str) -> f64 {
 /// The Kalman update for readings that share an unknown offset in each team, where the teams'
 /// offsets share an unknown one in the match.
 fn compare(
-    field: &Field,
+    field: &SeatedMatch,
     foretold: &[(Points, f64)],
     readings: &[Option<f64>],
     points: Points,
     (noise, team_noise): (Points, Points),
-    news: &mut [News],
+    gradient: &mut [Gradient],
 ) {
-    // Each seat's and each team's news first holds its surprise and precision.
+    // Each seat's and each team's gradient first holds its surprise and precision.
     let mut teams = PerTeam::new();
     for side in &field.sides {
-        let mut team = News::default();
+        let mut team = Gradient::default();
         for index in side.seats.clone() {
             let (seat, Some(reading)) = (&field.seats[index], readings[index]) else { continue };
             let (rating, variance) = foretold[index];
             let precision = 1.0 / (variance + noise * noise / seat.played);
-            news[index] = News { slope: reading * points - rating, curvature: precision };
-            team.add(News { slope: news[index].slope, curvature: 1.0 }, precision);
+            gradient[index] = Gradient { slope: reading * points - rating, curvature: precision };
+            team.add(Gradient { slope: gradient[index].slope, curvature: 1.0 }, precision);
         }
         teams.push(team);
     }
     let precision_of =
-        |team: &News| team.curvature / (1.0 + team.curvature * team_noise * team_noise);
+        |team: &Gradient| team.curvature / (1.0 + team.curvature * team_noise * team_noise);
     let total: f64 = teams.iter().map(precision_of).sum();
     let read = || field.sides.iter().zip(&teams).filter(|(_, team)| team.curvature > 0.0);
     let offset =
@@ -258,7 +263,7 @@ fn compare(
     for (side, team) in read() {
         let (mean, precision) = (team.slope / team.curvature, precision_of(team));
         let between = against(mean - offset, precision, total);
-        for own in news[side.seats.clone()].iter_mut().filter(|own| own.curvature > 0.0) {
+        for own in gradient[side.seats.clone()].iter_mut().filter(|own| own.curvature > 0.0) {
             let share = own.curvature / team.curvature;
             *own = against(own.slope - mean, own.curvature, team.curvature);
             own.add(between.of_part(share), 1.0);
@@ -266,9 +271,12 @@ fn compare(
     }
 }
 
-/// The news of a surprise against a weighted mean that it is itself part of.
-fn against(surprise: Points, precision: f64, total_precision: f64) -> News {
+/// The gradient of a surprise against a weighted mean that it is itself part of.
+fn against(surprise: Points, precision: f64, total_precision: f64) -> Gradient {
     let surprise =
         surprise.clamp(-WILDEST_STAT / precision.sqrt(), WILDEST_STAT / precision.sqrt());
-    News { slope: precision * surprise, curvature: precision * (1.0 - precision / total_precision) }
+    Gradient {
+        slope: precision * surprise,
+        curvature: precision * (1.0 - precision / total_precision),
+    }
 }

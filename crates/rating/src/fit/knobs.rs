@@ -2,14 +2,14 @@
 
 use evenmatch_terms::Name;
 
-use super::shape::Shape;
+use super::features::HistoryFeatures;
 use crate::curve::logistic;
 use crate::{EvenConfig, ModelKind, RatingConfig, WengLinConfig};
 
 /// Moves one parameter from the centre of its prior, by so many of the prior's deviations.
 pub(super) type Knob = Box<dyn Fn(&mut RatingConfig, f64)>;
 
-type Place = fn(&mut RatingConfig) -> &mut f64;
+type FieldOf = fn(&mut RatingConfig) -> &mut f64;
 
 /// A positive parameter, give or take a factor of `factor`.
 fn scaled(factor: f64, place: impl Fn(&mut RatingConfig) -> &mut f64 + 'static) -> Knob {
@@ -31,7 +31,7 @@ fn within(
     })
 }
 
-fn days(factor: f64, place: Place) -> Knob {
+fn days(factor: f64, place: FieldOf) -> Knob {
     within(factor, 0.001, 100_000.0, place)
 }
 
@@ -40,14 +40,14 @@ fn sharpness(factor: f64, place: impl Fn(&mut RatingConfig) -> &mut f64 + 'stati
 }
 
 /// A parameter in points, give or take `doubt`.
-fn shifted(doubt: f64, place: Place) -> Knob {
+fn shifted(doubt: f64, place: FieldOf) -> Knob {
     Box::new(move |config, turn| {
         *place(config) = (*place(config) + doubt * turn).clamp(-5000.0, 5000.0)
     })
 }
 
 /// A parameter from 0 to 1, give or take `doubt` in log odds.
-fn share(doubt: f64, place: Place) -> Knob {
+fn share(doubt: f64, place: FieldOf) -> Knob {
     Box::new(move |config, turn| {
         let value = place(config);
         *value = logistic((*value / (1.0 - value.min(1.0))).ln() + doubt * turn);
@@ -55,9 +55,13 @@ fn share(doubt: f64, place: Place) -> Knob {
 }
 
 /// The model's own knobs. It also moves `centre` to where this history suggests looking.
-pub(super) fn of_model(kind: ModelKind, shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
+pub(super) fn of_model(
+    kind: ModelKind,
+    features: &HistoryFeatures,
+    centre: &mut RatingConfig,
+) -> Vec<Knob> {
     // A handful of matches can be fitted well by luck, so the priors are narrower for them.
-    let reach = shape.length.sqrt();
+    let reach = features.length.sqrt();
     let narrowed =
         |knob: Knob| -> Knob { Box::new(move |config, turn| knob(config, reach * turn)) };
     let knobs = match kind {
@@ -72,7 +76,7 @@ pub(super) fn of_model(kind: ModelKind, shape: &Shape, centre: &mut RatingConfig
             sharpness(2.0, |config| &mut config.glicko2.sharpness),
         ],
         ModelKind::FactorGraph => {
-            centre.factor_graph.draw_probability = shape.draws.clamp(0.001, 0.9);
+            centre.factor_graph.draw_probability = features.draws.clamp(0.001, 0.9);
             vec![
                 scaled(3.0, |config| &mut config.factor_graph.noise),
                 scaled(4.0, |config| &mut config.factor_graph.drift),
@@ -81,7 +85,7 @@ pub(super) fn of_model(kind: ModelKind, shape: &Shape, centre: &mut RatingConfig
         }
         ModelKind::PlackettLuce => weng_lin(|config| &mut config.plackett_luce),
         ModelKind::BradleyTerry => weng_lin(|config| &mut config.bradley_terry),
-        ModelKind::Even => even(shape, centre),
+        ModelKind::Even => even(features, centre),
     };
     knobs.into_iter().map(narrowed).collect()
 }
@@ -103,14 +107,14 @@ fn weng_lin(own: fn(&mut RatingConfig) -> &mut WengLinConfig) -> Vec<Knob> {
 
 /// Over a long history skill moves more than the cautious defaults allow, so the priors lean
 /// higher. Those of time are measured in the history's own gap between a player's games.
-fn even(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
+fn even(features: &HistoryFeatures, centre: &mut RatingConfig) -> Vec<Knob> {
     let even = &mut centre.even;
-    let lean = |given: &mut f64, usual: f64| *given += shape.length * (usual - *given);
+    let lean = |given: &mut f64, usual: f64| *given += features.length * (usual - *given);
     lean(&mut even.drift, 8.0);
     lean(&mut even.company, 0.05);
     lean(&mut even.flukes, 0.08);
-    let form_days = (15.0 * shape.gap_days.unwrap_or(1.0)).clamp(0.01, 10_000.0);
-    even.form_days *= (form_days / even.form_days).powf(shape.length.sqrt());
+    let form_days = (15.0 * features.gap_days.unwrap_or(1.0)).clamp(0.01, 10_000.0);
+    even.form_days *= (form_days / even.form_days).powf(features.length.sqrt());
     let mut knobs = vec![
         scaled(2.0, |config| &mut config.even.noise),
         share(1.0, |config| &mut config.even.flukes),
@@ -122,7 +126,7 @@ fn even(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
         share(1.5, |config| &mut config.even.company),
         sharpness(1.2, |config| &mut config.even.sharpness),
     ];
-    if let Some(gap) = shape.gap_days {
+    if let Some(gap) = features.gap_days {
         lean(&mut even.daily_drift, 8.0 / gap.sqrt());
         even.rust = even.rust.max(0.0);
         lean(&mut even.rust, 30.0);
@@ -134,17 +138,17 @@ fn even(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
         ]);
     }
     let if_held = [
-        (shape.has_scores, share(1.2, |config| &mut config.even.margin)),
-        (shape.has_scores, within(2.5, 0.01, 100.0, |config| &mut config.even.margin_damping)),
-        (shape.has_scores, share(1.5, |config| &mut config.even.margin_relative)),
-        (shape.has_roles, scaled(2.0, |config| &mut config.even.role_spread)),
-        (shape.has_uneven_teams, shifted(200.0, |config| &mut config.even.outnumbering)),
-        (shape.has_home, shifted(60.0, |config| &mut config.even.home)),
-        (shape.has_home, scaled(2.0, |config| &mut config.even.home_spread)),
-        (shape.has_teams, share(1.0, |config| &mut config.even.team_averaging)),
+        (features.has_scores, share(1.2, |config| &mut config.even.margin)),
+        (features.has_scores, within(2.5, 0.01, 100.0, |config| &mut config.even.margin_damping)),
+        (features.has_scores, share(1.5, |config| &mut config.even.margin_relative)),
+        (features.has_roles, scaled(2.0, |config| &mut config.even.role_spread)),
+        (features.has_uneven_teams, shifted(200.0, |config| &mut config.even.outnumbering)),
+        (features.has_home, shifted(60.0, |config| &mut config.even.home)),
+        (features.has_home, scaled(2.0, |config| &mut config.even.home_spread)),
+        (features.has_teams, share(1.0, |config| &mut config.even.team_averaging)),
     ];
     knobs.extend(if_held.into_iter().filter(|(is_held, _)| *is_held).map(|(_, knob)| knob));
-    if shape.has_stats && !even.stats.is_empty() {
+    if features.has_stats && !even.stats.is_empty() {
         knobs.extend(stats(even));
     }
     knobs
@@ -190,27 +194,27 @@ fn scale_stats(config: &mut RatingConfig, turn: f64) {
 }
 
 /// A knob for the bonus of each size of party seen, which also serves the unseen sizes above it.
-pub(super) fn of_parties(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
+pub(super) fn of_parties(features: &HistoryFeatures, centre: &mut RatingConfig) -> Vec<Knob> {
     const DOUBT: f64 = 100.0;
-    let Some(largest) = shape.parties.keys().max() else { return Vec::new() };
+    let Some(largest) = features.parties.keys().max() else { return Vec::new() };
     centre.party_bonus = vec![0.0; *largest];
     let knob = |size: usize| -> Knob {
         Box::new(move |config, turn| {
             config.party_bonus[size - 1..].fill((DOUBT * turn).clamp(-5000.0, 5000.0))
         })
     };
-    shape.parties.keys().copied().map(knob).collect()
+    features.parties.keys().copied().map(knob).collect()
 }
 
 /// A knob for each role's weight. Only their ratios matter, so the last rescales them to average 1.
-pub(super) fn of_roles(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
+pub(super) fn of_roles(features: &HistoryFeatures, centre: &mut RatingConfig) -> Vec<Knob> {
     const FACTOR: f64 = 1.5;
-    if shape.roles.is_empty() {
+    if features.roles.is_empty() {
         return Vec::new();
     }
-    centre.role_weights = shape.roles.iter().map(|(role, _)| (role.clone(), 1.0)).collect();
+    centre.role_weights = features.roles.iter().map(|(role, _)| (role.clone(), 1.0)).collect();
     let knob = |(index, (role, _)): (usize, &(Name, usize))| -> Knob {
-        let (role, is_last) = (role.clone(), index + 1 == shape.roles.len());
+        let (role, is_last) = (role.clone(), index + 1 == features.roles.len());
         Box::new(move |config, turn| {
             let weights = &mut config.role_weights;
             weights.insert(role.clone(), FACTOR.powf(turn.clamp(-5.0, 5.0)));
@@ -220,5 +224,5 @@ pub(super) fn of_roles(shape: &Shape, centre: &mut RatingConfig) -> Vec<Knob> {
             }
         })
     };
-    shape.roles.iter().enumerate().map(knob).collect()
+    features.roles.iter().enumerate().map(knob).collect()
 }

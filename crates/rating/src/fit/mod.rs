@@ -3,24 +3,24 @@
 //! The history is replayed, and the parameters are moved to make its one-step-ahead predictions
 //! likeliest. Each has a prior, so a short history moves them little.
 
+mod features;
 mod knobs;
+mod report;
 mod scale;
 mod search;
-mod shape;
 mod written;
 
 use std::collections::BTreeMap;
 
-use evenmatch_terms::{Name, PlayedMatch, TeamResult};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use evenmatch_terms::{PlayedMatch, TeamResult};
 
-use crate::replay::{Ending, Replay, decided_pairs};
+use crate::replay::{FinalRatings, NumberedHistory, decided_pairs};
 use crate::{Learned, Model, ModelKind, RatingConfig};
+use features::HistoryFeatures;
 use knobs::Knob;
-use scale::Scale;
-use search::{DAMPINGS, Found, MOST_STEPS, search};
-use shape::Shape;
+pub use report::{Estimate, Fit};
+use scale::Rescaling;
+use search::{DAMPINGS, MOST_STEPS, Optimum, search};
 
 /// A fit replays only as many of the first matches as make this much work: about 200,000 games of
 /// one against one, or 40,000 of five against five.
@@ -29,44 +29,6 @@ const MOST_WORK: usize = 600_000;
 const MOST_PAIRS: usize = 256;
 /// Keeps a confident miss from costing without limit.
 pub(crate) const CERTAINTY: f64 = 1e-6;
-
-/// Parameters fitted to a history, and what was measured on the way.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Fit {
-    /// The model that was fitted.
-    pub model: ModelKind,
-    /// The given parameters, with the fitted ones replaced.
-    pub config: RatingConfig,
-    /// How many matches were used. A very long history is cut short.
-    pub matches: usize,
-    /// The log loss on those matches with the given parameters. Absent if none had a winner.
-    pub log_loss_before: Option<f64>,
-    /// The same with the fitted ones. It flatters them a little; `compare` holds matches back.
-    pub log_loss_after: Option<f64>,
-    /// The points that each member of a party gains, for each size seen.
-    pub party_bonus: BTreeMap<usize, Estimate>,
-    /// How much each role counts towards its team's strength. They average 1.
-    pub role_weights: BTreeMap<Name, Estimate>,
-}
-
-/// A measured number with its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// The likeliest value.
-    pub value: f64,
-    /// The interval's lower end.
-    pub low: f64,
-    /// Its upper end.
-    pub high: f64,
-}
-
-impl Estimate {
-    pub(crate) fn new(value: f64, standard_error: f64) -> Self {
-        Self { value, low: value - 1.96 * standard_error, high: value + 1.96 * standard_error }
-    }
-}
 
 /// Fits a model's parameters to a history in time order. `progress` is told the share done.
 ///
@@ -77,7 +39,7 @@ pub fn fit(
     history: &[PlayedMatch],
     progress: &mut dyn FnMut(f64),
 ) -> Fit {
-    let trial = Trial::new(kind, affordable(history));
+    let trial = Objective::new(kind, affordable(history));
     let (odds, ending) = trial.run(config);
     let mut fit = Fit {
         model: kind,
@@ -89,8 +51,8 @@ pub fn fit(
         role_weights: BTreeMap::new(),
     };
     if fit.log_loss_before.is_some() {
-        let shape = Shape::of(&trial.replay);
-        let mut space = Space::new(kind, &shape, config, &ending.learned);
+        let features = HistoryFeatures::of(&trial.replay);
+        let mut space = Space::new(kind, &features, config, &ending.learned);
         let (mut runs, most_runs) =
             (0.0, (MOST_STEPS * (space.knobs.len() + DAMPINGS.len())) as f64);
         let found = search(space.knobs.len(), &trial.weights, |point| {
@@ -98,15 +60,18 @@ pub fn fit(
             progress((runs / most_runs).min(1.0));
             trial.run(&space.at(point)).0
         });
-        if kind == ModelKind::Even && !shape.has_fixed_ratings {
-            space.scale =
-                Some(Scale::of(&trial.replay, &shape, &trial.run(&space.at(&found.point)).1));
+        if kind == ModelKind::Even && !features.has_fixed_ratings {
+            space.scale = Some(Rescaling::of(
+                &trial.replay,
+                &features,
+                &trial.run(&space.at(&found.point)).1,
+            ));
         }
         fit.config = space.at(&found.point);
-        for size in shape.parties.keys() {
+        for size in features.parties.keys() {
             fit.party_bonus.insert(*size, space.measure(&found, |at| at.party_bonus[size - 1]));
         }
-        for (role, _) in &shape.roles {
+        for (role, _) in &features.roles {
             let log = space.measure(&found, |at| at.role_weights[role].ln());
             let weight =
                 Estimate { value: log.value.exp(), low: log.low.exp(), high: log.high.exp() };
@@ -133,18 +98,23 @@ fn affordable(history: &[PlayedMatch]) -> &[PlayedMatch] {
 struct Space {
     centre: RatingConfig,
     knobs: Vec<Knob>,
-    scale: Option<Scale>,
+    scale: Option<Rescaling>,
 }
 
 impl Space {
-    fn new(kind: ModelKind, shape: &Shape, given: &RatingConfig, learned: &Learned) -> Self {
+    fn new(
+        kind: ModelKind,
+        features: &HistoryFeatures,
+        given: &RatingConfig,
+        learned: &Learned,
+    ) -> Self {
         let mut centre = given.clone();
-        if kind == ModelKind::Even && shape.has_stats && given.even.stats.is_empty() {
+        if kind == ModelKind::Even && features.has_stats && given.even.stats.is_empty() {
             (centre.even.stats, centre.even.stat_noise) = learned.stat_worth(&given.even);
         }
-        let mut knobs = knobs::of_model(kind, shape, &mut centre);
-        knobs.extend(knobs::of_parties(shape, &mut centre));
-        knobs.extend(knobs::of_roles(shape, &mut centre));
+        let mut knobs = knobs::of_model(kind, features, &mut centre);
+        knobs.extend(knobs::of_parties(features, &mut centre));
+        knobs.extend(knobs::of_roles(features, &mut centre));
         Self { centre, knobs, scale: None }
     }
 
@@ -158,22 +128,22 @@ impl Space {
     }
 
     /// Any function of the parameters, with its interval by the delta method.
-    fn measure(&self, found: &Found, read: impl Fn(&RatingConfig) -> f64) -> Estimate {
-        const NUDGE: f64 = 1e-4;
+    fn measure(&self, found: &Optimum, read: impl Fn(&RatingConfig) -> f64) -> Estimate {
+        const STEP: f64 = 1e-4;
         let value = read(&self.at(&found.point));
         let slope = |axis: usize| {
-            let mut nudged = found.point.clone();
-            nudged[axis] += NUDGE;
-            (read(&self.at(&nudged)) - value) / NUDGE
+            let mut stepped = found.point.clone();
+            stepped[axis] += STEP;
+            (read(&self.at(&stepped)) - value) / STEP
         };
         Estimate::new(value, found.error(&(0..self.knobs.len()).map(slope).collect::<Vec<_>>()))
     }
 }
 
 /// A history on which parameters are tried.
-struct Trial<'a> {
+struct Objective<'a> {
     kind: ModelKind,
-    replay: Replay<'a>,
+    replay: NumberedHistory<'a>,
     /// How many independent outcomes each scored pair is worth.
     weights: Vec<f64>,
     /// Each scored pair's share of its match.
@@ -185,7 +155,7 @@ fn scored_pairs(teams: &[TeamResult]) -> impl Iterator<Item = (usize, usize)> {
     decided_pairs(teams).step_by(pairs.div_ceil(MOST_PAIRS).max(1))
 }
 
-impl<'a> Trial<'a> {
+impl<'a> Objective<'a> {
     fn new(kind: ModelKind, history: &'a [PlayedMatch]) -> Self {
         let (mut weights, mut shares) = (Vec::new(), Vec::new());
         for (teams, place) in history.iter().map(|played| &played.result.teams).zip(1..) {
@@ -196,11 +166,11 @@ impl<'a> Trial<'a> {
             weights.extend(std::iter::repeat_n(outcomes / scored as f64, scored));
             shares.extend(std::iter::repeat_n(1.0 / scored as f64, scored));
         }
-        Self { kind, replay: Replay::new(history), weights, shares }
+        Self { kind, replay: NumberedHistory::new(history), weights, shares }
     }
 
     /// The log odds that these parameters gave to each scored pair's outcome.
-    fn run(&self, config: &RatingConfig) -> (Vec<f64>, Ending) {
+    fn run(&self, config: &RatingConfig) -> (Vec<f64>, FinalRatings) {
         let mut config = config.clone();
         // Flags are all or nothing, which would put steps in the slope that the search follows.
         config.flags.enabled = false;

@@ -3,23 +3,27 @@
 
 use evenmatch_terms::{Points, START_RATING};
 
-use super::shape::Shape;
+use super::features::HistoryFeatures;
 use crate::RatingConfig;
-use crate::replay::{Ending, Replay};
+use crate::replay::{FinalRatings, NumberedHistory};
 
 const SPREAD: Points = 300.0;
 /// A spread up to this is near enough. A narrow one is never stretched: that game is mostly luck.
 const WIDEST_SPREAD: Points = 360.0;
 
-pub(super) struct Scale {
+pub(super) struct Rescaling {
     mean: Points,
     factor: f64,
     sharpness: f64,
 }
 
-impl Scale {
+impl Rescaling {
     /// Measures the players of the last quarter of a replay.
-    pub(super) fn of(replay: &Replay, shape: &Shape, ending: &Ending) -> Self {
+    pub(super) fn of(
+        replay: &NumberedHistory,
+        features: &HistoryFeatures,
+        ending: &FinalRatings,
+    ) -> Self {
         let mut active = replay.seats[replay.seats.len() * 3 / 4..].to_vec();
         active.sort_unstable();
         active.dedup();
@@ -28,7 +32,7 @@ impl Scale {
         let mean = ratings().sum::<f64>() / count;
         let spread = (ratings().map(|rating| (rating - mean).powi(2)).sum::<f64>() / count).sqrt();
         let factor = if spread > WIDEST_SPREAD { (SPREAD / spread).max(0.1) } else { 1.0 };
-        Self { mean, factor, sharpness: (shape.length * ending.learned.log_sharpness()).exp() }
+        Self { mean, factor, sharpness: (features.length * ending.learned.log_sharpness()).exp() }
     }
 
     pub(super) fn apply(&self, config: &mut RatingConfig) {

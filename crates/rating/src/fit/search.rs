@@ -10,16 +10,16 @@ pub(super) const MOST_STEPS: usize = 10;
 /// A step that gains less log likelihood than this ends the search.
 const WORTHWHILE: f64 = 0.3;
 pub(super) const DAMPINGS: [f64; 5] = [0.0, 3.0, 20.0, 150.0, 1500.0];
-const NUDGE: f64 = 0.01;
+const STEP: f64 = 0.01;
 
 /// A point is measured in prior deviations from the prior's centre, so the prior is a unit normal.
-pub(super) struct Found {
+pub(super) struct Optimum {
     pub(super) point: Vec<f64>,
     /// The Cholesky factor of the precision around it.
     factor: Vec<Vec<f64>>,
 }
 
-impl Found {
+impl Optimum {
     /// The standard error of a function of the point that has these slopes.
     pub(super) fn error(&self, slopes: &[f64]) -> f64 {
         dot(slopes, &solve(&self.factor, slopes)).sqrt()
@@ -31,22 +31,22 @@ pub(super) fn search(
     size: usize,
     weights: &[f64],
     mut log_odds: impl FnMut(&[f64]) -> Vec<f64>,
-) -> Found {
+) -> Optimum {
     let cost = |point: &[f64], odds: &[f64]| {
         let losses = odds.iter().zip(weights).map(|(odds, weight)| weight * (-odds).exp().ln_1p());
         losses.sum::<f64>() + dot(point, point) / 2.0
     };
-    let mut found = Found { point: vec![0.0; size], factor: Vec::new() };
+    let mut found = Optimum { point: vec![0.0; size], factor: Vec::new() };
     let mut odds = log_odds(&found.point);
     for _ in 0..MOST_STEPS {
         let slopes: Vec<Vec<f64>> = (0..size)
             .map(|axis| {
-                let mut nudged = found.point.clone();
-                nudged[axis] += NUDGE;
-                log_odds(&nudged)
+                let mut stepped = found.point.clone();
+                stepped[axis] += STEP;
+                log_odds(&stepped)
                     .iter()
                     .zip(&odds)
-                    .map(|(there, here)| (there - here) / NUDGE)
+                    .map(|(there, here)| (there - here) / STEP)
                     .collect()
             })
             .collect();

@@ -109,7 +109,7 @@ impl FactorGraph {
     pub fn duel(&self, first: Belief, second: Belief, outcome: Outcome) -> (Belief, Belief) {
         let variances = [first, second].map(|player| player.drifted_variance(self.drift_variance));
         let variance = variances[0] + variances[1] + 2.0 * self.noise_variance;
-        let (slope, curvature) = self.news(first.rating - second.rating, variance, 2, outcome);
+        let (slope, curvature) = self.gradient(first.rating - second.rating, variance, 2, outcome);
         let after = |player: Belief, variance: f64, slope: f64| {
             let left = variance * (1.0 - variance * curvature).max(LEAST_KEPT);
             Belief::new(player.rating + variance * slope, left.sqrt())
@@ -127,7 +127,7 @@ impl FactorGraph {
                 let variance = self.performance_variance(a) + self.performance_variance(b);
                 let outcome = Outcome::of_ranks(a.rank, b.rank);
                 (a.slope, a.curvature) =
-                    self.news(a.mean - b.mean, variance, a.heads + b.heads, outcome);
+                    self.gradient(a.mean - b.mean, variance, a.heads + b.heads, outcome);
                 (b.slope, b.curvature) = (-a.slope, a.curvature);
             }
             sums => self.pass_messages(sums),
@@ -168,7 +168,7 @@ impl FactorGraph {
 
     /// The slope and curvature of an outcome's log chance in the first side's lead.
     #[inline]
-    fn news(&self, lead: f64, variance: f64, heads: usize, outcome: Outcome) -> (f64, f64) {
+    fn gradient(&self, lead: f64, variance: f64, heads: usize, outcome: Outcome) -> (f64, f64) {
         // A margin beyond this needs a team in which almost nobody played.
         const WIDEST_MARGIN: f64 = 8.0;
         let per_spread = 1.0 / variance.sqrt();
@@ -200,8 +200,12 @@ impl FactorGraph {
                 let ahead = chain[gap].prior.times(chain[gap].from_ahead);
                 let behind = chain[gap + 1].prior.times(chain[gap + 1].from_behind);
                 let outcome = Outcome::of_ranks(a.rank, b.rank);
-                let (slope, curvature) =
-                    self.news(ahead.0 - behind.0, ahead.1 + behind.1, a.heads + b.heads, outcome);
+                let (slope, curvature) = self.gradient(
+                    ahead.0 - behind.0,
+                    ahead.1 + behind.1,
+                    a.heads + b.heads,
+                    outcome,
+                );
                 let message = Message::of_news(ahead, slope, curvature);
                 moved =
                     moved.max((message.pull - chain[gap].from_behind.pull).abs() * ahead.1.sqrt());

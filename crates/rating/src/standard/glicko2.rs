@@ -94,12 +94,12 @@ pub struct Glicko2 {
 /// All that a period's games say about a player: the paper's 1/v, and its Δ/v.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Tally {
+pub(crate) struct PeriodSums {
     information: f64,
     surprise: f64,
 }
 
-impl Tally {
+impl PeriodSums {
     #[inline]
     pub(crate) fn add(&mut self, lead: Points, opponent_variance: f64, outcome: Outcome) {
         let weight = 1.0 / (1.0 + BLUR * opponent_variance).sqrt();
@@ -143,7 +143,7 @@ impl Glicko2 {
         player: Glicko2Rating,
         games: &[(Glicko2Rating, Outcome)],
     ) -> Glicko2Rating {
-        let mut tally = Tally::default();
+        let mut tally = PeriodSums::default();
         for (opponent, outcome) in games {
             tally.add(player.rating - opponent.rating, opponent.deviation.powi(2), *outcome);
         }
@@ -151,7 +151,7 @@ impl Glicko2 {
     }
 
     #[inline]
-    pub(crate) fn close(&self, player: Glicko2Rating, tally: Tally) -> Glicko2Rating {
+    pub(crate) fn close(&self, player: Glicko2Rating, tally: PeriodSums) -> Glicko2Rating {
         let variance = (player.deviation * PER_POINT).powi(2);
         let volatility = self.next_volatility(player.volatility, variance, tally);
         let drifted = variance + volatility * volatility;
@@ -166,11 +166,11 @@ impl Glicko2 {
     /// The paper's equation can have three roots, and a bracketing search may find a wild one.
     /// Short Newton steps out from the old volatility find the nearest, mostly in one step.
     #[inline]
-    fn next_volatility(&self, old: f64, variance: f64, tally: Tally) -> f64 {
+    fn next_volatility(&self, old: f64, variance: f64, tally: PeriodSums) -> f64 {
         const MOST_STEPS: usize = 200;
         const LONGEST_STEP: f64 = 0.25;
         const LAST_STEP: f64 = 1e-3;
-        let Tally { information, surprise } = tally;
+        let PeriodSums { information, surprise } = tally;
         let (mut volatility, mut log_growth) = (old, 0.0);
         for _ in 0..MOST_STEPS {
             let squared = volatility * volatility;

@@ -134,7 +134,7 @@ fn sum_teams(players: &[Belief], teams: &[Team], drift_variance: f64, sums: &mut
     }
 }
 
-/// Passes each team's news on to its players. No variance shrinks to under `least_kept` of itself.
+/// Passes each team's gradient on to its players. No variance shrinks to under `least_kept` of itself.
 #[inline]
 fn share_out(players: &mut [Belief], sums: &[Sum], drift_variance: f64, least_kept: f64) {
     let mut players = players.iter_mut();

@@ -57,10 +57,10 @@ pub(super) fn ladders(tx: &mut Tx<'_>, loaded: &mut Loaded) -> Result<()> {
         let settlements = requests.iter().map(|request| match request {
             LadderRequest::Dodge { player, .. } => Ok(Settlement::Dodge(player)),
             LadderRequest::Flag { .. } => Err(Error::Broken("a flag is no settlement".into())),
-            LadderRequest::Rate { event, edge, .. } => match &records.events[*event] {
+            LadderRequest::Rate { event, bonuses, .. } => match &records.events[*event] {
                 Event::MatchFinished(finished) => {
                     let (label, result) = ((&finished.match_id, true), &finished.result);
-                    Ok(Settlement::Result(ResultToRate { label, result, edge, at }))
+                    Ok(Settlement::Result(ResultToRate { label, result, bonuses, at }))
                 }
                 _ => Err(Error::Broken("a result has no event".into())),
             },

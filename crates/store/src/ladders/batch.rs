@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use evenmatch_engine::Event;
-use evenmatch_ladder::{Act, Change, ChangeKind, Entry, Ladder, LadderEvent, News, Report};
+use evenmatch_ladder::{
+    Act, Announcement, Applied, Change, ChangeKind, JournalEntry, Ladder, LadderEvent,
+};
 use evenmatch_terms::{PlayerId, Time};
 use foldhash::HashMap;
 
@@ -47,7 +49,7 @@ struct Effects {
     journal: Vec<journal::JournalRow>,
     /// The player, number, time and text of each change.
     changes: Vec<(u64, u64, Time, String)>,
-    news: Vec<(Option<u64>, News)>,
+    news: Vec<(Option<u64>, Announcement)>,
 }
 
 impl<'a> LadderBatch<'a> {
@@ -92,7 +94,7 @@ impl<'a> LadderBatch<'a> {
     pub(super) fn append(
         &mut self,
         tx: &mut Tx<'_>,
-        entry: &Entry,
+        entry: &JournalEntry,
         label: Option<Label<'_>>,
     ) -> Result<&[Change]> {
         self.effects.journal.push(journal::JournalRow::new(self.generation, entry, label)?);
@@ -100,7 +102,7 @@ impl<'a> LadderBatch<'a> {
     }
 
     /// Applies the entry at the generation's position. It must not be ladder-wide.
-    pub(super) fn apply(&mut self, tx: &mut Tx<'_>, entry: &Entry) -> Result<&[Change]> {
+    pub(super) fn apply(&mut self, tx: &mut Tx<'_>, entry: &JournalEntry) -> Result<&[Change]> {
         if let Act::Erase { player } = &entry.act {
             let erased = key_of(player)?;
             self.effects.changes.retain(|change| change.0 != erased);
@@ -161,10 +163,14 @@ impl<'a> LadderBatch<'a> {
 
 /// Journals and applies one act of the present moment. Gives the entry's position.
 pub(super) fn enact(tx: &mut Tx<'_>, generation: &mut Generation, act: Act) -> Result<u64> {
-    enact_at(tx, generation, &Entry::new(tx.now(), act))
+    enact_at(tx, generation, &JournalEntry::new(tx.now(), act))
 }
 
-pub(super) fn enact_at(tx: &mut Tx<'_>, generation: &mut Generation, entry: &Entry) -> Result<u64> {
+pub(super) fn enact_at(
+    tx: &mut Tx<'_>,
+    generation: &mut Generation,
+    entry: &JournalEntry,
+) -> Result<u64> {
     let position = generation.position;
     if entry.act.is_ladder_wide() {
         generation.must_be_settled()?;
@@ -186,7 +192,7 @@ pub(super) fn enact_at(tx: &mut Tx<'_>, generation: &mut Generation, entry: &Ent
 pub(super) fn apply_to_all(
     tx: &mut Tx<'_>,
     generation: &mut Generation,
-    entry: &Entry,
+    entry: &JournalEntry,
     mode: ApplyMode,
 ) -> Result<()> {
     let (mut ladder, board) = (generation.resume(), generation.board());
@@ -242,7 +248,7 @@ impl Effects {
         tx: &mut Tx<'_>,
         generation: &Generation,
         (position, at): (u64, Time),
-        report: &Report,
+        report: &Applied,
         mode: ApplyMode,
     ) -> Result<()> {
         for change in &report.changes {
@@ -264,13 +270,13 @@ impl Effects {
 pub(super) fn announce(
     tx: &mut Tx<'_>,
     generation: &Generation,
-    mut news: Vec<(Option<u64>, News)>,
+    mut news: Vec<(Option<u64>, Announcement)>,
     known: &Keys,
 ) -> Result<()> {
-    if news.iter().any(|(_, news)| matches!(news, News::SeasonEnded { .. })) {
+    if news.iter().any(|(_, news)| matches!(news, Announcement::SeasonEnded { .. })) {
         let ended = Levels::load(tx, generation.board_of(generation.state.season() - 1))?;
         for (_, news) in &mut news {
-            if let News::SeasonEnded { rank, position, .. } = news {
+            if let Announcement::SeasonEnded { rank, position, .. } = news {
                 *position = Some(ended.above(rank.total) + 1);
             }
         }

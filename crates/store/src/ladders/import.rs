@@ -1,7 +1,7 @@
 //! Bringing in past matches and ratings from another system. Neither announces a promotion.
 
 use evenmatch_engine::erased_match_id;
-use evenmatch_ladder::{Act, Edge, Entry, Imported};
+use evenmatch_ladder::{Act, Imported, JournalEntry, QueueBonuses};
 use evenmatch_terms::{Fault, MatchId, Name, PlayedMatch, PlayerId, Span, Time};
 use foldhash::HashMap;
 use schemars::JsonSchema;
@@ -63,12 +63,16 @@ pub fn import_matches(
     let lenders = results::lenders(tx, &batch)?;
     for played in &new {
         let result = keys::anonymous(&played.result, &keys);
-        let act = Act::Result { result, edge: Edge::default(), undated: played.time.is_none() };
+        let act = Act::Result {
+            result,
+            bonuses: QueueBonuses::default(),
+            undated: played.time.is_none(),
+        };
         results::append(
             tx,
             &mut batch,
             &lenders,
-            &Entry::new(played.time.unwrap_or(now), act),
+            &JournalEntry::new(played.time.unwrap_or(now), act),
             (&played.id, false),
         )?;
     }
@@ -114,7 +118,7 @@ pub fn import_ratings(
     for mut rating in ratings.iter().cloned() {
         rating.player = alias(keys[&rating.player]);
         if replace || !batch.is_rated(&rating.player) {
-            batch.append(tx, &Entry::new(now, Act::Import(rating)), None)?;
+            batch.append(tx, &JournalEntry::new(now, Act::Import(rating)), None)?;
             taken += 1;
         }
     }
@@ -159,7 +163,7 @@ fn unseen<'a>(
         matches.iter().map(|played| (erased_match_id(&played.id), &played.id)).collect();
     let ids: Vec<Value> =
         matches.iter().map(|played| &played.id).chain(erased.keys()).map(Value::of).collect();
-    let mut earlier: HashMap<MatchId, Entry> = HashMap::default();
+    let mut earlier: HashMap<MatchId, JournalEntry> = HashMap::default();
     let select =
         "SELECT match_id, body FROM ladder_journal WHERE ladder = $1 AND queued = 0 AND match_id";
     db.each_in(select, params![generation.ladder], &ids, |row| {

@@ -1,6 +1,6 @@
 //! Writing and reading a ladder's journal.
 
-use evenmatch_ladder::{Act, Entry};
+use evenmatch_ladder::{Act, JournalEntry};
 use evenmatch_terms::{MatchId, MatchResult, Time};
 
 use super::generation::Generation;
@@ -26,7 +26,7 @@ impl JournalRow {
     /// An entry at the live generation's position. The caller applies it, and moves the position on.
     pub(super) fn new(
         generation: &Generation,
-        entry: &Entry,
+        entry: &JournalEntry,
         label: Option<Label<'_>>,
     ) -> Result<Self> {
         // A borrowed rating moves with the result that it was borrowed for.
@@ -54,7 +54,7 @@ pub(super) fn write(tx: &mut Tx<'_>, ladder: u64, lines: &[JournalRow]) -> Resul
 }
 
 /// One entry as it was written.
-pub(super) fn get(db: &mut Db, ladder: u64, position: u64) -> Result<Entry> {
+pub(super) fn get(db: &mut Db, ladder: u64, position: u64) -> Result<JournalEntry> {
     let sql = "SELECT body FROM ladder_journal WHERE ladder = $1 AND position = $2";
     let entry = db.one(sql, params![ladder, position], |row| row.json(0))?;
     entry.ok_or_else(|| Error::Broken(format!("a journal has no entry {position}")))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evenmatch_ladder::Entry;
+use evenmatch_ladder::JournalEntry;
 use evenmatch_terms::{MatchResult, Name, PlayerId};
 use foldhash::HashMap;
 
@@ -89,6 +89,6 @@ pub(super) fn in_results<'a>(
 }
 
 /// The keys of the players whom an entry names.
-pub(super) fn in_entry(entry: &Entry) -> Result<Vec<u64>> {
+pub(super) fn in_entry(entry: &JournalEntry) -> Result<Vec<u64>> {
     entry.act.players().into_iter().map(key_of).collect()
 }

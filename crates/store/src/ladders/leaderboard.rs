@@ -73,7 +73,11 @@ impl LeaderboardSelection {
 }
 
 /// One page of a leaderboard.
-pub fn leaderboard(db: &mut Db, ladder: &Name, listing: &LeaderboardSelection) -> Result<Leaderboard> {
+pub fn leaderboard(
+    db: &mut Db,
+    ladder: &Name,
+    listing: &LeaderboardSelection,
+) -> Result<Leaderboard> {
     let generation = Generation::live(db, ladder)?;
     let board = SeasonBoard::of(db, &generation, listing.season)?;
     let order = match (&listing.role, listing.order) {

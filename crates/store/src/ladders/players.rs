@@ -1,6 +1,6 @@
 //! A stored ladder's players, as its schedule asks about them.
 
-use evenmatch_ladder::{Order, Players, Population, Schedule};
+use evenmatch_ladder::{ActiveRatings, LadderPlayers, Order, Schedule};
 use evenmatch_terms::{PlayerId, Time};
 
 use super::generation::Generation;
@@ -26,7 +26,7 @@ impl Generation {
     }
 }
 
-impl Players for StoredPlayers<'_> {
+impl LadderPlayers for StoredPlayers<'_> {
     type Error = Error;
 
     fn due_by(&mut self, at: Time) -> Result<Vec<PlayerId>> {
@@ -48,7 +48,7 @@ impl Players for StoredPlayers<'_> {
     }
 
     /// A large ladder's is a sample, chosen by a hash of the players' keys.
-    fn population(&mut self, active_since: Option<Time>) -> Result<Population> {
+    fn population(&mut self, active_since: Option<Time>) -> Result<ActiveRatings> {
         const HASHES: u64 = 1 << 31;
         let (_, ranked) = levels::above(self.db, self.generation.board(), 0)?;
         let since = active_since.unwrap_or(Time::from_millis(i64::MIN));
@@ -58,6 +58,6 @@ impl Players for StoredPlayers<'_> {
             params![self.generation.board(), HASHES, HASHES * SAMPLE / ranked.max(SAMPLE), since],
             |row| row.get(0),
         )?;
-        Ok(Population::new(ratings))
+        Ok(ActiveRatings::new(ratings))
     }
 }

@@ -1,7 +1,7 @@
 //! What a rebuild would change, worked out in memory.
 
 use evenmatch_ladder::{
-    Act, Amendment, Amendments, Entry, Ladder, Rank, Revision, Rules, Standing,
+    Act, Amendment, Amendments, JournalEntry, Ladder, Rank, Revision, Rules, Standing,
 };
 use evenmatch_rating::ModelKind;
 use evenmatch_terms::{Fault, MatchResult, Name, PlayerId, Points};
@@ -147,7 +147,8 @@ fn preview_refunds(db: &mut Db, name: &Name, proposal: &RebuildProposal) -> Resu
     for (mut results, cheater) in proposal.voids(db, &generation)? {
         results.retain(|position| seen.insert(*position));
         let (_, revisions) = revisions::refunds(db, &generation, &results, cheater.as_slice())?;
-        entries.extend(revisions.into_iter().map(|own| Entry::new(db.now(), Act::Revise(own))));
+        entries
+            .extend(revisions.into_iter().map(|own| JournalEntry::new(db.now(), Act::Revise(own))));
     }
     let players = entries.iter().flat_map(|entry| entry.act.players()).map(key_of);
     let before = revisions::ladder_of(db, &generation, &players.collect::<Result<Vec<_>>>()?)?;
@@ -228,7 +229,7 @@ impl RebuildTrial {
             return Ok(None);
         }
         for revision in self.early.drain(..) {
-            self.rebuilt.apply(&Entry::new(db.now(), Act::Revise(revision)));
+            self.rebuilt.apply(&JournalEntry::new(db.now(), Act::Revise(revision)));
         }
         self.compare(db, &generation).map(Some)
     }

@@ -1,6 +1,6 @@
 //! Rebuilding: a new generation replays the journal in steps, catches up, and takes over at once.
 
-use evenmatch_ladder::{Act, Amendment, Amendments, Ladder, News};
+use evenmatch_ladder::{Act, Amendment, Amendments, Announcement, Ladder};
 use evenmatch_rating::ModelKind;
 use evenmatch_terms::Name;
 use schemars::JsonSchema;
@@ -161,7 +161,7 @@ pub(super) fn step(tx: &mut Tx<'_>, name: &Name) -> Result<()> {
         return Ok(());
     }
     next.take_over(tx, &live)?;
-    batch::announce(tx, &next, vec![(None, News::Rebuilt {})], &Keys::default())?;
+    batch::announce(tx, &next, vec![(None, Announcement::Rebuilt {})], &Keys::default())?;
     if plan.again { start(tx, &next) } else { Ok(()) }
 }
 

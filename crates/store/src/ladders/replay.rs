@@ -3,7 +3,7 @@
 //! Entries come in the order in which they were written, but for a result that was reported late:
 //! it comes just before the first result of its season that was played after it.
 
-use evenmatch_ladder::{Act, Amendments, Entry, Revision};
+use evenmatch_ladder::{Act, Amendments, JournalEntry, Revision};
 use evenmatch_terms::Time;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
@@ -36,7 +36,7 @@ pub(super) struct ReplayStep {
     /// For a late result, the entry that it was moved ahead of.
     pub(super) ahead_of: Option<u64>,
     /// `None` if there is nothing to apply.
-    pub(super) entry: Option<Entry>,
+    pub(super) entry: Option<JournalEntry>,
     /// The replay, once this step is taken.
     pub(super) then: JournalReader,
 }
@@ -63,7 +63,7 @@ impl JournalReader {
             wanted.keys().map(Value::of),
         )?;
         db.visit(query, |row| {
-            let (position, mut entry): (u64, Entry) = (row.get(0)?, row.json(1)?);
+            let (position, mut entry): (u64, JournalEntry) = (row.get(0)?, row.json(1)?);
             match &mut entry.act {
                 Act::Result { result, .. } if !also.amends(position) => {
                     if row.get::<Option<u64>>(3)?.is_some_and(|voided| voided < self.recounted) {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use evenmatch_engine::{Event, Finished, erased_match_id};
-use evenmatch_ladder::{Act, Change, Edge, Entry};
+use evenmatch_ladder::{Act, Change, JournalEntry, QueueBonuses};
 use evenmatch_terms::{Fault, MatchId, MatchResult, Name, PlayerId, Span, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -53,8 +53,8 @@ pub struct ResultToRate<'a> {
     pub label: Label<'a>,
     /// How it ended.
     pub result: &'a MatchResult,
-    /// What its match was matched with.
-    pub edge: &'a Edge,
+    /// The party bonus and role weights that its queue matched with.
+    pub bonuses: &'a QueueBonuses,
     /// When it was played.
     pub at: Time,
 }
@@ -107,7 +107,7 @@ fn report_to(
     keys: &mut Keys,
 ) -> Result<Vec<Result<SettledResult>>> {
     let (now, ids) = (tx.now(), ids_of(tx, generation, reports)?);
-    let (mut seen, edge) = (taken_ids(tx, generation, &ids)?, Edge::default());
+    let (mut seen, bonuses) = (taken_ids(tx, generation, &ids)?, QueueBonuses::default());
     let checked: Vec<Result<bool>> = (reports.iter().zip(&ids))
         .map(|(report, id)| {
             report.result.check()?;
@@ -121,7 +121,7 @@ fn report_to(
         reports.iter().zip(&ids).zip(&checked).filter(|(_, is_new)| matches!(is_new, Ok(true)));
     let played = new.map(|((report, id), _)| {
         let (result, at) = (&report.result, report.time.unwrap_or(now));
-        Settlement::Result(ResultToRate { label: (id, false), result, edge: &edge, at })
+        Settlement::Result(ResultToRate { label: (id, false), result, bonuses: &bonuses, at })
     });
     let mut changes = settle(tx, &generation.name, &played.collect::<Vec<_>>(), keys)?.into_iter();
 
@@ -228,10 +228,13 @@ pub fn settle(
     let mut all_changes = Vec::with_capacity(settlements.len());
     for settlement in settlements {
         all_changes.push(match settlement {
-            Settlement::Result(ResultToRate { label, result, edge, at }) => {
-                let (anonymous, edge) = (keys::anonymous(result, keys), Edge::clone(edge));
-                let entry =
-                    Entry::new(*at, Act::Result { result: anonymous, edge, undated: false });
+            Settlement::Result(ResultToRate { label, result, bonuses, at }) => {
+                let (anonymous, bonuses) =
+                    (keys::anonymous(result, keys), QueueBonuses::clone(bonuses));
+                let entry = JournalEntry::new(
+                    *at,
+                    Act::Result { result: anonymous, bonuses, undated: false },
+                );
                 let changes = append(tx, &mut batch, &lenders, &entry, *label)?;
                 let games = changes.iter().filter(|change| change.is_game()).cloned();
                 let named = |(mut change, id): (Change, &PlayerId)| {
@@ -243,7 +246,7 @@ pub fn settle(
             Settlement::Dodge(player) => {
                 if punishes_dodges {
                     let act = Act::Dodge { player: alias(keys[*player]) };
-                    batch.append(tx, &Entry::new(now, act), None)?;
+                    batch.append(tx, &JournalEntry::new(now, act), None)?;
                 }
                 Vec::new()
             }
@@ -266,7 +269,7 @@ pub(super) fn append<'b>(
     tx: &mut Tx<'_>,
     batch: &'b mut LadderBatch<'_>,
     lenders: &Standings,
-    entry: &Entry,
+    entry: &JournalEntry,
     label: Label<'_>,
 ) -> Result<&'b [Change]> {
     if let Act::Result { result, .. } = &entry.act {
@@ -277,7 +280,7 @@ pub(super) fn append<'b>(
                 let lender = lenders.get(&key_of(id)?).filter(|_| !batch.is_rated(id));
                 let Some(row) = lender else { continue };
                 let act = Act::Borrow { player: id.clone(), skill: Box::new(row.skill().clone()) };
-                batch.append(tx, &Entry::new(entry.at, act), None)?;
+                batch.append(tx, &JournalEntry::new(entry.at, act), None)?;
             }
         }
     }
@@ -288,7 +291,7 @@ pub(super) fn append<'b>(
 /// been erased since is no difference, or a history that holds them could never be imported again.
 pub(super) fn must_repeat(
     db: &mut Db,
-    earlier: &Entry,
+    earlier: &JournalEntry,
     id: &MatchId,
     result: &MatchResult,
     keys: &Keys,

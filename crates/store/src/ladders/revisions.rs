@@ -4,7 +4,7 @@
 //! rebuild, which is exact, unless its result is older than the ladder's checkpoint: then its own
 //! players get the difference. Either shows in each of their histories.
 
-use evenmatch_ladder::{Act, Amendment, Entry, Ladder, PastResult, Revision};
+use evenmatch_ladder::{Act, Amendment, JournalEntry, Ladder, PastResult, Revision};
 use evenmatch_terms::{MatchResult, Name, PlayerId, Time};
 
 use super::batch::{ApplyMode, LadderBatch};
@@ -183,7 +183,7 @@ fn refund(
     let players = keys::in_results(pasts.iter().map(|past| &past.result))?;
     let mut batch = LadderBatch::open(tx, generation, players, ApplyMode::Live)?;
     for revision in revisions {
-        batch.append(tx, &Entry::new(now, Act::Revise(revision)), None)?;
+        batch.append(tx, &JournalEntry::new(now, Act::Revise(revision)), None)?;
     }
     batch.close(tx)?;
     let voided = voided.into_iter().map(|(result, _)| result).collect();

@@ -1,6 +1,6 @@
 //! Seasons: the current one, the archive, and ending one.
 
-use evenmatch_ladder::{Act, Census, Entry, Reset, State, View};
+use evenmatch_ladder::{Act, Census, JournalEntry, Reset, State, View};
 use evenmatch_terms::{Name, Points, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -85,7 +85,7 @@ pub fn preview_season(db: &mut Db, ladder: &Name) -> Result<SeasonPreview> {
     for (id, row) in keys.iter().filter_map(|(id, key)| Some((id, rows.remove(key)?))) {
         next.restore(id, row);
     }
-    next.apply(&Entry::new(now, rollover(db, &generation)?));
+    next.apply(&JournalEntry::new(now, rollover(db, &generation)?));
     let show = |view: &View| Some(generation.rules.view(&view.id, next.standing(&view.id)?, now));
     let (ending, config) = (census(db, ladder)?, &generation.config().season);
     Ok(SeasonPreview {

@@ -1,6 +1,6 @@
 //! Which ladders there are, and keeping their settings in step with the config.
 
-use evenmatch_ladder::{Act, Entry, Ladder, LadderConfig};
+use evenmatch_ladder::{Act, JournalEntry, Ladder, LadderConfig};
 use evenmatch_rating::ModelKind;
 use evenmatch_terms::{Name, Time};
 use schemars::JsonSchema;
@@ -82,7 +82,7 @@ pub fn create(tx: &mut Tx<'_>, name: &Name, config: &LadderConfig) -> Result<boo
     }
     let now = tx.now();
     let generation = Generation::insert(tx, name, None, &Ladder::new(config, now))?;
-    let first = Entry::new(now, Act::Settings(Box::new(config.clone())));
+    let first = JournalEntry::new(now, Act::Settings(Box::new(config.clone())));
     let line =
         journal::JournalRow::new(&Generation { position: 0, ..generation.clone() }, &first, None)?;
     journal::write(tx, generation.ladder, &[line])?;

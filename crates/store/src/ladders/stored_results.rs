@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use evenmatch_engine::{MatchRecord, MatchStatus};
-use evenmatch_ladder::{Act, Change, Entry, PastResult};
+use evenmatch_ladder::{Act, Change, JournalEntry, PastResult};
 use evenmatch_terms::{MatchId, MatchResult, Name, PlayerId, Time};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -122,8 +122,8 @@ pub(super) fn load(
          WHERE ladder = $1 AND position = ANY($2)";
     let query = db.ask_keys(sql, params![generation.ladder], positions.iter().map(Value::of))?;
     db.visit(query, |row| {
-        let (position, entry): (u64, Entry) = (row.get(0)?, row.json(1)?);
-        let Act::Result { result, edge, .. } = entry.act else {
+        let (position, entry): (u64, JournalEntry) = (row.get(0)?, row.json(1)?);
+        let Act::Result { result, bonuses, .. } = entry.act else {
             return Err(Error::Broken(format!(
                 "entry {position} of `{}` is no result",
                 generation.name
@@ -134,7 +134,7 @@ pub(super) fn load(
             at: entry.at,
             season: row.get::<Option<u32>>(4)?.unwrap_or(generation.state.season()),
             result: row.json::<Option<MatchResult>>(2)?.unwrap_or(result),
-            edge,
+            bonuses,
             changes: Vec::new(),
             revisions: Vec::new(),
         };
@@ -150,7 +150,7 @@ pub(super) fn load(
          ORDER BY position";
     let query = db.ask_keys(sql, params![generation.ladder], early)?;
     db.visit(query, |row| {
-        let (own, entry) = (found.get_mut(&row.get::<u64>(0)?), row.json::<Entry>(1)?);
+        let (own, entry) = (found.get_mut(&row.get::<u64>(0)?), row.json::<JournalEntry>(1)?);
         if let (Some(own), Act::Revise(revision)) = (own, entry.act) {
             own.past.revisions.push(revision);
         }

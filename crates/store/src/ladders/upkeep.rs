@@ -1,6 +1,6 @@
 //! The work that no request does: sweeps, decay, seats, cuts, scheduled seasons and rebuilds.
 
-use evenmatch_ladder::{Act, Entry};
+use evenmatch_ladder::{Act, JournalEntry};
 use evenmatch_terms::{Name, Time};
 
 use super::batch::{self, ApplyMode};
@@ -13,7 +13,7 @@ use crate::{Result, Store, Tx};
 
 /// What the schedule has due, and the generation, turn, settings and cuts that it was read under.
 struct Due {
-    entry: Option<Entry>,
+    entry: Option<JournalEntry>,
     basis: (u64, u32, i64, bool),
 }
 
@@ -107,7 +107,7 @@ fn step(tx: &mut Tx<'_>, name: &Name, due: &Due) -> Result<bool> {
         generation.schedule().seats(&mut StoredPlayers { db: tx, generation: &generation })?
     {
         let at = due.entry.as_ref().map_or(now, |entry| entry.at);
-        batch::enact_at(tx, &mut generation, &Entry::new(at, seats))?;
+        batch::enact_at(tx, &mut generation, &JournalEntry::new(at, seats))?;
     }
     if let Some(entry) = due.entry.as_ref().filter(|entry| entry.act.is_ladder_wide()) {
         batch::enact_at(tx, &mut generation, entry)?;

@@ -91,10 +91,10 @@ impl Disk {
         }
         for request in batch.ladder_requests {
             let ladder = self.ladders.get_mut(request.ladder()).unwrap();
-            if let LadderRequest::Rate { event, edge, .. } = &request
+            if let LadderRequest::Rate { event, bonuses, .. } = &request
                 && let Event::MatchFinished(finished) = &mut batch.events[*event]
             {
-                let changes = &ladder.record(&finished.result, now, edge).changes;
+                let changes = &ladder.record(&finished.result, now, bonuses).changes;
                 finished.changes = changes.iter().filter(|it| it.is_game()).cloned().collect();
             } else if let LadderRequest::Dodge { player, .. } = &request {
                 ladder.dodge(player, now);

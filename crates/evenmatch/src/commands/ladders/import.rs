@@ -11,7 +11,7 @@ use foldhash::HashSet;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::{StoredLadder, finish_upkeep};
+use super::stored::{StoredLadder, finish_upkeep};
 use crate::commands::config::{ConfigArgs, HistoryArgs, tell};
 use crate::failure::{At, Failure, Outcome};
 use crate::output;
@@ -53,7 +53,7 @@ pub(crate) struct Import {
 
 /// Gathers matches into parts of one write each.
 #[derive(Default)]
-struct Parts {
+struct PendingWrite {
     matches: Vec<PlayedMatch>,
     seats: usize,
     seats_before: usize,
@@ -148,7 +148,7 @@ impl Import {
     ) -> Outcome {
         let has_ids = history.has_ids();
         let last = history.fold(
-            || Ok(Parts::default()),
+            || Ok(PendingWrite::default()),
             |parts, played| {
                 let id = if has_ids { played.id.to_string() } else { parts.make_id(played)? };
                 let id = self.prefixed(&id)?;

@@ -10,7 +10,7 @@ use evenmatch_terms::{Fault, START_RATING};
 use foldhash::HashMap;
 use serde_json::json;
 
-use super::{StoredLadder, finish_upkeep};
+use super::stored::{StoredLadder, finish_upkeep};
 use crate::commands::config::{ConfigArgs, TableArgs, tell};
 use crate::failure::{Failure, Outcome};
 use crate::output;
@@ -56,7 +56,7 @@ pub(crate) struct ImportRatings {
     table: TableArgs,
 }
 
-struct Columns {
+struct RatingColumns {
     player: usize,
     rating: usize,
     deviation: Option<usize>,
@@ -103,7 +103,7 @@ impl ImportRatings {
             |key: &str| [PLAYER, RATING, DEVIATION, GAMES].iter().any(|names| names.contains(&key));
         let mut table =
             Table::open(&self.table.source(&self.file)?, &self.table.options(), is_known)?;
-        let columns = Columns::of(&table)?;
+        let columns = RatingColumns::of(&table)?;
         let (mut ratings, mut lines) = (Vec::new(), HashMap::default());
         while let Some(row) = table.next_row()? {
             let rating = self.rating(row, &columns)?;
@@ -125,7 +125,7 @@ impl ImportRatings {
         Ok(ratings)
     }
 
-    fn rating(&self, row: Row<'_>, columns: &Columns) -> Result<Imported, ReadError> {
+    fn rating(&self, row: Row<'_>, columns: &RatingColumns) -> Result<Imported, ReadError> {
         let empty = |column| row.error(column, "the cell is empty");
         let optional = |column: Option<usize>| column.map_or(Ok(None), |column| row.number(column));
         let player = row.parse(columns.player)?.ok_or_else(|| empty(columns.player))?;
@@ -150,7 +150,7 @@ impl ImportRatings {
     }
 }
 
-impl Columns {
+impl RatingColumns {
     fn of(table: &Table) -> Result<Self, ReadError> {
         let find = |names: &[&'static str]| table.column(names.iter().copied());
         let need = |names: &[&'static str]| {

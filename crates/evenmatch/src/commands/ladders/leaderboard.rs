@@ -4,8 +4,8 @@ use clap::Args;
 use evenmatch_store::ladders::{self, LeaderboardSelection};
 use serde_json::json;
 
-use super::StoredLadder;
 use super::show::ShowArgs;
+use super::stored::StoredLadder;
 use crate::failure::Outcome;
 
 const EXAMPLES: &str = "\

@@ -9,7 +9,7 @@ use evenmatch_terms::{MatchId, PlayerId};
 use serde_json::json;
 
 use super::season::whole;
-use super::{StoredLadder, finish_upkeep, signature};
+use super::stored::{StoredLadder, finish_upkeep, signature};
 use crate::failure::Outcome;
 use crate::output;
 use crate::progress::progress;

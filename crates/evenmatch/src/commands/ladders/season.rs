@@ -6,7 +6,7 @@ use evenmatch_store::ladders::{self, SeasonPreview};
 use evenmatch_terms::Points;
 use serde_json::json;
 
-use super::{StoredLadder, finish_upkeep, signature};
+use super::stored::{StoredLadder, finish_upkeep, signature};
 use crate::failure::Outcome;
 use crate::output;
 

@@ -7,7 +7,7 @@ use comfy_table::Table;
 use evenmatch_rating::{Band, Comparison, compare};
 use evenmatch_telemetry::view::{self, Chart, Language, Series, Unit};
 
-use super::{Study, with_progress};
+use super::input::{ModelInput, with_progress};
 use crate::failure::{At, Outcome};
 use crate::output;
 
@@ -29,15 +29,15 @@ pub(crate) struct Compare {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    study: Study,
+    input: ModelInput,
 }
 
 impl Compare {
     pub(super) fn run(self) -> Outcome {
-        let (_, ladder) = self.study.ladder()?;
-        let history = self.study.matches()?;
+        let (_, ladder) = self.input.ladder()?;
+        let history = self.input.matches()?;
         let comparison = with_progress("comparing", |done| compare(&ladder.rating, &history, done))
-            .at(self.study.history.display())?;
+            .at(self.input.history.display())?;
         if self.json {
             output::print_json(&comparison)
         } else {

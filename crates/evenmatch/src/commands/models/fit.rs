@@ -3,7 +3,7 @@
 use clap::Args;
 use evenmatch_rating::{ModelKind, fit};
 
-use super::{Study, with_progress};
+use super::input::{ModelInput, with_progress};
 use crate::failure::{Failure, Outcome};
 use crate::output;
 
@@ -37,7 +37,7 @@ impl Fit {
         let model = self.model.unwrap_or(ladder.model);
         let fitted = with_progress("fitting", |done| fit(model, &ladder.rating, &history, done));
         if fitted.log_loss_after.is_none() {
-            let file = self.study.history.display();
+            let file = self.input.history.display();
             return Err(Failure::input(format!(
                 "{file}: no match has a winner, so there is nothing to fit to"
             )));

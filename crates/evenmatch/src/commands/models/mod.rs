@@ -2,16 +2,11 @@
 
 mod compare;
 mod fit;
+mod input;
 
-use std::path::PathBuf;
+use clap::Subcommand;
 
-use clap::{Args, Subcommand};
-use evenmatch_ladder::LadderConfig;
-use evenmatch_terms::{Fault, Name, PlayedMatch};
-
-use super::config::{ConfigArgs, HistoryArgs, tell};
-use crate::failure::{Failure, Outcome};
-use crate::progress::progress;
+use crate::failure::Outcome;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -28,56 +23,4 @@ impl Command {
             Self::Compare(command) => command.run(),
         }
     }
-}
-
-/// A history, and the ladder whose settings to start from.
-#[derive(Args)]
-struct Study {
-    /// The results: CSV, TSV, JSON or xlsx, perhaps gzipped, or - for standard input
-    history: PathBuf,
-    /// The ladder that this is for. With --config, its settings are the starting point
-    #[arg(long, value_name = "NAME")]
-    ladder: Option<Name>,
-    #[command(flatten)]
-    config: ConfigArgs,
-    #[command(flatten)]
-    reading: HistoryArgs,
-}
-
-impl Study {
-    fn ladder(&self) -> Outcome<(Name, LadderConfig)> {
-        if self.config.path().is_none() {
-            let name = self.ladder.clone().unwrap_or(Name::literal("ranked"));
-            return Ok((name, LadderConfig::default()));
-        }
-        let ladders = self.config.load()?.ladders;
-        let only = ladders.keys().next().filter(|_| ladders.len() == 1);
-        let wanted = self.ladder.as_ref().or(only);
-        if let Some((name, ladder)) = wanted.and_then(|name| ladders.get_key_value(name)) {
-            return Ok((name.clone(), ladder.clone()));
-        }
-        let known = ladders.keys().map(Name::as_str);
-        Err(match wanted {
-            Some(name) => Failure::input(
-                Fault::new(format!("the config has no ladder `{name}`")).suggest(name, known),
-            ),
-            None => Failure::call(
-                Fault::new("say which of the config's ladders with --ladder").suggest("", known),
-            ),
-        })
-    }
-
-    fn matches(&self) -> Outcome<Vec<PlayedMatch>> {
-        let mut history = self.reading.open(&self.history)?;
-        let matches = history.load()?;
-        tell(history.notes());
-        Ok(matches)
-    }
-}
-
-/// Does a job that reports the share of it that is done.
-fn with_progress<T>(doing: &'static str, job: impl FnOnce(&mut dyn FnMut(f64)) -> T) -> T {
-    const STEPS: u64 = 1000;
-    let bar = progress(doing, Some(STEPS));
-    job(&mut |share| bar.set_position((share * STEPS as f64) as u64))
 }

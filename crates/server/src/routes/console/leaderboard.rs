@@ -1,7 +1,7 @@
 //! A ladder's best players.
 
 use evenmatch_store::directory;
-use evenmatch_store::ladders::{self, LeaderboardSelection, LeaderboardPart};
+use evenmatch_store::ladders::{self, LeaderboardPart, LeaderboardSelection};
 use evenmatch_telemetry::view::Unit;
 use evenmatch_terms::{Name, say};
 use maud::{Markup, html};

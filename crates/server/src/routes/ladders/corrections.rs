@@ -2,7 +2,7 @@
 
 use evenmatch_rating::ModelKind;
 use evenmatch_store::ladders::{
-    self, RebuildPreview, RebuildProposal, Recount, ResultRef, StoredResult, LadderSummary,
+    self, LadderSummary, RebuildPreview, RebuildProposal, Recount, ResultRef, StoredResult,
 };
 use evenmatch_terms::{Fault, MAX_PLAYERS, MatchId, MatchResult, Name, PlayerId, TeamResult, Time};
 use schemars::JsonSchema;
@@ -132,7 +132,9 @@ async fn result(
     Ok(Json(app.read(move |db, _| ladders::result(db, &path.ladder, &which)).await?))
 }
 
-async fn correct(call: Call<ResultPath, OriginQuery, CorrectRequest>) -> Answer<Json<LadderSummary>> {
+async fn correct(
+    call: Call<ResultPath, OriginQuery, CorrectRequest>,
+) -> Answer<Json<LadderSummary>> {
     let Call { app, caller, path, query, body, .. } = call;
     let (which, result) = (ResultRef::new(path.id, query.queued), MatchResult::new(body.teams));
     let (rebuild, signature) = (body.rebuild.unwrap_or(true), sign(&caller, body.reason));

@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use evenmatch_formats::CsvWriter;
 use evenmatch_ladder::{Order, View};
 use evenmatch_store::Error;
-use evenmatch_store::ladders::{self, Leaderboard, LeaderboardSelection, LeaderboardPart};
+use evenmatch_store::ladders::{self, Leaderboard, LeaderboardPart, LeaderboardSelection};
 use evenmatch_terms::{Fault, Name, PlayerId};
 use futures_util::{StreamExt, stream};
 use schemars::{JsonSchema, SchemaGenerator};

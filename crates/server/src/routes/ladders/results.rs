@@ -1,7 +1,7 @@
 //! Results of matches that were made elsewhere, and imports.
 
 use evenmatch_ladder::{Imported, LadderConfig};
-use evenmatch_store::ladders::{self, SettledResult, ImportTally};
+use evenmatch_store::ladders::{self, ImportTally, SettledResult};
 use evenmatch_store::{Error, Tx};
 use evenmatch_terms::{Fault, MatchId, MatchResult, Name, PlayedMatch, TeamResult, Time};
 use schemars::JsonSchema;

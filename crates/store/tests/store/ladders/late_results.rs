@@ -43,8 +43,8 @@ fn after_a_rebuild_results_count_in_the_order_of_their_times_within_their_season
             world.keep_up();
         }
         let board = |ladder: Name| {
-            let page =
-                world.read(move |db| ladders::leaderboard(db, &ladder, &LeaderboardSelection::top(99)));
+            let page = world
+                .read(move |db| ladders::leaderboard(db, &ladder, &LeaderboardSelection::top(99)));
             page.unwrap().players
         };
         assert_ne!(board(LATE), board(CLUB));

@@ -193,7 +193,7 @@ fn the_end_of_a_season_tells_each_final_position() {
         ladders::end_season(&world.store, &CLUB, 1, &admin()).unwrap();
         world.keep_up();
         let told = world.news("ladder.season_ended").into_iter().map(|event| match event.news {
-            evenmatch_ladder::News::SeasonEnded { position, .. } => position,
+            evenmatch_ladder::Announcement::SeasonEnded { position, .. } => position,
             _ => None,
         });
         assert!(told.eq((0..200).map(|n| Some(n / 2 * 2 + 1))));

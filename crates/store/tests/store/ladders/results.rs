@@ -1,6 +1,6 @@
 //! Recording results, importing them, and what the matcher is told.
 
-use evenmatch_ladder::{ChangeKind, Edge, Imported, Matchable};
+use evenmatch_ladder::{ChangeKind, Imported, Matchable, QueueBonuses};
 use evenmatch_store::ladders::ResultRef;
 use evenmatch_store::{Error, players};
 use evenmatch_terms::PlayedMatch;
@@ -88,7 +88,7 @@ fn an_outside_match_may_share_its_id_with_one_of_ours() {
             let played = ladders::ResultToRate {
                 label: (&id, true),
                 result,
-                edge: &Edge::default(),
+                bonuses: &QueueBonuses::default(),
                 at: tx.now(),
             };
             ladders::settle(

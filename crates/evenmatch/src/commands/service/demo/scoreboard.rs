@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use evenmatch_engine::{Event, MatchRecord};
-use evenmatch_ladder::{LadderEvent, News};
+use evenmatch_ladder::{Announcement, LadderEvent};
 use evenmatch_terms::{PlayerId, Points};
 
 use super::crowd::{Crowd, Origin, mean};
@@ -62,16 +62,16 @@ impl Scoreboard {
                 Some(line(queue, format!("{player} dodged; the others keep their place")))
             }
             Event::Ladder(LadderEvent { ladder, player: Some(player), news, .. }) => match news {
-                News::Flagged { flag } => {
+                Announcement::Flagged { flag } => {
                     let is_smurf = crowd.bot(player).is_some_and(|bot| bot.origin == Origin::Smurf);
                     let truth = if is_smurf { ", a true smurf," } else { "" };
                     let text = format!("{player}{truth} is flagged: {}", flag.evidence);
                     return self.flags.push(line(ladder, text));
                 }
-                News::Placed { rank, .. } => {
+                Announcement::Placed { rank, .. } => {
                     Some(line(ladder, format!("{player} is placed in {rank}")))
                 }
-                News::Promoted { to, .. } => {
+                Announcement::Promoted { to, .. } => {
                     Some(line(ladder, format!("{player} is promoted to {to}")))
                 }
                 _ => None,

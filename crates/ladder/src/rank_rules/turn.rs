@@ -1,14 +1,14 @@
 //! What a new season, new cuts or new settings do to each standing.
 
-use super::{AT_THE_RATING, Referee};
-use crate::state::Turn;
-use crate::{Cause, News, RankChange, Reset, Standing};
+use super::{AT_THE_RATING, RankRules};
+use crate::state::LadderWideChange;
+use crate::{Announcement, Cause, RankChange, Reset, Standing};
 
-impl Referee<'_> {
+impl RankRules<'_> {
     /// What a player is told of the season that their standing is about to leave.
-    pub(crate) fn farewell(self, standing: &Standing) -> Option<News> {
+    pub(crate) fn season_summary(self, standing: &Standing) -> Option<Announcement> {
         let peak = standing.peak.filter(|_| standing.suspension.is_none())?;
-        Some(News::SeasonEnded {
+        Some(Announcement::SeasonEnded {
             season: standing.season,
             rank: self.rules.rank(standing)?,
             peak: self.rules.scale.rank(peak.total, peak.seated),
@@ -17,16 +17,16 @@ impl Referee<'_> {
         })
     }
 
-    /// Takes a standing through the ladder's last turn.
+    /// Takes a standing through the last ladder-wide change.
     pub(crate) fn turn(self, standing: &mut Standing, change: &mut RankChange) {
         standing.turn = self.state.turn;
         match self.state.last_turn {
-            Turn::Rollover => self.reset(standing, change),
-            Turn::Recut => self.rerank(standing, change),
-            Turn::Refresh => self.refresh(standing),
-            Turn::Relayout => {
+            LadderWideChange::Rollover => self.reset(standing, change),
+            LadderWideChange::Recut => self.rerank(standing, change),
+            LadderWideChange::Refresh => self.refresh(standing),
+            LadderWideChange::Relayout => {
                 (standing.total, standing.peak, standing.series) = (None, None, None);
-                (standing.offset, standing.reprieves) = (0, 0);
+                (standing.offset, standing.protected_losses) = (0, 0);
                 self.refresh(standing);
                 if standing.placed {
                     self.place(standing, AT_THE_RATING, &mut RankChange::default());

@@ -11,19 +11,19 @@ use evenmatch_terms::{Points, Time};
 use crate::standing::Peak;
 use crate::{Cause, RankChange, Rules, Standing, State, Style};
 
-pub(crate) use points::{Game, nearest};
+pub(crate) use points::{PlayedGame, nearest};
 
-/// For [`Referee::place`]: the rank that the rating is worth, however high.
+/// For [`RankRules::place`]: the rank that the rating is worth, however high.
 pub(crate) const AT_THE_RATING: (Points, i32) = (0.0, i32::MAX);
 
 /// The rules and the cuts in force.
 #[derive(Clone, Copy)]
-pub(crate) struct Referee<'a> {
+pub(crate) struct RankRules<'a> {
     pub(crate) rules: &'a Rules,
     pub(crate) state: &'a State,
 }
 
-impl Referee<'_> {
+impl RankRules<'_> {
     pub(crate) fn points_for(self, rating: Points) -> i32 {
         self.rules.scale.points_for(rating, &self.state.cuts)
     }
@@ -84,15 +84,15 @@ impl Referee<'_> {
         change.add(Cause::Limit, total - wanted);
         let floor =
             |total| scale.border_under(total, self.rules.config.promotion.protection_between);
-        if standing.reprieves > 0 && standing.total.map(floor) != Some(floor(total)) {
-            standing.reprieves = 0;
+        if standing.protected_losses > 0 && standing.total.map(floor) != Some(floor(total)) {
+            standing.protected_losses = 0;
         }
         standing.total = Some(total);
         total
     }
 
     /// What follows from any change: the peaks, and the date of decay.
-    pub(crate) fn conclude(self, standing: &mut Standing, now: Time) {
+    pub(crate) fn update_peaks_and_decay(self, standing: &mut Standing, now: Time) {
         if let Some(total) = standing.total {
             let scale = &self.rules.scale;
             let seated = standing.seated && scale.tier_of(total, true) == scale.top_tier();

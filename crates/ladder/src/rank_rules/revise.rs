@@ -1,9 +1,9 @@
 //! What a refund, or a merge with another id, does to a standing.
 
-use super::Referee;
+use super::RankRules;
 use crate::{Cause, ChangeKind, RankChange, Refund, Standing};
 
-impl Referee<'_> {
+impl RankRules<'_> {
     /// Placement that is over stays over, however many of its games are void.
     pub(crate) fn refund(self, standing: &mut Standing, refund: &Refund, change: &mut RankChange) {
         for (kind, games) in [(refund.was, -1), (refund.becomes, 1)] {

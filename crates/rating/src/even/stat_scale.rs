@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::EvenConfig;
 use super::sums::{LONGEST_MEMORY, Moments, Products};
-use crate::field::{Field, Seat};
+use crate::field::{RatedSeat, SeatedMatch};
 
 /// The configured noise counts as much as this many readings.
 const ASSUMED_READINGS: f64 = 50.0;
@@ -22,14 +22,14 @@ const STILL_NEW: f64 = 0.15;
 /// Regressions of readings on the ratings from before the match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Gauge {
+pub(super) struct StatScale {
     everyone: Products,
     new_accounts: Products,
     /// The sum of everyone's rating variances.
     variances: f64,
 }
 
-impl Gauge {
+impl StatScale {
     /// The points in one unit of a reading, and a reading's noise in points.
     pub(super) fn scale(&self, config: &EvenConfig) -> (Points, Points) {
         let Products { count, xx, xy, yy } = self.everyone;
@@ -49,7 +49,12 @@ impl Gauge {
     }
 
     /// Teammates are compared with each other, and solo players with the rest of the match.
-    pub(super) fn learn(&mut self, config: &EvenConfig, field: &Field, readings: &[Option<f64>]) {
+    pub(super) fn learn(
+        &mut self,
+        config: &EvenConfig,
+        field: &SeatedMatch,
+        readings: &[Option<f64>],
+    ) {
         if field.sides.len() == field.seats.len() {
             self.learn_among(config, &field.seats, readings);
         } else {
@@ -66,7 +71,7 @@ impl Gauge {
         }
     }
 
-    fn learn_among(&mut self, config: &EvenConfig, seats: &[Seat], readings: &[Option<f64>]) {
+    fn learn_among(&mut self, config: &EvenConfig, seats: &[RatedSeat], readings: &[Option<f64>]) {
         let read =
             || seats.iter().zip(readings).filter_map(|(seat, reading)| Some((seat, (*reading)?)));
         let (mut ratings, mut values) = (Moments::default(), Moments::default());

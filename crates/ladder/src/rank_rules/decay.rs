@@ -2,10 +2,10 @@
 
 use evenmatch_terms::{Points, Time};
 
-use super::Referee;
+use super::RankRules;
 use crate::{Cause, DecayConfig, Decays, RankChange, Standing, scale};
 
-impl Referee<'_> {
+impl RankRules<'_> {
     /// Dates the next step of decay. Once it has a date, it goes on down to the floor.
     pub(super) fn schedule_decay(self, standing: &mut Standing, now: Time) {
         let config = self.rules.config.decay.as_ref();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use evenmatch_terms::{Name, TeamResult};
 
-use crate::replay::Replay;
+use crate::replay::NumberedHistory;
 
 /// Larger parties share the bonus of this size.
 const LARGEST_PARTY: usize = 8;
@@ -14,7 +14,7 @@ const MOST_ROLES: usize = 12;
 const HALF_LONG: f64 = 150.0;
 
 #[derive(Default)]
-pub(super) struct Shape {
+pub(super) struct HistoryFeatures {
     /// Near 0 for a handful of matches, and near 1 for thousands.
     pub(super) length: f64,
     pub(super) has_scores: bool,
@@ -34,11 +34,11 @@ pub(super) struct Shape {
     pub(super) roles: Vec<(Name, usize)>,
 }
 
-impl Shape {
-    pub(super) fn of(replay: &Replay) -> Self {
+impl HistoryFeatures {
+    pub(super) fn of(replay: &NumberedHistory) -> Self {
         let matches = replay.matches.len() as f64;
         let length = matches / (matches + HALF_LONG);
-        let mut shape = Self { length, gap_days: gap_days(replay), ..Self::default() };
+        let mut features = Self { length, gap_days: gap_days(replay), ..Self::default() };
         let mut roles = BTreeMap::new();
         let (mut neighbours, mut ties) = (0, 0);
         for teams in replay.matches.iter().map(|played| &played.result.teams) {
@@ -47,16 +47,16 @@ impl Shape {
             neighbours += ranks.windows(2).count();
             ties += ranks.windows(2).filter(|pair| pair[0] == pair[1]).count();
             for team in teams {
-                shape.has_uneven_teams |= team.players.len() != teams[0].players.len();
-                shape.note(team, &mut roles);
+                features.has_uneven_teams |= team.players.len() != teams[0].players.len();
+                features.note(team, &mut roles);
             }
         }
-        shape.draws = ties as f64 / neighbours.max(1) as f64;
-        shape.roles = roles.into_iter().collect();
-        shape.roles.sort_by_key(|(_, seats)| std::cmp::Reverse(*seats));
-        shape.roles.truncate(MOST_ROLES);
-        shape.roles.sort();
-        shape
+        features.draws = ties as f64 / neighbours.max(1) as f64;
+        features.roles = roles.into_iter().collect();
+        features.roles.sort_by_key(|(_, seats)| std::cmp::Reverse(*seats));
+        features.roles.truncate(MOST_ROLES);
+        features.roles.sort();
+        features
     }
 
     fn note(&mut self, team: &TeamResult, roles: &mut BTreeMap<Name, usize>) {
@@ -79,7 +79,7 @@ impl Shape {
     }
 }
 
-fn gap_days(replay: &Replay) -> Option<f64> {
+fn gap_days(replay: &NumberedHistory) -> Option<f64> {
     let mut last_played = vec![None; replay.players];
     let times =
         replay.matches.iter().flat_map(|played| played.result.players().map(|_| played.time));

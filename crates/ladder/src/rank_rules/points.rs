@@ -2,7 +2,7 @@
 
 use evenmatch_terms::Points;
 
-use super::Referee;
+use super::RankRules;
 use crate::farming::Credit;
 use crate::{Cause, ChangeKind, RankChange, ScoringConfig, Standing, Style};
 
@@ -12,7 +12,7 @@ const MOST_SCALED: f64 = 0.6;
 
 /// One player's part in a rated match.
 #[derive(Clone, Copy)]
-pub(crate) struct Game {
+pub(crate) struct PlayedGame {
     pub(crate) kind: ChangeKind,
     /// The share of the other teams beaten, and the share expected.
     pub(crate) actual: f64,
@@ -29,20 +29,20 @@ pub(crate) struct Game {
     pub(crate) learned: f64,
 }
 
-impl Game {
+impl PlayedGame {
     /// Whether a loss costs the player nothing at all.
     pub(super) fn is_spared(self) -> bool {
         self.relief.is_some_and(|(_, share)| share >= 1.0)
     }
 }
 
-impl Referee<'_> {
+impl RankRules<'_> {
     /// The points that a game earns or costs a player who has `before`.
     pub(super) fn earnings(
         self,
         standing: &mut Standing,
         before: i32,
-        game: Game,
+        game: PlayedGame,
         change: &mut RankChange,
     ) -> i32 {
         let config = &self.rules.config;
@@ -73,7 +73,7 @@ impl Referee<'_> {
     }
 
     /// Two teams: the surprise of the result, and a pull over the `gap` from rank to rating.
-    fn by_surprise(self, gap: i32, game: Game, change: &mut RankChange) -> i32 {
+    fn by_surprise(self, gap: i32, game: PlayedGame, change: &mut RankChange) -> i32 {
         let config = &self.rules.config.promotion;
         let [usual, least, most] = [config.points, config.min_points, config.max_points]
             .map(|points| points.min(5000) as i32);
@@ -92,7 +92,7 @@ impl Referee<'_> {
 
     /// More teams: even steps from twice `points` for first place to as much lost for last, so
     /// that the average match moves a rank as far as one of two teams does.
-    fn by_place(self, gap: i32, game: Game, change: &mut RankChange) -> i32 {
+    fn by_place(self, gap: i32, game: PlayedGame, change: &mut RankChange) -> i32 {
         let config = &self.rules.config.promotion;
         let most = config.max_points.min(5000) as i32;
         let bounded = |points: i32| points.clamp(-most, most);
@@ -108,11 +108,11 @@ impl Referee<'_> {
         scoring: &ScoringConfig,
         tier: usize,
         gap: i32,
-        game: Game,
+        game: PlayedGame,
         change: &mut RankChange,
     ) -> i32 {
         let (place, stats) = (nearest(game.place_points), nearest(game.stat_points));
-        let entry = scoring.entry_cost(&self.rules.config, tier).min(5000) as i32;
+        let entry = scoring.entry_cost(&self.rules.config.tiers, tier).min(5000) as i32;
         let earned = self.scaled(place + stats - entry, gap);
         change.add(Cause::Place, place);
         change.add(Cause::Stats, stats);
@@ -133,7 +133,7 @@ impl Referee<'_> {
         self,
         standing: &mut Standing,
         before: i32,
-        game: Game,
+        game: PlayedGame,
         change: &mut RankChange,
     ) -> i32 {
         let kept = 1.0 - self.rules.config.promotion.pull * game.credit.rating;

@@ -3,12 +3,12 @@
 //! The game is first priced in points. A promotion series may then hold the rank under a border,
 //! or demotion protection over one. A leaver's penalty comes last, and nothing shields from it.
 
-use super::{Game, Referee};
+use super::{PlayedGame, RankRules};
 use crate::{Cause, ChangeKind, RankChange, Series, Standing, Style};
 
-impl Referee<'_> {
+impl RankRules<'_> {
     /// Counts a game whose rating change the standing already holds.
-    pub(crate) fn play(self, standing: &mut Standing, game: Game, change: &mut RankChange) {
+    pub(crate) fn play(self, standing: &mut Standing, game: PlayedGame, change: &mut RankChange) {
         let config = &self.rules.config;
         standing.rated = true;
         standing.decays_at = None;
@@ -36,7 +36,7 @@ impl Referee<'_> {
         standing: &mut Standing,
         before: i32,
         wanted: i32,
-        game: Game,
+        game: PlayedGame,
         change: &mut RankChange,
     ) -> i32 {
         let config = &self.rules.config.promotion;
@@ -76,12 +76,12 @@ impl Referee<'_> {
         standing: &mut Standing,
         before: i32,
         wanted: i32,
-        game: Game,
+        game: PlayedGame,
         change: &mut RankChange,
     ) -> i32 {
         let config = &self.rules.config.promotion;
         if wanted >= before
-            || standing.reprieves >= config.protection
+            || standing.protected_losses >= config.protection
             || game.kind == ChangeKind::Left
         {
             return wanted;
@@ -90,7 +90,7 @@ impl Referee<'_> {
         if wanted >= floor || floor == 0 {
             return wanted;
         }
-        standing.reprieves += 1;
+        standing.protected_losses += 1;
         change.add(Cause::Protection, floor - wanted);
         floor
     }
