@@ -28,12 +28,21 @@ class Prediction(TypedDict):
     p: float
 
 
+class Flag(TypedDict):
+    """A suspicion for a person to review, such as `smurf` or `win_trading`."""
+
+    player: str
+    kind: str
+    evidence: str
+
+
 class Ratings(TypedDict):
     model: Model
     players: list[Player]
     """Best first."""
     matches: int
     unrated: int
+    flags: list[Flag]
     predictions: list[Prediction]
     """Empty unless they were asked for."""
 

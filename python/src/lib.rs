@@ -46,11 +46,16 @@ fn rate(
             Ok(())
         })?;
         let players = rater.players();
+        let flags = rater.flags().iter().map(
+            |(player, flag)| json!({ "player": player, "kind": flag.kind, "evidence": flag.evidence }),
+        );
+        let flags: Vec<Value> = flags.collect();
         let result = json!({
             "model": ladder.model,
             "players": players,
             "matches": rater.matches(),
             "unrated": rater.unrated(),
+            "flags": flags,
             "predictions": chances,
         });
         let mut notes = history.notes();

@@ -114,11 +114,16 @@ def test_a_simulation_is_decided_by_its_seed() -> None:
     assert run(1)["queues"] != run(2)["queues"]
 
 
+def test_arranged_games_are_flagged() -> None:
+    flags = evenmatch.rate([{"winner": "ana", "loser": "alt"}] * 20)["flags"]
+    assert ("ana", "win_trading") in [(flag["player"], flag["kind"]) for flag in flags]
+
+
 def test_ctrl_c_stops_a_long_simulation() -> None:
     # A shell starts a background job with the signal ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Timer(0.2, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.2, _thread.interrupt_main).start()
         evenmatch.simulate(queue="duel", players=20_000, days=700)
 
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use evenmatch_terms::PlayerId;
+use evenmatch_terms::{MatchResult, PlayerId, PlayerResult, TeamResult};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -140,6 +140,18 @@ pub enum Cause {
     Rating,
     /// The ladder has a bottom and a top.
     Limit,
+}
+
+impl ChangeKind {
+    /// What a result counts as for one of its teams' players.
+    pub fn of_game(result: &MatchResult, team: &TeamResult, player: &PlayerResult) -> Self {
+        match result.outcome(team) {
+            _ if player.left => Self::Left,
+            Ordering::Greater => Self::Win,
+            Ordering::Equal => Self::Draw,
+            Ordering::Less => Self::Loss,
+        }
+    }
 }
 
 impl Change {

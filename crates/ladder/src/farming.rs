@@ -3,6 +3,9 @@
 //! Three kinds of game prove little: repeats against one opponent, games against accounts that
 //! have hardly played, and games that are all but won before they start. Each is judged before its
 //! outcome is read, so that discounting it takes nothing from an honest player on average.
+//!
+//! In a club, everyone meets everyone. There a repeat or an easy win counts in full, unless the
+//! opponent plays few others.
 
 use evenmatch_rating::{Flag, FlagKind};
 use evenmatch_terms::{MatchResult, Span, TeamResult};
@@ -69,6 +72,9 @@ pub(crate) struct Encounter {
     pub(crate) new_accounts: f64,
     /// 1 for first place alone, 0 for a shared one, and otherwise -1.
     pub(crate) outcome: i8,
+    /// On a small ladder, from 0 to 1: how far the opponents mostly play other people. A win over
+    /// such opponents was not arranged, even if it is a repeat or an easy one.
+    pub(crate) independence: f64,
 }
 
 /// How much of a game counts. The shares are from 0 to 1.
@@ -100,6 +106,7 @@ impl Opponents {
     pub(crate) fn credit(&self, meeting: Encounter, expected: f64) -> Credit {
         let contested =
             falling(expected, 0.85, 0.95) * falling(self.lead(meeting), 1.0, UNCOUNTED_LEAD);
+        let contested = contested + (1.0 - contested) * meeting.independence;
         let farmed = 1.0 - falling(f64::from(self.new_accounts) / ONE_GAME, 0.0, 3.0);
         let turns = self.find(meeting).map_or(0, |opponent| opponent.turns.unsigned_abs());
         let long_run = self.find(meeting).filter(|_| self.lead(meeting) >= UNCOUNTED_LEAD);
@@ -110,6 +117,14 @@ impl Opponents {
             rating: contested * (1.0 - meeting.new_accounts),
             taken_back: long_run.map_or(0.0, |opponent| opponent.gained.into()),
         }
+    }
+
+    /// How far this player, who has `games` in the season, mostly meets others than these opponents.
+    pub(crate) fn independence(&self, meeting: Encounter, games: u32) -> f64 {
+        let opponent = self.find(meeting).unwrap_or_default();
+        let in_season = (f64::from(opponent.games) + 1.0) / (f64::from(games) + 1.0);
+        let lately = f64::from(opponent.met) / ONE_GAME * (1.0 - KEPT_BY_A_GAME);
+        falling(in_season.max(lately), 0.3, 0.5)
     }
 
     /// Counts a game, which had this credit and this rating change.
@@ -144,11 +159,11 @@ impl Opponents {
         let is_only_company = f64::from(opponent.met) >= FLAGGED_MEETINGS * ONE_GAME;
         let evidence = if lead.abs() >= FLAGGED_LEAD {
             let did = if lead > 0.0 { "won" } else { "lost" };
-            format!("Met one opponent {games} times, and {did} nearly all of the latest games.")
+            format!("met one opponent {games} times, and {did} nearly all of the latest games")
         } else if opponent.turns.unsigned_abs() >= FLAGGED_TURNS {
-            format!("Took turns at winning with one opponent for {FLAGGED_TURNS} games in a row.")
+            format!("took turns at winning with one opponent for {FLAGGED_TURNS} games in a row")
         } else if is_only_company && placed_players >= ENOUGH_TO_CHOOSE_FROM {
-            format!("Met one opponent {games} times, and hardly any of {placed_players} others.")
+            format!("met one opponent {games} times, and hardly any of {placed_players} others")
         } else {
             return None;
         };

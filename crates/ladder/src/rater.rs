@@ -1,6 +1,6 @@
 //! Rating a history, one match at a time.
 
-use evenmatch_rating::{Flag, FlagKind};
+use evenmatch_rating::Flag;
 use evenmatch_terms::{Fault, PlayedMatch, PlayerId, Time};
 
 use crate::{Ladder, LadderConfig, Order, QueueBonuses, Standing, View};
@@ -63,10 +63,10 @@ impl Rater {
         let flags = next.result.players().zip(&mut self.ladder.match_seats.changes);
         let raised =
             flags.filter_map(|(seat, change)| Some((seat.id.clone(), *change.flag.take()?)));
-        self.flags.extend(raised.filter(|(_, flag)| flag.kind == FlagKind::WinTrading));
+        self.flags.extend(raised);
     }
 
-    /// The players whose games look arranged, with the evidence, in the order in which it came.
+    /// The players who were flagged, with the evidence, in the order in which it came.
     pub fn flags(&self) -> &[(PlayerId, Flag)] {
         &self.flags
     }

@@ -38,6 +38,12 @@ pub struct Refund {
     /// What it counts as from now on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub becomes: Option<ChangeKind>,
+    /// Whether the result is void because this player cheated.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cheated: bool,
+    /// Their streak once the revision is made, if the caller has worked it out from their history.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub streak: Option<i32>,
 }
 
 /// A result that has been rated, with all that it has done since.
@@ -64,11 +70,28 @@ impl Revision {
     pub fn notice(result: u64, void: bool, players: impl IntoIterator<Item = PlayerId>) -> Self {
         Self { result, void, refunds: players.into_iter().map(|id| Refund::none(id, 0)).collect() }
     }
+
+    /// Makes it a notice. It still sets its players' streaks if `keeps_streaks`.
+    pub fn drop_refunds(&mut self, keeps_streaks: bool) {
+        for refund in &mut self.refunds {
+            let streak = refund.streak.filter(|_| keeps_streaks);
+            *refund = Refund { streak, ..Refund::none(refund.player.clone(), 0) };
+        }
+    }
 }
 
 impl Refund {
     pub(crate) fn none(player: PlayerId, season: u32) -> Self {
-        Self { player, rating: 0.0, points: 0, season, was: None, becomes: None }
+        Self {
+            player,
+            rating: 0.0,
+            points: 0,
+            season,
+            was: None,
+            becomes: None,
+            cheated: false,
+            streak: None,
+        }
     }
 }
 

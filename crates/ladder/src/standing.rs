@@ -145,11 +145,6 @@ impl Standing {
         self.skill.roles().filter(move |_| is_listed).map(|(role, _, rating)| (role, rating))
     }
 
-    /// Whether placement is over.
-    pub fn is_placed(&self) -> bool {
-        self.placed
-    }
-
     /// The rank, in points from the bottom. `None` in placement and on a casual ladder.
     pub fn total(&self) -> Option<i32> {
         self.total

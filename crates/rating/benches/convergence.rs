@@ -9,6 +9,7 @@ use evenmatch_rating::{FlagKind, ModelKind};
 use pool::{Account, Pool, Rules, Stats};
 
 const MOST_GAMES: usize = 1000;
+const LADDERS: u64 = 5;
 const GAMES: [(&str, Rules); 6] = [
     ("5v5, stats", Rules { team_size: 5, stats: Stats::Independent, matchmade: true }),
     (
@@ -26,6 +27,7 @@ fn main() {
     smurfs(seed);
     jumps(seed);
     false_flags(seed);
+    padders(seed);
     gaps(seed);
     errors(seed);
 }
@@ -39,14 +41,25 @@ fn smurfs(seed: u64) {
         "| game | games to within 150 | flagged in 10 games | in 30 | honest flagged in 10 | in 30 |"
     );
     for (name, rules) in GAMES {
-        let mut pool = Pool::new(ModelKind::Even, rules, seed);
-        let smurfs =
-            pool.arrivals(500, Some(2300.0), if rules.stats == Stats::None { 300 } else { 30 });
-        let honest = pool.arrivals(5000, None, 30);
-        let shares =
-            [smurfs.flagged_in_10, smurfs.flagged_ever, honest.flagged_in_10, honest.flagged_ever];
+        // Ladders differ in what they have learned, so the shares are means over several.
+        let (mut shares, mut games) = ([0.0; 4], Vec::new());
+        for ladder in 0..LADDERS {
+            let mut pool = Pool::new(ModelKind::Even, rules, seed * LADDERS + ladder);
+            let smurfs =
+                pool.arrivals(200, Some(2300.0), if rules.stats == Stats::None { 300 } else { 30 });
+            let honest = pool.arrivals(2000, None, 30);
+            let own = [
+                smurfs.flagged_in_10,
+                smurfs.flagged_ever,
+                honest.flagged_in_10,
+                honest.flagged_ever,
+            ];
+            shares.iter_mut().zip(own).for_each(|(mean, own)| *mean += own / LADDERS as f64);
+            games.push(smurfs.games_to_arrive);
+        }
+        games.sort_unstable();
         let shares = shares.map(|share| format!("{:.1}%", 100.0 * share));
-        println!("| {name} | {} | {} |", shown(smurfs.games_to_arrive), shares.join(" | "));
+        println!("| {name} | {} | {} |", shown(games[games.len() / 2]), shares.join(" | "));
     }
 }
 
@@ -78,7 +91,6 @@ fn jumps(seed: u64) {
 }
 
 fn false_flags(seed: u64) {
-    const LADDERS: u64 = 5;
     println!("\n| honest players flagged in 100 games | on a new ladder | on an imported one |");
     for (name, rules) in GAMES {
         let [new, imported] = [|pool| pool, Pool::imported].map(|open: fn(Pool) -> Pool| {
@@ -88,6 +100,15 @@ fn false_flags(seed: u64) {
             100.0 * shares.sum::<f64>() / LADDERS as f64
         });
         println!("| {name} | {new:.1}% | {imported:.1}% |");
+    }
+}
+
+fn padders(seed: u64) {
+    println!("\n| overrated, with stats padded by 500, after | 20 games | 100 | 300 |");
+    for (name, team_size) in [("1v1", 1), ("5v5", 5)] {
+        let mut pool = Pool::new(ModelKind::Even, Rules { team_size, ..GAMES[0].1 }, seed);
+        let cells = [20, 100, 300].map(|games| format!("{:.0}", pool.overrating(500.0, games)));
+        println!("| {name} | {} |", cells.join(" | "));
     }
 }
 

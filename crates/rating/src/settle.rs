@@ -195,6 +195,7 @@ fn record(
     skill: &mut Skill,
     change: &mut Change,
 ) {
+    let opponents = field.seats[..side.seats.start].iter().chain(&field.seats[side.seats.end..]);
     let seat = &field.seats[seat];
     let days = skill.days_away(game.time).unwrap_or_default();
     skill.set_rating(change.after);
@@ -218,6 +219,8 @@ fn record(
             rating: seat.rating,
             variance: seat.variance,
             gradient,
+            won_at: (side.actual > 1.0 - 1e-9).then_some(side.expected),
+            met_people: opponents.into_iter().any(|other| other.player.fixed_rating.is_none()),
             days,
         };
         change.flag = flags::observe(model, learned, skill, &observation).map(Box::new);

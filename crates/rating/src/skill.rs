@@ -4,7 +4,9 @@ use evenmatch_terms::{MAX_MAGNITUDE, Name, Points, START_RATING, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::defaults::is_default;
-use crate::even::{Characters, Offset, RecentForm, Sensitivity, SmurfHypothesis, StatBias};
+use crate::even::{
+    Characters, Offset, Padding, RecentForm, Sensitivity, SmurfHypothesis, StatBias,
+};
 use crate::flags::Evidence;
 use crate::glicko2_period::OpenPeriod;
 use crate::throwaways::EasyWins;
@@ -47,6 +49,8 @@ pub struct Skill {
     pub(crate) at_home: Offset,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) style: StatBias,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) padding: Padding,
     /// Glicko-2's. Zero stands for a newcomer's.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) volatility: f64,
@@ -84,6 +88,7 @@ impl Default for Skill {
             prospect: SmurfHypothesis::default(),
             at_home: Offset::default(),
             style: StatBias::default(),
+            padding: Padding::default(),
             volatility: 0.0,
             period: None,
             watch: Evidence::default(),

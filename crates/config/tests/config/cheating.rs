@@ -12,8 +12,6 @@ use rand_distr::StandardNormal;
 
 const SEEDS: u64 = 8;
 const GAMES: u64 = 60;
-/// The games that a cheat adds move a mean by a few points either way. This is half an even win.
-const NOISE: f64 = 10.0;
 const SKILL: f64 = 1550.0;
 const ANA: PlayerId = PlayerId::literal("ana");
 
@@ -74,7 +72,7 @@ fn no_way_of_cheating_ends_above_honest_play() {
         }
     }
     assert!(gains.len() > 40);
-    gains.retain(|(_, _, gain)| *gain > NOISE);
+    gains.retain(|(_, _, gain)| *gain > 0.0);
     assert_eq!(gains, []);
 }
 

@@ -19,14 +19,50 @@ fn a_real_history_is_stored_as_it_is_rated_and_only_once() {
         };
         assert_eq!(on_store("import halo.csv.gz")["imported"], 972);
         let stored = on_store("leaderboard --order rating");
-        assert_eq!(
-            column(&stored, "rating"),
-            column(&here.run("rate halo.csv.gz --order rating --json").json(), "rating")
-        );
+        let rated = here.run("rate halo.csv.gz --order rating --json").json();
+        assert_eq!(column(&stored, "rating"), column(&rated, "rating"));
+        assert_eq!(column(&stored, "total"), column(&rated, "total"));
 
         let again = on_store("import halo.csv.gz");
         assert_eq!([&again["imported"], &again["repeated"]], [0, 972]);
         assert!(on_store("leaderboard --order rating") == stored);
+    }
+}
+
+/// Games among twelve players, one a day in January, February and so on, that lower numbers mostly win.
+fn club_games(days: std::ops::Range<u32>) -> String {
+    let game = |day: u32| {
+        let (a, b) = (day * 5 % 12, (day * 5 + 1 + day * 7 % 11) % 12);
+        let (winner, loser) = if (a < b) == day.is_multiple_of(5) { (b, a) } else { (a, b) };
+        format!("2025-{:02}-{:02},p{winner},p{loser}\n", 1 + day / 28, 1 + day % 28)
+    };
+    days.map(game).fold("date,winner,loser\n".to_owned(), |text, row| text + &row)
+}
+
+#[test]
+fn an_import_gives_the_ranks_that_rate_does() {
+    for style in ["points", "rating"] {
+        let config = format!("[ladders.club]\npromotion.style = '{style}'");
+        let here = folder(&[("games.csv", &club_games(0..300)), ("style.toml", &config)]);
+        here.run("import games.csv --ladder club --config style.toml").done();
+        let stored = here.run("leaderboard --ladder club --order rating --json").json();
+        let rated = here.run("rate games.csv --config style.toml --order rating --json").json();
+        for field in ["id", "total", "position", "peak"] {
+            assert_eq!(column(&stored, field), column(&rated, field), "{style}: {field}");
+        }
+    }
+}
+
+#[test]
+fn older_results_that_are_imported_later_count_in_the_order_of_their_dates() {
+    let [old, new, all] = [0..100, 100..200, 0..200].map(club_games);
+    let here = folder(&[("old.csv", &old), ("new.csv", &new), ("all.csv", &all)]);
+    here.run("import new.csv --ladder club").done();
+    here.run("import old.csv --ladder club").done();
+    let stored = here.run("leaderboard --ladder club --order rating --json").json();
+    let rated = here.run("rate all.csv --order rating --json").json();
+    for field in ["id", "rating", "streak"] {
+        assert_eq!(column(&stored, field), column(&rated, field), "{field}");
     }
 }
 

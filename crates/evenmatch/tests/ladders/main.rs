@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod desk;
+mod flags;
 mod import;
 mod rate;
 mod reported;

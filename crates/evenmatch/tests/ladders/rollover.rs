@@ -9,21 +9,26 @@ use crate::desk::{BINARY, CONFIG, Club, club, column, node};
 
 const CROWD: u32 = 4000;
 
+/// A server that was killed during a rollover, unless the rollover was over by then.
+fn killed_halfway(database: &str) -> Option<Node> {
+    let mut node = Node::start_with(BINARY, CONFIG, &[("EVENMATCH_DATABASE", database)]);
+    node.seed((0..CROWD).map(|n| (format!("p{n}"), n)));
+    node.post(&club("/seasons/1/end"), json!({})).expect(200);
+    node.kill();
+    let listed = node.command().args(["leaderboard", "--ladder", "club", "--csv"]).output();
+    let carried = listed.unwrap().stdout.iter().filter(|byte| **byte == b'\n').count() - 1;
+    (carried < CROWD as usize).then_some(node)
+}
+
 #[test]
 fn a_rollover_that_is_killed_halfway_finishes_after_a_restart() {
-    for database in [Some("evenmatch.db".into()), postgres_url()].into_iter().flatten() {
-        let mut node = Node::start_with(BINARY, CONFIG, &[("EVENMATCH_DATABASE", &database)]);
-        node.seed((0..CROWD).map(|n| (format!("p{n}"), n)));
-        node.post(&club("/seasons/1/end"), json!({})).expect(200);
-        node.kill();
-        let carried =
-            node.command().args(["leaderboard", "--ladder", "club", "--csv"]).output().unwrap();
-        let carried = carried.stdout.iter().filter(|byte| **byte == b'\n').count() - 1;
-        assert!(
-            (1..CROWD as usize).contains(&carried),
-            "{carried} were carried over before the kill"
-        );
-
+    let new_stores: [fn() -> Option<String>; 2] = [|| Some("evenmatch.db".into()), postgres_url];
+    for new_store in new_stores {
+        let mut attempts = std::iter::from_fn(new_store).take(10).peekable();
+        if attempts.peek().is_none() {
+            continue;
+        }
+        let mut node = attempts.find_map(|database| killed_halfway(&database)).unwrap();
         node.resume();
         node.post(&club("/seasons/1/end"), json!({})).expect(200);
         eventually("the rollover", || {

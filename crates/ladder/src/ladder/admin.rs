@@ -104,9 +104,12 @@ impl Ladder {
                 None => self.find(&refund.player),
             };
             if let Some(index) = index {
+                let was_placed = self.standings[index].placed;
                 self.alter(index, kind, at, None, |rank_rules, row, change| {
                     rank_rules.refund(row, refund, change)
                 });
+                let lost_rank = was_placed && !self.standings[index].placed;
+                self.state.fill.players = self.state.fill.players.saturating_sub(lost_rank.into());
             }
         }
     }

@@ -1,6 +1,5 @@
 //! Settling one match.
 
-use std::cmp::Ordering;
 use std::mem;
 
 use evenmatch_rating::{Forecast, ModelKind, Options, Skill};
@@ -15,6 +14,8 @@ use crate::{Cause, ChangeKind, QueueBonuses, Standing};
 
 /// An account in placement is new for this many games.
 const NEW_ACCOUNT_GAMES: u32 = 5;
+/// With fewer placed players than this, honest ones cannot avoid repeats and weak opponents.
+const SMALL_LADDER: u64 = 50;
 /// The share of its error that one even duel takes off an Elo rating, at a K of 28.
 const LEARNED_BY_ELO: f64 = 0.04;
 
@@ -75,11 +76,6 @@ impl Ladder {
 
         let mut seat = 0;
         for (place, team) in result.teams.iter().enumerate() {
-            let kind = match result.outcome(team) {
-                Ordering::Greater => ChangeKind::Win,
-                Ordering::Equal => ChangeKind::Draw,
-                Ordering::Less => ChangeKind::Loss,
-            };
             for (own, player) in (seat..).zip(&team.players) {
                 let Some(index) = match_seats.rows[own] else { continue };
                 let (meeting, change) = (match_seats.meetings[own], &mut match_seats.changes[own]);
@@ -89,7 +85,7 @@ impl Ladder {
                 let unrelieved = with_leavers.get(place).filter(|_| relief.is_none());
                 let scoring = config.scoring.as_ref().filter(|_| !player.left);
                 let game = PlayedGame {
-                    kind: if player.left { ChangeKind::Left } else { kind },
+                    kind: ChangeKind::of_game(result, team, player),
                     actual: if player.left { 0.0 } else { change.actual },
                     expected: unrelieved.map_or(change.expected, |own| own.max(change.expected)),
                     teams: result.teams.len(),
@@ -185,7 +181,7 @@ impl Ladder {
             let seats = meetings.len()..meetings.len() + team.players.len();
             let outcome = if Some(team.rank) == best { i8::from(first_places == 1) } else { -1 };
             for own in seats.clone() {
-                let mut meeting = Encounter { hash, outcome, new_accounts: 0.0 };
+                let mut meeting = Encounter { hash, outcome, ..Encounter::default() };
                 if has_new_accounts {
                     // Newcomers who start together are no throwaways to each other.
                     let is_junior =
@@ -199,6 +195,18 @@ impl Ladder {
                 stakes
                     .push(row.map_or(1.0, |index| self.standings[index].opponents.stake(meeting)));
                 meetings.push(meeting);
+            }
+        }
+        if let ([first, _], true) = (&result.teams[..], self.state.fill.players < SMALL_LADDER) {
+            let (first, second) = (0..first.players.len(), first.players.len()..rows.len());
+            for (own, others) in [(first.clone(), second.clone()), (second, first)] {
+                let independence = |other: usize| {
+                    let row = &self.standings[rows[other]?];
+                    Some(row.opponents.independence(meetings[other], row.record.games()))
+                };
+                let least =
+                    others.map(|other| independence(other).unwrap_or(0.0)).fold(1.0, f64::min);
+                meetings[own].iter_mut().for_each(|meeting| meeting.independence = least);
             }
         }
     }

@@ -15,7 +15,8 @@ impl Ladder {
     /// their players.
     ///
     /// Whoever lost by a result gets it back. `cheaters` and their parties give back what they
-    /// gained, and other winners keep it. With no cheater named, every rating is put back, and a
+    /// gained, and other winners keep it. A cheater who is left with too few games goes back to
+    /// placement. With no cheater named, every rating is put back, and a
     /// team gives back its points only if it was one player or one party.
     pub fn refunds(&self, results: &[PastResult], cheaters: &[PlayerId]) -> Vec<Revision> {
         let changes = results.iter().flat_map(|past| &past.changes);
@@ -25,6 +26,7 @@ impl Ladder {
             let standing = self.standing(&seat.id).filter(|_| seat.fixed_rating.is_none())?;
             let mut refund = Refund::none(seat.id.clone(), past.season);
             refund.was = past.kind_for(&seat.id);
+            refund.cheated = cheaters.contains(&seat.id);
             if let Some(change) = past.change_of(&seat.id) {
                 let since = (past.season, last_deviations[&seat.id]);
                 let (rating, points) = self.remains(standing, change, since);

@@ -10,6 +10,9 @@ use crate::{Cause, ChangeKind, RankChange, ScoringConfig, Standing, Style};
 /// a good place always earns clearly more than a middling one.
 const MOST_SCALED: f64 = 0.6;
 
+/// Luck alone seldom leaves a rank this many points under its rating.
+const WIDE_GAP: i32 = 100;
+
 /// One player's part in a rated match.
 #[derive(Clone, Copy)]
 pub(crate) struct PlayedGame {
@@ -64,7 +67,9 @@ impl RankRules<'_> {
             change.add(cause, spared);
             return earned + spared;
         }
-        let credited = nearest(game.credit.points * f64::from(earned));
+        // Any win closes a wide gap to the rating, which holds nothing from discounted games.
+        let catch_up = nearest(config.promotion.pull * f64::from(worth - before - WIDE_GAP));
+        let credited = nearest(game.credit.points * f64::from(earned)).max(catch_up.min(earned));
         let ceiling = worth + nearest(game.credit.points * f64::from(config.promotion.max_lead));
         let allowed = credited.min((ceiling - before).max(0));
         change.add(Cause::Uncontested, credited - earned);

@@ -4,7 +4,7 @@ use super::RankRules;
 use crate::{Cause, ChangeKind, RankChange, Refund, Standing};
 
 impl RankRules<'_> {
-    /// Placement that is over stays over, however many of its games are void.
+    /// Placement that is over stays over, however many of its games are void, except a cheater's.
     pub(crate) fn refund(self, standing: &mut Standing, refund: &Refund, change: &mut RankChange) {
         for (kind, games) in [(refund.was, -1), (refund.becomes, 1)] {
             let Some(kind) = kind else { continue };
@@ -14,6 +14,7 @@ impl RankRules<'_> {
                 standing.record.add(kind, games);
             }
         }
+        standing.record.streak = refund.streak.unwrap_or(standing.record.streak);
         if refund.rating != 0.0 {
             let taken = refund.rating.min(0.0);
             standing.skill.shift(refund.rating);
@@ -27,6 +28,22 @@ impl RankRules<'_> {
                 .iter_mut()
                 .for_each(|peak| peak.total = (peak.total + refund.points.min(0)).max(0));
             self.hold_rank(standing);
+        }
+        if refund.cheated && refund.was.is_some() {
+            self.reopen_placement(standing);
+        }
+    }
+
+    /// Takes a player's rank away, unless the games that still count would have earned one.
+    fn reopen_placement(self, standing: &mut Standing) {
+        if standing.games() == 0 {
+            standing.skill.unsettle(self.rules.model.newcomer().deviation());
+        }
+        let games = if standing.veteran { standing.record.games() } else { standing.games() };
+        if standing.placed && !self.rules.ends_placement(standing, games) {
+            (standing.placed, standing.seated) = (false, false);
+            (standing.total, standing.peak, standing.peak_rating) = (None, None, None);
+            (standing.series, standing.protected_losses, standing.offset) = (None, 0, 0);
         }
     }
 

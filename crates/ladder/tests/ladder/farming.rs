@@ -1,8 +1,10 @@
 //! Games that prove little earn no rank, and arranged ones are flagged.
 
-use evenmatch_ladder::{Announcement, Cause, LadderConfig, Order, Rater};
+use evenmatch_ladder::{Announcement, Cause, LadderConfig, Order, Rater, View};
 use evenmatch_rating::FlagKind;
 use evenmatch_terms::{MatchId, PlayedMatch};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
 use crate::club::{Club, finish, settings};
 
@@ -112,4 +114,42 @@ fn a_rater_keeps_the_flags_of_win_trading() {
     let flagged: Vec<&str> = rater.flags().iter().map(|(player, _)| player.as_str()).collect();
     assert_eq!(flagged, ["ana", "alt"]);
     assert_eq!(rater.leaderboard(Order::Rank, None)[0].id, "ana");
+}
+
+/// Twelve players meet at random, and the lower number always wins. Gives them by rating.
+fn strict_club(games: u64, seed: u64) -> (Vec<View>, Rater) {
+    let (mut rater, mut dice) =
+        (Rater::new(&LadderConfig::default()), ChaCha8Rng::seed_from_u64(seed));
+    for number in 0..games {
+        let mut pair = rand::seq::index::sample(&mut dice, 12, 2).into_vec();
+        pair.sort_unstable();
+        let result = finish(&[&[&format!("p{}", pair[0])], &[&format!("p{}", pair[1])]]);
+        rater.play(&PlayedMatch::new(MatchId::numbered("m", number), None, result));
+    }
+    (rater.players(), rater)
+}
+
+#[test]
+fn in_a_club_repeats_and_easy_wins_count_so_that_ranks_follow_ratings() {
+    for seed in 0..5 {
+        let (players, mut rater) = strict_club(400, seed);
+        let cuts = rater.ladder().state().cuts().to_vec();
+        let mut tiers_short = 0;
+        for (by_rating, player) in (1u64..).zip(&players) {
+            let rating = player.estimate.as_ref().unwrap().rating;
+            let deserved = cuts.iter().filter(|cut| **cut <= rating).count();
+            let held = LadderConfig::default().tier_index(player.tier.as_ref().unwrap()).unwrap();
+            tiers_short += deserved.saturating_sub(held);
+            assert!(by_rating.abs_diff(player.position.unwrap()) <= 2, "seed {seed}: {player:?}");
+        }
+        assert!(tiers_short <= 2, "seed {seed}: {tiers_short}");
+    }
+}
+
+#[test]
+fn a_founder_who_never_loses_is_flagged() {
+    let (players, rater) = strict_club(200, 1);
+    assert!((25..45).contains(&players[0].record.wins) && players[0].record.losses == 0);
+    let flagged: Vec<_> = rater.flags().iter().map(|(id, flag)| (id.as_str(), flag.kind)).collect();
+    assert_eq!(flagged, [("p0", FlagKind::Smurf)]);
 }

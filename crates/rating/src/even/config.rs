@@ -75,8 +75,8 @@ pub struct EvenConfig {
     /// How far one game's stats stray from skill. When `stats` is empty this is a first guess,
     /// which holds until the games clearly disagree.
     pub stat_noise: Points,
-    /// How far a player's stats stray from their skill for good, as a selfish player's do. Results
-    /// then have the last word.
+    /// How far every player's stats stray from their skill for good, by their style of play. Stats
+    /// that a player's results keep contradicting are discounted even at 0.
     pub style: Points,
     /// How far a whole team's stats stray together, as when winners all look good.
     pub team_stat_noise: Points,

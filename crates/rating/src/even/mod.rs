@@ -6,6 +6,7 @@
 //! 3. The ladder corrects its home, head count and party advantages, and its parameters (`learned`,
 //!    `self_fit`, `sensitivity`).
 //! 4. Stats say who in each team did more than their rating and style foretold (`stats`, `offsets`).
+//!    Those that results keep contradicting are discounted (`padding`).
 //! 5. Each belief takes in its gradient, grows, and is lifted if it looks like a smurf's (`smurf`).
 
 mod belief;
@@ -15,6 +16,7 @@ mod form;
 mod learned;
 mod offsets;
 mod outcome;
+mod padding;
 mod self_fit;
 mod sensitivity;
 mod smurf;
@@ -31,6 +33,7 @@ pub use config::EvenConfig;
 pub(crate) use form::RecentForm;
 pub use learned::Learned;
 pub(crate) use offsets::{Offset, StatBias};
+pub(crate) use padding::Padding;
 pub(crate) use sensitivity::Sensitivity;
 pub(crate) use smurf::SmurfHypothesis;
 
@@ -206,8 +209,9 @@ impl Even {
                         (Gradient { slope: trust * read.slope, ..read }, aged.variance * kept);
                     own.follow_stats(narrowed, stats.trusted(stake * trust.min(1.0)), &usual);
                     own.add(&self.prior, Parameter::Stats, stake * narrowed * read.slope);
+                    let unpadded = skill.padding.learn(config, seat.gradient.trusted(stake));
                     seat.gradient.add(stats.of_part(kept), 1.0);
-                    change.add(Cause::Performance, narrowed * stats.slope);
+                    change.add(Cause::Performance, narrowed * stats.slope + unpadded);
                 }
 
                 seat.gradient = seat.gradient.trusted(stake);
@@ -265,7 +269,11 @@ impl Even {
                 return (rating, 0.0);
             }
             skill.style.follow_result(&self.config, seat.variance, seat.gradient);
-            skill.style.shown(&self.config, rating, narrowed(seat))
+            skill.style.shown(
+                &self.config,
+                rating + skill.padding.points(&self.config),
+                narrowed(seat),
+            )
         };
         let foretold: PerSeat<_> = field.seats.iter().zip(&mut *skills).map(foretell).collect();
         let mut gradient: PerSeat<Gradient> = smallvec![Gradient::default(); field.seats.len()];

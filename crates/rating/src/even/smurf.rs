@@ -32,6 +32,10 @@ pub(crate) struct SmurfHypothesis {
 impl SmurfHypothesis {
     pub(crate) const NEW: Self = Self { first_guess: 1.0, evidence: 0.0, lift: 0.0 };
 
+    pub(crate) fn lift(self) -> Points {
+        self.lift.into()
+    }
+
     pub(crate) fn is_lifted(self) -> bool {
         self.lift > 0.0
     }

@@ -15,9 +15,8 @@ pub struct FlagsConfig {
     pub enabled: bool,
     /// An account is new for this many games. Only a new one is called a smurf.
     pub new_games: u32,
-    /// A new account is a smurf once its rating, less three deviations, is this far above the
-    /// ladder's average. A deviation under 100 counts as 100. Both figures are for ratings that
-    /// spread by 300, and follow the ladder's own spread.
+    /// A new account is a smurf once its rating is this far above the ladder's average, with about
+    /// 300 more to spare for its error. Both figures follow the ladder's own spread.
     pub smurf_margin: Points,
     /// The sudden jump or slump, in points, that is looked for in a settled account.
     pub jump: Points,

@@ -4,6 +4,7 @@ use evenmatch_terms::{PlayerResult, Points, TeamResult};
 use serde::{Deserialize, Serialize};
 
 use super::FlagsConfig;
+use super::streak::WinStreak;
 use crate::defaults::is_default;
 use crate::field::Gradient;
 use crate::{Flag, FlagKind};
@@ -35,6 +36,8 @@ pub(crate) struct Evidence {
     rest: u16,
     #[serde(skip_serializing_if = "is_default")]
     partner: Option<Box<Partner>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) streak: WinStreak,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -93,6 +96,10 @@ pub(crate) struct Observation<'a> {
     /// Its variance, with that of the role and the character.
     pub(crate) variance: f64,
     pub(crate) gradient: Gradient,
+    /// If the team finished first alone, the share of the others that it was expected to beat.
+    pub(crate) won_at: Option<f64>,
+    /// Whether any opponent was a person. Bots are often there to be beaten.
+    pub(crate) met_people: bool,
     /// Since the player's game before.
     pub(crate) days: f64,
 }
@@ -127,6 +134,7 @@ impl Evidence {
     }
 
     pub(super) fn pause_tests(&mut self) {
+        self.streak = WinStreak::default();
         (self.rise, self.fall, self.rest) = (Cusum::default(), Cusum::default(), LONGEST_RUN / 2);
     }
 }

@@ -3,6 +3,7 @@
 mod config;
 mod evidence;
 mod observe;
+mod streak;
 
 pub use config::FlagsConfig;
 pub(crate) use evidence::{Evidence, Observation};

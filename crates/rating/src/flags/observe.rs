@@ -6,9 +6,16 @@ use super::evidence::{AccountStatus, Observation, jump, partner};
 use crate::config::ModelSettings;
 use crate::{Flag, FlagKind, Learned, ModelKind, Skill};
 
-/// A smurf's deviation counts as at least this, or time alone would flag the merely gifted.
+/// Under the standard models a smurf's deviation counts as at least this, or time alone would flag the merely gifted.
 const LEAST_SMURF_DOUBT: Points = 100.0;
 
+/// With the default margin, this asks for 2.1 times the ladder's spread, which under 2% of honest
+/// players reach.
+const DOUBT_BY_RANKS: Points = 265.0;
+/// Stats bring a rating to its level in a few games, so it has longer in which to stray over a line.
+const DOUBT_BY_STATS: Points = 290.0;
+/// How many times the error that `even` leaves out of its deviation is also taken off a lead.
+const EXCESS_ERRORS: f64 = 3.0;
 /// At a launch nobody has an older account, and the best newcomers are simply the best players.
 const FOUNDERS_MARGIN: Points = 300.0;
 
@@ -40,12 +47,21 @@ pub(crate) fn observe(
     if skill.games > config.new_games {
         skill.watch.mark_known();
     }
-    if skill.watch.account == AccountStatus::Known {
-        return jump(config, dispersion, &mut skill.watch, observation)
-            .or_else(|| partner(config, dispersion, &mut skill.watch, observation));
+    if observation.met_people {
+        skill.watch.streak.count(observation.won_at);
     }
-    smurf(model, learned, skill, observation)
-        .or_else(|| partner(config, dispersion, &mut skill.watch, observation))
+    let flag = match skill.watch.account {
+        AccountStatus::Known => jump(config, dispersion, &mut skill.watch, observation)
+            .or_else(|| skill.watch.streak.flag(false, config.odds)),
+        AccountStatus::Smurf => None,
+        _ => smurf(model, learned, skill, observation)
+            .or_else(|| skill.watch.streak.flag(true, config.odds)),
+    };
+    if flag.as_ref().is_some_and(|flag| flag.kind == FlagKind::Smurf) {
+        (skill.watch.account, skill.watch.sampled) = (AccountStatus::Smurf, SAMPLED_GAMES);
+        skill.watch.pause_tests();
+    }
+    flag.or_else(|| partner(config, dispersion, &mut skill.watch, observation))
 }
 
 fn smurf(
@@ -55,15 +71,25 @@ fn smurf(
     observation: &Observation,
 ) -> Option<Flag> {
     let config = &model.config.flags;
-    if skill.watch.is_smurf() || skill.games < FEWEST_SMURF_GAMES {
+    if skill.games < FEWEST_SMURF_GAMES {
         return None;
     }
     let (norms, games, deviation) = (&learned.norms, skill.games, skill.deviation);
     let lead = skill.estimate() - model.usual_rating(games).max(norms.rating);
-    let doubt = (deviation * norms.dispersion().sqrt()).max(norms.scale() * LEAST_SMURF_DOUBT);
+    let excess_error = deviation * (norms.dispersion().sqrt() - 1.0);
+    let proven_lead = if model.kind == ModelKind::Even {
+        // Without its lift, this rating is already held back by how few honest players are that
+        // good. So it is doubted only as far as games surprise the model more than it expects.
+        let usual =
+            if observation.player.stats.is_empty() { DOUBT_BY_RANKS } else { DOUBT_BY_STATS };
+        let doubt = norms.scale() * usual + EXCESS_ERRORS * excess_error;
+        lead - skill.prospect.lift() - doubt
+    } else {
+        lead - 3.0 * (deviation + excess_error).max(norms.scale() * LEAST_SMURF_DOUBT)
+    };
     let extra = if skill.watch.account == AccountStatus::Founder { FOUNDERS_MARGIN } else { 0.0 };
     let margin = norms.scale() * (config.smurf_margin + extra);
-    let (games, points, evidence) = if lead - 3.0 * doubt >= margin {
+    let (games, points, evidence) = if proven_lead >= margin {
         let how = format!("{lead:.0} ± {deviation:.0} points above the ladder's average");
         (games, lead, format!("after {games} games, plays {how}"))
     } else if model.kind == ModelKind::Elo {
@@ -80,7 +106,5 @@ fn smurf(
     } else {
         return None;
     };
-    (skill.watch.account, skill.watch.sampled) = (AccountStatus::Smurf, SAMPLED_GAMES);
-    skill.watch.pause_tests();
     Some(Flag { kind: FlagKind::Smurf, games, points, evidence })
 }

@@ -23,6 +23,18 @@ fn smurfs_arrive_fast_and_are_flagged_while_honest_newcomers_are_not() {
 }
 
 #[test]
+fn most_smurfs_are_flagged_in_duels_with_ranks_alone() {
+    let (mut smurfs, mut honest) = (0.0, 0.0);
+    for seed in 1..=4 {
+        let rules = Rules { team_size: 1, stats: Stats::None, matchmade: true };
+        let mut pool = Pool::new(ModelKind::Even, rules, seed);
+        smurfs += pool.arrivals(300, Some(2300.0), 30).flagged_ever / 4.0;
+        honest += pool.arrivals(2000, None, 30).flagged_ever / 4.0;
+    }
+    assert!(smurfs >= 0.894 && honest < 0.02, "{smurfs}, {honest}");
+}
+
+#[test]
 fn a_sudden_jump_or_slump_is_flagged_and_steady_play_is_not() {
     let mut pool = Pool::new(ModelKind::Even, WITH_STATS, 8);
     pool.reveal();
@@ -140,4 +152,32 @@ fn gains_beside_only_one_partner_are_flagged() {
     });
     let flag = flag.unwrap();
     assert!(flag.kind == FlagKind::Boosting && flag.evidence.contains("beside one partner"));
+}
+
+#[test]
+fn a_long_run_of_wins_is_flagged_in_team_games_with_ranks_alone() {
+    let mut club = Club::new(ModelKind::Even);
+    club.skills.insert("ana".into(), club.model.imported(1500.0, None, 100));
+    let flag = (0..28).find_map(|_| {
+        club = club.clone().settled("b c d e f g h i j", club.rating("ana"));
+        club.play(&result("ana b c d e > f g h i j")).swap_remove(0).flag
+    });
+    let flag = flag.unwrap();
+    assert!(flag.kind == FlagKind::Boosting && flag.evidence.contains("in a row"), "{flag:?}");
+}
+
+#[test]
+fn beating_bots_is_no_run_of_wins() {
+    let (mut club, mut easy) = (Club::new(ModelKind::Even), result("ana > bot"));
+    easy.teams[1].players[0].fixed_rating = Some(900.0);
+    assert!((0..30).all(|_| club.play(&easy)[0].flag.is_none()));
+}
+
+#[test]
+fn results_take_back_what_padded_stats_gave() {
+    for (team_size, games) in [(1, 100), (5, 300)] {
+        let mut pool = Pool::new(ModelKind::Even, Rules { team_size, ..WITH_STATS }, 11);
+        let [padder, honest] = [500.0, 0.0].map(|padding| pool.overrating(padding, games));
+        assert!(padder < 200.0 && honest.abs() < 40.0, "{team_size}: {padder}, {honest}");
+    }
 }

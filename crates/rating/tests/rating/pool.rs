@@ -36,6 +36,8 @@ pub(crate) enum Stats {
 pub(crate) struct Account {
     pub(crate) truth: Points,
     pub(crate) skill: Skill,
+    /// How far their stats overstate their skill.
+    pub(crate) padding: Points,
 }
 
 /// Settled regulars, whom other accounts visit.
@@ -121,11 +123,23 @@ impl Pool {
         Account {
             truth: truth.unwrap_or_else(|| 1500.0 + self.noise(300.0)),
             skill: self.model.newcomer(),
+            padding: 0.0,
         }
     }
 
     pub(crate) fn regular(&mut self) -> Account {
         self.accounts[self.random.random_range(0..REGULARS)].clone()
+    }
+
+    /// How far newcomers who pad their stats by so much are overrated after so many games, on average.
+    pub(crate) fn overrating(&mut self, padding: Points, games: usize) -> Points {
+        const ACCOUNTS: usize = 40;
+        let overrating = |_| {
+            let mut account = Account { padding, ..self.newcomer(Some(1400.0)) };
+            (0..games).for_each(|_| drop(self.visit(&mut account)));
+            account.skill.rating() - account.truth
+        };
+        (0..ACCOUNTS).map(overrating).sum::<f64>() / ACCOUNTS as f64
     }
 
     /// Plays one game among regulars, whose own ratings are left as they were.
@@ -231,6 +245,7 @@ impl Pool {
 
     fn line_of(&mut self, account: usize, form: Points, par: Points) -> PlayerResult {
         let mut player = PlayerResult::new(PlayerId::numbered("p", account as u64));
+        let form = form + self.accounts[account].padding;
         let (kills, deaths) = (Name::literal("kills"), Name::literal("deaths"));
         match self.rules.stats {
             Stats::None => {}

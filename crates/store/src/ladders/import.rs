@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::batch::{self, ApplyMode, LadderBatch};
 use super::generation::Generation;
-use super::keys::{self, alias};
+use super::keys::{self, Keys, alias};
 use super::plan::Plan;
 use super::players::StoredPlayers;
 use super::results;
@@ -46,7 +46,8 @@ pub fn count_known(db: &mut Db, ladder: &Name, matches: &[PlayedMatch]) -> Resul
 }
 
 /// Rates those of these matches that the ladder has yet to see, in order. Give it some hundreds of
-/// seats at a time, since other writes wait.
+/// seats at a time, since other writes wait. If any is older than a stored result, upkeep rebuilds
+/// the ladder once the import is over.
 pub fn import_matches(
     tx: &mut Tx<'_>,
     ladder: &Name,
@@ -58,27 +59,20 @@ pub fn import_matches(
     let people: Vec<&PlayerId> =
         new.iter().flat_map(|played| keys::people(&played.result)).collect();
     let keys = keys::find_or_add(tx, &people)?;
-    let mut batch =
-        LadderBatch::open(tx, &mut generation, keys.values().copied(), ApplyMode::Import)?;
-    let lenders = results::lenders(tx, &batch)?;
-    for played in &new {
-        let result = keys::anonymous(&played.result, &keys);
-        let act = Act::Result {
-            result,
-            bonuses: QueueBonuses::default(),
-            undated: played.time.is_none(),
-        };
-        results::append(
-            tx,
-            &mut batch,
-            &lenders,
-            &JournalEntry::new(played.time.unwrap_or(now), act),
-            (&played.id, false),
-        )?;
+    let is_out_of_order = is_out_of_order(tx, &generation, &new)?;
+    // A sweep that is already under way may be long, so the cuts then wait for upkeep.
+    let (mut rest, sets_cuts) = (&new[..], generation.sweep.is_none());
+    while !rest.is_empty() {
+        if sets_cuts && generation.state.cuts_due(generation.config(), now) {
+            set_cuts(tx, &mut generation)?;
+        }
+        rest = &rest[append_until_cuts(tx, &mut generation, rest, &keys, sets_cuts)?..];
     }
-    batch.close(tx)?;
     if !new.is_empty() {
-        Plan::edit(tx, ladder, |plan| plan.importing_until = now + LONGEST_PAUSE)?;
+        Plan::edit(tx, ladder, |plan| {
+            plan.importing_until = now + LONGEST_PAUSE;
+            plan.out_of_order |= is_out_of_order;
+        })?;
     }
     Ok(ImportTally {
         imported: new.len() as u64,
@@ -87,7 +81,54 @@ pub fn import_matches(
     })
 }
 
-/// Says that the last of the old matches is in, so that decay need not wait for more.
+/// Whether any of these matches was played before one that would be rated ahead of it.
+fn is_out_of_order(db: &mut Db, generation: &Generation, new: &[&PlayedMatch]) -> Result<bool> {
+    let latest: Option<Time> = db.one(
+        "SELECT played FROM ladder_journal WHERE ladder = $1 AND season = $2 AND played IS NOT NULL
+         ORDER BY played DESC LIMIT 1",
+        params![generation.ladder, generation.state.season()],
+        |row| row.get(0),
+    )?;
+    Ok(!latest.into_iter().chain(new.iter().filter_map(|played| played.time)).is_sorted())
+}
+
+/// Rates matches until the tiers are due to be cut again, if `stops`. Says how many it rated.
+fn append_until_cuts(
+    tx: &mut Tx<'_>,
+    generation: &mut Generation,
+    matches: &[&PlayedMatch],
+    keys: &Keys,
+    stops: bool,
+) -> Result<usize> {
+    let players = matches.iter().flat_map(|played| keys::people(&played.result)).map(|id| keys[id]);
+    let mut batch = LadderBatch::open(tx, generation, players, ApplyMode::Import)?;
+    let (lenders, now, mut rated) = (results::lenders(tx, &batch)?, tx.now(), 0);
+    for played in matches {
+        let (result, undated) = (keys::anonymous(&played.result, keys), played.time.is_none());
+        let act = Act::Result { result, bonuses: QueueBonuses::default(), undated };
+        let entry = JournalEntry::new(played.time.unwrap_or(now), act);
+        results::append(tx, &mut batch, &lenders, &entry, (&played.id, false))?;
+        rated += 1;
+        if stops && batch.ladder.state().cuts_due(batch.generation.config(), now) {
+            break;
+        }
+    }
+    batch.close(tx).map(|()| rated)
+}
+
+/// Cuts the tiers between two matches, just where rating the history in memory does.
+fn set_cuts(tx: &mut Tx<'_>, generation: &mut Generation) -> Result<()> {
+    let now = tx.now();
+    let ratings =
+        generation.schedule().population(&mut StoredPlayers { db: tx, generation }, now)?;
+    batch::enact(tx, generation, ratings.recut(generation.config(), &generation.state))?;
+    while generation.sweep.is_some() {
+        batch::sweep(tx, generation, ApplyMode::Live)?;
+    }
+    Ok(())
+}
+
+/// Says that the last of the old matches is in, so that decay and any rebuild need not wait for more.
 pub fn end_import(tx: &mut Tx<'_>, ladder: &Name) -> Result<()> {
     let mut generation = Generation::live(tx, ladder)?;
     Plan::edit(tx, ladder, |plan| plan.importing_until = Time::ZERO)?;

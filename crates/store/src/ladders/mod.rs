@@ -37,6 +37,7 @@ mod seasons;
 mod settings;
 mod standings;
 mod stored_results;
+mod streaks;
 mod upkeep;
 
 pub use crate::signature::Signature;
@@ -50,7 +51,7 @@ pub use import::{
 pub use leaderboard::{Cursor, Leaderboard, LeaderboardPart, LeaderboardSelection, leaderboard};
 pub use merge::merge;
 pub use moderation::{MOST_ADJUSTED, adjust, reinstate, review, suspend};
-pub use opponents::{opponents_near, sample};
+pub use opponents::sample;
 pub use preview::{Correction, Mover, RebuildPreview, RebuildProposal, preview};
 pub use privacy::{Appearance, LadderExport, erase, export, of_player};
 pub use rebuild::{RebuildProgress, Recount, rebuild};
@@ -60,6 +61,6 @@ pub use results::{OutsideResult, ResultToRate, SettledResult, Settlement, report
 pub use revisions::{correct, void, void_player};
 pub use seasons::{Season, SeasonPreview, census, end_season, preview_season, season, seasons};
 pub use settings::{LadderSummary, adopt, config, create, names, summary};
-pub use standings::{matchable, rank_of, view};
+pub use standings::{matchable, view};
 pub use stored_results::{StoredResult, changes_of, result, show_revisions};
 pub use upkeep::{finish_upkeep, upkeep};

@@ -1,32 +1,17 @@
 //! Stored players as opponents for asynchronous play. Suspended players are never given.
 
 use evenmatch_ladder::{Matchable, Order};
-use evenmatch_terms::{Name, PlayerId, Points};
+use evenmatch_terms::{Name, PlayerId};
 
 use super::generation::Generation;
 use super::keys;
-use super::list::{BEFORE_ALL, List, ListKey, sort_key};
+use super::list::{BEFORE_ALL, List, ListKey};
 use super::rows;
 use crate::Result;
 use crate::sql::Db;
 
 /// A sample is taken at this many ratings at most.
 const STOPS: usize = 256;
-
-/// Up to `most` players, nearest to a rating first.
-pub fn opponents_near(
-    db: &mut Db,
-    ladder: &Name,
-    rating: Points,
-    most: usize,
-) -> Result<Vec<(PlayerId, Matchable)>> {
-    let generation = Generation::live(db, ladder)?;
-    let (list, middle) = (by_rating(db, &generation)?, (sort_key(rating), 0));
-    let mut places = [list.before(db, middle, most)?, list.after(db, middle, most)?].concat();
-    places.sort_by(|a, b| (a.0 - middle.0).abs().total_cmp(&(b.0 - middle.0).abs()));
-    places.truncate(most);
-    opponents(db, &generation, &places)
-}
 
 /// Every player, best first, or up to `most` of them from even steps of rating.
 pub fn sample(db: &mut Db, ladder: &Name, most: usize) -> Result<Vec<(PlayerId, Matchable)>> {

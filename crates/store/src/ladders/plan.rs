@@ -33,6 +33,8 @@ pub(super) struct Plan {
     pub(super) again: bool,
     /// While old matches are coming in, their players only look idle. Decay waits until then.
     pub(super) importing_until: Time,
+    /// Whether an import brought results from before others, which a rebuild must put in order.
+    pub(super) out_of_order: bool,
 }
 
 /// A rebuild that is under way.

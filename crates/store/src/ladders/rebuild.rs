@@ -111,6 +111,7 @@ pub(super) fn start(tx: &mut Tx<'_>, live: &Generation) -> Result<()> {
     const FIRST_STEPS: usize = 6;
     let mut plan = Plan::load(tx, &live.name)?;
     (plan.amended, plan.again) = (plan.needs_recount, plan.running.is_some());
+    plan.out_of_order = false;
     if plan.again {
         return plan.save(tx, &live.name);
     }

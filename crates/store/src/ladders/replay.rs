@@ -3,7 +3,7 @@
 //! Entries come in the order in which they were written, but for a result that was reported late:
 //! it comes just before the first result of its season that was played after it.
 
-use evenmatch_ladder::{Act, Amendments, JournalEntry, Revision};
+use evenmatch_ladder::{Act, Amendments, JournalEntry};
 use evenmatch_terms::Time;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
@@ -76,9 +76,7 @@ impl JournalReader {
                 Act::Revise(revision) if revision.result >= self.start => {
                     let is_in_force = row.get::<Option<u64>>(4)? == Some(position);
                     if !is_in_force || position < self.recounted {
-                        let players = revision.refunds.drain(..).map(|refund| refund.player);
-                        let players: Vec<_> = players.collect();
-                        *revision = Revision::notice(revision.result, revision.void, players);
+                        revision.drop_refunds(position >= self.recounted);
                     }
                 }
                 _ => {}

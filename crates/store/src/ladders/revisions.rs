@@ -13,7 +13,7 @@ use super::generation::Generation;
 use super::keys::{self, alias, key_of};
 use super::plan::Plan;
 use super::{
-    AdminAction, ResultRef, Signature, acts, batch, journal, rebuild, rows, stored_results,
+    AdminAction, ResultRef, Signature, acts, batch, journal, rebuild, rows, stored_results, streaks,
 };
 use crate::sql::{Db, Value, params};
 use crate::{Error, Result, Tx};
@@ -80,7 +80,7 @@ pub fn correct(
     let keys = keys::find_or_add(tx, &keys::people(result).collect::<Vec<_>>())?;
     let result = keys::anonymous(result, &keys);
     let past = stored_results::load(tx, &generation, &[entry])?.remove(0).past;
-    let revision = correction(tx, &generation, &past, &result, start)?;
+    let mut revision = correction(tx, &generation, &past, &result, start)?;
     journal::note_unrated(tx, generation.ladder, entry, &past.result)?;
     journal::note_unrated(tx, generation.ladder, entry, &result)?;
     tx.execute(
@@ -88,6 +88,7 @@ pub fn correct(
          WHERE ladder = $1 AND position = $2",
         params![generation.ladder, entry, serde_json::to_string(&result)?],
     )?;
+    streaks::restore(tx, &generation, std::slice::from_mut(&mut revision))?;
     let position = batch::enact(tx, &mut generation, Act::Revise(revision))?;
     let corrected = AdminAction::Correct { match_id: which.id.clone() };
     acts::record(tx, &generation, position, None, &corrected, signature)?;
@@ -168,7 +169,7 @@ fn refund(
     results: &[u64],
     cheaters: &[u64],
 ) -> Result<u64> {
-    let (pasts, revisions) = refunds(tx, generation, results, cheaters)?;
+    let (pasts, mut revisions) = refunds(tx, generation, results, cheaters)?;
     let (ladder, now) = (generation.ladder, tx.now());
     must_be_counted(tx, generation, &pasts)?;
     let voided: Vec<(u64, u64)> =
@@ -177,6 +178,7 @@ fn refund(
         "UPDATE ladder_journal SET voided = $3 WHERE ladder = $1 AND position = $2",
         voided.iter().map(|(result, refund)| *params![ladder, *result, *refund]),
     )?;
+    streaks::restore(tx, generation, &mut revisions)?;
     for past in &pasts {
         journal::note_unrated(tx, ladder, past.position, &past.result)?;
     }

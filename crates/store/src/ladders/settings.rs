@@ -38,7 +38,7 @@ pub struct LadderSummary {
     /// Whether players are still being taken into a new season or new settings. Until that is
     /// done, a leaderboard may lack some of them.
     pub settling: bool,
-    /// Whether corrections are waiting for a rebuild.
+    /// Whether corrections, or imported results that are older than others, are waiting for a rebuild.
     pub needs_rebuild: bool,
     /// How far a rebuild has come, while one runs.
     pub rebuild: Option<RebuildProgress>,
@@ -57,6 +57,7 @@ pub fn config(db: &mut Db, name: &Name) -> Result<LadderConfig> {
 /// A ladder at a glance.
 pub fn summary(db: &mut Db, name: &Name) -> Result<LadderSummary> {
     let generation = Generation::live(db, name)?;
+    let plan = Plan::load(db, name)?;
     Ok(LadderSummary {
         name: name.clone(),
         ranked: generation.config().ranked,
@@ -67,7 +68,7 @@ pub fn summary(db: &mut Db, name: &Name) -> Result<LadderSummary> {
         ends: generation.state.ends(),
         entries: generation.position,
         settling: generation.sweep.is_some(),
-        needs_rebuild: Plan::load(db, name)?.amended,
+        needs_rebuild: plan.amended || plan.out_of_order,
         rebuild: rebuild::progress(db, &generation)?,
     })
 }

@@ -1,6 +1,6 @@
-//! One player's standing: for the matcher, for conditions on rank, and to be shown.
+//! One player's standing: for the matcher, and to be shown.
 
-use evenmatch_ladder::{Matchable, Rank, View};
+use evenmatch_ladder::{Matchable, View};
 use evenmatch_terms::{Name, PlayerId};
 
 use super::generation::{Generation, LIVE};
@@ -43,15 +43,6 @@ pub(super) fn lenders(
     let mut rows = rows::current(db, &other, newcomers)?;
     rows.retain(|_, row| row.is_rated());
     Ok(rows)
-}
-
-/// A player's visible rank, if they have one.
-pub fn rank_of(db: &mut Db, ladder: &Name, id: &PlayerId) -> Result<Option<Rank>> {
-    let generation = Generation::live(db, ladder)?;
-    let key = players::key(db, id)?;
-    Ok(rows::current(db, &generation, key.as_slice())?
-        .values()
-        .find_map(|row| generation.rules.rank(row)))
 }
 
 /// A player's standing with its position: now, or at the end of an earlier season.

@@ -95,6 +95,9 @@ fn step(tx: &mut Tx<'_>, name: &Name, due: &Due) -> Result<bool> {
     if plan.pending.is_some() {
         return settings::apply_pending(tx, &mut generation).map(|()| true);
     }
+    if plan.out_of_order && plan.importing_until <= tx.now() {
+        return rebuild::start(tx, &generation).map(|()| true);
+    }
     // Another node may have been here since the read.
     if due.basis != basis(&generation, now) {
         return Ok(true);
@@ -118,6 +121,7 @@ fn step(tx: &mut Tx<'_>, name: &Name, due: &Due) -> Result<bool> {
     let sql = "SELECT MIN(due) FROM ladder_standings WHERE board = $1 AND due IS NOT NULL";
     let due: Option<Time> = tx.one(sql, params![generation.board()], |row| row.get(0))?.flatten();
     generation.wake = due.map(|due| due.max(plan.importing_until));
+    generation.wake_by(plan.out_of_order.then_some(plan.importing_until));
     generation.wake_by(generation.state.next_date(generation.config()));
     generation.wake_by(generation.state.cuts_due(generation.config(), now).then_some(now));
     generation.save(tx).map(|()| false)

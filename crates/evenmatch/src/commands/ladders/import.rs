@@ -56,7 +56,6 @@ pub(crate) struct Import {
 struct PendingWrite {
     matches: Vec<PlayedMatch>,
     seats: usize,
-    seats_before: usize,
     /// For a file without ids: a digest of the matches so far that share this time.
     chain: (Option<Time>, [u8; 32]),
 }
@@ -107,7 +106,7 @@ impl Import {
             return Ok(0);
         }
         let (bar, mut known) = (progress("checking", Some(total)), 0);
-        self.in_parts(history, |_| SEATS_WHEN_ALONE, |part| {
+        self.in_parts(history, SEATS_WHEN_ALONE, |part| {
             bar.inc(part.len() as u64);
             let name = self.ladder.name.clone();
             known += match store.read(move |db| ladders::count_known(db, &name, &part)).wait() {
@@ -128,9 +127,7 @@ impl Import {
             Location::Sqlite(_) => SEATS_WHEN_ALONE,
             Location::Postgres(_) => SEATS_WHEN_SHARED,
         };
-        // Cuts are set between parts, and must follow a young ladder closely as it fills.
-        let part_size = |seats_before: usize| (seats_before / 8).clamp(32, most);
-        self.in_parts(history, part_size, |part| {
+        self.in_parts(history, most, |part| {
             bar.inc(part.len() as u64);
             let name = self.ladder.name.clone();
             tally += store.write(move |tx| ladders::import_matches(tx, &name, &part)).wait()?;
@@ -143,7 +140,7 @@ impl Import {
     fn in_parts(
         &self,
         history: &mut History,
-        part_size: impl Fn(usize) -> usize,
+        most_seats: usize,
         mut take: impl FnMut(Vec<PlayedMatch>) -> Outcome,
     ) -> Outcome {
         let has_ids = history.has_ids();
@@ -154,10 +151,10 @@ impl Import {
                 let id = self.prefixed(&id)?;
                 parts.matches.push(PlayedMatch::new(id, played.time, played.result.clone()));
                 parts.seats += played.result.players().count();
-                if parts.seats < part_size(parts.seats_before) {
+                if parts.seats < most_seats {
                     return Ok(());
                 }
-                parts.seats_before += std::mem::take(&mut parts.seats);
+                parts.seats = 0;
                 take(std::mem::take(&mut parts.matches))
             },
         )?;
@@ -189,7 +186,7 @@ impl Import {
     }
 }
 
-impl Parts {
+impl PendingWrite {
     /// An id from what the match holds and what came before it at the same time, so that it is the
     /// same in a longer version of the file, and two like matches in a row still differ.
     fn make_id(&mut self, played: &PlayedMatch) -> Outcome<String> {

@@ -31,7 +31,7 @@ The placed are listed first, by rating. The # column is the position by visible 
 
 /// Drawing progress reads the clock, which costs as much as rating a match.
 const MATCHES_A_TICK: u64 = 4096;
-const FLAGS_NOTED: usize = 10;
+const FLAGS_NOTED: usize = 5;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -92,7 +92,7 @@ impl Rate {
         }
         for (player, flag) in rater.flags().iter().take(FLAGS_NOTED) {
             output::note(format_args!(
-                "note: `{player}` is flagged for {}. {}",
+                "note: `{player}` is flagged for {}: {}",
                 flag.kind, flag.evidence
             ));
         }

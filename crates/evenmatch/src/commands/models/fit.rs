@@ -26,14 +26,14 @@ pub(crate) struct Fit {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    study: Study,
+    input: ModelInput,
 }
 
 impl Fit {
     pub(super) fn run(self) -> Outcome {
         const FEW_MATCHES: usize = 200;
-        let (name, ladder) = self.study.ladder()?;
-        let history = self.study.matches()?;
+        let (name, ladder) = self.input.ladder()?;
+        let history = self.input.matches()?;
         let model = self.model.unwrap_or(ladder.model);
         let fitted = with_progress("fitting", |done| fit(model, &ladder.rating, &history, done));
         if fitted.log_loss_after.is_none() {

@@ -119,3 +119,50 @@ fn the_rebuild_for_a_correction_keeps_refunds_and_a_recount_does_not() {
         assert_eq!(world.history("v2")[0].kind, ChangeKind::Void);
     });
 }
+
+#[test]
+fn a_void_gives_the_victims_their_streaks_back() {
+    on_both_engines(PLAIN, |world| {
+        world.beats("bo", "ana");
+        for game in 0..20 {
+            world.beats("ana", &format!("p{game}"));
+        }
+        world.beats("cheat", "ana");
+        world.beats("ana", "cy");
+        world.beats("cheat", "bo");
+        let streaks = || ["ana", "bo", "cheat"].map(|name| world.standing(name).record.streak);
+        assert_eq!(streaks(), [1, -1, 2]);
+        void_cheat(&world);
+        assert_eq!(streaks(), [21, 1, 0]);
+
+        // The rebuild for a correction keeps the refunds, but not the streaks that they set.
+        let which = ResultRef::new(world.history("p9")[0].match_id.clone().unwrap(), None);
+        let lost = finish(&["p9", "ana"]);
+        world
+            .write(move |tx, _| ladders::correct(tx, &CLUB, &which, &lost, true, &admin()))
+            .unwrap();
+        world.keep_up();
+        assert_eq!(streaks(), [11, 1, 0]);
+        world.rebuild(Recount::default());
+        assert_eq!(world.standing("ana").record.streak, 11);
+    });
+}
+
+#[test]
+fn a_cheater_with_too_few_games_left_loses_their_rank_until_they_play_more() {
+    on_both_engines(&format!("{PLAIN}placement.games = 2"), |world| {
+        for victim in ["ana", "bo", "ana"] {
+            world.beats("cheat", victim);
+        }
+        assert_eq!(world.standing("cheat").position, Some(1));
+        void_cheat(&world);
+        let cheat = world.standing("cheat");
+        assert_eq!((cheat.rank_label(), cheat.position), ("placement 0 of 2".into(), None));
+        assert_eq!(names(&world.page(by(Order::Points, 9))), ["ana"]);
+        assert_eq!(world.standing("ana").position, Some(1));
+
+        world.beats("cheat", "cy");
+        world.beats("di", "cheat");
+        assert!(world.standing("cheat").tier.is_some());
+    });
+}

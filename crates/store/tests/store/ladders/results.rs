@@ -172,17 +172,12 @@ fn a_history_pages_back_through_every_change() {
 }
 
 #[test]
-fn opponents_span_the_ratings_or_are_near_one() {
+fn opponents_span_the_ratings() {
     on_both_engines(PLAIN, |world| {
         world.seed((0..=100).map(|n| (format!("p{n}"), 1000.0 + 10.0 * f64::from(n))));
         let sample = |most| world.read(move |db| ladders::sample(db, &CLUB, most)).unwrap();
         let ratings: Vec<f64> = sample(4).iter().map(|(_, player)| player.skill.rating()).collect();
         assert_eq!(ratings, [2000.0, 1750.0, 1500.0, 1250.0]);
         assert_eq!(sample(500).len(), 101);
-        let near = world.read(|db| ladders::opponents_near(db, &CLUB, 1503.0, 3)).unwrap();
-        assert_eq!(
-            near.iter().map(|(id, _)| id.as_str()).collect::<Vec<_>>(),
-            ["p50", "p51", "p49"]
-        );
     });
 }
