@@ -118,7 +118,7 @@ def test_a_wrong_cell_is_marked_and_a_corrected_one_counts(page: Page) -> None:
     rating = page.locator(".entry [name=rating]").first
     rating.fill("Glod 2")
     split(page)
-    expect(page.locator(".entry .bad")).to_contain_text("did you mean `gold`?")
+    expect(page.locator(".entry .bad")).to_contain_text("did you mean “gold”?")
     rating.fill("Gold 1")
     split(page)
     expect(page.locator("#gap strong")).to_have_text("20")

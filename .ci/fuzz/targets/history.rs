@@ -1,4 +1,4 @@
-//! Any file is refused, or gives sound matches in time order, the same streamed as loaded.
+//! Any file is refused, or gives valid matches in time order, the same streamed as loaded.
 
 #![no_main]
 

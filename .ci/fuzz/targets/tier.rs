@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use evenmatch_formats::roster::{Entry, Hooks, Roster, Skill, SplitOptions};
+use evenmatch_formats::roster::{RosterEntry, Hooks, Roster, Skill, SplitOptions};
 use evenmatch_terms::{Points, is_sane};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 fn rating(text: &str, game: &str) -> Option<Points> {
     let mut options = SplitOptions::default();
     options.game = Some(game.into());
-    let mut entries = vec![Entry::named("typed"), Entry::named("other")];
+    let mut entries = vec![RosterEntry::named("typed"), RosterEntry::named("other")];
     entries[0].rating = Some(Skill::Text(text.into()));
     entries[1].rating = Some(Skill::Number(1500.0));
     let roster = Roster::of(entries, options).expect("the game is a built-in one");

@@ -18,7 +18,7 @@ use crate::CsvWriter;
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[schemars(rename = "SplitAnswer")]
 #[non_exhaustive]
-pub struct Answer {
+pub struct SplitAnswer {
     /// The teams, or those of a plan's first round.
     #[serde(flatten)]
     pub split: Split,
@@ -42,7 +42,7 @@ pub struct Answer {
 
 impl Roster {
     /// Divides the players as the options ask. It may run for as long as their `time`.
-    pub fn split(&self, hooks: Hooks<'_>) -> Result<Answer, SplitError> {
+    pub fn split(&self, hooks: Hooks<'_>) -> Result<SplitAnswer, SplitError> {
         let (started, time) = (Instant::now(), Duration::from(self.options.time));
         let is_late = || started.elapsed() >= time;
         let (request, notes) = self.prepare()?;
@@ -63,7 +63,11 @@ impl Roster {
     }
 
     /// Describes teams that were made or changed by hand.
-    pub fn assess(&self, teams: &[Vec<Placement>], hooks: Hooks<'_>) -> Result<Answer, SplitError> {
+    pub fn assess(
+        &self,
+        teams: &[Vec<Placement>],
+        hooks: Hooks<'_>,
+    ) -> Result<SplitAnswer, SplitError> {
         let (request, notes) = self.prepare()?;
         let chance = self.chance_on_scale(hooks);
         let split = evenmatch_balance::assess(&request, teams, &hooks.with_win_chance(&chance))?;
@@ -106,10 +110,12 @@ impl Roster {
         split: Split,
         later_rounds: Vec<Split>,
         notes: Vec<String>,
-    ) -> Answer {
-        let labels =
-            request.roles.iter().map(|role| (role.clone(), self.dialect.role_label(role).clone()));
-        let mut answer = Answer {
+    ) -> SplitAnswer {
+        let labels = request
+            .roles
+            .iter()
+            .map(|role| (role.clone(), self.vocabulary.role_label(role).clone()));
+        let mut answer = SplitAnswer {
             split,
             later_rounds,
             seed: request.seed,
@@ -126,7 +132,7 @@ impl Roster {
     }
 }
 
-impl Answer {
+impl SplitAnswer {
     /// Every split: the first, and then its alternatives or the later rounds. Each has a title if
     /// there is more than one.
     pub fn splits(&self) -> impl Iterator<Item = (Option<String>, &Split)> {

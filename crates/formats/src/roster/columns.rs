@@ -8,11 +8,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::SplitOptions;
-use super::dialect::Dialect;
 use super::headings::{Field, Fit, is_tier_heading, suggested, words};
 use super::partners::Names;
 use super::sheet::{Contents, Sheet};
 use super::translations::MESSAGES;
+use super::vocabulary::Vocabulary;
 use crate::error::{listed, quoted};
 use crate::heading_key;
 
@@ -59,7 +59,7 @@ impl Columns {
     pub(super) fn find(
         sheet: &Sheet,
         options: &SplitOptions,
-        dialects: &[Dialect],
+        vocabularies: &[Vocabulary],
     ) -> Result<Self, Fault> {
         let all = 0..sheet.headings.len();
         let columns = Self {
@@ -68,8 +68,8 @@ impl Columns {
             roles: Vec::new(),
             doubts: Vec::new(),
         };
-        let contents = all.map(|column| sheet.contents(column, dialects)).collect();
-        let mut finder = Finder { sheet, options, dialects, contents, columns };
+        let contents = all.map(|column| sheet.contents(column, vocabularies)).collect();
+        let mut finder = Finder { sheet, options, vocabularies, contents, columns };
         let mut per_role = finder.role_columns();
         finder.columns.roles = per_role.iter().map(|it| (it.column, it.role.clone())).collect();
         finder.take_asked()?;
@@ -110,7 +110,7 @@ impl Columns {
 struct Finder<'a> {
     sheet: &'a Sheet,
     options: &'a SplitOptions,
-    dialects: &'a [Dialect],
+    vocabularies: &'a [Vocabulary],
     contents: Vec<Contents>,
     columns: Columns,
 }
@@ -184,7 +184,7 @@ impl Finder<'_> {
         }
     }
 
-    /// The field that the heading suggests, if the cells bear it out.
+    /// The field that the heading suggests, if the cells agree.
     fn claim(&self, column: usize) -> Option<(Field, Fit)> {
         let (field, fit) = suggested(&self.sheet.headings[column])?;
         let cells = &self.contents[column];
@@ -212,6 +212,8 @@ impl Finder<'_> {
             Field::Points => return cells.is_numbers().then_some((Field::Rating, Fit::Weak)),
             Field::Tier if is_small => return Some((Field::Tier, Fit::Weak)),
             Field::Rating | Field::Tier if cells.is_numbers() => Field::Rating,
+            // A column of clubs' names pins nobody.
+            Field::Team if !cells.mostly(cells.team_numbers) => return None,
             _ if is_whole => field,
             Field::Rating | Field::Tier => return None,
             Field::Name if fit == Fit::Weak => field,
@@ -289,13 +291,13 @@ impl Finder<'_> {
 
     /// The share of pairs of players that the two columns put in the same order.
     fn agreement(&self, tier: usize, rating: usize) -> Option<f64> {
-        let in_game = |dialect: &Dialect| -> Vec<(f64, f64)> {
+        let in_game = |vocabulary: &Vocabulary| -> Vec<(f64, f64)> {
             let both = |cells: &[super::sheet::Cell]| {
-                Some((dialect.level(&cells[tier].text).ok()?.rating()?, cells[rating].mark()?))
+                Some((vocabulary.level(&cells[tier].text).ok()?.rating()?, cells[rating].mark()?))
             };
             self.sheet.rows.iter().take(200).filter_map(|row| both(&row.cells)).collect()
         };
-        let rows = self.dialects.iter().rev().map(in_game).max_by_key(Vec::len)?;
+        let rows = self.vocabularies.iter().rev().map(in_game).max_by_key(Vec::len)?;
         let pairs = rows
             .iter()
             .enumerate()
@@ -330,13 +332,19 @@ impl Finder<'_> {
                 .flat_map(|word| [key.strip_prefix(word), key.strip_suffix(word)])
                 .flatten();
             let spelled = |role: &str| {
-                let mut asked =
-                    self.dialects.iter().flat_map(|dialect| dialect.asked_roles.iter().flatten());
+                let mut asked = self
+                    .vocabularies
+                    .iter()
+                    .flat_map(|vocabulary| vocabulary.asked_roles.iter().flatten());
                 let as_asked =
                     asked.find(|asked| heading_key(asked) == role).map(ToString::to_string);
-                let mut seated = self.dialects.iter().filter(|dialect| !dialect.game.shares_roles);
-                let is_role = seated
-                    .any(|dialect| dialect.wish(role).is_some_and(|wish| wish.role.is_some()));
+                let mut seated =
+                    self.vocabularies.iter().filter(|vocabulary| !vocabulary.game.shares_roles);
+                let is_role = seated.any(|vocabulary| {
+                    vocabulary
+                        .role_choice(role)
+                        .is_some_and(|role_choice| role_choice.role.is_some())
+                });
                 as_asked.or((role.len() > 1 && is_role && !role.contains(char::is_numeric))
                     .then(|| role.into()))
             };

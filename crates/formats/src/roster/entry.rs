@@ -3,21 +3,22 @@
 use std::collections::BTreeMap;
 
 use evenmatch_balance::Player;
-use evenmatch_terms::{BadId, MAX_MAGNITUDE, Name, PlayerId, Points, is_sane, say};
+use evenmatch_terms::{BadId, MAX_MAGNITUDE, Name, PlayerId, is_sane, say};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::description::Description;
-use super::dialect::{Dialect, Level, Wish};
+use super::skill::Skill;
 use super::translations::MESSAGES;
-use super::words::{Cue, visible};
+use super::vocabulary::{Level, RoleChoice, Vocabulary};
+use super::words::{Keyword, visible};
 
 /// One player, with tiers and roles still in the user's own words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 #[schemars(rename = "RosterEntry")]
 #[non_exhaustive]
-pub struct Entry {
+pub struct RosterEntry {
     /// Unique in the roster.
     pub name: String,
     /// Left out, they are unranked.
@@ -54,54 +55,31 @@ pub struct Entry {
     pub line: Option<u64>,
 }
 
-/// A player's skill, as given.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a number, or a tier such as \"Gold 2\"")]
-#[schemars(rename = "RosterSkill")]
-#[non_exhaustive]
-pub enum Skill {
-    /// Rating points.
-    Number(Points),
-    /// A tier such as `골드2` or `Plat IV`, a number as text, or a word for unranked.
-    Text(String),
-}
-
 /// An entry with its words understood. Ratings that are not known yet are zero in `player`.
-pub(super) struct Understood {
+pub(super) struct ResolvedEntry {
     pub(super) player: Player,
     pub(super) level: Level,
     pub(super) role_levels: Vec<(Name, Level)>,
 }
 
 impl Skill {
-    pub(super) fn level(&self, dialect: &Dialect) -> Result<Level, String> {
+    pub(super) fn level(&self, vocabulary: &Vocabulary) -> Result<Level, String> {
         match self {
             Self::Number(rating) if is_sane(*rating) => Ok(Level::Number(*rating)),
             Self::Number(_) => {
-                Err(say!(dialect.language, "rating-out-of-range", max_magnitude = MAX_MAGNITUDE))
+                Err(say!(vocabulary.language, "rating-out-of-range", max_magnitude = MAX_MAGNITUDE))
             }
             Self::Text(text) if text.trim().is_empty() => Ok(Level::Unranked),
-            Self::Text(text) => dialect.try_level(text.trim()).unwrap_or_else(|| {
-                dialect
-                    .level(&Description::of_cell(text, dialect, false)?.skill.unwrap_or_default())
+            Self::Text(text) => vocabulary.try_level(text.trim()).unwrap_or_else(|| {
+                vocabulary.level(
+                    &Description::of_cell(text, vocabulary, false)?.skill.unwrap_or_default(),
+                )
             }),
         }
     }
-
-    pub(super) fn text(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
-    }
-
-    fn typed(text: &str) -> Self {
-        text.replace(',', "")
-            .parse()
-            .ok()
-            .filter(|number| is_sane(*number))
-            .map_or_else(|| Self::Text(text.into()), Self::Number)
-    }
 }
 
-impl Entry {
+impl RosterEntry {
     /// A player of whom only the name is known.
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
@@ -115,7 +93,7 @@ impl Entry {
             role_ratings: in_roles
                 .map(|(role, skill)| (role.clone(), Skill::typed(skill)))
                 .collect(),
-            reserve: description.cues.contains(&Cue::Reserve),
+            reserve: description.keywords.contains(&Keyword::Reserve),
             line: Some(line),
             ..Self::named(name)
         }
@@ -130,86 +108,101 @@ impl Entry {
         !self.roles.is_empty() || !self.role_ratings.is_empty() || self.role.is_some()
     }
 
-    pub(super) fn understand(&self, dialect: &Dialect) -> Result<Understood, String> {
+    pub(super) fn resolve(&self, vocabulary: &Vocabulary) -> Result<ResolvedEntry, String> {
         let name = visible(&self.name).parse().map_err(|cause| match cause {
-            BadId::Empty => say!(dialect.language, "name-missing").to_owned(),
+            BadId::Empty => say!(vocabulary.language, "name-missing").to_owned(),
             BadId::ControlCharacter => {
-                say!(dialect.language, "name-has-control-character").to_owned()
+                say!(vocabulary.language, "name-has-control-character").to_owned()
             }
-            _ => say!(dialect.language, "name-too-long").to_owned(),
+            _ => say!(vocabulary.language, "name-too-long").to_owned(),
         })?;
         let mut player = Player::new(name, 0.0);
         (player.team, player.reserve) = (self.team, self.reserve);
         (player.party, player.apart, player.grade) =
             (self.party.clone(), self.apart.clone(), self.grade.clone());
         let level =
-            self.rating.as_ref().map_or(Ok(Level::Unranked), |skill| skill.level(dialect))?;
+            self.rating.as_ref().map_or(Ok(Level::Unranked), |skill| skill.level(vocabulary))?;
 
-        let are_roles_off = dialect.asked_roles.as_ref().is_some_and(Vec::is_empty);
+        let are_roles_off = vocabulary.asked_roles.as_ref().is_some_and(Vec::is_empty);
         let one_role = |text: &str| {
-            dialect.wish(text).and_then(|wish| wish.role).ok_or_else(|| dialect.not_a_role(text))
+            vocabulary
+                .role_choice(text)
+                .and_then(|role_choice| role_choice.role)
+                .ok_or_else(|| vocabulary.not_a_role(text))
         };
         let mut role_levels = Vec::new();
         for (role, skill) in &self.role_ratings {
             let role = if are_roles_off { Name::literal("any") } else { one_role(role)? };
-            role_levels.push((role, skill.level(dialect)?));
+            role_levels.push((role, skill.level(vocabulary)?));
         }
         if !are_roles_off {
             player.role = self.role.as_deref().map(one_role).transpose()?;
-            take_wishes(&mut player, &wishes(&self.roles, dialect)?, dialect)?;
+            take_role_choices(&mut player, &role_choices(&self.roles, vocabulary)?, vocabulary)?;
         }
-        Ok(Understood { player, level, role_levels })
+        Ok(ResolvedEntry { player, level, role_levels })
     }
 }
 
 /// A list of roles may be the pieces of a phrase, such as `미드` and `탑 빼고`.
-pub(super) fn wishes(roles: &[String], dialect: &Dialect) -> Result<Vec<Wish>, String> {
-    let plain =
-        |roles: &[String]| roles.iter().map(|role| dialect.wish(role)).collect::<Option<Vec<_>>>();
-    if let Some(wishes) = plain(roles) {
-        return Ok(wishes);
+pub(super) fn role_choices(
+    roles: &[String],
+    vocabulary: &Vocabulary,
+) -> Result<Vec<RoleChoice>, String> {
+    let plain = |roles: &[String]| {
+        roles.iter().map(|role| vocabulary.role_choice(role)).collect::<Option<Vec<_>>>()
+    };
+    if let Some(role_choices) = plain(roles) {
+        return Ok(role_choices);
     }
     let (refused, wanted): (Vec<_>, Vec<_>) =
         roles.iter().cloned().partition(|role| role.starts_with('-'));
-    let mut roles = Description::of_cell(&wanted.join("/"), dialect, true)?.roles;
+    let mut roles = Description::of_cell(&wanted.join("/"), vocabulary, true)?.roles;
     roles.extend(refused);
-    roles.iter().map(|role| dialect.wish(role).ok_or_else(|| dialect.not_a_role(role))).collect()
+    roles
+        .iter()
+        .map(|role| vocabulary.role_choice(role).ok_or_else(|| vocabulary.not_a_role(role)))
+        .collect()
 }
 
-fn take_wishes(player: &mut Player, wishes: &[Wish], dialect: &Dialect) -> Result<(), String> {
-    let roles = |is_meant: &dyn Fn(&Wish) -> bool| -> Vec<Name> {
-        let mut roles: Vec<Name> = wishes
+fn take_role_choices(
+    player: &mut Player,
+    role_choices: &[RoleChoice],
+    vocabulary: &Vocabulary,
+) -> Result<(), String> {
+    let roles = |is_meant: &dyn Fn(&RoleChoice) -> bool| -> Vec<Name> {
+        let mut roles: Vec<Name> = role_choices
             .iter()
-            .filter(|wish| is_meant(wish))
-            .filter_map(|wish| wish.role.clone())
+            .filter(|role_choice| is_meant(role_choice))
+            .filter_map(|role_choice| role_choice.role.clone())
             .collect();
         roles.sort();
         roles.dedup();
         roles
     };
-    player.preferred = roles(&|wish| wish.mark == Some('!'));
-    player.disliked = roles(&|wish| wish.mark == Some('?'));
+    player.preferred = roles(&|role_choice| role_choice.mark == Some('!'));
+    player.disliked = roles(&|role_choice| role_choice.mark == Some('?'));
     if player.preferred.is_empty() {
-        let first = wishes.iter().find(|wish| wish.mark.is_none());
-        player.preferred.extend(first.and_then(|wish| wish.role.clone()));
+        let first = role_choices.iter().find(|role_choice| role_choice.mark.is_none());
+        player.preferred.extend(first.and_then(|role_choice| role_choice.role.clone()));
     }
     // Someone who only says what they dislike takes the other roles too.
-    let is_wanted = |wish: &Wish| matches!(wish.mark, None | Some('!'));
-    let takes_any = wishes.iter().any(|wish| wish.role.is_none()) || !wishes.iter().any(is_wanted);
-    let refused = roles(&|wish| wish.mark == Some('-'));
+    let is_wanted = |role_choice: &RoleChoice| matches!(role_choice.mark, None | Some('!'));
+    let takes_any = role_choices.iter().any(|role_choice| role_choice.role.is_none())
+        || !role_choices.iter().any(is_wanted);
+    let refused = roles(&|role_choice| role_choice.mark == Some('-'));
     if takes_any && refused.is_empty() {
         return Ok(());
     }
-    let wanted = roles(&|wish| wish.mark != Some('-'));
+    let wanted = roles(&|role_choice| role_choice.mark != Some('-'));
     player.roles = if takes_any || wanted.iter().all(|role| refused.contains(role)) {
-        dialect.all_roles()
+        vocabulary.all_roles()
     } else {
         wanted
     };
     player.roles.retain(|role| !refused.contains(role));
     player.preferred.retain(|role| !refused.contains(role));
     if player.roles.is_empty() {
-        return Err(say!(dialect.language, "every-role-refused").to_owned());
+        return Err(say!(vocabulary.language, "every-role-refused").to_owned());
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What a column's heading suggests that it holds. The cells have the last word.
+//! What a column's heading suggests that it holds. The cells decide whether it does.
 
 use crate::heading_key;
 
@@ -83,12 +83,12 @@ const HEADINGS: [(Field, &str, &str, &str); 19] = [
         Field::Playing,
         "playing,attending,attendance,present,available,active,rsvp,참석,참가,참여,출석",
         "attending,are you playing,are you coming,checked in,참석,참가 여부,참여 여부,출석",
-        "",
+        "status,상태",
     ),
     (
         Field::Division,
         "division,div,단계,디비전",
-        "division,subrank,sub rank,sub tier,세부 티어,단계",
+        "division,div,subrank,sub rank,sub tier,세부 티어,단계",
         "",
     ),
     (Field::Points, "points,lp,rr,league points,포인트", "lp", ""),
@@ -100,7 +100,7 @@ const HEADINGS: [(Field, &str, &str, &str); 19] = [
     ),
     (
         Field::Rating,
-        "rating,mmr,elo,skill,sr,레이팅,실력",
+        "rating,mmr,elo,skill,sr,레이팅,실력,mu",
         "rating,mmr,elo,skill,sr,ability,overall,ovr,how good,레이팅,실력,능력치",
         "score,level,점수,레벨,strength",
     ),
@@ -143,6 +143,43 @@ impl Field {
 }
 
 pub(super) fn suggested(heading: &str) -> Option<(Field, Fit)> {
+    // A heading may explain its scale, as in `Skill (1 = best, 5 = worst)`.
+    let Some((name, legend)) = heading.find(char::is_numeric).map(|at| heading.split_at(at)) else {
+        return by_words(heading);
+    };
+    let (name, before_one) = name.rsplit_once('(').unwrap_or((name, ""));
+    match by_words(name) {
+        Some((Field::Rating | Field::Tier, fit))
+            if is_one_the_best(legend) && !has_scale_words(before_one) =>
+        {
+            Some((Field::Ranking, fit.min(Fit::Part)))
+        }
+        Some((field @ (Field::Rating | Field::Tier), fit)) if has_scale_words(legend) => {
+            Some((field, fit.max(Fit::Part)))
+        }
+        _ => by_words(heading),
+    }
+}
+
+const BEST: [&str; 7] = ["best", "highest", "strongest", "top", "최고", "최상", "높"];
+const WORST: [&str; 7] = ["worst", "lowest", "weakest", "beginner", "최저", "최하", "낮"];
+
+fn has_scale_words(legend: &str) -> bool {
+    let legend = legend.to_lowercase();
+    BEST.iter().chain(&WORST).any(|word| legend.contains(word))
+}
+
+/// Whether a word for the best follows a 1, with no other number between them.
+fn is_one_the_best(legend: &str) -> bool {
+    let legend = words(legend);
+    let mut after_ones = legend.split(" 1 ").skip(1);
+    let meaning = after_ones.find_map(|rest| {
+        rest.split(char::is_numeric).next().filter(|meaning| has_scale_words(meaning))
+    });
+    meaning.is_some_and(|meaning| !WORST.iter().any(|word| meaning.contains(word)))
+}
+
+fn by_words(heading: &str) -> Option<(Field, Fit)> {
     let (key, words) = (heading_key(heading), words(heading));
     let place = |list: &str| {
         list.split(',').position(|known| !key.is_empty() && known.replace([' ', '_'], "") == key)

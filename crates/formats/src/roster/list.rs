@@ -4,14 +4,14 @@ use evenmatch_terms::say;
 
 use super::SplitOptions;
 use super::description::partner_refusal;
-use super::dialect::Dialect;
-use super::entry::Entry;
+use super::entry::RosterEntry;
 use super::headings::is_heading;
-use super::line::{self, Line, Setting};
-use super::listing::{Listing, Shown};
-use super::terms::{Kind, terms};
+use super::line::{self, Line, LineContext};
+use super::listing::{Listing, NoteKind};
+use super::tokens::{TokenKind, tokens};
 use super::translations::MESSAGES;
-use super::words::{Cue, Words, key, narrow};
+use super::vocabulary::Vocabulary;
+use super::words::{Keyword, Words, key, narrow};
 
 /// A line that holds something.
 #[derive(Clone, Debug)]
@@ -20,12 +20,13 @@ pub(super) struct Text {
     pub(super) text: String,
 }
 
-pub(super) fn read(texts: &[Text], dialect: &Dialect, options: &SplitOptions) -> Listing {
-    let mut rows: Vec<Row> = texts.iter().map(|line| Row::of(&line.text, &dialect.words)).collect();
+pub(super) fn read(texts: &[Text], vocabulary: &Vocabulary, options: &SplitOptions) -> Listing {
+    let mut rows: Vec<Row> =
+        texts.iter().map(|line| Row::of(&line.text, &vocabulary.words)).collect();
     take_bare_numbers(&mut rows);
     let read_all = |has_peaks| -> Vec<Result<Line, String>> {
-        let setting = Setting { dialect, has_peaks, has_sender: false };
-        rows.iter().map(|row| line::read(row.body, setting)).collect()
+        let context = LineContext { vocabulary, has_peaks, has_sender: false };
+        rows.iter().map(|row| line::read(row.body, context)).collect()
     };
     let mut lines = read_all(true);
     if lines.iter().flatten().map(|line| line.description.vote_for_peaks).sum::<i32>() < 0 {
@@ -72,7 +73,7 @@ pub(super) fn read(texts: &[Text], dialect: &Dialect, options: &SplitOptions) ->
     let (mut has_begun, mut are_reserves) = (false, false);
     for (at, ((Text { number, text }, row), line)) in texts.iter().zip(&rows).zip(lines).enumerate()
     {
-        let is_empty = terms(row.body, dialect).is_empty();
+        let is_empty = tokens(row.body, vocabulary).is_empty();
         are_reserves |= row.is_reserve && is_empty && !row.is_numbered;
         has_begun |= row.is_numbered;
         if is_empty {
@@ -80,12 +81,12 @@ pub(super) fn read(texts: &[Text], dialect: &Dialect, options: &SplitOptions) ->
         }
         let is_listed = row.is_numbered || row.is_reserve;
         let is_rated = line.as_ref().is_ok_and(|line| line.description.is_rated());
-        let has_tier = || terms(row.body, dialect).iter().any(|term| term.is_full_tier());
+        let has_tier = || tokens(row.body, vocabulary).iter().any(|token| token.is_full_tier());
         let is_in_the_list = is_listed || (has_begun && is_rated);
         let is_around_the_list = is_sign_up && !is_in_the_list && !has_tier();
-        let is_title = !is_listed && !has_tier() && is_title(row.body, &line, dialect);
-        if row.is_sample || is_around_the_list || is_title || is_decoration(row.body, dialect) {
-            listing.show(Shown::NotAPlayer, *number, text);
+        let is_title = !is_listed && !has_tier() && is_title(row.body, &line, vocabulary);
+        if row.is_sample || is_around_the_list || is_title || is_decoration(row.body, vocabulary) {
+            listing.note(NoteKind::NotAPlayer, *number, text);
             continue;
         }
         let line = match line {
@@ -100,9 +101,9 @@ pub(super) fn read(texts: &[Text], dialect: &Dialect, options: &SplitOptions) ->
             // The head count, or a blank line below it, tells a title from a player.
             let is_set_apart = texts[first_described].number > number + 1;
             if is_set_apart || described % options.teams == 0 {
-                listing.show(Shown::NotAPlayer, *number, text);
+                listing.note(NoteKind::NotAPlayer, *number, text);
             } else {
-                let cause = say!(dialect.language, "title-or-player").to_owned();
+                let cause = say!(vocabulary.language, "title-or-player").to_owned();
                 listing.refuse(*number, text, cause);
             }
             continue;
@@ -111,10 +112,10 @@ pub(super) fn read(texts: &[Text], dialect: &Dialect, options: &SplitOptions) ->
         let is_sentence = line.description.is_empty()
             && ["니다", "세요", "?"].iter().any(|end| text.ends_with(end));
         if line.is_doubtful && expects_more || is_sentence {
-            listing.refuse(*number, text, no_skill(dialect));
-        } else if line.description.cues.contains(&Cue::NotComing) {
+            listing.refuse(*number, text, no_skill(vocabulary));
+        } else if line.description.keywords.contains(&Keyword::NotComing) {
             listing.entries.retain(|entry| entry.name != line.name);
-            listing.show(Shown::Absent, *number, text);
+            listing.note(NoteKind::Absent, *number, text);
         } else {
             if line.is_name_loose
                 || are_names_first && !line.is_name_first
@@ -123,25 +124,25 @@ pub(super) fn read(texts: &[Text], dialect: &Dialect, options: &SplitOptions) ->
                     && !line.name.contains('#')
                     && !text.contains(',')
             {
-                listing.show(Shown::LooseName, *number, &line.name);
+                listing.note(NoteKind::LooseName, *number, &line.name);
             }
             line.description
                 .remarks
                 .iter()
-                .for_each(|remark| listing.show(Shown::Remark, *number, remark));
-            let entry = Entry::described(&line.name, &line.description, *number);
-            listing.entries.push(Entry { reserve: reserve || entry.reserve, ..entry });
+                .for_each(|remark| listing.note(NoteKind::Remark, *number, remark));
+            let entry = RosterEntry::described(&line.name, &line.description, *number);
+            listing.entries.push(RosterEntry { reserve: reserve || entry.reserve, ..entry });
         }
     }
     listing
 }
 
 /// Refuses each player whose remark names another, since it may ask for a partner.
-pub(super) fn refuse_remarks_on_others(listing: &mut Listing, dialect: &Dialect) {
+pub(super) fn refuse_remarks_on_others(listing: &mut Listing, vocabulary: &Vocabulary) {
     let names: Vec<String> =
         listing.entries.iter().map(|entry| entry.name.to_lowercase()).collect();
     let mut remarks = std::collections::BTreeMap::<u64, String>::new();
-    for (_, line, remark) in listing.shown.iter().filter(|(why, ..)| *why == Shown::Remark) {
+    for (_, line, remark) in listing.noted.iter().filter(|(why, ..)| *why == NoteKind::Remark) {
         remarks.entry(*line).or_default().push_str(remark);
     }
     listing.refuse_entries(|entry| {
@@ -156,12 +157,12 @@ pub(super) fn refuse_remarks_on_others(listing: &mut Listing, dialect: &Dialect)
         names
             .iter()
             .any(|name| *name != own && is_named(name))
-            .then(|| partner_refusal(remark, dialect))
+            .then(|| partner_refusal(remark, vocabulary))
     });
 }
 
-pub(super) fn no_skill(dialect: &Dialect) -> String {
-    say!(dialect.language, "no-tier-found").to_owned()
+pub(super) fn no_skill(vocabulary: &Vocabulary) -> String {
+    say!(vocabulary.language, "no-tier-found").to_owned()
 }
 
 pub(super) fn is_numbered(text: &str) -> bool {
@@ -186,7 +187,7 @@ impl<'a> Row<'a> {
         if let Some(body) = after_number(text) {
             return Self { body, is_numbered: true, ..plain };
         }
-        if words.is(Cue::Reserve, text.trim_matches(|letter: char| !letter.is_alphanumeric())) {
+        if words.is(Keyword::Reserve, text.trim_matches(|letter: char| !letter.is_alphanumeric())) {
             return Self { body: "", is_reserve: true, ..plain };
         }
         let word_end = text.find(|letter: char| !letter.is_alphabetic()).unwrap_or(text.len());
@@ -194,13 +195,13 @@ impl<'a> Row<'a> {
         let after_sign =
             rest.strip_prefix(|sign| matches!(narrow(sign), ')' | ':' | '.')).map(str::trim_start);
         match (after_number(rest), after_sign) {
-            (Some(body), _) if words.is(Cue::Reserve, &word) => {
+            (Some(body), _) if words.is(Keyword::Reserve, &word) => {
                 Self { body, is_numbered: true, is_reserve: true, ..plain }
             }
-            (_, Some(body)) if words.is(Cue::Reserve, &word) => {
+            (_, Some(body)) if words.is(Keyword::Reserve, &word) => {
                 Self { body, is_reserve: true, ..plain }
             }
-            (_, Some(_)) => Self { is_sample: words.is(Cue::Sample, &word), ..plain },
+            (_, Some(_)) => Self { is_sample: words.is(Keyword::Sample, &word), ..plain },
             _ => plain,
         }
     }
@@ -239,7 +240,7 @@ fn after_number(text: &str) -> Option<&str> {
 }
 
 /// A line with a word such as `내전` or `Friday`, that describes no player.
-fn is_title(text: &str, line: &Result<Line, String>, dialect: &Dialect) -> bool {
+fn is_title(text: &str, line: &Result<Line, String>, vocabulary: &Vocabulary) -> bool {
     let lower = text.to_lowercase();
     let has = |title: &String| match title.is_ascii() {
         true => lower
@@ -249,18 +250,18 @@ fn is_title(text: &str, line: &Result<Line, String>, dialect: &Dialect) -> bool 
         false => lower.contains(title.as_str()),
     };
     let is_bare = line.as_ref().is_ok_and(|line| line.description.is_empty());
-    let is_telling = || terms(text, dialect).iter().any(|term| term.is_telling());
-    let has_title_word = dialect.words.list(Cue::Titles).iter().any(has);
+    let is_significant = || tokens(text, vocabulary).iter().any(|token| token.is_significant());
+    let has_title_word = vocabulary.words.list(Keyword::Titles).iter().any(has);
     is_bare && text.ends_with(':')
         || has_title_word
-            && (is_bare && !text.ends_with(char::is_numeric) || line.is_err() && !is_telling())
+            && (is_bare && !text.ends_with(char::is_numeric) || line.is_err() && !is_significant())
 }
 
 /// A rule such as `-----`, laughter, or a header such as `name | tier`.
-fn is_decoration(text: &str, dialect: &Dialect) -> bool {
+fn is_decoration(text: &str, vocabulary: &Vocabulary) -> bool {
     let is_rule = text.chars().all(|letter| "-=_~*|:+─━ㅡ ".contains(letter));
-    let is_noise =
-        !text.is_ascii() && terms(text, dialect).iter().all(|term| term.kind == Kind::Noise);
+    let is_noise = !text.is_ascii()
+        && tokens(text, vocabulary).iter().all(|token| token.kind == TokenKind::Noise);
     let fields = |signs: &[char]| {
         let mut fields = text.split(signs).filter(|field| !field.trim().is_empty()).take(2);
         fields.clone().count() == 2 && fields.all(is_heading)

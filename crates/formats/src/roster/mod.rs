@@ -17,7 +17,6 @@ mod answer;
 mod chat;
 mod columns;
 mod description;
-mod dialect;
 mod entry;
 mod headings;
 mod line;
@@ -34,30 +33,33 @@ mod rows;
 mod scale;
 mod seats;
 mod sheet;
-mod terms;
+mod skill;
+mod small_talk;
+mod tokens;
 mod translations;
+mod vocabulary;
 mod wording;
 mod words;
 
 use std::collections::BTreeMap;
 
-pub use answer::Answer;
+pub use answer::SplitAnswer;
 pub use columns::Column;
-use dialect::Dialect;
-pub use entry::{Entry, Skill};
+pub use entry::RosterEntry;
 pub use evenmatch_balance::{Hooks, Placement, Player, Round, Split};
 pub use evenmatch_terms::Language;
 use evenmatch_terms::{Fault, Name, PlayerId, Points};
+pub use listing::BadLine;
 use listing::Listing;
-pub use listing::Problem;
 pub use options::SplitOptions;
 use reading::Reading;
 pub use refusal::SplitError;
 pub use scale::Scale;
 use schemars::JsonSchema;
 use serde::Serialize;
+pub use skill::Skill;
+use vocabulary::Vocabulary;
 pub use wording::Wording;
-pub use words::BUILT_IN_WORDS;
 
 use crate::error::quoted;
 use crate::{ReadError, Source, TableOptions};
@@ -70,9 +72,9 @@ pub const MAX_ROSTER_BYTES: u64 = 16 << 20;
 #[non_exhaustive]
 pub struct Roster {
     /// The players, in order.
-    pub players: Vec<Entry>,
+    pub players: Vec<RosterEntry>,
     /// The lines that could not be read.
-    pub problems: Vec<Problem>,
+    pub problems: Vec<BadLine>,
     /// What must be said of a table's columns, in `options.columns` or `options.ignore_columns`,
     /// before there can be teams.
     pub doubts: Vec<String>,
@@ -83,7 +85,7 @@ pub struct Roster {
     /// The game that the tiers and roles were read in.
     pub game: Name,
     #[serde(skip)]
-    dialect: Dialect,
+    vocabulary: Vocabulary,
     #[serde(skip)]
     options: SplitOptions,
     #[serde(skip)]
@@ -109,12 +111,12 @@ impl Roster {
     }
 
     /// Takes players who are already in fields.
-    pub fn of(mut entries: Vec<Entry>, options: SplitOptions) -> Result<Self, Fault> {
+    pub fn of(mut entries: Vec<RosterEntry>, options: SplitOptions) -> Result<Self, Fault> {
         options.check()?;
         (1..).zip(&mut entries).for_each(|(place, entry)| entry.line = entry.line.or(Some(place)));
         let listing = Listing { entries, ..Listing::default() };
         Ok(Self::new(
-            reading::of_entries(listing, &Dialect::candidates(&options)?, false)?,
+            reading::of_entries(listing, &Vocabulary::candidates(&options)?, false)?,
             options,
         ))
     }
@@ -138,8 +140,8 @@ impl Roster {
             return Err(fault.suggest(name, names.iter().map(String::as_str)));
         };
         match (
-            self.dialect.wish(place).filter(|_| place.parse::<u8>().is_err()),
-            rows::team_number(place),
+            self.vocabulary.role_choice(place).filter(|_| place.parse::<u8>().is_err()),
+            sheet::team_number(place),
         ) {
             (Some(_), _) => entry.role = Some(place.into()),
             (None, Some(team)) => entry.team = Some(team),
@@ -151,12 +153,12 @@ impl Roster {
     }
 
     fn new(reading: Reading, options: SplitOptions) -> Self {
-        let Reading { listing, dialect, summary, mut notes, columns, doubts } = reading;
+        let Reading { listing, vocabulary, summary, mut notes, columns, doubts } = reading;
         notes.splice(0..0, (!summary.is_empty()).then_some(summary));
-        notes.extend(listing.notes(&dialect));
+        notes.extend(listing.notes(&vocabulary));
         let Listing { entries: players, problems, .. } = listing;
-        let (game, stored) = (dialect.name.clone(), BTreeMap::new());
-        Self { players, problems, doubts, columns, notes, game, dialect, options, stored }
+        let (game, stored) = (vocabulary.name.clone(), BTreeMap::new());
+        Self { players, problems, doubts, columns, notes, game, vocabulary, options, stored }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use evenmatch_terms::{Name, PlayerId, say};
 
 use super::Language;
-use super::listing::{Listing, Shown};
+use super::listing::{Listing, NoteKind};
 use super::translations::MESSAGES;
 use super::words::key;
 use crate::error::quoted;
@@ -91,23 +91,23 @@ pub(super) fn link(listing: &mut Listing, is_strict: bool, language: Language) {
             .avoid
             .extend(avoided.iter().filter_map(|name| id(name)).filter(|id| **id != *entry.name));
         let unshared = entry.apart.iter().filter(|label| apart[*label] == 1);
-        listing
-            .shown
-            .extend(unshared.map(|label| {
-                (Shown::LoneLabel, entry.line.unwrap_or_default(), label.to_string())
-            }));
+        listing.noted.extend(
+            unshared.map(|label| {
+                (NoteKind::LoneLabel, entry.line.unwrap_or_default(), label.to_string())
+            }),
+        );
     }
-    let mut shown = Vec::new();
+    let mut noted = Vec::new();
     listing.refuse_entries(|entry| {
         let label = lone.get(&entry.name)?;
         let is_plain_label =
             !names_partners && (label.len() <= 2 || label.ends_with(char::is_numeric));
         if !is_strict || is_plain_label {
-            shown.push((Shown::LoneLabel, entry.line.unwrap_or_default(), label.to_string()));
+            noted.push((NoteKind::LoneLabel, entry.line.unwrap_or_default(), label.to_string()));
             return None;
         }
         let label = quoted(label);
         Some(say!(language, "partner-missing", label))
     });
-    listing.shown.extend(shown);
+    listing.noted.extend(noted);
 }

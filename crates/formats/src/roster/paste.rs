@@ -1,14 +1,14 @@
 //! A roster that is pasted text: a list, a chat, or a game lobby's log.
 
 use super::description::MAX_LINE_CHARS;
-use super::dialect::Dialect;
-use super::entry::Entry;
-use super::line::{self, Setting};
+use super::entry::RosterEntry;
+use super::line::{self, LineContext};
 use super::list::{self, Text};
-use super::listing::{Listing, Shown};
+use super::listing::{Listing, NoteKind};
 use super::messages::{Message, bracketed, is_time, messages};
-use super::terms::{Kind, terms};
-use super::words::{Cue, Words, visible};
+use super::tokens::{TokenKind, tokens};
+use super::vocabulary::Vocabulary;
+use super::words::{Keyword, Words, visible};
 use super::{SplitOptions, chat};
 
 pub(super) enum Paste {
@@ -35,23 +35,25 @@ impl Paste {
     }
 
     /// How many of its words mean nothing in this game.
-    pub(super) fn unknown_words(&self, dialect: &Dialect) -> usize {
+    pub(super) fn unknown_words(&self, vocabulary: &Vocabulary) -> usize {
         let texts: Vec<&Text> = match self {
             Self::List(lines) | Self::Lobby(lines) => lines.iter().collect(),
             Self::Chat(messages) => messages.iter().flat_map(|message| &message.texts).collect(),
         };
         let texts = texts.iter().filter(|line| line.text.chars().count() <= MAX_LINE_CHARS);
-        let terms = texts.flat_map(|line| terms(&line.text, dialect));
-        terms.filter(|term| matches!(term.kind, Kind::Unknown | Kind::Skill(Err(_)))).count()
+        let tokens = texts.flat_map(|line| tokens(&line.text, vocabulary));
+        tokens
+            .filter(|token| matches!(token.kind, TokenKind::Unknown | TokenKind::Skill(Err(_))))
+            .count()
     }
 
-    pub(super) fn read(&self, dialect: &Dialect, options: &SplitOptions) -> Listing {
+    pub(super) fn read(&self, vocabulary: &Vocabulary, options: &SplitOptions) -> Listing {
         let mut listing = match self {
-            Self::List(lines) => list::read(lines, dialect, options),
-            Self::Chat(messages) => chat::read(messages, dialect, options),
-            Self::Lobby(lines) => replay_lobby(lines, dialect),
+            Self::List(lines) => list::read(lines, vocabulary, options),
+            Self::Chat(messages) => chat::read(messages, vocabulary, options),
+            Self::Lobby(lines) => replay_lobby(lines, vocabulary),
         };
-        list::refuse_remarks_on_others(&mut listing, dialect);
+        list::refuse_remarks_on_others(&mut listing, vocabulary);
         listing
     }
 }
@@ -64,11 +66,12 @@ fn join_forms(lines: Vec<Text>, words: &Words) -> Vec<Text> {
             .text
             .split_once([':', '：'])
             .map(|(label, _)| label.trim_start_matches(['-', '*', '•']));
-        let is =
-            |cues: &[Cue]| label.is_some_and(|label| cues.iter().any(|cue| words.is(*cue, label)));
-        let goes_on =
-            is_in_form && is(&[Cue::Fillers, Cue::FirstChoice, Cue::SecondChoice, Cue::Past]);
-        is_in_form = goes_on || is(&[Cue::NameLabels]);
+        let is = |keywords: &[Keyword]| {
+            label.is_some_and(|label| keywords.iter().any(|keyword| words.is(*keyword, label)))
+        };
+        let goes_on = is_in_form
+            && is(&[Keyword::Fillers, Keyword::FirstChoice, Keyword::SecondChoice, Keyword::Past]);
+        is_in_form = goes_on || is(&[Keyword::NameLabels]);
         match joined.last_mut() {
             Some(form) if goes_on => {
                 form.text += &format!(", {}", line.text.trim_start_matches(['-', '*', '•']))
@@ -80,21 +83,22 @@ fn join_forms(lines: Vec<Text>, words: &Words) -> Vec<Text> {
 }
 
 /// Whoever joined, and has not left since.
-fn replay_lobby(lines: &[Text], dialect: &Dialect) -> Listing {
+fn replay_lobby(lines: &[Text], vocabulary: &Vocabulary) -> Listing {
     let mut listing = Listing::default();
     for Text { number, text } in lines {
-        let Some(LobbyEvent { name, has_joined, added }) = lobby_event(text, &dialect.words) else {
-            listing.show(Shown::NotAPlayer, *number, text);
+        let Some(LobbyEvent { name, has_joined, added }) = lobby_event(text, &vocabulary.words)
+        else {
+            listing.note(NoteKind::NotAPlayer, *number, text);
             continue;
         };
         listing.entries.retain(|entry| entry.name != name);
-        let setting = Setting { dialect, has_peaks: false, has_sender: false };
-        match line::read(&format!("\"player\" {added}"), setting) {
+        let context = LineContext { vocabulary, has_peaks: false, has_sender: false };
+        match line::read(&format!("\"player\" {added}"), context) {
             _ if !has_joined => {}
             Ok(line) => {
                 let remarks = &line.description.remarks;
-                remarks.iter().for_each(|remark| listing.show(Shown::Remark, *number, remark));
-                listing.entries.push(Entry::described(&name, &line.description, *number));
+                remarks.iter().for_each(|remark| listing.note(NoteKind::Remark, *number, remark));
+                listing.entries.push(RosterEntry::described(&name, &line.description, *number));
             }
             Err(cause) => listing.refuse(*number, text, cause),
         }
@@ -111,10 +115,11 @@ struct LobbyEvent<'a> {
 
 fn lobby_event<'a>(text: &'a str, words: &Words) -> Option<LobbyEvent<'a>> {
     let text = bracketed(text).filter(|(time, _)| is_time(time)).map_or(text, |(_, rest)| rest);
-    let around = |cue| words.list(cue).iter().find_map(|phrase| text.rsplit_once(phrase.as_str()));
-    let ((who, added), has_joined) = around(Cue::Joined)
+    let around =
+        |keyword| words.list(keyword).iter().find_map(|phrase| text.rsplit_once(phrase.as_str()));
+    let ((who, added), has_joined) = around(Keyword::Joined)
         .map(|parts| (parts, true))
-        .or(around(Cue::Left).map(|parts| (parts, false)))?;
+        .or(around(Keyword::Left).map(|parts| (parts, false)))?;
     let name = match who.rsplit_once('#') {
         Some((name, tag)) => format!("{}#{}", name.trim(), tag.trim()),
         None => who.trim().into(),

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use evenmatch_terms::{Fault, MAX_PLAYERS, Name, say};
+use evenmatch_terms::{Fault, MAX_PLAYERS, Name, Points, say};
 
 use super::columns::{Column, Columns};
 use super::description::MAX_LINE_CHARS;
-use super::dialect::{Dialect, Level};
 use super::headings::{Field, Fit, may_be_heading, suggested};
 use super::listing::Listing;
 use super::paste::Paste;
+use super::scale::grade_rating;
 use super::sheet::Sheet;
-use super::terms::{Term, terms};
+use super::tokens::{Token, tokens};
 use super::translations::MESSAGES;
+use super::vocabulary::{Level, Vocabulary};
 use super::words::key;
 use super::{SplitOptions, partners, rows};
 use crate::error::{listed, quoted};
@@ -24,7 +25,7 @@ const MOST_OWN_ROLES: usize = 16;
 
 pub(super) struct Reading {
     pub(super) listing: Listing,
-    pub(super) dialect: Dialect,
+    pub(super) vocabulary: Vocabulary,
     /// How it was read, in a line. Empty for players who came in fields.
     pub(super) summary: String,
     pub(super) notes: Vec<String>,
@@ -38,11 +39,11 @@ pub(super) fn read(
     options: &SplitOptions,
 ) -> Result<Reading, ReadError> {
     let in_file = |fault| ReadError::from_fault(source.name(), fault);
-    let dialects = Dialect::candidates(options).map_err(in_file)?;
+    let vocabularies = Vocabulary::candidates(options).map_err(in_file)?;
     let encoding =
         || source.guessed_encoding().map(|name| format!(" ({name})")).unwrap_or_default();
     let of_sheet = |sheet: Sheet| {
-        let reading = of_sheet(&sheet, &dialects, options).map_err(in_file)?;
+        let reading = of_sheet(&sheet, &vocabularies, options).map_err(in_file)?;
         Ok(Reading { summary: reading.summary + &encoding(), ..reading })
     };
     let text =
@@ -54,11 +55,11 @@ pub(super) fn read(
     };
     let is_asked = !options.columns.is_empty() || !options.ignore_columns.is_empty();
     let Some(text) = text.filter(|text| !is_asked && !is_json(text)) else {
-        return of_sheet(open(source, table, options, &dialects)?);
+        return of_sheet(open(source, table, options, &vocabularies)?);
     };
-    let paste = Paste::of(&text, &dialects[0].words);
+    let paste = Paste::of(&text, &vocabularies[0].words);
     let sheet = matches!(paste, Paste::List(_))
-        .then(|| open(source, table, options, &dialects).ok())
+        .then(|| open(source, table, options, &vocabularies).ok())
         .flatten();
     let sheet = match sheet {
         Some(sheet) if has_known_header(&sheet) => return of_sheet(sheet),
@@ -68,9 +69,9 @@ pub(super) fn read(
         return Err(source.error(format!("a roster has at most {MAX_LINES} lines")));
     }
     let mut reading = in_likeliest(
-        &dialects,
-        |dialect| paste.unknown_words(dialect),
-        |dialect| paste.read(dialect, options),
+        &vocabularies,
+        |vocabulary| paste.unknown_words(vocabulary),
+        |vocabulary| paste.read(vocabulary, options),
     )
     .map_err(in_file)?;
     // Lines with cells that describe nobody, such as addresses, are a table after all.
@@ -102,29 +103,31 @@ pub(super) fn read(
 /// Players who are in fields, in the game that fits them. Roles that no game has are their own.
 pub(super) fn of_entries(
     mut listing: Listing,
-    dialects: &[Dialect],
+    vocabularies: &[Vocabulary],
     is_strict: bool,
 ) -> Result<Reading, Fault> {
     check_size(&listing)?;
-    partners::link(&mut listing, is_strict, dialects[0].language);
-    let known = in_likeliest(dialects, |_| 0, |_| listing.clone())?;
+    partners::link(&mut listing, is_strict, vocabularies[0].language);
+    let graded = in_letter_grades(&listing, vocabularies)?;
+    let vocabularies = graded.as_deref().unwrap_or(vocabularies);
+    let known = in_likeliest(vocabularies, |_| 0, |_| listing.clone())?;
     let mut roles: BTreeMap<String, Name> = BTreeMap::new();
     let typed = listing.entries.iter().flat_map(|entry| entry.roles.iter().chain(&entry.role));
     let typed: Vec<&str> = typed.map(|role| role.trim_matches(['-', '!', '?'])).collect();
     let is_known = |role: &&&str| {
-        known.dialect.wish(role).is_some()
-            || super::entry::wishes(&[role.to_string()], &known.dialect).is_ok()
+        known.vocabulary.role_choice(role).is_some()
+            || super::entry::role_choices(&[role.to_string()], &known.vocabulary).is_ok()
     };
     // A few strange words among a game's roles are mistakes.
-    if known.dialect.asked_roles.is_some()
+    if known.vocabulary.asked_roles.is_some()
         || 4 * typed.iter().filter(is_known).count() >= 3 * typed.len()
         || typed.len() < 4
     {
         return Ok(known);
     }
-    for role in
-        typed.iter().filter(|role| known.dialect.wish(role).is_none_or(|wish| wish.role.is_some()))
-    {
+    for role in typed.iter().filter(|role| {
+        known.vocabulary.role_choice(role).is_none_or(|role_choice| role_choice.role.is_some())
+    }) {
         roles.extend(
             role.parse()
                 .ok()
@@ -135,21 +138,42 @@ pub(super) fn of_entries(
     if roles.len() > MOST_OWN_ROLES {
         return Ok(known);
     }
-    let own: Vec<Dialect> = dialects
+    let own: Vec<Vocabulary> = vocabularies
         .iter()
-        .map(|dialect| dialect.with_roles(roles.values().cloned().collect()))
+        .map(|vocabulary| vocabulary.with_roles(roles.values().cloned().collect()))
         .collect();
     let own = in_likeliest(&own, |_| 0, |_| listing.clone())?;
-    Ok(if own.listing.misfit() < known.listing.misfit() { own } else { known })
+    Ok(if own.listing.failures() < known.listing.failures() { own } else { known })
 }
 
-fn of_sheet(sheet: &Sheet, dialects: &[Dialect], options: &SplitOptions) -> Result<Reading, Fault> {
+/// The games with letter grades as their tiers, if every skill is one. No game's tier is `A`.
+fn in_letter_grades(
+    listing: &Listing,
+    vocabularies: &[Vocabulary],
+) -> Result<Option<Vec<Vocabulary>>, Fault> {
+    let skills = listing.entries.iter().filter_map(|entry| entry.rating.as_ref());
+    let grades: Option<BTreeMap<Name, Points>> = skills
+        .map(|skill| Some((skill.text()?.parse().ok()?, grade_rating(skill.text()?)?)))
+        .collect();
+    let has_own_tiers = vocabularies.iter().any(|vocabulary| vocabulary.game.title.is_none());
+    let grades =
+        grades.filter(|all| !has_own_tiers && all.keys().any(|grade| grade.starts_with('A')));
+    grades
+        .map(|all| vocabularies.iter().map(|vocabulary| vocabulary.with_grades(&all)).collect())
+        .transpose()
+}
+
+fn of_sheet(
+    sheet: &Sheet,
+    vocabularies: &[Vocabulary],
+    options: &SplitOptions,
+) -> Result<Reading, Fault> {
     let language = options.language;
-    let columns = Columns::find(sheet, options, dialects)?;
+    let columns = Columns::find(sheet, options, vocabularies)?;
     let has_names = columns.of(Field::Name).is_some();
     let listing =
         if has_names { rows::read(sheet, &columns, language) } else { Listing::default() };
-    let mut reading = of_entries(listing, dialects, true)?;
+    let mut reading = of_entries(listing, vocabularies, true)?;
     reading.columns = columns.describe(sheet);
     let read = reading.columns.iter().filter_map(|column| {
         Some(format!("{} = {}", column.field.as_ref()?, quoted(&column.heading)))
@@ -181,23 +205,23 @@ fn open(
     source: &Source,
     table: &TableOptions,
     options: &SplitOptions,
-    dialects: &[Dialect],
+    vocabularies: &[Vocabulary],
 ) -> Result<Sheet, ReadError> {
     let asked = || options.columns.values().filter(|heading| heading.parse::<usize>().is_err());
     let is_known =
         |key: &str| may_be_heading(key) || asked().any(|heading| heading_key(heading) == key);
     let opened = Table::open(source, table, is_known)?;
     let is_skill = |cell: &String| {
-        let is_level = |dialect: &Dialect| {
-            dialect
+        let is_level = |vocabulary: &Vocabulary| {
+            vocabulary
                 .try_level(cell)
                 .is_some_and(|level| level.is_ok_and(|level| level != Level::Unranked))
         };
         // `플3(전시즌 에메4)` has a heading's word in it too.
         let starts_with_tier =
-            |dialect| terms(cell, dialect).first().is_some_and(Term::is_full_tier);
-        dialects.iter().any(is_level)
-            || cell.len() <= MAX_LINE_CHARS && dialects.iter().any(starts_with_tier)
+            |vocabulary| tokens(cell, vocabulary).first().is_some_and(Token::is_full_tier);
+        vocabularies.iter().any(is_level)
+            || cell.len() <= MAX_LINE_CHARS && vocabularies.iter().any(starts_with_tier)
     };
     let is_heading = |cell: &&String| {
         !is_skill(cell) && suggested(cell).is_some_and(|(_, fit)| fit != Fit::Weak)
@@ -249,37 +273,38 @@ fn is_regular(sheet: &Sheet) -> bool {
 /// The roster in the first game that fits it best. In the wrong game, tiers and roles pass for parts
 /// of names, so a game that knows fewer of the words never fits better.
 fn in_likeliest(
-    dialects: &[Dialect],
-    unknown_words: impl Fn(&Dialect) -> usize,
-    list: impl Fn(&Dialect) -> Listing,
+    vocabularies: &[Vocabulary],
+    unknown_words: impl Fn(&Vocabulary) -> usize,
+    list: impl Fn(&Vocabulary) -> Listing,
 ) -> Result<Reading, Fault> {
-    let mut best: Option<(Listing, &Dialect)> = None;
-    let (mut least_misfit, mut least_unknown) = ((usize::MAX, 0), usize::MAX);
-    for dialect in dialects {
-        let unknown = unknown_words(dialect);
+    let mut best: Option<(Listing, &Vocabulary)> = None;
+    let (mut least_failures, mut least_unknown) = ((usize::MAX, 0), usize::MAX);
+    for vocabulary in vocabularies {
+        let unknown = unknown_words(vocabulary);
         // One word more may be someone's name.
         let knows_more = unknown + 1 < least_unknown;
-        if unknown > least_unknown || least_misfit == (0, 0) && !knows_more {
+        if unknown > least_unknown || least_failures == (0, 0) && !knows_more {
             continue;
         }
-        let listing = list(dialect);
+        let listing = list(vocabulary);
         check_size(&listing)?;
-        let listing = listing.understood(dialect);
-        let misfit = listing.misfit();
+        let listing = listing.resolved(vocabulary);
+        let failures = listing.failures();
         // One stray digit does not make a list's roles the numbers from 1 to 5.
-        let has_digits = dialect.game.roles.iter().any(|role| role.parse::<u8>().is_ok());
+        let has_digits = vocabulary.game.roles.iter().any(|role| role.parse::<u8>().is_ok());
         let is_stray = has_digits && {
             let naming = listing.entries.iter().filter(|entry| entry.names_roles()).count();
             naming > 0 && 2 * naming <= listing.entries.len()
         };
-        let is_better = misfit < least_misfit || knows_more && misfit.0 <= least_misfit.0;
+        let is_better = failures < least_failures || knows_more && failures.0 <= least_failures.0;
         if best.is_none() || is_better && !is_stray {
-            (best, least_misfit, least_unknown) = (Some((listing, dialect)), misfit, unknown);
+            (best, least_failures, least_unknown) =
+                (Some((listing, vocabulary)), failures, unknown);
         }
     }
-    let (listing, dialect) = best.ok_or_else(|| Fault::new("no game is known"))?;
+    let (listing, vocabulary) = best.ok_or_else(|| Fault::new("no game is known"))?;
     let (summary, notes, columns, doubts) = Default::default();
-    Ok(Reading { listing, dialect: dialect.clone(), summary, notes, columns, doubts })
+    Ok(Reading { listing, vocabulary: vocabulary.clone(), summary, notes, columns, doubts })
 }
 
 fn check_size(listing: &Listing) -> Result<(), Fault> {

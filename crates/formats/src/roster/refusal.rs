@@ -5,7 +5,7 @@ use evenmatch_terms::{Fault, Name, say};
 
 use super::translations::MESSAGES;
 use super::wording::{self, Wording};
-use super::{Language, Problem, Roster};
+use super::{BadLine, Language, Roster};
 
 /// Why a roster has no teams. It reads in the language of the options, where there is a translation.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -13,11 +13,11 @@ use super::{Language, Problem, Roster};
 pub enum SplitError {
     /// Some lines could not be read.
     #[error("{}", wording::problems(.0, *.1))]
-    Unreadable(Vec<Problem>, Language),
+    Unreadable(Vec<BadLine>, Language),
     /// It is not clear what some columns hold.
     #[error("{}", .0.join("\n  "))]
     Unclear(Vec<String>),
-    /// An option or a player is not sound.
+    /// An option or a player is not valid.
     #[error(transparent)]
     Invalid(#[from] Fault),
     /// The rules cannot all hold. The text says so.
@@ -27,12 +27,13 @@ pub enum SplitError {
 
 impl Roster {
     pub(super) fn explain(&self, refusal: NoSplit, request: &Request) -> SplitError {
-        let (language, role_labels) = (self.options.language, &self.dialect.game.korean_roles);
+        let (language, role_labels) = (self.options.language, &self.vocabulary.game.korean_roles);
         let korean = (language == Language::Korean).then_some(Wording { language, role_labels });
         match refusal {
-            NoSplit::Invalid(fault) => {
-                korean.and_then(|korean| slip(korean, request)).map_or(fault, Fault::new).into()
-            }
+            NoSplit::Invalid(fault) => korean
+                .and_then(|korean| translated_fault(korean, request))
+                .map_or(fault, Fault::new)
+                .into(),
             NoSplit::Impossible(clash) => {
                 let text = korean
                     .map_or_else(|| clash.to_string(), |korean| clashing(korean, &clash, request));
@@ -43,8 +44,8 @@ impl Roster {
     }
 }
 
-/// The usual slips in a request that the balancer refused, which speaks only English.
-fn slip(wording: Wording<'_>, request: &Request) -> Option<String> {
+/// The usual mistakes in a request that the balancer refused, which speaks only English.
+fn translated_fault(wording: Wording<'_>, request: &Request) -> Option<String> {
     let (Request { players, teams, roles, .. }, language) = (request, wording.language);
     let too_few = (players.len() < *teams).then(|| say!(language, "too-few-players", teams));
     let mut named = request.together.iter().chain(&request.apart).flatten();

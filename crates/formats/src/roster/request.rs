@@ -3,10 +3,10 @@
 use evenmatch_balance::{Player, Request};
 use evenmatch_terms::{Fault, Name, PlayerId, Points, START_RATING, Span, say};
 
-use super::dialect::Level;
-use super::entry::Understood;
+use super::entry::ResolvedEntry;
 use super::headings::is_tier_heading;
 use super::translations::MESSAGES;
+use super::vocabulary::Level;
 use super::wording::{figure, joined};
 use super::words::visible;
 use super::{Roster, Scale, seats};
@@ -16,6 +16,9 @@ use crate::error::quoted;
 /// does, and the answer is the same each time.
 const TIME_FOR_DEFAULT_STEPS: Span = Span::from_millis(1500);
 
+/// About one tier.
+const NOTABLE_DIFFERENCE: Points = 160.0;
+
 impl Roster {
     /// What the roster's skills are counted in.
     pub fn scale(&self) -> Scale {
@@ -24,16 +27,19 @@ impl Roster {
             .iter()
             .flat_map(|entry| entry.rating.iter().chain(entry.role_ratings.values()));
         Scale::of(
-            skills.filter_map(|skill| skill.level(&self.dialect).ok()).collect::<Vec<_>>().iter(),
+            skills
+                .filter_map(|skill| skill.level(&self.vocabulary).ok())
+                .collect::<Vec<_>>()
+                .iter(),
         )
     }
 
     pub(super) fn request(&self, notes: &mut Vec<String>) -> Result<Request, Fault> {
         let (options, scale) = (&self.options, self.scale());
-        let understand = |entry: &super::Entry| {
-            entry.understand(&self.dialect).map_err(|cause| Fault::at(&entry.name, cause))
+        let resolve = |entry: &super::RosterEntry| {
+            entry.resolve(&self.vocabulary).map_err(|cause| Fault::at(&entry.name, cause))
         };
-        let mut players = self.players.iter().map(understand).collect::<Result<Vec<_>, _>>()?;
+        let mut players = self.players.iter().map(resolve).collect::<Result<Vec<_>, _>>()?;
         let has_tiers = players.iter().any(|one| tier_of(one).is_some());
         notes.extend(self.tier_note(&players));
         self.stratify(&mut players)?;
@@ -75,17 +81,17 @@ impl Roster {
     /// Gives everyone a rating: the stored one, or else the typed one, or else the default.
     fn rate(
         &self,
-        players: Vec<Understood>,
+        players: Vec<ResolvedEntry>,
         scale: Scale,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Player>, Fault> {
         let language = self.options.language;
-        let stored = |one: &Understood| {
+        let stored = |one: &ResolvedEntry| {
             self.stored.get(&one.player.name).map(|rating| scale.of_points(*rating))
         };
-        let known = |one: &Understood| stored(one).or(typed_rating(one));
+        let known = |one: &ResolvedEntry| stored(one).or(typed_rating(one));
         let asked =
-            self.options.unranked.as_ref().map(|skill| skill.level(&self.dialect)).transpose();
+            self.options.unranked.as_ref().map(|skill| skill.level(&self.vocabulary)).transpose();
         let asked =
             asked.map_err(|cause| Fault::at("unranked", cause))?.as_ref().and_then(Level::rating);
         let median = median(players.iter().filter_map(known).collect());
@@ -101,7 +107,11 @@ impl Roster {
             let shift = player.rating - typed_rating(one).unwrap_or(player.rating);
             for (role, level) in &one.role_levels {
                 if level.rating().is_none() && !player.unranked {
-                    defaulted.push(format!("{} ({})", player.name, self.dialect.role_label(role)));
+                    defaulted.push(format!(
+                        "{} ({})",
+                        player.name,
+                        self.vocabulary.role_label(role)
+                    ));
                 }
                 player
                     .role_ratings
@@ -115,6 +125,13 @@ impl Roster {
         } else if let Some(ladder) = &self.options.ladder {
             notes.push(say!(language, "rated-on-ladder", found, all, ladder));
         }
+        let differing = players.iter().filter_map(|one| {
+            let (stored, typed) = (stored(one)?, typed_rating(one)?);
+            let is_far = (stored - typed).abs() * scale.unit() >= NOTABLE_DIFFERENCE;
+            is_far.then(|| format!("{} ({} → {})", one.player.name, figure(typed), figure(stored)))
+        });
+        let names = joined(&differing.collect::<Vec<_>>());
+        notes.extend((!names.is_empty()).then(|| say!(language, "stored-far-from-typed", names)));
         if !defaulted.is_empty() {
             let (names, points) = (joined(&defaulted), figure(default));
             let why = (asked.is_none() && median.is_some())
@@ -126,8 +143,8 @@ impl Roster {
     }
 
     /// Says which game's tiers were assumed, since games count divisions in opposite ways.
-    fn tier_note(&self, players: &[Understood]) -> Option<String> {
-        let (game, title) = (&self.dialect.game, self.dialect.title());
+    fn tier_note(&self, players: &[ResolvedEntry]) -> Option<String> {
+        let (game, title) = (&self.vocabulary.game, self.vocabulary.title());
         players.iter().find_map(tier_of)?;
         Some(match (game.divisions > 1, game.counts_up) {
             (false, _) => say!(self.options.language, "tiers-of-game", title),
@@ -136,7 +153,7 @@ impl Roster {
         })
     }
 
-    fn stratify(&self, players: &mut [Understood]) -> Result<(), Fault> {
+    fn stratify(&self, players: &mut [ResolvedEntry]) -> Result<(), Fault> {
         let Some(heading) = &self.options.stratify else { return Ok(()) };
         if is_tier_heading(heading) {
             players.iter_mut().for_each(|one| {
@@ -152,10 +169,10 @@ impl Roster {
 
     /// One team's seats: those asked for, or else the game's, if the roster looks made for them.
     fn seats(&self, players: &[Player], notes: &mut Vec<String>) -> Vec<Name> {
-        if let Some(asked) = &self.dialect.asked_roles {
+        if let Some(asked) = &self.vocabulary.asked_roles {
             return asked.clone();
         }
-        let (seats, teams) = (&self.dialect.game.roles, self.options.teams);
+        let (seats, teams) = (&self.vocabulary.game.roles, self.options.teams);
         let regulars = self.players.iter().filter(|entry| !entry.reserve).count();
         let naming = self.players.iter().filter(|entry| entry.names_roles()).count();
         let full_teams = |players: usize| players.checked_div(seats.len()).unwrap_or(0);
@@ -166,7 +183,7 @@ impl Roster {
                 .map_or(full_teams(regulars) <= teams, |size| size == seats.len());
         let is_pinned = self.players.iter().any(|entry| entry.role.is_some());
         let is_wanted = 2 * naming >= regulars && naming > 0 || is_pinned;
-        let game = &self.dialect.game;
+        let game = &self.vocabulary.game;
         let seats = match game.shares_roles {
             true => seats::shared(players, &game.other_roles, teams),
             false => seats.clone(),
@@ -174,10 +191,16 @@ impl Roster {
         let is_shared =
             game.shares_roles && self.options.team_size.is_none_or(|size| size <= seats.len());
         if is_wanted && (fits || is_shared) {
-            let roles =
-                joined(&seats.iter().map(|role| self.dialect.role_label(role)).collect::<Vec<_>>());
+            let roles = joined(
+                &seats.iter().map(|role| self.vocabulary.role_label(role)).collect::<Vec<_>>(),
+            );
             notes.push(say!(self.options.language, "roles-of-a-team", roles));
             return seats;
+        }
+        if is_wanted && !seats.is_empty() && self.options.team_size.is_none() {
+            let (count, size) = (regulars, seats.len());
+            notes.push(say!(self.options.language, "roles-need-head-count", count, teams, size));
+            return Vec::new();
         }
         let unused = || say!(self.options.language, "roles-not-used").to_owned();
         notes.extend((naming > 0).then(unused));
@@ -187,10 +210,10 @@ impl Roster {
     /// Shared seats are more than a team fills. And with a bench, teams have the size of the game
     /// whose tiers were typed, whether or not anyone names a role.
     fn team_size(&self, request: &Request, has_tiers: bool) -> Option<usize> {
-        let (game, teams) = (&self.dialect.game, request.teams);
+        let (game, teams) = (&self.vocabulary.game, request.teams);
         let regulars = request.players.iter().filter(|player| !player.reserve).count();
         if !request.roles.is_empty() {
-            let is_shared = game.shares_roles && self.dialect.asked_roles.is_none();
+            let is_shared = game.shares_roles && self.vocabulary.asked_roles.is_none();
             return is_shared.then(|| regulars.div_ceil(teams));
         }
         let is_known = game.title.is_some() && (has_tiers || self.options.game.is_some());
@@ -200,14 +223,14 @@ impl Roster {
 }
 
 /// Someone with ratings only in roles has their mean.
-fn typed_rating(one: &Understood) -> Option<Points> {
+fn typed_rating(one: &ResolvedEntry) -> Option<Points> {
     let in_roles: Vec<Points> =
         one.role_levels.iter().filter_map(|(_, level)| level.rating()).collect();
     let mean = (!in_roles.is_empty()).then(|| in_roles.iter().sum::<f64>() / in_roles.len() as f64);
     one.level.rating().or(mean.map(|mean| (mean * 100.0).round() / 100.0))
 }
 
-fn tier_of(one: &Understood) -> Option<&Name> {
+fn tier_of(one: &ResolvedEntry) -> Option<&Name> {
     let mut levels = [&one.level].into_iter().chain(one.role_levels.iter().map(|(_, level)| level));
     levels.find_map(|level| if let Level::Tier(tier, _) = level { Some(tier) } else { None })
 }

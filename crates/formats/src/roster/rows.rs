@@ -8,15 +8,14 @@ use evenmatch_terms::{Name, say};
 
 use super::Language;
 use super::columns::{Columns, Use};
-use super::entry::{Entry, Skill};
+use super::entry::{RosterEntry, Skill};
 use super::headings::Field;
-use super::listing::{Listing, Shown};
-use super::sheet::{Cell, Row, Sheet};
+use super::listing::{Listing, NoteKind};
+use super::sheet::{Cell, Row, Sheet, team_number};
 use super::translations::MESSAGES;
 use crate::error::quoted;
 use crate::heading_key;
 
-const SIDES: [&[&str]; 2] = [&["blue", "블루"], &["red", "레드"]];
 /// What a spreadsheet's last rows are called when they sum up the others.
 const TOTALS: [&str; 8] =
     ["total", "totals", "grandtotal", "sum", "average", "합계", "총계", "평균"];
@@ -31,9 +30,12 @@ pub(super) fn read(sheet: &Sheet, columns: &Columns, language: Language) -> List
     // Where nobody is marked absent, an `x` is a tick, and a blank means absent.
     let is_ticked = playing
         .is_some_and(|column| sheet.filled(column).all(|cell| cell.text.eq_ignore_ascii_case("x")));
-    let is_blank_absent = playing.is_some_and(|column| sheet.filled(column).next().is_some());
+    // Where only the absent are marked, a blank means present.
+    let is_blank_absent = playing.is_some_and(|column| {
+        sheet.filled(column).any(|cell| is_ticked || cell.flag() == Some(true))
+    });
     let mut places_by_name = BTreeMap::new();
-    let mut entries: Vec<Option<Entry>> = Vec::new();
+    let mut entries: Vec<Option<RosterEntry>> = Vec::new();
     for row in &sheet.rows {
         let reader = RowReader { sheet, columns, row, last_place, language };
         let name = reader.name();
@@ -46,22 +48,22 @@ pub(super) fn read(sheet: &Sheet, columns: &Columns, language: Language) -> List
             && let Some(earlier) = places_by_name.insert(name.clone(), entries.len())
             && let Some(Some(_)) = entries.get_mut(earlier).map(Option::take)
         {
-            listing.show(Shown::Corrected, row.line, &name);
+            listing.note(NoteKind::Corrected, row.line, &name);
         }
         let is_playing = reader
             .flag(Field::Playing)
             .map(|flag| flag.map_or(!is_blank_absent, |flag| flag || is_ticked));
         entries.push(None);
         match is_playing.and_then(|is_playing| is_playing.then(|| reader.entry()).transpose()) {
-            Ok(None) => listing.show(Shown::Absent, row.line, &name),
+            Ok(None) => listing.note(NoteKind::Absent, row.line, &name),
             Ok(entry) => entries.last_mut().into_iter().for_each(|last| last.clone_from(&entry)),
             Err(cause) => listing.refuse(row.line, &name, cause),
         }
     }
     listing.entries = entries.into_iter().flatten().collect();
-    let is_total = |entry: &mut Entry| TOTALS.contains(&heading_key(&entry.name).as_str());
-    while let Some(Entry { name, line, .. }) = listing.entries.pop_if(is_total) {
-        listing.show(Shown::NotAPlayer, line.unwrap_or_default(), &name);
+    let is_total = |entry: &mut RosterEntry| TOTALS.contains(&heading_key(&entry.name).as_str());
+    while let Some(RosterEntry { name, line, .. }) = listing.entries.pop_if(is_total) {
+        listing.note(NoteKind::NotAPlayer, line.unwrap_or_default(), &name);
     }
     listing
 }
@@ -85,11 +87,11 @@ impl RowReader<'_> {
         }
     }
 
-    fn entry(&self) -> Result<Entry, String> {
-        let mut entry = Entry {
+    fn entry(&self) -> Result<RosterEntry, String> {
+        let mut entry = RosterEntry {
             line: Some(self.row.line),
             rating: self.rating()?,
-            ..Entry::named(&self.name())
+            ..RosterEntry::named(&self.name())
         };
         let roles = |field| {
             self.cells(field)
@@ -234,17 +236,4 @@ fn liked_roles(likings: &[(&str, &Cell)]) -> Vec<String> {
 
 fn items<'a>(cell: &'a str, separators: &'static [char]) -> impl Iterator<Item = &'a str> {
     cell.split(separators).map(str::trim).filter(|item| !item.is_empty())
-}
-
-/// `2`, `team 2`, `2팀`, `B` or `red`.
-pub(super) fn team_number(text: &str) -> Option<usize> {
-    let key = heading_key(text.trim_end_matches(".0"));
-    let word = key.trim_start_matches("team").trim_end_matches('팀');
-    let letter = match word.as_bytes() {
-        [letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')),
-        _ => SIDES.iter().position(|side| side.contains(&word)),
-    };
-    letter
-        .map(|place| place + 1)
-        .or(word.parse().ok().filter(|_| !text.trim_end_matches(".0").contains(['.', ',', '-'])))
 }

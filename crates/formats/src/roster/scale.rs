@@ -1,8 +1,8 @@
-//! Marks out of 5, 10, 20 or 100, as points on the scale that win chances and ratings use.
+//! Marks out of 5, 10, 20 or 100, and letter grades, as points on the scale that win chances and ratings use.
 
 use evenmatch_terms::{Points, START_RATING};
 
-use super::dialect::{Level, TOP_MARKS};
+use super::vocabulary::{Level, TOP_MARKS};
 
 /// From no marks to full marks is five standard deviations of a population.
 const POINTS_IN_ALL: Points = 1500.0;
@@ -47,4 +47,14 @@ impl Scale {
         let Self::Marks(top) = self else { return rating };
         ((top / 2.0 + (rating - START_RATING) / self.unit()) * 100.0).round() / 100.0
     }
+}
+
+/// What a letter grade such as `A` or `B+` is worth. A letter is half a standard deviation.
+pub(super) fn grade_rating(text: &str) -> Option<Points> {
+    const LETTERS: [&str; 7] = ["S", "A", "B", "C", "D", "E", "F"];
+    const POINTS_A_LETTER: Points = 150.0;
+    let (letter, sign) = text.split_at_checked(1)?;
+    let below_b = LETTERS.iter().position(|known| *known == letter)? as f64 - 2.0;
+    let thirds = ["-", "", "+"].iter().position(|known| *known == sign)? as f64 - 1.0;
+    Some(START_RATING + POINTS_A_LETTER * (thirds / 3.0 - below_b))
 }

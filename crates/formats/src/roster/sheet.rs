@@ -3,18 +3,19 @@
 use std::collections::BTreeSet;
 
 use super::description::Description;
-use super::dialect::{Dialect, Level};
-use super::listing::Problem;
+use super::listing::BadLine;
+use super::scale::grade_rating;
+use super::vocabulary::{Level, Vocabulary};
 use super::words::visible;
 use crate::{ReadError, Table, heading_key};
 
 /// A column is judged by this many of its first cells that hold something.
 const CELLS_JUDGED: usize = 40;
 const MOST_COLUMNS: usize = 200;
+const SIDES: [&[&str]; 2] = [&["blue", "블루"], &["red", "레드"]];
 const EMPTY_CELLS: [&str; 7] = ["", "-", "n/a", "na", "null", "none", "없음"];
-const YES: &str =
-    "1 true t yes y o v in going attending 예 네 참 ㅇ ㅇㅇ 참석 참가 참여 가능 ✓ ✔ ✅ ○ ⭕";
-const NO: &str = "0 false f no n x out 아니오 아니요 거짓 ㄴ ㄴㄴ 불참 불가 ✗ ❌";
+const YES: &str = "1 true t yes y o v in going attending active confirmed 예 네 참 ㅇ ㅇㅇ 참석 참가 참여 가능 ✓ ✔ ✅ ○ ⭕";
+const NO: &str = "0 false f no n x out not nope sorry can't cant absent inactive injured declined 아니오 아니요 거짓 ㄴ ㄴㄴ 불참 불가 ✗ ❌";
 
 pub(super) struct Sheet {
     /// No two are the same. A column with no heading goes by its number.
@@ -22,7 +23,7 @@ pub(super) struct Sheet {
     pub(super) has_header: bool,
     pub(super) rows: Vec<Row>,
     /// The rows that could not be cut into cells.
-    pub(super) problems: Vec<Problem>,
+    pub(super) problems: Vec<BadLine>,
     pub(super) notes: Vec<String>,
 }
 
@@ -48,6 +49,7 @@ pub(super) struct Contents {
     pub(super) flags: usize,
     pub(super) divisions: usize,
     pub(super) words: usize,
+    pub(super) team_numbers: usize,
 }
 
 impl Contents {
@@ -98,6 +100,12 @@ impl Cell {
     }
 
     pub(super) fn flag(&self) -> Option<bool> {
+        if ["not sure", "not certain"]
+            .iter()
+            .any(|start| self.text.to_lowercase().starts_with(start))
+        {
+            return None;
+        }
         let word = self.text.split([',', ' ', '!', '.']).next().unwrap_or_default();
         let is_in = |list: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(word));
         is_in(YES).then_some(true).or(is_in(NO).then_some(false))
@@ -123,7 +131,7 @@ impl Sheet {
                 false => heading,
             });
         }
-        let (mut rows, mut problems): (_, Vec<Problem>) = (Vec::new(), Vec::new());
+        let (mut rows, mut problems): (_, Vec<BadLine>) = (Vec::new(), Vec::new());
         while rows.len() + problems.len() <= most_rows {
             match table.next_row() {
                 Ok(None) => break,
@@ -142,7 +150,7 @@ impl Sheet {
                         .line()
                         .filter(|line| problems.last().is_none_or(|last| last.line < *line));
                     let message = error.fault().message.clone();
-                    problems.push(Problem {
+                    problems.push(BadLine {
                         line: line.ok_or(error)?,
                         text: String::new(),
                         message,
@@ -169,26 +177,31 @@ impl Sheet {
         self.rows.iter().map(move |row| &row.cells[column]).filter(|cell| cell.is_filled())
     }
 
-    pub(super) fn contents(&self, column: usize, dialects: &[Dialect]) -> Contents {
+    pub(super) fn contents(&self, column: usize, vocabularies: &[Vocabulary]) -> Contents {
         let (mut contents, mut seen) = (Contents::default(), BTreeSet::new());
         for cell in self.filled(column).take(CELLS_JUDGED) {
             let text = cell.text.as_str();
-            let level = || dialects.iter().find_map(|dialect| dialect.try_level(text)?.ok());
+            let level =
+                || vocabularies.iter().find_map(|vocabulary| vocabulary.try_level(text)?.ok());
             let number = cell
                 .mark()
                 .or_else(|| level().filter(|level| !matches!(level, Level::Tier(..)))?.rating());
             let is_read = |is_roles| {
-                let is_read = |dialect| {
-                    Description::of_cell(text, dialect, is_roles).is_ok_and(|read| !read.is_empty())
+                let is_read = |vocabulary| {
+                    Description::of_cell(text, vocabulary, is_roles)
+                        .is_ok_and(|read| !read.is_empty())
                 };
-                number.is_none() && dialects.iter().any(is_read)
+                number.is_none() && vocabularies.iter().any(is_read)
             };
             let is_numeral = ["I", "II", "III", "IV", "V"].contains(&text);
             contents.filled += 1;
             contents.distinct += usize::from(seen.insert(text));
             contents.numbers.extend(number);
             // `M` and `F` alone are more often a sex than a tier or a role.
-            contents.tiers += usize::from(text != "M" && is_read(false));
+            contents.tiers += usize::from(
+                text != "M" && is_read(false) || text != "F" && grade_rating(text).is_some(),
+            );
+            contents.team_numbers += usize::from(team_number(text).is_some());
             contents.roles += usize::from(text != "M" && is_read(true));
             contents.flags += usize::from(cell.flag().is_some());
             contents.divisions +=
@@ -201,4 +214,17 @@ impl Sheet {
         }
         contents
     }
+}
+
+/// `2`, `team 2`, `2팀`, `B` or `red`.
+pub(super) fn team_number(text: &str) -> Option<usize> {
+    let key = heading_key(text.trim_end_matches(".0"));
+    let word = key.trim_start_matches("team").trim_end_matches('팀');
+    let letter = match word.as_bytes() {
+        [letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')),
+        _ => SIDES.iter().position(|side| side.contains(&word)),
+    };
+    letter
+        .map(|place| place + 1)
+        .or(word.parse().ok().filter(|_| !text.trim_end_matches(".0").contains(['.', ',', '-'])))
 }

@@ -6,7 +6,7 @@ use evenmatch_balance::{Rule, RuleKind, Seat, Split, Team, Warning};
 use evenmatch_terms::{Name, say};
 
 use super::translations::MESSAGES;
-use super::{Language, Problem};
+use super::{BadLine, Language};
 use crate::error::quoted;
 
 const MOST_PROBLEMS_SHOWN: usize = 30;
@@ -132,7 +132,7 @@ impl Wording<'_> {
     }
 }
 
-pub(super) fn problems(problems: &[Problem], language: Language) -> String {
+pub(super) fn problems(problems: &[BadLine], language: Language) -> String {
     let count = problems.len();
     let mut lines = vec![say!(language, "unreadable-lines", count)];
     lines.extend(problems.iter().take(MOST_PROBLEMS_SHOWN).map(|one| problem(one, language)));
@@ -140,7 +140,7 @@ pub(super) fn problems(problems: &[Problem], language: Language) -> String {
     lines.join("\n  ")
 }
 
-pub(super) fn problem(Problem { line, text, message }: &Problem, language: Language) -> String {
+pub(super) fn problem(BadLine { line, text, message }: &BadLine, language: Language) -> String {
     let text = if text.is_empty() { String::new() } else { format!(", {}", quoted(text)) };
     say!(language, "in-line", line, text, message)
 }

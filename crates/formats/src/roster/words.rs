@@ -8,7 +8,7 @@ use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
 /// The built-in vocabulary. A user's own has the same shape.
-pub const BUILT_IN_WORDS: &str = include_str!("words.toml");
+const BUILT_IN_WORDS: &str = include_str!("words.toml");
 
 const MAX_WORDS_BYTES: usize = 64 << 10;
 const MAX_GAMES: usize = 10;
@@ -18,7 +18,7 @@ const MAX_DIVISIONS: u32 = 10;
 /// What the words of one of the file's lists do in a line. A word in two lists is of the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Cue {
+pub(super) enum Keyword {
     Unranked,
     AnyRole,
     NameLabels,
@@ -37,6 +37,11 @@ pub(super) enum Cue {
     Fillers,
     // The rest mean something only in their place.
     Endings,
+    Comments,
+    Personal,
+    Offers,
+    Only,
+    MayBeLeaving,
     Points,
     Age,
     AlsoNames,
@@ -56,10 +61,10 @@ pub(super) struct Words {
     #[serde(default)]
     games: BTreeMap<Name, Game>,
     #[serde(flatten)]
-    lists: BTreeMap<Cue, Vec<String>>,
+    lists: BTreeMap<Keyword, Vec<String>>,
     /// The lists that each word is in. A tier of any game is here too, perhaps in none.
     #[serde(skip)]
-    pub(super) cues: BTreeMap<String, Vec<Cue>>,
+    pub(super) keywords: BTreeMap<String, Vec<Keyword>>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -97,8 +102,8 @@ impl Words {
         let built_in = BUILT_IN.clone()?;
         let Some(own) = own.map(Self::parse).transpose()? else { return Ok(built_in) };
         let mut words = Arc::unwrap_or_clone(built_in);
-        for (cue, more) in own.lists {
-            words.lists.entry(cue).or_default().extend(more);
+        for (keyword, more) in own.lists {
+            words.lists.entry(keyword).or_default().extend(more);
         }
         for (known, added) in [(&mut words.tiers, own.tiers), (&mut words.roles, own.roles)] {
             added.into_iter().for_each(|(name, more)| known.entry(name).or_default().extend(more));
@@ -108,20 +113,22 @@ impl Words {
     }
 
     fn indexed(mut self) -> Arc<Self> {
-        self.cues = self.tiers.values().flatten().map(|word| (word.clone(), Vec::new())).collect();
-        for (cue, list) in &self.lists {
-            list.iter().for_each(|word| self.cues.entry(word.clone()).or_default().push(*cue));
+        self.keywords =
+            self.tiers.values().flatten().map(|word| (word.clone(), Vec::new())).collect();
+        for (keyword, list) in &self.lists {
+            list.iter()
+                .for_each(|word| self.keywords.entry(word.clone()).or_default().push(*keyword));
         }
         Arc::new(self)
     }
 
-    pub(super) fn list(&self, cue: Cue) -> &[String] {
-        self.lists.get(&cue).map_or(&[], Vec::as_slice)
+    pub(super) fn list(&self, keyword: Keyword) -> &[String] {
+        self.lists.get(&keyword).map_or(&[], Vec::as_slice)
     }
 
     /// Whether the word is in this list.
-    pub(super) fn is(&self, cue: Cue, word: &str) -> bool {
-        self.cues.get(&key(word)).is_some_and(|cues| cues.contains(&cue))
+    pub(super) fn is(&self, keyword: Keyword, word: &str) -> bool {
+        self.keywords.get(&key(word)).is_some_and(|keywords| keywords.contains(&keyword))
     }
 
     /// Every game, in the order in which to try them on a roster.
@@ -160,7 +167,9 @@ impl Words {
         for (name, spellings) in tiers.iter_mut().chain(roles.iter_mut()) {
             spellings.push(name.to_string());
         }
-        let keyed = lists.iter_mut().filter(|(cue, _)| !matches!(cue, Cue::Joined | Cue::Left));
+        let keyed = lists
+            .iter_mut()
+            .filter(|(keyword, _)| !matches!(keyword, Keyword::Joined | Keyword::Left));
         let keyed = keyed.map(|(_, list)| list).chain(tiers.values_mut()).chain(roles.values_mut());
         keyed.flatten().for_each(|word| *word = key(word));
         Ok(words)

@@ -13,9 +13,12 @@ export function button(text, onclick) {
   return element("button", { type: "button", onclick }, text);
 }
 
-/** Lists the server's sentences, with quotation marks in place of their backticks. */
+/** One of the server's sentences, with quotation marks in place of its backticks. */
+export const withQuotes = (text) => text.replace(/`([^`]*)`/g, "“$1”");
+
+/** Lists the server's sentences. */
 export function fillList(id, texts, className = "") {
-  byId(id).replaceChildren(...texts.map((text) => element("li", { className }, text.replace(/`([^`]*)`/g, "“$1”"))));
+  byId(id).replaceChildren(...texts.map((text) => element("li", { className }, withQuotes(text))));
 }
 
 /** The pieces of a list that someone typed. */

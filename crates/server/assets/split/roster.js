@@ -1,6 +1,6 @@
 // The table of players that were read, in which each can be corrected.
 
-import { button, byId, element, pairs, pieces } from "./dom.js";
+import { button, byId, element, pairs, pieces, withQuotes } from "./dom.js";
 import { say } from "./language.js";
 
 // How each field of an entry is shown in a box, and read back from it.
@@ -53,7 +53,7 @@ function row(entry, fault, onRemove) {
     box(entry, "rating", { placeholder: shownField(entry, "role_ratings") ? "↓" : say("unranked") }),
     box(entry, "roles", { placeholder: say("any") }),
     toggle,
-    fault !== undefined && element("p", { className: "bad" }, fault),
+    fault !== undefined && element("p", { className: "bad" }, withQuotes(fault)),
     details,
   );
 }
@@ -92,7 +92,7 @@ export function showProblems(problems, onRetry, onDismiss) {
     text.oninput = () => (problem.text = text.value);
     const choices = [button(say("retry"), () => onRetry(problem)), button(say("dismiss"), () => onDismiss(problem))];
     const row = element("div", { className: "row" }, text, ...choices);
-    return element("li", { className: "problem notice bad" }, say("bad-line", { line: problem.line, cause: problem.message }), row);
+    return element("li", { className: "problem notice bad" }, say("bad-line", { line: problem.line, cause: withQuotes(problem.message) }), row);
   };
   byId("problems").replaceChildren(...problems.map(item));
 }

@@ -1,6 +1,6 @@
 // Runs what the user asks for, one step at a time, and shows a step's failure.
 
-import { byId } from "./dom.js";
+import { byId, withQuotes } from "./dom.js";
 import { offerLogin } from "./server.js";
 
 // Two taps that are closer than this are one double tap.
@@ -29,7 +29,7 @@ export function step(work) {
     try {
       place = await work(...values);
     } catch (error) {
-      byId("error").textContent = error.message;
+      byId("error").textContent = withQuotes(error.message);
       retryFailedStep = () => handler(...values);
     }
     byId("error").hidden = retryFailedStep === null;

@@ -5,7 +5,7 @@ mod rounds;
 mod terminal;
 
 use clap::Subcommand;
-use evenmatch_formats::roster::{Answer, Hooks, Roster, SplitError};
+use evenmatch_formats::roster::{Hooks, Roster, SplitAnswer, SplitError};
 use evenmatch_store::{copy, custom_games};
 
 use super::config::tell;
@@ -71,11 +71,18 @@ fn refusal(error: &SplitError, file: &str) -> Failure {
         SplitError::Unclear(..) => Failure::input(format!(
             "{file}: {error}\nhelp: say what a column holds with --column FIELD=HEADING, as in --column rating=power, or leave it out with --ignore-column HEADING"
         )),
+        SplitError::Impossible(clash, _)
+            if clash.rules.iter().all(|rule| !rule.roles.is_empty()) =>
+        {
+            Failure::input(format!(
+                "{file}: {error}\nhelp: give one of them another role, or split without roles with --no-roles"
+            ))
+        }
         _ => Failure::input(format!("{file}: {error}")),
     }
 }
 
-fn show(answer: &Answer, format: Format) -> Outcome {
+fn show(answer: &SplitAnswer, format: Format) -> Outcome {
     tell(answer.notes.clone());
     if matches!(format, Format::Json | Format::Csv) {
         answer.cautions.iter().for_each(|caution| output::note(format_args!("warning: {caution}")));

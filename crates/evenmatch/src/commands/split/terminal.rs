@@ -1,9 +1,9 @@
 //! Teams for a terminal, with names of any width lined up.
 
 use comfy_table::{CellAlignment, Table, presets};
-use evenmatch_formats::roster::{Answer, Split, Wording};
+use evenmatch_formats::roster::{Split, SplitAnswer, Wording};
 
-pub(super) fn tables(answer: &Answer) -> String {
+pub(super) fn tables(answer: &SplitAnswer) -> String {
     let section = |(title, split): (Option<String>, &Split)| {
         let title = title.map(|title| format!("== {title} =="));
         title.into_iter().chain(lines(split, answer.wording())).collect::<Vec<_>>().join("\n")

@@ -1,10 +1,10 @@
 use super::{players, roster, roster_with};
-use crate::roster::{Answer, Hooks, Roster};
+use crate::roster::{Hooks, Roster, SplitAnswer};
 
 const TEN: &str = "민수 골드2 미드/탑\nAna, Plat IV, jg\n지우 실버1 서폿\n도윤 다이아4 탑\n하준 에메3 원딜\n\
                    Bo G4 top\n서연 플1 미드\n감자 언랭 정글\n구름 골드1 원딜/서폿\n바람 실버3 올";
 
-fn answer(roster: &Roster) -> Answer {
+fn answer(roster: &Roster) -> SplitAnswer {
     roster.split(Hooks::default()).unwrap()
 }
 

@@ -88,3 +88,54 @@ fn a_list_that_is_posted_again_replaces_the_earlier_one() {
     assert_eq!(players(&read), ["민수=1600", "감자=1640", "지우=1680"]);
     assert!(read.notes.concat().contains("not playing: 5 `구름`"), "{:?}", read.notes);
 }
+
+#[test]
+fn everyday_messages_say_what_their_senders_mean() {
+    const SAME: &str = "Di=1480 adc";
+    let messages = [
+        ("i can fill, plat 1", "Di=1800"),
+        ("plat 1, i can top", "Di=1800 top"),
+        ("I'll go mid", "Di=1480 mid"),
+        ("i can jungle", "Di=1480 adc jungle"),
+        ("i can only play jungle", "Di=1480 jungle"),
+        ("peaked diamond but plat 2 now, adc/mid", "Di=1760 adc mid"),
+        ("everything but top", "Di=1480 adc jungle mid support"),
+        ("actually I got promoted, gold 3", "Di=1560 adc"),
+        ("골4로 승급함", "Di=1520 adc"),
+        ("그럼 제가 할게요 플1 탑", "Di=1800 top"),
+        ("아 저 다이아요 ㅋㅋ", "Di=2060 adc"),
+        ("diamond?", SAME),
+        ("diamond lol", SAME),
+        ("다이아 ㄷㄷ", SAME),
+        ("헐 마스터 ㄷㄷ", SAME),
+        ("정글 차이 ㅋㅋ", SAME),
+        ("top diff incoming", SAME),
+        ("thanks for the support guys", SAME),
+        ("bro ivan is master?? we're cooked", SAME),
+        ("3", SAME),
+        ("+1", SAME),
+        ("죄송 저 오늘 못할듯 ㅠㅠ", ""),
+        ("cant play tonight", ""),
+        ("sorry gotta go, count me out", ""),
+    ];
+    let wrong = messages.into_iter().filter_map(|(message, expected)| {
+        let read = kakao(&format!("Di: silver 1 bot\nBo: gold 2\nDi: {message}"));
+        let found = good_players(&read).join(", ").replace("Bo=1600", "");
+        let is_right = found.trim_end_matches(", ") == expected && read.problems.is_empty();
+        (!is_right).then(|| format!("{message}: {found} {:?}", problems(&read)))
+    });
+    assert_eq!(Vec::from_iter(wrong), [""; 0]);
+    assert_eq!(players(&kakao("Bo: gold 2\nJo: I can fill")), ["Bo=1600", "Jo=~1600"]);
+    assert_eq!(players(&kakao("Bo: 골2\n동현: 저도 할래요")), ["Bo=1600", "동현=~1600"]);
+}
+
+#[test]
+fn someone_who_may_be_dropping_out_is_asked_about() {
+    for message in ["급한 일 생겨서 다음에 할게요", "something came up, next time"] {
+        let read = kakao(&format!("Di: 실1\nBo: 골2\nDi: {message}"));
+        assert!(
+            problems(&read).concat().starts_with("3: this may say that `Di` is not"),
+            "{message}"
+        );
+    }
+}

@@ -204,7 +204,7 @@ fn a_column_that_could_change_the_teams_stops_them_until_it_is_explained() {
         (
             "name,mmr,wish\nAsh,1600,Bo\nBo,1500,",
             "together or apart",
-            r#"{"ignore_columns":["wish"]}"#,
+            r#"{"ignore_columns":["role_choice"]}"#,
         ),
         (
             "name,tier,step\nAsh,Gold,1\nBo,Gold,4",
@@ -223,4 +223,58 @@ fn a_column_that_could_change_the_teams_stops_them_until_it_is_explained() {
         let players = roster_with(sheet, answer).rated_players().unwrap();
         assert!(players[0].rating > players[1].rating, "{sheet}");
     }
+}
+
+#[test]
+fn a_heading_may_say_which_end_of_its_scale_is_the_best() {
+    let headings = [
+        ("Skill (1 = best)", ["Ana=5", "Bo=1"]),
+        ("Rate yourself: skill (1-5; 1 is the highest)", ["Ana=5", "Bo=1"]),
+        ("Skill (1 = lowest; 5 = highest)", ["Ana=1", "Bo=5"]),
+        ("Skill (1-10; 10 = best)", ["Ana=1", "Bo=5"]),
+    ];
+    for (heading, expected) in headings {
+        assert_eq!(
+            players(&roster(&format!("Name,{heading}\nAna,1\nBo,5"))),
+            expected,
+            "{heading}"
+        );
+    }
+}
+
+#[test]
+fn those_who_are_out_are_left_out_however_the_sheet_marks_them() {
+    let marks = [
+        ("Status", "IN", "OUT"),
+        ("playing", "", "no"),
+        ("Are you coming?", "Yes", "Not this week"),
+    ];
+    for (heading, yes, no) in marks {
+        let read =
+            roster(&format!("name,rating,{heading}\nAna,1500,{yes}\nBo,1400,{no}\nCy,1300,{yes}"));
+        assert_eq!(players(&read), ["Ana=1500", "Cy=1300"], "{heading}");
+    }
+}
+
+#[test]
+fn skills_may_be_letter_grades_or_the_values_of_a_map() {
+    let sheets = [
+        "name,level\nAna,A\nBo,C+",
+        "name,club,team,rating\nAna,x,Owls,1650\nBo,y,Elks,1400",
+        r#"{"Ana": 1650, "Bo": 1400}"#,
+        r#"{"Ana": {"mmr": 1650, "wins": 2}, "Bo": {"mmr": 1400, "wins": 1}}"#,
+    ];
+    for sheet in sheets {
+        assert_eq!(players(&roster(sheet)), ["Ana=1650", "Bo=1400"], "{sheet}");
+    }
+    assert_eq!(players(&roster("name,your tier,what div\nAna,gold,1")), ["Ana=1640"]);
+    assert_eq!(players(&roster("이름,실력\n민수,중상\n지우,하")), ["민수=1650", "지우=1200"]);
+}
+
+#[test]
+fn a_stored_rating_that_is_far_from_the_typed_skill_is_pointed_out() {
+    let (mut read, mut notes) = (roster("Ana Plat 3\nBo 1500"), Vec::new());
+    read.use_ratings(read.names().into_iter().zip([1497.0, 1520.0]));
+    read.request(&mut notes).unwrap();
+    assert!(notes.iter().any(|note| note.ends_with("typed: Ana (1720 → 1497)")), "{notes:?}");
 }

@@ -7,7 +7,7 @@ use evenmatch_terms::{MatchId, Name, PlayerId, Points, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::in_turn;
+use super::workers::run_on_worker;
 use crate::access::{Access, random_text};
 use crate::app::App;
 use crate::http::{Answer, Api, Call, Created, Json, NoContent, Problem};
@@ -147,7 +147,7 @@ async fn show(
     Call { app, path, query, .. }: Call<GroupPath, RecordPage>,
 ) -> Answer<Json<CustomGroupView>> {
     let group = load(&app, path.key).await?;
-    Ok(Json(in_turn(move || view(group, query.skip)).await?))
+    Ok(Json(run_on_worker(move || view(group, query.skip)).await?))
 }
 
 async fn delete(Call { app, path, .. }: Call<GroupPath>) -> Answer<NoContent> {

@@ -1,14 +1,14 @@
 //! The three ways in which a request can bring a roster.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use evenmatch_formats::roster::{Entry, Placement, Roster, SplitOptions};
+use evenmatch_formats::roster::{Placement, Roster, RosterEntry, SplitOptions};
 use evenmatch_formats::{Source, TableOptions};
 use evenmatch_terms::{Fault, MatchId, Span};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::in_turn;
+use super::workers::run_on_worker;
 use crate::http::Answer;
 
 const LONGEST_SEARCH: Span = Span::from_secs(10);
@@ -27,7 +27,7 @@ macro_rules! with_roster {
             /// Or the roster as a file in base64, such as xlsx, or text in any encoding.
             file: Option<String>,
             /// Or the players, already in fields.
-            players: Option<Vec<Entry>>,
+            players: Option<Vec<RosterEntry>>,
             /// How to read and split it. `time` is at most 10s here.
             #[serde(default)]
             pub(super) options: SplitOptions,
@@ -68,7 +68,7 @@ with_roster! {
 
 impl RosterRequest {
     pub(super) async fn read(self) -> Answer<Roster> {
-        Ok(in_turn(|| self.parse()).await??)
+        Ok(run_on_worker(|| self.parse()).await??)
     }
 
     fn parse(self) -> Result<Roster, Fault> {

@@ -5,23 +5,17 @@ mod input;
 mod output;
 mod page;
 mod results;
+mod workers;
 
-use std::time::Duration;
-
-use evenmatch_formats::roster::{self, Hooks, Placement, Roster, SplitError};
+use evenmatch_formats::roster::{self, Hooks, Placement, Roster};
 use evenmatch_store::custom_games;
-use evenmatch_terms::Fault;
-use tokio::sync::Semaphore;
 
 use crate::access::Access;
 use crate::app::App;
-use crate::http::{Answer, Api, Call, Json, Problem};
+use crate::http::{Answer, Api, Call, Json};
 use input::{RosterRequest, TeamsRequest};
-use output::{InFormat, Teams};
-
-/// A search keeps a core busy, and matchmaking must go on beside it.
-static SEARCHES: Semaphore = Semaphore::const_new(2);
-const LONGEST_WAIT_FOR_A_TURN: Duration = Duration::from_secs(10);
+use output::{FormatQuery, Teams, refusal};
+use workers::run_on_worker;
 
 pub(super) fn register(api: &mut Api) {
     api.route("POST /v1/split", Access::READ, "Divide a roster into the fairest teams", split);
@@ -38,11 +32,15 @@ async fn read(Call { body, .. }: Call<(), (), RosterRequest>) -> Answer<Json<Ros
     Ok(Json(body.read().await?))
 }
 
-async fn split(Call { app, query, body, .. }: Call<(), InFormat, RosterRequest>) -> Answer<Teams> {
+async fn split(
+    Call { app, query, body, .. }: Call<(), FormatQuery, RosterRequest>,
+) -> Answer<Teams> {
     query.write(answer(&app, body, None).await?)
 }
 
-async fn assess(Call { app, query, body, .. }: Call<(), InFormat, TeamsRequest>) -> Answer<Teams> {
+async fn assess(
+    Call { app, query, body, .. }: Call<(), FormatQuery, TeamsRequest>,
+) -> Answer<Teams> {
     let (request, teams) = body.into_parts()?;
     query.write(answer(&app, request, Some(teams)).await?)
 }
@@ -52,7 +50,7 @@ async fn answer(
     app: &App,
     request: RosterRequest,
     teams: Option<Vec<Vec<Placement>>>,
-) -> Answer<roster::Answer> {
+) -> Answer<roster::SplitAnswer> {
     let (ladder, group) = (request.options.ladder.clone(), request.options.group.clone());
     let mut roster = request.read().await?;
     let names = roster.names();
@@ -63,7 +61,7 @@ async fn answer(
         (_, Some(key)) => app.read(move |db, _| custom_games::in_group(db, &key, &names)).await?,
         (None, None) => None,
     };
-    let answer = in_turn(move || {
+    let answer = run_on_worker(move || {
         roster.use_ratings(known.iter().flat_map(|known| known.ratings.clone()));
         let win_chance = known.map(|known| move |a: &[f64], b: &[f64]| known.win_chance(a, b));
         let hooks = win_chance.as_ref().map_or_else(Hooks::default, |chance| Hooks::new(chance));
@@ -73,23 +71,4 @@ async fn answer(
         }
     });
     answer.await?.map_err(refusal)
-}
-
-fn refusal(error: SplitError) -> Problem {
-    match error {
-        SplitError::Invalid(fault) => fault.into(),
-        other => Fault::new(other.to_string()).into(),
-    }
-}
-
-/// Runs heavy work off the async threads. The turn lasts as long as the work, even if the caller leaves.
-async fn in_turn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
-    let turn = tokio::time::timeout(LONGEST_WAIT_FOR_A_TURN, SEARCHES.acquire()).await;
-    let turn =
-        turn.map_err(|_| Problem::unavailable("too many rosters are being split: try again"))?;
-    let work = move || {
-        let _turn = turn;
-        work()
-    };
-    Ok(tokio::task::spawn_blocking(work).await?)
 }

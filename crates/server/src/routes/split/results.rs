@@ -10,7 +10,8 @@ use serde::Serialize;
 
 use super::groups::{self, CustomRecord};
 use super::input::CustomResultRequest;
-use super::{in_turn, refusal};
+use super::output::refusal;
+use super::workers::run_on_worker;
 use crate::http::{Answer, Call, Json};
 
 /// How far off a typed tier may be, and a default for someone unranked.
@@ -37,7 +38,7 @@ pub(super) async fn record(
     let (id, result) = (body.id.clone(), result_of(&body.teams, &body.ranks)?);
     let (request, teams) = body.into_parts()?;
     let roster = request.read().await?;
-    let checked = in_turn(move || {
+    let checked = run_on_worker(move || {
         roster.assess(&teams, Hooks::default())?;
         roster.rated_players().map(|players| (players, roster.scale()))
     });

@@ -8,7 +8,7 @@ use evenmatch_terms::{Fault, Name, Points, closest, is_sane, say};
 use unicode_normalization::UnicodeNormalization;
 
 use super::translations::MESSAGES;
-use super::words::{Cue, Game, Words, key, visible};
+use super::words::{Game, Keyword, Words, key, visible};
 use super::{Language, SplitOptions};
 use crate::error::quoted;
 
@@ -21,7 +21,7 @@ const POINTS_A_DIVISION: f64 = 100.0;
 const MOST_DIVISIONS_TYPED: u32 = 9;
 
 #[derive(Clone, Debug)]
-pub(super) struct Dialect {
+pub(super) struct Vocabulary {
     pub(super) name: Name,
     pub(super) game: Game,
     pub(super) words: Arc<Words>,
@@ -45,7 +45,7 @@ pub(super) enum Level {
 
 /// A role as typed, with its mark: `!` for a first choice, `?` for a disliked one, and `-` before
 /// one that is refused.
-pub(super) struct Wish {
+pub(super) struct RoleChoice {
     /// `None` for any role.
     pub(super) role: Option<Name>,
     pub(super) mark: Option<char>,
@@ -60,7 +60,7 @@ impl Level {
     }
 }
 
-impl Dialect {
+impl Vocabulary {
     /// The games that a roster may be in, likeliest first.
     pub(super) fn candidates(options: &SplitOptions) -> Result<Vec<Self>, Fault> {
         let words = Words::with(options.words.as_deref())?;
@@ -74,17 +74,17 @@ impl Dialect {
             [only] => words.game(only).map_or(roles.clone(), |(_, game)| game.roles.clone()),
             _ => roles.iter().map(|role| visible(role).parse().unwrap_or(role.clone())).collect(),
         });
-        let mut dialects = Vec::new();
+        let mut vocabularies = Vec::new();
         for (name, game) in games {
             let game = if options.tiers.is_empty() {
                 game.clone()
             } else {
                 game.with_tiers(&options.tiers)?
             };
-            dialects.push(Self::new(name, game, &words, asked_roles.clone(), options.language));
+            vocabularies.push(Self::new(name, game, &words, asked_roles.clone(), options.language));
         }
-        dialects.sort_by_key(|dialect| !dialect.has_asked_roles());
-        Ok(dialects)
+        vocabularies.sort_by_key(|vocabulary| !vocabulary.has_asked_roles());
+        Ok(vocabularies)
     }
 
     fn new(
@@ -103,7 +103,7 @@ impl Dialect {
 
         // Later entries win: a role goes by the name that the user gave it.
         let mut roles: BTreeMap<_, _> =
-            words.list(Cue::AnyRole).iter().map(|word| (word.clone(), None)).collect();
+            words.list(Keyword::AnyRole).iter().map(|word| (word.clone(), None)).collect();
         let asked = || asked_roles.iter().flatten();
         for role in game.roles.iter().chain(&game.other_roles).chain(asked()) {
             roles.extend(
@@ -117,10 +117,18 @@ impl Dialect {
 
     /// The same game, with these roles in place of its own.
     pub(super) fn with_roles(&self, roles: Vec<Name>) -> Self {
-        let mut dialect = self.clone();
-        dialect.roles.retain(|_, role| role.is_none());
-        dialect.roles.extend(roles.iter().map(|role| (key(role), Some(role.clone()))));
-        Self { game: self.game.with_roles(roles), ..dialect }
+        let mut vocabulary = self.clone();
+        vocabulary.roles.retain(|_, role| role.is_none());
+        vocabulary.roles.extend(roles.iter().map(|role| (key(role), Some(role.clone()))));
+        Self { game: self.game.with_roles(roles), ..vocabulary }
+    }
+
+    /// The same roles, with these letter grades as the tiers.
+    pub(super) fn with_grades(&self, grades: &BTreeMap<Name, Points>) -> Result<Self, Fault> {
+        let mut game = self.game.with_tiers(grades)?;
+        game.title = Name::new(say!(self.language, "letter-grades")).ok();
+        let tiers = grades.keys().map(|grade| (key(grade), grade.clone())).collect();
+        Ok(Self { game, tiers, ..self.clone() })
     }
 
     /// Every role that a team may have, each once.
@@ -138,7 +146,7 @@ impl Dialect {
             let mut later = words.range::<str, _>((Bound::Included(start), Bound::Unbounded));
             later.next().is_some_and(|(word, _)| word.starts_with(start))
         }
-        has(&self.words.cues, start) || has(&self.tiers, start) || has(&self.roles, start)
+        has(&self.words.keywords, start) || has(&self.tiers, start) || has(&self.roles, start)
     }
 
     /// Whether the key is a tier of this game or of any other.
@@ -176,7 +184,7 @@ impl Dialect {
             Some((tier, rest)) if rest.is_empty() || number.is_none() => {
                 self.within_tier(tier, &plain[..plain.len() - rest.len()], rest)
             }
-            _ if self.words.is(Cue::Unranked, &plain) => Some(Ok(Level::Unranked)),
+            _ if self.words.is(Keyword::Unranked, &plain) => Some(Ok(Level::Unranked)),
             _ if self.is_another_games(&plain) => Some(Err(self.not_a_level(text))),
             _ => number.map(Level::Number).or_else(|| self.mark(&plain)).map(Ok),
         }
@@ -207,10 +215,10 @@ impl Dialect {
         cause + &self.hint(closest(word, self.game.tiers.keys().map(Name::as_str)))
     }
 
-    pub(super) fn wish(&self, text: &str) -> Option<Wish> {
+    pub(super) fn role_choice(&self, text: &str) -> Option<RoleChoice> {
         let (word, mark) =
             text.strip_prefix('-').map_or_else(|| without_mark(text), |word| (word, Some('-')));
-        Some(Wish { role: self.roles.get(&key(word))?.clone(), mark })
+        Some(RoleChoice { role: self.roles.get(&key(word))?.clone(), mark })
     }
 
     pub(super) fn not_a_role(&self, text: &str) -> String {
@@ -254,7 +262,9 @@ impl Dialect {
         let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
         let number = digits.trim().replace(',', "").parse().ok();
         number.filter(|number| {
-            is_sane(*number) && is_grouped && (unit.is_empty() || self.words.is(Cue::Points, &unit))
+            is_sane(*number)
+                && is_grouped
+                && (unit.is_empty() || self.words.is(Keyword::Points, &unit))
         })
     }
 
@@ -266,7 +276,7 @@ impl Dialect {
             .zip(word_ends(rest))
             .map(|(start, end)| rest[start..end].trim_matches([' ', '_', '-']));
         let mut pieces: Vec<&str> = pieces.filter(|piece| !piece.is_empty()).collect();
-        let has_unit = pieces.pop_if(|last| self.words.is(Cue::Points, last)).is_some();
+        let has_unit = pieces.pop_if(|last| self.words.is(Keyword::Points, last)).is_some();
         let count = |piece: &str| piece.parse::<u16>().ok().map(u32::from);
         let division = |piece: &str| {
             count(piece).or((1..).zip(NUMERALS).find(|(_, n)| *n == piece).map(|(n, _)| n))

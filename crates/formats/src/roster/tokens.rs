@@ -1,12 +1,12 @@
-//! Cuts a line into terms: skills, roles, words that qualify them, and words that are unknown.
+//! Cuts a line into tokens: skills, roles, words that qualify them, and words that are unknown.
 //!
-//! Every letter of the line ends up in one term, or in the gap before one. Korean runs words
+//! Every letter of the line ends up in one token, or in the gap before one. Korean runs words
 //! together, as in `골2미드요`, so a word is known only if known pieces cover all of it.
 
 use std::ops::Range;
 
-use super::dialect::{Dialect, Level, stars};
-use super::words::{Cue, key, narrow};
+use super::vocabulary::{Level, Vocabulary, stars};
+use super::words::{Keyword, key, narrow};
 
 /// As in ` iii 1,200 points`.
 const MOST_LETTERS_AFTER_A_TIER: usize = 20;
@@ -14,7 +14,7 @@ const MOST_LETTERS_A_WORD: usize = 40;
 /// Laughter, tears and the like, which Korean types with bare letters.
 const EMOTICONS: &str = "ㅋㅎㅠㅜㄱㄷㅇ";
 
-/// What stands before a term, weakest first.
+/// What stands before a token, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Gap {
     None,
@@ -27,13 +27,13 @@ pub(super) enum Gap {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     /// A tier or a number, or the reason why this game has no such tier.
     Skill(Result<Level, String>),
     Role,
     /// A word such as `M`, which is Master or mid by its place.
     SkillOrRole(Level),
-    Cue(Cue),
+    Keyword(Keyword),
     /// Emoji, laughter and punctuation.
     Noise,
     /// Brackets around words that say nothing of skills, roles or partners.
@@ -42,27 +42,27 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Term<'a> {
+pub(super) struct Token<'a> {
     pub(super) text: &'a str,
     pub(super) place: Range<usize>,
     pub(super) gap: Gap,
-    pub(super) kind: Kind,
+    pub(super) kind: TokenKind,
     /// The `!` or `?` after it.
     pub(super) mark: Option<char>,
 }
 
-impl Term<'_> {
+impl Token<'_> {
     pub(super) fn is_skill(&self) -> bool {
-        matches!(self.kind, Kind::Skill(_) | Kind::SkillOrRole(_))
+        matches!(self.kind, TokenKind::Skill(_) | TokenKind::SkillOrRole(_))
     }
 
     pub(super) fn is_role(&self) -> bool {
-        matches!(self.kind, Kind::Role | Kind::SkillOrRole(_))
+        matches!(self.kind, TokenKind::Role | TokenKind::SkillOrRole(_))
     }
 
     pub(super) fn level(&self) -> Option<&Level> {
         match &self.kind {
-            Kind::Skill(Ok(level)) | Kind::SkillOrRole(level) => Some(level),
+            TokenKind::Skill(Ok(level)) | TokenKind::SkillOrRole(level) => Some(level),
             _ => None,
         }
     }
@@ -83,12 +83,14 @@ impl Term<'_> {
     }
 
     /// Whether it could change the teams, and is unlikely to be in a name or small talk by chance.
-    pub(super) fn is_telling(&self) -> bool {
+    pub(super) fn is_significant(&self) -> bool {
         match self.kind {
-            Kind::Cue(cue) => matches!(cue, Cue::Partner | Cue::NotComing | Cue::Reserve),
-            Kind::Noise | Kind::Aside | Kind::Unknown => false,
+            TokenKind::Keyword(keyword) => {
+                matches!(keyword, Keyword::Partner | Keyword::NotComing | Keyword::Reserve)
+            }
+            TokenKind::Noise | TokenKind::Aside | TokenKind::Unknown => false,
             _ => {
-                (!self.is_letter() || self.kind == Kind::Role && !self.text.is_ascii())
+                (!self.is_letter() || self.kind == TokenKind::Role && !self.text.is_ascii())
                     && self.text != "-"
                     && self.number().is_none_or(|number| number >= 100.0)
             }
@@ -96,55 +98,55 @@ impl Term<'_> {
     }
 }
 
-pub(super) fn terms<'a>(line: &'a str, dialect: &Dialect) -> Vec<Term<'a>> {
-    let mut lexer = Lexer { line, dialect, dead_ends: vec![false; line.len() + 1] };
-    let (mut terms, mut at, mut gap) = (Vec::new(), 0, Gap::Space);
+pub(super) fn tokens<'a>(line: &'a str, vocabulary: &Vocabulary) -> Vec<Token<'a>> {
+    let mut lexer = Lexer { line, vocabulary, dead_ends: vec![false; line.len() + 1] };
+    let (mut tokens, mut at, mut gap) = (Vec::new(), 0, Gap::Space);
     while let Some(letter) = line[at..].chars().next() {
-        if let Some(piece) = picture(line, at) {
+        if let Some(piece) = emoji_or_stars(line, at) {
             at = piece.place.end;
-            terms.push(Term { gap: std::mem::replace(&mut gap, Gap::Space), ..piece });
+            tokens.push(Token { gap: std::mem::replace(&mut gap, Gap::Space), ..piece });
             continue;
         }
         if let Some(wider) = gap_at(line, at) {
             (at, gap) = (at + letter.len_utf8(), gap.max(wider));
             continue;
         }
-        let first = terms.len();
-        let unknown = || vec![term(line, at..word_end(line, at), Kind::Unknown)];
-        terms.extend(lexer.word(at).unwrap_or_else(unknown));
-        terms[first].gap = gap;
-        (at, gap) = (terms[terms.len() - 1].place.end, Gap::None);
+        let first = tokens.len();
+        let unknown = || vec![token(line, at..word_end(line, at), TokenKind::Unknown)];
+        tokens.extend(lexer.word(at).unwrap_or_else(unknown));
+        tokens[first].gap = gap;
+        (at, gap) = (tokens[tokens.len() - 1].place.end, Gap::None);
     }
-    with_asides(line, terms)
+    with_asides(line, tokens)
 }
 
 /// Parts a name from the tier that is run into it, as in `민수골2`. The pieces may reach past the
 /// word, as in `민수골드 2`.
-pub(super) fn unglued<'a>(
+pub(super) fn split_name_from_tier<'a>(
     line: &'a str,
-    word: &Term<'a>,
-    dialect: &Dialect,
-) -> Option<Vec<Term<'a>>> {
-    let mut lexer = Lexer { line, dialect, dead_ends: vec![false; line.len() + 1] };
+    word: &Token<'a>,
+    vocabulary: &Vocabulary,
+) -> Option<Vec<Token<'a>>> {
+    let mut lexer = Lexer { line, vocabulary, dead_ends: vec![false; line.len() + 1] };
     let mut cuts = word.text.char_indices().skip(2).take(MOST_LETTERS_A_WORD);
     cuts.find_map(|(length, letter)| {
         let (start, at) = (word.place.start, word.place.start + length);
         let is_cut = !word.text[..length].contains('#')
             && (may_cut(line, at) || letter.is_ascii_uppercase());
         let rest = lexer.word(at).filter(|_| is_cut)?;
-        let is_tier = |term: &Term| {
-            matches!(term.level(), Some(Level::Tier(..)))
-                && term.text.len() > 3
-                && (term.is_full_tier() || !term.text.is_ascii())
+        let is_tier = |token: &Token| {
+            matches!(token.level(), Some(Level::Tier(..)))
+                && token.text.len() > 3
+                && (token.is_full_tier() || !token.text.is_ascii())
         };
-        let name = Term { gap: word.gap, ..term(line, start..at, Kind::Unknown) };
-        (rest[0].is_telling() && rest.iter().any(is_tier)).then(|| [vec![name], rest].concat())
+        let name = Token { gap: word.gap, ..token(line, start..at, TokenKind::Unknown) };
+        (rest[0].is_significant() && rest.iter().any(is_tier)).then(|| [vec![name], rest].concat())
     })
 }
 
 struct Lexer<'a, 'd> {
     line: &'a str,
-    dialect: &'d Dialect,
+    vocabulary: &'d Vocabulary,
     /// The places inside words from which no known pieces reach the word's end.
     dead_ends: Vec<bool>,
 }
@@ -152,26 +154,26 @@ struct Lexer<'a, 'd> {
 impl<'a> Lexer<'a, '_> {
     /// The pieces of the word that starts here. Names such as `다은` and `주은` are made of small
     /// pieces too, so several pieces count only if one is more than a letter or a filler.
-    fn word(&mut self, at: usize) -> Option<Vec<Term<'a>>> {
+    fn word(&mut self, at: usize) -> Option<Vec<Token<'a>>> {
         let pieces = self.pieces(at, true)?;
-        let words = || pieces.iter().filter(|piece| piece.kind != Kind::Noise);
-        let is_solid = |piece: &Term| !piece.is_letter() || piece.kind == Kind::Role;
+        let words = || pieces.iter().filter(|piece| piece.kind != TokenKind::Noise);
+        let is_substantial = |piece: &Token| !piece.is_letter() || piece.kind == TokenKind::Role;
         let has_skill_or_role = words().any(|piece| piece.is_skill() || piece.is_role());
         let starts_as_a_name = matches!(&pieces[..], [first, second, ..]
-            if [first, second].iter().all(|piece| piece.is_letter() && piece.kind != Kind::Role && piece.kind != Kind::Noise));
+            if [first, second].iter().all(|piece| piece.is_letter() && piece.kind != TokenKind::Role && piece.kind != TokenKind::Noise));
         let is_sound = words().count() <= 1
             || !starts_as_a_name
-                && words().any(is_solid)
+                && words().any(is_substantial)
                 && (has_skill_or_role || !self.line[at..].is_ascii());
         is_sound.then_some(pieces)
     }
 
-    fn pieces(&mut self, at: usize, is_first: bool) -> Option<Vec<Term<'a>>> {
+    fn pieces(&mut self, at: usize, is_first: bool) -> Option<Vec<Token<'a>>> {
         if !is_first && self.dead_ends[at] {
             return None;
         }
         for (end, kind) in self.candidates(at, is_first).into_iter().rev() {
-            let mut piece = term(self.line, at..end, kind);
+            let mut piece = token(self.line, at..end, kind);
             if is_word_end(self.line, end) {
                 return Some(vec![piece]);
             }
@@ -193,8 +195,8 @@ impl<'a> Lexer<'a, '_> {
     }
 
     /// Each known piece that starts here, with its end, shortest first.
-    fn candidates(&self, at: usize, is_first: bool) -> Vec<(usize, Kind)> {
-        let (line, dialect) = (self.line, self.dialect);
+    fn candidates(&self, at: usize, is_first: bool) -> Vec<(usize, TokenKind)> {
+        let (line, vocabulary) = (self.line, self.vocabulary);
         let rest = &line[at..];
         let mut found = Vec::new();
         let is_noise = |&(length, letter): &(usize, char)| {
@@ -204,19 +206,20 @@ impl<'a> Lexer<'a, '_> {
         };
         let noise = rest.char_indices().take_while(is_noise).last();
         let noise = noise.map(|(length, letter)| at + length + letter.len_utf8());
-        found.extend(noise.map(|end| (end, Kind::Noise)));
+        found.extend(noise.map(|end| (end, TokenKind::Noise)));
         let digits = rest.strip_prefix('-').filter(|_| is_first).unwrap_or(rest);
         if digits.starts_with(|letter| narrow(letter).is_ascii_digit()) {
             found.extend(self.levels(at, at).filter(|(end, _)| is_first || end - at > 2));
             let unit = digits.trim_start_matches(char::is_numeric);
-            let ages = dialect.words.list(Cue::Age).iter().filter(|age| unit.starts_with(*age));
-            found.extend(ages.map(|age| (line.len() - unit.len() + age.len(), Kind::Aside)));
+            let ages =
+                vocabulary.words.list(Keyword::Age).iter().filter(|age| unit.starts_with(*age));
+            found.extend(ages.map(|age| (line.len() - unit.len() + age.len(), TokenKind::Aside)));
         }
         let mut word = String::new();
         for (length, letter) in rest.char_indices().take(MOST_LETTERS_A_WORD) {
             let end = at + length + letter.len_utf8();
             word += &key(&line[at + length..end]);
-            if letter == '\t' || !dialect.continues(&word) {
+            if letter == '\t' || !vocabulary.continues(&word) {
                 break;
             }
             let is_two_letters = word.len() < 3 && line[at..end].contains(' ');
@@ -224,7 +227,7 @@ impl<'a> Lexer<'a, '_> {
                 continue;
             }
             found.extend(self.kind_of(&line[at..end], &word, is_first).map(|kind| (end, kind)));
-            if dialect.is_tier(&word) {
+            if vocabulary.is_tier(&word) {
                 found.extend(self.levels(at, end));
             }
         }
@@ -232,29 +235,31 @@ impl<'a> Lexer<'a, '_> {
         found
     }
 
-    fn kind_of(&self, text: &str, word: &str, is_first: bool) -> Option<Kind> {
-        let dialect = self.dialect;
-        let cues = dialect.words.cues.get(word).map_or(&[][..], Vec::as_slice);
-        let cue = cues.iter().find(|cue| (Cue::NameLabels..=Cue::Fillers).contains(cue));
-        let is_ending = !is_first && cues.contains(&Cue::Endings);
+    fn kind_of(&self, text: &str, word: &str, is_first: bool) -> Option<TokenKind> {
+        let vocabulary = self.vocabulary;
+        let keywords = vocabulary.words.keywords.get(word).map_or(&[][..], Vec::as_slice);
+        let keyword = keywords
+            .iter()
+            .find(|keyword| (Keyword::NameLabels..=Keyword::Fillers).contains(keyword));
+        let is_ending = !is_first && keywords.contains(&Keyword::Endings);
         // `아` and `에` are tiers only before a division.
         let is_fragment = ["아", "아이", "에", "em"].contains(&word);
-        let level = dialect.try_level(text).and_then(Result::ok).filter(|_| !is_fragment);
-        Some(match (level, dialect.wish(text), cue) {
-            _ if is_ending => Kind::Cue(Cue::Fillers),
-            (Some(level), Some(_), _) => Kind::SkillOrRole(level),
-            (Some(level), None, _) => Kind::Skill(Ok(level)),
-            (None, Some(_), _) => Kind::Role,
-            (None, None, Some(cue)) => Kind::Cue(*cue),
-            (None, None, None) if word.chars().count() > 2 && word.len() > 4 => {
-                dialect.is_tier(word).then(|| Kind::Skill(Err(dialect.not_a_level(text))))?
-            }
+        let level = vocabulary.try_level(text).and_then(Result::ok).filter(|_| !is_fragment);
+        Some(match (level, vocabulary.role_choice(text), keyword) {
+            _ if is_ending => TokenKind::Keyword(Keyword::Fillers),
+            (Some(level), Some(_), _) => TokenKind::SkillOrRole(level),
+            (Some(level), None, _) => TokenKind::Skill(Ok(level)),
+            (None, Some(_), _) => TokenKind::Role,
+            (None, None, Some(keyword)) => TokenKind::Keyword(*keyword),
+            (None, None, None) if word.chars().count() > 2 && word.len() > 4 => vocabulary
+                .is_tier(word)
+                .then(|| TokenKind::Skill(Err(vocabulary.not_a_level(text))))?,
             (None, None, None) => return None,
         })
     }
 
     /// The skills that start at `at` and end after `from`.
-    fn levels(&self, at: usize, from: usize) -> impl Iterator<Item = (usize, Kind)> {
+    fn levels(&self, at: usize, from: usize) -> impl Iterator<Item = (usize, TokenKind)> {
         let line = self.line;
         let is_inside = move |&(length, letter): &(usize, char)| {
             gap_at(line, from + length).is_none() || letter == ' ' || letter == '/' && at == from
@@ -264,60 +269,64 @@ impl<'a> Lexer<'a, '_> {
         ends.map(move |(length, letter)| from + length + letter.len_utf8())
             .filter(move |end| may_cut(line, *end))
             .filter_map(move |end| {
-                let level = self.dialect.try_level(&line[at..end])?;
+                let level = self.vocabulary.try_level(&line[at..end])?;
                 // A tier of another game is refused at its division, not with all that follows.
                 let is_whole = level.is_ok() || line[..end].ends_with(char::is_numeric);
                 let is_spaced = at == from && line[at..end].contains(" /");
-                (is_whole && !is_spaced).then_some((end, Kind::Skill(level)))
+                (is_whole && !is_spaced).then_some((end, TokenKind::Skill(level)))
             })
     }
 }
 
 /// An emoji as Discord copies it, such as `:smile:`, or the stars that end a line as a mark out of 5.
-fn picture(line: &str, at: usize) -> Option<Term<'_>> {
+fn emoji_or_stars(line: &str, at: usize) -> Option<Token<'_>> {
     const STARS: [char; 3] = ['★', '⭐', '☆'];
     let (before, rest) = line.split_at(at);
     if let Some((name, _)) = rest.strip_prefix(':').and_then(|rest| rest.split_once(':')) {
         let is_name = name.starts_with(|letter: char| letter.is_ascii_lowercase())
             && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
         let is_apart = before.is_empty() || before.ends_with([' ', ':']);
-        return (is_name && is_apart).then(|| term(line, at..at + name.len() + 2, Kind::Noise));
+        return (is_name && is_apart)
+            .then(|| token(line, at..at + name.len() + 2, TokenKind::Noise));
     }
     let level = stars(rest).filter(|_| rest.chars().nth(1).is_some() && !before.contains(STARS))?;
-    Some(term(line, at..line.len(), Kind::Skill(Ok(level))))
+    Some(token(line, at..line.len(), TokenKind::Skill(Ok(level))))
 }
 
-fn term(line: &str, place: Range<usize>, kind: Kind) -> Term<'_> {
-    Term { text: &line[place.clone()], place, gap: Gap::None, kind, mark: None }
+fn token(line: &str, place: Range<usize>, kind: TokenKind) -> Token<'_> {
+    Token { text: &line[place.clone()], place, gap: Gap::None, kind, mark: None }
 }
 
-/// Makes one term of each pair of brackets that holds unknown words and nothing telling.
-fn with_asides<'a>(line: &'a str, mut terms: Vec<Term<'a>>) -> Vec<Term<'a>> {
+/// Makes one token of each pair of brackets that holds unknown words and nothing significant.
+fn with_asides<'a>(line: &'a str, mut tokens: Vec<Token<'a>>) -> Vec<Token<'a>> {
     let mut open = None;
     for (at, letter) in line.char_indices() {
         match (narrow(letter), open) {
             ('(' | '[', _) => open = Some(at),
             (')' | ']', Some(start)) => {
-                let first = terms.partition_point(|term| term.place.start < start);
-                let inside = first..terms.partition_point(|term| term.place.start < at);
-                let words = &terms[inside.clone()];
-                let is_refusal = |term: &Term| {
-                    matches!(term.kind, Kind::Cue(Cue::Not | Cue::Except | Cue::Cannot))
+                let first = tokens.partition_point(|token| token.place.start < start);
+                let inside = first..tokens.partition_point(|token| token.place.start < at);
+                let words = &tokens[inside.clone()];
+                let is_refusal = |token: &Token| {
+                    matches!(
+                        token.kind,
+                        TokenKind::Keyword(Keyword::Not | Keyword::Except | Keyword::Cannot)
+                    )
                 };
-                if words.iter().any(|term| term.kind == Kind::Unknown)
-                    && !words.iter().any(|term| term.is_telling() || is_refusal(term))
-                    && words.len() < terms.len()
+                if words.iter().any(|token| token.kind == TokenKind::Unknown)
+                    && !words.iter().any(|token| token.is_significant() || is_refusal(token))
+                    && words.len() < tokens.len()
                 {
-                    let aside = term(line, start..at + letter.len_utf8(), Kind::Aside);
-                    let aside = Term { gap: words[0].gap, ..aside };
-                    terms.splice(inside, [aside]);
+                    let aside = token(line, start..at + letter.len_utf8(), TokenKind::Aside);
+                    let aside = Token { gap: words[0].gap, ..aside };
+                    tokens.splice(inside, [aside]);
                 }
                 open = None;
             }
             _ => {}
         }
     }
-    terms
+    tokens
 }
 
 fn word_end(line: &str, start: usize) -> usize {
