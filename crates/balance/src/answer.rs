@@ -32,7 +32,7 @@ pub struct Split {
     /// The widest team's standard deviation minus the narrowest's.
     pub spread_gap: Points,
     /// What captains would have made of the same players.
-    pub snake_draft: Draft,
+    pub snake_draft: SnakeDraft,
     /// What the players should know.
     pub warnings: Vec<Warning>,
     /// Other splits, each with teammates unlike those before it.
@@ -87,7 +87,7 @@ pub struct LaneGap {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "SnakeDraft")]
 #[non_exhaustive]
-pub struct Draft {
+pub struct SnakeDraft {
     /// The highest team mean minus the lowest.
     pub gap: Points,
     /// The favourite's chance in the most one-sided pairing of teams.

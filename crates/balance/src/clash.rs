@@ -6,8 +6,8 @@ use evenmatch_terms::Name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::feasible::{self, Verdict};
-use crate::meter::Meter;
+use crate::budget::StepBudget;
+use crate::feasible::{self, Feasibility};
 use crate::puzzle::{Attendance, Puzzle};
 use crate::rule::{Binding, in_words};
 use crate::{Request, Rule, RuleKind};
@@ -24,21 +24,25 @@ pub struct Clash {
 
 impl Clash {
     /// Drops every rule without which the request is still impossible. Whole runs of rules go first,
-    /// since most have no part in the clash. A rule stays if the meter runs out on it.
-    pub(crate) fn among(request: &Request, mut rules: Vec<Binding>, meter: &mut Meter) -> Self {
+    /// since most have no part in the clash. A rule stays if the budget runs out on it.
+    pub(crate) fn among(
+        request: &Request,
+        mut rules: Vec<Binding>,
+        budget: &mut StepBudget,
+    ) -> Self {
         let attendance = Attendance::open(request);
-        let allowance = meter.left() / 16;
+        let allowance = budget.left() / 16;
         let mut run = rules.len();
         while run > 1 {
             run = run.div_ceil(2);
             let mut start = 0;
-            while start < rules.len() && meter.spend(0) {
+            while start < rules.len() && budget.spend(0) {
                 let mut fewer = rules.clone();
                 fewer.drain(start..rules.len().min(start + run));
                 let puzzle = Puzzle::new(request, &fewer, &attendance);
-                match meter.within(allowance, |meter| feasible::find(&puzzle, meter)) {
-                    Verdict::Impossible => rules = fewer,
-                    Verdict::Found(_) | Verdict::Unknown => start += run,
+                match budget.within(allowance, |budget| feasible::find(&puzzle, budget)) {
+                    Feasibility::Impossible => rules = fewer,
+                    Feasibility::Found(_) | Feasibility::Unknown => start += run,
                 }
             }
         }

@@ -9,7 +9,7 @@
 use evenmatch_terms::Points;
 
 use crate::Request;
-use crate::puzzle::{Post, roles_in};
+use crate::post::{Post, roles_in};
 
 /// A profile's places. The spread and then the lanes follow, if they have weight.
 pub(crate) const MEAN: usize = 0;

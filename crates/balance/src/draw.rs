@@ -4,11 +4,12 @@ use evenmatch_terms::Points;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
+use crate::budget::StepBudget;
 use crate::cost::{deviation, range};
-use crate::memory::{Memory, scramble};
-use crate::meter::Meter;
-use crate::puzzle::{Post, Puzzle, Teams};
-use crate::search::{Best, Task, Wish, anneal, cover};
+use crate::memory::{PastTeams, scramble};
+use crate::post::{Post, Teams};
+use crate::puzzle::Puzzle;
+use crate::search::{Best, Goal, Task, anneal, cover};
 
 /// A split within `tolerance` of the best that has not been shown. Failing that, the cheapest that
 /// has not been shown. A small roster's splits are all weighed, and a large one's are sampled.
@@ -16,7 +17,7 @@ pub(crate) fn draw(
     puzzle: &Puzzle,
     best: &Best,
     tolerance: Points,
-    memory: &Memory,
+    memory: &PastTeams,
     steps: u64,
     rng: &mut ChaCha8Rng,
 ) -> Teams {
@@ -27,21 +28,21 @@ pub(crate) fn draw(
         is_lottery: tolerance > 0.0,
         salt: rng.random(),
         teams: best.teams.clone(),
-        merit: None,
+        priority: None,
     };
     draw.offer(&best.teams, best.cost);
     draw.sample(best, draw.enough, steps, rng);
     if draw.is_repeat() {
         draw.sample(best, f64::INFINITY, steps, rng);
     }
-    draw.swap_roles(&mut Meter::new(steps));
+    draw.swap_roles(&mut StepBudget::new(steps));
     draw.teams
 }
 
 /// Why one split is drawn before another, weightiest first. Less is better. Points are counted in
 /// whole units of noise, so that rounding breaks no tie.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Merit {
+struct Priority {
     is_repeat: bool,
     /// The same for all that are within a tolerance.
     cost: i64,
@@ -60,22 +61,22 @@ struct Merit {
 
 struct Draw<'a> {
     puzzle: &'a Puzzle,
-    memory: &'a Memory,
+    memory: &'a PastTeams,
     enough: Points,
     is_lottery: bool,
     salt: u64,
     teams: Teams,
-    merit: Option<Merit>,
+    priority: Option<Priority>,
 }
 
 impl Draw<'_> {
     fn is_repeat(&self) -> bool {
-        self.merit.is_none_or(|merit| merit.is_repeat)
+        self.priority.is_none_or(|priority| priority.is_repeat)
     }
 
     fn sample(&mut self, best: &Best, mut limit: Points, steps: u64, rng: &mut ChaCha8Rng) {
         let (puzzle, enough, start) = (self.puzzle, self.enough, limit);
-        let wish = Wish { enough, memory: Some(self.memory).filter(|memory| !memory.is_empty()) };
+        let goal = Goal { enough, memory: Some(self.memory).filter(|memory| !memory.is_empty()) };
         let mut visit = |teams: &[Vec<Post>], cost: Points| {
             if puzzle.shares_evenly(teams) && self.offer(teams, cost) && !self.is_repeat() {
                 limit = enough.max(cost + puzzle.objective.noise);
@@ -83,13 +84,21 @@ impl Draw<'_> {
             limit
         };
         let task = Task::whole(puzzle, &best.teams).telling_twins_apart();
-        if !cover(puzzle, task, start, rng, &mut Meter::new(steps / 2), &mut visit) {
-            anneal(puzzle, &best.teams, &wish, start, rng, &mut Meter::new(steps / 2), &mut visit);
+        if !cover(puzzle, task, start, rng, &mut StepBudget::new(steps / 2), &mut visit) {
+            anneal(
+                puzzle,
+                &best.teams,
+                &goal,
+                start,
+                rng,
+                &mut StepBudget::new(steps / 2),
+                &mut visit,
+            );
         }
     }
 
     /// The exact search skips seatings that cost the same, though one may have closer lanes.
-    fn swap_roles(&mut self, meter: &mut Meter) {
+    fn swap_roles(&mut self, budget: &mut StepBudget) {
         let puzzle = self.puzzle;
         let size = if puzzle.seats.len() > 1 { puzzle.largest_team() } else { 0 };
         let pairs = move || (0..size).flat_map(|a| (0..a).map(move |b| (a, b)));
@@ -103,7 +112,7 @@ impl Draw<'_> {
                 if one.role == other.role || !takes(one, other.role) || !takes(other, one.role) {
                     continue;
                 }
-                if !meter.spend(30 * puzzle.playing) {
+                if !budget.spend(30 * puzzle.playing) {
                     return;
                 }
                 let mut teams = self.teams.clone();
@@ -115,22 +124,22 @@ impl Draw<'_> {
 
     /// Keeps the split if it has more merit than any before it.
     fn offer(&mut self, teams: &[Vec<Post>], cost: Points) -> bool {
-        let merit = Some(self.merit_of(teams, cost));
-        let is_better = self.merit.is_none() || merit < self.merit;
+        let priority = Some(self.merit_of(teams, cost));
+        let is_better = self.priority.is_none() || priority < self.priority;
         if is_better {
-            (self.teams, self.merit) = (teams.to_vec(), merit);
+            (self.teams, self.priority) = (teams.to_vec(), priority);
         }
         is_better
     }
 
-    fn merit_of(&self, teams: &[Vec<Post>], cost: Points) -> Merit {
+    fn merit_of(&self, teams: &[Vec<Post>], cost: Points) -> Priority {
         let objective = &self.puzzle.objective;
         let units = |points: Points| (points / (10.0 * objective.noise)).round() as i64;
         let fingerprint = self.memory.fingerprint(teams);
         let lot = scramble(fingerprint ^ self.salt);
         let spread_gap = range(teams.iter().map(|team| objective.spread(team)));
         let has_roles = self.puzzle.seats.len() > 1;
-        Merit {
+        Priority {
             is_repeat: self.memory.has_shown(fingerprint),
             cost: units(if self.is_lottery { cost.max(self.enough) } else { cost }),
             is_lopsided: self.is_lottery && spread_gap > objective.deviation,

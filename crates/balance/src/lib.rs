@@ -25,12 +25,14 @@
 
 mod answer;
 mod assignment;
+mod budget;
 mod clash;
 mod cost;
 mod draw;
 mod feasible;
+mod hooks;
 mod memory;
-mod meter;
+mod post;
 mod puzzle;
 mod report;
 mod request;
@@ -39,9 +41,10 @@ mod rule;
 mod search;
 mod session;
 
-pub use answer::{Draft, LaneGap, Seat, Split, Team, Warning};
+pub use answer::{LaneGap, Seat, SnakeDraft, Split, Team, Warning};
 pub use assignment::RoleAssignment;
 pub use clash::Clash;
+pub use hooks::Hooks;
 pub use request::{Player, Request, Round, Weights};
 pub use rule::{Rule, RuleKind};
-pub use session::{Hooks, NoSplit, Placement, assess, plan, split};
+pub use session::{NoSplit, Placement, assess, plan, split};

@@ -2,13 +2,13 @@
 
 use evenmatch_terms::PlayerId;
 
-use crate::puzzle::Post;
+use crate::post::Post;
 use crate::{Request, Round};
 
 /// The last round's teammates count this much, those of the round before one less, and so on down to 1.
 pub(crate) const FRESH: u32 = 8;
 
-pub(crate) struct Memory {
+pub(crate) struct PastTeams {
     /// A hash of each player's name.
     keys: Vec<u64>,
     /// The fingerprints of the splits that have been shown.
@@ -17,7 +17,7 @@ pub(crate) struct Memory {
     pairs: Vec<u32>,
 }
 
-impl Memory {
+impl PastTeams {
     pub(crate) fn of(request: &Request) -> Self {
         let keys: Vec<u64> = request.players.iter().map(|player| key(&player.name)).collect();
         let mut memory = Self { keys, shown: Vec::new(), pairs: Vec::new() };

@@ -3,9 +3,10 @@
 use evenmatch_terms::Points;
 
 use crate::cost::{Objective, range};
-use crate::puzzle::{Post, Teams, is_within_one};
+use crate::post::{Post, Teams};
+use crate::puzzle::is_within_one;
 use crate::rule::Binding;
-use crate::{Draft, Hooks, LaneGap, Request, RuleKind, Seat, Split, Team, Warning};
+use crate::{Hooks, LaneGap, Request, RuleKind, Seat, SnakeDraft, Split, Team, Warning};
 
 /// A favourite's chance over this earns a warning.
 const FAIR_CHANCE: f64 = 0.55;
@@ -92,7 +93,7 @@ impl Reporter<'_> {
         (sums.iter().map(|sum| tidy(sum / (teams.len() - 1) as f64)).collect(), tidy(highest))
     }
 
-    fn snake_draft(&self, teams: &Teams) -> Draft {
+    fn snake_draft(&self, teams: &Teams) -> SnakeDraft {
         let mut left: Vec<_> =
             teams.iter().flatten().map(|post| &self.request.players[post.player]).collect();
         left.sort_by(|a, b| b.rating.total_cmp(&a.rating).then(a.name.cmp(&b.name)));
@@ -104,7 +105,7 @@ impl Reporter<'_> {
             ratings[team].push(player.rating);
         }
         let means = ratings.iter().map(|team| team.iter().sum::<f64>() / team.len() as f64);
-        Draft { gap: tidy(range(means)), win_chance: self.chances(&ratings).1, teams: names }
+        SnakeDraft { gap: tidy(range(means)), win_chance: self.chances(&ratings).1, teams: names }
     }
 
     fn warnings(&self, teams: &Teams, places: &[Option<Place>], win_chance: f64) -> Vec<Warning> {

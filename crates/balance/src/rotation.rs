@@ -7,9 +7,10 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::Request;
-use crate::feasible::{self, Verdict};
-use crate::meter::Meter;
-use crate::puzzle::{Attendance, Puzzle, Teams, Turn};
+use crate::budget::StepBudget;
+use crate::feasible::{self, Feasibility};
+use crate::post::Teams;
+use crate::puzzle::{Attendance, Puzzle, Turn};
 use crate::rule::Binding;
 
 /// How often the first bench is drawn again, if the rules cannot hold without those who were drawn.
@@ -28,13 +29,13 @@ pub(crate) fn open_round(
     request: &Request,
     rules: &[Binding],
     rng: &mut ChaCha8Rng,
-    meter: &mut Meter,
-) -> Result<Opening, Verdict> {
+    budget: &mut StepBudget,
+) -> Result<Opening, Feasibility> {
     let mut attempt_on = |share: u64, attendance: &Attendance| {
         let puzzle = Puzzle::new(request, rules, attendance);
-        match meter.within(meter.left() / share, |meter| feasible::find(&puzzle, meter)) {
-            Verdict::Found(teams) => Ok(Opening { puzzle, teams, is_bench_drawn: false }),
-            verdict => Err(verdict),
+        match budget.within(budget.left() / share, |budget| feasible::find(&puzzle, budget)) {
+            Feasibility::Found(teams) => Ok(Opening { puzzle, teams, is_bench_drawn: false }),
+            feasibility => Err(feasibility),
         }
     };
     let mut open = Attendance::open(request);
@@ -75,7 +76,7 @@ pub(crate) fn open_round(
             return attempt(&only(&open, &[])).map(|round| Opening { is_bench_drawn, ..round });
         }
     }
-    Err(Verdict::Unknown)
+    Err(Feasibility::Unknown)
 }
 
 /// Seats whole parties of `due` in a random order. `None` if they do not fill the places exactly.

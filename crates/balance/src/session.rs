@@ -7,16 +7,17 @@ use rand_chacha::ChaCha8Rng;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::budget::StepBudget;
 use crate::draw::draw;
-use crate::feasible::Verdict;
-use crate::memory::{FRESH, Memory, scramble};
-use crate::meter::Meter;
-use crate::puzzle::{Attendance, Post, Puzzle, Teams};
+use crate::feasible::Feasibility;
+use crate::memory::{FRESH, PastTeams, scramble};
+use crate::post::{Post, Teams};
+use crate::puzzle::{Attendance, Puzzle};
 use crate::report::Reporter;
 use crate::request::at_most;
 use crate::rotation::{Opening, open_round};
 use crate::rule::{Binding, rules_of};
-use crate::{Clash, Request, RuleKind, Split, Warning, search};
+use crate::{Clash, Hooks, Request, RuleKind, Split, Warning, search};
 
 const MAX_ROUNDS: usize = 50;
 /// The tolerance of every split after the first, unless the request sets one.
@@ -84,7 +85,7 @@ pub fn assess(request: &Request, teams: &[Vec<Placement>], hooks: &Hooks) -> Res
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NoSplit {
-    /// The request is not sound.
+    /// The request is not valid.
     #[error(transparent)]
     Invalid(#[from] Fault),
     /// The rules cannot all hold.
@@ -115,65 +116,24 @@ impl Placement {
     }
 }
 
-type WinChance<'a> = &'a dyn Fn(&[Points], &[Points]) -> f64;
-
-/// What the caller lends: a rating model's win chance, and perhaps a clock.
-#[derive(Clone, Copy)]
-pub struct Hooks<'a> {
-    win_chance: WinChance<'a>,
-    stop: &'a dyn Fn() -> bool,
-}
-
-impl<'a> Hooks<'a> {
-    /// Uses this chance that a team of the first ratings beats a team of the second.
-    pub fn new(win_chance: WinChance<'a>) -> Self {
-        Self { win_chance, stop: &|| false }
-    }
-
-    /// Asks `stop` about every millisecond, and settles for the best so far once it says yes.
-    #[must_use]
-    pub fn until(self, stop: &'a dyn Fn() -> bool) -> Self {
-        Self { stop, ..self }
-    }
-
-    /// Uses another win chance, and the same clock.
-    #[must_use]
-    pub fn with_win_chance(self, win_chance: WinChance<'a>) -> Self {
-        Self { win_chance, ..self }
-    }
-
-    /// The chance that a team of the first ratings beats a team of the second.
-    pub fn win_chance(&self, a: &[Points], b: &[Points]) -> f64 {
-        let chance = (self.win_chance)(a, b);
-        if chance.is_nan() { 0.5 } else { chance.clamp(0.0, 1.0) }
-    }
-}
-
-/// The usual scale, for a caller with no model: a team mean 400 points higher wins 10 to 1.
-impl Default for Hooks<'_> {
-    fn default() -> Self {
-        Self::new(&|a, b| {
-            let mean = |team: &[Points]| team.iter().sum::<f64>() / team.len() as f64;
-            1.0 / (1.0 + libm::exp10((mean(b) - mean(a)) / 400.0))
-        })
-    }
-}
-
 /// One split with its alternatives, on its share of the steps of so many `rounds`.
 fn one_of(rounds: u64, request: &Request, hooks: &Hooks) -> Result<Split, NoSplit> {
-    let mut memory = Memory::of(request);
+    let mut memory = PastTeams::of(request);
     let past = (request.history.len() + request.rejected.len()) as u64;
     let mut rng = ChaCha8Rng::seed_from_u64(scramble(request.seed) ^ memory.roster_key() ^ past);
     let rules = rules_of(request);
     let Opening { puzzle, teams: start, is_bench_drawn } = first_teams(request, &rules, &mut rng)?;
-    let best =
-        search::minimise(&puzzle, start, &mut Meter::until(request.steps / rounds, hooks.stop));
+    let best = search::minimise(
+        &puzzle,
+        start,
+        &mut StepBudget::until(request.steps / rounds, hooks.stop),
+    );
     let bound = if is_bench_drawn { 0.0 } else { best.bound };
 
     let reporter = Reporter { request, rules: &rules, objective: &puzzle.objective, hooks };
     let steps = DRAW_STEPS.min(ALL_DRAWS_STEPS / (rounds + request.alternatives as u64));
     let later_tolerance = LATER_TOLERANCE.min(puzzle.objective.deviation / 10.0);
-    let mut next = |memory: &Memory| {
+    let mut next = |memory: &PastTeams| {
         let tolerance =
             request.tolerance.unwrap_or(if memory.is_empty() { 0.0 } else { later_tolerance });
         let teams = draw(&puzzle, &best, tolerance, memory, steps, &mut rng);
@@ -203,18 +163,18 @@ fn first_teams(
     let mut firm = rules.to_vec();
     firm.retain(|binding| binding.rule.kind != RuleKind::Unranked);
     if firm.len() < rules.len()
-        && let Ok(round) = open_round(request, rules, rng, &mut Meter::new(RULE_STEPS / 2))
+        && let Ok(round) = open_round(request, rules, rng, &mut StepBudget::new(RULE_STEPS / 2))
     {
         return Ok(round);
     }
-    open_round(request, &firm, rng, &mut Meter::new(2 * RULE_STEPS)).map_err(
-        |verdict| match verdict {
-            Verdict::Impossible => {
-                NoSplit::Impossible(Clash::among(request, firm, &mut Meter::new(RULE_STEPS)))
+    open_round(request, &firm, rng, &mut StepBudget::new(2 * RULE_STEPS)).map_err(|feasibility| {
+        match feasibility {
+            Feasibility::Impossible => {
+                NoSplit::Impossible(Clash::among(request, firm, &mut StepBudget::new(RULE_STEPS)))
             }
-            Verdict::Found(_) | Verdict::Unknown => NoSplit::Undecided,
-        },
-    )
+            Feasibility::Found(_) | Feasibility::Unknown => NoSplit::Undecided,
+        }
+    })
 }
 
 /// Puts the teams in a random order, but for those with a pinned player.

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 
 use crate::assignment::RoleAssignment;
-use crate::puzzle::{Post, Puzzle, Teams, roles_in};
+use crate::post::{Post, Teams, roles_in};
+use crate::puzzle::Puzzle;
 
 /// A slot is one role of one team, or the bench. Stand-ins, numbered after the players, take up the
 /// seats that a short team leaves empty.

@@ -12,27 +12,28 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::meter::Meter;
-use crate::puzzle::{Block, Puzzle, Teams};
+use crate::budget::StepBudget;
+use crate::post::Teams;
+use crate::puzzle::{Block, Puzzle};
 use matching::Matching;
 
-pub(crate) enum Verdict {
+pub(crate) enum Feasibility {
     Found(Teams),
     Impossible,
-    /// The meter ran out.
+    /// The budget ran out.
     Unknown,
 }
 
-pub(crate) fn find(puzzle: &Puzzle, meter: &mut Meter) -> Verdict {
+pub(crate) fn find(puzzle: &Puzzle, budget: &mut StepBudget) -> Feasibility {
     // The caller has just built the puzzle, and that was work too.
-    meter.spend(200 * puzzle.accepts.len());
-    let Some(mut placer) = Placer::new(puzzle) else { return Verdict::Impossible };
+    budget.spend(200 * puzzle.accepts.len());
+    let Some(mut placer) = Placer::new(puzzle) else { return Feasibility::Impossible };
     let mut allowance = 50_000 + 100 * (puzzle.blocks.len() * puzzle.teams) as u64;
     loop {
         placer.choose_order();
-        match meter.within(allowance, |meter| placer.place_from(0, meter)) {
-            Verdict::Unknown if meter.spend(0) => allowance += allowance / 2,
-            verdict => return verdict,
+        match budget.within(allowance, |budget| placer.place_from(0, budget)) {
+            Feasibility::Unknown if budget.spend(0) => allowance += allowance / 2,
+            feasibility => return feasibility,
         }
     }
 }
@@ -98,40 +99,40 @@ impl<'a> Placer<'a> {
         });
     }
 
-    fn place_from(&mut self, depth: usize, meter: &mut Meter) -> Verdict {
+    fn place_from(&mut self, depth: usize, budget: &mut StepBudget) -> Feasibility {
         let puzzle = self.puzzle;
         let Some(&next) = self.order.get(depth) else {
             let teams = self.matching.teams();
-            meter.spend(10 * puzzle.playing);
+            budget.spend(10 * puzzle.playing);
             return if puzzle.shares_evenly(&teams) {
-                Verdict::Found(teams)
+                Feasibility::Found(teams)
             } else {
-                Verdict::Impossible
+                Feasibility::Impossible
             };
         };
         let block = &puzzle.blocks[next];
         let work = 50 + (10 + puzzle.quotas.len()) * puzzle.teams;
-        if !meter.spend(work + std::mem::take(&mut self.matching.work)) {
-            return Verdict::Unknown;
+        if !budget.spend(work + std::mem::take(&mut self.matching.work)) {
+            return Feasibility::Unknown;
         }
         if !self.parties_fit(depth) {
-            return Verdict::Impossible;
+            return Feasibility::Impossible;
         }
         let mut is_dead_end = true;
         for team in self.teams_for(block) {
             self.enter(block, team);
-            let is_sound = self.quotas_can_be_met(block, team)
+            let is_possible = self.quotas_can_be_met(block, team)
                 && block.players.iter().all(|&player| self.matching.confine(player, team));
-            let verdict = is_sound.then(|| self.place_from(depth + 1, meter));
+            let feasibility = is_possible.then(|| self.place_from(depth + 1, budget));
             self.leave(block, team);
-            match verdict {
+            match feasibility {
                 None => {}
-                Some(Verdict::Impossible) => is_dead_end = false,
-                Some(verdict) => return verdict,
+                Some(Feasibility::Impossible) => is_dead_end = false,
+                Some(feasibility) => return feasibility,
             }
         }
         self.dead_ends[block.party] += u64::from(is_dead_end);
-        Verdict::Impossible
+        Feasibility::Impossible
     }
 
     /// The teams that have room, those with the fewest of the block's kind first, and then the bench.

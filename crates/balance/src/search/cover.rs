@@ -12,9 +12,10 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::line_ups::{self, Details, LineUp, MAX_POOL, Pool, bits};
+use crate::budget::StepBudget;
 use crate::cost::Extent;
-use crate::meter::Meter;
-use crate::puzzle::{Post, Puzzle, Teams, roles_in};
+use crate::post::{Post, Teams, roles_in};
+use crate::puzzle::Puzzle;
 
 /// Blocks to divide into teams.
 pub(crate) struct Task {
@@ -52,13 +53,13 @@ impl Task {
 }
 
 /// Shows `visit` each split that costs at most `limit`. It returns the limit from then on, and a
-/// negative one ends the search. Says whether the search came to its end before the meter did.
+/// negative one ends the search. Says whether the search came to its end before the budget did.
 pub(crate) fn cover(
     puzzle: &Puzzle,
     task: Task,
     limit: Points,
     rng: &mut ChaCha8Rng,
-    meter: &mut Meter,
+    budget: &mut StepBudget,
     visit: &mut dyn FnMut(&[Vec<Post>], Points) -> Points,
 ) -> bool {
     let Some(pool) = Pool::new(puzzle, task.blocks) else { return false };
@@ -73,7 +74,7 @@ pub(crate) fn cover(
     rest.widen(puzzle, &mut extents[task.teams]);
     let (low, high) = rest.window(puzzle, &extents[task.teams], limit);
     let window = (low.max(task.band.0), high.min(task.band.1));
-    let Some((line_ups, details)) = line_ups::list(puzzle, &pool, window, meter) else {
+    let Some((line_ups, details)) = line_ups::list(puzzle, &pool, window, budget) else {
         return false;
     };
 
@@ -92,7 +93,7 @@ pub(crate) fn cover(
         rng,
         visit,
     };
-    search.descend(&line_ups, rest, meter).is_some()
+    search.descend(&line_ups, rest, budget).is_some()
 }
 
 /// What is still to be divided.
@@ -171,15 +172,15 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Divides the rest, using line-ups from `source`. `None` if the meter runs out.
-    fn descend(&mut self, source: &[LineUp], rest: Rest, meter: &mut Meter) -> Option<()> {
+    /// Divides the rest, using line-ups from `source`. `None` if the budget runs out.
+    fn descend(&mut self, source: &[LineUp], rest: Rest, budget: &mut StepBudget) -> Option<()> {
         let (from, to) = rest.window(self.puzzle, &self.extents[rest.teams], self.limit);
         let source = &source[source.partition_point(|line_up| line_up.mean < from)..];
         let source = &source[..source.partition_point(|line_up| line_up.mean <= to)];
-        meter.spend(20 + source.len() / 2).then_some(())?;
+        budget.spend(20 + source.len() / 2).then_some(())?;
         let available = source.iter().filter(|line_up| line_up.players & !rest.players == 0);
         if rest.teams == 1 {
-            return available.into_iter().try_for_each(|last| self.choose(last, &[], rest, meter));
+            return available.into_iter().try_for_each(|last| self.choose(last, &[], rest, budget));
         }
         let mut list: Vec<LineUp> = available.copied().collect();
         if list.len() < rest.teams {
@@ -187,15 +188,15 @@ impl Search<'_> {
         }
         let mut uses = [0; MAX_POOL];
         list.iter().flat_map(|line_up| bits(line_up.players)).for_each(|bit| uses[bit] += 1);
-        meter.spend(40 + list.len() * (2 + self.puzzle.largest_team() / 2));
+        budget.spend(40 + list.len() * (2 + self.puzzle.largest_team() / 2));
 
         let may_sit = if rest.sitters > 0 { self.may_sit } else { 0 };
         let first_twins = rest.players & !(self.twins & (rest.players << 1));
         let pivot = bits(first_twins).min_by_key(|&bit| uses[bit] + (may_sit >> bit & 1) as u32)?;
-        let options = self.options(&list, pivot, &uses, rest, meter);
+        let options = self.options(&list, pivot, &uses, rest, budget);
         if rest.teams == 2 && rest.sitters == 0 {
             // The last team is whoever is left, so it can be looked up.
-            meter.spend(if options.is_empty() { 0 } else { 6 * list.len() });
+            budget.spend(if options.is_empty() { 0 } else { 6 * list.len() });
             list.truncate(if options.is_empty() { 0 } else { list.len() });
             list.retain(|line_up| line_up.players >> pivot & 1 == 0);
             list.sort_by_key(|line_up| line_up.players);
@@ -203,11 +204,11 @@ impl Search<'_> {
                 let others = rest.players & !option.players;
                 let lasts = &list[list.partition_point(|last| last.players < others)..];
                 let lasts = &lasts[..lasts.partition_point(|last| last.players == others)];
-                self.choose(option, lasts, rest, meter)
+                self.choose(option, lasts, rest, budget)
             });
         }
-        options.iter().try_for_each(|option| self.choose(option, &list, rest, meter))?;
-        if may_sit >> pivot & 1 == 1 { self.bench(pivot, &list, rest, meter) } else { Some(()) }
+        options.iter().try_for_each(|option| self.choose(option, &list, rest, budget))?;
+        if may_sit >> pivot & 1 == 1 { self.bench(pivot, &list, rest, budget) } else { Some(()) }
     }
 
     /// The pivot's line-ups. Those near the aim, and those of players who are hard to place, go first.
@@ -217,7 +218,7 @@ impl Search<'_> {
         pivot: usize,
         uses: &[u32],
         rest: Rest,
-        meter: &mut Meter,
+        budget: &mut StepBudget,
     ) -> Vec<LineUp> {
         let objective = &self.puzzle.objective;
         let aim = rest
@@ -236,7 +237,7 @@ impl Search<'_> {
                 (f64::from(ease) * distance * (1.0 + 0.3 * self.rng.random::<f64>()), *line_up)
             })
             .collect();
-        meter.spend(20 * options.len());
+        budget.spend(20 * options.len());
         options.sort_by(|a, b| a.0.total_cmp(&b.0));
         options.into_iter().map(|(_, line_up)| line_up).collect()
     }
@@ -246,13 +247,13 @@ impl Search<'_> {
         line_up: &LineUp,
         list: &[LineUp],
         rest: Rest,
-        meter: &mut Meter,
+        budget: &mut StepBudget,
     ) -> Option<()> {
         if self.limit < 0.0 {
             return Some(());
         }
         let objective = &self.puzzle.objective;
-        meter.spend(10 + 2 * objective.width()).then_some(())?;
+        budget.spend(10 + 2 * objective.width()).then_some(())?;
         let rest = Rest { teams: rest.teams - 1, ..rest.without(self.pool, line_up.players) };
         let (inner, outer) = self.extents.split_at_mut(rest.teams + 1);
         let extent = &mut inner[rest.teams];
@@ -265,9 +266,9 @@ impl Search<'_> {
         }
         self.chosen.push(*line_up);
         if rest.teams > 0 {
-            self.descend(list, rest, meter)?;
+            self.descend(list, rest, budget)?;
         } else if rest.players & !self.may_sit == 0 {
-            meter.spend(100 + 15 * self.pool.players.len());
+            budget.spend(100 + 15 * self.pool.players.len());
             self.report(cost);
         }
         self.chosen.pop();
@@ -280,7 +281,7 @@ impl Search<'_> {
         pivot: usize,
         list: &[LineUp],
         rest: Rest,
-        meter: &mut Meter,
+        budget: &mut StepBudget,
     ) -> Option<()> {
         let &(_, block) = self.pool.blocks.iter().find(|(_, players)| players >> pivot & 1 == 1)?;
         let Some(sitters) = rest.sitters.checked_sub(block.count_ones() as usize) else {
@@ -289,7 +290,7 @@ impl Search<'_> {
         let rest = Rest { sitters, ..rest.without(self.pool, block) };
         // This is the last branch of its node, so the node's extent is free to change.
         rest.widen(self.puzzle, &mut self.extents[rest.teams]);
-        self.descend(list, rest, meter)
+        self.descend(list, rest, budget)
     }
 
     fn report(&mut self, cost: Points) {

@@ -2,9 +2,10 @@
 
 use evenmatch_terms::Points;
 
+use crate::budget::StepBudget;
 use crate::cost::{MEAN, Objective};
-use crate::meter::Meter;
-use crate::puzzle::{Post, Puzzle, roles_in};
+use crate::post::{Post, roles_in};
+use crate::puzzle::Puzzle;
 
 /// A set of players is one bit a player.
 pub(super) const MAX_POOL: usize = u128::BITS as usize;
@@ -82,12 +83,12 @@ impl Details {
     }
 }
 
-/// The line-ups in order of their means. `None` if there are too many, or the meter runs out.
+/// The line-ups in order of their means. `None` if there are too many, or the budget runs out.
 pub(super) fn list(
     puzzle: &Puzzle,
     pool: &Pool,
     window: (Points, Points),
-    meter: &mut Meter,
+    budget: &mut StepBudget,
 ) -> Option<(Vec<LineUp>, Details)> {
     let (width, size) = (puzzle.objective.width(), puzzle.largest_team());
     let mut lister = Lister {
@@ -103,14 +104,14 @@ pub(super) fn list(
         line_ups: Vec::new(),
         details: Details { width, size, profiles: Vec::new(), roles: Vec::new() },
     };
-    meter.spend(500 + 10 * pool.blocks.len() * size);
+    budget.spend(500 + 10 * pool.blocks.len() * size);
     for players in puzzle.smallest_team()..=size {
         let sum = |mean: Points| mean * size as f64 - puzzle.objective.empty_seats(players);
         lister.sums = (sum(window.0), sum(window.1));
-        lister.gather(0, players, 0, (0.0, 0.0), meter)?;
+        lister.gather(0, players, 0, (0.0, 0.0), budget)?;
     }
     let Lister { mut line_ups, details, .. } = lister;
-    meter.spend(12 * line_ups.len()).then(|| {
+    budget.spend(12 * line_ups.len()).then(|| {
         line_ups.sort_unstable_by(|a, b| a.mean.total_cmp(&b.mean).then(a.id.cmp(&b.id)));
         (line_ups, details)
     })
@@ -156,10 +157,10 @@ impl Lister<'_> {
         wanted: usize,
         players: u128,
         so_far: (Points, Points),
-        meter: &mut Meter,
+        budget: &mut StepBudget,
     ) -> Option<()> {
         if wanted == 0 {
-            return self.seat_team(players, so_far, meter);
+            return self.seat_team(players, so_far, budget);
         }
         let (puzzle, pool) = (self.puzzle, self.pool);
         let (least, most) = (self.sums.0 - so_far.1, self.sums.1 - so_far.0);
@@ -183,11 +184,11 @@ impl Lister<'_> {
             block.quotas.iter().for_each(|&quota| self.counts[quota] += 1);
             if block.quotas.iter().all(|&quota| self.counts[quota] <= puzzle.quotas[quota].most) {
                 let so_far = (so_far.0 + low, so_far.1 + high);
-                self.gather(place + 1, still_wanted, players | block_bits, so_far, meter)?;
+                self.gather(place + 1, still_wanted, players | block_bits, so_far, budget)?;
             }
             block.quotas.iter().for_each(|&quota| self.counts[quota] -= 1);
         }
-        meter.spend(6 + 2 * looked).then_some(())
+        budget.spend(6 + 2 * looked).then_some(())
     }
 
     /// Lists the ways to seat these players. Of those that cost alike, only the best liked is kept.
@@ -195,9 +196,9 @@ impl Lister<'_> {
         &mut self,
         players: u128,
         sums: (Points, Points),
-        meter: &mut Meter,
+        budget: &mut StepBudget,
     ) -> Option<()> {
-        meter.spend(10 + self.counts.len());
+        budget.spend(10 + self.counts.len());
         if !self.puzzle.meets_quotas(&self.counts) {
             return Some(());
         }
@@ -206,9 +207,9 @@ impl Lister<'_> {
         self.seatings.profiles.clear();
         self.seatings.roles.clear();
         if self.vacant.len() == 1 {
-            self.note_seating(meter)?;
+            self.note_seating(budget)?;
         } else {
-            self.seat_from(0, players, sums, meter)?;
+            self.seat_from(0, players, sums, budget)?;
         }
 
         let Self { seatings: Details { width, size, profiles, roles }, order, .. } = self;
@@ -234,10 +235,10 @@ impl Lister<'_> {
         place: usize,
         unseated: u128,
         sums: (Points, Points),
-        meter: &mut Meter,
+        budget: &mut StepBudget,
     ) -> Option<()> {
         if unseated == 0 {
-            return self.note_seating(meter);
+            return self.note_seating(budget);
         }
         let player = self.team[place].player;
         let (low, high) = self.pool.ranges[unseated.trailing_zeros() as usize];
@@ -250,19 +251,19 @@ impl Lister<'_> {
             if sums.1 >= self.sums.0 && sums.0 <= self.sums.1 {
                 self.team[place].role = role;
                 self.vacant[role] -= 1;
-                self.seat_from(place + 1, unseated & (unseated - 1), sums, meter)?;
+                self.seat_from(place + 1, unseated & (unseated - 1), sums, budget)?;
                 self.vacant[role] += 1;
             }
         }
-        meter.spend(7).then_some(())
+        budget.spend(7).then_some(())
     }
 
-    fn note_seating(&mut self, meter: &mut Meter) -> Option<()> {
+    fn note_seating(&mut self, budget: &mut StepBudget) -> Option<()> {
         let Details { width, size, profiles, roles } = &mut self.seatings;
         self.puzzle.objective.profile(&self.team, profiles);
         roles.extend(self.team.iter().map(|post| post.role as u8));
         roles.resize(roles.len().next_multiple_of(*size), 0);
-        (meter.spend(10 + *width * *size) && profiles.len() <= MAX_LINE_UPS).then_some(())
+        (budget.spend(10 + *width * *size) && profiles.len() <= MAX_LINE_UPS).then_some(())
     }
 }
 

@@ -10,27 +10,28 @@ use rand_chacha::ChaCha8Rng;
 
 use super::cover::{Task, cover};
 use super::line_ups::MAX_POOL;
-use crate::meter::Meter;
-use crate::puzzle::{Puzzle, Teams};
+use crate::budget::StepBudget;
+use crate::post::Teams;
+use crate::puzzle::Puzzle;
 
 /// Searches that end with no gain before one more team is taken in.
 const PATIENCE: usize = 3;
 const MAX_BENCHED_BLOCKS: usize = 4;
 
-/// Improves `teams` until they cost `enough` or the meter runs out. One try gets `allowance` steps.
+/// Improves `teams` until they cost `enough` or the budget runs out. One try gets `allowance` steps.
 pub(super) fn resplit(
     puzzle: &Puzzle,
     teams: &mut Teams,
     enough: Points,
     allowance: u64,
     rng: &mut ChaCha8Rng,
-    meter: &mut Meter,
+    budget: &mut StepBudget,
 ) {
     let objective = &puzzle.objective;
     let widest = puzzle.teams.min(MAX_POOL / puzzle.largest_team());
     let (mut width, mut misses) = (2, 0);
     let mut cost = objective.cost(teams);
-    while widest >= 2 && cost > enough && meter.spend(500 + 20 * puzzle.playing) {
+    while widest >= 2 && cost > enough && budget.spend(500 + 20 * puzzle.playing) {
         let task = choose(puzzle, teams, width, rng);
         let mut so_far = task.extent.clone();
         let mut profile = Vec::new();
@@ -42,8 +43,8 @@ pub(super) fn resplit(
         let mut limit = objective.below(objective.price(&so_far));
         let mut has_gained = false;
         let mut trial = teams.clone();
-        let is_complete = meter.within(allowance, |meter| {
-            cover(puzzle, task, limit, rng, meter, &mut |few, their_cost| {
+        let is_complete = budget.within(allowance, |budget| {
+            cover(puzzle, task, limit, rng, budget, &mut |few, their_cost| {
                 trial[..width].clone_from_slice(few);
                 let new_cost = objective.cost(&trial);
                 if new_cost <= cost + objective.noise && puzzle.shares_evenly(&trial) {

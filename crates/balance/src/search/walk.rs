@@ -4,7 +4,8 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use crate::assignment::RoleAssignment;
-use crate::puzzle::{Post, Puzzle, Teams, roles_in};
+use crate::post::{Post, Teams, roles_in};
+use crate::puzzle::Puzzle;
 
 /// The teams, and last the bench, whose roles mean nothing.
 pub(super) struct Walk<'a> {

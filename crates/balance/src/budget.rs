@@ -3,7 +3,7 @@
 /// About a millisecond.
 const STEPS_BETWEEN_POLLS: u64 = 300_000;
 
-pub(crate) struct Meter<'a> {
+pub(crate) struct StepBudget<'a> {
     used: u64,
     cap: u64,
     next_poll: u64,
@@ -11,12 +11,12 @@ pub(crate) struct Meter<'a> {
     stop: &'a dyn Fn() -> bool,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> StepBudget<'a> {
     pub(crate) fn new(steps: u64) -> Self {
         Self::until(steps, &|| false)
     }
 
-    /// A meter that also runs out once `stop` says so.
+    /// A budget that also runs out once `stop` says so.
     pub(crate) fn until(steps: u64, stop: &'a dyn Fn() -> bool) -> Self {
         Self { used: 0, cap: steps, next_poll: 0, stopped: false, stop }
     }
