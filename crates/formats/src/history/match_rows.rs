@@ -96,6 +96,13 @@ impl MatchRows {
             return Err(unknown_teams(&sides, columns));
         }
         if !has_result && !is_in_order {
+            if let Ok(Some(at)) = columns.find("score")
+                && let Some(cell) = sample.cells(at).find(|cell| score::is_date(cell))
+            {
+                let (cell, heading) = (quoted(cell), quoted(columns.heading(at)));
+                let error = columns.table.error(format!("{cell} in {heading} is not a score"));
+                return Err(error.help(score::DATE_HELP));
+            }
             let help = "name it with --column winner=HEADING, result=HEADING, or score_a=HEADING and score_b=HEADING";
             return Err(columns.missing("result").help(help));
         }
@@ -373,9 +380,11 @@ impl MatchRows {
             (None, Some(ScoreCell { at, .. })) if teams[0].rank == UNRANKED => {
                 let text = row.text(at);
                 if !is_missing(text) && !outcome::is_unplayed(text) {
+                    let help =
+                        if score::is_date(text) { score::DATE_HELP } else { "write it as 3-1" };
                     return Err(row
                         .error(at, format!("{} is not a score", quoted(text)))
-                        .help("write it as 3-1"));
+                        .help(help));
                 }
             }
             _ => {}

@@ -2,6 +2,16 @@
 
 const BETWEEN: [char; 7] = ['-', '–', '—', '−', ':', '|', '대'];
 
+pub(super) const DATE_HELP: &str =
+    "a spreadsheet seems to have made a date of it: format the column as text, and type it again";
+
+/// Whether a cell is what a spreadsheet makes of a score such as `3-1`: `1-Mar` or `03월 01일`.
+pub(super) fn is_date(cell: &str) -> bool {
+    const MONTHS: &str = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec";
+    let has_month = cell.split('-').any(|part| MONTHS.split(' ').any(|month| month == part));
+    has_month || (cell.contains('월') && cell.ends_with('일'))
+}
+
 /// The two scores. For several sets, they are the sets that each side won.
 pub(super) fn pair(cell: &str) -> Option<[f64; 2]> {
     let (mut rest, mut sets, mut last, mut won) = (cell.trim(), 0, None, [0.0; 2]);

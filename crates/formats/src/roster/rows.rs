@@ -8,10 +8,11 @@ use evenmatch_terms::{Name, say};
 
 use super::Language;
 use super::columns::{Columns, Use};
-use super::entry::{RosterEntry, Skill};
+use super::entry::RosterEntry;
 use super::headings::Field;
 use super::listing::{Listing, NoteKind};
 use super::sheet::{Cell, Row, Sheet, team_number};
+use super::skill::Skill;
 use super::translations::MESSAGES;
 use crate::error::quoted;
 use crate::heading_key;

@@ -450,6 +450,7 @@ fn several_players_with_one_winner_each_play_alone() {
     const THREE: &str = "1:Ann 2:Bo 2:Cy, 1:Bo 2:Ann";
     check(&[
         ("Winner,Losers¶Ann,\"Bo, Cy\"¶Bo,Ann", THREE),
+        ("Winner,Other players¶Ann,\"Bo, Cy\"¶Bo,Ann", THREE),
         ("Winner,Loser 1,Loser 2¶Ann,Bo,Cy¶Bo,Ann,", THREE),
         ("Game,Players,Winner¶Go,\"Ann, Bo, Cy\",Ann¶Go,Bo; Ann,bo", THREE),
         (
@@ -459,6 +460,39 @@ fn several_players_with_one_winner_each_play_alone() {
         ("Players,Winner¶Ann/Bo,Ann¶Ann/Bo,Cy", "refused: line 3, column `Winner`: `Cy` does not"),
         ("Winners,Losers¶Ann/Bo,Cy/Di¶Ann/Cy,Bo/Di", "1:Ann+Bo 2:Cy+Di, 1:Ann+Cy 2:Bo+Di"),
     ]);
+}
+
+#[test]
+fn each_player_may_have_a_column_of_scores_or_places() {
+    const TWO: &str = "1:Ann 3:Bo 2:Cy, 2:Ann 1:Bo";
+    check(&[
+        ("Date,Game,Ann,Bo,Cy¶2026-12-01,Go,10,6,7¶2026-12-02,Azul,8,10,", TWO),
+        ("Date,Ann,Bo,Cy¶2026-12-01,1,3,2¶2026-12-02,2,1,", TWO),
+        ("Date,Rain,Wind¶2026-12-01,10,6¶2026-12-02,8,10", "refused: "),
+    ]);
+}
+
+#[test]
+fn ties_and_scores_beside_names_are_no_part_of_them() {
+    check(&[
+        ("1st,2nd,3rd¶Ann,Bo,Cy¶Bo & Cy (tie),Ann,", "1:Ann 2:Bo 3:Cy, 1:Bo 1:Cy 3:Ann"),
+        ("1st,2nd,3rd¶Ann,Bo,Cy¶Ann,\"Bo, Cy\",", "1:Ann 2:Bo 3:Cy, 1:Ann 2:Bo 2:Cy"),
+        ("1st,2nd¶Ann (10),Bo (8)¶Bo (66),Ann (50)", "1:Ann 2:Bo, 1:Bo 2:Ann"),
+        ("1st,2nd¶Ann (1),Ann (2)¶Ann (2),Ann (1)", "1:Ann (1) 2:Ann (2), 1:Ann (2) 2:Ann (1)"),
+    ]);
+}
+
+#[test]
+fn one_file_may_mark_teammates_in_several_ways() {
+    check(&[(
+        "winner,loser¶a & b,c & d¶a & c,b & d¶a/d,b and c",
+        "1:a+b 2:c+d, 1:a+c 2:b+d, 1:a+d 2:b+c",
+    )]);
+}
+
+#[test]
+fn a_score_that_a_spreadsheet_made_a_date_of_is_named() {
+    check(&[("home,away,score¶ann,bo,1-Mar", "refused: `1-Mar` in `score` is not a score")]);
 }
 
 #[test]

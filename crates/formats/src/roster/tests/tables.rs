@@ -204,7 +204,7 @@ fn a_column_that_could_change_the_teams_stops_them_until_it_is_explained() {
         (
             "name,mmr,wish\nAsh,1600,Bo\nBo,1500,",
             "together or apart",
-            r#"{"ignore_columns":["role_choice"]}"#,
+            r#"{"ignore_columns":["wish"]}"#,
         ),
         (
             "name,tier,step\nAsh,Gold,1\nBo,Gold,4",
