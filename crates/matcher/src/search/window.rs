@@ -1,7 +1,7 @@
 //! Gathers the tickets near an anchor that could be in its best match.
 //!
 //! Walking outward, a ticket is left out when enough nearer ones of its role and party size would
-//! gain at least as much. Once the walk has seen plenty, it goes on only for a role that it lacks.
+//! gain at least as much. Once the walk has seen enough, it goes on only for a role that it lacks.
 
 use evenmatch_terms::{Points, Span};
 
