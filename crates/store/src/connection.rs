@@ -1,8 +1,14 @@
 //! A connection that is opened again when it has been lost.
 
+use std::sync::Arc;
+
+use evenmatch_terms::Time;
+
 use crate::sql::{Db, Mode};
-use crate::store::Clock;
 use crate::{Location, Result};
+
+/// What a test gives in place of the real time.
+pub(crate) type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
 
 pub(crate) struct Connection {
     location: Location,

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 use crate::batch::Asked;
-use crate::connection::Connection;
+use crate::connection::{Clock, Connection};
 use crate::error::contain_panic;
 use crate::ladders::{OutsideResult, SettledResult};
 use crate::leases::Lease;
@@ -28,7 +28,6 @@ const POSTGRES_LANES: [Lane; 4] = [Lane::Batches, Lane::Writes, Lane::Writes, La
 /// Reads that may wait for a thread. One more is refused.
 const BACKLOG: usize = 50_000;
 
-pub(crate) type Clock = Arc<dyn Fn() -> Time + Send + Sync>;
 type Read = Box<dyn FnOnce(&mut Connection) + Send>;
 
 /// An open store. Clones share it, and the last to go closes it.

@@ -7,6 +7,7 @@ use evenmatch_board::{Group, Search};
 use evenmatch_engine::Rulebook;
 use evenmatch_terms::PlayerId;
 
+use super::context::context;
 use crate::Result;
 use crate::sql::{Db, Row, params};
 
@@ -42,7 +43,7 @@ pub fn search(
         let context = match contexts.entry(group.conditions.ladder.clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                place.insert(super::context(db, book, &group.conditions, search.open_to.as_ref())?)
+                place.insert(context(db, book, &group.conditions, search.open_to.as_ref())?)
             }
         };
         Ok(search.finds(group, context))

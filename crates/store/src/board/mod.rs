@@ -1,22 +1,26 @@
 //! The looking-for-group board: posting, acting on a group, and finding one.
 
+mod context;
+mod limits;
 mod listing;
 mod queueing;
 mod rows;
 mod upkeep;
 
-use evenmatch_board::{Action, Actor, Conditions, Context, Group, Post, Refusal, Standing, limits};
+use evenmatch_board::{Action, Actor, Conditions, Group, Post, Refusal};
 use evenmatch_engine::Rulebook;
 use evenmatch_engine::commands::Cancel;
-use evenmatch_terms::{Fault, GroupId, Name, PlayerId};
+use evenmatch_terms::{Fault, GroupId, Name};
 use sha2::{Digest, Sha256};
 
+use self::context::context;
+use self::limits::{check_commitments, check_room};
 pub use self::listing::{Page, export, of_player, search};
 pub use self::queueing::{GroupTicket, queue};
 use self::rows::Stored;
 pub use self::upkeep::{due, erase, prune, settle};
 use crate::sql::{Db, params};
-use crate::{Error, Result, Tx, ladders, players};
+use crate::{Error, Result, Tx};
 pub(crate) use rows::index_texts;
 pub(crate) use upkeep::erase_from_texts;
 
@@ -129,63 +133,6 @@ fn choose_ladder(book: &Rulebook, activity: &Name, conditions: &mut Conditions) 
             conditions.ladder =
                 book.queue(activity).map(|queue| &queue.ladder).ok().or(only).cloned();
         }
-    }
-    Ok(())
-}
-
-fn context(
-    db: &mut Db,
-    book: &Rulebook,
-    conditions: &Conditions,
-    player: Option<&PlayerId>,
-) -> Result<Context> {
-    let mut context = Context::new(db.now(), book.config().server.post_lifetime);
-    let Some(ladder) = &conditions.ladder else { return Ok(context) };
-    let settings = book.config().ladders.get(ladder).cloned().unwrap_or_default();
-    context.tiers = settings.tiers.into_iter().map(|tier| tier.name).collect();
-    if let Some(player) = player {
-        context.standing = standing(db, ladder, player)?;
-    }
-    Ok(context)
-}
-
-/// The rating is the one that the player would be matched by, which may be borrowed.
-fn standing(db: &mut Db, ladder: &Name, player: &PlayerId) -> Result<Standing> {
-    let tier = match ladders::view(db, ladder, player, None) {
-        Err(Error::NotFound(_)) => None,
-        view => view?.tier,
-    };
-    let key = players::key(db, player)?;
-    let known = ladders::matchable(db, ladder, &[key])?.pop();
-    Ok(known.map_or_else(Standing::default, |known| Standing::new(known.skill.rating(), tier)))
-}
-
-fn check_room(tx: &mut Tx<'_>, book: &Rulebook, leader: &PlayerId) -> Result<()> {
-    let most = book.config().server.max_posts;
-    if tx.add(rows::LIVE, 0)? >= i64::from(most) {
-        return Err(Error::Full(format!("the board is full: it holds {most} posts")));
-    }
-    let sql = "SELECT COUNT(*) FROM post_players WHERE player = $1 AND tie = 'leader'";
-    let led: usize = tx.one(sql, params![leader], |row| row.get(0))?.unwrap_or(0);
-    if led >= limits::POSTS_OF_A_PLAYER {
-        return Err(Error::Conflict(format!("`{leader}` already leads {led} groups: close one")));
-    }
-    check_commitments(tx, leader)
-}
-
-/// A matched group that queues again counts against the limits as a new post does.
-fn check_return(tx: &mut Tx<'_>, book: &Rulebook, group: &Group) -> Result<()> {
-    group.leader.iter().try_for_each(|leader| check_room(tx, book, leader))?;
-    group.members.iter().try_for_each(|member| check_commitments(tx, &member.player.id))
-}
-
-fn check_commitments(db: &mut Db, player: &PlayerId) -> Result<()> {
-    let sql = "SELECT COUNT(*) FROM post_players
-               WHERE player = $1 AND tie IN ('leader', 'member', 'applicant')";
-    let groups: usize = db.one(sql, params![player], |row| row.get(0))?.unwrap_or(0);
-    if groups >= limits::GROUPS_OF_A_PLAYER {
-        let cause = format!("`{player}` is in, or has applied to, {groups} groups: leave one");
-        return Err(Error::Conflict(cause));
     }
     Ok(())
 }

@@ -37,13 +37,13 @@ pub fn queue(
     let mut stored = Stored::load(tx, id)?;
     let mut events = super::upkeep::catch_up(tx, &mut stored.group)?;
     let group = &mut stored.group;
-    let context = super::context(tx, book, &group.conditions, None)?;
+    let context = super::context::context(tx, book, &group.conditions, None)?;
     // The board has its say first, so that a player who may not queue it learns nothing of its members.
     let trial = group.ticket_id.clone().unwrap_or(TicketId::literal("new"));
     group.clone().act(actor, Action::Queue(trial), &context)?;
     if group.status != GroupStatus::Queued {
         if group.status == GroupStatus::Matched {
-            super::check_return(tx, book, group)?;
+            super::limits::check_return(tx, book, group)?;
         }
         let sender = if *actor == Actor::Backend { Sender::Backend } else { Sender::Token };
         let ticket = tx.run(book, Submit::new(request(book, group, wish)?, sender)?)?.ticket;

@@ -3,23 +3,14 @@
 //! Nothing here waits for PostgreSQL until rows are read, so a batch costs one round trip however
 //! many statements it has. SQLite runs each statement when it is given.
 
-#![allow(dead_code, reason = "the writer does not use all of it yet")]
-
-use super::{Db, Params, Row, Value};
+use super::db::Db;
+use super::driver::{Lock, Params};
+use super::value::{Row, Value};
 use crate::Result;
 
 /// A query that has been sent. Its rows can be read once, until the next transaction begins.
 #[must_use = "its rows have not been read"]
 pub(crate) struct Query(Option<usize>);
-
-/// How a named lock is held.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Lock {
-    /// By one transaction alone.
-    Exclusive,
-    /// By any number, while none holds it exclusively.
-    Shared,
-}
 
 impl Db {
     /// Runs a statement that is written for one row, for each of `rows`.

@@ -19,7 +19,8 @@ use self::clock::Clock;
 use self::pipeline::{Pipeline, STATEMENT_TIMEOUT, Sent};
 use self::statement::Statement;
 use self::url::Parameters;
-use super::{Driver, EachRow, Lock, Mode, Params, Row, Value};
+use super::driver::{Driver, EachRow, Params, stale_query};
+use super::{Lock, Mode, Row, Value};
 use crate::{Error, Result};
 
 /// A flight is waited for once it holds this much, so that a long copy's memory is bounded.
@@ -239,7 +240,7 @@ impl Driver for Postgres {
         if !self.rows.contains_key(&query) {
             self.wait()?;
         }
-        let rows = self.rows.remove(&query).ok_or_else(super::stale_query)?;
+        let rows = self.rows.remove(&query).ok_or_else(stale_query)?;
         rows.iter().try_for_each(|row| visit(row, each))
     }
 

@@ -4,7 +4,6 @@ mod checkpoints;
 mod scrub;
 
 use std::path::Path;
-use std::time::Duration;
 
 use evenmatch_terms::Time;
 use foldhash::HashMap;
@@ -14,8 +13,9 @@ use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags, Statement, ffi
 use smallvec::SmallVec;
 
 use self::checkpoints::Checkpoints;
-use self::scrub::Scrub;
-use super::{Buffer, Driver, EachRow, Mode, Params, Row, Value};
+use self::scrub::{BUSY_TIMEOUT, Scrub};
+use super::driver::{Driver, EachRow, Params, stale_query};
+use super::{Buffer, Mode, Row, Value};
 use crate::{Error, Result};
 
 /// `FULL` syncs the log at every commit, so that an answer survives a power cut as well as a crash.
@@ -27,8 +27,6 @@ const WRITER_SETTINGS: &str = "
     PRAGMA wal_autocheckpoint = 32000;
     PRAGMA journal_size_limit = 134217728;
     PRAGMA secure_delete = ON;";
-
-const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The last connection to close moves the log into the file, and removes it. Two that closed at
 /// once would each leave that to the other.
@@ -203,7 +201,7 @@ impl Driver for Sqlite {
     }
 
     fn answer(&mut self, query: usize, each: EachRow<'_>) -> Result<()> {
-        let (width, rows) = self.answers.remove(&query).ok_or_else(super::stale_query)?;
+        let (width, rows) = self.answers.remove(&query).ok_or_else(stale_query)?;
         rows.values().chunks(width).try_for_each(|row| each(Row(row)))
     }
 

@@ -8,7 +8,8 @@ use bytes::BytesMut;
 use tokio_postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
 use tokio_postgres::{Client, RowStream};
 
-use crate::sql::{FromValue, Params, Value};
+use crate::sql::driver::Params;
+use crate::sql::{FromValue, Value};
 use crate::{Error, Result};
 
 type Failure = Box<dyn std::error::Error + Sync + Send>;

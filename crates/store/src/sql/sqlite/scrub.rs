@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 
-use super::BUSY_TIMEOUT;
-
+/// How long any other statement waits for a lock.
+pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 /// The writer waits this long for readers, and less when it tries again: a backup reads for long.
 const FIRST_WAIT: Duration = Duration::from_secs(1);
 const LATER_WAIT: Duration = Duration::from_millis(20);

@@ -1,20 +1,9 @@
-//! A time of day that can be trusted.
-//!
-//! A machine's clock can be wrong by years for a few seconds, and an ended season cannot be opened
-//! again. So each reading is held against the monotonic clock, and a jump is followed only once it
-//! has lasted. Until then, time runs on from where it was.
-//!
-//! A process that has just started has only the time that the store last saw. A long gap since then
-//! is nearly always a real outage, so the clock is believed for all that is new. What falls due by
-//! the calendar goes by [`Db::confirmed_now`], which crosses the gap only once it has lasted.
+//! Holds each reading of a clock against the monotonic clock, and follows a jump once it has lasted.
 
 use std::time::{Instant, SystemTime};
 
 use evenmatch_terms::{Span, Time};
 use parking_lot::Mutex;
-
-use crate::sql::{Db, params};
-use crate::{Result, Tx, notes};
 
 /// A smaller difference is drift, or a reading that was slow to arrive.
 const TOLERANCE: Span = Span::from_secs(2);
@@ -22,7 +11,6 @@ const TOLERANCE: Span = Span::from_secs(2);
 const PROBATION: Span = Span::from_secs(300);
 /// A start sooner than this after the time that the store last saw is an ordinary restart.
 const ORDINARY_GAP: Span = Span::from_secs(900);
-const LAST_SEEN: &str = "clock";
 
 static SYSTEM: Mutex<Guard> = Mutex::new(Guard::NEW);
 static DATABASE: Mutex<Guard> = Mutex::new(Guard::NEW);
@@ -40,34 +28,16 @@ pub(crate) fn of_database(reading: Time) -> Time {
     DATABASE.lock().read(reading, uptime())
 }
 
-/// Holds the clocks against the time that the store last saw. A service does so as it starts.
-pub fn resume(tx: &mut Tx<'_>) -> Result<()> {
-    let newest_event = "SELECT at FROM events ORDER BY position DESC LIMIT 1";
-    let last_seen = match notes::get(tx, LAST_SEEN)? {
-        None => tx.one(newest_event, params![], |row| row.get(0))?,
-        noted => noted,
-    };
-    if let Some(last_seen) = last_seen {
-        wall_clock();
-        [&SYSTEM, &DATABASE].iter().for_each(|guard| guard.lock().resume(last_seen, uptime()));
-        tx.now = tx.now.max(last_seen);
-    }
-    record(tx)
+/// Holds both clocks against the time that the store last saw.
+pub(super) fn resume(last_seen: Time) {
+    wall_clock();
+    [&SYSTEM, &DATABASE].iter().for_each(|guard| guard.lock().resume(last_seen, uptime()));
 }
 
-/// Notes the time for the next start. A service does so every minute.
-pub fn record(tx: &mut Tx<'_>) -> Result<()> {
-    let confirmed = tx.confirmed_now();
-    notes::put(tx, LAST_SEEN, &confirmed)
-}
-
-impl Db {
-    /// The time by which to end seasons, take decay and delete what is old. It is [`Db::now`],
-    /// except in the first minutes after a start that follows a long gap.
-    pub fn confirmed_now(&self) -> Time {
-        let held = [&SYSTEM, &DATABASE].map(|guard| guard.lock().held_at(uptime()));
-        held.into_iter().flatten().fold(self.now, Time::min)
-    }
+/// `now`, or the store's own time while the gap since then is not confirmed.
+pub(super) fn confirmed(now: Time) -> Time {
+    let held = [&SYSTEM, &DATABASE].map(|guard| guard.lock().held_at(uptime()));
+    held.into_iter().flatten().fold(now, Time::min)
 }
 
 fn uptime() -> Span {
