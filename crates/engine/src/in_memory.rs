@@ -31,11 +31,12 @@ pub struct InMemory {
     now: Time,
     numbers_given: (u64, u64),
     /// Soonest first. An entry that no longer holds is dropped when it comes to the top.
-    agenda: BinaryHeap<Reverse<(Time, Sleeper)>>,
+    deadlines: BinaryHeap<Reverse<(Time, Timer)>>,
 }
 
+/// The record that a deadline belongs to.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Sleeper {
+enum Timer {
     Ticket(TicketId),
     Match(MatchId),
     Room(GroupId),
@@ -52,7 +53,7 @@ impl InMemory {
             flags: Vec::new(),
             now,
             numbers_given: (0, 0),
-            agenda: BinaryHeap::new(),
+            deadlines: BinaryHeap::new(),
         }
     }
 
@@ -68,7 +69,7 @@ impl InMemory {
 
     /// When a ticket or a match next runs out of time.
     pub fn next_deadline(&self) -> Option<Time> {
-        self.agenda.peek().map(|Reverse((due, _))| *due)
+        self.deadlines.peek().map(|Reverse((due, _))| *due)
     }
 
     /// Moves the clock on, and leaves the deadlines that pass to a later [`InMemory::advance_to`].
@@ -81,21 +82,21 @@ impl InMemory {
         self.now = now;
         let mut due = Vec::new();
         while self.next_deadline().is_some_and(|deadline| deadline <= now) {
-            due.extend(self.agenda.pop().map(|Reverse((_, sleeper))| sleeper));
+            due.extend(self.deadlines.pop().map(|Reverse((_, timer))| timer));
             self.drop_old_deadlines();
         }
         due.dedup();
-        for sleeper in due {
+        for timer in due {
             // A match that waits for a game server stays due until it is given one.
-            let unchanged = self.due(&sleeper).map(|due| Reverse((due, sleeper.clone())));
+            let unchanged = self.due(&timer).map(|due| Reverse((due, timer.clone())));
             let up_since = Time::from_millis(i64::MIN / 2);
             // None of these refuses anything.
-            let _ = match sleeper {
-                Sleeper::Ticket(ticket) => self.run(&WakeTicket { ticket, up_since }),
-                Sleeper::Room(room) => self.run(&WakeRoom { room, up_since }),
-                Sleeper::Match(match_id) => self.run(&WakeMatch { match_id, up_since }),
+            let _ = match timer {
+                Timer::Ticket(ticket) => self.run(&WakeTicket { ticket, up_since }),
+                Timer::Room(room) => self.run(&WakeRoom { room, up_since }),
+                Timer::Match(match_id) => self.run(&WakeMatch { match_id, up_since }),
             };
-            self.agenda.extend(unchanged);
+            self.deadlines.extend(unchanged);
         }
         self.drop_old_deadlines();
     }
@@ -184,28 +185,28 @@ impl InMemory {
         self.records.players.take_changed();
         let tickets = self.records.tickets.take_changed().into_iter();
         let matches = self.records.matches.take_changed().into_iter();
-        let tickets = tickets.map(|ticket| (Sleeper::Ticket(ticket.key), wake_time(ticket.value)));
-        let matches = matches.map(|record| (Sleeper::Match(record.key), record.value.due()));
+        let tickets = tickets.map(|ticket| (Timer::Ticket(ticket.key), wake_time(ticket.value)));
+        let matches = matches.map(|record| (Timer::Match(record.key), record.value.due()));
         let rooms = self.records.rooms.take_changed().into_iter();
-        let rooms = rooms.map(|room| (Sleeper::Room(room.key), room.value.due));
+        let rooms = rooms.map(|room| (Timer::Room(room.key), room.value.due));
         let deadlines = tickets.chain(matches).chain(rooms);
-        self.agenda.extend(deadlines.filter_map(|(sleeper, due)| Some(Reverse((due?, sleeper)))));
+        self.deadlines.extend(deadlines.filter_map(|(timer, due)| Some(Reverse((due?, timer)))));
         self.drop_old_deadlines();
     }
 
-    fn due(&self, sleeper: &Sleeper) -> Option<Time> {
-        match sleeper {
-            Sleeper::Ticket(id) => wake_time(self.records.tickets.get(id)?),
-            Sleeper::Room(id) => self.records.rooms.get(id)?.due,
-            Sleeper::Match(id) => self.records.matches.get(id)?.due(),
+    fn due(&self, timer: &Timer) -> Option<Time> {
+        match timer {
+            Timer::Ticket(id) => wake_time(self.records.tickets.get(id)?),
+            Timer::Room(id) => self.records.rooms.get(id)?.due,
+            Timer::Match(id) => self.records.matches.get(id)?.due(),
         }
     }
 
     fn drop_old_deadlines(&mut self) {
-        while let Some(Reverse((due, sleeper))) = self.agenda.peek()
-            && self.due(sleeper) != Some(*due)
+        while let Some(Reverse((due, timer))) = self.deadlines.peek()
+            && self.due(timer) != Some(*due)
         {
-            self.agenda.pop();
+            self.deadlines.pop();
         }
     }
 

@@ -152,8 +152,8 @@ pub fn unindexed(db: &mut Db, most: usize) -> Result<Vec<PlayerId>> {
 
 /// Takes these players into the index.
 pub fn index(tx: &mut Tx<'_>, ids: &[PlayerId]) -> Result<()> {
-    let sql = "SELECT id, display_name, key FROM players
-               WHERE id = ANY($1) AND is_searchable = 0 ORDER BY id FOR UPDATE";
+    // With `is_searchable = 0` here, PostgreSQL would go through every player who waits.
+    let sql = "SELECT id, display_name, key FROM players WHERE id = ANY($1) ORDER BY id FOR UPDATE";
     let query = tx.ask_keys(sql, params![], ids.iter().map(Value::of))?;
     let players: Vec<(NamedPlayer, u64)> =
         tx.collect(query, |row| Ok((NamedPlayer::read(row)?, row.get(2)?)))?;

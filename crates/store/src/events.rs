@@ -91,13 +91,17 @@ pub fn of_types(db: &mut Db, after: u64, last: u64, types: &[&str]) -> Result<Ve
 
 /// The position after which events are from `time` or later.
 pub fn position_before(db: &mut Db, time: Time) -> Result<u64> {
-    // Positions have no gaps and follow the clock, so halving needs no index on time.
+    /// The positions that one round trip looks at.
+    const PROBES: u64 = 32;
+    // Positions have no gaps and follow the clock, so narrowing in needs no index on time.
     let (mut low, mut high) = (horizon(db)?, head(db)?);
     while low < high {
-        let middle = low + (high - low).div_ceil(2);
-        let sql = "SELECT at FROM events WHERE position = $1";
-        let at: Option<Time> = db.one(sql, params![middle], |row| row.get(0))?;
-        if at.is_none_or(|at| at < time) { low = middle } else { high = middle - 1 }
+        let probes: Vec<u64> = (low + 1..=high).step_by(((high - low) / PROBES + 1) as _).collect();
+        let sql = "SELECT position FROM events WHERE at >= $1 AND position = ANY($2)";
+        let query = db.ask_keys(sql, params![time], probes.iter().map(Value::of))?;
+        let first_late = db.collect(query, |row| row.get::<u64>(0))?.into_iter().min();
+        high = first_late.map_or(high, |position| position - 1);
+        low = probes.into_iter().rfind(|position| *position <= high).unwrap_or(low);
     }
     Ok(low)
 }

@@ -1,10 +1,23 @@
 //! Removing old tickets, matches and events. A ladder's journal is never touched.
 
-use evenmatch_engine::{MatchRecord, TicketRecord};
-use evenmatch_terms::Time;
+use evenmatch_terms::{MatchId, Time};
+use serde::Deserialize;
 
 use crate::sql::{Db, Value, params};
 use crate::{Result, Tx, events, matches, mentions};
+
+/// All that retention reads of a stored ticket.
+#[derive(Deserialize)]
+struct OldTicket {
+    since: Time,
+    match_id: Option<MatchId>,
+}
+
+/// All that it reads of a stored match.
+#[derive(Deserialize)]
+struct OldMatch {
+    at: Time,
+}
 
 /// Removes up to `most` each of the tickets and matches that ended, and the events that happened,
 /// before `cutoff`. Events after the position `keep_after` stay. True if there may be more to remove.
@@ -34,7 +47,7 @@ pub fn prune(tx: &mut Tx<'_>, cutoff: Time, keep_after: u64, most: usize) -> Res
 }
 
 fn prune_tickets(db: &mut Db, cutoff: Time, most: usize) -> Result<u64> {
-    let mut old: Vec<(u64, TicketRecord)> = db.all(
+    let mut old: Vec<(u64, OldTicket)> = db.all(
         "SELECT number, body FROM (SELECT * FROM tickets WHERE due IS NULL ORDER BY number LIMIT $2)
          AS oldest WHERE changed_at < $1",
         params![cutoff, most],
@@ -54,8 +67,8 @@ fn prune_tickets(db: &mut Db, cutoff: Time, most: usize) -> Result<u64> {
 /// When the oldest ticket or match that is kept was last announced whole.
 fn oldest_record(db: &mut Db, most: usize) -> Result<Option<Time>> {
     let sql = "SELECT body FROM tickets ORDER BY number LIMIT $1";
-    let tickets = db.all(sql, params![most], |row| Ok(row.json::<TicketRecord>(0)?.since))?;
+    let tickets = db.all(sql, params![most], |row| Ok(row.json::<OldTicket>(0)?.since))?;
     let sql = "SELECT body FROM matches ORDER BY number LIMIT $1";
-    let matches = db.all(sql, params![most / 10 + 1], |row| Ok(row.json::<MatchRecord>(0)?.at))?;
+    let matches = db.all(sql, params![most / 10 + 1], |row| Ok(row.json::<OldMatch>(0)?.at))?;
     Ok(tickets.into_iter().chain(matches).min())
 }

@@ -23,8 +23,10 @@ use crate::writer::{Listener, Writer};
 use crate::{Error, Location, Result, Tx, schema};
 
 const READERS: usize = 4;
-/// On PostgreSQL, a slow write holds up neither the engine's batches nor the renewal of leases.
-const POSTGRES_LANES: [Lane; 4] = [Lane::Batches, Lane::Writes, Lane::Writes, Lane::Writes];
+/// On PostgreSQL, one batch is decided while another waits for the database, and a slow write holds
+/// up neither them nor the renewal of leases.
+const POSTGRES_LANES: [Lane; 5] =
+    [Lane::NewLoad, Lane::Urgent, Lane::Writes, Lane::Writes, Lane::Writes];
 /// Reads that may wait for a thread. One more is refused.
 const BACKLOG: usize = 50_000;
 

@@ -74,7 +74,7 @@ pub(super) fn conclude(
         }
     }
     if record.was_disputed && !record.unrated {
-        clear_the_truthful(step, &record, &result);
+        clear_upheld_reports(step, &record, &result);
     }
     let next_game = advance_set(step, &mut record, &result);
     record.finish(result);
@@ -91,7 +91,7 @@ pub(super) fn conclude(
 }
 
 /// A dispute no longer counts against those whose report turns out to be right.
-fn clear_the_truthful(step: &mut Step<'_>, record: &MatchRecord, result: &MatchResult) {
+fn clear_upheld_reports(step: &mut Step<'_>, record: &MatchRecord, result: &MatchResult) {
     let ranks = places(result.teams.iter().map(|team| team.rank));
     for report in record.reports.iter().filter(|report| report.ranks == ranks) {
         if let Some(player) = step.records.players.get_mut(&report.player) {

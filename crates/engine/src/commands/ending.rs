@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::conclusion::{Reported, conclude};
-use super::ready_check::answered;
+use super::ready_check::match_of_players;
 use super::submit::Sender;
 use crate::command::Command;
 use crate::event::Event;
@@ -157,7 +157,7 @@ impl Command for Leave {
     }
 
     fn decide(&self, step: &mut Step<'_>) -> Result<MatchRecord, Refusal> {
-        let mut record = answered(step, &self.match_id, &self.players, self.sender)?;
+        let mut record = match_of_players(step, &self.match_id, &self.players, self.sender)?;
         match record.status {
             MatchStatus::Disputed | MatchStatus::Finished | MatchStatus::Aborted => {}
             // Nobody is blamed for giving up on a match that can get no server.

@@ -36,7 +36,7 @@ impl Command for Accept {
     }
 
     fn decide(&self, step: &mut Step<'_>) -> Result<MatchRecord, Refusal> {
-        let mut record = answered(step, &self.match_id, &self.players, self.sender)?;
+        let mut record = match_of_players(step, &self.match_id, &self.players, self.sender)?;
         if record.status == MatchStatus::Aborted {
             return Err(Refusal::wrong_status(&record));
         }
@@ -80,7 +80,7 @@ impl Command for Decline {
     }
 
     fn decide(&self, step: &mut Step<'_>) -> Result<MatchRecord, Refusal> {
-        let mut record = answered(step, &self.match_id, &self.players, self.sender)?;
+        let mut record = match_of_players(step, &self.match_id, &self.players, self.sender)?;
         match record.status {
             MatchStatus::Proposed => {
                 step.break_up(&mut record, &Reason::Declined, &self.players, Others::Return);
@@ -93,7 +93,7 @@ impl Command for Decline {
 }
 
 /// The match, if these players may answer for it.
-pub(super) fn answered(
+pub(super) fn match_of_players(
     step: &Step<'_>,
     id: &MatchId,
     players: &[PlayerId],

@@ -72,7 +72,7 @@ async fn prune(app: Arc<App>, _: Lease) -> Result<Pace, Error> {
     let has_more = app.write(|tx, book| {
         let cutoff = tx.confirmed_now() - book.config().server.retention;
         let undelivered_after = webhooks::keep_after(tx, book, cutoff)?;
-        let has_more = retention::prune(tx, cutoff, undelivered_after, BATCH)?;
+        let has_more = retention::prune(tx, cutoff, undelivered_after, BATCH * 5)?;
         webhooks::prune(tx, book)?;
         Ok(board::prune(tx, cutoff, BATCH)? || has_more)
     });

@@ -117,11 +117,6 @@ impl Db {
         self.driver.lock(name, lock)
     }
 
-    /// Waits for every statement that has been sent, and gives the first error among them.
-    pub(crate) fn wait(&mut self) -> Result<()> {
-        self.driver.wait()
-    }
-
     /// Whether other nodes may be writing to this store.
     pub(crate) fn is_shared(&self) -> bool {
         self.driver.is_shared()

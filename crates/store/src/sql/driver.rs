@@ -49,9 +49,6 @@ pub(super) trait Driver: Send {
     /// Like `send`, but keeps the rows under the number that it gives.
     fn ask(&mut self, sql: &str, params: Params<'_>) -> Result<usize>;
     fn answer(&mut self, query: usize, each: EachRow<'_>) -> Result<()>;
-    fn wait(&mut self) -> Result<()> {
-        Ok(())
-    }
     fn lock(&mut self, _name: &str, _lock: Lock) -> Result<()> {
         Ok(())
     }

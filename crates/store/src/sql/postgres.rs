@@ -141,6 +141,25 @@ impl Postgres {
         Ok(statement)
     }
 
+    /// Waits for every statement that has been sent, and gives the first error among them.
+    fn wait(&mut self) -> Result<()> {
+        self.flight_bytes = 0;
+        while self.failure.is_none()
+            && let Some(answer) = self.pipeline.next()
+        {
+            match answer {
+                Ok(Answer::Done) => {}
+                Ok(Answer::Rows(query, rows)) => drop(self.rows.insert(query, rows)),
+                Ok(Answer::Status(asked, messages)) => {
+                    self.failure = self.read_status(asked, &messages).err();
+                }
+                Err(error) => self.failure = Some(error),
+            }
+        }
+        self.pipeline.abandon();
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
     /// Waits for a request that was started last, and for all before it.
     fn finish<T>(&mut self, sent: Sent<T>) -> Result<T> {
         self.wait()?;
@@ -242,24 +261,6 @@ impl Driver for Postgres {
         }
         let rows = self.rows.remove(&query).ok_or_else(stale_query)?;
         rows.iter().try_for_each(|row| visit(row, each))
-    }
-
-    fn wait(&mut self) -> Result<()> {
-        self.flight_bytes = 0;
-        while self.failure.is_none()
-            && let Some(answer) = self.pipeline.next()
-        {
-            match answer {
-                Ok(Answer::Done) => {}
-                Ok(Answer::Rows(query, rows)) => drop(self.rows.insert(query, rows)),
-                Ok(Answer::Status(asked, messages)) => {
-                    self.failure = self.read_status(asked, &messages).err();
-                }
-                Err(error) => self.failure = Some(error),
-            }
-        }
-        self.pipeline.abandon();
-        self.failure.clone().map_or(Ok(()), Err)
     }
 
     fn undo(&mut self, sql: &str) -> Result<()> {

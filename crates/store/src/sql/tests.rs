@@ -91,7 +91,7 @@ fn of_two_transactions_in_a_deadlock_one_is_told_to_run_again() {
         let mut db = Db::connect(&location, Mode::Write).unwrap();
         db.begin(Mode::Write).unwrap();
         db.lift_time_limits();
-        db.lock(held, Lock::Exclusive).and_then(|()| db.wait()).unwrap();
+        db.lock(held, Lock::Exclusive).and_then(|()| db.script("SELECT 1")).unwrap();
         (db, wanted)
     });
     let threads = holders.map(|(mut db, wanted)| {

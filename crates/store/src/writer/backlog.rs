@@ -26,8 +26,10 @@ const WRITES_IN_A_GROUP: usize = 64;
 pub(crate) enum Lane {
     /// SQLite's only writer.
     All,
-    /// On PostgreSQL, the engine's commands and outside results.
-    Batches,
+    /// On PostgreSQL, the commands that bring new load, such as tickets.
+    NewLoad,
+    /// On PostgreSQL, the engine's other commands, and outside results.
+    Urgent,
     /// On PostgreSQL, the other writes, each in a transaction of its own.
     Writes,
 }
@@ -35,7 +37,8 @@ pub(crate) enum Lane {
 #[derive(Default)]
 pub(crate) struct Backlog {
     waiting: Mutex<Waiting>,
-    arrived: Condvar,
+    /// For each [`Lane`], so that a job wakes only a writer that takes it.
+    arrived: [Condvar; 4],
 }
 
 #[derive(Default)]
@@ -45,6 +48,8 @@ struct Waiting {
     new_load: VecDeque<(Instant, Box<dyn EngineJob>)>,
     reports: VecDeque<ReportJob>,
     writes: VecDeque<Box<dyn WriteJob>>,
+    /// While urgent commands are left waiting, the new load that may go in before their next batch.
+    new_load_allowed: Option<usize>,
     is_closed: bool,
 }
 
@@ -58,10 +63,10 @@ pub(super) struct Turn {
 
 impl Backlog {
     pub(crate) fn add_command(&self, job: Box<dyn EngineJob>) -> Result<()> {
-        self.add(|waiting| {
-            if !job.is_new_load() {
-                return push(&mut waiting.urgent, job);
-            }
+        if !job.is_new_load() {
+            return self.add(Lane::Urgent, |waiting| push(&mut waiting.urgent, job));
+        }
+        self.add(Lane::NewLoad, |waiting| {
             if waiting.new_load.front().is_some_and(|(since, _)| since.elapsed() > MAX_DELAY) {
                 return Err(Error::Full("the service is overloaded: try again shortly".into()));
             }
@@ -70,23 +75,24 @@ impl Backlog {
     }
 
     pub(crate) fn add_report(&self, job: ReportJob) -> Result<()> {
-        self.add(|waiting| push(&mut waiting.reports, job))
+        self.add(Lane::Urgent, |waiting| push(&mut waiting.reports, job))
     }
 
     pub(crate) fn add_write(&self, job: Box<dyn WriteJob>) -> Result<()> {
-        self.add(|waiting| push(&mut waiting.writes, job))
+        self.add(Lane::Writes, |waiting| push(&mut waiting.writes, job))
     }
 
-    fn add(&self, push: impl FnOnce(&mut Waiting) -> Result<()>) -> Result<()> {
+    fn add(&self, lane: Lane, push: impl FnOnce(&mut Waiting) -> Result<()>) -> Result<()> {
         push(&mut self.waiting.lock())?;
-        self.arrived.notify_all();
+        self.arrived[lane as usize].notify_one();
+        self.arrived[Lane::All as usize].notify_one();
         Ok(())
     }
 
     /// Lets the writers end, once they have run what waits.
     pub(crate) fn close(&self) {
         self.waiting.lock().is_closed = true;
-        self.arrived.notify_all();
+        self.arrived.iter().for_each(|lane| _ = lane.notify_all());
     }
 
     /// Waits for work. `None` once the store has closed.
@@ -94,13 +100,16 @@ impl Backlog {
         let mut waiting = self.waiting.lock();
         loop {
             let turn = waiting.take_turn(lane);
+            if lane == Lane::Urgent && !waiting.new_load.is_empty() {
+                self.arrived[Lane::NewLoad as usize].notify_one();
+            }
             if !turn.is_empty() {
                 return Some(turn);
             }
             if waiting.is_closed {
                 return None;
             }
-            self.arrived.wait(&mut waiting);
+            self.arrived[lane as usize].wait(&mut waiting);
         }
     }
 
@@ -113,15 +122,18 @@ impl Backlog {
 impl Waiting {
     fn take_turn(&mut self, lane: Lane) -> Turn {
         let mut turn = Turn::default();
-        if lane != Lane::Writes {
+        if matches!(lane, Lane::All | Lane::Urgent) {
             turn.commands = take(&mut self.urgent, URGENT_IN_A_BATCH, |job| job.weight());
-            let room =
-                if self.urgent.is_empty() { NEW_LOAD_IN_A_BATCH } else { NEW_LOAD_WHEN_BEHIND };
+            turn.reports = take(&mut self.reports, REPORTS_IN_A_BATCH, |_| 1);
+            self.new_load_allowed = (!self.urgent.is_empty()).then_some(NEW_LOAD_WHEN_BEHIND);
+        }
+        if matches!(lane, Lane::All | Lane::NewLoad) {
+            let allowed = self.new_load_allowed.as_mut().filter(|_| !self.is_closed);
+            let room = allowed.map_or(NEW_LOAD_IN_A_BATCH, std::mem::take);
             let new_load = take(&mut self.new_load, room, |(_, job)| job.weight());
             turn.commands.extend(new_load.into_iter().map(|(_, job)| job));
-            turn.reports = take(&mut self.reports, REPORTS_IN_A_BATCH, |_| 1);
         }
-        if lane != Lane::Batches {
+        if matches!(lane, Lane::All | Lane::Writes) {
             let room = if lane == Lane::All { WRITES_IN_A_GROUP } else { 1 };
             turn.writes = take(&mut self.writes, room, |_| 1);
         }

@@ -111,7 +111,7 @@ impl Draft {
     }
 
     /// Checks the ready marks and uses them up, as the members go to play.
-    pub(super) fn set_off(&mut self, now: Time) -> Result<(), Refusal> {
+    pub(super) fn use_ready_marks(&mut self, now: Time) -> Result<(), Refusal> {
         let Room { members, leader, require_ready, .. } = &mut self.room;
         for member in members {
             if *require_ready && !member.ready && leader.as_ref() != Some(&member.id) {

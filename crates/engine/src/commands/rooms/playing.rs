@@ -29,7 +29,7 @@ fn plan_of(room: &Room) -> Result<MatchPlan, Refusal> {
 
 /// Makes the match. A lobby stays open for the next, and a challenge ends.
 pub(super) fn start(step: &Step<'_>, draft: &mut Draft) -> Result<(), Refusal> {
-    draft.set_off(step.now)?;
+    draft.use_ready_marks(step.now)?;
     let room = &draft.room;
     let last_team = room.members.iter().filter_map(|member| member.team).max().unwrap_or(0);
     let players_of = |team| {

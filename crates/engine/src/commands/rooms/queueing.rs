@@ -51,7 +51,7 @@ impl Command for QueueParty {
         if let Some(ticket) = earlier.filter(is_the_same) {
             return Ok(Submitted { ticket: ticket.clone(), is_new: false });
         }
-        draft.set_off(step.now)?;
+        draft.use_ready_marks(step.now)?;
         let submitted = self.submit(step.book, &draft.room)?.decide(step)?;
         draft.room.ticket_id = Some(submitted.ticket.id.clone());
         draft.note(RoomChange::Queued, None);
