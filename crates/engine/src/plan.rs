@@ -1,5 +1,6 @@
 //! The terms of a match that no matcher forms, and its line-up.
 
+use evenmatch_balance::RoleAssignment;
 use evenmatch_matcher::{ByName, Match, Player, Seat, Side, Team, TeamSummary, Value};
 use evenmatch_terms::{Fault, Name, START_RATING};
 use schemars::JsonSchema;
@@ -51,20 +52,20 @@ pub(crate) fn line_up(
     Ok(line_up)
 }
 
-/// Those with the fewest wishes choose first. Whoever finds none of theirs takes a seat that is left.
+/// As many as can be get a role that they asked for, and then as early a one as can be.
 fn choose_roles(side: &Side, players: &[Player]) -> Vec<Option<Name>> {
-    let seats =
-        side.roles.iter().flat_map(|(role, seats)| std::iter::repeat_n(role, *seats as usize));
-    let mut free: Vec<&Name> = seats.collect();
-    let mut order: Vec<usize> = (0..players.len()).collect();
-    order.sort_by_key(|place| players[*place].roles.len());
-    let mut roles = vec![None; players.len()];
-    for place in order {
-        let mut wishes = players[place].roles.iter();
-        let found = wishes.find_map(|wish| free.iter().position(|role| *role == wish));
-        roles[place] = found.map(|seat| free.remove(seat).clone());
-    }
-    roles.into_iter().map(|role| role.or_else(|| free.pop().cloned())).collect()
+    let roles: Vec<&Name> = side.roles.keys().collect();
+    let unwanted = (players.len() * roles.len()) as f64;
+    let choices = |player: usize| {
+        let wishes = &players[player].roles;
+        let other = if wishes.is_empty() { 0.0 } else { unwanted };
+        let cost =
+            move |role| wishes.iter().position(|wish| wish == role).map_or(other, |n| n as f64);
+        roles.iter().map(move |role| cost(*role)).enumerate()
+    };
+    let mut assignment = RoleAssignment::new(side.roles.values().map(|seats| *seats as usize));
+    (0..players.len()).for_each(|player| _ = assignment.add(player, choices));
+    (0..players.len()).map(|player| Some(roles[assignment.role_of(player)?].clone())).collect()
 }
 
 fn seat(player: &Player, role: Option<Name>, region: &Option<Name>) -> Seat {

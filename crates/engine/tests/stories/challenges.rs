@@ -13,6 +13,7 @@ const CONFIG: &str = r#"
 queues.duel = { results_from = "players", ready_check = "20s" }
 queues.open = { results_from = "players", rate_private_matches = true }
 queues.duo = { team_size = 2, hosted_by = "player" }
+queues.raid = { teams = 1, team_size = 3, roles = { tank = 1, healer = 1, damage = 1 } }
 "#;
 
 fn challenge(world: &mut World, plan: MatchPlan) -> Result<Room, Refusal> {
@@ -41,6 +42,18 @@ fn a_challenge_starts_an_unrated_match_when_it_is_accepted() {
     world.run(leave).unwrap();
     assert_eq!(world.say(&game, "ana", &[1, 2]), Ok(MatchStatus::Finished));
     assert_eq!((world.games("duel", "ana"), world.cooldown("bo")), (0, None));
+}
+
+#[test]
+fn an_arranged_match_gives_everyone_a_role_that_they_asked_for_if_it_can() {
+    let team = json!([[
+        { "id": "ana", "roles": ["tank", "damage"] },
+        { "id": "bo", "roles": ["healer", "tank"] },
+        { "id": "cy", "roles": ["healer", "tank"] },
+    ]]);
+    let game = make(&mut World::new(CONFIG), plan("raid", 1), team).unwrap();
+    let roles: Vec<_> = game.line_up.seats().map(|seat| seat.role.as_deref().unwrap()).collect();
+    assert_eq!(roles, ["damage", "healer", "tank"]);
 }
 
 #[test]

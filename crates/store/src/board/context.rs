@@ -33,4 +33,3 @@ fn standing(db: &mut Db, ladder: &Name, player: &PlayerId) -> Result<Standing> {
     let known = ladders::matchable(db, ladder, &[key])?.pop();
     Ok(known.map_or_else(Standing::default, |known| Standing::new(known.skill.rating(), tier)))
 }
-

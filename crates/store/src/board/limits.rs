@@ -37,4 +37,3 @@ pub(super) fn check_commitments(db: &mut Db, player: &PlayerId) -> Result<()> {
     }
     Ok(())
 }
-

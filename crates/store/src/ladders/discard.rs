@@ -22,15 +22,12 @@ pub(super) fn step(tx: &mut Tx<'_>, generation: u64, ladder: u64) -> Result<bool
             return Ok(true);
         }
     }
-    let sql = "SELECT board, list FROM ladder_lists WHERE board BETWEEN $1 AND $2
-         ORDER BY board, list LIMIT 1";
-    while let Some(list) =
-        tx.one(sql, boards, |row| Ok((row.get::<u64>(0)?, row.get::<String>(1)?)))?
+    let chunks = "DELETE FROM ladder_lists WHERE (board, list, score, player) IN
+        (SELECT board, list, score, player FROM ladder_lists WHERE board BETWEEN $1 AND $2 LIMIT $3)";
+    if tx.changed(chunks, &[&boards[..], params![DELETED_AT_ONCE]].concat())?
+        == DELETED_AT_ONCE as u64
     {
-        if delete_part(tx, "ladder_lists WHERE board = $1 AND list = $2", params![list.0, list.1])?
-        {
-            return Ok(true);
-        }
+        return Ok(true);
     }
     if Checkpoint::find(tx, ladder)?.is_none()
         && delete_part(tx, "ladder_checkpoint_standings WHERE ladder = $1", params![ladder])?

@@ -9,9 +9,10 @@ use evenmatch_terms::{Fault, Name, PlayerId};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::chunks::ListKey;
 use super::generation::Generation;
 use super::levels::Levels;
-use super::list::{BEFORE_ALL, List, ListKey};
+use super::list::{BEFORE_ALL, List};
 use super::season_board::SeasonBoard;
 use super::{keys, rows};
 use crate::sql::Db;

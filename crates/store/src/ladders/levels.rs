@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use evenmatch_ladder::{Standing, View};
 
+use crate::Result;
 use crate::sql::{Db, params};
-use crate::{Result, Tx};
 
 /// Changes to the counts of one board, by level.
 #[derive(Default)]
@@ -23,9 +23,9 @@ impl LevelChanges {
         }
     }
 
-    pub(super) fn write(&self, tx: &mut Tx<'_>, board: u64) -> Result<()> {
+    pub(super) fn write(&self, db: &mut Db, board: u64) -> Result<()> {
         let moved = self.0.iter().filter(|(_, heads)| **heads != 0);
-        tx.execute_rows(
+        db.execute_rows(
             "INSERT INTO ladder_levels (board, level, players) VALUES ($1, $2, $3)
              ON CONFLICT (board, level)
              DO UPDATE SET players = ladder_levels.players + excluded.players",

@@ -9,6 +9,7 @@
 mod acts;
 mod batch;
 mod checkpoint;
+mod chunks;
 mod discard;
 mod flags;
 mod generation;
@@ -59,6 +60,7 @@ pub use result_ref::ResultRef;
 pub(crate) use results::report_all;
 pub use results::{OutsideResult, ResultToRate, SettledResult, Settlement, report, settle};
 pub use revisions::{correct, void, void_player};
+pub(crate) use rows::list_all;
 pub use seasons::{Season, SeasonPreview, census, end_season, preview_season, season, seasons};
 pub use settings::{LadderSummary, adopt, config, create, names, summary};
 pub use standings::{matchable, view};

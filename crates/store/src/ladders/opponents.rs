@@ -3,9 +3,10 @@
 use evenmatch_ladder::{Matchable, Order};
 use evenmatch_terms::{Name, PlayerId};
 
+use super::chunks::ListKey;
 use super::generation::Generation;
 use super::keys;
-use super::list::{BEFORE_ALL, List, ListKey};
+use super::list::{BEFORE_ALL, List};
 use super::rows;
 use crate::Result;
 use crate::sql::Db;

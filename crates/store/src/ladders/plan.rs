@@ -42,7 +42,6 @@ pub(super) struct Plan {
 pub(super) struct RunningRebuild {
     pub(super) replay: JournalReader,
     pub(super) copying: Option<CopyProgress>,
-    pub(super) steps: u32,
 }
 
 impl Plan {

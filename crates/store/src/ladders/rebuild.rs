@@ -18,8 +18,6 @@ use crate::{Error, Result, Tx};
 
 const ENTRIES_AT_ONCE: usize = 128;
 const SEATS_AT_ONCE: usize = 256;
-/// The steps after which a rebuild merges its moves into its lists.
-const STEPS_A_MERGE: u32 = 16;
 
 /// How far a rebuild has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -124,7 +122,7 @@ pub(super) fn start(tx: &mut Tx<'_>, live: &Generation) -> Result<()> {
     };
     let replay =
         JournalReader::new(live.ladder, (next.position, live.position), plan.recounted.max(1));
-    plan.running = Some(RunningRebuild { replay, copying, steps: 0 });
+    plan.running = Some(RunningRebuild { replay, copying });
     plan.save(tx, &live.name)?;
     (0..FIRST_STEPS).try_for_each(|_| step(tx, &live.name))
 }
@@ -150,10 +148,7 @@ pub(super) fn step(tx: &mut Tx<'_>, name: &Name) -> Result<()> {
         let steps = running.replay.read(tx, ENTRIES_AT_ONCE, &plan.amendments())?;
         running.replay = advance(tx, &mut next, &steps)?.unwrap_or(running.replay);
     }
-    running.steps += 1;
-    if running.steps.is_multiple_of(STEPS_A_MERGE) {
-        list::merge_moves(tx, generation::boards(next.id))?;
-    }
+    list::merge_moves(tx, generation::boards(next.id))?;
     // The live sweep must end first, for only it tells players that their season is over.
     let is_behind = running.copying.is_some() || next.position < live.position;
     plan.running = (is_behind || next.sweep.or(live.sweep).is_some()).then_some(running);

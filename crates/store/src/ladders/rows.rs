@@ -7,7 +7,7 @@ use evenmatch_ladder::{Order, Standing};
 use super::generation::Generation;
 use super::keys::alias;
 use super::levels::LevelChanges;
-use super::list::{ListMoves, sort_key};
+use super::list::{self, ListMoves, sort_key};
 use crate::sql::{Db, Value, params};
 use crate::{Result, Tx};
 
@@ -91,6 +91,34 @@ pub(super) fn replace(tx: &mut Tx<'_>, board: u64, rows: &[Replacement<'_>]) -> 
     )?;
     moves.write(tx, board)?;
     shifts.write(tx, board)
+}
+
+/// Fills the lists and levels of every board, which must be empty, from its standings.
+pub(crate) fn list_all(db: &mut Db) -> Result<()> {
+    const ROWS_AT_ONCE: usize = 10_000;
+    let mut after = (0_u64, 0_u64);
+    loop {
+        let page: Vec<(u64, u64, Standing)> = db.all(
+            "SELECT board, player, body FROM ladder_standings WHERE (board, player) > ($1, $2)
+             ORDER BY board, player LIMIT $3",
+            params![after.0, after.1, ROWS_AT_ONCE],
+            |row| Ok((row.get(0)?, row.get(1)?, row.json(2)?)),
+        )?;
+        for of_board in page.chunk_by(|a, b| a.0 == b.0) {
+            let (mut levels, mut moves) = (LevelChanges::default(), ListMoves::default());
+            for (board, player, standing) in of_board {
+                levels.add(standing, 1);
+                moves.add(*player, None, Some(standing));
+                after = (*board, *player);
+            }
+            levels.write(db, after.0)?;
+            moves.write(db, after.0)?;
+            list::merge_moves(db, (after.0, after.0))?;
+        }
+        if page.len() < ROWS_AT_ONCE {
+            return Ok(());
+        }
+    }
 }
 
 /// Those who hold the top tier's seats.

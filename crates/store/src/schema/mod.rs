@@ -8,7 +8,7 @@ use evenmatch_terms::Fault;
 
 use self::Step::{Code, Sql};
 use crate::sql::{Db, Lock, Mode, params};
-use crate::{Result, numbers};
+use crate::{Result, ladders, numbers};
 
 /// One part of a migration.
 enum Step {
@@ -35,6 +35,7 @@ const MIGRATIONS: &[&[Step]] = &[
         Sql(include_str!("v2_rooms.sql")),
         Code(v2_service::fill_in),
         Sql(include_str!("v2_ladders.sql")),
+        Code(ladders::list_all),
         Code(v2_safety::index_texts),
         Sql(include_str!("v2_console.sql")),
     ],

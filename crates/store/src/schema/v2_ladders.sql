@@ -59,34 +59,23 @@ WHERE name IN (SELECT name FROM ladder_folds WHERE stage = 'next');
 UPDATE ladders SET plan = REPLACE(plan, '"amended":true', '"amended":true,"needs_recount":true');
 UPDATE ladder_folds SET stage = 'old' WHERE stage = 'next';
 
--- Each leaderboard of each board: 'rank', 'rating', 'conservative', or 'role:' and a role. `score`
--- is negated, so that the best come first.
+-- Each leaderboard of each board: 'rank', 'rating', 'conservative', or 'role:' and a role. A row is
+-- a chunk of neighbours, keyed by its first. `score` is negated, so that the best come first.
 CREATE TABLE ladder_lists (
     board BIGINT NOT NULL,
     list TEXT NOT NULL,
-    player BIGINT NOT NULL,
     score DOUBLE PRECISION NOT NULL,
-    PRIMARY KEY (board, list, player)
-) WITHOUT ROWID;
-INSERT INTO ladder_lists (board, list, player, score)
-SELECT board, 'conservative', player, by_conservative FROM ladder_standings
-WHERE by_conservative IS NOT NULL;
-INSERT INTO ladder_lists (board, list, player, score)
-SELECT board, 'rank', player, COALESCE(by_points,
-    CASE WHEN body LIKE '%"placed":true%' THEN by_rating ELSE by_rating + 10000000000 END)
-FROM ladder_standings WHERE by_rating IS NOT NULL;
-INSERT INTO ladder_lists (board, list, player, score)
-SELECT board, 'rating', player, by_rating FROM ladder_standings WHERE by_rating IS NOT NULL;
-INSERT INTO ladder_lists (board, list, player, score)
-SELECT board, 'role:' || role, player, by_role FROM ladder_roles;
-CREATE INDEX ladder_by_score ON ladder_lists (board, list, score, player);
+    player BIGINT NOT NULL,
+    body BYTEA NOT NULL,
+    PRIMARY KEY (board, list, score, player)
+);
 
--- New scores that have yet to reach `ladder_lists`: JSON pairs of a player and a score, or null.
+-- Changes of score that have yet to reach `ladder_lists`.
 CREATE TABLE ladder_moves (
     board BIGINT NOT NULL,
     number BIGINT NOT NULL,
     list TEXT NOT NULL,
-    body TEXT NOT NULL,
+    body BYTEA NOT NULL,
     PRIMARY KEY (board, number, list)
 );
 
@@ -97,12 +86,6 @@ CREATE TABLE ladder_levels (
     players BIGINT NOT NULL,
     PRIMARY KEY (board, level)
 ) WITHOUT ROWID;
-INSERT INTO ladder_levels (board, level, players)
-SELECT board, level, COUNT(*) FROM (
-    SELECT board, CAST(ROUND(-score) AS BIGINT) - CASE WHEN ROUND(-score) > -score THEN 1 ELSE 0 END
-        AS level
-    FROM ladder_lists WHERE list = 'rank' AND score < 5000000000
-) AS placed GROUP BY board, level;
 
 DROP TABLE ladder_roles;
 DROP TABLE ladder_counts;

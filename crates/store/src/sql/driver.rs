@@ -80,4 +80,3 @@ pub(crate) enum Lock {
     /// By any number, while none holds it exclusively.
     Shared,
 }
-

@@ -12,7 +12,7 @@ mod driver;
 mod postgres;
 mod sqlite;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod value;
 
 pub(crate) use self::batch::Query;

@@ -5,7 +5,7 @@
 use super::{Db, Lock, Mode, Value, params};
 use crate::{Error, Location};
 
-fn on_both_engines(test: impl Fn(&mut Db)) {
+pub(crate) fn on_both_engines(test: impl Fn(&mut Db)) {
     let folder = tempfile::tempdir().unwrap();
     let sqlite = Location::Sqlite(folder.path().join("test.db"));
     for location in std::iter::once(sqlite).chain(postgres()) {
