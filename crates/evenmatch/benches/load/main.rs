@@ -141,7 +141,8 @@ impl Load {
     ) -> f64 {
         const PERIODS: u32 = 6;
         let mut connections = service.connect(connections_to_a_node).await;
-        let game = Game::start(service.client(), &self.queue, self.players, reports_results);
+        let game =
+            blocking(|| Game::start(service.client(), &self.queue, self.players, reports_results));
         let costs = || (service.cpu_seconds(), relay.map_or(0, Relay::round_trips));
         let (mut whole, mut whole_seconds, before) = (Tally::default(), 0.0, costs());
         println!("until    queued/s  matched/s  results/s  refused/s  p50 ms  p99 ms  memory MB");
@@ -182,13 +183,18 @@ impl Load {
         }))
         .await;
         let shown = format!("evenmatch_waiting_tickets{{queue=\"stuck\"}} {tickets}\n");
-        let metrics = || service.client().get("/metrics").text;
+        let metrics = || blocking(|| service.client().get("/metrics").text);
         eventually("all to be waiting", || metrics().contains(&shown).then_some(()));
         // Some ticks over the whole pool are part of the peak.
         tokio::time::sleep(Duration::from_secs(10)).await;
         let (now, peak) = (service.megabytes("VmRSS"), service.megabytes("VmHWM"));
         println!("{tickets} waiting tickets: {now} MB, and {peak} MB at the peak");
     }
+}
+
+/// The test kit's client would hang on the runtime's own thread.
+fn blocking<T: Send>(call: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| scope.spawn(call).join().unwrap())
 }
 
 /// Keeps every connection busy for about this long, and gives the seconds that it took.
