@@ -46,7 +46,9 @@ class Crate:
             self.files[module] = file
             self.code[module] = re.split(r"#\[cfg\(test\)\]\s*mod \w+ \{", code)[0]
         self.uses = {
-            module: [(bool(public), *used) for public, tree in USE.findall(code) for used in paths(tree)]
+            module: [
+                (bool(public), *used) for public, tree in USE.findall(code) for used in paths(tree)
+            ]
             for module, code in self.code.items()
         }
 
@@ -69,15 +71,20 @@ class Crate:
         for _, path, alias in self.uses[module]:
             if alias == name:
                 return self.defining(module, path)
-            globbed = self.defining(module, path[:-1]) if alias == "*" else None
-            if globbed is not None and re.search(rf"\b(struct|enum|fn|trait|type|const) {name}\b", self.code[globbed]):
+            is_module = alias == "*" and path[-2].islower()
+            globbed = self.defining(module, path[:-1]) if is_module else None
+            if globbed is not None and re.search(
+                rf"\b(struct|enum|fn|trait|type|const) {name}\b", self.code[globbed]
+            ):
                 return globbed
         return module
 
     def imports(self, module: Module) -> set[Module]:
         body = USE.sub("", self.code[module])
         named = [path for public, path, _ in self.uses[module] if not public]
-        named += [tuple(path.split("::")) for path in re.findall(r"(?<![\w:$])[a-z_]\w*(?:::\w+)+", body)]
+        named += [
+            tuple(path.split("::")) for path in re.findall(r"(?<![\w:$])[a-z_]\w*(?:::\w+)+", body)
+        ]
         found = (self.defining(module, path) for path in named)
         return {other for other in found if other is not None and other != module}
 
@@ -85,15 +92,20 @@ class Crate:
         """For each set of files that all reach each other, a line for each file."""
         imports = {module: self.imports(module) for module in self.files}
         reach = {module: set(direct) for module, direct in imports.items()}
-        for through in reach:
+        for through, onward in reach.items():
             for reached in reach.values():
                 if through in reached:
-                    reached |= reach[through]
-        circles = {frozenset(other for other in reach[module] if module in reach[other]) for module in reach}
+                    reached |= onward
+        circles = {
+            frozenset(other for other in reach[module] if module in reach[other])
+            for module in reach
+        }
         for circle in sorted(sorted(circle) for circle in circles if circle):
             yield [
                 f"{self.files[module]} imports "
-                + ", ".join("::".join(other) or "the root" for other in circle if other in imports[module])
+                + ", ".join(
+                    "::".join(other) or "the root" for other in circle if other in imports[module]
+                )
                 for module in circle
             ]
 

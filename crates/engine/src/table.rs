@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 /// Loaded records of one kind, with a note of which have changed.
 pub struct Table<K, V> {
-    /// `None` is a key that was looked for, and not found.
-    rows: HashMap<K, Option<Row<V>>>,
+    /// `None` is a key that was looked for, and not found. Boxes keep the map cheap to grow.
+    rows: HashMap<K, Option<Box<Row<V>>>>,
     changed: Vec<K>,
     /// Whether every record that exists is here, so that nothing needs loading.
     is_complete: bool,
@@ -36,7 +36,10 @@ impl<K: Clone + Ord + Hash, V> Table<K, V> {
 
     /// Takes in a stored record, or with `None` the news that there is none.
     pub fn load(&mut self, key: K, value: Option<V>) {
-        self.rows.insert(key, value.map(|value| Row { value, is_new: false, is_changed: false }));
+        self.rows.insert(
+            key,
+            value.map(|value| Box::new(Row { value, is_new: false, is_changed: false })),
+        );
     }
 
     /// Whether it is known if there is a record under this key.
@@ -65,7 +68,8 @@ impl<K: Clone + Ord + Hash, V> Table<K, V> {
     }
 
     pub(crate) fn insert(&mut self, key: K, value: V) {
-        self.rows.insert(key.clone(), Some(Row { value, is_new: true, is_changed: true }));
+        self.rows
+            .insert(key.clone(), Some(Box::new(Row { value, is_new: true, is_changed: true })));
         self.changed.push(key);
     }
 

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc, watch};
 
 /// The memory that recent events may take.
-const RECENT_BYTES: usize = 32 << 20;
+const RECENT_BYTES: usize = 24 << 20;
 /// A page ends at this many events, or at this many bytes.
 const PAGE: usize = 500;
 const PAGE_BYTES: usize = 1 << 20;

@@ -54,7 +54,15 @@ pub(crate) fn define_up_to(db: &mut Db, target: usize) -> Result<()> {
     db.lift_time_limits();
     db.lock("schema", Lock::Exclusive)?;
     db.define("CREATE TABLE IF NOT EXISTS format_versions (version BIGINT PRIMARY KEY)")?;
-    for (done, steps) in MIGRATIONS.iter().enumerate().take(target).skip(version(db)?) {
+    let from = version(db)?;
+    if (1..target).contains(&from) {
+        tracing::info!(
+            from,
+            to = target,
+            "migrating the store: older releases cannot open it afterwards"
+        );
+    }
+    for (done, steps) in MIGRATIONS.iter().enumerate().take(target).skip(from) {
         steps.iter().try_for_each(|step| match step {
             Sql(script) => db.define(script),
             Code(run) => run(db),

@@ -23,7 +23,7 @@ use crate::{Error, Result};
 const WRITER_SETTINGS: &str = "
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
-    PRAGMA cache_size = -65536;
+    PRAGMA cache_size = -40000;
     PRAGMA wal_autocheckpoint = 32000;
     PRAGMA journal_size_limit = 134217728;
     PRAGMA secure_delete = ON;";
