@@ -76,7 +76,8 @@ def test_a_real_history_is_rated() -> None:
         pytest.skip("needs ../shared/histories/f1.csv.gz")
     ratings = evenmatch.rate(path)
     assert ratings["matches"] == 1160
-    assert "max-verstappen" in [player["id"] for player in ratings["players"][:10]]
+    positions = {player["id"]: player["position"] for player in ratings["players"]}
+    assert positions["max-verstappen"] <= 10
 
 
 def test_a_fit_predicts_better_and_can_be_rated_with() -> None:
