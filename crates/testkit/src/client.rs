@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::sync::Arc;
 use std::time::Duration;
 
-use reqwest::blocking::{self, Response};
+use reqwest::blocking::{self, RequestBuilder};
 use reqwest::header::HeaderMap;
 use reqwest::{Method, redirect};
 use rustls::{ClientConfig, RootCertStore};
@@ -12,6 +12,8 @@ use serde_json::Value;
 
 /// So that a request which hangs fails its test.
 const TIMEOUT: Duration = Duration::from_secs(90);
+/// A stream may stay open for the whole of a test.
+const STREAM_TIMEOUT: Duration = Duration::from_secs(900);
 
 /// Calls one server, with one key or none.
 #[derive(Clone)]
@@ -90,7 +92,7 @@ impl Client {
 
     /// Any request. An error means that no whole answer came.
     pub fn send(&self, method: &str, path: &str, body: &str) -> reqwest::Result<Reply> {
-        let response = self.run(method, path, body)?;
+        let response = self.request(method, path, body).timeout(TIMEOUT).send()?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         Ok(Reply { status, headers, text: String::from_utf8(response.bytes()?.into()).unwrap() })
     }
@@ -103,20 +105,20 @@ impl Client {
 
     /// A stream of server-sent events, as it comes.
     pub fn lines(&self, path: &str) -> reqwest::Result<impl BufRead + use<>> {
-        let response = self.with_header("accept", "text/event-stream").run("GET", path, "")?;
-        response.error_for_status().map(BufReader::new)
+        let request = self.request("GET", path, "").header("accept", "text/event-stream");
+        request.timeout(STREAM_TIMEOUT).send()?.error_for_status().map(BufReader::new)
     }
 
-    fn run(&self, method: &str, path: &str, body: &str) -> reqwest::Result<Response> {
+    fn request(&self, method: &str, path: &str, body: &str) -> RequestBuilder {
         let method = Method::from_bytes(method.as_bytes()).unwrap();
-        let mut request = self.http.request(method, [&self.url, path].concat()).timeout(TIMEOUT);
+        let mut request = self.http.request(method, [&self.url, path].concat());
         for (name, value) in &self.headers {
             request = request.header(name, value);
         }
         if body.is_empty() {
-            return request.send();
+            return request;
         }
-        request.header("content-type", "application/json").body(body.to_owned()).send()
+        request.header("content-type", "application/json").body(body.to_owned())
     }
 }
 

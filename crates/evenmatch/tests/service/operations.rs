@@ -120,8 +120,9 @@ fn on_postgresql_any_node_takes_any_request_and_all_follow_a_reload() {
     assert_eq!(stream.take(2).last().unwrap()["type"], "match.ready");
 
     // Jobs pass to the second node as it joins, which is no failure.
-    eventually("the nodes to share the queues", || {
-        two.log().contains("this node runs a queue").then_some(())
+    eventually("the nodes to share the jobs", || {
+        let sql = "SELECT count(DISTINCT node) FROM leases WHERE job IN ('health', 'queue duel')";
+        (evenmatch_testkit::psql(&url, sql) == "2").then_some(())
     });
     assert!(!one.log().contains("has passed to another node"), "{}", one.log());
 
