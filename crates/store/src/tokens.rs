@@ -4,7 +4,7 @@
 //! one of its player ends it. So no clock decides which came first.
 
 use evenmatch_config::Config;
-use evenmatch_terms::{PlayerId, Span};
+use evenmatch_terms::{PlayerId, Span, Time};
 use foldhash::HashMap;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
@@ -36,8 +36,16 @@ pub struct Revoked {
 impl Revoked {
     /// Whether it ends a player's token that was issued after the revocation with this number.
     pub fn ends(&self, player: &PlayerId, revocation: u64) -> bool {
-        !self.newest.is_empty()
-            && self.newest.get(&digest(&self.key, player)).is_some_and(|last| *last > revocation)
+        self.newest_of(player).is_some_and(|last| last > revocation)
+    }
+
+    /// Whether this session of the console has been logged out of.
+    pub fn ends_session(&self, session: &str) -> bool {
+        self.newest_of(&session_subject(session)).is_some()
+    }
+
+    fn newest_of(&self, subject: &str) -> Option<u64> {
+        (!self.newest.is_empty()).then(|| self.newest.get(&digest(&self.key, subject)).copied())?
     }
 }
 
@@ -62,14 +70,29 @@ pub fn signing(db: &mut Db) -> Result<Signing> {
 
 /// Ends every token that a player has been given so far.
 pub fn revoke(tx: &mut Tx<'_>, player: &PlayerId) -> Result<()> {
-    let (number, now) = (tx.next(REVOCATIONS)?, tx.now());
     let lifetime: Span = notes::get(tx, LONGEST_LIFETIME)?.unwrap_or_default();
-    let (player, confirmed) = (player_digest(tx, player)?, tx.confirmed_now());
+    let (player, until) = (player_digest(tx, player)?, tx.now() + lifetime);
+    add_revocation(tx, &player, until)
+}
+
+/// Ends a session of the console, which would otherwise last until `expires`.
+pub fn end_session(tx: &mut Tx<'_>, session: &str, expires: Time) -> Result<()> {
+    let session = keyed_digest(tx, &session_subject(session))?;
+    add_revocation(tx, &session, expires)
+}
+
+/// No player's id has a control character.
+fn session_subject(session: &str) -> String {
+    format!("\0{session}")
+}
+
+fn add_revocation(tx: &mut Tx<'_>, subject: &[u8], until: Time) -> Result<()> {
+    let (number, confirmed) = (tx.next(REVOCATIONS)?, tx.confirmed_now());
     tx.execute("DELETE FROM revoked_tokens WHERE until < $1", params![confirmed])?;
     tx.execute(
         "INSERT INTO revoked_tokens (player, number, until) VALUES ($1, $2, $3)
          ON CONFLICT (player) DO UPDATE SET number = excluded.number, until = excluded.until",
-        params![player, number, now + lifetime + Span::from_hours(1)],
+        params![subject, number, until + Span::from_hours(1)],
     )
 }
 

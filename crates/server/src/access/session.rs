@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use evenmatch_store::keys::Scope;
-use evenmatch_store::wall_clock;
+use evenmatch_store::{Error, Store, tokens, wall_clock};
 use evenmatch_terms::Time;
 
 use super::{BASE64, Caller, Gate, ROOT, digest};
@@ -20,9 +20,11 @@ impl Gate {
 
     /// The key that opened a session, if the session is still open and the key still works.
     pub(crate) fn session_holder(&self, session: &str) -> Option<Caller> {
-        let (expires, signature) = session.split_once('.')?;
+        let (expires, signature) = parse(session)?;
         let (now, keys) = (wall_clock(), self.keys.read());
-        let expires = Some(Time::from_millis(expires.parse().ok()?)).filter(|at| now < *at)?;
+        if now >= expires || self.tokens.read().revoked.ends_session(signature) {
+            return None;
+        }
         let opened = |digest: &Vec<u8>| {
             self.tokens.read().signer.has_signed(&claim(expires, digest), signature)
         };
@@ -32,6 +34,16 @@ impl Gate {
         let mut working = keys.iter().filter(|(_, key)| key.expires_at.is_none_or(|at| now < at));
         let (_, key) = working.find(|(digest, _)| opened(digest))?;
         Some(Caller::Key(key.id.clone(), key.scope))
+    }
+
+    /// Ends a session on every node, so that a copy of its cookie is of no use.
+    pub(crate) async fn end_session(&self, store: &Store, session: &str) -> Result<(), Error> {
+        let Some((expires, signature)) = self.session_holder(session).and(parse(session)) else {
+            return Ok(());
+        };
+        let signature = signature.to_owned();
+        store.write(move |tx| tokens::end_session(tx, &signature, expires)).await?;
+        self.load_keys(store).await
     }
 
     /// A key's name and id. The audit log keeps both, since it outlasts the key.
@@ -52,6 +64,12 @@ impl Gate {
     pub(crate) fn is_form_token(&self, caller: &Caller, token: &str) -> bool {
         self.tokens.read().signer.has_signed(&form_claim(caller), token)
     }
+}
+
+/// When a session expires, and its signature.
+fn parse(session: &str) -> Option<(Time, &str)> {
+    let (expires, signature) = session.split_once('.')?;
+    Some((Time::from_millis(expires.parse().ok()?), signature))
 }
 
 fn form_claim(caller: &Caller) -> String {

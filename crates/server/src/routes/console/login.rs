@@ -57,7 +57,10 @@ pub(super) async fn log_in(call: RawCall) -> Answer<Response> {
 }
 
 pub(super) async fn log_out(call: RawCall) -> Answer<Response> {
-    Ok(go_to(&call, HOME, "", Span::ZERO))
+    let (response, visit) = (go_to(&call, HOME, "", Span::ZERO), Visit::new(call));
+    let session = visit.cookie(SESSION_COOKIE).unwrap_or_default();
+    visit.app.gate.end_session(&visit.app.store, session).await?;
+    Ok(response)
 }
 
 fn go_to(call: &RawCall, address: &str, session: &str, lifetime: Span) -> Response {

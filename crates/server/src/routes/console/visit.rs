@@ -98,7 +98,7 @@ impl Visit {
         form_urlencoded::parse(self.uri.query().unwrap_or_default().as_bytes())
     }
 
-    fn cookie(&self, name: &str) -> Option<&str> {
+    pub(super) fn cookie(&self, name: &str) -> Option<&str> {
         let lines =
             self.headers.get_all(header::COOKIE).iter().filter_map(|line| line.to_str().ok());
         let mut cookies = lines.flat_map(Cookie::split_parse).filter_map(Result::ok);
