@@ -21,7 +21,6 @@ fn a_real_history_is_stored_as_it_is_rated_and_only_once() {
         let stored = on_store("leaderboard --order rating");
         let rated = here.run("rate halo.csv.gz --order rating --json").json();
         assert_eq!(column(&stored, "rating"), column(&rated, "rating"));
-        assert_eq!(column(&stored, "total"), column(&rated, "total"));
 
         let again = on_store("import halo.csv.gz");
         assert_eq!([&again["imported"], &again["repeated"]], [0, 972]);

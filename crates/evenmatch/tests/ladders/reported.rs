@@ -8,11 +8,13 @@ use serde_json::Value;
 
 use crate::desk::{BINARY, column, folder};
 
-/// Serves a case's config and sends its steps. Gives the answers that it marks to be shown.
-fn steps(case: &str) -> Option<Vec<Value>> {
+/// Serves a case's config, with `more` at its end, and sends its steps. Gives the answers that it
+/// marks to be shown.
+fn steps(case: &str, more: &str) -> Option<Vec<Value>> {
     let text = fs::read_to_string(shared(&format!("reported/{case}.json"))?).unwrap();
     let case: Value = serde_json::from_str(&text).unwrap();
-    let (node, mut shown) = (Node::start(BINARY, case["config"].as_str().unwrap()), Vec::new());
+    let config = [case["config"].as_str().unwrap(), more].concat();
+    let (node, mut shown) = (Node::start(BINARY, &config), Vec::new());
     for step in case["steps"].as_array().unwrap() {
         let answer = match step["call"].as_str().unwrap().split_once(' ').unwrap() {
             ("GET", path) => node.get(path).expect(200),
@@ -31,7 +33,8 @@ fn steps(case: &str) -> Option<Vec<Value>> {
 
 #[test]
 fn a_leavers_party_mate_loses_at_least_what_they_would_have() {
-    let Some(shown) = steps("10-leaving-pays-a") else { return };
+    // Cuts that upkeep set between the two groups' games would give them different ranks to start from.
+    let Some(shown) = steps("10-leaving-pays-a", "cuts.fixed = true") else { return };
     let loss = |answer: &Value, id: &str| {
         let changes = answer["changes"].as_array().unwrap();
         let own = changes.iter().find(|change| change["id"] == id).unwrap();
@@ -50,7 +53,7 @@ fn a_leavers_party_mate_loses_at_least_what_they_would_have() {
 
 #[test]
 fn late_results_count_in_the_order_of_their_times_after_a_rebuild() {
-    let Some(shown) = steps("12-late-result-a") else { return };
+    let Some(shown) = steps("12-late-result-a", "") else { return };
     assert_eq!((&shown[0], &shown[1]["streak"]), (&shown[1], &Value::from(-1)));
 }
 
