@@ -99,7 +99,7 @@ fn everyday_messages_say_what_their_senders_mean() {
         ("i can jungle", "Di=1480 adc jungle"),
         ("i can only play jungle", "Di=1480 jungle"),
         ("peaked diamond but plat 2 now, adc/mid", "Di=1760 adc mid"),
-        ("everything but top", "Di=1480 adc jungle mid support"),
+        ("everything but top", SAME),
         ("actually I got promoted, gold 3", "Di=1560 adc"),
         ("골4로 승급함", "Di=1520 adc"),
         ("그럼 제가 할게요 플1 탑", "Di=1800 top"),
