@@ -1,8 +1,9 @@
 //! The commands that work on a stored ladder.
 
+use evenmatch_testkit::Folder;
 use serde_json::json;
 
-use crate::desk::{CONFIG, column, folder};
+use crate::desk::{CONFIG, column, folder, node};
 
 const GAMES: &str = "match,team,player,rank\n1,a,ana,1\n1,b,bo,2\n2,a,cy,1\n2,b,di,2\n";
 
@@ -156,4 +157,50 @@ fn a_rebuild_is_previewed_and_then_done() {
     assert_eq!(listed(), json!(["ana", "cy", "bo", "di"]));
     here.run("rebuild --ladder club --void 1 --recount").done();
     assert_eq!(listed(), json!(["cy", "di"]));
+}
+
+const IMPORTS: [&str; 2] = ["import games.csv", "import-ratings elo.csv"];
+
+fn with_files_to_import() -> Folder {
+    folder(&[
+        ("games.csv", GAMES),
+        ("elo.csv", "player,rating\ned,1800\n"),
+        ("other.toml", "[queues.club]"),
+        ("new.toml", "[ladders.clubs]"),
+    ])
+}
+
+#[test]
+fn an_import_changes_no_settings_and_adds_no_stray_ladder_under_a_config_in_force() {
+    let (here, mut served) = (with_files_to_import(), node(""));
+    assert!(served.stop().success());
+    std::fs::copy(served.folder().join("evenmatch.db"), here.path().join("evenmatch.db")).unwrap();
+    for import in IMPORTS {
+        let run = |flags| here.run(&format!("{import} --ladder {flags}"));
+        run("club --config other.toml")
+            .fails(1, r#"ladders.club.model is "even" there and "elo" in the store"#);
+        run("clbu").fails(1, "did you mean `club`");
+        run("ranked").fails(1, "[ladders.ranked]");
+        run("ranked --config club.toml").fails(1, "[ladders.ranked]");
+        for flags in ["club", "club --config club.toml", "clubs --config new.toml"] {
+            run(flags).done();
+        }
+    }
+    assert_eq!(here.run("import games.csv --ladder club --json").json()["model"], "elo");
+    here.run("leaderboard --ladder ranked").fails(1, "no ladder `ranked`");
+}
+
+#[test]
+fn in_a_store_without_a_config_an_import_sets_ladders_up_but_not_for_a_typo() {
+    for import in IMPORTS {
+        let here = with_files_to_import();
+        let run = |flags| here.run(&format!("{import} --ladder {flags}"));
+        run("clbu --config club.toml").fails(1, "did you mean `club`");
+        run("club").done();
+        run("clbu").fails(1, "did you mean `club`");
+        for flags in ["ranked", "clubs --config new.toml", "club --config club.toml"] {
+            run(flags).done();
+        }
+        assert_eq!(here.run("import games.csv --ladder club --json").json()["model"], "elo");
+    }
 }
