@@ -136,6 +136,8 @@ pub enum Cause {
     Decay,
     /// An admin changed the points.
     Adjustment,
+    /// Another id was merged into this one.
+    Merge,
     /// The rank was read afresh from the rating.
     Rating,
     /// The ladder has a bottom and a top.
@@ -265,6 +267,7 @@ impl fmt::Display for Cause {
             Self::Series => "promotion series",
             Self::Decay => "decay",
             Self::Adjustment => "adjustment",
+            Self::Merge => "the merged id's rank",
             Self::Rating => "read from the rating",
             Self::Limit => "end of the ladder",
         })

@@ -66,16 +66,10 @@ pub struct PastResult {
 }
 
 impl Revision {
-    /// A revision that moves nobody, and only shows in these players' histories.
-    pub fn notice(result: u64, void: bool, players: impl IntoIterator<Item = PlayerId>) -> Self {
-        Self { result, void, refunds: players.into_iter().map(|id| Refund::none(id, 0)).collect() }
-    }
-
-    /// Makes it a notice. It still sets its players' streaks if `keeps_streaks`.
-    pub fn drop_refunds(&mut self, keeps_streaks: bool) {
+    /// Makes it move nobody. It still shows in its players' histories.
+    pub fn drop_refunds(&mut self) {
         for refund in &mut self.refunds {
-            let streak = refund.streak.filter(|_| keeps_streaks);
-            *refund = Refund { streak, ..Refund::none(refund.player.clone(), 0) };
+            *refund = Refund::none(refund.player.clone(), 0);
         }
     }
 }

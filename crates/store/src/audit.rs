@@ -101,16 +101,20 @@ pub fn entries(
     };
     let sql = format!(
         "SELECT l.number, l.at, COALESCE(l.actor, a.actor), COALESCE(l.reason, a.reason), p.id,
-                f.name, COALESCE(l.body, a.body)
+                f.name, COALESCE(l.body, a.body), m.id
          FROM audit_log l
          LEFT JOIN ladder_acts a ON a.ladder = l.ladder AND a.position = l.position
          LEFT JOIN ladder_folds f ON f.ladder = l.ladder AND f.stage = 'live'
          LEFT JOIN players p ON p.key = l.player
+         LEFT JOIN players m ON m.key = a.merged
          WHERE l.number < $1 AND {about} ORDER BY l.number DESC LIMIT $2"
     );
     db.all(&sql, params![before.unwrap_or(u64::MAX), most, key], |row| {
         let (number, at, by, reason) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
-        let (player, ladder, action) = (row.get(4)?, row.get(5)?, row.json(6)?);
+        let (player, ladder, mut action) = (row.get(4)?, row.get(5)?, row.json::<Action>(6)?);
+        if let Action::Ladder(action) = &mut action {
+            action.name_merged(row.get(7)?);
+        }
         Ok(Entry { number, at, by, reason, player, ladder, action })
     })
 }

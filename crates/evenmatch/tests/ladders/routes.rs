@@ -200,4 +200,9 @@ fn an_admin_can_merge_two_ids() {
     assert_eq!(merge(&node).expect(200)["ladders"], json!(["club"]));
     assert_eq!(node.standing("ash")["wins"], 2);
     node.get(&club("/players/Ash")).expect(404);
+
+    let audit = || node.get("/v1/audit").expect(200).to_string();
+    assert!(audit().contains(r#""from":"Ash""#), "{}", audit());
+    node.delete("/v1/players/ash").expect(204);
+    assert!(!audit().contains("Ash"), "{}", audit());
 }

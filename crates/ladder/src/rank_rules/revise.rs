@@ -84,7 +84,7 @@ impl RankRules<'_> {
             let below = self.rules.config.placement.below;
             self.place(standing, (below, self.rules.placement_cap), change);
         }
-        change.add(Cause::Adjustment, before.zip(standing.total).map_or(0, |(old, new)| new - old));
+        change.add(Cause::Merge, before.zip(standing.total).map_or(0, |(old, new)| new - old));
     }
 
     /// Keeps a rank that is read from the rating where it is, now that the rating has been moved.

@@ -52,7 +52,10 @@ pub enum AdminAction {
         match_id: MatchId,
     },
     /// Merged another id into the player.
-    Merge {},
+    Merge {
+        /// That id, unless it has been erased.
+        from: Option<PlayerId>,
+    },
     /// Started a rebuild.
     Rebuild {
         /// The model that every result was to be rated by.
@@ -63,6 +66,15 @@ pub enum AdminAction {
         /// The season.
         season: u32,
     },
+}
+
+impl AdminAction {
+    /// Gives a merge the id that it merged. Only its key is stored, so that an erasure unlinks it.
+    pub(crate) fn name_merged(&mut self, merged: Option<PlayerId>) {
+        if let Self::Merge { from } = self {
+            *from = merged;
+        }
+    }
 }
 
 /// One act of an admin.
@@ -96,8 +108,9 @@ pub fn acts(
     let generation = Generation::live(db, ladder)?;
     let key = player.map(|id| keys::known(db, id)).transpose()?;
     db.all(
-        "SELECT a.position, a.at, a.actor, a.reason, p.id, a.body
+        "SELECT a.position, a.at, a.actor, a.reason, p.id, a.body, m.id
          FROM ladder_acts a LEFT JOIN players p ON p.key = a.player
+         LEFT JOIN players m ON m.key = a.merged
          WHERE a.ladder = $1 AND a.position < $2 AND (a.player = $3 OR $3 IS NULL)
          ORDER BY a.position DESC LIMIT $4",
         params![generation.ladder, before.unwrap_or(u64::MAX), key, most],
@@ -125,8 +138,9 @@ pub fn acts_on_result(db: &mut Db, ladder: &Name, which: &ResultRef) -> Result<V
 /// An act is recorded at the last of the entries that it made.
 fn first_from(db: &mut Db, generation: &Generation, position: u64) -> Result<Option<ActRecord>> {
     db.one(
-        "SELECT a.position, a.at, a.actor, a.reason, p.id, a.body
+        "SELECT a.position, a.at, a.actor, a.reason, p.id, a.body, m.id
          FROM ladder_acts a LEFT JOIN players p ON p.key = a.player
+         LEFT JOIN players m ON m.key = a.merged
          WHERE a.ladder = $1 AND a.position >= $2 ORDER BY a.position LIMIT 1",
         params![generation.ladder, position],
         read,
@@ -135,7 +149,9 @@ fn first_from(db: &mut Db, generation: &Generation, position: u64) -> Result<Opt
 
 fn read(row: Row<'_>) -> Result<ActRecord> {
     let (number, at, by, reason) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
-    Ok(ActRecord { number, at, by, reason, player: row.get(4)?, action: row.json(5)? })
+    let mut action: AdminAction = row.json(5)?;
+    action.name_merged(row.get(6)?);
+    Ok(ActRecord { number, at, by, reason, player: row.get(4)?, action })
 }
 
 /// Records who made the entry at a position, and why.

@@ -304,3 +304,29 @@ fn forget_past(tx: &mut Tx<'_>, generation: &Generation, key: u64) -> Result<()>
     let sql = "DELETE FROM ladder_changes WHERE generation = $1 AND player = $2";
     tx.execute(sql, params![generation.id, key])
 }
+
+/// Moves a player's history to another, and their rows of ended seasons in which `into` has none.
+pub(super) fn move_past(
+    tx: &mut Tx<'_>,
+    generation: &Generation,
+    from: u64,
+    into: u64,
+) -> Result<()> {
+    tx.execute(
+        "UPDATE ladder_changes SET player = $3 WHERE generation = $1 AND player = $2 AND number NOT IN (
+             SELECT number FROM ladder_changes WHERE generation = $1 AND player = $3)",
+        params![generation.id, from, into],
+    )?;
+    for board in (1..generation.state.season()).map(|season| generation.board_of(season)) {
+        let stored = rows::load(tx, board, &[from, into])?;
+        if let Some(row) = stored.get(&from).filter(|_| !stored.contains_key(&into)) {
+            let gone = Replacement { player: from, old: Some(row), new: None };
+            rows::replace(
+                tx,
+                board,
+                &[gone, Replacement { player: into, old: None, new: Some(row) }],
+            )?;
+        }
+    }
+    Ok(())
+}

@@ -5,6 +5,7 @@ use evenmatch_terms::{MatchId, MatchResult, Time};
 
 use super::generation::Generation;
 use super::keys;
+use super::plan::Plan;
 use crate::sql::{Db, params};
 use crate::{Error, Result, Tx};
 
@@ -58,6 +59,28 @@ pub(super) fn get(db: &mut Db, ladder: u64, position: u64) -> Result<JournalEntr
     let sql = "SELECT body FROM ladder_journal WHERE ladder = $1 AND position = $2";
     let entry = db.one(sql, params![ladder, position], |row| row.json(0))?;
     entry.ok_or_else(|| Error::Broken(format!("a journal has no entry {position}")))
+}
+
+/// Replaces results, each given with its position and what it was, on behalf of the next entry.
+/// What a replay rates stays as it is until an admin asks for a rebuild.
+pub(super) fn amend(
+    tx: &mut Tx<'_>,
+    generation: &Generation,
+    results: &[(u64, &MatchResult, &MatchResult)],
+) -> Result<()> {
+    let recounted = Plan::load(tx, &generation.name)?.recounted.max(1);
+    let mut rows = Vec::new();
+    for (position, old, new) in results {
+        rows.push((*position, serde_json::to_string(old)?, serde_json::to_string(new)?));
+    }
+    tx.execute_rows(
+        "UPDATE ladder_journal SET amended = $3, amended_at = $4, counted =
+             CASE WHEN amended_at >= $5 THEN counted WHEN voided < $5 THEN NULL ELSE $6 END
+         WHERE ladder = $1 AND position = $2",
+        rows.iter().map(|(position, old, new)| {
+            *params![generation.ladder, *position, *new, generation.position, recounted, *old]
+        }),
+    )
 }
 
 /// Keeps a result findable by its players, though it may leave no change in their histories.

@@ -6,13 +6,12 @@ use evenmatch_terms::{Fault, Name, PlayerId};
 use super::generation::Generation;
 use super::keys::{self, alias};
 use super::plan::Plan;
-use super::rows::{self, Replacement};
-use super::{AdminAction, Signature, acts, batch, names, revisions, stored_results};
+use super::{AdminAction, Signature, acts, batch, journal, names, rows, stored_results};
 use crate::sql::params;
 use crate::{Error, Result, Tx, logins};
 
 /// Gives `into` the standings, results, history and flags of `from`, on every ladder where `from`
-/// has a standing. Gives those ladders. Nobody else moves.
+/// has a standing. Gives those ladders. Nobody else moves, until an admin asks for a rebuild.
 pub fn merge(
     tx: &mut Tx<'_>,
     from: &PlayerId,
@@ -37,54 +36,43 @@ pub fn merge(
             )));
         }
         move_results(tx, &generation, from, into)?;
-        move_records(tx, &generation, from, into)?;
+        batch::move_past(tx, &generation, from, into)?;
+        let sql = "UPDATE ladder_flags SET player = $3 WHERE ladder = $1 AND player = $2";
+        tx.execute(sql, params![generation.ladder, from, into])?;
         let act = Act::Merge { from: alias(from), into: alias(into) };
         let position = batch::enact(tx, &mut generation, act)?;
-        acts::record(tx, &generation, position, Some(into), &AdminAction::Merge {}, signature)?;
+        let action = AdminAction::Merge { from: None };
+        acts::record(tx, &generation, position, Some(into), &action, signature)?;
+        let sql = "UPDATE ladder_acts SET merged = $3 WHERE ladder = $1 AND position = $2";
+        tx.execute(sql, params![generation.ladder, position, from])?;
         merged.push(name);
     }
     Ok(merged)
 }
 
-/// Renames the player in their results, so that a rebuild rates them as one. A match in which the
-/// two ids met stays as it was.
+/// Renames the player in their results, void ones too. A match in which the two ids met stays as
+/// it was.
 fn move_results(tx: &mut Tx<'_>, generation: &Generation, from: u64, into: u64) -> Result<()> {
-    let (positions, mut renamed) = (revisions::results_of(tx, generation, from, None)?, Vec::new());
-    let (from, into) = (alias(from), alias(into));
-    for mut past in
-        stored_results::load(tx, generation, &positions)?.into_iter().map(|own| own.past)
-    {
-        if keys::people(&past.result).all(|id| *id != into) {
-            let seats = past.result.teams.iter_mut().flat_map(|team| &mut team.players);
-            seats.filter(|seat| seat.id == from).for_each(|seat| seat.id = into.clone());
-            renamed.push((past.position, serde_json::to_string(&past.result)?));
-        }
-    }
-    tx.execute_rows(
-        "UPDATE ladder_journal SET amended = $3 WHERE ladder = $1 AND position = $2",
-        renamed.iter().map(|(position, result)| *params![generation.ladder, *position, *result]),
-    )
-}
-
-/// Moves the history and the flags, and the rows of ended seasons in which `into` has none.
-fn move_records(tx: &mut Tx<'_>, generation: &Generation, from: u64, into: u64) -> Result<()> {
-    tx.execute(
-        "UPDATE ladder_changes SET player = $3 WHERE generation = $1 AND player = $2 AND number NOT IN (
-             SELECT number FROM ladder_changes WHERE generation = $1 AND player = $3)",
-        params![generation.id, from, into],
+    let positions: Vec<u64> = tx.all(
+        "SELECT DISTINCT COALESCE(j.revises, j.position)
+         FROM ladder_changes c CROSS JOIN ladder_journal j
+         WHERE c.generation = $1 AND c.player = $2 AND j.ladder = $3 AND j.position = c.number / 2
+           AND (j.match_id IS NOT NULL OR j.revises IS NOT NULL)",
+        params![generation.id, from, generation.ladder],
+        |row| row.get(0),
     )?;
-    let sql = "UPDATE ladder_flags SET player = $3 WHERE ladder = $1 AND player = $2";
-    tx.execute(sql, params![generation.ladder, from, into])?;
-    for board in (1..generation.state.season()).map(|season| generation.board_of(season)) {
-        let stored = rows::load(tx, board, &[from, into])?;
-        if let Some(row) = stored.get(&from).filter(|_| !stored.contains_key(&into)) {
-            let gone = Replacement { player: from, old: Some(row), new: None };
-            rows::replace(
-                tx,
-                board,
-                &[gone, Replacement { player: into, old: None, new: Some(row) }],
-            )?;
+    let (from, into, mut renamed) = (alias(from), alias(into), Vec::new());
+    for stored in stored_results::load(tx, generation, &positions)? {
+        let (past, mut result) = (&stored.past, stored.past.result.clone());
+        if keys::people(&result).all(|id| *id != into) {
+            let seats = result.teams.iter_mut().flat_map(|team| &mut team.players);
+            seats.filter(|seat| seat.id == from).for_each(|seat| seat.id = into.clone());
+            if stored.is_void {
+                journal::note_unrated(tx, generation.ladder, past.position, &result)?;
+            }
+            renamed.push((stored.past, result));
         }
     }
-    Ok(())
+    let renamed = renamed.iter().map(|(past, result)| (past.position, &past.result, result));
+    journal::amend(tx, generation, &renamed.collect::<Vec<_>>())
 }

@@ -22,12 +22,15 @@ pub(super) struct Plan {
     pub(super) pending: Option<LadderConfig>,
     /// The latest change of model, and its position.
     pub(super) rerated: Option<(u64, Amendment)>,
-    /// Whether the past was amended since the last rebuild began.
+    /// Whether an earlier release amended the past, and no rebuild has taken that in.
     pub(super) amended: bool,
     /// Whether that was before the checkpoint, so that the next rebuild must be a full recount.
     pub(super) needs_recount: bool,
-    /// Where an admin last asked for a rebuild. Results voided before it are left out of the next.
+    /// Where an admin last asked for a rebuild. A replay takes the voids, corrections and merges
+    /// before it into the results themselves.
     pub(super) recounted: u64,
+    /// The same for the standings that are served. It is behind while that rebuild runs.
+    pub(super) live_recounted: u64,
     pub(super) running: Option<RunningRebuild>,
     /// Whether another rebuild must follow the one that runs.
     pub(super) again: bool,

@@ -188,7 +188,7 @@ impl RebuildTrial {
             let (entry, result) = (which.locate(db, &generation)?, keys::anonymous(result, &keys));
             if entry < start {
                 let past = stored_results::load(db, &generation, &[entry])?.remove(0).past;
-                early.push(revisions::correction(db, &generation, &past, &result, start)?);
+                early.push(revisions::correction(db, &generation, &past, &result)?);
             }
             add(Amendment::Correct { entry, result });
         }

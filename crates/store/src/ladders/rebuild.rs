@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::batch::{self, ApplyMode, LadderBatch};
 use super::checkpoint::Checkpoint;
 use super::generation::{self, Generation, NEXT};
-use super::keys::{self, Keys};
+use super::keys::{self, Keys, key_of};
 use super::plan::{Plan, RunningRebuild};
 use super::replay::{JournalReader, ReplayStep};
 use super::{AdminAction, Signature, acts, journal, list};
@@ -152,6 +152,9 @@ pub(super) fn step(tx: &mut Tx<'_>, name: &Name) -> Result<()> {
     // The live sweep must end first, for only it tells players that their season is over.
     let is_behind = running.copying.is_some() || next.position < live.position;
     plan.running = (is_behind || next.sweep.or(live.sweep).is_some()).then_some(running);
+    if plan.running.is_none() {
+        plan.live_recounted = running.replay.recounted;
+    }
     plan.save(tx, name)?;
     if plan.running.is_some() {
         return Ok(());
@@ -172,6 +175,13 @@ fn advance(
         |step: &ReplayStep| step.entry.as_ref().is_some_and(|entry| entry.act.is_ladder_wide());
     let (mut players, mut taken) = (Vec::new(), 0);
     for step in steps.iter().take_while(|step| !is_wide(step)) {
+        if let Some(Act::Merge { from, into }) = step.entry.as_ref().map(|entry| &entry.act) {
+            // A merge moves the history that is stored, so it comes first in its write.
+            if taken > 0 {
+                break;
+            }
+            batch::move_past(tx, next, key_of(from)?, key_of(into)?)?;
+        }
         players.extend(step.entry.as_ref().map(keys::in_entry).transpose()?.unwrap_or_default());
         taken += 1;
         if players.len() >= SEATS_AT_ONCE {

@@ -22,9 +22,9 @@ pub(super) struct JournalReader {
     pub(super) start: u64,
     /// The journal's length when the replay began. Later entries keep their order.
     end: u64,
-    /// Results that were voided before this position are left out. The others still count, and so
-    /// do their refunds, so that nobody else moves.
-    recounted: u64,
+    /// Results count as they stood at this position. Later voids, corrections and merges are
+    /// applied as they were at the time, so that they move nobody else.
+    pub(super) recounted: u64,
     /// The next entry in the journal's own order.
     pub(super) position: u64,
     last_played: Option<PlayOrder>,
@@ -56,9 +56,8 @@ impl JournalReader {
     ) -> Result<Vec<ReplayStep>> {
         let (mut steps, wanted) = self.order(db, most)?;
         let query = db.ask_keys(
-            "SELECT j.position, j.body, j.amended, j.voided, r.voided FROM ladder_journal j
-             LEFT JOIN ladder_journal r ON r.ladder = j.ladder AND r.position = j.revises
-             WHERE j.ladder = $1 AND j.position = ANY($2)",
+            "SELECT position, body, amended, voided, amended_at, counted FROM ladder_journal
+             WHERE ladder = $1 AND position = ANY($2)",
             params![self.ladder],
             wanted.keys().map(Value::of),
         )?;
@@ -69,15 +68,15 @@ impl JournalReader {
                     if row.get::<Option<u64>>(3)?.is_some_and(|voided| voided < self.recounted) {
                         return Ok(());
                     }
-                    if let Some(amended) = row.json(2)? {
+                    if row.get::<Option<u64>>(4)?.is_some_and(|at| at >= self.recounted) {
+                        let Some(counted) = row.json(5)? else { return Ok(()) };
+                        *result = counted;
+                    } else if let Some(amended) = row.json(2)? {
                         *result = amended;
                     }
                 }
-                Act::Revise(revision) if revision.result >= self.start => {
-                    let is_in_force = row.get::<Option<u64>>(4)? == Some(position);
-                    if !is_in_force || position < self.recounted {
-                        revision.drop_refunds(position >= self.recounted);
-                    }
+                Act::Revise(own) if own.result >= self.start && position < self.recounted => {
+                    own.drop_refunds();
                 }
                 _ => {}
             }

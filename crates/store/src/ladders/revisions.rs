@@ -1,22 +1,19 @@
 //! Voiding and correcting results.
 //!
-//! A void refunds the result's own players at once, and moves nobody else. A correction starts a
-//! rebuild, which is exact, unless its result is older than the ladder's checkpoint: then its own
-//! players get the difference. Either shows in each of their histories.
+//! A void refunds the result's own players at once, and a correction gives them the difference.
+//! Either shows in each of their histories, and moves nobody else.
 
 use evenmatch_ladder::{Act, Amendment, JournalEntry, Ladder, PastResult, Revision};
 use evenmatch_terms::{MatchResult, Name, PlayerId, Time};
 
 use super::batch::{ApplyMode, LadderBatch};
-use super::checkpoint::Checkpoint;
 use super::generation::Generation;
 use super::keys::{self, alias, key_of};
-use super::plan::Plan;
 use super::{
-    AdminAction, ResultRef, Signature, acts, batch, journal, rebuild, rows, stored_results, streaks,
+    AdminAction, ResultRef, Signature, acts, batch, journal, rows, stored_results, streaks,
 };
-use crate::sql::{Db, Value, params};
-use crate::{Error, Result, Tx};
+use crate::sql::{Db, params};
+use crate::{Result, Tx};
 
 /// Voids one result, and refunds its players. See [`Ladder::refunds`] for what `cheaters` changes.
 pub fn void(
@@ -64,57 +61,48 @@ pub fn void_player(
 }
 
 /// Replaces a result with how the match really ended. This also restores one that was voided.
-/// Without `rebuild`, a correction that needs one waits for the next.
 pub fn correct(
     tx: &mut Tx<'_>,
     ladder: &Name,
     which: &ResultRef,
     result: &MatchResult,
-    rebuild: bool,
     signature: &Signature,
 ) -> Result<()> {
     result.check()?;
     let mut generation = Generation::live(tx, ladder)?;
-    let (entry, start) =
-        (which.locate(tx, &generation)?, Checkpoint::start(tx, generation.ladder)?);
+    let entry = which.locate(tx, &generation)?;
     let keys = keys::find_or_add(tx, &keys::people(result).collect::<Vec<_>>())?;
     let result = keys::anonymous(result, &keys);
     let past = stored_results::load(tx, &generation, &[entry])?.remove(0).past;
-    let mut revision = correction(tx, &generation, &past, &result, start)?;
+    let mut revision = correction(tx, &generation, &past, &result)?;
     journal::note_unrated(tx, generation.ladder, entry, &past.result)?;
     journal::note_unrated(tx, generation.ladder, entry, &result)?;
+    journal::amend(tx, &generation, &[(entry, &past.result, &result)])?;
     tx.execute(
-        "UPDATE ladder_journal SET amended = $3, corrected = 1, voided = NULL
-         WHERE ladder = $1 AND position = $2",
-        params![generation.ladder, entry, serde_json::to_string(&result)?],
+        "UPDATE ladder_journal SET corrected = 1, voided = NULL WHERE ladder = $1 AND position = $2",
+        params![generation.ladder, entry],
     )?;
     streaks::restore(tx, &generation, std::slice::from_mut(&mut revision))?;
     let position = batch::enact(tx, &mut generation, Act::Revise(revision))?;
     let corrected = AdminAction::Correct { match_id: which.id.clone() };
-    acts::record(tx, &generation, position, None, &corrected, signature)?;
-    match rebuild {
-        _ if entry < start => Ok(()),
-        true => rebuild::start(tx, &generation),
-        false => Plan::edit(tx, ladder, |plan| plan.amended = true),
-    }
+    acts::record(tx, &generation, position, None, &corrected, signature)
 }
 
-/// The revision of a correction, on a ladder whose rebuilds replay from `start`.
+/// The revision that gives a result's players the difference that a correction makes.
 pub(super) fn correction(
     db: &mut Db,
     generation: &Generation,
     past: &PastResult,
     corrected: &MatchResult,
-    start: u64,
 ) -> Result<Revision> {
     let mut players = keys::in_results([&past.result, corrected])?;
     let unerased = keys::ids(db, &players)?;
     players.retain(|key| unerased.contains_key(key));
-    let mut revision = if past.position < start {
-        ladder_of(db, generation, &players)?.correction(past, corrected)
-    } else {
-        Revision::notice(past.position, false, players.iter().copied().map(alias))
-    };
+    let ladder = ladder_of(db, generation, &players)?;
+    // An id that was rated and has no standing was merged into its opponent.
+    let was_rated = |id: &PlayerId| past.changes.iter().any(|change| change.id == *id);
+    players.retain(|key| ladder.standing(&alias(*key)).is_some() || !was_rated(&alias(*key)));
+    let mut revision = ladder.correction(past, corrected);
     revision.refunds.retain(|own| key_of(&own.player).is_ok_and(|key| players.contains(&key)));
     Ok(revision)
 }
@@ -171,7 +159,6 @@ fn refund(
 ) -> Result<u64> {
     let (pasts, mut revisions) = refunds(tx, generation, results, cheaters)?;
     let (ladder, now) = (generation.ladder, tx.now());
-    must_be_counted(tx, generation, &pasts)?;
     let voided: Vec<(u64, u64)> =
         pasts.iter().map(|past| past.position).zip(generation.position..).collect();
     tx.execute_rows(
@@ -190,22 +177,6 @@ fn refund(
     batch.close(tx)?;
     let voided = voided.into_iter().map(|(result, _)| result).collect();
     batch::enact(tx, generation, Act::Amend(Amendment::Void(voided)))
-}
-
-/// A refund is worked out from the live standings, so they must hold each result as it now is.
-fn must_be_counted(db: &mut Db, generation: &Generation, pasts: &[PastResult]) -> Result<()> {
-    let plan = Plan::load(db, &generation.name)?;
-    if plan.running.is_none() && !plan.amended {
-        return Ok(());
-    }
-    let start = Checkpoint::start(db, generation.ladder)?;
-    let late = pasts.iter().map(|past| &past.position).filter(|position| **position >= start);
-    let sql = "SELECT match_id FROM ladder_journal
-         WHERE ladder = $1 AND corrected = 1 AND position = ANY($2)";
-    let query = db.ask_keys(sql, params![generation.ladder], late.map(Value::of))?;
-    let corrected: Option<String> = db.collect(query, |row| row.get(0))?.pop();
-    let cause = |id| format!("`{id}` was corrected, so it can be voided once the rebuild is done");
-    corrected.map_or(Ok(()), |id| Err(Error::Conflict(cause(id))))
 }
 
 /// The live ladder with only these players in it.

@@ -38,7 +38,8 @@ pub struct LadderSummary {
     /// Whether players are still being taken into a new season or new settings. Until that is
     /// done, a leaderboard may lack some of them.
     pub settling: bool,
-    /// Whether corrections, or imported results that are older than others, are waiting for a rebuild.
+    /// Whether a rebuild is waiting, for imported results that are older than others or for an
+    /// earlier release's corrections.
     pub needs_rebuild: bool,
     /// How far a rebuild has come, while one runs.
     pub rebuild: Option<RebuildProgress>,

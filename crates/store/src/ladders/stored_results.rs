@@ -11,7 +11,9 @@ use serde::Serialize;
 use super::ResultRef;
 use super::checkpoint::Checkpoint;
 use super::generation::Generation;
+use super::journal;
 use super::keys::{self, alias, key_of};
+use super::plan::Plan;
 use crate::sql::{Db, Value, params};
 use crate::{Error, Result};
 
@@ -29,9 +31,12 @@ pub struct StoredResult {
     pub result: MatchResult,
     /// Whether it was corrected.
     pub corrected: bool,
+    /// If it was, each team's place as first reported.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_ranks: Option<Vec<u32>>,
     /// Whether it is void.
     pub void: bool,
-    /// What rating it did to the standings that are served. Empty if it is void.
+    /// What rating it did to the standings that are served. Empty once a rebuild has left it out.
     pub changes: Vec<Change>,
     /// What voiding or correcting it did besides, oldest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -96,7 +101,7 @@ pub(super) fn stored(db: &mut Db, generation: &Generation, position: u64) -> Res
     let mut changes = Vec::new();
     let seats = result.teams.iter_mut().flat_map(|team| &mut team.players);
     for (number, seat) in (1..).zip(seats.filter(|seat| seat.fixed_rating.is_none())) {
-        let change = past.changes.iter().find(|change| change.id == seat.id && !void).cloned();
+        let change = past.changes.iter().find(|change| change.id == seat.id).cloned();
         let erased = || PlayerId::numbered("erased", number);
         seat.id = ids.get(&key_of(&seat.id)?).cloned().unwrap_or_else(erased);
         changes.extend(change.map(|mut change| {
@@ -108,7 +113,22 @@ pub(super) fn stored(db: &mut Db, generation: &Generation, position: u64) -> Res
         let id = key_of(&change.id).ok().and_then(|key| ids.get(&key));
         id.map(|id| change.id = id.clone()).is_some()
     });
-    Ok(StoredResult { id, queued, at: past.at, result, corrected, void, changes, refunds })
+    let first = corrected.then(|| journal::get(db, generation.ladder, position)).transpose()?;
+    let first_ranks = first.and_then(|entry| match entry.act {
+        Act::Result { result, .. } => Some(result.teams.iter().map(|team| team.rank).collect()),
+        _ => None,
+    });
+    Ok(StoredResult {
+        id,
+        queued,
+        at: past.at,
+        result,
+        corrected,
+        first_ranks,
+        void,
+        changes,
+        refunds,
+    })
 }
 
 /// The results at these positions, in order.
@@ -117,7 +137,7 @@ pub(super) fn load(
     generation: &Generation,
     positions: &[u64],
 ) -> Result<Vec<JournalResult>> {
-    let (start, mut found) = (Checkpoint::start(db, generation.ladder)?, BTreeMap::new());
+    let mut found = BTreeMap::new();
     let sql = "SELECT position, body, amended, voided, season FROM ladder_journal
          WHERE ladder = $1 AND position = ANY($2)";
     let query = db.ask_keys(sql, params![generation.ladder], positions.iter().map(Value::of))?;
@@ -144,18 +164,7 @@ pub(super) fn load(
         );
         Ok(())
     })?;
-    // After the checkpoint, a rebuild has taken each earlier revision into the result's own changes.
-    let early = positions.iter().filter(|position| **position < start).map(Value::of);
-    let sql = "SELECT revises, body FROM ladder_journal WHERE ladder = $1 AND revises = ANY($2)
-         ORDER BY position";
-    let query = db.ask_keys(sql, params![generation.ladder], early)?;
-    db.visit(query, |row| {
-        let (own, entry) = (found.get_mut(&row.get::<u64>(0)?), row.json::<JournalEntry>(1)?);
-        if let (Some(own), Act::Revise(revision)) = (own, entry.act) {
-            own.past.revisions.push(revision);
-        }
-        Ok(())
-    })?;
+    add_revisions(db, generation, &mut found)?;
     let mut seats = Vec::new();
     for (position, own) in &found {
         seats.extend(
@@ -174,6 +183,42 @@ pub(super) fn load(
         Ok(())
     })?;
     Ok(found.into_values().collect())
+}
+
+/// Gives results their revisions, but for those that a rebuild has taken into their own changes.
+fn add_revisions(
+    db: &mut Db,
+    generation: &Generation,
+    results: &mut BTreeMap<u64, JournalResult>,
+) -> Result<()> {
+    let sql = "SELECT position, body FROM ladder_journal WHERE ladder = $1 AND revises = ANY($2)
+         ORDER BY position";
+    let query = db.ask_keys(sql, params![generation.ladder], results.keys().map(Value::of))?;
+    let entries: Vec<(u64, JournalEntry)> =
+        db.collect(query, |row| Ok((row.get(0)?, row.json(1)?)))?;
+    let Some(first) = entries.iter().map(|(position, _)| *position).min() else { return Ok(()) };
+    let start = Checkpoint::start(db, generation.ladder)?;
+    let recounted = Plan::load(db, &generation.name)?.live_recounted;
+    let merges: Vec<(u64, PlayerId, PlayerId)> = db.all(
+        "SELECT position, merged, player FROM ladder_acts
+         WHERE ladder = $1 AND position > $2 AND merged IS NOT NULL AND player IS NOT NULL
+         ORDER BY position",
+        params![generation.ladder, first],
+        |row| Ok((row.get(0)?, alias(row.get(1)?), alias(row.get(2)?))),
+    )?;
+    for (position, entry) in entries {
+        let Act::Revise(mut revision) = entry.act else { continue };
+        let stands = revision.result < start || position >= recounted;
+        let Some(own) = results.get_mut(&revision.result).filter(|_| stands) else { continue };
+        for (_, from, into) in merges.iter().filter(|merge| merge.0 > position) {
+            if keys::people(&own.past.result).all(|id| id != from) {
+                let refunds = revision.refunds.iter_mut().filter(|refund| refund.player == *from);
+                refunds.for_each(|refund| refund.player = into.clone());
+            }
+        }
+        own.past.revisions.push(revision);
+    }
+    Ok(())
 }
 
 /// What the revisions of the result at a position did to its players, oldest first.

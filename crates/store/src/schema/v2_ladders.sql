@@ -1,10 +1,14 @@
 -- Results are indexed by when they were played, which is the order that a rebuild counts them in.
 -- `amended` is now only the result as it counts, after a correction or a merge of two ids.
+-- `amended_at` is the position of the entry that last changed it. Until an admin asks for a rebuild
+-- after that, a replay rates `counted`: the result as it was before, or NULL if it was left out.
 -- `voided` is the position of the entry that refunded it, or 0 if only a rebuild takes it out.
 -- `revises` is, for such an entry or a correction's, the position of its result.
 ALTER TABLE ladder_journal ADD COLUMN season BIGINT;
 ALTER TABLE ladder_journal ADD COLUMN played BIGINT;
 ALTER TABLE ladder_journal ADD COLUMN corrected BIGINT;
+ALTER TABLE ladder_journal ADD COLUMN amended_at BIGINT;
+ALTER TABLE ladder_journal ADD COLUMN counted TEXT;
 ALTER TABLE ladder_journal ADD COLUMN voided BIGINT;
 ALTER TABLE ladder_journal ADD COLUMN revises BIGINT;
 UPDATE ladder_journal SET voided = 0, amended = NULL WHERE amended = 'null';
@@ -20,6 +24,9 @@ WHERE ladder_journal.ladder = rated.ladder AND ladder_journal.position = rated.p
 CREATE INDEX ladder_by_time ON ladder_journal (ladder, season, played, position)
     WHERE played IS NOT NULL;
 CREATE INDEX ladder_revisions ON ladder_journal (ladder, revises) WHERE revises IS NOT NULL;
+
+-- For a merge: the key of the id that was merged into `player`.
+ALTER TABLE ladder_acts ADD COLUMN merged BIGINT;
 
 -- For the change of a result that a rebuild moved: the number that it now comes just before.
 ALTER TABLE ladder_changes ADD COLUMN ahead_of BIGINT;

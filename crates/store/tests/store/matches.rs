@@ -491,8 +491,8 @@ fn a_void_and_a_correction_show_on_the_match() {
 
         let mut result = world.record(&game).result.unwrap();
         result.teams[0].rank = 3;
-        let write = world
-            .write(move |tx, _| ladders::correct(tx, &id("elo"), &which, &result, true, &admin()));
+        let write =
+            world.write(move |tx, _| ladders::correct(tx, &id("elo"), &which, &result, &admin()));
         write.unwrap();
         assert_eq!(shown(), (false, true, 3));
     });

@@ -87,7 +87,10 @@ pub(super) fn on_ladder(visit: &Visit, ladder: &str, action: &AdminAction) -> Ma
         AdminAction::Correct { match_id } => {
             (say!(visit.language, "audit-corrected"), match_link(ladder, match_id))
         }
-        AdminAction::Merge {} => (say!(visit.language, "audit-merged"), html! {}),
+        AdminAction::Merge { from } => (
+            say!(visit.language, "audit-merged"),
+            html! { @if let Some(from) = from { (player_link("", from)) } },
+        ),
         AdminAction::Rebuild { .. } => (say!(visit.language, "audit-started-a-rebuild"), html! {}),
         AdminAction::EndSeason { season } => {
             (say!(visit.language, "audit-ended-season"), html! { (season) })

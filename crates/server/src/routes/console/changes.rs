@@ -121,6 +121,7 @@ fn rank_cause(cause: evenmatch_ladder::Cause, language: Language) -> &'static st
         Cause::Series => say!(language, "rank-cause-series"),
         Cause::Decay => say!(language, "rank-cause-decay"),
         Cause::Adjustment => say!(language, "rank-cause-adjustment"),
+        Cause::Merge => say!(language, "rank-cause-merge"),
         Cause::Rating => say!(language, "rank-cause-rating"),
         Cause::Limit => say!(language, "rank-cause-limit"),
         _ => say!(language, "other"),

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use evenmatch_ladder::{ChangeKind, View};
-use evenmatch_store::ladders::{self, ActRecord, HistoryEntry};
+use evenmatch_store::ladders::{self, ActRecord, AdminAction, HistoryEntry};
 use evenmatch_store::{Db, Error};
 use evenmatch_telemetry::view::{Chart, Series, Unit};
 use evenmatch_terms::{Name, PlayerId, say};
 use maud::{Markup, html};
 
 use super::labels::moment;
-use super::links::{address, match_link};
+use super::links::{address, match_link, player_link};
 use super::tables::{Column, cards, cells, more};
 use super::translations::MESSAGES;
 use super::visit::Visit;
@@ -85,6 +85,7 @@ impl History {
                     " " (match_link(ladder, id)) (matches::revisions(visit, entry.corrected, entry.void))
                 }
                 @if let Some(act) = self.acts.get(&entry.number) {
+                    @if let AdminAction::Merge { from: Some(from) } = &act.action { " " (player_link("", from)) }
                     span.note.parts { bdi { (act.by) } @if let Some(reason) = &act.reason { ": " bdi { (reason) } } }
                 }
             };

@@ -54,6 +54,7 @@ when = 시각
 
 not-confirmed = 확인란을 선택하세요.
 merge-note = 이 ID의 순위, 전적, 의심 기록, 로그인이 모든 래더에서 다른 ID로 넘어갑니다. 다른 플레이어는 영향을 받지 않습니다.
+merged-into = 다음 ID로 통합됨:
 merge-into = 계속 사용할 ID
 merge-unknown-id = 다른 플레이어의 정확한 ID를 입력하세요.
 cooldown-note = 바로 대기열에 들어갈 수 있고, 닷지 횟수가 초기화됩니다.
@@ -143,6 +144,7 @@ rank-cause-protection = 강등 보호
 rank-cause-series = 승급전
 rank-cause-decay = 휴면 감점
 rank-cause-adjustment = 관리자 조정
+rank-cause-merge = 통합된 ID의 랭크
 rank-cause-rating = 레이팅 기준 재산정
 rank-cause-limit = 래더의 끝
 rating-cause-result = 경기 결과
@@ -394,7 +396,7 @@ void-note = 패자는 잃은 만큼 돌려받습니다. 승자는 혼자 또는 
 void-the-result = 결과 무효 처리
 correct-place-field = { $number }팀 순위
 correct-score-field = { $number }팀 점수
-correct-note = 순위가 같으면 무승부입니다. 정정하면 래더를 백그라운드에서 다시 계산하며, 무효였던 결과는 다시 반영됩니다.
+correct-note = 순위가 같으면 무승부입니다. 이 경기의 플레이어에게만 차이가 반영되며, 다른 플레이어는 영향을 받지 않습니다. 무효였던 결과는 다시 반영됩니다.
 correct-the-result = 결과 정정
 correct-bad-number = 순위는 정수로, 점수는 숫자로 입력하세요.
 settle-not-disputed = 분쟁 중이 아니거나 이미 판정된 매치입니다.
@@ -409,6 +411,7 @@ abort-has-ended = 이미 끝난 매치입니다.
 ## match_page.rs
 
 match-shares-id = 외부에서 진행된 매치 중에도 ID가 같은 것이 있습니다.
+first-reported = 처음 보고된 결과:
 refunds = 환급
 players-reports = 플레이어의 결과 보고
 why-this-match = 매칭 근거

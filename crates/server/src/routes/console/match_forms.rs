@@ -113,7 +113,7 @@ pub(super) async fn correct(visit: Visit) -> Answer<FormOutcome> {
         team.score = score.transpose().map_err(|_| unreadable())?;
     }
     let (ladder, which, store) = (of.ladder.clone(), of.which(), &visit.app.store);
-    store.write(move |tx| ladders::correct(tx, &ladder, &which, &result, true, &signature)).await?;
+    store.write(move |tx| ladders::correct(tx, &ladder, &which, &result, &signature)).await?;
     of.done()
 }
 

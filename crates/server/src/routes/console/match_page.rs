@@ -66,6 +66,9 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
                 @if let Some(reason) = &act.reason { ": " bdi { (reason) } }
             }
         }
+        @if let Some(ranks) = stored.as_ref().and_then(|stored| stored.first_ranks.as_ref()) {
+            p.note { (say!(visit.language, "first-reported")) " " (outcome(&visit, ranks, None)) }
+        }
         (teams.draw(&visit))
         @if let Some(stored) = stored.as_ref().filter(|stored| !stored.refunds.is_empty()) {
             h2 { (say!(visit.language, "refunds")) }

@@ -37,6 +37,7 @@ struct Query {
 
 struct Player {
     named: NamedPlayer,
+    merged_into: Option<PlayerId>,
     presence: Presence,
     rooms: rooms::OfPlayer,
     standings: Vec<(Name, View)>,
@@ -54,6 +55,7 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
         return Ok(search::results(&visit, &id).await?.with_problem(problem));
     };
     let body = html! {
+        @if let Some(into) = &player.merged_into { p.alert.of-notice { (search::merged_note(&visit, into)) } }
         dl.panel.facts { (player.facts(&visit)) }
         (player.account_actions(&visit))
         h2 { (say!(visit.language, "ladders")) }
@@ -125,6 +127,7 @@ impl Player {
             rooms: rooms::of_player(db, id)?,
             flags: ladders::flags_on_any(db, &WhichFlags::Of(id.clone()), None, MOST_FLAGS)?,
             acts: evenmatch_store::audit::entries(db, Some(id), None, MOST_ACTS)?,
+            merged_into: search::merged_into(db, id)?,
             named,
             standings,
             shown,

@@ -1,7 +1,7 @@
 //! Finding a player.
 
-use evenmatch_store::{directory, ladders};
-use evenmatch_terms::say;
+use evenmatch_store::{Db, Error, directory, ladders, logins};
+use evenmatch_terms::{Name, PlayerId, say};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -33,19 +33,40 @@ pub(super) fn search_box(visit: &Visit, text: &str) -> Markup {
     }
 }
 
+/// The id that a stored player was merged into.
+pub(super) fn merged_into(db: &mut Db, id: &PlayerId) -> Result<Option<PlayerId>, Error> {
+    Ok(Some(logins::player_of(db, id)?).filter(|into| into != id))
+}
+
+pub(super) fn merged_note(visit: &Visit, into: &PlayerId) -> Markup {
+    html! { (say!(visit.language, "merged-into")) " " (player_link("", into)) }
+}
+
+/// A player's ladders, and the id that they were merged into.
+fn whereabouts(db: &mut Db, id: &PlayerId) -> Result<(Vec<Name>, Option<PlayerId>), Error> {
+    let (mut names, into) = (ladders::of_player(db, id)?, merged_into(db, id)?);
+    if into.is_some() {
+        names.retain(|name| !matches!(ladders::view(db, name, id, None), Err(Error::NotFound(_))));
+    }
+    Ok((names, into))
+}
+
 pub(super) async fn results(visit: &Visit, text: &str) -> Answer<Page> {
     let wanted = text.to_owned();
     let read = visit.app.store.read(move |db| {
         let found = directory::search(db, &wanted, MOST_FOUND)?;
-        let ladders = found.players.iter().map(|player| ladders::of_player(db, &player.id));
+        let ladders = found.players.iter().map(|player| whereabouts(db, &player.id));
         Ok((ladders.collect::<Result<Vec<_>, _>>()?, found))
     });
     let (ladders, found) = read.await?;
-    let rows = found.players.iter().zip(&ladders).map(|(player, ladders)| {
+    let rows = found.players.iter().zip(&ladders).map(|(player, (ladders, into))| {
         cells![
             player_link("", &player.id),
             html! { bdi { (player.display_name.as_deref().unwrap_or("–")) } },
-            ladders.iter().map(|ladder| ladder.as_str()).collect::<Vec<_>>().join(", "),
+            html! {
+                (ladders.iter().map(|ladder| ladder.as_str()).collect::<Vec<_>>().join(", "))
+                @if let Some(into) = into { span.note.parts { (merged_note(visit, into)) } }
+            },
         ]
     });
     let columns = [

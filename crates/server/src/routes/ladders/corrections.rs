@@ -68,8 +68,7 @@ struct CorrectRequest {
     /// The teams as they really finished.
     #[schemars(length(min = 1))]
     teams: Vec<TeamResult>,
-    /// Whether to start a rebuild at once. By default, true. A result from before the ladder's
-    /// checkpoint needs none: its players get the difference.
+    /// Whether to rebuild too, which also moves players who were not in the match. By default, false.
     rebuild: Option<bool>,
     /// Why, for the record.
     #[serde(default)]
@@ -137,9 +136,12 @@ async fn correct(
 ) -> Answer<Json<LadderSummary>> {
     let Call { app, caller, path, query, body, .. } = call;
     let (which, result) = (ResultRef::new(path.id, query.queued), MatchResult::new(body.teams));
-    let (rebuild, signature) = (body.rebuild.unwrap_or(true), sign(&caller, body.reason));
+    let signature = sign(&caller, body.reason);
     let write = app.write(move |tx, _| {
-        ladders::correct(tx, &path.ladder, &which, &result, rebuild, &signature)?;
+        ladders::correct(tx, &path.ladder, &which, &result, &signature)?;
+        if body.rebuild == Some(true) {
+            ladders::rebuild(tx, &path.ladder, Recount::default(), &signature)?;
+        }
         ladders::summary(tx, &path.ladder)
     });
     Ok(Json(write.await?))

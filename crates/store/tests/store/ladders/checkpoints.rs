@@ -106,8 +106,8 @@ fn correcting_or_voiding_an_old_result_moves_only_its_own_players() {
         };
 
         let (before, asked) = (snapshot(world, &ladder), (name.clone(), which.clone()));
-        let write = world
-            .write(move |tx, _| ladders::correct(tx, &asked.0, &asked.1, &result, true, &admin()));
+        let write =
+            world.write(move |tx, _| ladders::correct(tx, &asked.0, &asked.1, &result, &admin()));
         write.unwrap();
         let corrected = check(&before);
         world.write(move |tx, _| ladders::void(tx, &name, &which, &[], &admin())).unwrap();

@@ -51,7 +51,7 @@ fn a_rebuild_after_a_void_is_as_if_the_cheater_had_never_played() {
 }
 
 #[test]
-fn a_correction_waits_for_its_rebuild_and_can_undo_a_void() {
+fn a_correction_counts_at_once_and_can_undo_a_void() {
     on_both_engines(PLAIN, |world| {
         world.settle("g1", finish(&["ana", "bo"])).unwrap();
         world.write(|tx, _| ladders::void(tx, &CLUB, &result("g1"), &[], &admin())).unwrap();
@@ -61,10 +61,10 @@ fn a_correction_waits_for_its_rebuild_and_can_undo_a_void() {
 
         world
             .write(|tx, _| {
-                ladders::correct(tx, &CLUB, &result("g1"), &finish(&["bo", "ana"]), false, &admin())
+                ladders::correct(tx, &CLUB, &result("g1"), &finish(&["bo", "ana"]), &admin())
             })
             .unwrap();
-        assert!(world.summary().needs_rebuild && rating(&world.standing("ana")) == 1500.0);
+        assert!(!world.summary().needs_rebuild && rating(&world.standing("ana")) == 1484.0);
         world.rebuild(Recount::default());
         assert!(!world.summary().needs_rebuild && rating(&world.standing("ana")) == 1484.0);
     });
@@ -137,5 +137,36 @@ fn new_parameters_count_from_now_on_unless_a_rebuild_names_the_model() {
             rating(&world.standing("ana"))
         };
         assert_eq!([None, Some(ModelKind::Elo)].map(rebuilt_with), [1516.0, 1505.0]);
+    });
+}
+
+#[test]
+fn each_correction_counts_once_whatever_rebuilds_come_between() {
+    on_both_engines(PLAIN, |world| {
+        world.settle("g1", finish(&["ana", "bo"])).unwrap();
+        let correct = |order: [&'static str; 2]| {
+            let write = world.write(move |tx, _| {
+                ladders::correct(tx, &CLUB, &result("g1"), &finish(&order), &admin())
+            });
+            write.unwrap();
+        };
+        let void = || world.write(|tx, _| ladders::void(tx, &CLUB, &result("g1"), &[], &admin()));
+        let check = |expected: (f64, u32), import: &str| {
+            let ana = || (rating(&world.standing("ana")), world.standing("ana").games);
+            assert_eq!(ana(), expected, "before {import}");
+            world.import_an_older_match(import);
+            assert_eq!(ana(), expected, "after {import}");
+        };
+        world.beats("cy", "di");
+        correct(["bo", "ana"]);
+        check((1484.0, 1), "a");
+        world.rebuild(Recount::default());
+        correct(["ana", "bo"]);
+        check((1516.0, 1), "b");
+        void().unwrap();
+        check((1500.0, 0), "c");
+        world.rebuild(Recount::default());
+        correct(["bo", "ana"]);
+        check((1484.0, 1), "d");
     });
 }

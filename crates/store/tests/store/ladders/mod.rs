@@ -18,7 +18,7 @@ use evenmatch_store::ladders::{
     self, LadderSummary, Leaderboard, LeaderboardSelection, Recount, SettledResult, Signature,
 };
 use evenmatch_store::players::{self, Keys};
-use evenmatch_terms::{MatchResult, Name, PlayerId, PlayerResult, TeamResult};
+use evenmatch_terms::{MatchResult, Name, PlayedMatch, PlayerId, PlayerResult, Span, TeamResult};
 
 use crate::world::World;
 
@@ -109,6 +109,21 @@ impl World {
     fn rebuild(&self, recount: Recount) {
         self.write(move |tx, _| ladders::rebuild(tx, &CLUB, recount, &admin())).unwrap();
         self.keep_up();
+    }
+
+    /// Brings on a rebuild that no admin asked for, by a match between two outsiders.
+    fn import_an_older_match(&self, name: &str) {
+        let result = finish(&[&format!("{name}1"), &format!("{name}2")]);
+        let time = self.now() - Span::from_days(1);
+        let played = [PlayedMatch::new(name.parse().unwrap(), Some(time), result)];
+        let rebuilds = self.news("ladder.rebuilt").len();
+        let write = self.write(move |tx, _| {
+            ladders::import_matches(tx, &CLUB, &played)?;
+            ladders::end_import(tx, &CLUB)
+        });
+        write.unwrap();
+        self.keep_up();
+        assert_eq!(self.news("ladder.rebuilt").len(), rebuilds + 1);
     }
 
     fn history(&self, name: &str) -> Vec<ladders::HistoryEntry> {

@@ -65,7 +65,7 @@ fn voiding_a_cheater_refunds_the_victims_and_lowers_only_the_cheaters_party() {
         assert!(history[1].kind == ChangeKind::Loss && history[1].void);
         assert_eq!(world.standing("v2").record.losses, 0);
         let stored = world.read(|db| ladders::result(db, &CLUB, &named("rigged"))).unwrap();
-        assert!(stored.void && stored.changes.is_empty() && stored.refunds.len() == 5);
+        assert!(stored.void && stored.changes.len() == 6 && stored.refunds.len() == 5);
     });
 }
 
@@ -94,7 +94,7 @@ fn a_victim_whose_placement_game_is_void_stays_placed_and_rises() {
 }
 
 #[test]
-fn the_rebuild_for_a_correction_keeps_refunds_and_a_recount_does_not() {
+fn a_correction_keeps_refunds_and_a_recount_does_not() {
     on_both_engines(PLAIN, |world| {
         cheated(&world);
         world.settle("aside", finish(&["cy", "di"])).unwrap();
@@ -102,7 +102,7 @@ fn the_rebuild_for_a_correction_keeps_refunds_and_a_recount_does_not() {
         let correct = || {
             let swapped = finish(&["di", "cy"]);
             let write = world.write(move |tx, _| {
-                ladders::correct(tx, &CLUB, &named("aside"), &swapped, true, &admin())
+                ladders::correct(tx, &CLUB, &named("aside"), &swapped, &admin())
             });
             write.unwrap();
         };
@@ -110,7 +110,7 @@ fn the_rebuild_for_a_correction_keeps_refunds_and_a_recount_does_not() {
         let history = world.history("di");
         assert_eq!(
             (history[0].kind, history[1].kind, history[1].corrected),
-            (ChangeKind::Correction, ChangeKind::Win, true)
+            (ChangeKind::Correction, ChangeKind::Loss, true)
         );
 
         let [stranger, v2] =
@@ -135,12 +135,9 @@ fn a_void_gives_the_victims_their_streaks_back() {
         void_cheat(&world);
         assert_eq!(streaks(), [21, 1, 0]);
 
-        // The rebuild for a correction keeps the refunds, but not the streaks that they set.
         let which = ResultRef::new(world.history("p9")[0].match_id.clone().unwrap(), None);
         let lost = finish(&["p9", "ana"]);
-        world
-            .write(move |tx, _| ladders::correct(tx, &CLUB, &which, &lost, true, &admin()))
-            .unwrap();
+        world.write(move |tx, _| ladders::correct(tx, &CLUB, &which, &lost, &admin())).unwrap();
         world.keep_up();
         assert_eq!(streaks(), [11, 1, 0]);
         world.rebuild(Recount::default());
@@ -164,5 +161,30 @@ fn a_cheater_with_too_few_games_left_loses_their_rank_until_they_play_more() {
         world.beats("cheat", "cy");
         world.beats("di", "cheat");
         assert!(world.standing("cheat").tier.is_some());
+    });
+}
+
+#[test]
+fn a_correction_shows_its_difference_and_leaves_a_later_loss_and_its_refund_alone() {
+    on_both_engines(PLAIN, |world| {
+        world.seed(["ana", "bo", "cheat", "cy"].map(|name| (name, 1450.0)));
+        world.settle("early", finish(&["bo", "ana"])).unwrap();
+        world.beats("cheat", "ana");
+        world.beats("cy", "bo");
+        void_cheat(&world);
+        let before = world.history("ana");
+        let correct = || {
+            let won = finish(&["ana", "bo"]);
+            let write = world
+                .write(move |tx, _| ladders::correct(tx, &CLUB, &named("early"), &won, &admin()));
+            write.unwrap();
+        };
+        let [ana, bo, cy] = moves(&world, ["ana", "bo", "cy"], correct);
+        assert_eq!((ana.0, bo.0, cy), (32.0, -32.0, (0.0, 0)));
+        let history = world.history("ana");
+        assert!(ana.1 > 0 && history[0].rank.points == ana.1);
+        assert_eq!(history[1..3], before[..2]);
+        let stored = world.read(|db| ladders::result(db, &CLUB, &named("early"))).unwrap();
+        assert_eq!((stored.first_ranks, stored.refunds.len()), (Some(vec![1, 2]), 2));
     });
 }
