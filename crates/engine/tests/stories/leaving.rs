@@ -1,11 +1,11 @@
 //! Leaving a match, by the player's own word or the result's.
 
-use evenmatch_engine::commands::{Leave, Sender};
+use evenmatch_engine::commands::{FillSeats, Leave, OpenBackfill, Sender};
 use evenmatch_engine::{MatchStatus, Refusal, TicketStatus::*};
 use evenmatch_terms::{MatchId, Span};
 use serde_json::json;
 
-use crate::world::{World, id};
+use crate::world::{World, formed, id};
 
 const CONFIG: &str = r#"
     [queues.ranked]
@@ -65,4 +65,24 @@ fn leaving_during_the_ready_check_is_a_dodge() {
     leave(&mut world, &game, "ana");
     assert_eq!([world.status("ana"), world.status("bo")], [Cancelled, Waiting]);
     assert_eq!(world.cooldown("ana"), MINUTE);
+}
+
+#[test]
+fn a_leaver_and_their_replacement_have_the_shares_of_time_that_they_played() {
+    let mut world = World::new(CONFIG);
+    let game = world.duel("casual", "ana", "bo");
+    world.pass("2m");
+    let request = serde_json::from_value(json!({ "wanted": [{ "team": 1 }], "left": ["bo"] }));
+    world.run(OpenBackfill { match_id: game.clone(), request: request.unwrap() }).unwrap();
+    world.pass("1m");
+    world.join("casual", "cy").unwrap();
+    let seat = json!({ "team": 1, "seat": { "id": "cy", "ticket": "cy" } });
+    let fill = json!({ "match_id": game, "seats": [seat], "still_wanted": [] });
+    let fill = serde_json::from_value(fill).unwrap();
+    formed(world.run(FillSeats { queue: id("casual"), fill }).unwrap());
+    world.pass("7m");
+    world.report(&game, json!({ "ranks": [1, 2] })).unwrap();
+    let players = world.record(&game).result.as_ref().unwrap().players();
+    let shares: Vec<_> = players.map(|player| (player.id.as_str(), player.played)).collect();
+    assert_eq!(shares, [("ana", 1.0), ("bo", 0.2), ("cy", 0.7)]);
 }
