@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use evenmatch_formats::roster::{RosterEntry, Hooks, Roster, Skill, SplitOptions};
+use evenmatch_formats::roster::{Hooks, Roster, RosterEntry, Skill, SplitOptions};
 use evenmatch_terms::{Points, is_sane};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
