@@ -64,7 +64,7 @@ fn simulate(seed: u64, crashes: &[Crash]) -> History {
         let crash = (is_storm && dice.random_bool(crash_rate))
             .then(|| crashes[dice.random_range(0..crashes.len())]);
         let requests = clients.requests(&node.disk, is_storm, dice);
-        clients.hear(node.turn(requests, crash, dice));
+        clients.take_answers(node.turn(requests, crash, dice));
     }
     History { calls: clients.calls, ..node.disk.audit() }
 }

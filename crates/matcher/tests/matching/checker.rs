@@ -13,15 +13,15 @@ pub(crate) fn win_chance() -> WinChance {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Guest<'a> {
+pub(crate) struct CheckedPlayer<'a> {
     pub(crate) ticket: &'a Value,
     pub(crate) player: &'a Value,
     pub(crate) role: Option<&'a str>,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Bench<'a> {
-    pub(crate) guests: Vec<Guest<'a>>,
+pub(crate) struct CheckedTeam<'a> {
+    pub(crate) guests: Vec<CheckedPlayer<'a>>,
     /// Each bot's role and rating.
     pub(crate) bots: Vec<(Option<&'a str>, f64)>,
 }
@@ -76,7 +76,7 @@ fn limit(limit: &Value, waited: f64) -> f64 {
 }
 
 impl Checker<'_> {
-    pub(crate) fn check(&self, teams: &[Bench], region: Option<&str>) -> Verdict {
+    pub(crate) fn check(&self, teams: &[CheckedTeam], region: Option<&str>) -> Verdict {
         let everyone = Vec::from_iter(teams.iter().flat_map(|team| team.guests.iter().copied()));
         let waits = everyone.iter().map(|guest| self.wait(guest));
         let waited = match self.config["widen_by"] == "oldest" {
@@ -105,11 +105,11 @@ impl Checker<'_> {
         })
     }
 
-    fn wait(&self, guest: &Guest) -> f64 {
+    fn wait(&self, guest: &CheckedPlayer) -> f64 {
         self.now - number(&guest.ticket["at"])
     }
 
-    fn check_shape(&self, teams: &[Bench], waited: f64) -> Verdict {
+    fn check_shape(&self, teams: &[CheckedTeam], waited: f64) -> Verdict {
         let config = self.config;
         let bots = teams.iter().map(|team| team.bots.len()).sum::<usize>() as f64;
         let bots_are_due = secs(&config["bots"]["after"]).is_some_and(|after| waited >= after);
@@ -134,10 +134,15 @@ impl Checker<'_> {
         })
     }
 
-    fn check_attributes(&self, teams: &[Bench], everyone: &[Guest], waited: f64) -> Verdict {
+    fn check_attributes(
+        &self,
+        teams: &[CheckedTeam],
+        everyone: &[CheckedPlayer],
+        waited: f64,
+    ) -> Verdict {
         let rules = list(&self.config["attributes"]).iter();
         rules.filter(|rule| secs(&rule["until"]).is_none_or(|t| waited < t)).try_for_each(|rule| {
-            let holds = |group: &[Guest]| {
+            let holds = |group: &[CheckedPlayer]| {
                 let name = rule["name"].as_str().unwrap();
                 let values = group.iter().map(|guest| &guest.player["attributes"][name]);
                 let Some(first) = values.clone().next() else { return true };
@@ -156,7 +161,13 @@ impl Checker<'_> {
         })
     }
 
-    fn check_seat(&self, me: &Guest, team: &Bench, region: Option<&str>, waited: f64) -> Verdict {
+    fn check_seat(
+        &self,
+        me: &CheckedPlayer,
+        team: &CheckedTeam,
+        region: Option<&str>,
+        waited: f64,
+    ) -> Verdict {
         let sits_here = |id: &Value| team.guests.iter().any(|mate| mate.player["id"] == *id);
         let party = list(&me.ticket["players"]);
         require(party.iter().all(|mate| sits_here(&mate["id"])), "a party is split")?;
@@ -170,11 +181,11 @@ impl Checker<'_> {
         require(me.player["latency"].is_null() || ping.is_some_and(|ms| ms <= most), "latency")
     }
 
-    fn check_pair(&self, me: &Guest, other: &Guest) -> Verdict {
+    fn check_pair(&self, me: &CheckedPlayer, other: &CheckedPlayer) -> Verdict {
         let (config, waited) = (self.config, self.wait(me));
         let insists = |key: &str| secs(&config[key]).is_none_or(|until| waited < until);
         let pooled = |key: &str| secs(&config["pools"][key]).is_some_and(|until| waited < until);
-        let party = |guest: &Guest| list(&guest.ticket["players"]).to_vec();
+        let party = |guest: &CheckedPlayer| list(&guest.ticket["players"]).to_vec();
         let is_new = |guest| party(guest).iter().all(|player| player["games"] == 2);
         let is_smurf = |guest| party(guest).iter().any(|player| player["suspected_smurf"] == true);
         require(!(pooled("newcomers_until") && is_new(me) && !is_new(other)), "newcomers")?;
@@ -186,14 +197,14 @@ impl Checker<'_> {
         require(!opts_out || me["platform"] == other["platform"], "crossplay")
     }
 
-    fn check_range(&self, me: &Guest, rating: f64) -> Verdict {
+    fn check_range(&self, me: &CheckedPlayer, rating: f64) -> Verdict {
         let insists = secs(&self.config["rating_range_until"]).is_none_or(|t| self.wait(me) < t);
         let (range, above) = (&me.player["rating_range"], rating - number(&me.player["rating"]));
         let within = (-number(&range["below"])..=number(&range["above"])).contains(&above);
         require(range.is_null() || within || !insists, "a rating range")
     }
 
-    fn rating(&self, guest: &Guest) -> f64 {
+    fn rating(&self, guest: &CheckedPlayer) -> f64 {
         let in_role = guest.role.and_then(|role| guest.player["role_ratings"].get(role));
         let own = number(in_role.unwrap_or(&guest.player["rating"]));
         let party = list(&guest.ticket["players"]);
@@ -204,7 +215,11 @@ impl Checker<'_> {
     }
 
     /// The spread is net of the window that uncertainty adds.
-    fn measures(&self, teams: &[Bench], everyone: &[Guest]) -> BTreeMap<&'static str, f64> {
+    fn measures(
+        &self,
+        teams: &[CheckedTeam],
+        everyone: &[CheckedPlayer],
+    ) -> BTreeMap<&'static str, f64> {
         let weight = |role: Option<&str>| {
             role.and_then(|role| self.config["role_weights"][role].as_f64()).unwrap_or(1.0)
         };
@@ -251,7 +266,7 @@ impl Checker<'_> {
         ])
     }
 
-    fn role_gap(&self, teams: &[Bench]) -> f64 {
+    fn role_gap(&self, teams: &[CheckedTeam]) -> f64 {
         let mut opposites: BTreeMap<_, Vec<f64>> = BTreeMap::new();
         for team in teams {
             let mut seats = Vec::from_iter(team.guests.iter().map(|g| (g.role, self.rating(g))));
@@ -264,9 +279,10 @@ impl Checker<'_> {
         highest(opposites.values().map(|ratings| width(ratings.iter().copied())))
     }
 
-    fn reunions(&self, everyone: &[Guest]) -> f64 {
-        let has =
-            |past: &BTreeSet<String>, g: &Guest| past.contains(g.player["id"].as_str().unwrap());
+    fn reunions(&self, everyone: &[CheckedPlayer]) -> f64 {
+        let has = |past: &BTreeSet<String>, g: &CheckedPlayer| {
+            past.contains(g.player["id"].as_str().unwrap())
+        };
         let pairs = everyone.iter().flat_map(|a| everyone.iter().map(move |b| (a, b)));
         let pairs = pairs.filter(|(a, b)| a.ticket["id"].as_str() < b.ticket["id"].as_str());
         pairs.filter(|(a, b)| self.earlier.iter().any(|past| has(past, a) && has(past, b))).count()

@@ -6,7 +6,7 @@ use evenmatch_matcher::{Match, Queue, Rules, Ticket, TraceRun, TraceStep};
 use evenmatch_terms::Time;
 use serde_json::{Value, json};
 
-use crate::checker::{Bench, Checker, Guest, list, win_chance};
+use crate::checker::{CheckedPlayer, CheckedTeam, Checker, list, win_chance};
 use crate::random_queue::{Dice, TIMEOUT};
 
 struct Scene {
@@ -35,8 +35,8 @@ impl Scene {
         self.tickets.iter().find(|ticket| ticket["id"] == id).unwrap()
     }
 
-    fn benches<'a>(&'a self, formed: &'a Match) -> Vec<Bench<'a>> {
-        let mut benches = vec![Bench::default(); formed.teams.len()];
+    fn benches<'a>(&'a self, formed: &'a Match) -> Vec<CheckedTeam<'a>> {
+        let mut benches = vec![CheckedTeam::default(); formed.teams.len()];
         for (bench, team) in benches.iter_mut().zip(&formed.teams) {
             for seat in &team.players {
                 let role = seat.role.as_deref();
@@ -45,7 +45,7 @@ impl Scene {
                     continue;
                 };
                 let player = list(&ticket["players"]).iter().find(|p| p["id"] == *seat.id).unwrap();
-                bench.guests.push(Guest { ticket, player, role });
+                bench.guests.push(CheckedPlayer { ticket, player, role });
             }
         }
         benches
@@ -100,9 +100,13 @@ fn the_same_input_gives_the_same_bytes() {
 }
 
 /// Whether any way of seating some of `others` beside those already seated is legal.
-fn can_complete<'a>(checker: &Checker<'a>, teams: &mut [Bench<'a>], others: &[&'a Value]) -> bool {
+fn can_complete<'a>(
+    checker: &Checker<'a>,
+    teams: &mut [CheckedTeam<'a>],
+    others: &[&'a Value],
+) -> bool {
     let regions = [None, Some("eu"), Some("us"), Some("kr")];
-    let is_full = |team: &Bench| checker.config["team_size"] == team.guests.len();
+    let is_full = |team: &CheckedTeam| checker.config["team_size"] == team.guests.len();
     if teams.iter().all(is_full) {
         return regions.into_iter().any(|region| checker.check(teams, region).is_ok());
     }
@@ -111,7 +115,7 @@ fn can_complete<'a>(checker: &Checker<'a>, teams: &mut [Bench<'a>], others: &[&'
 
 fn can_seat<'a>(
     checker: &Checker<'a>,
-    teams: &mut [Bench<'a>],
+    teams: &mut [CheckedTeam<'a>],
     ticket: &'a Value,
     others: &[&'a Value],
 ) -> bool {
@@ -123,7 +127,7 @@ fn can_seat<'a>(
     let ways = 0..roles.len().pow(party.len() as u32);
     (0..teams.len()).flat_map(|team| ways.clone().map(move |way| (team, way))).any(|(team, way)| {
         let before = teams[team].guests.len();
-        teams[team].guests.extend(party.iter().zip(0..).map(|(player, place)| Guest {
+        teams[team].guests.extend(party.iter().zip(0..).map(|(player, place)| CheckedPlayer {
             ticket,
             player,
             role: roles[way / roles.len().pow(place) % roles.len()],
@@ -146,7 +150,8 @@ fn no_ticket_expires_while_brute_force_finds_it_a_match() {
             for starved in left.iter().filter(|ticket| last_tick(ticket) == checker.now) {
                 let mut others = left.to_vec();
                 others.retain(|other| other["id"] != starved["id"]);
-                let found = can_seat(checker, &mut vec![Bench::default(); teams], starved, &others);
+                let found =
+                    can_seat(checker, &mut vec![CheckedTeam::default(); teams], starved, &others);
                 assert!(!found, "seed {seed}: {starved} starved under {}", scene.config);
                 examined += usize::from(others.len() > 3);
             }

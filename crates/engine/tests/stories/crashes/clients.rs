@@ -43,7 +43,7 @@ impl Clients {
         requests
     }
 
-    pub(super) fn hear(&mut self, calls: Vec<Call>) {
+    pub(super) fn take_answers(&mut self, calls: Vec<Call>) {
         let in_doubt = calls.iter().filter(|call| call.is_in_doubt());
         self.to_send_again.extend(in_doubt.map(|call| call.request.clone()));
         self.calls.extend(calls);
