@@ -94,7 +94,7 @@ async fn main() {
 
 impl Load {
     async fn on_sqlite(&self, reports_results: bool) -> [f64; 2] {
-        let service = Service::start(&self.binary, None, 1);
+        let service = blocking(|| Service::start(&self.binary, None, 1));
         let (mut connections, probes) = (service.connect(self.connections).await, Cell::new(0.0));
         let probe = async |connection: &mut Connection| {
             assert!(connection.call("GET /healthz", "", 200).await.is_some());
@@ -116,14 +116,14 @@ impl Load {
         let (url, _relay) = database();
         let baseline = bare_rows::rate(&url, self.baseline_period()).await;
         let (url, relay) = database();
-        let service = Service::start(&self.binary, Some(&url), 1);
+        let service = blocking(|| Service::start(&self.binary, Some(&url), 1));
         [self.play(&service, self.connections, true, relay.as_ref()).await, baseline]
     }
 
     async fn on_far_nodes(&self, nodes: usize) -> f64 {
         let postgres = Postgres::start().expect("PostgreSQL");
         let relay = Relay::start(&postgres.new_database(), Duration::from_millis(10));
-        let service = Service::start(&self.binary, Some(relay.url()), nodes);
+        let service = blocking(|| Service::start(&self.binary, Some(relay.url()), nodes));
         self.play(&service, CONNECTIONS_TO_A_FAR_NODE, true, Some(&relay)).await
     }
 
@@ -169,7 +169,7 @@ impl Load {
     }
 
     async fn fill(&self) {
-        let (service, tickets) = (Service::start(&self.binary, None, 1), self.players);
+        let (service, tickets) = (blocking(|| Service::start(&self.binary, None, 1)), self.players);
         let (mut connections, sent) = (service.connect(self.connections).await, Cell::new(0));
         join_all(connections.iter_mut().map(async |connection| {
             while sent.get() < tickets {
