@@ -17,6 +17,7 @@ class Player(TypedDict):
     tier: str | None
     division: int | None
     points: int | None
+    position: int | None
 
 
 class Prediction(TypedDict):

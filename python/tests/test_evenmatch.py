@@ -77,7 +77,7 @@ def test_a_real_history_is_rated() -> None:
     ratings = evenmatch.rate(path)
     assert ratings["matches"] == 1160
     positions = {player["id"]: player["position"] for player in ratings["players"]}
-    assert positions["max-verstappen"] <= 10
+    assert positions["max-verstappen"] in range(1, 11)
 
 
 def test_a_fit_predicts_better_and_can_be_rated_with() -> None:
