@@ -167,7 +167,7 @@ impl<'a> SeatingSearch<'a> {
         for role in [player.suggested.into()].into_iter().chain(others) {
             let role_cost = role_cost + player.preferences.cost(role, off_role);
             self.demand[role] += 1;
-            let displaced: i16 = self.demand.iter().map(|demand| (*demand).max(0)).sum();
+            let displaced: i16 = self.demand.iter().filter(|demand| **demand > 0).sum();
             let at_least = (role_cost + off_role * f64::from(displaced)).max(self.least_role_cost);
             for team in teams.iter().map(|team| usize::from(*team)) {
                 if self.is_done() || self.spread_cost + at_least >= self.ceiling {
