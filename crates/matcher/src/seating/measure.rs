@@ -1,12 +1,14 @@
 //! Measures a line-up, and holds it against the queue's limits and costs.
 
 use evenmatch_terms::Points;
+use evenmatch_terms::Span;
 use smallvec::{SmallVec, smallvec};
 
 use super::line_up::{LineUp, Place};
 use super::quality::quality;
 use super::totals::{AllTotals, TeamTotals, mean_of};
 use crate::config::{ROUNDING, ceiling};
+use crate::entry::Slot;
 use crate::rules::CompiledRule;
 use crate::view::View;
 use crate::{AttributeTest, Measures, Scope};
@@ -250,4 +252,21 @@ pub(crate) fn range(numbers: impl Iterator<Item = f64>) -> f64 {
     let (low, high) =
         numbers.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
     (high - low).max(0.0)
+}
+
+/// Whether every split of a roster into so many teams breaks the limit on `party_mismatch`. At best,
+/// each team gets one of the largest parties.
+pub(super) fn parties_cannot_match(
+    view: &View,
+    roster: &[Slot],
+    teams: usize,
+    waited: Span,
+) -> bool {
+    let limit = &view.rules.config.limits.party_mismatch;
+    if limit.is_none() {
+        return false;
+    }
+    let mut sizes: SmallVec<[usize; 16]> = view.entries(roster).map(|entry| entry.size()).collect();
+    sizes.sort_unstable_by(|a, b| b.cmp(a));
+    sizes.get(teams - 1).is_some_and(|least| (sizes[0] - least) as f64 > ceiling(limit, waited))
 }

@@ -40,6 +40,10 @@ pub(crate) fn seat(
     let players = view.entries(roster).map(PoolEntry::size).sum();
     let rematches = count_rematches(view, roster);
     rules.layouts(players, waited).into_iter().find_map(|layout| {
+        if measure::parties_cannot_match(view, roster, layout.teams.len(), waited) {
+            *steps += roster.len() as u64;
+            return None;
+        }
         let noises = MeasureNoise::new(view, roster, layout.teams.len());
         let empty = LineUp { layout, waited, rematches, noises, ..LineUp::default() };
         let (mut evaluation, mut line_up) = exact::search(view, roster, empty, ceiling, steps)?;
