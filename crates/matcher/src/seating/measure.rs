@@ -1,7 +1,6 @@
 //! Measures a line-up, and holds it against the queue's limits and costs.
 
-use evenmatch_terms::Points;
-use evenmatch_terms::Span;
+use evenmatch_terms::{Points, Span};
 use smallvec::{SmallVec, smallvec};
 
 use super::line_up::{LineUp, Place};
