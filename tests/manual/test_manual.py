@@ -65,7 +65,9 @@ def test_each_job_in_the_readme(readme: str, tmp_path: Path) -> None:
 
 
 def test_the_tutorial(tmp_path: Path) -> None:
-    printed = run("".join(commands("docs/tutorial.md")), tmp_path)
+    # The unoptimised build would simulate the tutorial's whole population for many minutes.
+    script = "".join(commands("docs/tutorial.md")).replace("--players 10000", "--players 500")
+    printed = run(script, tmp_path)
     # Curl succeeds whatever the server answers, and jq prints a missing field as null.
     assert '"detail"' not in printed
     assert printed.count("waiting\n") == 10
