@@ -240,7 +240,10 @@ impl Follower {
             page.retain(|event| event.event.topics().contains(&topic));
             return Ok(page);
         }
-        inbox.arrived.notified().await;
+        // Other topics' events wake nobody, so a reader who is behind them must not wait.
+        if self.cursor >= self.feed.head() {
+            inbox.arrived.notified().await;
+        }
         let mut events = {
             let _no_publishing = self.feed.state.lock();
             self.inbox_from = self.feed.head();
