@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::io::Write;
-use std::net::TcpListener;
+use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// PostgreSQL and PgBouncer refuse to run as root, so root runs them as `nobody`.
 const NOBODY: u32 = 65534;
@@ -24,6 +25,8 @@ pub(crate) struct Daemon {
     /// The signal that ends it at once.
     signal: &'static str,
     keeper: Option<Child>,
+    /// Holds its port's number against other tests, even while the program is stopped.
+    reservation: UdpSocket,
 }
 
 impl Daemon {
@@ -31,7 +34,12 @@ impl Daemon {
         let prefix = format!("evenmatch-{name}-");
         let folder = tempfile::Builder::new().prefix(&prefix).tempdir().unwrap().keep();
         give_to_server(&folder);
-        Self { folder, signal, keeper: None }
+        Self { folder, signal, keeper: None, reservation: reserve_port() }
+    }
+
+    /// The loopback port on which the program is to listen.
+    pub(crate) fn port(&self) -> u16 {
+        self.reservation.local_addr().unwrap().port()
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -83,6 +91,17 @@ pub(crate) fn give_to_server(path: &Path) {
     }
 }
 
-pub(crate) fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+/// The program binds its port later, so it must be one that nothing takes meanwhile. The system
+/// hands out none this low, and other tests pass over a number whose UDP port is taken.
+fn reserve_port() -> UdpSocket {
+    const FIRST_PORT: u16 = 24_000;
+    const PORTS: u32 = 8000;
+    static TRIED: AtomicU32 = AtomicU32::new(0);
+    let reserve = |port: u16| {
+        let reservation = UdpSocket::bind(("127.0.0.1", port)).ok()?;
+        TcpListener::bind(("127.0.0.1", port)).is_ok().then_some(reservation)
+    };
+    // Each process starts elsewhere and moves on, so that a stray client finds no new server.
+    let next = || std::process::id().wrapping_mul(64).wrapping_add(TRIED.fetch_add(1, Relaxed));
+    (0..PORTS).map(|_| FIRST_PORT + (next() % PORTS) as u16).find_map(reserve).expect("a free port")
 }

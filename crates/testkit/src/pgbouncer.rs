@@ -4,7 +4,7 @@ use std::fs;
 use std::net::TcpStream;
 use std::path::PathBuf;
 
-use crate::daemon::{Daemon, free_port};
+use crate::daemon::Daemon;
 use crate::eventually;
 use crate::postgres::{address_in, with_port};
 
@@ -22,7 +22,8 @@ impl PgBouncer {
         let program = folders.map(|folder| folder.join("pgbouncer")).find(|path| path.exists());
         let program = program.or_else(|| crate::skip("PgBouncer"))?;
 
-        let (mut daemon, port) = (Daemon::new("pgbouncer", "TERM"), free_port());
+        let mut daemon = Daemon::new("pgbouncer", "TERM");
+        let port = daemon.port();
         let (host, server_port) = address_in(url).split_once(':').unwrap();
         let settings = format!(
             "[databases]\n* = host={host} port={server_port}\n[pgbouncer]\n\

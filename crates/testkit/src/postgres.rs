@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use crate::daemon::{Daemon, free_port, give_to_server};
+use crate::daemon::{Daemon, give_to_server};
 use crate::{Run, eventually};
 
 /// A throwaway server on the loopback address. It stops, and its files go, when it is dropped.
@@ -59,7 +59,7 @@ impl Postgres {
 
     fn without_data(programs: PathBuf) -> Self {
         let daemon = Daemon::new("postgres", "QUIT");
-        Self { programs, daemon, port: free_port(), databases: AtomicU32::new(0) }
+        Self { programs, port: daemon.port(), daemon, databases: AtomicU32::new(0) }
     }
 
     /// The URL of a new, empty database.
