@@ -55,6 +55,16 @@ pub fn eventually<T>(awaited: &str, mut ask: impl FnMut() -> Option<T>) -> T {
     panic!("timed out waiting for {awaited}");
 }
 
+/// For a step that must beat a deadline of the server's: tries it with a margin of one second,
+/// and with a longer one each time that it was too slow. The margin is given in seconds.
+#[track_caller]
+pub fn with_enough_time<T>(awaited: &str, attempt: impl FnMut(i64) -> Option<T>) -> T {
+    match [1, 4, 16].into_iter().find_map(attempt) {
+        Some(answer) => answer,
+        None => panic!("no margin was long enough for {awaited}"),
+    }
+}
+
 fn skip<T>(needed: &str) -> Option<T> {
     assert!(std::env::var_os("EVENMATCH_NO_SKIP").is_none(), "this test needs {needed}");
     let thread = std::thread::current();

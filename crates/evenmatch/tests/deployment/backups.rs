@@ -8,7 +8,7 @@ use evenmatch_testkit::{Client, Node, Run, eventually, postgres_url};
 use serde_json::{Value, json};
 
 use crate::endpoint::{Answer, Endpoint};
-use crate::service::{duel, events, join, match_of, run, start};
+use crate::service::{duel, join, match_of, run, start};
 
 /// Gives the rows of each table that a command copied.
 fn copy(node: &Node, arguments: &str) -> Value {
@@ -92,6 +92,19 @@ fn a_copied_store_shows_the_same_and_carries_on() {
     }
 }
 
+/// How many `ticket.queued` events there are. With their matches', they may fill several pages.
+fn count_queued(client: &Client) -> usize {
+    let (mut count, mut after) = (0, 0);
+    loop {
+        let page = client.get(&format!("/v1/events?types=ticket.queued&after={after}")).expect(200);
+        count += page["events"].as_array().unwrap().len();
+        after = page["next"].as_u64().unwrap();
+        if after >= page["head"].as_u64().unwrap() {
+            return count;
+        }
+    }
+}
+
 #[test]
 fn a_backup_of_a_busy_service_holds_all_that_was_acknowledged_before_it() {
     for database in ["evenmatch.db".to_owned()].into_iter().chain(postgres_url()) {
@@ -120,7 +133,7 @@ fn a_backup_of_a_busy_service_holds_all_that_was_acknowledged_before_it() {
             (0..before).for_each(|number| {
                 drop(restored.get(&format!("/v1/tickets/p{number}")).expect(200))
             });
-            assert_eq!(events(&restored, "ticket.queued").len(), backup["tickets"]);
+            assert_eq!(count_queued(&restored), backup["tickets"]);
             match_of(&restored, "p0");
         }
     }

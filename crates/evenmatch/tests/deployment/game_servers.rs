@@ -6,7 +6,7 @@ use evenmatch_testkit::{Client, eventually, postgres_url};
 use serde_json::{Value, json};
 
 use crate::endpoint::{Answer, Endpoint, Request};
-use crate::service::{SECRET, duel, events, join, join_from, match_of, start};
+use crate::service::{DUEL, SECRET, duel, events, join, join_from, match_of, start};
 
 fn allocator(fleet: &Endpoint, keys: &str) -> String {
     format!("[allocator]\nkind = 'webhook'\nurl = '{}'\nbackoff = '10ms'\n{keys}\n", fleet.url)
@@ -50,11 +50,29 @@ fn an_allocator_that_fails_twice_and_then_works_gives_one_match_one_server() {
 
 #[test]
 fn an_allocator_that_always_fails_sends_the_tickets_back_and_they_are_told_why() {
-    let fleet = Endpoint::start(|_| Answer::Silence);
-    let node = start(&allocator(&fleet, "attempts = 2\ntimeout = '1s'"), &[]);
+    // The first attempt fails only once the queue has been paused. The second meets silence.
+    let turns = Arc::new(Barrier::new(2));
+    let (fleets_turns, mut is_first) = (Arc::clone(&turns), true);
+    let fleet = Endpoint::start(move |_| {
+        if !std::mem::take(&mut is_first) {
+            return Answer::Silence;
+        }
+        fleets_turns.wait();
+        fleets_turns.wait();
+        Answer::Status(503)
+    });
+    let table = |timeout: &str| allocator(&fleet, &format!("attempts = 2\ntimeout = '{timeout}'"));
+    let node = start(&table("10m"), &[]);
+    let set_timeout = |timeout: &str| {
+        node.write_config(&format!("{DUEL}{}", table(timeout)));
+        node.post("/v1/reload", json!({})).expect(200);
+    };
     ["ana", "bo"].iter().for_each(|player| join(&node, player));
-    fleet.wait_for(1);
+    events(&node, "match.allocating");
+    turns.wait();
     node.put("/v1/queues/duel/state", json!({"state": "paused"})).expect(200);
+    set_timeout("200ms");
+    turns.wait();
 
     let aborted = eventually("the tickets to wait again", || {
         let ticket = node.get("/v1/tickets/ana").expect(200);
@@ -68,6 +86,7 @@ fn an_allocator_that_always_fails_sends_the_tickets_back_and_they_are_told_why()
     assert_eq!(node.get("/v1/players/ana").expect(200)["cooldown_until"], Value::Null);
 
     fleet.switch_to(grant);
+    set_timeout("10m");
     node.put("/v1/queues/duel/state", json!({"state": "open"})).expect(200);
     assert_eq!(match_of(&node, "ana")["server"]["address"], "192.0.2.7:7777");
 }

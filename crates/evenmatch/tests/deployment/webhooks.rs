@@ -122,6 +122,8 @@ fn a_webhook_that_answers_410_is_disabled_until_a_resend_or_a_new_address() {
         eventually("it to be disabled", || (status()["disabled"] == true).then_some(()));
     };
     disable(&node, "first");
+    // Or a tick that sees all three tickets could leave Ana without an opponent.
+    node.delete("/v1/tickets/first").expect(200);
     node.stop();
     node.resume();
     duel(&node, ["ana", "bo"]);

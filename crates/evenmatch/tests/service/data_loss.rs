@@ -122,7 +122,9 @@ fn a_clock_that_is_a_year_ahead_at_the_start_ends_and_deletes_nothing() {
 #[cfg_attr(not(target_os = "linux"), ignore = "it moves the clock with LD_PRELOAD")]
 fn forecasts_go_on_after_the_clock_steps_back() {
     let node = node_with_a_loose_clock(&config());
-    let_jobs_run(&node, "first");
+    // A queue's first tick ends with a forecast, so there has been one by its second match.
+    play(&node, "cy", "di");
+    play(&node, "ed", "flo");
     set_clock_error(&node, -YEAR);
     (0..20).for_each(|pair| play(&node, &format!("a{pair}"), &format!("b{pair}")));
     node.put("/v1/queues/duel/state", json!({ "state": "paused" })).expect(200);

@@ -1,7 +1,7 @@
 //! Changing the config through the API, going back, and queues on a schedule.
 
 use evenmatch_terms::{Span, Time};
-use evenmatch_testkit::{Client, Node, eventually};
+use evenmatch_testkit::{Client, Node, eventually, with_enough_time};
 use serde_json::{Value, json};
 
 use crate::story::{BINARY, Play, open_node, problem};
@@ -96,14 +96,28 @@ fn going_back_keeps_the_addresses_that_the_file_has_since_set() {
 
 #[test]
 fn an_events_season_waits_for_the_match_that_began_before_its_end() {
-    let config = |ends: Time| {
+    let config = |closes: Time, ends: Time| {
         let queue = "[queues.duel]\ntick = '50ms'\npolicy = 'eager'\n";
-        format!("{queue}schedule.ends = '{ends}'\n[ladders.duel]\nseason.ends = ['{ends}']")
+        format!("{queue}schedule.ends = '{closes}'\n[ladders.duel]\nseason.ends = ['{ends}']")
     };
-    let node = open_node(&config(evenmatch_store::wall_clock() + Span::from_days(1)));
+    let tomorrow = evenmatch_store::wall_clock() + Span::from_days(1);
+    let node = open_node(&config(tomorrow, tomorrow));
     let game = node.duel("ana", "bo");
-    let ends = evenmatch_store::wall_clock() + Span::from_secs(3);
-    node.put("/v1/config", json!({ "source": config(ends), "confirm": true })).expect(200);
+    // The queue closes first, so that the ladder's upkeep knows of it when the season's end comes.
+    let closes = evenmatch_store::wall_clock();
+    let schedule = |ends: Time| {
+        let change = json!({ "source": config(closes, ends), "confirm": true });
+        node.put("/v1/config", change).expect(200);
+    };
+    schedule(tomorrow);
+    // A ladder passes over an end that has gone by when it is told of it.
+    let ends = with_enough_time("the season's end to be set", |seconds| {
+        let ends = evenmatch_store::wall_clock() + Span::from_secs(seconds);
+        schedule(ends);
+        let ladder = node.get("/v1/ladders/duel").expect(200);
+        assert_eq!(ladder["season"], 1);
+        (!ladder["ends"].is_null()).then_some(ends)
+    });
     eventually("the event to be well over", || {
         (evenmatch_store::wall_clock() > ends + Span::from_secs(1)).then_some(())
     });

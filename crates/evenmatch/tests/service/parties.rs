@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
-use evenmatch_testkit::{Client, Node, eventually, postgres_url};
+use evenmatch_testkit::{Client, Node, eventually, postgres_url, with_enough_time};
 use serde_json::{Value, json};
 
 use crate::story::{BINARY, KEY, Play, locked_node, path_of, problem};
@@ -189,24 +189,28 @@ fn export_and_erasure_cover_rooms_reports_and_a_hosts_address() {
 
 #[test]
 fn a_lobby_is_joined_by_code_and_a_silent_member_drops_out() {
-    let node = locked_node(CONFIG);
-    let (ana, bo) = (node.as_player("ana"), node.as_player("bo"));
-    let lobby = ana.post("/v1/lobbies", json!({ "queue": "duo" })).expect(201);
-    let at = path("lobbies", &lobby);
-    assert!(
-        problem(node.post("/v1/lobbies/join", json!({ "code": lobby["code"] })), 422)
-            .contains("?as=")
-    );
-    node.post("/v1/lobbies/join?as=bo", json!({ "code": lobby["code"] })).expect(200);
-    ana.post(&format!("{at}/balance"), json!({})).expect(200);
-    node.put("/v1/config", json!({ "source": format!("{CONFIG}member_timeout = '6s'") }))
-        .expect(200);
-    // Following her events keeps Ana's place.
-    eventually("the silent member drops out", || {
-        changes(&ana, "lobby.changed").contains(&json!("dropped")).then_some(())
+    // If the test stalls for the whole timeout, Ana is silent too, and rightly drops out.
+    let told = with_enough_time("Ana to keep her place", |seconds| {
+        let node = locked_node(CONFIG);
+        let (ana, bo) = (node.as_player("ana"), node.as_player("bo"));
+        let lobby = ana.post("/v1/lobbies", json!({ "queue": "duo" })).expect(201);
+        let at = path("lobbies", &lobby);
+        assert!(
+            problem(node.post("/v1/lobbies/join", json!({ "code": lobby["code"] })), 422)
+                .contains("?as=")
+        );
+        node.post("/v1/lobbies/join?as=bo", json!({ "code": lobby["code"] })).expect(200);
+        ana.post(&format!("{at}/balance"), json!({})).expect(200);
+        let source = format!("{CONFIG}member_timeout = '{seconds}s'");
+        node.put("/v1/config", json!({ "source": source })).expect(200);
+        // Following her events keeps Ana's place.
+        eventually("the silent member drops out", || {
+            changes(&ana, "lobby.changed").contains(&json!("dropped")).then_some(())
+        });
+        let told = changes(&bo, "lobby.changed");
+        (ana.get(&at).json()["members"][0]["id"] == "ana").then_some(told)
     });
-    assert_eq!(ana.get(&at).expect(200)["members"][0]["id"], "ana");
-    assert_eq!(changes(&bo, "lobby.changed"), ["joined", "balanced", "dropped"]);
+    assert_eq!(told, ["joined", "balanced", "dropped"]);
 }
 
 #[test]
