@@ -1,9 +1,11 @@
 //! The stream of events.
 
-use evenmatch_testkit::eventually;
+use std::thread;
+
+use evenmatch_testkit::{Client, Node, eventually, postgres_url};
 use serde_json::{Value, json};
 
-use crate::story::{CONFIG, Play, open_node, problem};
+use crate::story::{BINARY, CONFIG, Play, open_node, problem};
 
 fn types(events: impl Iterator<Item = Value>) -> Vec<String> {
     events.map(|event| event["type"].as_str().unwrap().to_owned()).collect()
@@ -122,6 +124,41 @@ fn a_page_can_be_cut_short_and_a_misspelt_type_is_refused() {
     assert_eq!(first["events"].as_array().unwrap().len(), 1);
     assert_eq!(second["events"][0]["ticket"]["id"], "t-bo");
     assert!(problem(node.get("/v1/events?types=match.redy"), 422).contains("`match.ready`"));
+}
+
+#[test]
+fn a_page_of_one_players_events_is_answered_while_others_keep_committing() {
+    let config = format!("{CONFIG}\n[server]\nplayer_requests_per_second = 100000");
+    let node = open_node(&config);
+    page_while_others_queue(&node, &node);
+    // A node hears late of another's commits, so here nearly every one finds the reader behind.
+    let Some(database) = postgres_url() else { return };
+    let [writer, reader] =
+        [(); 2].map(|()| Node::start_with(BINARY, &config, &[("EVENMATCH_DATABASE", &database)]));
+    page_while_others_queue(&writer, &reader);
+}
+
+/// Each page starts where the last ended, so that all it has to pass over has only just committed.
+fn page_while_others_queue(writer: &Client, reader: &Client) {
+    let (ana, mut after) = (reader.as_player("ana"), 0);
+    thread::scope(|scope| {
+        let others = scope.spawn(|| {
+            for number in 0..20 {
+                writer.join("crowd", &format!("p{number}")).expect(201);
+            }
+        });
+        while !others.is_finished() {
+            for client in [reader, &ana] {
+                let page = client.get(&format!("/v1/events?after={after}&player=ana")).expect(200);
+                assert_eq!(page["events"], json!([]));
+                after = page["next"].as_u64().unwrap();
+                assert!(after >= page["head"].as_u64().unwrap(), "{page}");
+            }
+        }
+    });
+    writer.join("crowd", "ana").expect(201);
+    let page = ana.get(&format!("/v1/events?after={after}")).expect(200);
+    assert_eq!(page["events"][0]["type"], "ticket.queued");
 }
 
 #[test]
