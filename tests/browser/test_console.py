@@ -97,6 +97,7 @@ def full(serve: Serve) -> Server:
 
 
 def assert_is_sound(page: Page) -> None:
+    page.wait_for_load_state()
     assert page.locator("mark").count() == 0, page.url
     assert not overflows(page), page.url
     assert not re.search(r"\b(NaN|inf)\b", page.content()), page.url
@@ -207,10 +208,11 @@ def test_live_figures_refresh_and_say_when_they_are_stale(serve: Serve, visit: V
     match = duel(server)
     expect(page.locator("tbody a")).to_have_text(match)
 
-    page.locator(".scroll").evaluate("table => table.scrollLeft = 90")
+    # A refresh replaces the table, so it is found and used in one step.
+    page.evaluate("document.querySelector('.scroll').scrollLeft = 90")
     duel(server)
     expect(page.locator("tbody a")).to_have_count(2)
-    assert page.locator(".scroll").evaluate("table => table.scrollLeft") == 90
+    assert page.evaluate("document.querySelector('.scroll').scrollLeft") == 90
 
     page.locator("tbody").select_text()
     expect(page.locator("#held")).to_be_visible()

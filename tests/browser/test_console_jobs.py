@@ -22,6 +22,7 @@ timeout = "5m"
 tick = "20ms"
 policy = "eager"
 ready_check = "1m"
+cooldowns = ["1h"]
 results_from = "players"
 
 [queues.raid]
@@ -114,6 +115,7 @@ def test_a_demotion_is_found_by_a_name_and_explained_on_a_phone(
     newest = page.locator("#history tbody tr").first
     for words in ["demoted from", "adjustment -150", "bought wins", "mina"]:
         expect(newest).to_contain_text(words)
+    page.wait_for_load_state()
     assert page.locator("#history .scroll").evaluate("it => it.scrollWidth <= it.clientWidth")
     assert not overflows(page)
     assert standing(server, "steam:7656")["total"] == before - 150
@@ -130,6 +132,7 @@ def test_a_result_from_elsewhere_opens_adds_up_and_is_corrected_and_voided(
     follow(page, played)
     expect(page.locator("main")).to_contain_text("made elsewhere")
     expect(page.locator("h2").first).to_contain_text("expected place")
+    page.wait_for_load_state()
     for cell in page.locator("td[data-label=Rating]").all():
         total, *parts = map(float, re.findall(r"[+-]\d+\.\d", cell.inner_text()))
         assert parts and sum(parts) == pytest.approx(total)
@@ -393,4 +396,5 @@ def test_only_an_admin_sees_the_addresses_in_the_rules(serve: Serve, visit: Visi
         page = log_in(server, visit, scope)
         page.get_by_role("link", name="Rules", exact=True).click()
         expect(page.locator("#difference")).to_contain_text("+attempts")
+        page.wait_for_load_state()
         assert page.content().count("a-secret") == count

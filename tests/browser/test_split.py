@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,12 @@ def paste(page: Page, text: str) -> None:
     page.keyboard.press("ControlOrMeta+V")
 
 
+def stop_timers(page: Page) -> None:
+    """Makes what the page shows only for a moment stay, until the test runs the page's clock."""
+    # The clock can only be paused at a time that is still to come.
+    page.clock.pause_at(int(time.time()) + 3600)
+
+
 def clipboard(page: Page) -> str:
     return str(page.evaluate("navigator.clipboard.readText()"))
 
@@ -95,6 +102,7 @@ def test_the_example_is_split_copied_and_rerolled(
     expect(page.locator("#gap")).to_be_in_viewport()
     assert not overflows(page)
 
+    stop_timers(page)
     press_button(page, copy)
     expect(page.locator("#copy")).to_have_text(copied)
     assert line in clipboard(page)
@@ -327,6 +335,7 @@ def test_copy_and_csv_give_the_screens_figures_after_a_result(page: Page) -> Non
     press(seat(page, "Bo"))
     win(page, "Cy")
     press_button(page, "한국어")
+    stop_timers(page)
     press_button(page, "복사")
     expect(page.locator("#copy")).to_have_text("복사됨")
     assert "(평균 1575," in clipboard(page)
@@ -340,11 +349,13 @@ def test_the_bench_needs_no_roles_and_a_double_tap_skips_no_round(page: Page) ->
     read(page, "\n".join(f"선수{number} 골드{number % 4 + 1}" for number in range(12)))
     page.click("#more summary")
     page.check("[name=bench]")
+    stop_timers(page)
     for rounds in ("1", "4"):
         split(page, rounds=rounds)
         expect(page.locator("#bench .name")).to_have_count(2)
         number = int(page.inner_text("#round").split()[1])
         page.locator("#next").dblclick()
+        page.clock.run_for(1000)
         expect(page.locator("#next")).to_have_attribute("aria-disabled", "false")
         expect(page.locator("#round")).to_have_text(f"Round {number + 1}")
 
@@ -362,6 +373,7 @@ def test_an_evenings_plan_rotates_the_bench(page: Page) -> None:
         press_button(page, "Next round")
         sitters.add(page.inner_text("#bench .name"))
     assert len(sitters) == 5
+    stop_timers(page)
     press_button(page, "Copy all")
     expect(page.locator("#copy-all")).to_have_text("Copied")
     assert re.findall(r"\[Round (\d)]", clipboard(page)) == list("12345")
