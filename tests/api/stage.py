@@ -223,7 +223,9 @@ def result(scene: Scene, route: str) -> None:
 
 def season(scene: Scene, route: str) -> None:
     now = call("GET", "/v1/ladders/duel")["season"]
-    scene.path["season"] = now if route.endswith("end") else dice.randint(1, now)
+    # How many seasons have ended depends on how fast each settled. With `randint`, so would the
+    # number of draws, and with it every later request.
+    scene.path["season"] = now if route.endswith("end") else 1 + int(dice.random() * now)
 
 
 def key(scene: Scene, route: str) -> None:

@@ -52,6 +52,8 @@ def test_every_answer_keeps_to_the_document(
     program = [sys.executable, "-m", "schemathesis.cli", f"--config-file={HERE}/schemathesis.toml"]
     run = ["run", f"{server.url}/openapi.json", f"--seed={SEED}", f"--max-examples={EXAMPLES}"]
     stage = {"STAGE_URL": server.url, "STAGE_KEY": KEY, "STAGE_SEED": SEED}
+    # The seed does not decide the order of a set of strings.
+    stage["PYTHONHASHSEED"] = "0"
     hooks = {"SCHEMATHESIS_HOOKS": "stage", "PYTHONPATH": str(HERE)}
     done = subprocess.run(program + run, cwd=tmp_path, env=os.environ | stage | hooks, check=False)
 
