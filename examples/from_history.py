@@ -36,7 +36,6 @@ CONFIG = """
 [queues.ranked]
 team_size = {team_size}
 tick = "200ms"
-timeout = "30s"
 policy = "eager"
 limits.spread = {{ start = 400, per_second = 200, max = 5000 }}
 limits.team_gap = [
