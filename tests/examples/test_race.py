@@ -13,8 +13,13 @@ from programs import KEY
 GAME = ROOT / "examples/race"
 
 
-def test_two_guests_queue_play_rank_and_take_a_rematch(serve: Serve, visit: Visit) -> None:
-    server = serve((GAME / "evenmatch.toml").read_text(), KEY, site=GAME / "site")
+@pytest.mark.parametrize(
+    "settings", ["", "[server]\nplayer_requests_per_second = 3\n"], ids=["default", "rate-limited"]
+)
+def test_two_guests_queue_play_rank_and_take_a_rematch(
+    serve: Serve, visit: Visit, settings: str
+) -> None:
+    server = serve((GAME / "evenmatch.toml").read_text() + settings, KEY, site=GAME / "site")
     ana, bo = visit(server.url), visit(server.url, width=PHONE)
 
     def points(page: Page) -> int:

@@ -25,9 +25,11 @@ const me = await logIn().catch((error) => {
 /** The waiting ticket, the newest match, and the match that is on the board. */
 let ticket, match, boardOf;
 let work = Promise.resolve();
+let waitingActions = 0;
 
-/** Does one thing at a time, and then shows where things stand. */
+/** Does one thing at a time, and after the last of them shows where things stand. */
 function act(action) {
+  waitingActions++;
   work = work
     .then(async () => {
       if (action) {
@@ -36,7 +38,7 @@ function act(action) {
       }
     })
     .catch(complain)
-    .then(refresh)
+    .then(() => --waitingActions === 0 && refresh())
     .catch(complain);
 }
 

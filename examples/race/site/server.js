@@ -1,5 +1,7 @@
 // Calls to evenmatch, as a guest. A game with a bundler would use the TypeScript client instead.
 
+const LONGEST_RETRY_SECONDS = 10;
+
 let token;
 
 /** Gives the player's id. The same secret is always the same player. */
@@ -32,10 +34,15 @@ export function listen(types, onNews) {
   };
 }
 
-function send(method, path, body) {
+/** A request that came too soon did nothing, so it is sent again when the server says. */
+async function send(method, path, body) {
   const headers = { "content-type": "application/json" };
   if (token) headers.authorization = `Bearer ${token}`;
-  return fetch(`/v1/${path}`, { method, headers, body: JSON.stringify(body) });
+  const response = await fetch(`/v1/${path}`, { method, headers, body: JSON.stringify(body) });
+  const seconds = Number(response.headers.get("retry-after"));
+  if (response.status !== 429 || seconds > LONGEST_RETRY_SECONDS) return response;
+  await new Promise((resume) => setTimeout(resume, seconds * 1000));
+  return send(method, path, body);
 }
 
 async function answerOf(sent) {
