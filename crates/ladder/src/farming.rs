@@ -8,7 +8,7 @@
 //! opponent plays few others.
 
 use evenmatch_rating::{Flag, FlagKind};
-use evenmatch_terms::{MatchResult, Span, TeamResult};
+use evenmatch_terms::{MatchResult, Span};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -189,26 +189,36 @@ impl Opponents {
     }
 }
 
-/// Names each team's opponents, in the result's order. One other team is known by its lowest hash,
-/// which a change of one member seldom moves. A lobby is known by all who are in it.
-pub(crate) fn opponent_hashes(result: &MatchResult) -> SmallVec<[Option<u16>; 8]> {
-    fn people(team: &TeamResult) -> impl Iterator<Item = u32> {
-        team.players.iter().filter(|seat| seat.fixed_rating.is_none()).map(|seat| hash(&seat.id))
+/// Names each team's opponents, in the result's order, from the number of the player in each seat
+/// (`None` for a bot). One other team is known by its lowest number, which a change of one member
+/// seldom moves. A lobby is known by all who are in it.
+pub(crate) fn opponent_hashes(
+    result: &MatchResult,
+    number: impl Fn(usize) -> Option<u32>,
+) -> SmallVec<[Option<u16>; 8]> {
+    let mut first_seat = 0;
+    let teams = result.teams.iter().map(|team| {
+        let seats = first_seat..first_seat + team.players.len();
+        first_seat = seats.end;
+        seats.filter_map(&number)
+    });
+    if result.teams.len() == 2 {
+        let mut hashes: SmallVec<[Option<u16>; 8]> =
+            teams.map(|team| team.min().map(|lowest| lowest as u16)).collect();
+        hashes.reverse();
+        return hashes;
     }
-    if let [first, second] = &result.teams[..] {
-        return [second, first].map(|other| people(other).min().map(|hash| hash as u16))[..].into();
-    }
-    let sum = |team| people(team).map(u64::from).sum::<u64>();
-    let sums: SmallVec<[u64; 8]> = result.teams.iter().map(sum).collect();
+    let sums: SmallVec<[u64; 8]> = teams.map(|team| team.map(hash).sum()).collect();
     let all: u64 = sums.iter().sum();
     sums.iter().map(|own| (all > *own).then_some((all - own) as u16)).collect()
 }
 
-/// FNV-1a, with its high bits folded in. Stored standings depend on it, so it never changes.
-fn hash(id: &str) -> u32 {
-    let step = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    let hash = id.bytes().chain([0]).fold(0x811c_9dc5, step);
-    hash ^ (hash >> 16)
+/// Scatters a number, so that different lobbies seldom have the same sum. Stored standings depend
+/// on it, so it never changes.
+fn hash(number: u32) -> u64 {
+    let mix = |value: u32| (value ^ (value >> 16)).wrapping_mul(0x045d_9f3b);
+    let mixed = mix(mix(number));
+    (mixed ^ (mixed >> 16)).into()
 }
 
 /// 1 up to `from`, 0 from `to` on, and a straight line between.

@@ -17,6 +17,10 @@ const UNPLACED: f64 = 1e10;
 #[serde(default)]
 pub struct Standing {
     pub(crate) skill: Skill,
+    /// Players are numbered from 1 at their first match, and opponents remember them by that. An
+    /// id would not do: a store and a file have different ids for the same player.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) number: u32,
     pub(crate) season: u32,
     /// The number of the last ladder-wide change that this row has been through.
     pub(crate) turn: u32,

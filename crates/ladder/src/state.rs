@@ -28,6 +28,8 @@ pub struct State {
     /// While the first season fills: how full it was when the cuts were last set.
     pub(crate) filling: Option<SeasonFill>,
     pub(crate) fill: SeasonFill,
+    /// The number that was last given to a player.
+    pub(crate) last_number: u32,
     pub(crate) model_version: u32,
     pub(crate) learned: Learned,
 }

@@ -39,11 +39,22 @@ fn club_games(days: std::ops::Range<u32>) -> String {
     days.map(game).fold("date,winner,loser\n".to_owned(), |text, row| text + &row)
 }
 
+/// Twelve players in changing pairs, so that each often meets one of the last opponents again.
+fn club_doubles() -> String {
+    let game = |day: u32| {
+        let first = day / 9 % 12;
+        let [a, b, c, d] = [0, 1 + day % 2, 3 + day % 3, 6 + day % 5].map(|by| (first + by) % 12);
+        format!("2025-{:02}-{:02},p{a};p{b},p{c};p{d}\n", 1 + day / 28, 1 + day % 28)
+    };
+    (0..300).map(game).fold("date,winners,losers\n".to_owned(), |text, row| text + &row)
+}
+
 #[test]
 fn an_import_gives_the_ranks_that_rate_does() {
-    for style in ["points", "rating"] {
+    let (singles, doubles) = (club_games(0..300), club_doubles());
+    for (style, games) in [("points", &singles), ("rating", &singles), ("points", &doubles)] {
         let config = format!("[ladders.club]\npromotion.style = '{style}'");
-        let here = folder(&[("games.csv", &club_games(0..300)), ("style.toml", &config)]);
+        let here = folder(&[("games.csv", games), ("style.toml", &config)]);
         here.run("import games.csv --ladder club --config style.toml").done();
         let stored = here.run("leaderboard --ladder club --order rating --json").json();
         let rated = here.run("rate games.csv --config style.toml --order rating --json").json();

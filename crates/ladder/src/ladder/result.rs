@@ -148,6 +148,10 @@ impl Ladder {
                 Some(index) => {
                     self.lapse(index, at);
                     let standing = &mut self.standings[index];
+                    if standing.number == 0 {
+                        self.state.last_number += 1;
+                        standing.number = self.state.last_number;
+                    }
                     standing.opponents.age(at - standing.last_active);
                     mem::swap(&mut self.standings[index].skill, &mut match_seats.skills[seat]);
                 }
@@ -177,7 +181,8 @@ impl Ladder {
             result.teams.len() == 2 && (config.model == ModelKind::Even || config.shows_rating);
         let best = result.teams.iter().map(|team| team.rank).min();
         let first_places = result.teams.iter().filter(|team| Some(team.rank) == best).count();
-        for (team, hash) in result.teams.iter().zip(opponent_hashes(result)) {
+        let hashes = opponent_hashes(result, |seat| Some(self.standings[rows[seat]?].number));
+        for (team, hash) in result.teams.iter().zip(hashes) {
             let seats = meetings.len()..meetings.len() + team.players.len();
             let outcome = if Some(team.rank) == best { i8::from(first_places == 1) } else { -1 };
             for own in seats.clone() {

@@ -52,6 +52,7 @@ impl RankRules<'_> {
         }
         *standing = Standing {
             skill,
+            number: standing.number,
             season: self.state.season,
             turn: standing.turn,
             rated: standing.rated,
