@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use evenmatch_engine::{Command, Rulebook};
 use evenmatch_store::leases::Lease;
@@ -17,6 +18,8 @@ use crate::feed::Feed;
 use crate::health::{ExperimentCache, HealthCache};
 use crate::login::Logins;
 use crate::metrics::Metrics;
+
+const LONGEST_WAIT_TO_SETTLE: Duration = Duration::from_secs(10);
 
 pub(crate) struct App {
     pub(crate) store: Store,
@@ -69,6 +72,22 @@ impl App {
     ) -> Pending<T> {
         let book = self.book();
         self.store.read(move |db| work(db, &book))
+    }
+
+    /// Like [`App::read`], but waits a while for a ladder that is entering a new season.
+    pub(crate) async fn read_settled<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Db, &Rulebook) -> Result<T, Error> + Clone + Send + 'static,
+    ) -> Result<T, Error> {
+        let deadline = Instant::now() + LONGEST_WAIT_TO_SETTLE;
+        loop {
+            match self.read(work.clone()).await {
+                Err(Error::Settling(_)) if Instant::now() < deadline && !*self.stopping.borrow() => {
+                    tokio::time::sleep(LONGEST_WAIT_TO_SETTLE / 50).await;
+                }
+                outcome => return outcome,
+            }
+        }
     }
 
     /// The health report of a period, under the config in force.

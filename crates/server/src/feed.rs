@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use evenmatch_engine::{Event, Recorded, Topic};
-use evenmatch_store::{Error, Store, events, mentions};
+use evenmatch_store::{Error, PAGE_BYTES, Store, events, mentions};
 use evenmatch_terms::PlayerId;
 use foldhash::HashMap;
 use parking_lot::Mutex;
@@ -16,9 +16,8 @@ use tokio::sync::{Notify, mpsc, watch};
 
 /// The memory that recent events may take.
 const RECENT_BYTES: usize = 24 << 20;
-/// A page ends at this many events, or at this many bytes.
+/// A page ends at this many events, or at [`PAGE_BYTES`].
 const PAGE: usize = 500;
-const PAGE_BYTES: usize = 1 << 20;
 const INBOX: usize = 64;
 /// How often the store is asked for other nodes' events.
 const POLL: Duration = Duration::from_millis(25);

@@ -33,6 +33,9 @@ pub enum Error {
     /// There is no room for it at present.
     #[error("{0}")]
     Full(String),
+    /// It needs all of a ladder's players, and some are still on their way into a new season.
+    #[error("{0}")]
+    Settling(String),
     /// The database cannot be reached, or cannot be written to. Trying again is safe.
     #[error("the database is unavailable: {0}")]
     Unavailable(String),

@@ -46,7 +46,7 @@ mod writer;
 pub use clock::wall_clock;
 pub use error::{Error, Result};
 pub use location::Location;
-pub use page::Page;
+pub use page::{PAGE_BYTES, Page};
 pub use sql::Db;
 pub use store::{Pending, Store};
 pub use tx::Tx;

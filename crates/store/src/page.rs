@@ -4,7 +4,7 @@ use crate::Result;
 use crate::sql::{Db, Row, Value};
 
 /// A page takes no more items once it has this much JSON.
-pub(crate) const PAGE_BYTES: usize = 1 << 20;
+pub const PAGE_BYTES: usize = 1 << 20;
 
 /// Part of a list. It may be short although it is not the last.
 pub struct Page<T> {

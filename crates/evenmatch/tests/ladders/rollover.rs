@@ -16,8 +16,8 @@ fn killed_halfway(database: &str) -> Option<Node> {
     node.post(&club("/seasons/1/end"), json!({})).expect(200);
     node.kill();
     let listed = node.command().args(["leaderboard", "--ladder", "club", "--csv"]).output();
-    let carried = listed.unwrap().stdout.iter().filter(|byte| **byte == b'\n').count() - 1;
-    (carried < CROWD as usize).then_some(node)
+    let refusal = String::from_utf8(listed.unwrap().stderr).unwrap();
+    refusal.contains("carrying its players").then_some(node)
 }
 
 #[test]
@@ -45,6 +45,18 @@ fn a_rollover_that_is_killed_halfway_finishes_after_a_restart() {
             ratings.eq((0..CROWD).rev().map(|old| format!("{:.1}", 0.75 * f64::from(old) + 375.0)))
         );
     }
+}
+
+#[test]
+fn a_leaderboard_that_is_read_during_a_rollover_has_everyone() {
+    let node = node("");
+    node.seed((0..1000).map(|n| (format!("p{n}"), n)));
+    node.post(&club("/seasons/1/end"), json!({})).expect(200);
+    let top = eventually("a leaderboard", || {
+        let answer = node.get(&club("/leaderboard?limit=1"));
+        (answer.status != 503).then(|| answer.expect(200))
+    });
+    assert_eq!(column(&top, "id"), json!(["p999"]));
 }
 
 #[test]

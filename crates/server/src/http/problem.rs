@@ -169,7 +169,7 @@ impl From<Error> for Problem {
             Error::Conflict(detail) => Self::new(StatusCode::CONFLICT, detail),
             Error::Forbidden(detail) => Self::forbidden(detail),
             Error::Refused(refusal) => (*refusal).into(),
-            Error::Full(detail) => Self::unavailable(detail),
+            Error::Full(detail) | Error::Settling(detail) => Self::unavailable(detail),
             // The jobs log the cause, once, where each request would log it thousands of times.
             Error::Unavailable(_) | Error::Contended(_) => {
                 Self::unavailable("the database is unavailable: try again")

@@ -103,7 +103,10 @@ impl AlertJob {
         self.next_census = now + pause.clamp(CENSUS_PAUSES.0, CENSUS_PAUSES.1);
         for name in app.book().config().ladders.keys() {
             let ladder = name.clone();
-            let counted = app.store.read(move |db| ladders::census(db, &ladder)).await?;
+            let counted = match app.store.read(move |db| ladders::census(db, &ladder)).await {
+                Err(Error::Settling(_)) => continue,
+                counted => counted?,
+            };
             let census = observe::census(now, name, &counted);
             let is_known = self.censuses.get(name).is_some_and(|last| {
                 now - last.at < SAME_CENSUS_PAUSE

@@ -92,6 +92,9 @@ pub fn leaderboard(
     if order == Order::Points && !board.rules.config().ranked {
         return Ok(Leaderboard { players: Vec::new(), order, season, next: None });
     }
+    if order != Order::Points || !board.has_all_placed() {
+        board.must_be_whole()?;
+    }
     let list = List::open(db, board.key, order, listing.role.as_ref())?;
     let mut found = window(db, board.key, &list, listing)?;
     let has_more =

@@ -17,6 +17,8 @@ pub(super) struct SeasonBoard {
     pub(super) rules: Arc<Rules>,
     pub(super) state: Arc<State>,
     pub(super) ended: Option<Time>,
+    /// Whether some of last season's players have yet to be carried onto it.
+    is_filling: bool,
 }
 
 impl SeasonBoard {
@@ -24,7 +26,9 @@ impl SeasonBoard {
     pub(super) fn of(db: &mut Db, generation: &Generation, season: Option<u32>) -> Result<Self> {
         let Some(season) = season.filter(|season| *season != generation.state.season()) else {
             let (rules, state) = (Arc::clone(&generation.rules), Arc::clone(&generation.state));
-            return Ok(Self { key: generation.board(), rules, state, ended: None });
+            let key = generation.board();
+            let is_filling = generation.sweep.is_some_and(|sweep| sweep.board != key);
+            return Ok(Self { key, rules, state, ended: None, is_filling });
         };
         let key = generation.board_of(season);
         let sql = "SELECT settings, state, ended FROM ladder_seasons WHERE board = $1";
@@ -32,7 +36,24 @@ impl SeasonBoard {
             db.one(sql, params![key], |row| Ok((row.get(0)?, row.json(1)?, row.get(2)?)))?;
         let missing = || Error::NotFound(format!("`{}` has no season {season}", generation.name));
         let (settings, state, ended) = found.ok_or_else(missing)?;
-        Ok(Self { key, rules: generation::rules(db, settings)?, state, ended })
+        Ok(Self { key, rules: generation::rules(db, settings)?, state, ended, is_filling: false })
+    }
+
+    /// Whether everyone who is placed is on the board. Where a new season starts with placement
+    /// they always are, since a player who plays is carried over first.
+    pub(super) fn has_all_placed(&self) -> bool {
+        !self.is_filling || self.rules.config().season.placement_games != Some(0)
+    }
+
+    /// Refuses a read whose answer would lack players.
+    pub(super) fn must_be_whole(&self) -> Result<()> {
+        if !self.is_filling {
+            return Ok(());
+        }
+        Err(Error::Settling(format!(
+            "the ladder is carrying its players into season {}: try again once a running server has finished",
+            self.state.season()
+        )))
     }
 
     pub(super) fn rows(
@@ -55,6 +76,7 @@ impl SeasonBoard {
     }
 
     pub(super) fn census(&self, db: &mut Db) -> Result<Census> {
+        self.must_be_whole()?;
         let mut census = Census::new(self.rules.config(), &self.state);
         let sql = "SELECT COUNT(*), -AVG(by_rating) FROM ladder_standings WHERE board = $1 AND by_rating IS NOT NULL";
         let rated = db.one(sql, params![self.key], |row| Ok((row.get(0)?, row.get(1)?)))?;

@@ -64,7 +64,7 @@ pub(super) fn find_view(
         return Ok(None);
     };
     let mut view = board.view(id, &row, db.now());
-    if let Some(level) = row.level() {
+    if let Some(level) = row.level().filter(|_| board.has_all_placed()) {
         let (ahead, ranked) = levels::above(db, board.key, level)?;
         view.locate(ahead, ranked);
     }

@@ -31,7 +31,7 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
     if let Some(after) = choice.after {
         listing.window = LeaderboardPart::After(after.parse()?);
     }
-    let read = visit.app.store.read(move |db| {
+    let read = visit.app.read_settled(move |db, _| {
         let board = ladders::leaderboard(db, &name, &listing)?;
         Ok((directory::names(db, board.players.iter().map(|standing| &standing.id))?, board))
     });

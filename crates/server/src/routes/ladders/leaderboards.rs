@@ -162,7 +162,7 @@ async fn read(
     ladder: Name,
     mut listing: LeaderboardSelection,
 ) -> Result<Leaderboard, Error> {
-    let read = app.read(move |db, book| {
+    let read = app.read_settled(move |db, book| {
         if shows_ratings(db, &ladder, caller.sees_ratings(&book.config().server))? {
             return ladders::leaderboard(db, &ladder, &listing);
         }

@@ -44,7 +44,8 @@ async fn list(Call { app, path, .. }: Call<LadderPath>) -> Answer<Json<Seasons>>
 }
 
 async fn census(Call { app, path, .. }: Call<SeasonPath>) -> Answer<Json<Census>> {
-    Ok(Json(app.read(move |db, _| ladders::season(db, &path.ladder, Some(path.season))).await?))
+    let (ladder, season) = (path.ladder, Some(path.season));
+    Ok(Json(app.read_settled(move |db, _| ladders::season(db, &ladder, season)).await?))
 }
 
 async fn preview(Call { app, path, .. }: Call<LadderPath>) -> Answer<Json<SeasonPreview>> {

@@ -68,6 +68,28 @@ fn a_rollover_that_stops_halfway_finishes_after_a_restart() {
 }
 
 #[test]
+fn no_list_or_position_lacks_players_during_a_rollover() {
+    for (settings, are_placed_at_once) in [("", false), ("season.placement_games = 0", true)] {
+        on_both_engines(&format!("{PLAIN}{settings}"), |world| {
+            crowd(&world);
+            end(&world, 1).unwrap();
+            let is_refused = |order| {
+                let page = world.read(move |db| ladders::leaderboard(db, &CLUB, &by(order, 9)));
+                matches!(page, Err(Error::Settling(_)))
+            };
+            assert!(is_refused(Order::Rank) && is_refused(Order::Rating));
+            assert_eq!(is_refused(Order::Points), are_placed_at_once);
+            assert!(matches!(world.read(|db| ladders::census(db, &CLUB)), Err(Error::Settling(_))));
+            assert_eq!(world.standing("p0").position, None);
+
+            world.keep_up();
+            assert_eq!(world.page(by(Order::Rating, 1000)).players.len(), CROWD as usize);
+            assert_eq!(world.standing("p0").position.is_some(), are_placed_at_once);
+        });
+    }
+}
+
+#[test]
 fn the_schedule_ends_a_season_once_however_long_the_server_was_down() {
     on_both_engines(&format!("{PLAIN}season.length = '7d'"), |world| {
         let opened = world.now();
