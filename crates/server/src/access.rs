@@ -3,6 +3,7 @@
 mod quota;
 mod session;
 mod token;
+mod turns;
 
 use std::sync::Arc;
 
@@ -253,10 +254,25 @@ impl Gate {
         self.changes.subscribe()
     }
 
-    /// Counts bytes that were read on a player's behalf, beyond those that they are sent.
+    /// Counts bytes that were read from the store on a player's behalf, whether or not they are sent.
     pub(crate) fn charge_read(&self, caller: &Caller, bytes: usize, server: &ServerConfig) {
-        if let Some(player) = caller.player() {
-            self.quotas.charge_read(player, bytes, server.player_requests_per_second.into());
+        if let Some(player) = caller.player().filter(|_| bytes > 0) {
+            // Reading costs about a quarter of reading and sending.
+            self.quotas.charge_read(player, bytes / 4, server.player_requests_per_second.into());
+        }
+    }
+
+    /// Does work for a caller outside a route's handler, as a stream does. A heavy user takes turns.
+    pub(crate) async fn work_for<T>(
+        &self,
+        caller: &Caller,
+        server: &ServerConfig,
+        work: impl Future<Output = T>,
+    ) -> T {
+        let rate = server.player_requests_per_second.into();
+        match caller.player() {
+            Some(player) => self.quotas.work_for(player, rate, work).await,
+            None => work.await,
         }
     }
 

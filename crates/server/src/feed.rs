@@ -53,6 +53,8 @@ pub(crate) struct Follower {
     topic: Option<(Topic, Arc<Inbox>)>,
     /// The inbox holds the topic's events after this position. Earlier ones are paged through.
     inbox_from: u64,
+    /// The bytes of one player's events that were read from the store, since they were last taken.
+    bytes_read: usize,
 }
 
 impl Feed {
@@ -88,7 +90,8 @@ impl Feed {
             state.inboxes.entry(topic.clone()).or_default().push(Arc::clone(&inbox));
             (topic, inbox)
         });
-        Follower { feed: Arc::clone(self), cursor: after, topic, inbox_from: self.head() }
+        let (feed, inbox_from) = (Arc::clone(self), self.head());
+        Follower { feed, cursor: after, topic, inbox_from, bytes_read: 0 }
     }
 
     /// A reader of what happens to one topic from now on.
@@ -213,6 +216,15 @@ impl Follower {
         self.cursor
     }
 
+    /// Whether the next step reads earlier events, and so will not wait for new ones.
+    pub(crate) fn is_catching_up(&self) -> bool {
+        self.cursor < self.inbox_from
+    }
+
+    pub(crate) fn take_bytes_read(&mut self) -> usize {
+        std::mem::take(&mut self.bytes_read)
+    }
+
     /// The next events, in order, once there are any. Dropping the future loses none.
     pub(crate) async fn next(&mut self) -> Result<Events, Error> {
         loop {
@@ -229,7 +241,7 @@ impl Follower {
             let _ = self.feed.head.subscribe().wait_for(|head| *head > self.cursor).await;
             return self.next_page().await;
         };
-        if self.cursor < self.inbox_from {
+        if self.is_catching_up() {
             let mut page = match &topic {
                 Topic::Player(player) if self.inbox_from - self.cursor > PAGE as u64 => {
                     self.next_page_of(player.clone()).await?
@@ -262,6 +274,7 @@ impl Follower {
         let (page, next) =
             self.feed.store.read(move |db| mentions::page(db, &player, span, PAGE)).await?;
         self.cursor = next;
+        self.bytes_read += page.iter().map(|recorded| recorded.event.size()).sum::<usize>();
         Ok(page.into_iter().map(Arc::new).collect())
     }
 

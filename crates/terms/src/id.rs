@@ -31,11 +31,16 @@ fn check(text: &str) -> Result<(), BadId> {
         Err(BadId::Empty)
     } else if text.len() > MAX_CHARS && text.chars().count() > MAX_CHARS {
         Err(BadId::TooLong)
-    } else if !text.bytes().all(|byte| byte.is_ascii_graphic()) && text.contains(char::is_control) {
+    } else if !is_printable_ascii(text) && text.contains(char::is_control) {
         Err(BadId::ControlCharacter)
     } else {
         Ok(())
     }
+}
+
+/// Nearly every id is, and this is far quicker than decoding its characters.
+fn is_printable_ascii(text: &str) -> bool {
+    text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'))
 }
 
 macro_rules! id_type {

@@ -162,6 +162,26 @@ fn a_page_of_the_board_is_bounded_in_bytes_and_a_token_that_keeps_reading_is_slo
 }
 
 #[test]
+fn a_token_that_keeps_searching_its_large_events_for_nothing_is_slowed() {
+    let node = open_node(CONFIG);
+    let padding = vec!["x".repeat(128); 100];
+    let player = json!({ "id": "ana", "attributes": { "a": padding, "b": padding, "c": padding } });
+    for _ in 0..15 {
+        let ticket = json!({ "queue": "crowd", "players": [player] });
+        let ticket = node.post("/v1/tickets", ticket).expect(201);
+        node.delete(&format!("/v1/tickets/{}", ticket["id"].as_str().unwrap())).expect(200);
+    }
+    // With so many later events, hers are read from the store.
+    for number in 0..501 {
+        let player = json!({ "id": format!("p{number}") });
+        node.post("/v1/tickets", json!({ "queue": "crowd", "players": [player] })).expect(201);
+    }
+    let ana = node.as_player("ana");
+    let search = || ana.get("/v1/events?after=0&ticket=nobodys");
+    assert!((0..15).any(|_| search().text.contains("read too much")));
+}
+
+#[test]
 fn every_job_has_a_count_of_failures_before_its_first() {
     let metrics = open_node(CONFIG).get("/metrics").text;
     for job in ["queue", "allocator", "webhooks", "ladders", "retention"] {

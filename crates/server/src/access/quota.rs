@@ -1,7 +1,8 @@
 //! How much of one node a caller may use.
 //!
 //! Keys have a rate. A player's own device is not trusted, so each thing that it can use up has a
-//! bound: requests, requests at once, connections, bytes stored and bytes read.
+//! bound: requests, requests at once, connections, bytes stored and bytes read. Many players
+//! within their bounds could still fill the node, so those who use much of theirs take turns.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,9 +10,10 @@ use std::time::{Duration, Instant};
 use evenmatch_config::ServerConfig;
 use evenmatch_engine::words;
 use evenmatch_terms::{Name, PlayerId, Span};
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet, HashSetExt};
 use parking_lot::Mutex;
 
+use super::turns::Turns;
 use crate::http::Problem;
 
 /// The largest body that a player token may send.
@@ -28,6 +30,9 @@ const BYTES_OF_A_WORD: usize = 32;
 /// The words of an ordinary request, which [`BYTES_OF_A_WRITE`] covers.
 const FREE_WORDS: usize = 32;
 
+/// A player is a heavy user once they have used this share of their bytes, or of [`AT_ONCE`].
+const HEAVY_SHARE: f64 = 0.25;
+
 /// What a player's request draws on, besides their rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Usage {
@@ -43,6 +48,7 @@ pub(crate) enum Usage {
 pub(crate) struct Quotas {
     keys: Mutex<HashMap<Name, Bucket>>,
     players: Mutex<Players>,
+    turns: Turns,
 }
 
 #[derive(Default)]
@@ -127,6 +133,17 @@ impl Quotas {
         }
     }
 
+    /// Does work for a player: at once, or in its turn if they are a heavy user.
+    pub(crate) async fn work_for<T>(
+        &self,
+        player: &PlayerId,
+        rate: f64,
+        work: impl Future<Output = T>,
+    ) -> T {
+        let is_heavy = self.players.lock().accounts.get(player).is_some_and(|it| it.is_heavy(rate));
+        if is_heavy { self.turns.run(work).await } else { work.await }
+    }
+
     /// Forgets the callers who have gone quiet.
     pub(crate) fn forget_idle(&self) {
         let now = Instant::now();
@@ -141,22 +158,52 @@ impl Quotas {
     }
 }
 
+impl Account {
+    fn is_heavy(&self, rate: f64) -> bool {
+        let now = Instant::now();
+        let shares = [
+            self.written.share_used(Allowance::written(rate), now),
+            self.read.share_used(Allowance::read(rate), now),
+            self.under_way as f64 / AT_ONCE as f64,
+        ];
+        shares.into_iter().any(|share| share > HEAVY_SHARE)
+    }
+}
+
 impl Permit {
     /// Counts the request's body, and refuses a write for which the player has no allowance left.
     pub(crate) fn receive(&self, body: &[u8]) -> Result<(), Problem> {
         if self.usage != Usage::Write {
             return Ok(());
         }
-        let text = String::from_utf8_lossy(body);
-        let words = words(&text).collect::<HashSet<_>>().len().saturating_sub(FREE_WORDS);
-        let cost = BYTES_OF_A_WRITE + body.len() + words * BYTES_OF_A_WORD;
-        let mut players = self.quotas.players.lock();
-        let written = &mut players.accounts.entry(self.player.clone()).or_default().written;
+        let (allowance, now) = (Allowance::written(self.rate), Instant::now());
         // Any body can be sent by a player who has waited long enough.
-        let cost = cost.min(2 * PLAYER_BODY_BYTES) as f64;
-        written.take(cost, Allowance::written(self.rate), Instant::now()).map_err(|wait| {
+        let cost = |words: usize| {
+            let bytes = body.len() + words.saturating_sub(FREE_WORDS) * BYTES_OF_A_WORD;
+            (BYTES_OF_A_WRITE + bytes).min(2 * PLAYER_BODY_BYTES) as f64
+        };
+        let refusal = |wait| {
             Problem::too_many_requests("this player has written too much in a short time", wait)
-        })
+        };
+        // Counting words takes time, which a write that is refused in any case does not get.
+        self.with_account(|account| account.written.check(cost(0), allowance, now))
+            .map_err(refusal)?;
+        let mut different = HashSet::with_capacity(body.len() / 8);
+        different.extend(words(str::from_utf8(body).unwrap_or_default()));
+        self.with_account(|account| account.written.take(cost(different.len()), allowance, now))
+            .map_err(refusal)
+    }
+
+    /// Runs the request's handler.
+    pub(crate) async fn run<T>(&self, handler: impl Future<Output = T>) -> T {
+        match self.usage {
+            Usage::Unmetered => handler.await,
+            _ => self.quotas.work_for(&self.player, self.rate, handler).await,
+        }
+    }
+
+    fn with_account<T>(&self, work: impl FnOnce(&mut Account) -> T) -> T {
+        work(self.quotas.players.lock().accounts.entry(self.player.clone()).or_default())
     }
 
     /// Counts the answer's body.
@@ -213,13 +260,20 @@ impl Bucket {
         allowance: Allowance,
         now: Instant,
     ) -> Result<(), Span> {
-        let used = self.0.map_or(0.0, |full| full.saturating_duration_since(now).as_secs_f64());
-        let wait = used + (amount - allowance.burst) / allowance.per_second;
-        if wait > 0.001 {
-            return Err(Span::from_secs_f64(wait));
-        }
-        self.charge(amount, allowance, now);
-        Ok(())
+        self.check(amount, allowance, now).map(|()| self.charge(amount, allowance, now))
+    }
+
+    fn check(self, amount: f64, allowance: Allowance, now: Instant) -> Result<(), Span> {
+        let wait = self.seconds_to_fill(now) + (amount - allowance.burst) / allowance.per_second;
+        if wait > 0.001 { Err(Span::from_secs_f64(wait)) } else { Ok(()) }
+    }
+
+    fn share_used(self, allowance: Allowance, now: Instant) -> f64 {
+        self.seconds_to_fill(now) * allowance.per_second / allowance.burst
+    }
+
+    fn seconds_to_fill(self, now: Instant) -> f64 {
+        self.0.map_or(0.0, |full| full.saturating_duration_since(now).as_secs_f64())
     }
 
     fn charge(&mut self, amount: f64, allowance: Allowance, now: Instant) {
@@ -234,6 +288,8 @@ impl Bucket {
 
 #[cfg(test)]
 mod tests {
+    use futures_util::FutureExt;
+
     use super::*;
 
     #[test]
@@ -245,6 +301,23 @@ mod tests {
             (0..100).filter(|_| bucket.take(1.0, allowance, now).is_ok()).count()
         };
         assert_eq!([0, 500, 60_000].map(&mut taken_at), [20, 10, 20]);
+    }
+
+    #[test]
+    fn a_heavy_user_waits_for_a_turn_and_a_light_one_does_not() {
+        let (quotas, server) = (Arc::<Quotas>::default(), ServerConfig::default());
+        let admit = |id| quotas.admit_player(&PlayerId::literal(id), Usage::Read, &server, 100);
+        let (light, heavy) = (admit("ana").unwrap(), admit("bo").unwrap());
+        heavy.send(1 << 20);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+        let _entered = runtime.enter();
+        let mut others: Vec<_> =
+            (0..1000).map(|_| Box::pin(heavy.run(std::future::pending::<()>()))).collect();
+        assert!(others.iter_mut().all(|work| work.now_or_never().is_none()));
+        assert_eq!(light.run(async {}).now_or_never(), Some(()));
+        assert_eq!(heavy.run(async {}).now_or_never(), None);
+        drop(others);
+        assert_eq!(heavy.run(async {}).now_or_never(), Some(()));
     }
 
     #[test]

@@ -213,7 +213,11 @@ impl Route {
         permit.map_or(Ok(()), |permit| permit.receive(&body))?;
         let peer = parts.extensions.get().map_or(Ipv4Addr::UNSPECIFIED.into(), SocketAddr::ip);
         let (app, headers, uri) = (Arc::clone(app), parts.headers, parts.uri);
-        (self.handler)(RawCall { app, caller, peer, headers, uri, params, body }).await
+        let handler = (self.handler)(RawCall { app, caller, peer, headers, uri, params, body });
+        match permit {
+            Some(permit) => permit.run(handler).await,
+            None => handler.await,
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use evenmatch_engine::{Event, ReasonCode, Recorded, TicketStatus, Topic};
-use evenmatch_store::events;
+use evenmatch_store::{Error, events};
 use evenmatch_terms::{Fault, MatchId, Name, PlayerId, Span, TicketId, Time};
 use futures_util::StreamExt;
 use schemars::{JsonSchema, SchemaGenerator};
@@ -21,7 +21,7 @@ use super::visible::{self, MatchView, VisibleChange};
 use super::wait::Deadline;
 use crate::access::{Access, Caller};
 use crate::app::App;
-use crate::feed::Follower;
+use crate::feed::{Events, Follower};
 use crate::http::{Answer, Api, Call, Json, Problem, Reply, ResponseSpec, bearer, with_type};
 
 const EVENT_STREAM: &str = "text/event-stream";
@@ -188,6 +188,7 @@ async fn follow(
         return Ok(EventsReply::Stream(reader.into_stream()));
     }
     let page = reader.read_page(head, deadline, query.limit.map_or(usize::MAX, Limit::get)).await?;
+    reader.charge_read();
     reader.check_secret().map(|()| EventsReply::Page(page))
 }
 
@@ -207,6 +208,12 @@ impl Reader {
             self.next_heartbeat =
                 Instant::now() + Duration::from(presence::heartbeat_interval(&self.app)) / 2;
         }
+    }
+
+    /// A player is sent little or nothing of a large event, but it was read all the same.
+    fn charge_read(&mut self) {
+        let bytes = self.follower.take_bytes_read();
+        self.app.gate.charge_read(&self.caller, bytes, &self.app.book().config().server);
     }
 
     fn check_secret(&self) -> Answer<()> {
@@ -265,19 +272,31 @@ impl Reader {
         )
     }
 
+    async fn next_events(&mut self) -> Result<Events, Error> {
+        let events = if self.follower.is_catching_up() {
+            let book = self.app.book();
+            self.app.gate.work_for(&self.caller, &book.config().server, self.follower.step()).await
+        } else {
+            self.follower.next().await
+        };
+        self.charge_read();
+        events
+    }
+
     /// `None` ends the stream, and the client resumes from its last id.
     async fn next_chunk(&mut self) -> Option<String> {
         let mut chunk = String::new();
         let mut silence = std::pin::pin!(tokio::time::sleep(KEEP_ALIVE));
-        let mut revocations = self.app.gate.changes();
+        let app = Arc::clone(&self.app);
+        let mut revocations = app.gate.changes();
         while chunk.is_empty() {
             self.check_secret().ok()?;
             let batch = tokio::select! {
                 biased;
-                () = self.app.stopped() => return None,
+                () = app.stopped() => return None,
                 () = &mut silence => return Some(format!(": still here\nid: {}\n\n", self.follower.cursor())),
                 _ = revocations.changed() => continue,
-                batch = self.follower.next() => batch.ok()?,
+                batch = self.next_events() => batch.ok()?,
             };
             for recorded in &batch {
                 let Some(view) = self.view(recorded) else { continue };

@@ -60,8 +60,7 @@ pub(super) async fn find(call: Call<(), BoardQuery>) -> Answer<Json<Groups>> {
         None => board::search(db, book, &search, query.before, limit),
     });
     let page = page.await?;
-    // Reading a post costs about a quarter of reading and sending it.
-    app.gate.charge_read(&caller, page.bytes_read / 4, &app.book().config().server);
+    app.gate.charge_read(&caller, page.bytes_read, &app.book().config().server);
     let groups = page.groups.into_iter().map(|group| shown(&app, &caller, group)).collect();
     Ok(Json(Groups { groups, next: page.next }))
 }

@@ -117,7 +117,7 @@ async fn friends(
     // Each is looked up, whether or not they are on the leaderboard.
     call.app.gate.charge_read(
         &call.caller,
-        call.body.players.len() * 128,
+        call.body.players.len() * 512,
         &call.app.book().config().server,
     );
     let listing = call.query.listing(LeaderboardPart::Among(call.body.players), MAX_IN_A_PAGE);
