@@ -14,7 +14,7 @@ use crate::{Request, RuleKind};
 
 /// Whether a player sits out this round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Turn {
+pub(crate) enum BenchState {
     Plays,
     MaySit,
     Sits,
@@ -22,7 +22,7 @@ pub(crate) enum Turn {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Attendance {
-    pub(crate) turns: Vec<Turn>,
+    pub(crate) turns: Vec<BenchState>,
     /// Whether one of a party may sit while the others play. Only `feasible` can work with that.
     pub(crate) parts_parties: bool,
 }
@@ -65,7 +65,7 @@ impl Attendance {
     /// Anyone may take the bench.
     pub(crate) fn open(request: &Request) -> Self {
         let has_bench = request.playing() < request.players.len();
-        let turn = if has_bench { Turn::MaySit } else { Turn::Plays };
+        let turn = if has_bench { BenchState::MaySit } else { BenchState::Plays };
         Self { turns: vec![turn; request.players.len()], parts_parties: has_bench }
     }
 }
@@ -86,7 +86,7 @@ impl Puzzle {
             let accepted = (0..roles.len()).filter(|&role| rule.roles.contains(roles[role]));
             accepts[members[0]] = accepted.map(|role| 1 << role).sum();
         }
-        let present = attendance.turns.iter().filter(|turn| **turn != Turn::Sits).count();
+        let present = attendance.turns.iter().filter(|turn| **turn != BenchState::Sits).count();
         let mut puzzle = Self {
             teams: request.teams,
             playing,
@@ -164,9 +164,11 @@ impl Puzzle {
     fn form_blocks(&mut self, rules: &[Binding], attendance: &Attendance) {
         let parties = parties(rules, attendance.turns.len(), self.teams);
         let mut turns = attendance.turns.clone();
-        of_kind(rules, RuleKind::Team).for_each(|pin| turns[pin.members[0]] = Turn::Plays);
+        of_kind(rules, RuleKind::Team).for_each(|pin| turns[pin.members[0]] = BenchState::Plays);
         let mut block_of_party = vec![None; turns.len()];
-        for (player, &turn) in turns.iter().enumerate().filter(|(_, turn)| **turn != Turn::Sits) {
+        for (player, &turn) in
+            turns.iter().enumerate().filter(|(_, turn)| **turn != BenchState::Sits)
+        {
             let party = parties[player];
             let shared = block_of_party[party].filter(|_| !attendance.parts_parties);
             let block = shared.unwrap_or(self.blocks.len());
@@ -175,7 +177,7 @@ impl Puzzle {
                 self.blocks.push(Block { players: Vec::new(), may_sit, quotas: Vec::new(), party });
             }
             self.blocks[block].players.push(player);
-            self.blocks[block].may_sit &= turn == Turn::MaySit;
+            self.blocks[block].may_sit &= turn == BenchState::MaySit;
             block_of_party[party] = Some(block);
             self.block_of[player] = block;
         }
@@ -185,7 +187,7 @@ impl Puzzle {
         let one_each = || Quota { least: 0, most: 1, is_grade: false };
         for Binding { rule, members } in rules {
             let mut members = members.clone();
-            members.retain(|&member| attendance.turns[member] != Turn::Sits);
+            members.retain(|&member| attendance.turns[member] != BenchState::Sits);
             let quota = match rule.kind {
                 RuleKind::Apart => one_each(),
                 RuleKind::Grade | RuleKind::Unranked => {

@@ -10,7 +10,7 @@ use crate::Request;
 use crate::budget::StepBudget;
 use crate::feasible::{self, Feasibility};
 use crate::post::Teams;
-use crate::puzzle::{Attendance, Puzzle, Turn};
+use crate::puzzle::{Attendance, BenchState, Puzzle};
 use crate::rule::Binding;
 
 /// How often the first bench is drawn again, if the rules cannot hold without those who were drawn.
@@ -62,11 +62,11 @@ pub(crate) fn open_round(
         due.shuffle(rng);
         let runs = if due.len() < places { vec![&due[..]] } else { Vec::new() };
         for run in runs.into_iter().chain(due.chunks(1)) {
-            if places == 0 || open.turns[run[0]] == Turn::Sits {
+            if places == 0 || open.turns[run[0]] == BenchState::Sits {
                 continue;
             }
             let mut fewer = open.clone();
-            run.iter().for_each(|&player| fewer.turns[player] = Turn::Sits);
+            run.iter().for_each(|&player| fewer.turns[player] = BenchState::Sits);
             if attempt(&fewer).is_ok() {
                 (open, places) = (fewer, places - run.len());
                 is_bench_drawn |= run.len() < due.len();
@@ -95,7 +95,7 @@ fn draw_lot(
     let mut drawn = so_far.clone();
     for party in parties {
         if let Some(left) = places.checked_sub(party.len()) {
-            party.iter().for_each(|&player| drawn.turns[player] = Turn::Sits);
+            party.iter().for_each(|&player| drawn.turns[player] = BenchState::Sits);
             places = left;
         }
     }
@@ -104,9 +104,11 @@ fn draw_lot(
 
 /// The bench is filled up from `due` alone, by whole parties.
 fn only(so_far: &Attendance, due: &[usize]) -> Attendance {
-    let keep = |turn: &Turn| if *turn == Turn::Sits { Turn::Sits } else { Turn::Plays };
-    let mut turns: Vec<Turn> = so_far.turns.iter().map(keep).collect();
-    due.iter().for_each(|&player| turns[player] = Turn::MaySit);
+    let keep = |turn: &BenchState| {
+        if *turn == BenchState::Sits { BenchState::Sits } else { BenchState::Plays }
+    };
+    let mut turns: Vec<BenchState> = so_far.turns.iter().map(keep).collect();
+    due.iter().for_each(|&player| turns[player] = BenchState::MaySit);
     Attendance { turns, parts_parties: false }
 }
 

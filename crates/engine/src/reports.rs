@@ -22,7 +22,7 @@ pub struct Report {
 }
 
 /// What the reports so far come to.
-pub(crate) enum Verdict<'a> {
+pub(crate) enum Agreement<'a> {
     /// These ranks count now.
     Stands(&'a [u32]),
     /// All say the same, but too few have spoken.
@@ -41,8 +41,8 @@ pub(crate) fn places(ranks: impl Iterator<Item = u32> + Clone) -> Vec<u32> {
 ///
 /// A result stands when most of every team but the winner back it, or when nobody differs and half
 /// of every team does. So no player alone can concede for their teammates.
-pub(crate) fn verdict<'a>(reports: &'a [Report], team_sizes: &[usize]) -> Verdict<'a> {
-    let Some(Report { ranks, .. }) = reports.last() else { return Verdict::Pending };
+pub(crate) fn verdict<'a>(reports: &'a [Report], team_sizes: &[usize]) -> Agreement<'a> {
+    let Some(Report { ranks, .. }) = reports.last() else { return Agreement::Pending };
     let mut backers = vec![0; team_sizes.len()];
     reports.iter().filter(|report| report.ranks == *ranks).for_each(|one| backers[one.team] += 1);
     let is_unanimous = backers.iter().sum::<usize>() == reports.len();
@@ -54,9 +54,9 @@ pub(crate) fn verdict<'a>(reports: &'a [Report], team_sizes: &[usize]) -> Verdic
     let is_agreed =
         is_unanimous && has_opponents && teams.all(|(_, (size, backers))| 2 * backers >= size);
     match (is_conceded || is_agreed, is_unanimous) {
-        (true, _) => Verdict::Stands(ranks),
-        (false, true) => Verdict::Pending,
-        (false, false) => Verdict::Contested,
+        (true, _) => Agreement::Stands(ranks),
+        (false, true) => Agreement::Pending,
+        (false, false) => Agreement::Contested,
     }
 }
 

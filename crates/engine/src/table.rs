@@ -7,13 +7,13 @@ use foldhash::HashMap;
 /// Loaded records of one kind, with a note of which have changed.
 pub struct Table<K, V> {
     /// `None` is a key that was looked for, and not found. Boxes keep the map cheap to grow.
-    rows: HashMap<K, Option<Box<Row<V>>>>,
+    rows: HashMap<K, Option<Box<TableEntry<V>>>>,
     changed: Vec<K>,
     /// Whether every record that exists is here, so that nothing needs loading.
     is_complete: bool,
 }
 
-struct Row<V> {
+struct TableEntry<V> {
     value: V,
     is_new: bool,
     is_changed: bool,
@@ -38,7 +38,7 @@ impl<K: Clone + Ord + Hash, V> Table<K, V> {
     pub fn load(&mut self, key: K, value: Option<V>) {
         self.rows.insert(
             key,
-            value.map(|value| Box::new(Row { value, is_new: false, is_changed: false })),
+            value.map(|value| Box::new(TableEntry { value, is_new: false, is_changed: false })),
         );
     }
 
@@ -68,8 +68,10 @@ impl<K: Clone + Ord + Hash, V> Table<K, V> {
     }
 
     pub(crate) fn insert(&mut self, key: K, value: V) {
-        self.rows
-            .insert(key.clone(), Some(Box::new(Row { value, is_new: true, is_changed: true })));
+        self.rows.insert(
+            key.clone(),
+            Some(Box::new(TableEntry { value, is_new: true, is_changed: true })),
+        );
         self.changed.push(key);
     }
 

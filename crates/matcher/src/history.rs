@@ -25,13 +25,13 @@ struct PlayerHistory {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct History {
+pub(crate) struct RecentMatches {
     players: HashMap<PlayerId, PlayerHistory>,
     matches: u64,
     next_pruning_at: usize,
 }
 
-impl History {
+impl RecentMatches {
     /// False if there was nothing in this match to remember.
     pub(crate) fn record(&mut self, rules: &Rules, played: &Match, at: Time) -> bool {
         let config = &rules.config;

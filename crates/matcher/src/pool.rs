@@ -15,7 +15,7 @@ use crate::rules::{RoleCounts, RoleSet, each_role};
 pub(crate) struct Pool {
     /// Waiting tickets and stored opponents, by slot.
     pub(crate) entries: Vec<PoolEntry>,
-    statuses: Vec<Status>,
+    statuses: Vec<SlotState>,
     dormant: usize,
     free: Vec<Slot>,
     /// Slots that are empty, but that `order` may still point at.
@@ -51,7 +51,7 @@ pub(crate) struct PoolKey {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Status {
+enum SlotState {
     /// The slot is empty, or holds a stored opponent.
     Absent,
     Active,
@@ -107,11 +107,11 @@ impl Pool {
 
     /// Whether the ticket waits, and is not dormant.
     pub(crate) fn is_active(&self, slot: Slot) -> bool {
-        self.statuses[slot as usize] == Status::Active
+        self.statuses[slot as usize] == SlotState::Active
     }
 
     fn is_waiting(&self, slot: Slot) -> bool {
-        self.statuses[slot as usize] != Status::Absent
+        self.statuses[slot as usize] != SlotState::Absent
     }
 
     pub(crate) fn active(&self) -> usize {
@@ -119,12 +119,12 @@ impl Pool {
     }
 
     pub(crate) fn make_dormant(&mut self, slot: Slot) {
-        self.statuses[slot as usize] = Status::Dormant;
+        self.statuses[slot as usize] = SlotState::Dormant;
         self.dormant += 1;
     }
 
     pub(crate) fn wake(&mut self, slot: Slot) {
-        self.statuses[slot as usize] = Status::Active;
+        self.statuses[slot as usize] = SlotState::Active;
         self.dormant -= 1;
         self.skips = Default::default();
     }
@@ -155,7 +155,7 @@ impl Pool {
             return slot;
         }
         self.entries.push(entry);
-        self.statuses.push(Status::Absent);
+        self.statuses.push(SlotState::Absent);
         (self.entries.len() - 1) as Slot
     }
 
@@ -172,7 +172,7 @@ impl Pool {
         let slot = self.store(entry);
         self.count(slot, usize::wrapping_add);
         let entry = &self.entries[slot as usize];
-        self.statuses[slot as usize] = Status::Active;
+        self.statuses[slot as usize] = SlotState::Active;
         self.by_ticket.insert(entry.ticket.id.clone(), slot);
         for player in &entry.ticket.players {
             self.by_player.insert(player.id.clone(), slot);
@@ -193,8 +193,8 @@ impl Pool {
     pub(crate) fn remove(&mut self, slot: Slot) -> PoolEntry {
         self.count(slot, usize::wrapping_sub);
         let entry = self.take(slot);
-        let status = std::mem::replace(&mut self.statuses[slot as usize], Status::Absent);
-        self.dormant -= usize::from(status == Status::Dormant);
+        let status = std::mem::replace(&mut self.statuses[slot as usize], SlotState::Absent);
+        self.dormant -= usize::from(status == SlotState::Dormant);
         self.by_ticket.remove(&entry.ticket.id);
         for player in &entry.ticket.players {
             self.by_player.remove(&player.id);
@@ -227,7 +227,7 @@ impl Pool {
         }
         let (mut oldest, mut extra_window, mut leeway) = (Time::from_millis(i64::MAX), 0f32, 0f32);
         self.order.retain(|key| {
-            let stays = self.statuses[key.slot as usize] != Status::Absent;
+            let stays = self.statuses[key.slot as usize] != SlotState::Absent;
             if stays {
                 oldest = oldest.min(key.since);
                 extra_window = extra_window.max(key.extra_window);

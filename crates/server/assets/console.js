@@ -40,7 +40,8 @@ async function refresh() {
   const isHeld = !selection.isCollapsed && selection.containsNode(body, true);
   document.getElementById("stale").hidden = Boolean(fresh);
   document.getElementById("held").hidden = !(fresh && isHeld);
-  if (fresh && !isHeld) replace(body, fresh);
+  // A click is lost if its link is replaced between the press and the release.
+  if (fresh && !isHeld && !body.matches(":active")) replace(body, fresh);
 }
 
 function keepRefreshing() {

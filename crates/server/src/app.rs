@@ -82,7 +82,9 @@ impl App {
         let deadline = Instant::now() + LONGEST_WAIT_TO_SETTLE;
         loop {
             match self.read(work.clone()).await {
-                Err(Error::Settling(_)) if Instant::now() < deadline && !*self.stopping.borrow() => {
+                Err(Error::Settling(_))
+                    if Instant::now() < deadline && !*self.stopping.borrow() =>
+                {
                     tokio::time::sleep(LONGEST_WAIT_TO_SETTLE / 50).await;
                 }
                 outcome => return outcome,

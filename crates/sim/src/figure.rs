@@ -17,18 +17,18 @@ pub struct Figure {
     pub unit: Unit,
     pub(crate) more_is_better: bool,
     label: MessageId,
-    source: Source,
+    source: FigureSource,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Source {
+enum FigureSource {
     Report(fn(&Figures) -> Option<f64>),
     /// A true figure of opposed teams, which a co-op queue lacks.
     Contest(fn(&Truth) -> Option<f64>),
     Count(fn(&Truth) -> u64),
 }
 
-use Source::{Contest, Count, Report};
+use FigureSource::{Contest, Count, Report};
 
 impl Figure {
     /// Every one, in the order in which they are shown.
@@ -168,11 +168,11 @@ impl Figure {
         MESSAGES.text(language, self.label)
     }
 
-    const fn low(key: &'static str, unit: Unit, label: MessageId, source: Source) -> Self {
+    const fn low(key: &'static str, unit: Unit, label: MessageId, source: FigureSource) -> Self {
         Self { key, unit, more_is_better: false, label, source }
     }
 
-    const fn high(key: &'static str, unit: Unit, label: MessageId, source: Source) -> Self {
+    const fn high(key: &'static str, unit: Unit, label: MessageId, source: FigureSource) -> Self {
         Self { more_is_better: true, ..Self::low(key, unit, label, source) }
     }
 }

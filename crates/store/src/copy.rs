@@ -36,7 +36,7 @@ pub struct Copied {
 /// The target must not exist, and appears whole or not at all. `on_row` is called for each row.
 /// Call it outside any async runtime.
 pub fn snapshot(from: &Location, to: &Location, on_row: &mut dyn FnMut()) -> Result<Copied> {
-    let mut source = Source::open(from)?;
+    let mut source = OpenStore::open(from)?;
     match to {
         Location::Sqlite(path) => into_file(&mut source, path, on_row),
         Location::Postgres(_) => {
@@ -67,17 +67,17 @@ pub fn at_rest(from: &Location, to: &Location, on_row: &mut dyn FnMut()) -> Resu
 
 /// Runs `work` on a store as it is at one moment, without claiming or changing it.
 pub fn peek<T>(location: &Location, work: impl FnOnce(&mut Db) -> Result<T>) -> Result<T> {
-    work(&mut Source::open(location)?.db)
+    work(&mut OpenStore::open(location)?.db)
 }
 
 /// A store, held at one moment.
-struct Source<'a> {
+struct OpenStore<'a> {
     db: Db,
     location: &'a Location,
     format: usize,
 }
 
-impl<'a> Source<'a> {
+impl<'a> OpenStore<'a> {
     fn open(location: &'a Location) -> Result<Self> {
         expect_file(location)?;
         let mut db = Db::connect(location, Mode::Snapshot).map_err(about(location))?;
@@ -139,7 +139,7 @@ impl<'a> Source<'a> {
 }
 
 /// Fills a file beside `path` that only its owner can read, and gives it its name once it is whole.
-fn into_file(source: &mut Source<'_>, path: &Path, on_row: &mut dyn FnMut()) -> Result<Copied> {
+fn into_file(source: &mut OpenStore<'_>, path: &Path, on_row: &mut dyn FnMut()) -> Result<Copied> {
     let to = &Location::Sqlite(path.into());
     // SQLite would replay another database's log into the new one.
     for ending in ["", "-wal", "-journal"] {

@@ -18,7 +18,7 @@ use crate::ladders::{OutsideResult, SettledResult};
 use crate::leases::Lease;
 use crate::sql::{Db, Mode};
 use crate::writer::backlog::{Backlog, Lane};
-use crate::writer::jobs::{ReportJob, Run, Write};
+use crate::writer::jobs::{CommandJob, ReportJob, Write};
 use crate::writer::{Listener, Writer};
 use crate::{Error, Location, Result, Tx, schema};
 
@@ -34,10 +34,10 @@ type Read = Box<dyn FnOnce(&mut Connection) + Send>;
 
 /// An open store. Clones share it, and the last to go closes it.
 #[derive(Clone)]
-pub struct Store(Arc<Shared>);
+pub struct Store(Arc<StoreParts>);
 
 /// Fields drop in order: closing the channels is what ends the threads.
-struct Shared {
+struct StoreParts {
     writes: OpenBacklog,
     reads: SyncSender<Read>,
     _threads: Threads,
@@ -91,7 +91,14 @@ impl Store {
             threads.push(spawn("store-writer", move || writer.run(&backlog, lane))?);
         }
         let (_threads, location) = (Threads(threads), location.clone());
-        Ok(Self(Arc::new(Shared { writes, reads, _threads, _claim: claim, listener, location })))
+        Ok(Self(Arc::new(StoreParts {
+            writes,
+            reads,
+            _threads,
+            _claim: claim,
+            listener,
+            location,
+        })))
     }
 
     /// Where the store is.
@@ -118,7 +125,7 @@ impl Store {
         C: Command<Answer: Send> + Send + 'static,
     {
         let (reply, answer) = oneshot::channel();
-        let job = Run { asked: Asked { command, answer: None }, book, lease, reply };
+        let job = CommandJob { asked: Asked { command, answer: None }, book, lease, reply };
         Pending(self.0.writes.0.add_command(Box::new(job)).map(|()| answer))
     }
 

@@ -79,7 +79,7 @@ pub(crate) fn cover(
     };
 
     let may_sit = pool.blocks.iter().filter(|(block, _)| puzzle.blocks[*block].may_sit);
-    let mut search = Search {
+    let mut search = CoverSearch {
         puzzle,
         pool: &pool,
         details: &details,
@@ -154,7 +154,7 @@ impl Rest {
     }
 }
 
-struct Search<'a> {
+struct CoverSearch<'a> {
     puzzle: &'a Puzzle,
     pool: &'a Pool,
     details: &'a Details,
@@ -171,7 +171,7 @@ struct Search<'a> {
     visit: &'a mut dyn FnMut(&[Vec<Post>], Points) -> Points,
 }
 
-impl Search<'_> {
+impl CoverSearch<'_> {
     /// Divides the rest, using line-ups from `source`. `None` if the budget runs out.
     fn descend(&mut self, source: &[LineUp], rest: Rest, budget: &mut StepBudget) -> Option<()> {
         let (from, to) = rest.window(self.puzzle, &self.extents[rest.teams], self.limit);

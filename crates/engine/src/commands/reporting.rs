@@ -11,7 +11,7 @@ use crate::matches::{MatchRecord, MatchStatus};
 use crate::needs::Needs;
 use crate::records::LadderRequest;
 use crate::refusal::Refusal;
-use crate::reports::{Report, Verdict, agreed_scores, places, verdict};
+use crate::reports::{Agreement, Report, agreed_scores, places, verdict};
 use crate::result::ResultRequest;
 use crate::step::Step;
 
@@ -74,11 +74,11 @@ impl Command for ReportResult {
         };
         let team_sizes: Vec<usize> = record.line_up.teams.iter().map(people).collect();
         match verdict(&record.reports, &team_sizes) {
-            Verdict::Stands(ranks) => {
+            Agreement::Stands(ranks) => {
                 let ranks = ranks.to_vec();
                 return Ok(let_stand(step, record, ranks)?);
             }
-            Verdict::Contested if !record.was_disputed => open_dispute(step, &mut record),
+            Agreement::Contested if !record.was_disputed => open_dispute(step, &mut record),
             _ => {
                 if record.reports.len() == 1 {
                     record.deadline = Some(step.now + time_to_contest(config));

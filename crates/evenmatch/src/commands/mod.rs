@@ -27,25 +27,25 @@ Exit status: 0 done, 1 the input is wrong or has no answer, 2 the call is wrong.
 #[command(name = "evenmatch", version, after_help = EXAMPLES)]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     #[command(flatten)]
-    Service(service::Command),
+    Service(service::ServiceCommand),
     #[command(flatten)]
-    Config(config::Command),
+    Config(config::ConfigCommand),
     #[command(flatten)]
-    Ladders(ladders::Command),
+    Ladders(ladders::LadderCommand),
     #[command(flatten)]
-    Models(models::Command),
+    Models(models::ModelCommand),
     #[command(flatten)]
-    Health(health::Command),
+    Health(health::HealthCommand),
     #[command(flatten)]
-    Split(split::Command),
+    Split(split::SplitCommand),
     #[command(flatten)]
-    Storage(storage::Command),
+    Storage(storage::StorageCommand),
     /// Print shell completions
     #[command(after_help = "Example:\n  source <(evenmatch completions bash)")]
     Completions {
@@ -57,14 +57,14 @@ enum Command {
 impl Cli {
     pub(crate) fn run(self) -> Outcome {
         match self.command {
-            Command::Service(command) => command.run(),
-            Command::Config(command) => command.run(),
-            Command::Ladders(command) => command.run(),
-            Command::Models(command) => command.run(),
-            Command::Health(command) => command.run(),
-            Command::Split(command) => command.run(),
-            Command::Storage(command) => command.run(),
-            Command::Completions { shell } => {
+            CliCommand::Service(command) => command.run(),
+            CliCommand::Config(command) => command.run(),
+            CliCommand::Ladders(command) => command.run(),
+            CliCommand::Models(command) => command.run(),
+            CliCommand::Health(command) => command.run(),
+            CliCommand::Split(command) => command.run(),
+            CliCommand::Storage(command) => command.run(),
+            CliCommand::Completions { shell } => {
                 // Written to memory first, because the generator panics on a closed pipe.
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "evenmatch", &mut script);

@@ -12,7 +12,7 @@ use crate::output;
 use crate::progress::progress;
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+pub(crate) enum StorageCommand {
     /// Write a store, as it is at one moment, to a new file, while the service runs
     #[command(after_help = "\
 Examples:
@@ -60,7 +60,7 @@ pub(crate) struct Report {
 
 type Copier = fn(&Location, &Location, &mut dyn FnMut()) -> Result<Copied>;
 
-impl Command {
+impl StorageCommand {
     pub(crate) fn run(self) -> Outcome {
         match self {
             Self::Backup { file, database, report } => {

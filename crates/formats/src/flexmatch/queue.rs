@@ -8,7 +8,7 @@ use evenmatch_terms::{Name, Span};
 
 use super::constraint::{Constraint, Measure};
 use super::remarks::Remarks;
-use super::rule_set::{RuleSet, Team};
+use super::rule_set::{RuleSet, TeamDefinition};
 
 /// What a rule demands from each wait on, beginning at none. Each phase is looser than the last.
 pub(super) type Phases = Vec<(Span, Vec<Constraint>)>;
@@ -195,7 +195,7 @@ fn side(set: &RuleSet, places: &[usize], remarks: &mut Remarks) -> Side {
     side
 }
 
-fn falling_minimums(team: &Team, remarks: &mut Remarks) -> Vec<(Span, u32)> {
+fn falling_minimums(team: &TeamDefinition, remarks: &mut Remarks) -> Vec<(Span, u32)> {
     let mut minimums = team.min.clone();
     minimums.dedup_by(|later, earlier| {
         if later.1 > earlier.1 {

@@ -29,7 +29,7 @@ pub(super) struct RuleSet {
     pub(super) algorithm: Json,
     pub(super) attributes: Vec<Attribute>,
     /// One for each team of a match, so several for a definition with a `quantity`.
-    pub(super) teams: Vec<Team>,
+    pub(super) teams: Vec<TeamDefinition>,
     pub(super) rules: Vec<Rule>,
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Attribute {
 }
 
 #[derive(Clone)]
-pub(super) struct Team {
+pub(super) struct TeamDefinition {
     pub(super) name: Name,
     /// The name of its definition: `red` for `red_2`.
     pub(super) kind: Name,
@@ -74,7 +74,7 @@ impl RuleSet {
             name: json.text("name")?.unwrap_or_default().into(),
             algorithm: json.get("algorithm").cloned().unwrap_or(Json::Null),
             attributes: each(json, "playerAttributes", |item| Attribute::read(item, remarks))?,
-            teams: each(json, "teams", |item| Team::read(item, remarks))?.concat(),
+            teams: each(json, "teams", |item| TeamDefinition::read(item, remarks))?.concat(),
             rules: each(json, "rules", |item| Rule::read(item, remarks))?,
         };
         set.check()?;
@@ -101,7 +101,8 @@ impl RuleSet {
     pub(super) fn teams_named(&self, names: &str) -> Result<Vec<usize>, Fault> {
         let mut places = Vec::new();
         for name in names.split(',').map(str::trim) {
-            let is_named = |team: &Team| name == "*" || team.name == name || team.kind == name;
+            let is_named =
+                |team: &TeamDefinition| name == "*" || team.name == name || team.kind == name;
             if !self.teams.iter().any(is_named) {
                 let known = self.teams.iter().map(|team| team.name.as_str());
                 return Err(
@@ -227,7 +228,7 @@ impl Attribute {
     }
 }
 
-impl Team {
+impl TeamDefinition {
     fn read(json: &Json, remarks: &mut Remarks) -> Result<Vec<Self>, Fault> {
         let kind = name_of(json)?;
         remarks.other_keys(&format!("teams[{kind}]"), json, "name minPlayers maxPlayers quantity");

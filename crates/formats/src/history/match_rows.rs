@@ -14,7 +14,7 @@ use super::partial_match::{
 use super::score;
 use super::sets::Sets;
 use super::side_columns::{SideColumns, unknown_teams};
-use super::verdict::{Numbers, Verdict, VerdictColumn};
+use super::verdict::{Numbers, ResultCell, VerdictColumn};
 use crate::error::quoted;
 use crate::table::{flag, is_missing};
 use crate::{ReadError, Row};
@@ -326,22 +326,22 @@ impl MatchRows {
     ) -> Result<(), ReadError> {
         let mut verdict = self.verdict(row, names)?;
         let mut pair = self.score_cell.and_then(|cell| self.scores_in(row, cell.at));
-        if let Verdict::Scores(scores) = verdict {
+        if let ResultCell::Scores(scores) = verdict {
             pair = pair.or(Some(scores).filter(|_| self.sides[0].score.is_none()));
             verdict = self.by_scores(scores);
         }
-        if verdict == Verdict::Unplayed {
+        if verdict == ResultCell::Unplayed {
             partial.skip = Some(Skip::Unplayed);
             return Ok(());
         }
-        if self.is_in_order && verdict == Verdict::Winner(1) {
-            verdict = Verdict::Empty;
+        if self.is_in_order && verdict == ResultCell::Winner(1) {
+            verdict = ResultCell::Empty;
         }
         for (place, side) in self.sides.iter().enumerate() {
             let rank = match (optional(row, side.rank, outcome::rank)?, verdict) {
                 (Some(rank), _) => Some(rank),
-                (_, Verdict::Draw) => Some(WON),
-                (_, Verdict::Winner(winner)) if !self.is_in_order => {
+                (_, ResultCell::Draw) => Some(WON),
+                (_, ResultCell::Winner(winner)) if !self.is_in_order => {
                     Some(if place == winner { WON } else { LOST })
                 }
                 _ if self.is_in_order => Some(place as u32 + 1),
@@ -355,7 +355,7 @@ impl MatchRows {
             }
         }
         let teams = &mut partial.played.result.teams;
-        if let Verdict::Winner(winner) = verdict {
+        if let ResultCell::Winner(winner) = verdict {
             let best = teams.iter().map(|team| team.rank).min();
             if teams[winner].players.is_empty() || Some(teams[winner].rank) != best {
                 return Err(
@@ -368,7 +368,7 @@ impl MatchRows {
         }
         match (pair, self.score_cell) {
             (Some(mut scores), Some(cell)) => {
-                let leads = self.by_scores(scores) == Verdict::Winner(0);
+                let leads = self.by_scores(scores) == ResultCell::Winner(0);
                 if !cell.is_by_side
                     && leads != (teams[0].rank < teams[1].rank)
                     && teams[0].rank != teams[1].rank
@@ -397,27 +397,27 @@ impl MatchRows {
     }
 
     /// What the `draw`, `winner` and `result` cells say together.
-    fn verdict(&self, row: Row<'_>, names: &Names) -> Result<Verdict, ReadError> {
+    fn verdict(&self, row: Row<'_>, names: &Names) -> Result<ResultCell, ReadError> {
         if optional(row, self.draw, Row::flag)? == Some(true) {
-            return Ok(Verdict::Draw);
+            return Ok(ResultCell::Draw);
         }
-        let (mut found, mut unknown) = (Verdict::Empty, None);
+        let (mut found, mut unknown) = (ResultCell::Empty, None);
         for column in &self.verdicts {
             let said = column.read(|at| row.text(at), &self.sides, names);
             match (found, said) {
-                (Verdict::Winner(a), Verdict::Winner(b)) if a != b => {
+                (ResultCell::Winner(a), ResultCell::Winner(b)) if a != b => {
                     return Err(row.error(column.at, "this result opposes the row's winner"));
                 }
                 // Beside a winner, a result may only say how they won.
-                (Verdict::Empty, Verdict::Unknown) if !self.is_in_order => {
+                (ResultCell::Empty, ResultCell::Unknown) if !self.is_in_order => {
                     unknown = unknown.or(Some(column))
                 }
-                (Verdict::Empty, Verdict::Unknown) => {}
-                (Verdict::Empty, _) => found = said,
+                (ResultCell::Empty, ResultCell::Unknown) => {}
+                (ResultCell::Empty, _) => found = said,
                 _ => {}
             }
         }
-        let is_settled = matches!(found, Verdict::Draw | Verdict::Unplayed);
+        let is_settled = matches!(found, ResultCell::Draw | ResultCell::Unplayed);
         let Some(column) = unknown.filter(|_| !is_settled) else { return Ok(found) };
         let help = match column.numbers {
             Numbers::Ambiguous => {
@@ -430,11 +430,11 @@ impl MatchRows {
             .help(help))
     }
 
-    fn by_scores(&self, [first, second]: [f64; 2]) -> Verdict {
+    fn by_scores(&self, [first, second]: [f64; 2]) -> ResultCell {
         if first == second {
-            return Verdict::Draw;
+            return ResultCell::Draw;
         }
-        Verdict::Winner(usize::from((first < second) != self.lower_wins))
+        ResultCell::Winner(usize::from((first < second) != self.lower_wins))
     }
 
     /// A side's rank by its own `won` column, or else by that of its one opponent.

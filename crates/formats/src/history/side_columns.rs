@@ -26,10 +26,10 @@ pub(super) struct SideColumns {
 }
 
 /// The columns whose headings, or the user's choices, give them to a side.
-pub(super) struct SideHeadings(Vec<Column>);
+pub(super) struct SideHeadings(Vec<SideColumn>);
 
 #[derive(Clone, Copy)]
-struct Column {
+struct SideColumn {
     at: usize,
     part: Heading,
     is_chosen: bool,
@@ -41,7 +41,7 @@ impl SideHeadings {
         let sample = columns.sample;
         let column = |at, part, is_chosen| {
             let holds_figures = sample.mostly(at, |cell| is_numeric(cell) || flag(cell).is_some());
-            Column { at, part, is_chosen, holds_figures }
+            SideColumn { at, part, is_chosen, holds_figures }
         };
         let (mut all, mut settled) = (Vec::new(), Vec::new());
         for (place, (field, at)) in (1..).zip(&columns.mapped) {
@@ -84,7 +84,7 @@ impl SideHeadings {
         let has_opponent = has(OPPONENT);
         let opponent_lost =
             has(WINNER) && !has(LOSER) && !has(OWN) && !has(Side(Family::Numbered, 1));
-        for Column { part, .. } in &mut self.0 {
+        for SideColumn { part, .. } in &mut self.0 {
             match part.side {
                 OPPONENT if opponent_lost => part.side = LOSER,
                 WINNER if lacks_first => part.side = Side(Family::Placed, 1),
@@ -96,7 +96,7 @@ impl SideHeadings {
         }
     }
 
-    fn names(&self) -> impl Iterator<Item = &Column> + Clone {
+    fn names(&self) -> impl Iterator<Item = &SideColumn> + Clone {
         self.0.iter().filter(|column| column.part.content == Content::Name)
     }
 
@@ -213,7 +213,7 @@ impl SideHeadings {
                 || of(Side(Family::Numbered, place)).filter(|_| side.0 != Family::Numbered);
             of(side).or_else(by_place).map(|column| column.at)
         };
-        let mut names: Vec<&Column> = self.names().filter(|c| c.part.side == side).collect();
+        let mut names: Vec<&SideColumn> = self.names().filter(|c| c.part.side == side).collect();
         names.sort_by_key(|column| (!column.is_chosen, column.part.preference));
         let mut seats = BTreeMap::new();
         for column in &names {
@@ -248,7 +248,7 @@ impl SideHeadings {
     }
 }
 
-impl Column {
+impl SideColumn {
     /// Whether the cells agree with the heading.
     fn fits(&mut self, columns: &Columns<'_>) -> bool {
         let (sample, at) = (columns.sample, self.at);

@@ -18,7 +18,7 @@ const MOST_WORDS_KEPT: usize = 8;
 
 /// What one cell says.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Verdict {
+pub(super) enum ResultCell {
     Empty,
     Unplayed,
     Draw,
@@ -34,7 +34,7 @@ pub(super) struct VerdictColumn {
     is_first_sides: bool,
     pub(super) numbers: Numbers,
     /// The column's usual words, such as `H` and `draw`, so that each is worked out only once.
-    words: Vec<(String, Verdict)>,
+    words: Vec<(String, ResultCell)>,
 }
 
 /// What a bare number means in the column.
@@ -62,7 +62,7 @@ impl VerdictColumn {
         let mut column = Self { at, is_first_sides, numbers: Numbers::Ids, words: Vec::new() };
         let cells: BTreeSet<&str> = columns.sample.cells(at).collect();
         let words = cells.into_iter().map(|cell| (cell.to_owned(), column.of_word(cell, sides)));
-        let words = words.filter(|(_, verdict)| *verdict != Verdict::Unknown);
+        let words = words.filter(|(_, verdict)| *verdict != ResultCell::Unknown);
         column.words = words.take(MOST_WORDS_KEPT).collect();
         if !columns.sample.cells(at).any(|cell| whole(cell).is_some()) {
             column.numbers = if is_first_sides { Numbers::Share } else { Numbers::Ids };
@@ -123,26 +123,26 @@ impl VerdictColumn {
         cell: impl Fn(usize) -> &'a str,
         sides: &[SideColumns],
         names: &Names,
-    ) -> Verdict {
+    ) -> ResultCell {
         let text = cell(self.at);
         if let Some(number) = whole(text) {
             return self.of_number(number, sides, cell);
         }
         let only = |is_named: &dyn Fn(&SideColumns) -> bool| {
             let mut named = (0..sides.len()).filter(|place| is_named(&sides[*place]));
-            named.next().filter(|_| named.next().is_none()).map(Verdict::Winner)
+            named.next().filter(|_| named.next().is_none()).map(ResultCell::Winner)
         };
         if text.is_empty() {
-            return Verdict::Empty;
+            return ResultCell::Empty;
         }
         if let Some(winner) = only(&|side| side.names().any(|at| cell(at) == text)) {
             return winner;
         }
         if is_missing(text) {
-            return Verdict::Empty;
+            return ResultCell::Empty;
         }
         if let Some(scores) = score::pair(text).filter(|_| sides.len() == 2) {
-            return Verdict::Scores(scores);
+            return ResultCell::Scores(scores);
         }
         let has_all = |side: &SideColumns| {
             let has = |name: &str| {
@@ -162,24 +162,24 @@ impl VerdictColumn {
         number: i64,
         sides: &[SideColumns],
         cell: impl Fn(usize) -> &'a str,
-    ) -> Verdict {
+    ) -> ResultCell {
         let has_id = |side: &SideColumns| side.names().any(|at| whole(cell(at)) == Some(number));
         match (self.numbers, number, sides.len()) {
             (Numbers::Ids, ..) => {
-                let nobody = if number == 0 { Verdict::Draw } else { Verdict::Unknown };
-                sides.iter().position(has_id).map_or(nobody, Verdict::Winner)
+                let nobody = if number == 0 { ResultCell::Draw } else { ResultCell::Unknown };
+                sides.iter().position(has_id).map_or(nobody, ResultCell::Winner)
             }
-            (Numbers::Sides, 0, 2) | (Numbers::Sign, 0, 2) => Verdict::Draw,
+            (Numbers::Sides, 0, 2) | (Numbers::Sign, 0, 2) => ResultCell::Draw,
             (Numbers::Sides, 1.., count) if number as usize <= count => {
-                Verdict::Winner(number as usize - 1)
+                ResultCell::Winner(number as usize - 1)
             }
-            (Numbers::Share | Numbers::Sign, 1, 2) => Verdict::Winner(0),
-            (Numbers::Share, 0, 2) | (Numbers::Sign, -1, 2) => Verdict::Winner(1),
-            _ => Verdict::Unknown,
+            (Numbers::Share | Numbers::Sign, 1, 2) => ResultCell::Winner(0),
+            (Numbers::Share, 0, 2) | (Numbers::Sign, -1, 2) => ResultCell::Winner(1),
+            _ => ResultCell::Unknown,
         }
     }
 
-    fn of_word(&self, text: &str, sides: &[SideColumns]) -> Verdict {
+    fn of_word(&self, text: &str, sides: &[SideColumns]) -> ResultCell {
         let word = heading_key(text);
         let (family, is_two) = (sides[0].side.0, sides.len() == 2);
         let place_of = |side| sides.iter().position(|own| own.side == side);
@@ -204,13 +204,13 @@ impl VerdictColumn {
         let text = lead.map_or(text, |(word, _)| word.trim_end_matches(','));
         let is_draw = outcome::is_tie(text) || matches!(text, "x" | "X" | "=");
         match (named, outcome::of_result(text)) {
-            (Some(place), _) => Verdict::Winner(place),
-            _ if is_draw => Verdict::Draw,
+            (Some(place), _) => ResultCell::Winner(place),
+            _ if is_draw => ResultCell::Draw,
             (_, Some(rank)) if self.is_first_sides && is_two => {
-                Verdict::Winner(usize::from(rank != WON))
+                ResultCell::Winner(usize::from(rank != WON))
             }
-            _ if flag(text).is_none() && outcome::is_unplayed(text) => Verdict::Unplayed,
-            _ => Verdict::Unknown,
+            _ if flag(text).is_none() && outcome::is_unplayed(text) => ResultCell::Unplayed,
+            _ => ResultCell::Unknown,
         }
     }
 }

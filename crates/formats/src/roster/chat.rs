@@ -8,7 +8,7 @@ use super::entry::RosterEntry;
 use super::line::{self, Line, LineContext};
 use super::list::{self, Text};
 use super::listing::{Listing, NoteKind};
-use super::messages::Message;
+use super::messages::ChatMessage;
 use super::small_talk::{has_phrase, is_reaction, is_small_talk};
 use super::tokens::tokens;
 use super::translations::MESSAGES;
@@ -17,7 +17,7 @@ use super::words::{Keyword, key};
 use crate::error::quoted;
 
 pub(super) fn read(
-    messages: &[Message],
+    messages: &[ChatMessage],
     vocabulary: &Vocabulary,
     options: &SplitOptions,
 ) -> Listing {
@@ -39,7 +39,7 @@ pub(super) fn read(
         posted: Listing::default(),
         aliases: Vec::new(),
     };
-    for (Message { sender, texts }, lines) in messages.iter().zip(lines) {
+    for (ChatMessage { sender, texts }, lines) in messages.iter().zip(lines) {
         let is_list = texts.iter().any(|line| list::is_numbered(&line.text))
             || lines.iter().flatten().filter(|line| has_name_and_skill(line)).count() > 1;
         match sender {

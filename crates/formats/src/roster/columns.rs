@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::SplitOptions;
-use super::headings::{Field, Fit, is_tier_heading, suggested, words};
+use super::headings::{Field, HeadingMatch, is_tier_heading, suggested, words};
 use super::partners::Names;
 use super::sheet::{Contents, Sheet};
 use super::translations::MESSAGES;
@@ -155,7 +155,7 @@ impl Finder<'_> {
         let is_open = |column: &usize| {
             self.sheet.has_header && per_role.iter().all(|taken| taken.column != *column)
         };
-        let mut claims: Vec<(Field, Fit, usize)> = (self.free().filter(is_open))
+        let mut claims: Vec<(Field, HeadingMatch, usize)> = (self.free().filter(is_open))
             .filter_map(|column| self.claim(column).map(|(field, fit)| (field, fit, column)))
             .collect();
         claims.sort();
@@ -163,10 +163,12 @@ impl Finder<'_> {
         let is_skill_asked =
             Field::all().any(|field| is_skill(field) && self.columns.of(field).is_some());
         let has_other_skill = |but: usize| {
-            claims.iter().any(|&(field, fit, at)| is_skill(field) && at != but && fit != Fit::Weak)
+            claims
+                .iter()
+                .any(|&(field, fit, at)| is_skill(field) && at != but && fit != HeadingMatch::Weak)
         };
         for (at, &(field, fit, column)) in claims.iter().enumerate() {
-            let is_spare = fit == Fit::Weak || field == Field::Ranking;
+            let is_spare = fit == HeadingMatch::Weak || field == Field::Ranking;
             let rival = claims.get(at + 1).filter(|next| next.0 == field && next.1 == fit);
             let taken = match field {
                 _ if is_skill(field) && (is_skill_asked || is_spare && has_other_skill(column)) => {
@@ -185,13 +187,14 @@ impl Finder<'_> {
     }
 
     /// The field that the heading suggests, if the cells agree.
-    fn claim(&self, column: usize) -> Option<(Field, Fit)> {
+    fn claim(&self, column: usize) -> Option<(Field, HeadingMatch)> {
         let (field, fit) = suggested(&self.sheet.headings[column])?;
         let cells = &self.contents[column];
-        let (is_whole, is_tiers) = (matches!(fit, Fit::Whole(_)), cells.mostly(cells.tiers));
+        let (is_whole, is_tiers) =
+            (matches!(fit, HeadingMatch::Whole(_)), cells.mostly(cells.tiers));
         let is_small = cells.is_numbers() && cells.highest() <= HIGHEST_MARK;
         let field = match field {
-            _ if cells.filled == 0 => return is_whole.then_some((field, Fit::Weak)),
+            _ if cells.filled == 0 => return is_whole.then_some((field, HeadingMatch::Weak)),
             Field::Division if cells.mostly(cells.divisions) => field,
             // Riot's own data has `tier` and `rank`, and its `rank` is the division.
             Field::Tier if cells.divisions == cells.filled && self.has_other_tiers(column) => {
@@ -200,26 +203,30 @@ impl Finder<'_> {
             Field::Rating | Field::Tier | Field::Division if is_tiers => Field::Tier,
             Field::Division => return None,
             Field::Rating | Field::Points
-                if fit != Fit::Whole(0)
-                    && fit != Fit::Part
+                if fit != HeadingMatch::Whole(0)
+                    && fit != HeadingMatch::Part
                     && is_small
                     && self.is_beside_tiers(column)
-                    && (field == Field::Points || fit == Fit::Weak) =>
+                    && (field == Field::Points || fit == HeadingMatch::Weak) =>
             {
                 Field::Points
             }
             Field::Points if self.has_other_tiers(column) => field,
-            Field::Points => return cells.is_numbers().then_some((Field::Rating, Fit::Weak)),
-            Field::Tier if is_small => return Some((Field::Tier, Fit::Weak)),
+            Field::Points => {
+                return cells.is_numbers().then_some((Field::Rating, HeadingMatch::Weak));
+            }
+            Field::Tier if is_small => return Some((Field::Tier, HeadingMatch::Weak)),
             Field::Rating | Field::Tier if cells.is_numbers() => Field::Rating,
             // A column of clubs' names pins nobody.
             Field::Team if !cells.mostly(cells.team_numbers) => return None,
             _ if is_whole => field,
             Field::Rating | Field::Tier => return None,
-            Field::Name if fit == Fit::Weak => field,
+            Field::Name if fit == HeadingMatch::Weak => field,
             Field::Name | Field::LastName => cells.mostly(cells.words).then_some(field)?,
             Field::Playing => cells.mostly(cells.flags).then_some(field)?,
-            Field::Party if fit == Fit::Weak || cells.flags == cells.filled => return None,
+            Field::Party if fit == HeadingMatch::Weak || cells.flags == cells.filled => {
+                return None;
+            }
             Field::Avoid if cells.mostly(cells.roles) => Field::RefusedRoles,
             Field::Roles | Field::MoreRoles if !cells.is_numbers() && cells.mostly(cells.flags) => {
                 return None;

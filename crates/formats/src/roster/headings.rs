@@ -31,7 +31,7 @@ pub(super) enum Field {
 
 /// How well a heading fits a field, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
+pub(super) enum HeadingMatch {
     /// It is the field's heading at this place in the list.
     Whole(usize),
     /// It has one of the field's words, and a word such as `current` or `main`.
@@ -142,7 +142,7 @@ impl Field {
     }
 }
 
-pub(super) fn suggested(heading: &str) -> Option<(Field, Fit)> {
+pub(super) fn suggested(heading: &str) -> Option<(Field, HeadingMatch)> {
     // A heading may explain its scale, as in `Skill (1 = best, 5 = worst)`.
     let Some((name, legend)) = heading.find(char::is_numeric).map(|at| heading.split_at(at)) else {
         return by_words(heading);
@@ -152,10 +152,10 @@ pub(super) fn suggested(heading: &str) -> Option<(Field, Fit)> {
         Some((Field::Rating | Field::Tier, fit))
             if is_one_the_best(legend) && !has_scale_words(before_one) =>
         {
-            Some((Field::Ranking, fit.min(Fit::Part)))
+            Some((Field::Ranking, fit.min(HeadingMatch::Part)))
         }
         Some((field @ (Field::Rating | Field::Tier), fit)) if has_scale_words(legend) => {
-            Some((field, fit.max(Fit::Part)))
+            Some((field, fit.max(HeadingMatch::Part)))
         }
         _ => by_words(heading),
     }
@@ -179,7 +179,7 @@ fn is_one_the_best(legend: &str) -> bool {
     meaning.is_some_and(|meaning| !WORST.iter().any(|word| meaning.contains(word)))
 }
 
-fn by_words(heading: &str) -> Option<(Field, Fit)> {
+fn by_words(heading: &str) -> Option<(Field, HeadingMatch)> {
     let (key, words) = (heading_key(heading), words(heading));
     let place = |list: &str| {
         list.split(',').position(|known| !key.is_empty() && known.replace([' ', '_'], "") == key)
@@ -190,25 +190,27 @@ fn by_words(heading: &str) -> Option<(Field, Fit)> {
             false => key.contains(&word.replace(' ', "")),
         })
     };
-    let whole =
-        HEADINGS.iter().find_map(|(field, whole, ..)| Some((*field, Fit::Whole(place(whole)?))));
+    let whole = HEADINGS
+        .iter()
+        .find_map(|(field, whole, ..)| Some((*field, HeadingMatch::Whole(place(whole)?))));
     let part = || {
         let (field, ..) = HEADINGS.iter().find(|(_, _, words, _)| has(words))?;
-        let fit = if has(STRESSES) { Fit::Stressed } else { Fit::Part };
+        let fit = if has(STRESSES) { HeadingMatch::Stressed } else { HeadingMatch::Part };
         (*field != Field::Name || !has(OTHER_NAMES)).then_some((*field, fit))
     };
     let weak = || {
         HEADINGS
             .iter()
             .find(|(.., weak)| place(weak).is_some())
-            .map(|(field, ..)| (*field, Fit::Weak))
+            .map(|(field, ..)| (*field, HeadingMatch::Weak))
     };
     whole.or_else(part).or_else(weak)
 }
 
 /// Whether the text is the heading of some field, and little more.
 pub(super) fn is_heading(text: &str) -> bool {
-    suggested(text).is_some_and(|(_, fit)| fit != Fit::Weak) && text.split_whitespace().count() <= 2
+    suggested(text).is_some_and(|(_, fit)| fit != HeadingMatch::Weak)
+        && text.split_whitespace().count() <= 2
 }
 
 /// Whether a cell, of which only the [`heading_key`] is known, may be a heading.
@@ -219,7 +221,7 @@ pub(super) fn may_be_heading(key: &str) -> bool {
 }
 
 pub(super) fn is_tier_heading(text: &str) -> bool {
-    matches!(suggested(text), Some((Field::Tier, Fit::Whole(_))))
+    matches!(suggested(text), Some((Field::Tier, HeadingMatch::Whole(_))))
 }
 
 /// A heading's words in lower case, each between spaces: `playerName2` gives ` player name 2 `.

@@ -21,8 +21,8 @@ pub(super) struct Text {
 }
 
 pub(super) fn read(texts: &[Text], vocabulary: &Vocabulary, options: &SplitOptions) -> Listing {
-    let mut rows: Vec<Row> =
-        texts.iter().map(|line| Row::of(&line.text, &vocabulary.words)).collect();
+    let mut rows: Vec<ListLine> =
+        texts.iter().map(|line| ListLine::of(&line.text, &vocabulary.words)).collect();
     take_bare_numbers(&mut rows);
     let read_all = |has_peaks| -> Vec<Result<Line, String>> {
         let context = LineContext { vocabulary, has_peaks, has_sender: false };
@@ -170,14 +170,14 @@ pub(super) fn is_numbered(text: &str) -> bool {
 }
 
 /// A line of a list, without what marks it as one.
-struct Row<'a> {
+struct ListLine<'a> {
     body: &'a str,
     is_numbered: bool,
     is_reserve: bool,
     is_sample: bool,
 }
 
-impl<'a> Row<'a> {
+impl<'a> ListLine<'a> {
     fn of(text: &'a str, words: &Words) -> Self {
         let text = ["- ", "* ", "• ", "· "]
             .iter()
@@ -208,7 +208,7 @@ impl<'a> Row<'a> {
 }
 
 /// A number with no dot after it may be part of a name, unless such numbers count up from 1.
-fn take_bare_numbers(rows: &mut [Row<'_>]) {
+fn take_bare_numbers(rows: &mut [ListLine<'_>]) {
     let mut bodies = Vec::new();
     for (place, row) in rows.iter().enumerate().filter(|(_, row)| !row.is_numbered) {
         let Some((number, body)) = row.body.split_once([' ', '\t', ',']) else { continue };

@@ -10,15 +10,15 @@ const TIME_WORDS: &str = "am pm a p m at today yesterday 오전 오후 오늘 �
 const LONGEST_TIME: usize = 80;
 
 #[derive(Clone, Debug)]
-pub(super) struct Message {
+pub(super) struct ChatMessage {
     /// `None` for what stands above the first message.
     pub(super) sender: Option<String>,
     pub(super) texts: Vec<Text>,
 }
 
 /// `None` if the lines are not a chat.
-pub(super) fn messages(lines: &[Text]) -> Option<Vec<Message>> {
-    let mut messages = vec![Message { sender: None, texts: Vec::new() }];
+pub(super) fn messages(lines: &[Text]) -> Option<Vec<ChatMessage>> {
+    let mut messages = vec![ChatMessage { sender: None, texts: Vec::new() }];
     let mut lines = lines.iter().peekable();
     while let Some(Text { number, text }) = lines.next() {
         let last = messages.last_mut()?;
@@ -37,7 +37,8 @@ pub(super) fn messages(lines: &[Text]) -> Option<Vec<Message>> {
                     .map_or(text.as_str(), |(_, body)| body),
             ),
         };
-        messages.extend(sender.map(|sender| Message { sender: Some(sender), texts: Vec::new() }));
+        messages
+            .extend(sender.map(|sender| ChatMessage { sender: Some(sender), texts: Vec::new() }));
         let text = body.trim().to_owned();
         messages
             .last_mut()?

@@ -5,7 +5,7 @@ use super::entry::RosterEntry;
 use super::line::{self, LineContext};
 use super::list::{self, Text};
 use super::listing::{Listing, NoteKind};
-use super::messages::{Message, bracketed, is_time, messages};
+use super::messages::{ChatMessage, bracketed, is_time, messages};
 use super::tokens::{TokenKind, tokens};
 use super::vocabulary::Vocabulary;
 use super::words::{Keyword, Words, visible};
@@ -13,7 +13,7 @@ use super::{SplitOptions, chat};
 
 pub(super) enum Paste {
     List(Vec<Text>),
-    Chat(Vec<Message>),
+    Chat(Vec<ChatMessage>),
     Lobby(Vec<Text>),
 }
 
@@ -26,8 +26,10 @@ impl Paste {
         if lines.iter().any(|line| lobby_event(&line.text, words).is_some()) {
             return Self::Lobby(lines);
         }
-        let joined =
-            |message: Message| Message { texts: join_forms(message.texts, words), ..message };
+        let joined = |message: ChatMessage| ChatMessage {
+            texts: join_forms(message.texts, words),
+            ..message
+        };
         match messages(&lines) {
             Some(messages) => Self::Chat(messages.into_iter().map(joined).collect()),
             None => Self::List(join_forms(lines, words)),

@@ -6,7 +6,7 @@ use evenmatch_terms::{Fault, MAX_PLAYERS, Name, Points, say};
 
 use super::columns::{Column, Columns};
 use super::description::MAX_LINE_CHARS;
-use super::headings::{Field, Fit, may_be_heading, suggested};
+use super::headings::{Field, HeadingMatch, may_be_heading, suggested};
 use super::listing::Listing;
 use super::paste::Paste;
 use super::scale::grade_rating;
@@ -224,7 +224,7 @@ fn open(
             || cell.len() <= MAX_LINE_CHARS && vocabularies.iter().any(starts_with_tier)
     };
     let is_heading = |cell: &&String| {
-        !is_skill(cell) && suggested(cell).is_some_and(|(_, fit)| fit != Fit::Weak)
+        !is_skill(cell) && suggested(cell).is_some_and(|(_, fit)| fit != HeadingMatch::Weak)
     };
     if opened.headings().iter().any(is_skill)
         && opened.headings().iter().filter(is_heading).count() < 2
@@ -241,12 +241,12 @@ fn open(
 
 /// A player may be called `Nick`, so one known word in some line of a paste makes no header.
 fn has_known_header(sheet: &Sheet) -> bool {
-    let fits: Vec<(Field, Fit)> =
+    let fits: Vec<(Field, HeadingMatch)> =
         sheet.headings.iter().filter_map(|heading| suggested(heading)).collect();
     let is_first = sheet.notes.iter().all(|note| !note.contains("header"));
     sheet.has_header
         && match (&fits[..], sheet.headings.len()) {
-            ([(Field::Name, Fit::Whole(place))], 1) => is_first && *place < 4,
+            ([(Field::Name, HeadingMatch::Whole(place))], 1) => is_first && *place < 4,
             ([], _) | (_, 1) => false,
             ([_], _) => is_first && is_regular(sheet),
             _ => {

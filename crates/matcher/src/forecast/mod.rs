@@ -12,7 +12,7 @@ pub(crate) use waits::Waits;
 use crate::entry::PoolEntry;
 use crate::region::Regions;
 use crate::rules::{Objection, each_role};
-use crate::search::{Effort, Query, Searcher};
+use crate::search::{Effort, SearchRequest, Searcher};
 use crate::view::View;
 use crate::{Rules, Ticket, WidenBy};
 
@@ -86,9 +86,13 @@ impl Forecast {
         let keys = view.pool.waiting_keys().step_by(view.pool.len().div_ceil(SAMPLE).max(1));
         let sample = keys.map(|key| {
             let (entry, floor) = (view.entry(key.slot), f64::NEG_INFINITY);
-            let query =
-                Query { anchor: key.slot, floor, effort: Effort::Quick, allow_incomplete: false };
-            let has_legal_match = searcher.around(view, query).is_some();
+            let request = SearchRequest {
+                anchor: key.slot,
+                floor,
+                effort: Effort::Quick,
+                allow_incomplete: false,
+            };
+            let has_legal_match = searcher.around(view, request).is_some();
             Sampled {
                 ticket: entry.ticket.clone(),
                 waited: entry.waited(view.now),

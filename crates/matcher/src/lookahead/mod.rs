@@ -64,12 +64,12 @@ pub(crate) struct Lookahead {
     counted_since: usize,
     revision: u64,
     /// By rating bin: the scale, and the edition that it was worked out for.
-    scales: Vec<(u64, Scale)>,
+    scales: Vec<(u64, UsualCost)>,
 }
 
 /// What spread usually costs each player at some rating, when traded well against waiting.
 #[derive(Clone, Copy, Debug, Default)]
-struct Scale {
+struct UsualCost {
     cost: Points,
     /// That cost, as a share of what the same spread would cost without noise.
     sharpness: f64,
@@ -78,7 +78,7 @@ struct Scale {
 impl Default for Lookahead {
     fn default() -> Self {
         let (arrivals, scarcity, small_pool) = Default::default();
-        let scales = vec![(0, Scale::default()); BINS];
+        let scales = vec![(0, UsualCost::default()); BINS];
         Self {
             arrivals,
             scarcity,
@@ -114,14 +114,14 @@ impl Lookahead {
         }
     }
 
-    fn scale(&mut self, rules: &Rules, bin: usize) -> Scale {
+    fn scale(&mut self, rules: &Rules, bin: usize) -> UsualCost {
         if self.scales[bin].0 != self.revision {
             self.scales[bin] = (self.revision, self.fresh_scale(rules, bin));
         }
         self.scales[bin].1
     }
 
-    fn fresh_scale(&self, rules: &Rules, bin: usize) -> Scale {
+    fn fresh_scale(&self, rules: &Rules, bin: usize) -> UsualCost {
         let (costs, shape, weights) = (&rules.config.costs, &rules.shape, &*rules.weights);
         let per_point = costs.per_point_of_spread(shape.largest_team);
         let demand = costs.wait * shape.size as f64 / per_point;
@@ -132,7 +132,7 @@ impl Lookahead {
         let sharpness = (noise.expected(typical) / typical).max(1e-6);
         let cost = per_point * spread * sharpness;
         // A queue that has only just opened cannot know yet that it is thin.
-        Scale { cost: cost.min(2.0 * costs.wait * self.arrivals.watched_secs()), sharpness }
+        UsualCost { cost: cost.min(2.0 * costs.wait * self.arrivals.watched_secs()), sharpness }
     }
 
     /// The scale across the ratings that have been seen, in ascending order.
@@ -150,7 +150,8 @@ impl Lookahead {
         if entry.appraisal.revision == self.revision {
             return;
         }
-        let Scale { cost: usual, sharpness } = self.scale(rules, arrivals::bin_of(entry.rating));
+        let UsualCost { cost: usual, sharpness } =
+            self.scale(rules, arrivals::bin_of(entry.rating));
         let scale = usual / self.scarcity.partition_share(entry.partition).sqrt();
         let roles =
             entry.members.iter().map(|m| self.scarcity.role_cost(rules, m.preferences, scale));

@@ -17,7 +17,7 @@ use turns::TurnQueue;
 use crate::backfill::OpenBackfill;
 use crate::entry::{PoolEntry, Slot};
 use crate::forecast::Waits;
-use crate::history::History;
+use crate::history::RecentMatches;
 use crate::lookahead::Lookahead;
 use crate::pool::Pool;
 use crate::search::{Proposal, Searcher};
@@ -35,7 +35,7 @@ pub struct Queue {
     searcher: Searcher,
     turns: TurnQueue,
     dormancy: Dormancy,
-    history: History,
+    history: RecentMatches,
     waits: Waits,
     backfills: Vec<OpenBackfill>,
     /// Tickets that have joined since the last tick, with their entries' numbers.
@@ -69,7 +69,7 @@ impl Queue {
             lookahead: Lookahead::default(),
             turns: TurnQueue::default(),
             dormancy: Dormancy::default(),
-            history: History::default(),
+            history: RecentMatches::default(),
             waits: Waits::default(),
             backfills: Vec::new(),
             joined: Vec::new(),

@@ -23,7 +23,7 @@ use super::turns::{last_chance, share_failure};
 use super::{Queue, Tick};
 use crate::Policy;
 use crate::entry::{PoolEntry, Slot};
-use crate::search::{Effort, Proposal, Query};
+use crate::search::{Effort, Proposal, SearchRequest};
 use crate::seating::{describe, finish};
 use crate::view::View;
 
@@ -228,7 +228,7 @@ impl Queue {
         let effort = if is_last_chance { Effort::Utmost } else { effort };
         let before = self.searcher.steps;
         let Some(found) =
-            self.searcher.around(&view, Query { anchor, floor, effort, allow_incomplete })
+            self.searcher.around(&view, SearchRequest { anchor, floor, effort, allow_incomplete })
         else {
             return false;
         };

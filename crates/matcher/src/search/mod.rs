@@ -5,7 +5,7 @@
 //! choices from the best bound down, seating each, until the bound rules out the rest.
 
 mod pairs;
-mod query;
+mod request;
 mod role_states;
 mod roster;
 mod searcher;
@@ -14,8 +14,8 @@ mod window;
 
 use smallvec::SmallVec;
 
-use query::MOST_REGIONS;
-pub(crate) use query::{Effort, Proposal, Query};
+use request::MOST_REGIONS;
+pub(crate) use request::{Effort, Proposal, SearchRequest};
 pub(crate) use searcher::Searcher;
 use sweep::Lead;
 
@@ -26,28 +26,33 @@ use crate::view::View;
 
 impl Searcher {
     /// The best match for the anchor. A fuller one always beats a shorter one.
-    pub(crate) fn around(&mut self, view: &View, query: Query) -> Option<Proposal> {
-        let anchor = view.entry(query.anchor);
-        let origin = view.pool.origin(query.anchor, view.rules.config.tick);
+    pub(crate) fn around(&mut self, view: &View, request: SearchRequest) -> Option<Proposal> {
+        let anchor = view.entry(request.anchor);
+        let origin = view.pool.origin(request.anchor, view.rules.config.tick);
         let mut best: Option<(usize, Proposal)> = None;
         for region in regions_for(view, anchor, origin) {
-            let gathered = self.window.gather(view, &self.role_states, query, region, origin, None);
+            let gathered =
+                self.window.gather(view, &self.role_states, request, region, origin, None);
             let Some(steps) = gathered else { continue };
             self.steps += steps;
             let longest_wait = view.longest_widening_wait(anchor);
             let full = view.rules.shape.size;
-            let fewest =
-                if query.allow_incomplete { view.rules.fewest_players(longest_wait) } else { full };
+            let fewest = if request.allow_incomplete {
+                view.rules.fewest_players(longest_wait)
+            } else {
+                full
+            };
             let fewest = best.as_ref().map_or(fewest, |(players, _)| *players);
             for players in (fewest..=full.min(self.window.players())).rev() {
                 let rival = best.as_ref().filter(|(rival, _)| *rival == players);
-                let floor = rival.map_or(query.floor, |(_, rival)| rival.surplus);
-                if let Some(found) = self.choose(view, Query { floor, ..query }, players) {
+                let floor = rival.map_or(request.floor, |(_, rival)| rival.surplus);
+                if let Some(found) = self.choose(view, SearchRequest { floor, ..request }, players)
+                {
                     best = Some((players, found));
                     break;
                 }
             }
-            if query.effort == Effort::Quick && best.as_ref().is_some_and(|best| best.0 == full) {
+            if request.effort == Effort::Quick && best.as_ref().is_some_and(|best| best.0 == full) {
                 break;
             }
         }
@@ -56,7 +61,7 @@ impl Searcher {
 
     /// The best full match in the lead's region that has its ticket as the highest rated.
     pub(crate) fn follow(&mut self, view: &View, lead: &Lead) -> Option<Proposal> {
-        let query = Query {
+        let request = SearchRequest {
             anchor: lead.slot,
             floor: 0.0,
             effort: Effort::Careful,
@@ -64,8 +69,8 @@ impl Searcher {
         };
         let Lead { region, position, reach, .. } = *lead;
         self.steps +=
-            self.window.gather(view, &self.role_states, query, region, position, Some(reach))?;
-        self.choose(view, query, view.rules.shape.size)
+            self.window.gather(view, &self.role_states, request, region, position, Some(reach))?;
+        self.choose(view, request, view.rules.shape.size)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use evenmatch_terms::Points;
 
-use super::query::Proposal;
+use super::request::Proposal;
 use crate::entry::Slot;
 use crate::lookahead::value;
 use crate::noise::Noise;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::role_states::{IMPOSSIBLE, RoleStates, carry, clear};
 use super::window::{Candidate, Window};
-use super::{Effort, Proposal, Query, Searcher};
+use super::{Effort, Proposal, SearchRequest, Searcher};
 use crate::WidenBy;
 use crate::entry::PoolEntry;
 use crate::noise::Tangent;
@@ -49,12 +49,17 @@ struct RosterSearch<'a> {
 
 impl Searcher {
     /// The best match of so many players among the window's tickets that includes its anchor.
-    pub(super) fn choose(&mut self, view: &View, query: Query, players: usize) -> Option<Proposal> {
+    pub(super) fn choose(
+        &mut self,
+        view: &View,
+        request: SearchRequest,
+        players: usize,
+    ) -> Option<Proposal> {
         let (rules, anchor) = (view.rules, self.window.anchor);
         if self.window.players() < players {
             return None;
         }
-        let longest_wait = view.longest_widening_wait(view.entry(query.anchor));
+        let longest_wait = view.longest_widening_wait(view.entry(request.anchor));
         let goals: Ways = match players == rules.shape.size {
             true => Ways::from_slice(&[(self.role_states.states - 1, 0.0)]),
             false => self
@@ -63,7 +68,7 @@ impl Searcher {
                 .map(|s| (s, 0.0))
                 .collect(),
         };
-        let (to_find, steps_to_improve) = match query.effort {
+        let (to_find, steps_to_improve) = match request.effort {
             Effort::Quick => (4_000, 0),
             Effort::Careful => (20_000, 1_500),
             Effort::Utmost => (200_000, 20_000),
@@ -82,13 +87,13 @@ impl Searcher {
 
         let mut from = lowest_for(&self.window, anchor);
         self.tabulate(view, from);
-        let mut search = self.search(view, from, query.floor);
+        let mut search = self.search(view, from, request.floor);
         let mut tops: SmallVec<[(f32, usize); 16]> = (anchor..search.window.candidates.len())
             .map(|top| (search.bound(top, &search.take(top, &goals)), top))
             .collect();
         tops.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-        let (mut best, mut floor, mut last_step) = (None, query.floor, last_step);
+        let (mut best, mut floor, mut last_step) = (None, request.floor, last_step);
         for (bound, top) in tops {
             let lowest = lowest_for(&self.window, top);
             if f64::from(bound) <= floor || self.steps >= last_step {

@@ -1,7 +1,7 @@
 //! The buffers that a queue's searches reuse.
 
 use super::pairs::Pairing;
-use super::query::Proposal;
+use super::request::Proposal;
 use super::role_states::RoleStates;
 use super::window::Window;
 use crate::rules::MatchShape;

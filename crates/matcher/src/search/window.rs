@@ -5,7 +5,7 @@
 
 use evenmatch_terms::{Points, Span};
 
-use super::query::{Effort, Query};
+use super::request::{Effort, SearchRequest};
 use super::role_states::{Moves, RoleStates};
 use crate::MAX_ROLES;
 use crate::entry::{PoolEntry, Slot};
@@ -172,7 +172,7 @@ impl Window {
         &mut self,
         view: &View,
         role_states: &RoleStates,
-        query: Query,
+        request: SearchRequest,
         region: Option<RegionId>,
         origin: usize,
         reach: Option<Points>,
@@ -180,12 +180,12 @@ impl Window {
         self.steps = 0;
         self.candidates.clear();
         self.moves.clear();
-        let anchor = candidate(view, query.anchor, region)?;
-        let entry = view.entry(query.anchor);
+        let anchor = candidate(view, request.anchor, region)?;
+        let entry = view.entry(request.anchor);
         let farthest = view.max_distance(view.longest_widening_wait(entry));
         self.walk(
             view,
-            query,
+            request,
             region,
             origin,
             Direction::Down,
@@ -195,10 +195,10 @@ impl Window {
         self.anchor = self.candidates.len();
         self.candidates.push(anchor);
         if reach.is_none() {
-            self.walk(view, query, region, origin, Direction::Up, farthest);
+            self.walk(view, request, region, origin, Direction::Up, farthest);
         }
-        if query.allow_incomplete && view.rules.may_meet_stored(entry.waited(view.now)) {
-            self.add_stored(view, query, farthest);
+        if request.allow_incomplete && view.rules.may_meet_stored(entry.waited(view.now)) {
+            self.add_stored(view, request, farthest);
         }
         let (mut longest, off_role) = (Span::ZERO, view.rules.config.costs.off_role);
         for candidate in &mut self.candidates {
@@ -216,15 +216,15 @@ impl Window {
     fn walk(
         &mut self,
         view: &View,
-        query: Query,
+        request: SearchRequest,
         region: Option<RegionId>,
         origin: usize,
         way: Direction,
         reach: Points,
     ) {
-        let anchor = view.entry(query.anchor);
-        let mut walk = self.start_walk(view, query.effort);
-        let most = if query.effort == Effort::Utmost { usize::MAX } else { MOST_EXAMINED };
+        let anchor = view.entry(request.anchor);
+        let mut walk = self.start_walk(view, request.effort);
+        let most = if request.effort == Effort::Utmost { usize::MAX } else { MOST_EXAMINED };
         let (mut position, mut examined) = (origin, 0);
         while examined < most
             && let Some((key, next)) = walk.step(view.pool, position, way)
@@ -232,7 +232,7 @@ impl Window {
             && (key.rating - anchor.rating).abs() <= reach
         {
             position = next;
-            if key.slot != query.anchor {
+            if key.slot != request.anchor {
                 examined += 1;
                 self.consider(view, &mut walk, anchor, key.slot, region);
             }
@@ -240,10 +240,10 @@ impl Window {
         self.steps += (8 + 3 * examined) as u64;
     }
 
-    fn add_stored(&mut self, view: &View, query: Query, reach: Points) {
-        let anchor = view.entry(query.anchor);
+    fn add_stored(&mut self, view: &View, request: SearchRequest, reach: Points) {
+        let anchor = view.entry(request.anchor);
         for way in [Direction::Down, Direction::Up] {
-            let mut walk = self.start_walk(view, query.effort);
+            let mut walk = self.start_walk(view, request.effort);
             for slot in view.stored.walk(anchor, way).take(MOST_EXAMINED) {
                 let has_enough = walk.any_role_left == 0 && walk.lacking == 0;
                 if has_enough || (view.entry(slot).rating - anchor.rating).abs() > reach {
@@ -255,7 +255,7 @@ impl Window {
         }
         let candidates = &mut self.candidates;
         candidates.sort_by(|a, b| a.rating.total_cmp(&b.rating));
-        self.anchor = candidates.iter().take_while(|c| c.slot != query.anchor).count();
+        self.anchor = candidates.iter().take_while(|c| c.slot != request.anchor).count();
     }
 
     fn consider(

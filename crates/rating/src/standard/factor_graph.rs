@@ -68,7 +68,7 @@ pub struct FactorGraph {
 
 /// A normal message in natural form, in which multiplying is adding.
 #[derive(Clone, Copy, Default)]
-struct Message {
+struct NormalMessage {
     precision: f64,
     pull: f64,
 }
@@ -76,12 +76,12 @@ struct Message {
 /// A team's performance, with what the teams just ahead and just behind say of it.
 #[derive(Clone, Copy, Default)]
 struct Link {
-    prior: Message,
-    from_ahead: Message,
-    from_behind: Message,
+    prior: NormalMessage,
+    from_ahead: NormalMessage,
+    from_behind: NormalMessage,
 }
 
-impl Message {
+impl NormalMessage {
     /// The mean and variance of the product.
     fn times(self, other: Self) -> (f64, f64) {
         let variance = 1.0 / (self.precision + other.precision);
@@ -190,7 +190,7 @@ impl FactorGraph {
         let mut chain: PerTeam<Link> = smallvec![Link::default(); sums.len()];
         for (link, team) in chain.iter_mut().zip(&order) {
             let precision = 1.0 / self.performance_variance(&sums[*team]);
-            link.prior = Message { precision, pull: sums[*team].mean * precision };
+            link.prior = NormalMessage { precision, pull: sums[*team].mean * precision };
         }
         let gaps = sums.len() - 1;
         for _ in 0..MOST_SWEEPS {
@@ -206,11 +206,11 @@ impl FactorGraph {
                     a.heads + b.heads,
                     outcome,
                 );
-                let message = Message::of_news(ahead, slope, curvature);
+                let message = NormalMessage::of_news(ahead, slope, curvature);
                 moved =
                     moved.max((message.pull - chain[gap].from_behind.pull).abs() * ahead.1.sqrt());
                 chain[gap].from_behind = message;
-                chain[gap + 1].from_ahead = Message::of_news(behind, -slope, curvature);
+                chain[gap + 1].from_ahead = NormalMessage::of_news(behind, -slope, curvature);
             }
             if moved < SETTLED {
                 break;

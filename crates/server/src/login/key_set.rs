@@ -29,12 +29,12 @@ pub(super) struct KeySets(Mutex<HashMap<String, Arc<KeySet>>>);
 
 pub(super) struct KeySet {
     pub(super) issuer: IssuerLogin,
-    known: Mutex<Option<Known>>,
+    known: Mutex<Option<CachedKeys>>,
     /// When the last fetch began, and whether it worked. It is locked during a fetch.
     last_fetch: tokio::sync::Mutex<Option<(Instant, bool)>>,
 }
 
-struct Known {
+struct CachedKeys {
     keys: Vec<Jwk>,
     fetched_at: Instant,
     fetch_again_at: Instant,
@@ -101,7 +101,7 @@ impl KeySet {
         match self.fetch(client).await {
             Ok(keys) => {
                 let fetch_again_at = began + FRESH_FOR;
-                *self.known.lock() = Some(Known { keys, fetched_at: began, fetch_again_at });
+                *self.known.lock() = Some(CachedKeys { keys, fetched_at: began, fetch_again_at });
                 *last_fetch = Some((began, true));
                 true
             }

@@ -15,7 +15,7 @@ pub(super) struct Arrival {
     pub(super) games: u16,
 }
 
-pub(super) enum Action {
+pub(super) enum ScheduledAction {
     Arrive(Arrival),
     Queue {
         leader: usize,
@@ -35,7 +35,7 @@ pub(super) struct Agenda {
     /// Latest first. There are many, and they would slow the tree.
     arrivals: Vec<Arrival>,
     /// By time, and then in the order in which they were added.
-    actions: BTreeMap<(Time, u64), Action>,
+    actions: BTreeMap<(Time, u64), ScheduledAction>,
     added: u64,
 }
 
@@ -45,7 +45,7 @@ impl Agenda {
         self.arrivals.sort_unstable_by(|a, b| b.cmp(a));
     }
 
-    pub(super) fn add(&mut self, at: Time, action: Action) {
+    pub(super) fn add(&mut self, at: Time, action: ScheduledAction) {
         self.added += 1;
         self.actions.insert((at, self.added), action);
     }
@@ -55,9 +55,9 @@ impl Agenda {
         self.arrivals.last().map(|arrival| arrival.at).into_iter().chain(action).min()
     }
 
-    pub(super) fn pop(&mut self) -> Option<Action> {
+    pub(super) fn pop(&mut self) -> Option<ScheduledAction> {
         let next = self.next_time()?;
         let arrival = self.arrivals.pop_if(|arrival| arrival.at == next);
-        arrival.map(Action::Arrive).or_else(|| Some(self.actions.pop_first()?.1))
+        arrival.map(ScheduledAction::Arrive).or_else(|| Some(self.actions.pop_first()?.1))
     }
 }

@@ -7,7 +7,7 @@ use evenmatch_engine::commands::{
 use evenmatch_matcher::{Seat, StandIn, Vacancy};
 use evenmatch_terms::{MatchId, PlayerId, Points};
 
-use super::agenda::Action;
+use super::agenda::ScheduledAction;
 use super::people::place_of;
 use super::state::World;
 use crate::behaviour::ReadyAnswer;
@@ -20,7 +20,7 @@ impl World<'_> {
     pub(super) fn plan_answer(&mut self, record: &MatchRecord) {
         let now = self.service.now();
         let (delay, answer) = self.behaviour.ready_answer(record, now);
-        self.agenda.add(now + delay, Action::Answer(record.id.clone(), answer));
+        self.agenda.add(now + delay, ScheduledAction::Answer(record.id.clone(), answer));
     }
 
     pub(super) fn answer(&mut self, match_id: MatchId, answer: ReadyAnswer) {
@@ -40,13 +40,14 @@ impl World<'_> {
         let (now, length) = (self.service.now(), self.behaviour.match_length());
         for seat in record.people() {
             if let Some(after) = self.behaviour.leaves_after(length) {
-                self.agenda.add(now + after, Action::Leave(record.id.clone(), seat.id.clone()));
+                self.agenda
+                    .add(now + after, ScheduledAction::Leave(record.id.clone(), seat.id.clone()));
             }
         }
         let strengths: Vec<Points> = self.skills(record).iter().map(|team| mean(team)).collect();
         let strongest = strengths.iter().copied().fold(f64::MIN, f64::max);
         let gap = strongest - strengths.iter().copied().fold(f64::MAX, f64::min);
-        self.agenda.add(now + length, Action::Finish { match_id: record.id.clone(), gap });
+        self.agenda.add(now + length, ScheduledAction::Finish { match_id: record.id.clone(), gap });
     }
 
     /// A player walks out, and the game may ask for someone to take the seat.

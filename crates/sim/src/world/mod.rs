@@ -16,7 +16,7 @@ use evenmatch_matcher::Player;
 use evenmatch_telemetry::Report;
 use evenmatch_terms::{Points, Span, Time};
 
-use self::agenda::Action;
+use self::agenda::ScheduledAction;
 use self::people::People;
 use self::state::World;
 use self::tickets::TicketWriter;
@@ -91,16 +91,16 @@ impl World<'_> {
         }
     }
 
-    fn act(&mut self, action: Action) {
+    fn act(&mut self, action: ScheduledAction) {
         match action {
-            Action::Arrive(arrival) => {
+            ScheduledAction::Arrive(arrival) => {
                 self.arrive(arrival.leader as usize, arrival.size, arrival.games)
             }
-            Action::Queue { leader } => self.queue_up(leader),
-            Action::GiveUp(ticket) => self.give_up(ticket),
-            Action::Answer(match_id, answer) => self.answer(match_id, answer),
-            Action::Leave(match_id, player) => self.leave(match_id, player),
-            Action::Finish { match_id, gap } => self.finish(&match_id, gap),
+            ScheduledAction::Queue { leader } => self.queue_up(leader),
+            ScheduledAction::GiveUp(ticket) => self.give_up(ticket),
+            ScheduledAction::Answer(match_id, answer) => self.answer(match_id, answer),
+            ScheduledAction::Leave(match_id, player) => self.leave(match_id, player),
+            ScheduledAction::Finish { match_id, gap } => self.finish(&match_id, gap),
         }
     }
 

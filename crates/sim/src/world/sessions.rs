@@ -6,7 +6,7 @@ use evenmatch_engine::commands::{Cancel, Submit};
 use evenmatch_engine::{Refusal, TicketRecord, TicketRequest};
 use evenmatch_terms::{Span, TicketId};
 
-use super::agenda::Action;
+use super::agenda::ScheduledAction;
 use super::people::{Presence, Session, place_of};
 use super::state::World;
 
@@ -40,7 +40,7 @@ impl World<'_> {
             Err(Refusal::CoolingDown { until, remaining, .. })
                 if remaining < self.behaviour.patience() =>
             {
-                self.agenda.add(until, Action::Queue { leader });
+                self.agenda.add(until, ScheduledAction::Queue { leader });
             }
             Err(Refusal::CoolingDown { .. }) => {
                 self.truth.counts.left_on_cooldown += self.head_count(members.clone());
@@ -55,7 +55,8 @@ impl World<'_> {
         if kept.is_some_and(|kept| kept.record.is_active())
             && self.service.run(&Cancel(ticket.clone())).is_err()
         {
-            self.agenda.add(self.service.now() + CANCEL_AGAIN_AFTER, Action::GiveUp(ticket));
+            self.agenda
+                .add(self.service.now() + CANCEL_AGAIN_AFTER, ScheduledAction::GiveUp(ticket));
         }
     }
 
@@ -74,7 +75,7 @@ impl World<'_> {
             return self.go_offline(self.members(leader));
         }
         let pause = self.behaviour.pause();
-        self.agenda.add(self.service.now() + pause, Action::Queue { leader });
+        self.agenda.add(self.service.now() + pause, ScheduledAction::Queue { leader });
     }
 
     fn submit(&mut self, members: Range<usize>) -> Result<(), Refusal> {
@@ -86,7 +87,7 @@ impl World<'_> {
         let ticket = self.service.run(&Submit::unstored(request))?.ticket.id;
         let patience = self.behaviour.patience();
         if patience < self.scenario.rules.config().timeout {
-            self.agenda.add(self.service.now() + patience, Action::GiveUp(ticket));
+            self.agenda.add(self.service.now() + patience, ScheduledAction::GiveUp(ticket));
         }
         Ok(())
     }

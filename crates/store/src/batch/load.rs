@@ -82,7 +82,7 @@ impl Loaded {
             tx.ask_keys(tickets::LOCK, params![], missing.tickets.iter().map(Value::of))?;
         let found_players =
             tx.ask_keys(players::LOCK, params![], missing.players.iter().map(Value::of))?;
-        let shared = Shared::ask(tx, &missing)?;
+        let shared = UnlockedRecords::ask(tx, &missing)?;
         let candidates = take(&mut self.unchecked_numbers);
         let ids: Vec<TicketId> = candidates.iter().copied().map(ticket_id).collect();
         let sql = "SELECT id FROM tickets WHERE id = ANY($1)";
@@ -159,14 +159,14 @@ fn fill<K: Clone + Ord + std::hash::Hash, V>(
 
 /// What many transactions read at once, and none locks. So `max_tickets` may be passed by a batch
 /// for each node, and a match may commit a moment after its queue was paused on another node.
-struct Shared {
+struct UnlockedRecords {
     states: Query,
     waiting: Query,
     regions: Option<Query>,
     known_values: Option<Query>,
 }
 
-impl Shared {
+impl UnlockedRecords {
     fn ask(tx: &mut Tx<'_>, missing: &Missing) -> Result<Self> {
         let counters: Vec<String> = missing.queues.iter().map(queues::waiting_counter).collect();
         let (states, waiting) = (

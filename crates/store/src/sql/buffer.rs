@@ -7,12 +7,12 @@ use super::Value;
 /// Rows end to end, with their text in one allocation.
 #[derive(Default)]
 pub(crate) struct Buffer {
-    cells: Vec<Cell>,
+    cells: Vec<BufferedValue>,
     text: String,
     bytes: Vec<u8>,
 }
 
-enum Cell {
+enum BufferedValue {
     Null,
     Int(i64),
     Real(f64),
@@ -24,34 +24,34 @@ impl Buffer {
     pub(crate) fn push(&mut self, row: &[Value<'_>]) {
         for value in row {
             self.cells.push(match *value {
-                Value::Null => Cell::Null,
-                Value::Int(number) => Cell::Int(number),
-                Value::Real(number) => Cell::Real(number),
+                Value::Null => BufferedValue::Null,
+                Value::Int(number) => BufferedValue::Int(number),
+                Value::Real(number) => BufferedValue::Real(number),
                 Value::Text(text) => {
                     self.text.push_str(text);
-                    Cell::Text(self.text.len() - text.len()..self.text.len())
+                    BufferedValue::Text(self.text.len() - text.len()..self.text.len())
                 }
                 Value::Bytes(bytes) => {
                     self.bytes.extend_from_slice(bytes);
-                    Cell::Bytes(self.bytes.len() - bytes.len()..self.bytes.len())
+                    BufferedValue::Bytes(self.bytes.len() - bytes.len()..self.bytes.len())
                 }
             });
         }
     }
 
     pub(crate) fn values(&self) -> Vec<Value<'_>> {
-        let value = |cell: &Cell| match cell {
-            Cell::Null => Value::Null,
-            Cell::Int(number) => Value::Int(*number),
-            Cell::Real(number) => Value::Real(*number),
-            Cell::Text(range) => Value::Text(&self.text[range.clone()]),
-            Cell::Bytes(range) => Value::Bytes(&self.bytes[range.clone()]),
+        let value = |cell: &BufferedValue| match cell {
+            BufferedValue::Null => Value::Null,
+            BufferedValue::Int(number) => Value::Int(*number),
+            BufferedValue::Real(number) => Value::Real(*number),
+            BufferedValue::Text(range) => Value::Text(&self.text[range.clone()]),
+            BufferedValue::Bytes(range) => Value::Bytes(&self.bytes[range.clone()]),
         };
         self.cells.iter().map(value).collect()
     }
 
     /// Roughly the memory that it holds.
     pub(crate) fn size_in_bytes(&self) -> usize {
-        self.cells.len() * size_of::<Cell>() + self.text.len() + self.bytes.len()
+        self.cells.len() * size_of::<BufferedValue>() + self.text.len() + self.bytes.len()
     }
 }

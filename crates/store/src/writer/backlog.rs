@@ -55,7 +55,7 @@ struct Waiting {
 
 /// One turn of a writer. Each list is a transaction.
 #[derive(Default)]
-pub(super) struct Turn {
+pub(super) struct JobBatch {
     pub(super) commands: Vec<Box<dyn EngineJob>>,
     pub(super) reports: Vec<ReportJob>,
     pub(super) writes: Vec<Box<dyn WriteJob>>,
@@ -96,7 +96,7 @@ impl Backlog {
     }
 
     /// Waits for work. `None` once the store has closed.
-    pub(super) fn next_turn(&self, lane: Lane) -> Option<Turn> {
+    pub(super) fn next_turn(&self, lane: Lane) -> Option<JobBatch> {
         let mut waiting = self.waiting.lock();
         loop {
             let turn = waiting.take_turn(lane);
@@ -114,14 +114,14 @@ impl Backlog {
     }
 
     /// The next work, if any waits.
-    pub(super) fn try_turn(&self, lane: Lane) -> Option<Turn> {
+    pub(super) fn try_turn(&self, lane: Lane) -> Option<JobBatch> {
         Some(self.waiting.lock().take_turn(lane)).filter(|turn| !turn.is_empty())
     }
 }
 
 impl Waiting {
-    fn take_turn(&mut self, lane: Lane) -> Turn {
-        let mut turn = Turn::default();
+    fn take_turn(&mut self, lane: Lane) -> JobBatch {
+        let mut turn = JobBatch::default();
         if matches!(lane, Lane::All | Lane::Urgent) {
             turn.commands = take(&mut self.urgent, URGENT_IN_A_BATCH, |job| job.weight());
             turn.reports = take(&mut self.reports, REPORTS_IN_A_BATCH, |_| 1);
@@ -141,7 +141,7 @@ impl Waiting {
     }
 }
 
-impl Turn {
+impl JobBatch {
     fn is_empty(&self) -> bool {
         self.commands.is_empty() && self.reports.is_empty() && self.writes.is_empty()
     }

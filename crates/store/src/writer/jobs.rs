@@ -30,14 +30,14 @@ pub(crate) trait EngineJob: Send {
     fn send(self: Box<Self>, instead: Option<&Error>);
 }
 
-pub(crate) struct Run<C: Command> {
+pub(crate) struct CommandJob<C: Command> {
     pub(crate) asked: Asked<C>,
     pub(crate) book: Arc<Rulebook>,
     pub(crate) lease: Option<Lease>,
     pub(crate) reply: Sender<Result<C::Answer>>,
 }
 
-impl<C: Command<Answer: Send> + Send> EngineJob for Run<C> {
+impl<C: Command<Answer: Send> + Send> EngineJob for CommandJob<C> {
     fn task(&mut self) -> &mut dyn Task {
         &mut self.asked
     }

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use evenmatch_engine::Recorded;
 
-use self::backlog::{Backlog, Lane, Turn};
+use self::backlog::{Backlog, JobBatch, Lane};
 use self::jobs::Job;
 use crate::connection::Connection;
 use crate::error::contain_panic;
@@ -27,11 +27,11 @@ pub(crate) struct Writer {
 impl Writer {
     /// Runs jobs until the store closes.
     pub(crate) fn run(mut self, backlog: &Backlog, lane: Lane) {
-        while let Some(Turn { commands, reports, writes }) = backlog.next_turn(lane) {
+        while let Some(JobBatch { commands, reports, writes }) = backlog.next_turn(lane) {
             let outcomes = [self.finish(commands), self.finish(reports), self.finish(writes)];
             // Those who waited through an outage are told at once, rather than each in its turn.
             if let Some(outage) = outcomes.into_iter().find_map(Result::err) {
-                while let Some(Turn { commands, reports, writes }) = backlog.try_turn(lane) {
+                while let Some(JobBatch { commands, reports, writes }) = backlog.try_turn(lane) {
                     commands.into_iter().for_each(|job| job.answer(Some(&outage)));
                     reports.into_iter().for_each(|job| job.answer(Some(&outage)));
                     writes.into_iter().for_each(|job| job.answer(Some(&outage)));

@@ -15,7 +15,7 @@ const MOST_FOLLOWED: usize = 250_000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Placements {
-    open: HashMap<u64, Run>,
+    open: HashMap<u64, PlacementRun>,
     started: u64,
     /// Players by their total, in tenths of a win.
     totals: Vec<u64>,
@@ -25,7 +25,7 @@ pub(super) struct Placements {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Run {
+struct PlacementRun {
     started: u64,
     games: u8,
     wins: f32,
@@ -71,7 +71,7 @@ impl Placements {
 
     fn start(&mut self, key: u64) {
         self.started += 1;
-        self.open.insert(key, Run { started: self.started, ..Run::default() });
+        self.open.insert(key, PlacementRun { started: self.started, ..PlacementRun::default() });
         if self.open.len() > MOST_FOLLOWED {
             let oldest_kept = self.started - MOST_FOLLOWED as u64 / 2;
             self.open.retain(|_, run| run.started > oldest_kept);

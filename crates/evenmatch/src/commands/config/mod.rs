@@ -22,7 +22,7 @@ Then begin the config with this line, which Taplo and Tombi follow:
   #:schema ./evenmatch.schema.json";
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+pub(crate) enum ConfigCommand {
     /// Write a commented config for a kind of game
     Init(init::Init),
     /// Find what is wrong or unwise in a config
@@ -37,7 +37,7 @@ pub(crate) enum Command {
     Schema,
 }
 
-impl Command {
+impl ConfigCommand {
     pub(crate) fn run(self) -> Outcome {
         match self {
             Self::Init(command) => command.run(),

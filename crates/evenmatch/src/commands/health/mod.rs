@@ -12,7 +12,7 @@ use clap::Subcommand;
 use crate::failure::Outcome;
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+pub(crate) enum HealthCommand {
     /// Run recorded tickets under a config, and print each match as a line of JSON, or the report
     Replay(replay::Replay),
     /// Try a queue on synthetic players, compare two configs, or find how many players it needs
@@ -21,7 +21,7 @@ pub(crate) enum Command {
     Report(report::Report),
 }
 
-impl Command {
+impl HealthCommand {
     pub(crate) fn run(self) -> Outcome {
         match self {
             Self::Replay(command) => command.run(),

@@ -14,7 +14,7 @@ use clap::Subcommand;
 use crate::failure::Outcome;
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+pub(crate) enum LadderCommand {
     /// Rank the players of a history of matches
     Rate(rate::Rate),
     /// Load a history of matches into a ladder of the store
@@ -29,7 +29,7 @@ pub(crate) enum Command {
     Rebuild(rebuild::Rebuild),
 }
 
-impl Command {
+impl LadderCommand {
     pub(crate) fn run(self) -> Outcome {
         match self {
             Self::Rate(command) => command.run(),

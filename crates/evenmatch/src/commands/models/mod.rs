@@ -9,14 +9,14 @@ use clap::Subcommand;
 use crate::failure::Outcome;
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+pub(crate) enum ModelCommand {
     /// Fit a rating model to a history, and print its parameters as config
     Fit(fit::Fit),
     /// Score every rating model on a history, and recommend one
     Compare(compare::Compare),
 }
 
-impl Command {
+impl ModelCommand {
     pub(crate) fn run(self) -> Outcome {
         match self {
             Self::Fit(command) => command.run(),

@@ -11,7 +11,7 @@ use crate::failure::Outcome;
 use crate::output;
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+pub(crate) enum ServiceCommand {
     /// Watch bots queue, play and climb on a throwaway server
     Demo(demo::Demo),
     /// Run the service
@@ -21,7 +21,7 @@ pub(crate) enum Command {
     Openapi,
 }
 
-impl Command {
+impl ServiceCommand {
     pub(crate) fn run(self) -> Outcome {
         match self {
             Self::Demo(command) => command.run(),

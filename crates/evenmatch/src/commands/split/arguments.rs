@@ -73,10 +73,10 @@ pub(super) enum Format {
 pub(super) struct RuleArgs {
     /// Keep these players in one team. Repeat for more
     #[arg(long, value_name = "A,B,…", value_parser = group)]
-    together: Vec<Group>,
+    together: Vec<PlayerList>,
     /// Keep these players in different teams. Repeat for more
     #[arg(long, value_name = "A,B,…", value_parser = group)]
-    apart: Vec<Group>,
+    apart: Vec<PlayerList>,
     /// Pin a player to a team or a role, as in Ana=2 or Ana=mid. Repeat for more
     #[arg(long, value_name = "NAME=PLACE", value_parser = pair::<String, String>)]
     pub(super) pin: Vec<(String, String)>,
@@ -160,7 +160,7 @@ pub(super) struct SkillArgs {
 }
 
 #[derive(Clone)]
-struct Group(Vec<PlayerId>);
+struct PlayerList(Vec<PlayerId>);
 
 impl SkillArgs {
     pub(super) fn group_key(&self) -> Option<&str> {
@@ -175,7 +175,7 @@ impl SplitArgs {
 
     pub(super) fn options(&self) -> Outcome<SplitOptions> {
         let Self { rules, objective, draw, skill, .. } = self;
-        let groups = |groups: &[Group]| groups.iter().map(|group| group.0.clone()).collect();
+        let groups = |groups: &[PlayerList]| groups.iter().map(|group| group.0.clone()).collect();
         let mut options = SplitOptions::default();
         options.teams = self.teams;
         options.roles = if self.no_roles { Some(Vec::new()) } else { self.roles.clone() };
@@ -222,10 +222,10 @@ fn weight(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number from 0 to 1000000")
 }
 
-fn group(text: &str) -> Result<Group, String> {
+fn group(text: &str) -> Result<PlayerList, String> {
     let names = text.split(',').map(|name| name.trim().parse()).collect::<Result<Vec<_>, _>>();
     match names.map_err(|cause: evenmatch_terms::BadId| cause.to_string())? {
-        names if names.len() > 1 => Ok(Group(names)),
+        names if names.len() > 1 => Ok(PlayerList(names)),
         _ => Err("name two players or more, with commas between".into()),
     }
 }

@@ -27,13 +27,13 @@ avoid, team and rating_<role>. Or it is lines such as `민수 골드2 미드/탑
 a numbered sign-up list, a chat copied from KakaoTalk or Discord, or a lobby's log.";
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+pub(crate) enum SplitCommand {
     /// Divide a roster into the fairest teams
     #[command(after_help = EXAMPLES)]
     Split(Box<SplitArgs>),
 }
 
-impl Command {
+impl SplitCommand {
     pub(crate) fn run(self) -> Outcome {
         let Self::Split(args) = self;
         let source = args.table.source(&args.roster)?;

@@ -11,7 +11,7 @@ use crate::failure::{At, Outcome};
 
 #[derive(Deserialize)]
 struct Printed {
-    teams: Vec<Team>,
+    teams: Vec<EarlierTeam>,
     #[serde(default)]
     bench: Vec<PlayerId>,
     #[serde(default)]
@@ -19,12 +19,12 @@ struct Printed {
 }
 
 #[derive(Deserialize)]
-struct Team {
-    players: Vec<Seat>,
+struct EarlierTeam {
+    players: Vec<EarlierSeat>,
 }
 
 #[derive(Deserialize)]
-struct Seat {
+struct EarlierSeat {
     name: PlayerId,
 }
 
@@ -42,7 +42,8 @@ pub(super) fn read(path: &Path) -> Outcome<Vec<Round>> {
 
 impl Printed {
     fn round(&self) -> Round {
-        let names = |team: &Team| team.players.iter().map(|seat| seat.name.clone()).collect();
+        let names =
+            |team: &EarlierTeam| team.players.iter().map(|seat| seat.name.clone()).collect();
         Round::new(self.teams.iter().map(names).collect(), self.bench.clone())
     }
 }

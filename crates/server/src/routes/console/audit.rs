@@ -18,13 +18,13 @@ use crate::http::Answer;
 const PAGE: usize = 50;
 
 #[derive(Deserialize)]
-struct Query {
+struct AuditPageQuery {
     player: Option<PlayerId>,
     before: Option<u64>,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let Query { player, before } = visit.query()?;
+    let AuditPageQuery { player, before } = visit.query()?;
     let id = player.as_deref().unwrap_or_default().to_owned();
     let read = visit.app.store.read(move |db| audit::entries(db, player.as_ref(), before, PAGE));
     let entries = read.await?;

@@ -17,14 +17,14 @@ use crate::http::Answer;
 const PAGE: usize = 50;
 
 #[derive(Deserialize)]
-struct Query {
+struct BoardPageQuery {
     #[serde(default)]
     text: String,
     before: Option<u64>,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let Query { text, before } = visit.query()?;
+    let BoardPageQuery { text, before } = visit.query()?;
     let mut search = Search::default();
     (search.text, search.include_full) = (text.clone(), true);
     let found =

@@ -20,12 +20,12 @@ use crate::routes::config::shown as shown_to;
 const VERSIONS: usize = 20;
 
 #[derive(Deserialize)]
-struct Query {
+struct ConfigPageQuery {
     version: Option<u64>,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let (Query { version }, language) = (visit.query()?, visit.language);
+    let (ConfigPageQuery { version }, language) = (visit.query()?, visit.language);
     let visitor = visit.visitor.clone().unwrap_or(Caller::Anonymous);
     let read = visit.app.store.read(move |db| {
         let newest = configs::newest(db)?.version;

@@ -22,14 +22,14 @@ use crate::http::Answer;
 const PAGE: usize = 50;
 
 #[derive(Deserialize)]
-struct Query {
+struct FlagsPageQuery {
     /// Whether to list reviewed flags too.
     all: Option<String>,
     before: Option<u64>,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let Query { all, before } = visit.query()?;
+    let FlagsPageQuery { all, before } = visit.query()?;
     let which = if all.is_some() { WhichFlags::All } else { WhichFlags::Open };
     let read = visit.app.store.read(move |db| {
         let flags = ladders::flags_on_any(db, &which, before, PAGE)?;

@@ -44,7 +44,7 @@ impl Period {
 }
 
 #[derive(Deserialize)]
-struct Query {
+struct HealthPageQuery {
     queue: Option<Name>,
     /// In place of a queue: the first that this ladder rates.
     ladder: Option<Name>,
@@ -54,7 +54,7 @@ struct Query {
 }
 
 pub(super) async fn report(visit: Visit) -> Answer<Page> {
-    let (choice, book): (Query, _) = (visit.query()?, visit.app.book());
+    let (choice, book): (HealthPageQuery, _) = (visit.query()?, visit.app.book());
     let period = PERIODS.iter().find(|period| Some(period.key) == choice.period.as_deref());
     let period = period.unwrap_or(&PERIODS[1]);
     let mut report = match choice.version {

@@ -19,13 +19,13 @@ use super::{changes, matches};
 const CURVE: usize = 200;
 const PAGE: usize = 25;
 
-pub(super) struct History {
+pub(super) struct RankHistory {
     entries: Vec<HistoryEntry>,
     /// The acts behind the changes that admins made, by the change's number.
     acts: BTreeMap<u64, ActRecord>,
 }
 
-impl History {
+impl RankHistory {
     pub(super) fn load(
         db: &mut Db,
         ladder: &Name,

@@ -19,13 +19,13 @@ use crate::http::{Answer, Problem};
 const PAGE: usize = 50;
 
 #[derive(Deserialize)]
-struct Query {
+struct LadderPageQuery {
     ladder: Option<Name>,
     after: Option<String>,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let choice: Query = visit.query()?;
+    let choice: LadderPageQuery = visit.query()?;
     let (ladder, tabs) = choose_ladder(&visit, choice.ladder).await?;
     let (name, mut listing) = (ladder.clone(), LeaderboardSelection::top(PAGE));
     if let Some(after) = choice.after {

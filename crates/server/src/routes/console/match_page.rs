@@ -24,7 +24,7 @@ use super::{audit, changes, explanation, reasons};
 use crate::http::Answer;
 
 #[derive(Deserialize)]
-struct Query {
+struct MatchPageQuery {
     id: MatchId,
     ladder: Option<Name>,
     /// Needed only if a queue and an outside source both used the id.
@@ -46,7 +46,7 @@ struct Found {
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let choice: Query = visit.query()?;
+    let choice: MatchPageQuery = visit.query()?;
     let id = choice.id.clone();
     let found = visit.app.store.read(move |db| Found::load(db, &choice)).await?;
     let Found { ladder, record, stored, names, known, rules: (queue, _), .. } = &found;
@@ -91,7 +91,10 @@ pub(super) async fn page(visit: Visit) -> Answer<Page> {
 }
 
 impl Found {
-    fn load(db: &mut Db, Query { id, ladder, queued }: &Query) -> Result<Self, Error> {
+    fn load(
+        db: &mut Db,
+        MatchPageQuery { id, ladder, queued }: &MatchPageQuery,
+    ) -> Result<Self, Error> {
         let record = matches::find(db, id)?.filter(|record| {
             *queued != Some(false) && ladder.as_ref().is_none_or(|ladder| *ladder == record.ladder)
         });

@@ -19,13 +19,13 @@ use crate::http::Answer;
 const PAGE: usize = 50;
 
 #[derive(Deserialize)]
-struct Query {
+struct MatchesPageQuery {
     queue: Option<Name>,
     before: Option<MatchId>,
 }
 
 pub(super) async fn list(visit: Visit) -> Answer<Page> {
-    let (Query { queue, before }, book) = (visit.query()?, visit.app.book());
+    let (MatchesPageQuery { queue, before }, book) = (visit.query()?, visit.app.book());
     let filter = Filter { queue: queue.clone(), before, ..Filter::default() };
     let read = visit.app.store.read(move |db| {
         let mut page = matches::list(db, &filter, PAGE)?;

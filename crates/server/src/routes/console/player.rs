@@ -14,7 +14,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::frame::Page;
-use super::history::History;
+use super::history::RankHistory;
 use super::labels::{Tone, moment, pill, rank};
 use super::links::{Names, actions, address, match_link, player_links, queue_link};
 use super::problems::translated;
@@ -29,28 +29,28 @@ const MOST_ACTS: usize = 10;
 const MOST_SEASONS: usize = 24;
 
 #[derive(Deserialize)]
-struct Query {
+struct PlayerPageQuery {
     ladder: Option<Name>,
     id: PlayerId,
     before: Option<u64>,
 }
 
-struct Player {
+struct PlayerPage {
     named: NamedPlayer,
     merged_into: Option<PlayerId>,
     presence: Presence,
     rooms: rooms::OfPlayer,
     standings: Vec<(Name, View)>,
     /// The place in `standings` of the ladder that is shown whole, with its past.
-    shown: Option<(usize, Vec<View>, History)>,
+    shown: Option<(usize, Vec<View>, RankHistory)>,
     flags: Vec<(Name, FlagRecord)>,
     acts: Vec<Entry>,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let choice: Query = visit.query()?;
+    let choice: PlayerPageQuery = visit.query()?;
     let id = choice.id.clone();
-    let Some(player) = visit.app.store.read(move |db| Player::load(db, &choice)).await? else {
+    let Some(player) = visit.app.store.read(move |db| PlayerPage::load(db, &choice)).await? else {
         let problem = translated(StatusCode::NOT_FOUND, say!(visit.language, "no-such-player"));
         return Ok(search::results(&visit, &id).await?.with_problem(problem));
     };
@@ -108,8 +108,11 @@ fn standing(
     }
 }
 
-impl Player {
-    fn load(db: &mut Db, Query { ladder, id, before }: &Query) -> Result<Option<Self>, Error> {
+impl PlayerPage {
+    fn load(
+        db: &mut Db,
+        PlayerPageQuery { ladder, id, before }: &PlayerPageQuery,
+    ) -> Result<Option<Self>, Error> {
         let Some(named) = directory::find(db, id)? else { return Ok(None) };
         let standings = standings(db, id)?;
         let asked_for = standings.iter().position(|(name, _)| Some(name) == ladder.as_ref());
@@ -120,7 +123,7 @@ impl Player {
             for season in (1..now.season).rev().take(MOST_SEASONS) {
                 seasons.extend(standing(db, ladder, id, Some(season))?);
             }
-            shown = Some((place, seasons, History::load(db, ladder, id, *before)?));
+            shown = Some((place, seasons, RankHistory::load(db, ladder, id, *before)?));
         }
         Ok(Some(Self {
             presence: players::presence(db, id)?,

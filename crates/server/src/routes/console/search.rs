@@ -14,13 +14,13 @@ use crate::http::Answer;
 use crate::routes::directory::MOST_FOUND;
 
 #[derive(Deserialize)]
-struct Query {
+struct SearchPageQuery {
     #[serde(default)]
     search: String,
 }
 
 pub(super) async fn page(visit: Visit) -> Answer<Page> {
-    let Query { search } = visit.query()?;
+    let SearchPageQuery { search } = visit.query()?;
     results(&visit, search.trim()).await
 }
 

@@ -28,11 +28,11 @@ pub(super) struct Game<'a> {
     /// The position of the last event that was read.
     after: u64,
     /// What is to be done, by time and then in the order that it was planned.
-    agenda: BTreeMap<(Instant, u64), Action>,
+    agenda: BTreeMap<(Instant, u64), BotAction>,
     planned: u64,
 }
 
-enum Action {
+enum BotAction {
     Queue { party: usize },
     GiveUp(TicketId),
     Answer(MatchId, ReadyAnswer),
@@ -40,7 +40,7 @@ enum Action {
 }
 
 #[derive(Deserialize)]
-struct Page {
+struct EventPage {
     events: Vec<Recorded>,
     next: u64,
 }
@@ -82,7 +82,8 @@ impl<'a> Game<'a> {
 
     /// Gives how many there were.
     fn read_events(&mut self, scoreboard: &mut Scoreboard) -> Outcome<usize> {
-        let page: Page = self.api.get(&format!("/v1/events?after={}&wait=50ms", self.after))?;
+        let page: EventPage =
+            self.api.get(&format!("/v1/events?after={}&wait=50ms", self.after))?;
         let count = page.events.len();
         self.after = page.next;
         for Recorded { event, at, .. } in page.events {
@@ -101,15 +102,15 @@ impl<'a> Game<'a> {
                     .all(|player| self.crowd.party_of(&player.id).is_some()) =>
             {
                 let patience = self.behaviour.patience();
-                self.plan(patience, Action::GiveUp(ticket.id));
+                self.plan(patience, BotAction::GiveUp(ticket.id));
             }
             Event::MatchProposed { r#match } => {
                 let (delay, answer) = self.behaviour.ready_answer(&r#match, at);
-                self.plan(delay, Action::Answer(r#match.id, answer));
+                self.plan(delay, BotAction::Answer(r#match.id, answer));
             }
             Event::MatchReady { r#match } if !r#match.private => {
                 let length = self.behaviour.match_length();
-                self.plan(length, Action::Report(r#match));
+                self.plan(length, BotAction::Report(r#match));
             }
             Event::MatchFinished(finished) if finished.queue.is_some() => {
                 self.rest(finished.result.players().map(|player| &player.id));
@@ -132,32 +133,34 @@ impl<'a> Game<'a> {
 
     fn queue_after_a_pause(&mut self, party: usize) {
         let pause = self.behaviour.pause();
-        self.plan(pause, Action::Queue { party });
+        self.plan(pause, BotAction::Queue { party });
     }
 
-    fn plan(&mut self, delay: Span, action: Action) {
+    fn plan(&mut self, delay: Span, action: BotAction) {
         let at = Instant::now() + Duration::from(delay);
         self.planned += 1;
         self.agenda.insert((at, self.planned), action);
     }
 
-    fn carry_out(&mut self, action: Action) -> Outcome {
+    fn carry_out(&mut self, action: BotAction) -> Outcome {
         let (method, path, body) = match &action {
-            Action::Queue { party } => {
+            BotAction::Queue { party } => {
                 ("POST", "/v1/tickets".into(), self.crowd.parties[*party].ticket())
             }
-            Action::GiveUp(ticket) => ("DELETE", format!("/v1/tickets/{ticket}"), Value::Null),
-            Action::Answer(id, ReadyAnswer::Decline(player)) => {
+            BotAction::GiveUp(ticket) => ("DELETE", format!("/v1/tickets/{ticket}"), Value::Null),
+            BotAction::Answer(id, ReadyAnswer::Decline(player)) => {
                 ("POST", format!("/v1/matches/{id}/decline"), json!({"players": [player]}))
             }
-            Action::Answer(id, ReadyAnswer::Accept(players)) => {
+            BotAction::Answer(id, ReadyAnswer::Accept(players)) => {
                 ("POST", format!("/v1/matches/{id}/accept"), json!({"players": players}))
             }
-            Action::Report(record) => {
+            BotAction::Report(record) => {
                 ("POST", format!("/v1/matches/{}/result", record.id), self.play(record))
             }
         };
-        if self.api.ask(method, &path, &body)?.is_none() && matches!(action, Action::Queue { .. }) {
+        if self.api.ask(method, &path, &body)?.is_none()
+            && matches!(action, BotAction::Queue { .. })
+        {
             self.plan(RETRY_AFTER, action);
         }
         Ok(())

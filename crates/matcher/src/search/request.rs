@@ -27,7 +27,7 @@ pub(crate) enum Effort {
 
 /// What a search is for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Query {
+pub(crate) struct SearchRequest {
     pub(crate) anchor: Slot,
     /// A match must have more surplus than this.
     pub(crate) floor: Points,
