@@ -114,13 +114,22 @@ def costly_requests(player: str, dice: random.Random) -> Iterator[tuple[str, str
         words = ("".join(dice.choices(string.ascii_letters, k=3)) for _ in range(characters // 4))
         return " ".join(words)
 
-    padding = {"id": player, "attributes": {"padding": [text(128) for _ in range(60)]}}
+    # Attributes may have 128 different words, and a player may avoid 100 others.
+    words = ["".join(dice.choices(string.ascii_letters, k=60)) for _ in range(128)]
+    pairs = [f"{first} {second}" for first, second in zip(words[::2], words[1::2], strict=True)]
+    padding = {"id": player, "attributes": {"padding": pairs}}
     avoiding = {"id": player, "avoid": [text(76) for _ in range(100)]}
+    both = {
+        "id": player,
+        "avoid": text(400).split(),
+        "attributes": {"a": [text(128) for _ in range(4)]},
+    }
     profile = {"id": player, "note": text(200), "languages": [text(48) for _ in range(32)]}
     post = {"activity": "raid", "size": 100, "title": text(200), "leader": profile}
     writes = [
         ("POST", "/v1/tickets", {"queue": "duel", "players": [padding]}),
         ("POST", "/v1/tickets", {"queue": "duel", "players": [avoiding]}),
+        ("POST", "/v1/tickets", {"queue": "duel", "players": [both]}),
         ("POST", "/v1/groups", post),
     ]
     reads = [

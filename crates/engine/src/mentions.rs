@@ -31,15 +31,26 @@ impl Event {
             }
             _ => {}
         }
-        found.0.sort_unstable();
-        found.0.dedup();
-        found.0
+        found.into_distinct()
     }
+}
+
+/// How many different words of these attributes an event is indexed by.
+pub(crate) fn count_words<'a>(all: impl IntoIterator<Item = &'a ByName<Value>>) -> usize {
+    let mut found = Mentions(Vec::new());
+    all.into_iter().for_each(|attributes| found.in_attributes(attributes));
+    found.into_distinct().len()
 }
 
 struct Mentions<'a>(Vec<&'a str>);
 
 impl<'a> Mentions<'a> {
+    fn into_distinct(mut self) -> Vec<&'a str> {
+        self.0.sort_unstable();
+        self.0.dedup();
+        self.0
+    }
+
     fn in_ticket(&mut self, ticket: &'a TicketRecord) {
         ticket.players.iter().for_each(|player| self.in_player(player));
         self.in_attributes(&ticket.attributes);

@@ -262,8 +262,8 @@ impl Gate {
         }
     }
 
-    /// Does work for a caller outside a route's handler, as a stream does. A heavy user takes turns.
-    pub(crate) async fn work_for<T>(
+    /// Reads for a caller outside a route's handler, as a stream does. A heavy user takes turns.
+    pub(crate) async fn read_for<T>(
         &self,
         caller: &Caller,
         server: &ServerConfig,
@@ -271,7 +271,7 @@ impl Gate {
     ) -> T {
         let rate = server.player_requests_per_second.into();
         match caller.player() {
-            Some(player) => self.quotas.work_for(player, rate, work).await,
+            Some(player) => self.quotas.read_for(player, rate, work).await,
             None => work.await,
         }
     }

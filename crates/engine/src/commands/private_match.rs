@@ -169,6 +169,7 @@ pub(super) fn check_plan<'b>(
         )));
     }
     check_size(&plan.attributes, sender).map_err(|fault| fault.within("attributes"))?;
+    sender.check_words([&plan.attributes], 1)?;
     Ok(queue)
 }
 
@@ -180,7 +181,9 @@ pub(super) fn check_player(player: &Player, sender: Sender) -> Result<(), Fault>
     }
     match player.latency.iter().find(|(_, millis)| **millis < 0.0 || !is_sane(**millis)) {
         Some((region, _)) => Err(Fault::at(region, "is negative or too large").within("latency")),
-        None => check_size(player, sender),
+        None => {
+            check_size(player, sender).and_then(|()| sender.check_words([&player.attributes], 1))
+        }
     }
 }
 

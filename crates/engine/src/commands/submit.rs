@@ -1,6 +1,6 @@
 //! Admitting a ticket.
 
-use evenmatch_matcher::MAX_MATCH_SIZE;
+use evenmatch_matcher::{ByName, MAX_MATCH_SIZE, Value};
 use evenmatch_terms::{Fault, Name, PlayerId, TicketId};
 use sha2::{Digest, Sha256};
 
@@ -8,6 +8,7 @@ use super::token_rules;
 use crate::command::Command;
 use crate::controls::QueueState;
 use crate::event::Event;
+use crate::mentions::count_words;
 use crate::needs::Needs;
 use crate::player::PlayerRecord;
 use crate::records::{TOKEN_TICKET_PREFIX, TicketState, ticket_id};
@@ -20,6 +21,9 @@ use crate::ticket::{TicketRecord, TicketRequest};
 /// with 30 regions, 10 attributes and 50 avoided UUIDs takes about 3 KB.
 const MAX_BYTES_FROM_A_TOKEN: usize = 8 << 10;
 const MAX_BYTES_FROM_A_BACKEND: usize = 64 << 10;
+/// The different words in a player's attributes. Each is a row of the index that erasure searches,
+/// and everyone else waits while those are written.
+const MAX_WORDS_FROM_A_TOKEN: usize = 128;
 
 /// Who sent a ticket.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +40,22 @@ impl Sender {
         match self {
             Self::Backend => MAX_BYTES_FROM_A_BACKEND,
             Self::Token => MAX_BYTES_FROM_A_TOKEN,
+        }
+    }
+
+    /// Refuses a token's attributes if they have too many words for so many players.
+    pub(super) fn check_words<'a>(
+        self,
+        attributes: impl IntoIterator<Item = &'a ByName<Value>>,
+        players: usize,
+    ) -> Result<(), Fault> {
+        let most = MAX_WORDS_FROM_A_TOKEN * players;
+        match (self == Self::Token).then(|| count_words(attributes)) {
+            Some(words) if words > most => {
+                let cause = format!("{words} different words, and a player token may send {most}");
+                Err(Fault::at("attributes", cause))
+            }
+            _ => Ok(()),
         }
     }
 }
@@ -72,6 +92,9 @@ impl Submit {
             let cause = format!("the ticket takes {bytes} bytes, and may take {most}");
             return Err(Fault::new(cause).help("shorten its attributes, latencies or avoid lists"));
         }
+        let attributes = request.players.iter().map(|player| &player.attributes);
+        sender
+            .check_words(attributes.chain([&request.attributes]), request.players.len().max(1))?;
         let digest = request.id.as_ref().map(|_| Sha256::digest(json)[..16].to_vec());
         Ok(Self { request, sender, digest: digest.unwrap_or_default() })
     }

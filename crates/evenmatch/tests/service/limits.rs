@@ -114,6 +114,21 @@ fn the_limit_on_open_files_is_raised_and_at_its_end_connections_get_503() {
 }
 
 #[test]
+fn a_tokens_attributes_have_few_different_words() {
+    let node = open_node(CONFIG);
+    let ticket = |id: &str, values: usize| {
+        let maps: Vec<_> = (0..values).map(|number| format!("map{number} day{number}")).collect();
+        json!({ "queue": "crowd", "players": [{ "id": id, "attributes": { "maps": maps } }] })
+    };
+    let ana = node.as_player("ana");
+    assert!(
+        problem(ana.post("/v1/tickets", ticket("ana", 65)), 422).contains("130 different words")
+    );
+    ana.post("/v1/tickets", ticket("ana", 64)).expect(201);
+    node.post("/v1/tickets", ticket("bo", 100)).expect(201);
+}
+
+#[test]
 fn a_token_cannot_send_a_large_body_or_a_large_profile() {
     let node = open_node(CONFIG);
     let ana = node.as_player("ana");

@@ -134,6 +134,7 @@ impl LineUp {
             let distances = totals.iter().map(|sums| (sums.mean() - middle).abs());
             measures.team_distance = distances.fold(0.0, f64::max);
         }
+        // A formed match takes its chance from its teams, in `describe`.
         if !all && (limits.win_chance.is_some() || costs.win_chance > 0.0) {
             measures.win_chance = chance_of_favourite(view, totals);
         }

@@ -32,6 +32,10 @@ const FREE_WORDS: usize = 32;
 
 /// A player is a heavy user once they have used this share of their bytes, or of [`AT_ONCE`].
 const HEAVY_SHARE: f64 = 0.25;
+/// The bytes a second that heavy users' turns may move, for each two cores. Either takes about a
+/// fifth of one core.
+const HEAVY_READS: f64 = 16e6;
+const HEAVY_WRITES: f64 = 1e6;
 
 /// What a player's request draws on, besides their rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +53,8 @@ pub(crate) struct Quotas {
     keys: Mutex<HashMap<Name, Bucket>>,
     players: Mutex<Players>,
     turns: Turns,
+    /// An answer to a match, or a cancel, must not wait behind reads and new writes.
+    unmetered_turns: Turns,
 }
 
 #[derive(Default)]
@@ -130,18 +136,24 @@ impl Quotas {
     pub(crate) fn charge_read(&self, player: &PlayerId, bytes: usize, rate: f64) {
         if let Some(account) = self.players.lock().accounts.get_mut(player) {
             account.read.charge(bytes as f64, Allowance::read(rate), Instant::now());
+            if account.is_heavy(rate) {
+                self.turns.pause(Duration::from_secs_f64(bytes as f64 / HEAVY_READS));
+            }
         }
     }
 
-    /// Does work for a player: at once, or in its turn if they are a heavy user.
-    pub(crate) async fn work_for<T>(
+    /// Reads for a player: at once, or in its turn if they are a heavy user.
+    pub(crate) async fn read_for<T>(
         &self,
         player: &PlayerId,
         rate: f64,
         work: impl Future<Output = T>,
     ) -> T {
-        let is_heavy = self.players.lock().accounts.get(player).is_some_and(|it| it.is_heavy(rate));
-        if is_heavy { self.turns.run(work).await } else { work.await }
+        if self.is_heavy(player, rate) { self.turns.run(work).await } else { work.await }
+    }
+
+    fn is_heavy(&self, player: &PlayerId, rate: f64) -> bool {
+        self.players.lock().accounts.get(player).is_some_and(|account| account.is_heavy(rate))
     }
 
     /// Forgets the callers who have gone quiet.
@@ -171,11 +183,30 @@ impl Account {
 }
 
 impl Permit {
-    /// Counts the request's body, and refuses a write for which the player has no allowance left.
-    pub(crate) fn receive(&self, body: &[u8]) -> Result<(), Problem> {
-        if self.usage != Usage::Write {
-            return Ok(());
+    /// Runs the request's handler: at once, or in its turn if the player is a heavy user. It refuses
+    /// a write for which they have no allowance left.
+    pub(crate) async fn run<T>(
+        &self,
+        body: &[u8],
+        handler: impl Future<Output = Result<T, Problem>>,
+    ) -> Result<T, Problem> {
+        let written = if self.usage == Usage::Write { self.charge_write(body)? } else { 0.0 };
+        if !self.quotas.is_heavy(&self.player, self.rate) {
+            return handler.await;
         }
+        let turns = match self.usage {
+            Usage::Unmetered => &self.quotas.unmetered_turns,
+            Usage::Read | Usage::Write => &self.quotas.turns,
+        };
+        let work = async {
+            turns.pause(Duration::from_secs_f64(written / HEAVY_WRITES));
+            handler.await
+        };
+        turns.run(work).await
+    }
+
+    /// Gives the bytes that a write of this body is taken to store.
+    fn charge_write(&self, body: &[u8]) -> Result<f64, Problem> {
         let (allowance, now) = (Allowance::written(self.rate), Instant::now());
         // Any body can be sent by a player who has waited long enough.
         let cost = |words: usize| {
@@ -190,16 +221,9 @@ impl Permit {
             .map_err(refusal)?;
         let mut different = HashSet::with_capacity(body.len() / 8);
         different.extend(words(str::from_utf8(body).unwrap_or_default()));
-        self.with_account(|account| account.written.take(cost(different.len()), allowance, now))
-            .map_err(refusal)
-    }
-
-    /// Runs the request's handler.
-    pub(crate) async fn run<T>(&self, handler: impl Future<Output = T>) -> T {
-        match self.usage {
-            Usage::Unmetered => handler.await,
-            _ => self.quotas.work_for(&self.player, self.rate, handler).await,
-        }
+        let cost = cost(different.len());
+        self.with_account(|account| account.written.take(cost, allowance, now)).map_err(refusal)?;
+        Ok(cost)
     }
 
     fn with_account<T>(&self, work: impl FnOnce(&mut Account) -> T) -> T {
@@ -311,13 +335,14 @@ mod tests {
         heavy.send(1 << 20);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
         let _entered = runtime.enter();
-        let mut others: Vec<_> =
-            (0..1000).map(|_| Box::pin(heavy.run(std::future::pending::<()>()))).collect();
+        let is_run_at_once =
+            |permit: &Permit| permit.run(b"", async { Ok(()) }).now_or_never().is_some();
+        let endless = || Box::pin(heavy.run(b"", std::future::pending::<Result<(), _>>()));
+        let mut others: Vec<_> = std::iter::repeat_with(endless).take(1000).collect();
         assert!(others.iter_mut().all(|work| work.now_or_never().is_none()));
-        assert_eq!(light.run(async {}).now_or_never(), Some(()));
-        assert_eq!(heavy.run(async {}).now_or_never(), None);
+        assert_eq!([&light, &heavy].map(is_run_at_once), [true, false]);
         drop(others);
-        assert_eq!(heavy.run(async {}).now_or_never(), Some(()));
+        runtime.block_on(heavy.run(b"", async { Ok(()) })).unwrap();
     }
 
     #[test]

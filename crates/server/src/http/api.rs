@@ -210,12 +210,12 @@ impl Route {
         let params = params.iter().map(|(name, value)| (name.into(), value.into())).collect();
         let body =
             if body.is_end_stream() { Bytes::new() } else { read_body(app, &caller, body).await? };
-        permit.map_or(Ok(()), |permit| permit.receive(&body))?;
         let peer = parts.extensions.get().map_or(Ipv4Addr::UNSPECIFIED.into(), SocketAddr::ip);
         let (app, headers, uri) = (Arc::clone(app), parts.headers, parts.uri);
-        let handler = (self.handler)(RawCall { app, caller, peer, headers, uri, params, body });
+        let call = RawCall { app, caller, peer, headers, uri, params, body: body.clone() };
+        let handler = (self.handler)(call);
         match permit {
-            Some(permit) => permit.run(handler).await,
+            Some(permit) => permit.run(&body, handler).await,
             None => handler.await,
         }
     }

@@ -275,7 +275,7 @@ impl Reader {
     async fn next_events(&mut self) -> Result<Events, Error> {
         let events = if self.follower.is_catching_up() {
             let book = self.app.book();
-            self.app.gate.work_for(&self.caller, &book.config().server, self.follower.step()).await
+            self.app.gate.read_for(&self.caller, &book.config().server, self.follower.step()).await
         } else {
             self.follower.next().await
         };
