@@ -138,6 +138,9 @@ pub struct MatchRecord {
     /// The players who have left it, by their own word or a backfill's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left: Vec<PlayerId>,
+    /// The players who went once all of their opponents had left. They do not count as leavers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub abandoned: Vec<PlayerId>,
     /// When players joined or left it, from which a result's shares of time default.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stints: Vec<Stint>,
@@ -191,6 +194,7 @@ impl MatchRecord {
             set: None,
             reports: Vec::new(),
             was_disputed: false,
+            abandoned: Vec::new(),
             left: Vec::new(),
             stints: Vec::new(),
             result: None,
@@ -244,7 +248,17 @@ impl MatchRecord {
     /// Whether this player is free to play another while its result is still open. A report frees
     /// them, so that a silent loser holds up nobody, unless they are needed for a set's next game.
     pub fn has_released(&self, player: &PlayerId) -> bool {
-        self.was_disputed || (self.set.is_none() && self.report_of(player).is_some())
+        self.was_disputed
+            || self.abandoned.contains(player)
+            || (self.set.is_none() && self.report_of(player).is_some())
+    }
+
+    /// Whether this player had opponents, and all of them have left.
+    pub(crate) fn has_no_opponent_left_for(&self, player: &PlayerId) -> bool {
+        let is_other = |team: &&Team| team.players.iter().all(|seat| seat.id != *player);
+        let mut opponents =
+            self.line_up.teams.iter().filter(is_other).flat_map(|team| &team.players).peekable();
+        opponents.peek().is_some() && opponents.all(|seat| self.left.contains(&seat.id))
     }
 
     /// Whether leaving it earns a cooldown.

@@ -361,6 +361,16 @@ impl<'a> Step<'a> {
         }
     }
 
+    /// Frees a player who has nobody left to play against. They keep their seat in the result.
+    pub(crate) fn release_abandoned(&mut self, record: &mut MatchRecord, id: &PlayerId) {
+        if !record.has_released(id)
+            && let Some(player) = self.records.players.get_mut(id)
+        {
+            player.exit_match(&record.id);
+        }
+        record.abandoned.push(id.clone());
+    }
+
     /// Gives a player the next of the cooldowns of this match's queue.
     pub(crate) fn give_cooldown(&mut self, record: &MatchRecord, id: &PlayerId) {
         let Some(player) = self.records.players.get_mut(id) else { return };

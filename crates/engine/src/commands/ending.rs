@@ -171,12 +171,19 @@ impl Command for Leave {
             MatchStatus::Ready => {
                 for player in &self.players {
                     // Whoever has reported the result has played to the end.
-                    if record.holds(player) && record.report_of(player).is_none() {
-                        step.mark_left(&mut record, player);
-                        step.save(record.clone());
-                        let (r#match, player) = (Box::new(record.clone()), player.clone());
-                        step.emit(Event::MatchLeft { r#match, player });
+                    let is_done =
+                        record.report_of(player).is_some() || record.abandoned.contains(player);
+                    if is_done || !record.holds(player) {
+                        continue;
                     }
+                    if record.set.is_none() && record.has_no_opponent_left_for(player) {
+                        step.release_abandoned(&mut record, player);
+                    } else {
+                        step.mark_left(&mut record, player);
+                    }
+                    step.save(record.clone());
+                    let (r#match, player) = (Box::new(record.clone()), player.clone());
+                    step.emit(Event::MatchLeft { r#match, player });
                 }
             }
         }

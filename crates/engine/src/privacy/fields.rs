@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 /// The fields that hold a player's id, or a list of them.
 const PLAYERS: &[&str] = &[
+    "abandoned",
     "accepted",
     "avoid",
     "avoid_as_teammate",

@@ -36,6 +36,18 @@ fn a_player_whose_result_is_lost_can_leave_and_queue_again_after_the_cooldown() 
 }
 
 #[test]
+fn a_player_whose_opponent_has_left_goes_at_no_cost_and_keeps_the_win() {
+    let mut world = World::new(CONFIG);
+    let game = world.duel("ranked", "ana", "bo");
+    ["ana", "bo", "bo"].into_iter().for_each(|player| leave(&mut world, &game, player));
+    assert_eq!([world.cooldown("ana"), world.cooldown("bo")], [MINUTE, None]);
+    world.tap("ranked", "bo-2").unwrap();
+    world.report(&game, json!({ "ranks": [2, 1] })).unwrap();
+    let result = world.record(&game).result.as_ref().unwrap();
+    assert_eq!(result.players().map(|player| player.left).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
 fn leaving_twice_and_being_reported_for_it_is_one_offence() {
     let mut world = World::new(CONFIG);
     let game = world.duel("ranked", "ana", "bo");
