@@ -27,6 +27,9 @@ pub struct Standing {
     /// False for a row that holds only a penalty or a suspension.
     pub(crate) rated: bool,
     pub(crate) placed: bool,
+    /// Whether the rank was read from an imported rating, and nothing has happened to it since.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) as_imported: bool,
     /// Whether the player was placed in an earlier season.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) veteran: bool,

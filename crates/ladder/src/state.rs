@@ -28,6 +28,8 @@ pub struct State {
     /// While the first season fills: how full it was when the cuts were last set.
     pub(crate) filling: Option<SeasonFill>,
     pub(crate) fill: SeasonFill,
+    /// Whether imported ratings have made new cuts due, by which their ranks are to be read again.
+    pub(crate) imports_await_cuts: bool,
     /// The number that was last given to a player.
     pub(crate) last_number: u32,
     pub(crate) model_version: u32,
@@ -41,7 +43,7 @@ pub(crate) enum LadderWideChange {
     /// The rules of promotion, seats or decay changed.
     #[default]
     Refresh,
-    /// The cuts moved, and ranks follow at once.
+    /// The cuts moved, and ranks that are read from ratings follow at once.
     Recut,
     /// Old points mean nothing, as when the tiers changed.
     Relayout,
@@ -120,9 +122,12 @@ impl State {
 
     /// Whether the cuts should be set from the population again.
     pub fn cuts_due(&self, config: &LadderConfig, now: Time) -> bool {
-        let fills = self.filling.is_some_and(|then| self.fill.has_outgrown(then));
         let scheduled = config.cuts.every.is_some_and(|every| self.cut + every <= now);
-        (fills || scheduled) && config.ranked && !config.has_fixed_cuts()
+        (self.has_outgrown_cuts() || scheduled) && config.ranked && !config.has_fixed_cuts()
+    }
+
+    pub(crate) fn has_outgrown_cuts(&self) -> bool {
+        self.filling.is_some_and(|then| self.fill.has_outgrown(then))
     }
 
     /// When the schedule next ends the season or sets the cuts.

@@ -1,9 +1,9 @@
 //! The commands that work on a stored ladder.
 
-use evenmatch_testkit::Folder;
+use evenmatch_testkit::{Folder, Node};
 use serde_json::json;
 
-use crate::desk::{CONFIG, column, folder, node};
+use crate::desk::{BINARY, CONFIG, Club, club, column, folder, node};
 
 const GAMES: &str = "match,team,player,rank\n1,a,ana,1\n1,b,bo,2\n2,a,cy,1\n2,b,di,2\n";
 
@@ -62,6 +62,19 @@ fn an_import_gives_the_ranks_that_rate_does() {
             assert_eq!(column(&stored, field), column(&rated, field), "{style}: {field}");
         }
     }
+}
+
+#[test]
+fn ratings_that_come_in_sorted_parts_are_ranked_as_if_they_had_come_together() {
+    let ranks = |part: usize| {
+        let node = Node::start(BINARY, "[ladders.club]");
+        let players: Vec<_> = (0..300).rev().map(|n| (format!("p{n}"), 1000 + 3 * n)).collect();
+        players.chunks(part).for_each(|part| node.seed(part.iter().cloned()));
+        assert!(node.events("ladder.promoted").is_empty());
+        let board = node.get(&club("/leaderboard?limit=300")).expect(200);
+        ["id", "total", "peak"].map(|field| column(&board, field))
+    };
+    assert_eq!(ranks(100), ranks(300));
 }
 
 #[test]

@@ -51,12 +51,14 @@ impl Ladder {
             if row.placed || imported.games.is_none() || rank_rules.rules.ends_placement(row, games)
             {
                 let before = row.total;
+                row.as_imported = row.record.games() == 0 && row.offset == 0;
                 rank_rules.place(row, AT_THE_RATING, change);
                 change.placed = !was_placed;
                 change.add(Cause::Rating, before.zip(row.total).map_or(0, |(old, new)| new - old));
             }
         });
         self.state.fill.players += u64::from(self.standings[index].placed && !was_placed);
+        self.state.imports_await_cuts |= self.state.has_outgrown_cuts();
     }
 
     pub(super) fn borrow(&mut self, player: &PlayerId, elsewhere: &Skill, at: Time) {

@@ -246,6 +246,10 @@ impl Ladder {
             }
             // The old points name no rank under the new tiers.
             LadderWideChange::Relayout => self.standings[index].total = None,
+            // Or the player would be told of a promotion that they did nothing for.
+            LadderWideChange::Recut if self.standings[index].as_imported => {
+                self.standings[index].total = None;
+            }
             LadderWideChange::Refresh | LadderWideChange::Recut => {}
         }
         self.alter(index, kind, self.state.turned, None, |rank_rules, row, change| {
@@ -267,6 +271,7 @@ impl Ladder {
         let (total, seated, rating) = (standing.total, standing.seated, standing.skill.rating());
         let deviation = standing.skill.deviation();
         let mut rank = RankChange::default();
+        standing.as_imported &= matches!(kind, ChangeKind::Recut | ChangeKind::Seat);
         act(rank_rules, standing, &mut rank);
         rank_rules.update_peaks_and_decay(standing, at);
         if let Some(due) = standing.due() {

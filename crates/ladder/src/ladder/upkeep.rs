@@ -60,9 +60,10 @@ impl Ladder {
     pub(super) fn recut(&mut self, cuts: &[Points], rerank: bool, at: Time) {
         let moved = self.take_cuts(cuts, at);
         self.state.filling = self.state.filling.map(|_| self.state.fill);
+        let follows_imports = std::mem::take(&mut self.state.imports_await_cuts);
         if rerank {
             self.change_everyone(LadderWideChange::Relayout, at);
-        } else if moved && self.rules.config.promotion.style == Style::Rating {
+        } else if moved && (follows_imports || self.rules.config.promotion.style == Style::Rating) {
             self.change_everyone(LadderWideChange::Recut, at);
         }
     }

@@ -22,16 +22,20 @@ impl RankRules<'_> {
         standing.turn = self.state.turn;
         match self.state.last_turn {
             LadderWideChange::Rollover => self.reset(standing, change),
-            LadderWideChange::Recut => self.rerank(standing, change),
+            LadderWideChange::Recut if standing.as_imported => self.place_afresh(standing),
+            LadderWideChange::Recut if self.reads_rating() => self.rerank(standing, change),
+            LadderWideChange::Recut => {}
             LadderWideChange::Refresh => self.refresh(standing),
-            LadderWideChange::Relayout => {
-                (standing.total, standing.peak, standing.series) = (None, None, None);
-                (standing.offset, standing.protected_losses) = (0, 0);
-                self.refresh(standing);
-                if standing.placed {
-                    self.place(standing, AT_THE_RATING, &mut RankChange::default());
-                }
-            }
+            LadderWideChange::Relayout => self.place_afresh(standing),
+        }
+    }
+
+    fn place_afresh(self, standing: &mut Standing) {
+        (standing.total, standing.peak, standing.series) = (None, None, None);
+        (standing.offset, standing.protected_losses) = (0, 0);
+        self.refresh(standing);
+        if standing.placed {
+            self.place(standing, AT_THE_RATING, &mut RankChange::default());
         }
     }
 

@@ -18,6 +18,9 @@ use crate::{Result, Store, Tx};
 
 /// An import that sends nothing for this long is taken to be over.
 const LONGEST_PAUSE: Span = Span::from_secs(10);
+/// On a larger ladder, the cuts that an import of ratings calls for are left to upkeep, which ranks
+/// the players in steps between other writes.
+const MOST_RANKED_AT_ONCE: u64 = 5000;
 
 /// What an import did with the matches that it was given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -116,7 +119,7 @@ fn append_until_cuts(
     batch.close(tx).map(|()| rated)
 }
 
-/// Cuts the tiers between two matches, just where rating the history in memory does.
+/// Cuts the tiers in the middle of an import, just where rating a history in memory does.
 fn set_cuts(tx: &mut Tx<'_>, generation: &mut Generation) -> Result<()> {
     let now = tx.now();
     let ratings =
@@ -163,7 +166,12 @@ pub fn import_ratings(
             taken += 1;
         }
     }
-    batch.close(tx).map(|()| taken)
+    batch.close(tx)?;
+    let is_quick = generation.sweep.is_none() && generation.state.placed() <= MOST_RANKED_AT_ONCE;
+    if is_quick && generation.state.cuts_due(generation.config(), now) {
+        set_cuts(tx, &mut generation)?;
+    }
+    Ok(taken)
 }
 
 /// Cuts the tiers from the players as they are now, and reads every rank afresh from its rating.
