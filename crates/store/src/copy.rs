@@ -56,7 +56,7 @@ pub fn at_rest(from: &Location, to: &Location, on_row: &mut dyn FnMut()) -> Resu
             let is_taken = claim.is_none();
             (claim, is_taken)
         }
-        Location::Postgres(_) => (None, peek(from, leases::any_held)?),
+        Location::Postgres(_) => (None, leases::any_held(&mut OpenStore::open(from)?.db)?),
     };
     if is_served {
         let fault = Fault::new(format!("{from}: a running service would write after the copy"));
@@ -65,9 +65,19 @@ pub fn at_rest(from: &Location, to: &Location, on_row: &mut dyn FnMut()) -> Resu
     snapshot(from, to, on_row)
 }
 
-/// Runs `work` on a store as it is at one moment, without claiming or changing it.
+/// Runs `work` on a store as it is at one moment, without claiming or changing it. An older
+/// release's store is read through a migrated copy, since that release may still be serving it.
 pub fn peek<T>(location: &Location, work: impl FnOnce(&mut Db) -> Result<T>) -> Result<T> {
-    work(&mut OpenStore::open(location)?.db)
+    let mut store = OpenStore::open(location)?;
+    if store.format == schema::latest() {
+        return work(&mut store.db);
+    }
+    let folder = tempfile::tempdir().map_err(|error| refusal(&"the temporary folder", error))?;
+    let path = folder.path().join("migrated.db");
+    into_file(&mut store, &path, &mut || ())?;
+    let copy = Location::Sqlite(path);
+    schema::migrate(&mut Db::connect(&copy, Mode::Write)?)?;
+    work(&mut OpenStore::open(&copy)?.db)
 }
 
 /// A store, held at one moment.

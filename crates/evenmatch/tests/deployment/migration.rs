@@ -149,6 +149,22 @@ fn a_released_sqlite_store_answers_as_it_did_and_play_goes_on() {
 }
 
 #[test]
+fn a_command_that_only_reads_a_released_store_answers_and_leaves_it_as_it_was() {
+    let Some(release) = Release::first() else { return };
+    let database = release.sqlite(|_| ());
+    let before = fs::read(&database).unwrap();
+    let board = |database: &str| {
+        let command = format!("leaderboard --ladder duel --json --database {database}");
+        release.folder.run(&command).json()["players"].clone()
+    };
+    let listed = board(&database);
+    assert!(listed[0]["id"].is_string() && fs::read(&database).unwrap() == before);
+    release.postgres().into_iter().for_each(|url| assert_eq!(board(&url), listed));
+    let _migrated = release.serve(&database);
+    assert_eq!(board(&database)[0]["id"], listed[0]["id"]);
+}
+
+#[test]
 fn three_nodes_that_start_at_once_migrate_a_released_postgres_store_once() {
     let Some(release) = Release::first() else { return };
     let Some(url) = release.postgres() else { return };
