@@ -22,7 +22,9 @@ pub struct Postgres {
 pub fn postgres_url() -> Option<String> {
     static SHARED: OnceLock<Postgres> = OnceLock::new();
     let programs = programs()?;
-    Some(SHARED.get_or_init(|| Postgres::create(programs, |_| String::new())).new_database())
+    // No test crashes this one, so it need not wait for the disk.
+    let settings = |_: &Path| "fsync = off\nfull_page_writes = off\n".to_owned();
+    Some(SHARED.get_or_init(|| Postgres::create(programs, settings)).new_database())
 }
 
 /// Runs a script in the database at `url`, and gives the values that it printed.

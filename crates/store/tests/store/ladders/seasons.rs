@@ -111,9 +111,7 @@ fn cuts_follow_the_first_season_as_it_fills() {
         world.seed((0..1000).map(|n| (format!("p{n}"), f64::from(n))));
         world.keep_up();
         let gold = || world.read(|db| ladders::census(db, &CLUB)).unwrap().tiers[2].clone();
-        assert_eq!((gold().from, gold().players), (Some(350.0), 0));
-        ladders::rank_afresh(&world.store, &CLUB).unwrap();
-        world.keep_up();
+        assert_eq!(gold().from, Some(350.0));
         assert!(gold().players.abs_diff(300) <= 2 && world.news("ladder.promoted").is_empty());
     });
 }
