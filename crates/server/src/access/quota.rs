@@ -234,6 +234,12 @@ impl Permit {
     pub(crate) fn send(&self, bytes: usize) {
         self.quotas.charge_read(&self.player, bytes, self.rate);
     }
+
+    /// Counts part of a stream. It had no turn, so it puts off nobody's.
+    pub(crate) fn stream(&self, bytes: usize) {
+        let allowance = Allowance::read(self.rate);
+        self.with_account(|account| account.read.charge(bytes as f64, allowance, Instant::now()));
+    }
 }
 
 impl Drop for Permit {

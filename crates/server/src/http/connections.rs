@@ -144,7 +144,9 @@ impl HttpBody for Sending {
                 Some(Err(error)) => return Poll::Ready(Some(Err(error))),
                 None => return Poll::Ready(None),
             };
-            self.in_use.permit.iter().for_each(|permit| permit.send(self.rest.len()));
+            let is_stream = self.body.size_hint().exact().is_none();
+            let count = if is_stream { Permit::stream } else { Permit::send };
+            self.in_use.permit.iter().for_each(|permit| count(permit, self.rest.len()));
         }
         let length = self.rest.len().min(PIECE_BYTES);
         Poll::Ready(Some(Ok(Frame::data(self.rest.split_to(length)))))
