@@ -31,16 +31,14 @@ Json = dict[str, Any]
 Ratings = dict[str, float]
 Teams = list[list[str]]
 
-# Nobody else will arrive, so waiting gains little, and the spread widens for the last few players.
+# Nobody else will arrive, so waiting gains nothing, and the last few players must meet each other.
 CONFIG = """
 [queues.ranked]
 team_size = {team_size}
 tick = "200ms"
 policy = "eager"
-limits.spread = {{ start = 400, per_second = 200, max = 5000 }}
-limits.team_gap = [
-    {{ after = "0s", max = 25 }}, {{ after = "3s", max = 50 }}, {{ after = "6s", max = 5000 }},
-]
+limits.spread = 5000
+limits.team_gap = [{{ after = "0s", max = 25 }}, {{ after = "10s", max = 5000 }}]
 """
 ROWS_SHOWN = 8
 
