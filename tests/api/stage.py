@@ -2,12 +2,15 @@
 
 A made-up id names nothing, so most requests are given a ticket, match, group or result that is
 made for them, and their players. All else in a request stays as Schemathesis generated it.
+Until a route has succeeded once, every other request to it has as little as possible that was
+generated, so that its success is not left to luck.
 """
 
 import itertools
 import os
 import random
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -19,6 +22,8 @@ Case: TypeAlias = "schemathesis.Case[Any]"
 
 dice = random.Random(os.environ["STAGE_SEED"])
 numbers = itertools.count()
+succeeded: set[str] = set()
+attempts: Counter[str] = Counter()
 admin = requests.Session()
 admin.headers["authorization"] = f"Bearer {os.environ['STAGE_KEY']}"
 
@@ -51,10 +56,17 @@ def before_call(context: object, case: Case, kwargs: dict[str, Any]) -> None:
     case.headers["authorization"] = str(admin.headers["authorization"])
     if re.fullmatch(r"[0-9.]+ *[a-z]+", str(case.query.get("wait"))):
         case.query["wait"] = "1ms"
-    if dice.random() > STAGED_SHARE:
+    attempts[case.operation.label] += 1
+    is_plain = case.operation.label not in succeeded and attempts[case.operation.label] % 2 == 1
+    if not is_plain and dice.random() > STAGED_SHARE:
         return
     scene = stage(case.operation.path)
     case.path_parameters |= {k: v for k, v in scene.path.items() if k in case.path_parameters}
+    if is_plain:
+        case.query = dict(scene.query)
+        if isinstance(case.body, dict):
+            case.body = scene.body or recast(case.body, scene)
+        return
     case.query = recast(case.query, scene) | scene.query
     if isinstance(case.body, dict):
         generated = recast(case.body, scene)
@@ -62,8 +74,8 @@ def before_call(context: object, case: Case, kwargs: dict[str, Any]) -> None:
         share = dice.choice([0, 0.3, 1]) if scene.body else 1
         case.body = scene.body | {k: v for k, v in generated.items() if dice.random() < share}
     if case.operation.definition.raw.get("x-player-token") and dice.random() < TOKEN_SHARE:
-        token = call("POST", "/v1/tokens", player=scene.players[0])["token"]
-        case.headers["authorization"] = f"Bearer {token}"
+        secret = call("POST", "/v1/tokens", player=scene.players[0])["token"]
+        case.headers["authorization"] = f"Bearer {secret}"
 
 
 @schemathesis.hook
@@ -72,8 +84,9 @@ def after_call(context: object, case: Case, response: schemathesis.Response) -> 
         if case.operation.label == "PUT /v1/config":
             # Even an empty text is a config, and later requests need the test's own.
             call("POST", "/v1/configs/1/restore", confirm=True)
-        with Path("succeeded").open("a", encoding="utf-8") as succeeded:
-            print(case.operation.label, file=succeeded)
+        succeeded.add(case.operation.label)
+        with Path("succeeded").open("a", encoding="utf-8") as file:
+            print(case.operation.label, file=file)
 
 
 def recast(value: Any, scene: Scene, name: str = "") -> Any:
@@ -110,7 +123,7 @@ def match(scene: Scene, route: str) -> None:
     # A pool of their own keeps the pair from meeting anyone else.
     tickets = [queue(player, name, pool=scene.players[0]) for player in scene.players]
     scene.path["id"] = call("GET", f"/v1/tickets/{tickets[0]}?wait=30s")["match"]["id"]
-    if route.endswith(("accept", "decline")):
+    if route.endswith(("accept", "decline", "leave")):
         scene.body = {"players": scene.players[:1]}
     if route.endswith("result"):
         scene.body = {"ranks": [1, 2]}
@@ -206,6 +219,8 @@ def group(scene: Scene, route: str) -> None:
             **{act: {"player": member["id"]} for act in ["remove", "hand-over", "leave"]},
         }
         scene.body = bodies.get(route.rpartition("/")[2], {})
+        if route.endswith("ticket"):
+            call("PUT", "/v1/queues/roles/state", state="open")
 
 
 def result(scene: Scene, route: str) -> None:
@@ -215,6 +230,8 @@ def result(scene: Scene, route: str) -> None:
     scene.path["id"] = played if "/results/" in route else scene.players[0]
     if route.endswith(("/results", "/results/{id}")):
         scene.body = {"teams": teams}
+    if route.endswith("/suspend"):
+        scene.body = {"reason": "cheating"}
     if route.endswith("/friends"):
         scene.body = {"players": scene.players}
     if route.endswith("/imports/matches"):
@@ -229,7 +246,13 @@ def season(scene: Scene, route: str) -> None:
 
 
 def key(scene: Scene, route: str) -> None:
-    scene.path["id"] = call("POST", "/v1/keys", name=scene.players[0], scope="read-only")["id"]
+    scene.body = {"name": scene.players[0], "scope": "read-only"}
+    if "{id}" in route:
+        scene.path["id"] = call("POST", "/v1/keys", **scene.body)["id"]
+
+
+def token(scene: Scene, route: str) -> None:
+    scene.body = {"player": scene.players[0]}
 
 
 def custom_game(scene: Scene, route: str) -> None:
@@ -258,7 +281,8 @@ SET_UPS = [
     (r"/v1/ladders/|/v1/players/", result),
     (r".*/merge", merge),
     (r".*\{season\}", season),
-    (r"/v1/keys/", key),
+    (r"/v1/keys", key),
+    (r"/v1/tokens$", token),
     (r"/v1/split", custom_game),
 ]
 
