@@ -65,7 +65,8 @@ def before_call(context: object, case: Case, kwargs: dict[str, Any]) -> None:
     if is_plain:
         case.query = dict(scene.query)
         if isinstance(case.body, dict):
-            case.body = scene.body or recast(case.body, scene)
+            is_bare = attempts[case.operation.label] % 4 == 1
+            case.body = scene.body or ({} if is_bare else recast(case.body, scene))
         return
     case.query = recast(case.query, scene) | scene.query
     if isinstance(case.body, dict):
@@ -249,6 +250,7 @@ def key(scene: Scene, route: str) -> None:
     scene.body = {"name": scene.players[0], "scope": "read-only"}
     if "{id}" in route:
         scene.path["id"] = call("POST", "/v1/keys", **scene.body)["id"]
+        scene.body = {}
 
 
 def token(scene: Scene, route: str) -> None:
